@@ -1,0 +1,72 @@
+"""The one error that bad input raises, and helpers for wording it."""
+
+from collections.abc import Iterable
+
+KeyPath = tuple[str | int, ...]
+
+
+class BadInput(ValueError):
+    """Input that cannot be used. The message says why, and what to type instead."""
+
+    def __init__(self, why: str, *path: str | int, where: str = "") -> None:
+        super().__init__(why)
+        self.why = why
+        self.path: KeyPath = path
+        self.where = where
+
+    def inside(self, *path: str | int) -> "BadInput":
+        """The same error, seen from further out in the scenario."""
+        return self if self.where else BadInput(self.why, *path, *self.path)
+
+    def at(self, where: str) -> "BadInput":
+        """The same error with its file and line, unless it has them already."""
+        return self if self.where else BadInput(self.why, *self.path, where=where)
+
+    def __str__(self) -> str:
+        keys = ".".join(printable(str(key)[:40]) for key in self.path)
+        return ": ".join(part for part in (printable(self.where), keys, printable(self.why)) if part)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that could drive a terminal or reorder a line."""
+    if text.isprintable():
+        return text
+    return "".join(_spelt(char) for char in text)
+
+
+def _spelt(char: str) -> str:
+    if char.isprintable() or char in "\u200c\u200d":  # joiners are part of words and emoji
+        return char
+    return " " if char in "\t\n\r\u00a0\u202f\u3000" else char.encode("unicode_escape").decode()
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for a message."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None:
+        return "nothing"
+    if isinstance(value, dict | list):
+        return "a mapping" if isinstance(value, dict) else "a list"
+    text = str(value)
+    text = printable(text if len(text) <= 40 else text[:37] + "...")
+    return f"'{text}'" if isinstance(value, str) else text
+
+
+def either(words: Iterable[str], joint: str = "or") -> str:
+    *most, last = words
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    close = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=0.6)
+    return close[0] if close else None
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """What to type instead of an unknown word."""
+    known = list(known)
+    close = nearest(str(word), known)
+    return f"Did you mean {close}?" if close else f"Use {either(known)}."

@@ -1,0 +1,1 @@
+"""The rules of the games. Nothing here prints, prompts, rolls or reads a user's file."""

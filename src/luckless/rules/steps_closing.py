@@ -1,0 +1,31 @@
+"""The last steps of a battle or a raid."""
+
+from luckless.rules.army import ATTACKER, DEFENDER
+from luckless.rules.protocol import Decision, Finished, Option
+from luckless.rules.settlement import BattleResult, SideResult, bills_due, why_unpayable
+from luckless.rules.state import Table
+
+
+def settle(t: Table) -> Decision | None:
+    for role in (ATTACKER, DEFENDER):
+        army = t.setup.armies[role]
+        for bill in bills_due(t.setup.lineups[role], t.health[role], t.away[role])[len(t.bills[role]) :]:
+            pay = army.repair
+            if why_unpayable(bill, t.bills[role], army.cash):
+                pay = False
+            elif t.asking and bill.cost:  # a free repair is no decision
+                answer = t.take_answer()
+                if answer is None:
+                    options = (Option(bill.action), Option("sacrifice"))
+                    return Decision(role, "settle", options, bill.action if pay else "sacrifice", bill)
+                pay = answer != "sacrifice"
+            settled = (*t.bills[role], bill if pay else bill.sacrificed())
+            t.bills = (t.bills[0], settled) if role else (settled, t.bills[1])
+    return None
+
+
+def finish(t: Table) -> Finished[BattleResult]:
+    lineups, start = t.setup.lineups, t.setup.health
+    attacker = SideResult(lineups[0], start[0], t.health[0], t.away[0], t.bills[0])
+    defender = SideResult(lineups[1], start[1], t.health[1], t.away[1], t.bills[1])
+    return Finished(BattleResult(t.setup, t.outcome, (attacker, defender), t.ipc_damage))
