@@ -80,6 +80,17 @@ class Edition:
     def cost(self, counts: Mapping[str, int]) -> int:
         return sum(self.units[name].cost * count for name, count in counts.items())
 
+    def spell(
+        self, units: Mapping[str, int], cargo: Mapping[str, int] | None = None, short: bool = False
+    ) -> str:
+        """An army in words that read back as the same army."""
+        listed = [unit for unit in self.units.values() if units.get(unit.name)]
+        parts = [f"{units[u.name]} {u.short}" if short else u.counted(units[u.name]) for u in listed]
+        holders = [i for i, unit in enumerate(listed) if unit.transport]
+        if cargo and holders:
+            parts[holders[-1]] += f" ({self.spell(cargo, short=short)})"
+        return ", ".join(parts) or "none"
+
     def fights(self, unit: Unit) -> bool:
         """Whether the unit stands in the line of battle and can be a casualty."""
         return self.switches.aa_casualty if unit.kind == "gun" else unit.kind != "building"

@@ -13,6 +13,10 @@ from luckless.rules.protocol import Answer, Finished
 from luckless.rules.setup import Setup
 from luckless.rules.state import Pending, Script, State, Step, Table
 
+NOTHING: frozenset[str] = frozenset()
+BREAK_OFF = frozenset({"break off", "concede"})
+EVERYTHING = BREAK_OFF | {"casualty", "withdraw", "retreat", "settle"}
+
 # Each step stands beside what a fight must have for it to matter. A fight runs only those that do.
 _Steps = tuple[tuple[Step, str], ...]
 OPENING: _Steps = (
@@ -68,7 +72,7 @@ def _script(submerge: str, **has: bool) -> Script:
     return Script(tuple(steps), *starts[1:])
 
 
-def _opening_state(setup: Setup, asking: bool, health: tuple[Health, Health]) -> State:
+def _opening_state(setup: Setup, asks: frozenset[str], health: tuple[Health, Health]) -> State:
     attack, defence = setup.lineups
     subs = bool(attack.subs or defence.subs)
     script = RAID
@@ -81,20 +85,20 @@ def _opening_state(setup: Setup, asking: bool, health: tuple[Health, Health]) ->
             subs=subs,
             early=subs or bool(setup.bombardment),
             defenceless=attack.has_defenceless or defence.has_defenceless,
-            break_off=asking or setup.armies[ATTACKER].may_break_off,
+            break_off="break off" in asks or setup.armies[ATTACKER].may_break_off,
         )
-    return State(setup, script, asking, health, (attack.empty, defence.empty))
+    return State(setup, script, asks, health, (attack.empty, defence.empty))
 
 
 def start(
-    setup: Setup, asking: bool = False, health: tuple[Health, Health] | None = None
+    setup: Setup, asks: frozenset[str] = NOTHING, health: tuple[Health, Health] | None = None
 ) -> tuple[State, list[Event]]:
     """Run to the first thing that the fight must wait for.
 
-    With `asking`, that includes every real decision. Without it, standing orders make them.
+    That includes each real decision on a topic in `asks`. Standing orders make the others.
     `health` starts the fight with what is left from an earlier one.
     """
-    return _advance(Table(_opening_state(setup, asking, health or setup.health)))
+    return _advance(Table(_opening_state(setup, asks, health or setup.health)))
 
 
 def pending(state: State) -> Pending:
@@ -128,7 +132,7 @@ def between_rounds(setup: Setup, rounds: int, attacker: Force, defender: Force) 
 
     Returns the outcome, empty if the battle goes on, and the two forces.
     """
-    t = Table(_opening_state(setup, False, (attacker[0], defender[0])))
+    t = Table(_opening_state(setup, NOTHING, (attacker[0], defender[0])))
     t.away, t.round, t.step = (attacker[1], defender[1]), rounds, t.script.between
     while t.step < t.script.round:
         t.step += 1

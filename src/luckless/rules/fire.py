@@ -9,6 +9,7 @@ from luckless.rules.lineup import (
     AIRCRAFT,
     ANY,
     DESTROYER,
+    HAS_AIR,
     HAS_SUBS,
     HAS_SURFACE,
     HAS_UNITS,
@@ -66,6 +67,12 @@ def aa_volleys(setup: Setup, attackers: Health, defenders: Health) -> list[Volle
 
 def strikes_first(switches: Switches, role: int, enemy: int) -> bool:
     return not enemy & DESTROYER and (role == ATTACKER or switches.first_strike == "both")
+
+
+def noticed(switches: Switches, stance: int) -> int:
+    """The parts of the enemy's stance that shape the volleys of a side with this stance."""
+    restricted = stance & HAS_AIR and not air_hits_subs(switches, stance)
+    return (DESTROYER if stance & HAS_SUBS else 0) | (HAS_SUBS if restricted else 0)
 
 
 def early_volleys(setup: Setup, role: int, health: Health, enemy: int, first_round: bool) -> list[Volley]:

@@ -26,7 +26,7 @@ class Script(NamedTuple):
 class State(NamedTuple):
     setup: Setup
     script: Script
-    asking: bool  # stop at the players' decisions, rather than follow their standing orders
+    asks: frozenset[str]  # the topics on which to stop for a decision; standing orders settle the rest
     health: tuple[Health, Health]
     away: tuple[Health, Health]
     step: int = 0
@@ -51,7 +51,7 @@ class Table:
         (
             self.setup,
             self.script,
-            self.asking,
+            self.asks,
             self.health,
             self.away,
             self.step,
@@ -73,7 +73,7 @@ class Table:
         return State(
             self.setup,
             self.script,
-            self.asking,
+            self.asks,
             self.health,
             self.away,
             self.step,

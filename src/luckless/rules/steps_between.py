@@ -83,7 +83,7 @@ def _can_damage(t: Table, role: int, stance: int, enemy: int) -> bool:
 
 
 def _decide(t: Table, role: int, topic: str, no: str, yes: str, standing_order: bool) -> Decision | bool:
-    if not t.asking:
+    if topic not in t.asks:
         return standing_order
     answer = t.take_answer()
     if answer is None:
@@ -101,7 +101,7 @@ def defending_subs_leave(t: Table) -> Decision | None:
 
 def _subs_leave(t: Table, role: int, outcome: str) -> Decision | None:
     after = t.setup.armies[role].withdraw_subs_after
-    if after is None and not t.asking:
+    if after is None and "withdraw" not in t.asks:
         return None
     before_round = t.setup.edition.switches.submerge == "before_round"
     if not (t.round or before_round) or not t.stance(role) & HAS_SUBS:
@@ -152,14 +152,14 @@ def break_off(t: Table) -> Decision | None:
     if not t.round:
         return None
     order = _time_is_up(t.setup.armies[ATTACKER], t.round) or has_had_enough(t.setup, t.health[ATTACKER])
-    if not order and not t.asking:
+    if not order and "break off" not in t.asks:
         return None
     stance = t.stance(ATTACKER)
     if not stance & FREE:
         t.events.append(Barred(ATTACKER, "a landing cannot break off"))
         return None
-    topic, leave = ("retreat", "retreat") if stance & LANDED else ("break off", "break off")
-    choice = _decide(t, ATTACKER, topic, "fight on", leave, order)
+    topic = "retreat" if stance & LANDED else "break off"
+    choice = _decide(t, ATTACKER, topic, "fight on", topic, order)
     if isinstance(choice, Decision):
         return choice
     t.breaking_off = choice

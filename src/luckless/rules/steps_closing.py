@@ -13,7 +13,7 @@ def settle(t: Table) -> Decision | None:
             pay = army.repair
             if why_unpayable(bill, t.bills[role], army.cash):
                 pay = False
-            elif t.asking and bill.cost:  # a free repair is no decision
+            elif "settle" in t.asks and bill.cost:  # a free repair is no decision
                 answer = t.take_answer()
                 if answer is None:
                     options = (Option(bill.action), Option("sacrifice"))

@@ -76,7 +76,7 @@ def roll(t: Table) -> Chance | None:
 
 
 def land(t: Table) -> Decision | None:
-    if t.asking:
+    if "casualty" in t.asks:
         return _land_by_hand(t)
     for shot in t.shots:
         victim = 1 - shot.volley.role

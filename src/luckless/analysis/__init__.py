@@ -1,0 +1,1 @@
+"""Drivers of the engine: whole fights, the planner and exact odds."""

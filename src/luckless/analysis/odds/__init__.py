@@ -1,0 +1,1 @@
+"""Exact odds under dice and Low Luck."""

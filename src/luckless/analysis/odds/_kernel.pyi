@@ -1,0 +1,1 @@
+from luckless.analysis.odds.kernel_numpy import push as push

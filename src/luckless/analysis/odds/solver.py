@@ -1,0 +1,162 @@
+"""Every way in which a battle under dice or Low Luck can end, with its chance. The rules come from `rules`."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import reduce
+from math import exp, lgamma, log
+from operator import or_
+from typing import NamedTuple
+
+from luckless.analysis.odds.tables import FACES, MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
+from luckless.analysis.progress import Progress, unheard
+from luckless.rules.army import ATTACKER, DEFENDER
+from luckless.rules.casualties import take
+from luckless.rules.engine import Force, between_rounds
+from luckless.rules.fire import aa_volleys
+from luckless.rules.lineup import HIT, Health
+from luckless.rules.luck import dice_for
+from luckless.rules.settlement import SideResult
+from luckless.rules.setup import Setup
+from luckless.rules.steps_between import last_counted_round
+
+try:
+    from luckless.analysis.odds._kernel import push
+except ImportError:
+    from luckless.analysis.odds.kernel_numpy import push
+
+ERROR_BOUND = 1e-9
+_AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
+_SMALL = 1500  # with fewer pairs than this, pruning saves nothing
+_NEXT_TO_NOTHING = 1e-150
+
+Seeds = Mapping[tuple[Health, Health], float]
+Pairs = dict[tuple[Force, Force], float]
+
+
+class Ending(NamedTuple):
+    outcome: str
+    attacker: SideResult
+    defender: SideResult
+    chance: float
+
+
+class Solution(NamedTuple):
+    endings: list[Ending]
+    dropped: float = 0.0  # a bound on the chance that pruning left out
+
+
+def solve(setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float = ERROR_BOUND) -> Solution:
+    """`seeds` holds the chance of each pair of forces with which the battle may start."""
+    if max((sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds) > MOST_PAIRS:
+        raise too_large()
+    aim = _AIM
+    while (solution := _Solver(setup, aim, progress).run(seeds)).dropped > bound:
+        aim /= 1000
+    return solution
+
+
+class _Solver:
+    def __init__(self, setup: Setup, aim: float, progress: Progress) -> None:
+        self.setup, self.aim, self.progress = setup, aim, progress
+        self.dropped = 0.0
+        self.endings: list[Ending] = []
+        self.sides: tuple[dict[Force, SideResult], dict[Force, SideResult]] = ({}, {})
+
+    def run(self, seeds: Seeds) -> Solution:
+        setup = self.setup
+        live: Pairs = defaultdict(float)
+        for (attacker, defender), chance in seeds.items():
+            for shot_at, part in self._after_aa(attacker, defender, chance).items():
+                forces = (shot_at, setup.lineups[ATTACKER].empty), (defender, setup.lineups[DEFENDER].empty)
+                self._route(live, *between_rounds(setup, 0, *forces), part)
+        stances = [reduce(or_, (setup.lineups[role].stance(pair[role]) for pair in seeds)) for role in (0, 1)]
+        tables = SideTable(setup, ATTACKER, stances[DEFENDER]), SideTable(setup, DEFENDER, stances[ATTACKER])
+        rounds, last_counted = 0, last_counted_round(setup)
+        while live:
+            rounds += 1
+            live = self._fire(tables, live, rounds, to_the_end=rounds > last_counted)
+        return Solution(self.endings, self.dropped)
+
+    def _after_aa(self, attacker: Health, defender: Health, chance: float) -> dict[Health, float]:
+        spread = {attacker: chance}
+        for volley in aa_volleys(self.setup, attacker, defender):
+            sure, dice = dice_for(self.setup.luck, volley)
+            ((count, hits_on),) = dice or ((0, 1),)
+            chances, targets = (
+                _binomial(count, hits_on / FACES),
+                self.setup.lineups[ATTACKER].targets[volley.reach],
+            )
+            before, spread = spread, defaultdict(float)
+            for health, mass in before.items():
+                for hits, part in enumerate(chances):
+                    if mass * part < self.aim * 1e-10:
+                        self.dropped += mass * part
+                    else:
+                        spread[take(health, targets, (sure + hits) * HIT)] += mass * part
+                if len(spread) > MOST_STATES:
+                    raise too_large()
+        return spread
+
+    def _fire(self, tables: tuple[SideTable, SideTable], live: Pairs, rounds: int, to_the_end: bool) -> Pairs:
+        """One round or, once rounds are all alike, as many as pass without anyone leaving."""
+        attack, defence = tables
+        packed = lay_out(tables, live, rounds == 1 and not to_the_end)
+        fates = [self._fate(rounds, a, d) for a in attack.examples for d in defence.examples]
+        quiet = bytes([to_the_end and fate == ("", False, False) for fate in fates])
+        pairs, width = len(attack.forces) * len(defence.forces), len(defence.examples)
+        epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
+        if not to_the_end and sum(live.values()) < self.aim * 1e-5:  # a count of rounds that is never reached
+            self.dropped += sum(live.values())
+            return {}
+        seeds = [(attack.place[a], defence.place[d], chance) for (a, d), chance in live.items()]
+        exits, dropped = push(*packed, quiet, width, seeds, epsilon, self.progress)
+        self.dropped += dropped
+        live = defaultdict(float)
+        for a, d, chance in exits:
+            attacker, defender = attack.forces[a], defence.forces[d]
+            fate = fates[attack.profiles[a] * width + defence.profiles[d]]
+            if fate is None:
+                outcome, attacker, defender = between_rounds(self.setup, rounds, attacker, defender)
+            else:
+                outcome = fate[0]
+                attacker = (attack.lineup.empty, attacker[1]) if fate[1] else attacker
+                defender = (defence.lineup.empty, defender[1]) if fate[2] else defender
+            self._route(live, outcome, attacker, defender, chance)
+        return live
+
+    def _fate(self, rounds: int, attacker: Force, defender: Force) -> tuple[str, bool, bool] | None:
+        """What happens to every pair with these profiles: the outcome, and whether each side is wiped out.
+
+        None if some units leave, for then each pair must be put to the rules by itself.
+        """
+        outcome, a, d = between_rounds(self.setup, rounds, attacker, defender)
+        if a[1] != attacker[1] or d[1] != defender[1]:
+            return None
+        return outcome, a != attacker, d != defender
+
+    def _route(self, live: Pairs, outcome: str, attacker: Force, defender: Force, chance: float) -> None:
+        if outcome:
+            self.endings.append(
+                Ending(outcome, self._side(ATTACKER, attacker), self._side(DEFENDER, defender), chance)
+            )
+        else:
+            live[attacker, defender] += chance
+
+    def _side(self, role: int, force: Force) -> SideResult:
+        side = self.sides[role].get(force)
+        if side is None:
+            side = self.sides[role][force] = SideResult(
+                self.setup.lineups[role], self.setup.health[role], *force
+            )
+        return side
+
+
+def _binomial(dice: int, hit: float) -> list[float]:
+    """By logarithms, since the coefficients overflow for a thousand dice."""
+    logs = (
+        lgamma(dice + 1) - lgamma(k + 1) - lgamma(dice - k + 1) + k * log(hit) + (dice - k) * log(1 - hit)
+        for k in range(dice + 1)
+    )
+    chances = [exp(value) for value in logs]
+    total = sum(chances)
+    return [chance / total for chance in chances]

@@ -1,0 +1,1 @@
+"""The planner: searches that ask the engine about one force after another."""

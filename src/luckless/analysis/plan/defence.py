@@ -1,0 +1,109 @@
+"""The cheapest addition to a defence that stops an attack."""
+
+from typing import NamedTuple
+
+from luckless.analysis.fight import Fight, fight
+from luckless.analysis.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, with_count
+from luckless.analysis.plan.target import Rules, Shelf, check_pool, tie_break, where_fought
+from luckless.analysis.progress import Progress, unheard
+from luckless.errors import BadInput
+from luckless.rules.army import DEFENDER, MOST_UNITS, Army, added
+from luckless.rules.setup import may_join, set_up
+
+
+class DefencePlan(NamedTuple):
+    force: dict[str, int]
+    cost: int
+    fight: Fight
+    battles: int
+    proven: bool = True
+
+
+class NoDefence(NamedTuple):
+    at_sea: bool
+    from_pool: bool
+
+
+class _Defence:
+    def __init__(self, rules: Rules, attacker: Army, have: Army, pool: Army | None) -> None:
+        edition = rules.edition
+        self.rules, self.attacker, self.have = rules, attacker, have
+        self.at_sea = where_fought(edition, [attacker.units, have.units], pool.units if pool else {})
+        offered = (edition.units[name] for name in (pool.units if pool else edition.units))
+        fit = (unit for unit in offered if may_join(unit, DEFENDER, self.at_sea) and unit.kind != "building")
+        self.shelf = Shelf(edition, (unit.name for unit in fit))
+        self.room = MOST_UNITS - sum(have.units.values()) - sum(have.cargo.values())
+        self.most = self.shelf.point(pool.units) if pool else (self.room,) * len(self.shelf.units)
+        bounded = not self.at_sea and not attacker.may_break_off  # see bounds.py
+        self.unbounded = [i for i, unit in enumerate(self.shelf.units) if not bounded or unit.kind == "gun"]
+        for i, unit in enumerate(self.shelf.units):
+            if not edition.fights(unit):  # one gun fires however many stand there
+                self.most = with_count(self.most, i, min(self.most[i], 1))
+        self.losses: dict[Point, int | None] = {}
+        self.best: Point | None = None
+
+    def fight(self, force: Point) -> Fight:
+        defender = self.have._replace(units=added(self.have.units, self.shelf.counts(force)))
+        return fight(
+            set_up(self.rules.edition, self.attacker, defender, self.rules.house_rules, at_sea=self.at_sea)
+        )
+
+    def loss(self, force: Point) -> int | None:
+        """What the defender loses while stopping the attack. None if it does not stop it."""
+        if sum(force) > self.room:  # only ever the corner of a box: it rules nothing out
+            return 0
+        if force not in self.losses:
+            result = self.fight(force).result
+            self.losses[force] = None if result.taken else result.sides[DEFENDER].ipc_lost
+            if not result.taken and (
+                self.best is None or self.shelf.cost(force) < self.shelf.cost(self.best)
+            ):
+                self.best = force
+        return self.losses[force]
+
+    def find_a_ceiling(self) -> None:
+        for place, most in enumerate(self.most):
+            count = 1
+            while count <= most and self.loss(with_count(self.shelf.none, place, count)) is None:
+                count = most if count < most < 2 * count else 2 * count
+
+    def bound(self, box: Box) -> tuple[Rank, Box] | None:
+        cost = self.shelf.cost(box[0])
+        if sum(box[0]) > self.room or (self.best is not None and cost > self.shelf.cost(self.best)):
+            return None
+        if self.best is not None:
+            box = affordable(box, self.shelf.prices, self.shelf.cost(self.best) - cost)
+        low, high = box
+        loss: int | None = 0
+        if all(low[i] == high[i] for i in self.unbounded):
+            loss = self.loss(high)
+        return None if loss is None else ((cost, loss if low == high else 0, *tie_break(low)), box)
+
+    def plan(self, force: Point, proven: bool) -> DefencePlan:
+        return DefencePlan(
+            self.shelf.counts(force), self.shelf.cost(force), self.fight(force), len(self.losses), proven
+        )
+
+
+def plan_defence(
+    rules: Rules, attacker: Army, have: Army, pool: Army | None = None, progress: Progress = unheard
+) -> DefencePlan | NoDefence:
+    if pool:
+        try:
+            check_pool(pool)
+        except BadInput as error:
+            raise BadInput(
+                error.why.partition(". ")[0] + ". Put such units under --have.", "--from"
+            ) from None
+    search = _Defence(rules, attacker, have, pool)
+    best: Point | None = search.shelf.none
+    try:
+        if search.loss(search.shelf.none) is None:
+            search.find_a_ceiling()
+            best = None
+            if pool or search.best is not None:
+                boxes = [(search.shelf.none, search.most)]
+                best = best_first(boxes, search.bound, search.unbounded, search.shelf.prices, progress)
+    except KeyboardInterrupt:
+        raise Interrupted(search.best and search.plan(search.best, False)) from None
+    return NoDefence(search.at_sea, pool is not None) if best is None else search.plan(best, True)

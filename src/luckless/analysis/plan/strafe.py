@@ -1,0 +1,117 @@
+"""The force, and the round after which to break off, that trade best against a defender who may concede."""
+
+from itertools import product
+from typing import NamedTuple
+
+from luckless.analysis.fight import Fight, fight, finish
+from luckless.analysis.plan.search import Interrupted, Point, Rank, size
+from luckless.analysis.plan.target import Rules, Target, tie_break
+from luckless.analysis.progress import Progress, unheard
+from luckless.errors import BadInput
+from luckless.rules import engine
+from luckless.rules.army import ATTACKER, DEFENDER, Army, without
+from luckless.rules.protocol import Decision
+from luckless.rules.regroup import holders, regrouped
+from luckless.rules.settlement import BattleResult
+from luckless.rules.setup import Setup, set_up
+from luckless.rules.state import State
+
+
+class StrafePlan(NamedTuple):
+    force: dict[str, int]
+    cost: int
+    home: dict[str, int]
+    rounds: int
+    trade: int
+    if_held: int  # the trade if the defender lets the attacker go
+    if_conceded: int  # and if it concedes, with any counter-attack that pays
+    counter: Army | None
+    fight: Fight
+    battles: int
+    proven: bool = True
+
+
+class NoStrafe(NamedTuple):
+    """No force has the chance to break off."""
+
+
+def plan_strafe(
+    rules: Rules, pool: Army, defender: Army, counter: Army | None = None, progress: Progress = unheard
+) -> StrafePlan | NoStrafe:
+    if pool.may_break_off or defender.concede:
+        raise BadInput("this plan decides when to break off and whether to concede. Leave those orders out.")
+    target = Target(rules, pool, defender)
+    most = target.most(pool.units)
+    best: tuple[Rank, Point, int] | None = None
+    forces = size((target.shelf.none, most))
+    try:
+        # Nothing is pruned: a larger force can end the battle before it has the chance to break off.
+        for number, force in enumerate(product(*(range(n + 1) for n in most))):
+            progress(number / forces)
+            if target.can_attack(force):
+                target.battles += 1
+                for rounds, trade in _trades(target.setup(force), counter):
+                    rank = (-trade, target.shelf.cost(force), rounds, *tie_break(force))
+                    if best is None or rank < best[0]:
+                        best = (rank, force, rounds)
+    except KeyboardInterrupt:
+        raise Interrupted(best and _plan(target, best[1], best[2], counter, False)) from None
+    return _plan(target, best[1], best[2], counter, True) if best else NoStrafe()
+
+
+def _trades(setup: Setup, counter: Army | None) -> list[tuple[int, int]]:
+    """The trade from breaking off after each round, against the defender's best answer."""
+    trades = []
+    state, _ = engine.start(setup, asks=engine.BREAK_OFF)
+    while isinstance(waiting := engine.pending(state), Decision):
+        if waiting.topic == "break off":
+            asked, _ = engine.apply(state, "break off")
+            trade = _answered(asked, "hold").trade
+            if counter:  # without one, conceding only adds to the defender's losses
+                trade = min(trade, _with_counter(_answered(asked, "concede"), counter))
+            trades.append((state.round, trade))
+        state, _ = engine.apply(state, "fight on")
+    return trades
+
+
+def _answered(state: State, answer: str) -> BattleResult:
+    return finish(*engine.apply(state, answer)).result
+
+
+def _with_counter(conceded: BattleResult, counter: Army | None) -> int:
+    """The attacker must stay, and the defender strikes back if that pays."""
+    if counter is None or not conceded.taken:
+        return conceded.trade
+    first = conceded.setup
+    try:
+        battle = set_up(first.edition, counter, holders(first), first.house_rules, at_sea=first.at_sea)
+    except BadInput as error:
+        raise BadInput(error.why, "--counter") from None
+    stayed = regrouped(first, conceded.sides[ATTACKER], battle.lineups[DEFENDER])
+    struck = fight(battle._replace(health=(battle.health[ATTACKER], stayed))).result
+    return conceded.trade - max(0, struck.trade)
+
+
+def _plan(target: Target, force: Point, rounds: int, counter: Army | None, proven: bool) -> StrafePlan:
+    setup = target.setup(force)
+    attacker = setup.armies[ATTACKER]._replace(break_off_after=rounds)
+    held, conceded = (
+        fight(setup._replace(armies=(attacker, target.defender._replace(concede=concede))))
+        for concede in (False, True)
+    )
+    trades = held.result.trade, _with_counter(conceded.result, counter)
+    counts = target.shelf.counts(force)
+    chosen = conceded if trades[1] < trades[0] else held
+    home = without(target.pool.units, counts)
+    return StrafePlan(
+        counts,
+        target.shelf.cost(force),
+        home,
+        rounds,
+        min(trades),
+        *trades,
+        counter,
+        chosen,
+        target.battles,
+        proven,
+    )

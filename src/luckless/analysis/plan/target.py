@@ -1,0 +1,170 @@
+"""One battle for which forces are being tried. Every result comes from the engine."""
+
+from collections.abc import Iterable
+from operator import mul
+from typing import NamedTuple
+
+from luckless.analysis.fight import Fight, fight
+from luckless.analysis.plan.bounds import by_price, least_loss
+from luckless.analysis.plan.search import Box, Point, with_count
+from luckless.errors import BadInput
+from luckless.rules.army import ATTACKER, DEFENDER, MOST_UNITS, Army, Counts, HouseRules
+from luckless.rules.edition import Edition, Unit
+from luckless.rules.events import Landed
+from luckless.rules.order_of_loss import line_up
+from luckless.rules.setup import Setup, is_at_sea, may_join, set_up
+
+
+class Rules(NamedTuple):
+    edition: Edition
+    house_rules: HouseRules
+
+
+class Trial(NamedTuple):
+    taken: bool
+    loss: int = 0
+    dp: int = 0  # dealt to the attacker, AA apart
+    aa_dp: int = 0
+
+
+class Shelf:
+    """The unit types on offer. A force is a count for each, in the order of the edition's table."""
+
+    def __init__(self, edition: Edition, names: Iterable[str]) -> None:
+        names = set(names)
+        self.units: tuple[Unit, ...] = tuple(unit for unit in edition.units.values() if unit.name in names)
+        self.prices = tuple(unit.cost for unit in self.units)
+        self.none: Point = (0,) * len(self.units)
+
+    def counts(self, force: Point) -> dict[str, int]:
+        return {unit.name: count for unit, count in zip(self.units, force, strict=True) if count}
+
+    def point(self, counts: Counts) -> Point:
+        return tuple(counts.get(unit.name, 0) for unit in self.units)
+
+    def cost(self, force: Point) -> int:
+        return sum(map(mul, force, self.prices))
+
+
+def tie_break(force: Point) -> Point:
+    """Between forces of equal cost and loss: fewer units, then fewer of those late in the unit table."""
+    return (sum(force), *force[::-1])
+
+
+def where_fought(edition: Edition, fixed: Iterable[Counts], pool: Counts) -> bool:
+    """Whether it is at sea. The armies that are certain decide; only if they are all aircraft does the pool."""
+    fixed = list(fixed)
+    decisive = any(edition.units[name].kind not in ("air", "building") for counts in fixed for name in counts)
+    return is_at_sea(edition, *fixed) if decisive else is_at_sea(edition, pool)
+
+
+def check_pool(pool: Army) -> None:
+    for key in ("cargo", "damage", "first_hits", "overland"):
+        if getattr(pool, key):
+            raise BadInput(
+                f"a pool is a plain list of units, without {key.replace('_', ' ')}. "
+                "For a landing, list the ground units and add --amphibious.",
+                "attacker",
+            )
+
+
+class Target:
+    def __init__(
+        self, rules: Rules, pool: Army, defender: Army, hold: int = 0, shelf: Shelf | None = None
+    ) -> None:
+        check_pool(pool)
+        self.rules, self.pool, self.defender, self.hold = rules, pool, defender, hold
+        self.at_sea = where_fought(rules.edition, [defender.units], pool.units)
+        if hold and self.at_sea:
+            raise BadInput("there is no ground to hold at sea. Leave --hold out.")
+        self.shelf = shelf or Shelf(rules.edition, pool.units)
+        units = self.shelf.units
+        self.usable = [may_join(unit, ATTACKER, self.at_sea) for unit in units]
+        self.ground = [i for i, unit in enumerate(units) if unit.kind == "ground" and self.usable[i]]
+        self.air = [i for i, unit in enumerate(units) if unit.kind == "air"]
+        self.bounded = not self.at_sea and not pool.may_break_off  # see bounds.py
+        self.unbounded = [i for i in range(len(units)) if not self.bounded or i not in self.ground]
+        self.battles = 0
+        self._trials: dict[Point, Trial] = {}
+        scout = next(
+            unit for unit in rules.edition.units.values() if unit.kind == ("sea" if self.at_sea else "ground")
+        )
+        set_up(
+            rules.edition, Army({scout.name: 1}), defender, at_sea=self.at_sea
+        )  # refuses a bad defence at once
+
+    def setup(self, force: Point) -> Setup:
+        army = self.pool._replace(units=self.shelf.counts(force))
+        return set_up(self.rules.edition, army, self.defender, self.rules.house_rules, at_sea=self.at_sea)
+
+    def fight(self, force: Point) -> Fight:
+        self.battles += 1
+        return fight(self.setup(force))
+
+    def can_attack(self, force: Point) -> bool:
+        landing = not self.at_sea and (
+            self.pool.amphibious
+            or any(n and unit.kind == "sea" for unit, n in zip(self.shelf.units, force, strict=True))
+        )
+        return 0 < sum(force) <= MOST_UNITS and (not landing or any(force[i] for i in self.ground))
+
+    def trial(self, force: Point) -> Trial:
+        trial = self._trials.get(force)
+        if trial is None:
+            trial = self._trials[force] = self._try(force)
+        return trial
+
+    def _try(self, force: Point) -> Trial:
+        if sum(force) > MOST_UNITS:  # only ever the corner of a box: it rules nothing out
+            return Trial(True)
+        if not any(force) or not (self.at_sea or any(force[i] for i in self.ground)):
+            return Trial(False)
+        result, events, *_ = self.fight(force)
+        if not result.taken or result.sides[ATTACKER].holding < self.hold:
+            return Trial(False)
+        dp = [0, 0]
+        for event in events:
+            if type(event) is Landed and event.shot.volley.role == DEFENDER:
+                dp[event.shot.volley.pool == "aa"] += event.shot.dp
+        return Trial(True, result.sides[ATTACKER].ipc_lost, *dp)
+
+    def most(self, counts: Counts) -> Point:
+        return tuple(
+            count * usable for count, usable in zip(self.shelf.point(counts), self.usable, strict=True)
+        )
+
+    def boxes(self, most: Point) -> list[Box]:
+        """Every force up to `most`, in boxes within which the proofs of bounds.py hold."""
+        if not (self.bounded and self.pool.keep_land):
+            return [(self.shelf.none, most)]
+        ground = self.pool._replace(units={self.shelf.units[i].name: 1 for i in self.ground}, keep_land=False)
+        boxes = []
+        for stack in reversed(line_up(self.rules.edition, ATTACKER, ground)[0].stacks):
+            kept = self.shelf.units.index(stack.unit)
+            if most[kept]:
+                boxes.append((with_count(self.shelf.none, kept, 1), most))
+                most = with_count(most, kept, 0)
+        return boxes
+
+    def least_loss(self, box: Box) -> int | None:
+        """No force in the box takes the target for less. None if none can take it at all."""
+        low, high = box
+        if low != high and any(low[i] != high[i] for i in self.unbounded):
+            return 0
+        trial = self.trial(high)
+        if not trial.taken:
+            return None
+        if low == high:
+            return trial.loss if sum(high) <= MOST_UNITS else None
+        ground, air = (
+            by_price((self.shelf.prices[i], high[i]) for i in part) for part in (self.ground, self.air)
+        )
+        return least_loss(ground, air, trial.dp, trial.aa_dp)
+
+    def winners(self) -> list[tuple[Point, int]]:
+        """Every force tried so far that takes the target, and its loss."""
+        return [
+            (force, trial.loss)
+            for force, trial in self._trials.items()
+            if trial.taken and sum(force) <= MOST_UNITS
+        ]
