@@ -1,0 +1,1 @@
+"""What users type and store: shorthand, scenario files, editions, ledgers."""

@@ -1,0 +1,161 @@
+"""From a well-typed scenario, whether from a file or from flags, to one that is ready to resolve."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from luckless.analysis.scenario import Campaign, Scenario
+from luckless.errors import BadInput
+from luckless.files.editions import edition_of
+from luckless.files.sides import army_of, long_form
+from luckless.rules import point_luck
+from luckless.rules.army import ROLES, Army, HouseRules
+from luckless.rules.edition import Edition
+from luckless.rules.protocol import check_faces
+from luckless.rules.raid import set_up_raid
+from luckless.rules.setup import RaidTarget, Setup, set_up
+
+Spec = dict[str, Any]
+HERE = Path()
+
+_NO_HOUSE_RULES = HouseRules()
+_EXAMPLES = {
+    "attacker": "attacker: 3 inf, 2 arm",
+    "defender": "defender: 4 inf' or 'defender: none",
+    "bombers": "bombers: 3",
+    "attack": "attack: battleship",
+    "units": "units: 3",
+    "target": "target: 2",
+}
+_SETTINGS_FOR = {
+    "battle": ("edition", "luck", "aa_reduction", "finish_off"),
+    "odds": ("edition", "aa_reduction", "finish_off"),
+    "raid": ("edition", "luck", "raid_counts"),
+    "point_luck": ("hit",),
+}
+
+
+def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
+    """`over` wins, key by key within the sides, the house rules and `expect`."""
+    spec = {**base, **over}
+    for key in base.keys() & over.keys():
+        if key in ROLES:
+            spec[key] = long_form(base[key]) | long_form(over[key])
+        elif key in ("house_rules", "expect"):
+            spec[key] = base[key] | over[key]
+    return spec
+
+
+def with_settings(spec: Spec, settings: Mapping[str, Any]) -> tuple[Spec, tuple[str, ...]]:
+    """Fill in what the scenario leaves open from the group's settings, and say what that was."""
+    used = []
+    for key in _SETTINGS_FOR[spec.get("kind", "battle")]:
+        if key in settings and key not in spec:
+            value = settings[key]
+            spec = {**spec, key: value}
+        elif key in settings.get("house_rules", ()) and key not in spec.get("house_rules", ()):
+            value = settings["house_rules"][key]
+            spec = merged(spec, {"house_rules": {key: value}})
+        else:
+            continue
+        used.append(f"{key}: {value.name if isinstance(value, Edition) else str(value).lower()}")
+    return spec, tuple(used)
+
+
+def build(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = None) -> Scenario:
+    spec, from_settings = with_settings(spec, settings) if settings else (spec, ())
+    kind = spec.get("kind", "battle")
+    subject = _BUILDERS[kind](spec, folder)
+    dice = tuple(spec["dice"]) if "dice" in spec else None
+    if dice is not None:
+        try:
+            check_faces(dice)
+        except BadInput as error:
+            raise error.inside("dice") from None
+        if dice and isinstance(subject, Setup) and subject.luck == "none":
+            raise BadInput(
+                "a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice"
+            )
+    return Scenario(
+        str(spec["name"]) if "name" in spec else None,
+        kind,
+        subject,
+        spec.get("seed"),
+        dice,
+        tuple(spec.get("answers", ())),
+        spec.get("unfinished", False),
+        spec.get("expect"),
+        spec.get("tolerance", 1e-9),
+        from_settings,
+    )
+
+
+def _needed(spec: Spec, key: str) -> Any:
+    if key not in spec:
+        raise BadInput(f"this is missing. Add it, as in '{_EXAMPLES[key]}'.", key)
+    return spec[key]
+
+
+def house_rules_of(spec: Spec) -> HouseRules:
+    return HouseRules(**spec["house_rules"]) if "house_rules" in spec else _NO_HOUSE_RULES
+
+
+def side(edition: Edition, given: Any, role: str, folder: Path, *path: str | int) -> Army:
+    try:
+        return army_of(edition, given, role, folder)
+    except BadInput as error:
+        raise error.inside(*(path or (role,))) from None
+
+
+def _battle(spec: Spec, folder: Path) -> Setup:
+    edition = edition_of(spec.get("edition", "classic"), folder)
+    attacker = side(edition, _needed(spec, "attacker"), "attacker", folder)
+    defender = side(edition, _needed(spec, "defender"), "defender", folder)
+    return set_up(edition, attacker, defender, house_rules_of(spec), spec.get("luck", "none"))
+
+
+def _raid(spec: Spec, folder: Path) -> Setup:
+    return set_up_raid(
+        edition_of(spec.get("edition", "classic"), folder),
+        _needed(spec, "bombers"),
+        spec.get("aa", True),
+        RaidTarget(*map(spec.get, RaidTarget._fields)),
+        Army(repair=spec.get("repair", True), cash=spec.get("cash")),
+        house_rules_of(spec),
+        spec.get("luck", "none"),
+    )
+
+
+def _card(spec: Spec, folder: Path) -> point_luck.Attack:
+    attack = _needed(spec, "attack")
+    if attack not in point_luck.CARD_ATTACKS:
+        spec = {"units": 0, "target": 0, **spec}
+    return point_luck.check(
+        point_luck.Attack(
+            attack,
+            _needed(spec, "units"),
+            _needed(spec, "target"),
+            spec.get("moves", 0),
+            tuple(spec["placement"]) if "placement" in spec else None,
+            spec.get("stop_after"),
+            spec.get("ship"),
+            house_rules_of(spec),
+        )
+    )
+
+
+def _odds(spec: Spec, folder: Path) -> Campaign:
+    first = _battle(spec, folder)
+    edition, setups = first.edition, [first]
+    then = tuple(
+        side(edition, wave, "attacker", folder, "then", i) for i, wave in enumerate(spec.get("then", ()))
+    )
+    counter = side(edition, spec["counter"], "attacker", folder, "counter") if "counter" in spec else None
+    if "luck" not in spec:
+        # Only luckless knows DP, so the other two start with the same units whole.
+        attacker, defender = (army._replace(damage={}) for army in first.armies)
+        setups += [set_up(edition, attacker, defender, first.house_rules, luck) for luck in ("low", "dice")]
+    return Campaign(tuple(setups), then, counter, spec.get("sample"))
+
+
+_BUILDERS: dict[str, Any] = {"battle": _battle, "raid": _raid, "point_luck": _card, "odds": _odds}

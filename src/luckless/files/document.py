@@ -1,0 +1,62 @@
+"""Data read from a file, able to say on which line each part of it stood."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from luckless.errors import BadInput, KeyPath
+from luckless.files.values import key_of
+
+
+class Repeated:
+    """Stands for the second use of a key, so that only the scenario that holds it fails."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+
+
+class LinedMap(dict[Any, Any]):
+    __slots__ = ("lines",)
+    lines: dict[Any, int]
+
+
+class LinedList(list[Any]):
+    __slots__ = ("lines",)
+    lines: dict[Any, int]
+
+
+def line_of(data: object, path: KeyPath, line: int) -> int:
+    """The line of the deepest part of the path that the file holds."""
+    for step in path:
+        if isinstance(data, LinedMap):
+            # The last match, so that a repeated key is reported where it is repeated.
+            keys = [key for key in data if key_of(getattr(key, "key", key)) == key_of(str(step))]
+            if keys:
+                data, line = data[keys[-1]], data.lines[keys[-1]]
+            elif step != "units":  # a side may leave this level out
+                break
+        elif isinstance(data, LinedList) and step in data.lines:
+            data, line = data[int(step)], data.lines[step]
+        else:
+            break
+    return line
+
+
+class Document(NamedTuple):
+    data: Any  # or the BadInput that stopped it being read
+    file: str
+    line: int
+    lined: Callable[[], object] | None = None  # the same data with its lines, if `data` has none
+    path: KeyPath = ()
+
+    def part(self, *path: str | int) -> "Document":
+        data = self.data
+        for step in path:
+            data = data[step]
+        return Document(data, self.file, self.line, self.lined or (lambda: self.data), (*self.path, *path))
+
+    def where(self, path: KeyPath = ()) -> str:
+        line = line_of(self.lined() if self.lined else self.data, self.path + path, self.line)
+        return f"{self.file}, line {line}" if line else self.file
+
+    def placed(self, error: BadInput) -> BadInput:
+        return error if error.where else error.at(self.where(error.path))

@@ -1,0 +1,80 @@
+"""Finding the edition that a scenario names: a built-in one, a group's own file, or one written out."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from luckless.errors import BadInput, quoted, suggestion
+from luckless.files import names
+from luckless.files.values import key_of, plain
+from luckless.rules.edition import BUILT_IN, Edition, built_in, from_data
+
+_ENDINGS = (".yaml", ".yml", ".json", ".toml")
+
+
+def edition_of(given: Any, folder: Path) -> Edition:
+    try:
+        if isinstance(given, Edition):
+            return given
+        if given in BUILT_IN:
+            return built_in(given)
+        if isinstance(given, dict):
+            return _own(given, "custom")
+        name = plain(str(given)).lower().removesuffix(".0")
+        if name in BUILT_IN:
+            return built_in(name)
+        if name.endswith(_ENDINGS):
+            path = folder / str(given).strip().replace("\\", "/")
+            return _from_file(path, _stamp(path))
+        fix = suggestion(name, BUILT_IN)
+        raise BadInput(
+            f"there is no edition {quoted(given)}. {fix} A group's own is a .yaml, .json or .toml file."
+        )
+    except BadInput as error:
+        raise error.inside("edition") from None
+
+
+def edition_key(edition: Edition) -> Any:
+    """How a stored file names the edition. A group's own is written out, so that the file stands alone."""
+    return edition.name if edition.built_in else dict(edition.data)
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=16)
+def _from_file(path: Path, stamp: object) -> Edition:
+    from luckless.files import models
+    from luckless.files.checking import checked
+    from luckless.files.reading import only_document
+
+    document = only_document(path)
+    try:
+        return _own(checked(models.EditionFile, document.data), path.stem)
+    except BadInput as error:
+        raise document.placed(error) from None
+
+
+def _own(data: dict[str, Any], default_name: str) -> Edition:
+    data = {"name": default_name, **data}
+    data |= {key: str(data[key]) for key in ("name", "title") if key in data}
+    units = {key_of(name): dict(entry) for name, entry in data.get("units", {}).items()}
+    if "extends" in data:
+        data["extends"] = plain(str(data["extends"])).lower()
+        if data["extends"] in BUILT_IN:
+            known = names.table(built_in(data["extends"]))
+            for name in list(units):
+                if (unit := known.get(names.words_of(name))) and unit.name not in units:
+                    units[unit.name] = units.pop(name)  # 'armor' changes the tank
+    for name, entry in units.items():
+        for key in ("label", "plural", "short"):
+            if not entry.get(key, name).isprintable():
+                raise BadInput("a name cannot hold control characters. Remove them.", "units", name, key)
+    edition = from_data({**data, "units": units})
+    names.table(edition)  # refuses names that clash
+    return edition

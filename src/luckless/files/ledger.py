@@ -1,0 +1,162 @@
+"""The ledger file: each power's cash and queue, and the entries that led there."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from luckless.errors import BadInput, quoted, suggestion
+from luckless.files import models
+from luckless.files.checking import checked
+from luckless.files.editions import edition_key, edition_of
+from luckless.files.reading import only_document
+from luckless.files.shorthand import read_army
+from luckless.files.text import FORMAT, cannot
+from luckless.files.values import plain
+from luckless.files.writing import write_whole
+from luckless.files.yaml_text import dumped
+from luckless.rules.edition import Edition
+from luckless.rules.production import Power
+
+_PATIENCE = 60  # seconds to wait for another command to finish with the file
+
+
+def power_name(typed: str) -> str:
+    return " ".join(plain(typed).lower().replace("_", " ").replace("-", " ").split())
+
+
+@dataclass
+class Entry:
+    what: str
+    before: dict[str, Power]  # the powers that it changed, as they were
+
+
+@dataclass
+class Ledger:
+    edition: Edition
+    powers: dict[str, Power]
+    entries: list[Entry] = field(default_factory=list)
+
+    def find(self, typed: str) -> str:
+        for name in self.powers:
+            if power_name(name) == power_name(typed):
+                return name
+        raise BadInput(f"the ledger has no power {quoted(typed)}. {suggestion(typed, self.powers)}")
+
+    def record(self, what: str, changed: Mapping[str, Power]) -> None:
+        self.entries.append(Entry(what, {name: self.powers[name] for name in changed}))
+        self.powers.update(changed)
+
+    def undo(self) -> Entry:
+        if not self.entries:
+            raise BadInput("the ledger has no entry to take back.")
+        entry = self.entries.pop()
+        self.powers.update(entry.before)
+        return entry
+
+
+def new_ledger(path: Path, edition: Edition, cash: list[tuple[str, int]]) -> Ledger:
+    ledger = Ledger(edition, {})
+    for typed, ipc in cash:
+        name = plain(typed).lower()
+        if not name or not name.isprintable() or "," in name or len(name) > 40:
+            raise BadInput(f"{quoted(typed)} cannot name a power. Use up to 40 characters, without a comma.")
+        if power_name(name) in map(power_name, ledger.powers):
+            raise BadInput(f"{quoted(name)} is named twice. Name each power once.")
+        ledger.powers[name] = Power(ipc)
+    with _locked(path):
+        if os.path.lexists(path):
+            raise BadInput(
+                "this file exists, and a new ledger never overwrites. Choose another name.", where=str(path)
+            )
+        _write(path, ledger)
+    return ledger
+
+
+def read_ledger(path: Path) -> Ledger:
+    if not os.path.exists(path):
+        why = f"there is no such ledger. Start one with: luckless game new {path} germany=32 ussr=24"
+        raise BadInput(why, where=str(path))
+    document = None
+    try:
+        document = only_document(path)
+        data = checked(models.LedgerFile, document.data)
+        if data["entry_count"] != len(data["entries"]):
+            raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
+        edition = edition_of(data["edition"], path.parent)
+        ledger = Ledger(edition, _powers(edition, data["powers"]))
+        for entry in data["entries"]:
+            before = {ledger.find(name): power for name, power in _powers(edition, entry["before"]).items()}
+            ledger.entries.append(Entry(entry["what"], before))
+    except BadInput as error:
+        placed = document.placed(error) if document else error
+        raise BadInput(f"{error.why} The ledger is left as it is.", *error.path, where=placed.where) from None
+    return ledger
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[Ledger]:
+    """Read, change and write under one lock. An error on the way changes nothing."""
+    if not os.path.exists(path):
+        read_ledger(path)  # says how to start one, without leaving a lock file behind
+    with _locked(path):
+        ledger = read_ledger(path)
+        yield ledger
+        _write(path, ledger)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    real = Path(os.path.realpath(path))
+    try:
+        if not real.parent.is_dir():
+            raise FileNotFoundError("its folder does not exist")
+        held = FileLock(real.with_name(f".{real.name}.lock"), timeout=_PATIENCE).acquire()
+    except Timeout:
+        raise BadInput(
+            "another command is holding this ledger. Try again when it ends.", where=str(path)
+        ) from None
+    except (OSError, ValueError) as error:
+        raise cannot("lock", path, error) from None
+    with held:
+        yield
+
+
+def _powers(edition: Edition, data: Mapping[str, Any]) -> dict[str, Power]:
+    return {
+        name.lower(): Power(
+            entry["ipc"],
+            tuple(run for text in entry["rebuilding"] for run in read_army(edition, text).units.items()),
+        )
+        for name, entry in data.items()
+    }
+
+
+def _write(path: Path, ledger: Ledger) -> None:
+    def powers(some: Mapping[str, Power]) -> dict[str, Any]:
+        units = ledger.edition.units
+        return {
+            name: {
+                "ipc": power.ipc,
+                "rebuilding": [units[unit].counted(count) for unit, count in power.queue],
+            }
+            for name, power in some.items()
+        }
+
+    data = {
+        "format": FORMAT,
+        "edition": edition_key(ledger.edition),
+        "powers": powers(ledger.powers),
+        "entries": [{"what": entry.what, "before": powers(entry.before)} for entry in ledger.entries],
+        "entry_count": len(ledger.entries),  # last, so that a file cut short is noticed
+    }
+    if path.suffix.lower() == ".json":
+        import json
+
+        write_whole(path, json.dumps(data, indent=2) + "\n")
+    else:
+        write_whole(path, dumped(data))

@@ -1,0 +1,58 @@
+"""Saving a scenario, or a fight as its scenario and answers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from luckless.files.editions import edition_key
+from luckless.files.sides import side_of
+from luckless.files.text import FORMAT
+from luckless.files.writing import write_whole
+from luckless.rules.army import ATTACKER, ROLES
+from luckless.rules.setup import Setup
+
+
+def scenario_of(setup: Setup, name: str | None = None) -> dict[str, Any]:
+    """Every setting is written out, so that no group's settings file can change the result."""
+    rules = setup.house_rules
+    spec: dict[str, Any] = {"format": FORMAT, **({"name": name} if name else {})}
+    spec |= {
+        "kind": "raid" if setup.raid else "battle",
+        "edition": edition_key(setup.edition),
+        "luck": setup.luck,
+    }
+    if setup.raid:
+        raider = setup.armies[ATTACKER]
+        spec |= {"house_rules": {"raid_counts": rules.raid_counts}, "bombers": sum(raider.units.values())}
+        limits = {
+            **setup.raid._asdict(),
+            "aa": bool(setup.guns),
+            "repair": raider.repair,
+            "cash": raider.cash,
+        }
+        return spec | {key: value for key, value in limits.items() if value is not None}
+    spec["house_rules"] = {"aa_reduction": rules.aa_reduction, "finish_off": rules.finish_off}
+    return spec | {role: side_of(setup.edition, army) for role, army in zip(ROLES, setup.armies, strict=True)}
+
+
+def save_fight(
+    path: Path,
+    setup: Setup,
+    name: str | None,
+    answers: Sequence[str] = (),
+    dice: Sequence[int] = (),
+    seed: int | None = None,
+    unfinished: bool = False,
+) -> None:
+    played = {"answers": list(answers), "dice": list(dice), "unfinished": unfinished}
+    spec = scenario_of(setup, name) | {key: value for key, value in played.items() if value}
+    if seed is not None and setup.luck != "none":
+        spec["seed"] = seed
+    if path.suffix.lower() in (".json", ".jsonl"):
+        import json
+
+        write_whole(path, json.dumps(spec) + "\n")
+    else:
+        from luckless.files.yaml_text import dumped
+
+        write_whole(path, dumped(spec))

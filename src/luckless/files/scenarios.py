@@ -1,0 +1,194 @@
+"""The scenarios in files, folders and standard input, one at a time. A bad one does not stop the rest."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from luckless.errors import BadInput, quoted, suggestion
+from luckless.files import models, names, values
+from luckless.files.building import HERE, Spec, merged
+from luckless.files.checking import checked, tidy_key
+from luckless.files.document import Document
+from luckless.files.reading import FORMATS, documents
+from luckless.files.settings import SETTINGS_FILE
+from luckless.files.sides import is_long_form
+from luckless.files.text import as_text, opened
+from luckless.rules.edition import BUILT_IN, built_in
+
+_FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")
+_SCENARIO_KEYS = {"attacker", "defender", "kind", "attack", "bombers", "defaults", "scenarios"}
+
+
+class Entry(NamedTuple):
+    spec: Spec | BadInput
+    document: Document
+    folder: Path = HERE
+
+    @property
+    def name(self) -> str | None:
+        """Known even for a scenario that could not be read."""
+        data = self.document.data
+        found = (
+            [value for key, value in data.items() if str(key).strip().lower() == "name"]
+            if isinstance(data, dict)
+            else []
+        )
+        return str(found[0]) if found and isinstance(found[0], str | int | float) else None
+
+
+def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
+    for given in paths:
+        found = False
+        is_folder = os.path.isdir(given)
+        for file in _files_in(given) if is_folder else [given]:
+            for entry in _from_file(file, form, skip_others=is_folder):
+                found = True
+                yield entry
+        if not found and given != "-":
+            yield _failed(
+                BadInput("no scenario was found here. One looks like: {attacker: 3 inf, defender: 2 inf}"),
+                given,
+            )
+
+
+def _failed(error: BadInput, file: str) -> Entry:
+    return Entry(error.at(file), Document(None, file, 0))
+
+
+def _files_in(folder: str) -> Iterator[str]:
+    """Depth first, by name. Links to folders are not followed, so that a loop cannot form."""
+    try:
+        items = sorted(os.scandir(folder), key=lambda item: item.name)
+    except OSError:
+        yield folder  # opening it will say why
+        return
+    for item in items:
+        if item.name.startswith((".", "~$")) or item.name == SETTINGS_FILE:
+            continue
+        if item.is_dir(follow_symlinks=False):
+            yield from _files_in(item.path)
+        elif Path(item.name).suffix.lower() in FORMATS and (item.is_file() or not os.path.exists(item)):
+            yield item.path
+
+
+def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[Entry]:
+    label = "standard input" if file == "-" else file
+    try:
+        if file == "-":
+            if sys.stdin is None:
+                raise BadInput("it is closed. Pipe scenarios in, or name a file.")
+            yield from _from_documents(documents(as_text(sys.stdin.buffer), label, form), HERE, skip_others)
+            return
+        path = Path(file)
+        with opened(path) as stream:
+            form = form or FORMATS.get(path.suffix.lower())
+            yield from _from_documents(documents(stream, label, form), path.parent, skip_others)
+    except BadInput as error:
+        yield _failed(error, label)
+
+
+def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) -> Iterator[Entry]:
+    defaults: Spec = {}
+
+    def unpacked(document: Document, top: bool) -> Iterator[Entry]:
+        nonlocal defaults
+        data = document.data
+        if isinstance(data, list) and top:
+            for i in range(len(data)):
+                yield from unpacked(document.part(i), False)
+            return
+        if isinstance(data, dict) and "attacker" not in data and "kind" not in data:
+            keys = {values.key_of(str(getattr(key, "key", key))) for key in data}
+            if keys & {"defaults", "scenarios"}:
+                # Bad defaults end the file: its scenarios would be fought without them.
+                parts = _file_parts(document)
+                defaults = _defaults(parts["defaults"]) if "defaults" in parts else defaults
+                if "scenarios" in parts:
+                    yield from unpacked(parts["scenarios"], True)
+                return
+            if top and (other := _other_sort(data, keys)):
+                if not skip_others:
+                    yield Entry(document.placed(BadInput(f"this is not a scenario but {other}.")), document)
+                return
+        try:
+            yield Entry(checked_scenario(data, defaults), document, folder)
+        except BadInput as error:
+            yield Entry(document.placed(error), document, folder)
+
+    for document in found:
+        if not (
+            skip_others and isinstance(document.data, str) and document.data[:1].isdigit()
+        ):  # a roster in shorthand
+            yield from unpacked(document, True)
+
+
+def _file_parts(document: Document) -> dict[str, Document]:
+    parts = {}
+    seen: set[str] = set()
+    try:
+        for typed in document.data:
+            key = tidy_key(typed, seen)
+            if key not in _FILE_KEYS and not key.startswith("x_"):
+                raise BadInput(f"this key is unknown here. {suggestion(key, _FILE_KEYS[:3])}", key)
+            parts[key] = document.part(typed)
+        if "format" in parts:
+            checked(models.Settings, {"format": parts["format"].data})
+        if "scenarios" in parts and not isinstance(parts["scenarios"].data, list):
+            raise BadInput("this should be a list. Start each scenario with '- '.", "scenarios")
+    except BadInput as error:
+        raise document.placed(error) from None
+    return parts
+
+
+def _defaults(document: Document) -> Spec:
+    try:
+        spec: Spec = checked(models.AnyScenario, {} if document.data is None else document.data)
+    except BadInput as error:
+        raise document.placed(error) from None
+    return spec
+
+
+def _other_sort(data: dict[Any, Any], keys: set[str]) -> str | None:
+    """What else a file in a folder of scenarios may be."""
+    if keys & (_SCENARIO_KEYS - {"bombers"}) or keys <= {"name", "bombers", "aa"} and "bombers" in keys:
+        return None
+    if "powers" in keys:
+        return "a ledger. Use 'luckless game show'"
+    if keys & {"extends", "switches"}:
+        return "an edition. Name it with --edition"
+    units = names.table(built_in(BUILT_IN[-1]))
+    if ("units" in keys and is_long_form(data) and "target" not in keys) or (
+        keys and all(names.words_of(key) in units for key in keys)
+    ):
+        return "a roster. Name it as a side, as in 'luckless battle ROSTER \"3 inf\"'"
+    return None
+
+
+def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
+    if isinstance(data, BadInput):
+        raise data
+    if not isinstance(data, dict):
+        raise BadInput(
+            f"{quoted(data)} is not a scenario. One looks like: {{attacker: 3 inf, defender: 2 inf}}"
+        )
+    kind = data.get("kind")
+    if not isinstance(kind, str) or kind not in models.KINDS:
+        kind = _kind(data, defaults)
+    spec: Spec = checked(models.KINDS[kind], data)
+    if defaults:
+        fitting = models.KINDS[kind].__annotations__
+        spec = merged({key: value for key, value in defaults.items() if key in fitting}, spec)
+    spec["kind"] = kind
+    return spec
+
+
+def _kind(data: dict[Any, Any], defaults: Spec | None) -> str:
+    for key, value in data.items():
+        if isinstance(key, str) and key.strip().lower() == "kind" and value not in (None, ""):
+            try:
+                return values.choice(value, list(models.KINDS))
+            except BadInput as error:
+                raise error.inside("kind") from None
+    return str(defaults.get("kind", "battle")) if defaults else "battle"

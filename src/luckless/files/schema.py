@@ -1,0 +1,58 @@
+"""The JSON Schema of scenario files, for editors."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from luckless.files import models
+
+
+def schema() -> dict[str, Any]:
+    everything: Any = models.Battle | models.Raid | models.PointLuck | models.Odds | models.AnyScenario
+    parts = _loosened(TypeAdapter(everything).json_schema()["$defs"])
+
+    def part(name: str, *required: str) -> dict[str, Any]:
+        return {"$ref": f"#/$defs/{name}", **({"required": list(required)} if required else {})}
+
+    # Where defaults may apply, any key may be left out.
+    loose = {"anyOf": [part(model.__name__) for model in models.KINDS.values()]}
+    defaults = {
+        "type": "object",
+        "properties": {"defaults": part("AnyScenario")},
+        "required": ["defaults"],
+        "additionalProperties": False,
+    }
+    listed = {"type": "array", "items": {"anyOf": [loose, defaults]}}
+    whole_file = {
+        "type": "object",
+        "properties": {
+            "defaults": part("AnyScenario"),
+            "scenarios": listed,
+            "anchors": {},
+            "format": {"const": 1},
+            "$schema": {},
+        },
+        "patternProperties": {"^x[-_]": {}},
+        "additionalProperties": False,
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "luckless scenario file",
+        "description": "A scenario, a list of them, a file with defaults, a roster or an edition.",
+        "anyOf": [
+            loose,
+            listed,
+            whole_file,
+            part("Side", "units"),
+            part("EditionFile", "extends"),
+            part("EditionFile", "switches"),
+        ],
+        "$defs": parts,
+    }
+
+
+def _loosened(node: Any) -> Any:
+    """Pydantic writes oneOf for a tagged union, but an empty mapping fits two of our branches."""
+    if isinstance(node, dict):
+        return {"anyOf" if key == "oneOf" else key: _loosened(value) for key, value in node.items()}
+    return [_loosened(item) for item in node] if isinstance(node, list) else node

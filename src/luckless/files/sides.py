@@ -1,0 +1,135 @@
+"""One side of a scenario: shorthand, counts, the long form or a roster file, made into an army."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from luckless.errors import BadInput, quoted
+from luckless.files.names import unit_named
+from luckless.files.shorthand import read_army, read_names
+from luckless.files.values import key_of
+from luckless.rules.army import Army, Counts
+from luckless.rules.edition import Edition
+from luckless.rules.lineup import HIT
+
+ROSTER_ENDINGS = (".yaml", ".yml", ".json")
+ONLY_FOR = {
+    **dict.fromkeys(
+        ("keep_land", "break_off_after", "break_off_at", "save_air", "amphibious", "overland"), "attacker"
+    ),
+    "concede": "defender",
+}
+_KEYS = frozenset(Army._fields)
+_COUNTED = ("cargo", "overland", "damage", "first_hits")
+
+
+def is_long_form(side: Mapping[Any, Any]) -> bool:
+    return "units" in side or any(isinstance(key, str) and key_of(key) in _KEYS for key in side)
+
+
+def long_form(side: Any) -> dict[str, Any]:
+    return side if isinstance(side, dict) and not _KEYS.isdisjoint(side) else {"units": side}
+
+
+def is_file_name(text: object) -> bool:
+    return isinstance(text, str) and text[-6:].rstrip().lower().endswith(ROSTER_ENDINGS)
+
+
+def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
+    """`side` has passed its model. A roster's path is relative to `folder`."""
+    fields = dict(long_form(side))
+    units = fields.pop("units", None)
+    if units is None:
+        raise BadInput("this side has no units. Add some, as in 'units: 3 inf', or write none.")
+    army = None
+    if isinstance(units, str):
+        if is_file_name(units):
+            army = _roster(edition, folder / units.strip().replace("\\", "/"), role)
+        else:
+            fields["units"], cargo = read_army(edition, units)
+            if cargo and fields.get("cargo"):
+                raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
+            army = Army(cargo=cargo) if cargo else None
+    else:
+        fields["units"] = _counts(edition, units, "units")
+    if len(fields) > 1 or "units" not in fields:
+        _read_orders(edition, fields, role)
+    return army._replace(**fields) if army else Army(**fields)
+
+
+def _read_orders(edition: Edition, fields: dict[str, Any], role: str) -> None:
+    for key, value in fields.items():
+        if value and ONLY_FOR.get(key, role) != role:
+            raise BadInput(f"only the {ONLY_FOR[key]} has this order. Move it there, or remove it.", key)
+        if key in _COUNTED:
+            fields[key] = _counts(edition, value, key)
+        elif key == "order_of_loss":
+            fields[key] = _order(edition, value)
+    for name, dp in fields.get("damage", {}).items():
+        if dp >= HIT:
+            raise BadInput(f"{dp} DP would destroy the {name}. Use 1 to {HIT - 1}.", "damage")
+
+
+def _counts(edition: Edition, given: str | Mapping[str, int], key: str) -> Counts:
+    if isinstance(given, str):
+        try:
+            return read_army(edition, given).units
+        except BadInput as error:
+            raise error.inside(key) from None
+    if given.keys() <= edition.units.keys() and all(given.values()):
+        return given
+    counts: dict[str, int] = {}
+    for typed, count in given.items():
+        try:
+            name = unit_named(edition, typed).name
+        except BadInput as error:
+            raise error.inside(key, typed) from None
+        if name in counts:
+            raise BadInput(f"{quoted(typed)} names the {name} a second time. Keep one count.", key, typed)
+        counts[name] = count
+    return {name: count for name, count in counts.items() if count}
+
+
+def _order(edition: Edition, given: str | list[str]) -> tuple[str, ...]:
+    try:
+        order = (
+            read_names(edition, given)
+            if isinstance(given, str)
+            else [unit_named(edition, n).name for n in given]
+        )
+    except BadInput as error:
+        raise error.inside("order_of_loss") from None
+    if len(set(order)) < len(order):
+        twice = next(name for name in order if order.count(name) > 1)
+        raise BadInput(f"{twice} is named twice. Name each type once.", "order_of_loss")
+    return tuple(order)
+
+
+def _roster(edition: Edition, path: Path, role: str) -> Army:
+    from luckless.files import models
+    from luckless.files.checking import checked
+    from luckless.files.reading import only_document
+
+    try:
+        document = only_document(path)
+    except BadInput as error:
+        # A missing roster is a fault of the scenario that names it.
+        raise (BadInput(f"{path}: {error.why}") if error.where == str(path) else error) from None
+    try:
+        if isinstance(document.data, dict) and {"attacker", "defender"} & document.data.keys():
+            raise BadInput("this file holds a whole scenario, not one side. Give it as the only argument.")
+        side = checked(models.AnySide, document.data)
+        if is_file_name(long_form(side).get("units")):
+            raise BadInput("a roster cannot name another roster. List its units.", "units")
+        return army_of(edition, side, role, path.parent)
+    except BadInput as error:
+        raise document.placed(error) from None
+
+
+def side_of(edition: Edition, army: Army) -> str | dict[str, Any]:
+    """The army as a scenario writes it."""
+    side: dict[str, Any] = {"units": edition.spell(army.units, army.cargo)}
+    for key, value in army._asdict().items():
+        if key not in ("units", "cargo") and value != Army._field_defaults[key]:
+            side[key] = dict(value) if key in _COUNTED else list(value) if key == "order_of_loss" else value
+    return side if len(side) > 1 else side["units"]

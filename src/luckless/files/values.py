@@ -1,0 +1,80 @@
+"""Single values as people and spreadsheets write them: "3", 3.0, yes, Low Luck."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from luckless.errors import BadInput, quoted, suggestion
+
+_TRUE = {"true", "yes", "y", "on", "1", "wahr", "vrai", "verdadero"}
+_FALSE = {"false", "no", "n", "off", "0", "falsch", "faux", "falso"}
+_SYNONYMS = {
+    "luckless": "none",
+    "no_luck": "none",
+    "low_luck": "low",
+    "lowluck": "low",
+    "pointluck": "point_luck",
+}
+
+
+def plain(text: str) -> str:
+    """Text without the invisible and look-alike characters that pasting brings along."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+        text = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    return text.strip()
+
+
+def key_of(text: str) -> str:
+    """'Keep land', 'keep-land' and 'keepLand' are all keep_land."""
+    return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", plain(text))).lower()
+
+
+def whole(value: object) -> int:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return int(value)
+    if isinstance(value, str):
+        text = plain(value).replace("\u2212", "-")
+        if re.fullmatch(r"[1-9][0-9]{0,2}([, '\u2019][0-9]{3}){1,5}", text):
+            return int(re.sub(r"\D", "", text))
+        # 1.000 is a thousand in half the world, so it is not taken for 1.
+        if match := re.fullmatch(r"([+-]?[0-9]{1,30})([.,]0{1,2})?", text):
+            return int(match[1])
+    raise BadInput(f"{quoted(value)} is not a whole number. Write one in digits, such as 3.")
+
+
+def number(value: object) -> float:
+    try:
+        if isinstance(value, str):
+            return float(plain(value).replace(",", "."))
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return float(value)
+    except (ValueError, OverflowError):
+        pass
+    raise BadInput(f"{quoted(value)} is not a number. Write one such as 0.001.")
+
+
+def truth(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    word = plain(value).lower() if isinstance(value, str) else ""
+    if word not in _TRUE and word not in _FALSE:
+        raise BadInput(f"{quoted(value)} is neither true nor false. Write true or false.")
+    return word in _TRUE
+
+
+def choice(value: object, choices: Sequence[str]) -> str:
+    word = key_of(value) if isinstance(value, str) else ""
+    word = word if word in choices else _SYNONYMS.get(word, word)
+    if word not in choices:
+        raise BadInput(f"{quoted(value)} is not a choice here. {suggestion(word, choices)}")
+    return word
+
+
+def wholes(value: object) -> list[int]:
+    """A list of whole numbers, or the same as text: 2,5 or 2 5."""
+    if isinstance(value, str):
+        value = re.findall(r"[^\s,;/\[\]]+", plain(value))
+    return [whole(item) for item in (value if isinstance(value, list) else [value])]
