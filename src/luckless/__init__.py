@@ -1,3 +1,24 @@
-"""Axis & Allies battles without dice."""
+"""Axis & Allies battles without dice.
+
+The names in `__all__` are the public API. Every submodule is private and may change.
+"""
+
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+__all__ = ["BadInput", "BattleResult", "OddsResult", "PointLuckResult", "RaidResult", "Result", "resolve"]
+
+if TYPE_CHECKING:
+    from luckless.api import resolve
+    from luckless.errors import BadInput
+    from luckless.report.shapes import BattleResult, OddsResult, PointLuckResult, RaidResult, Result
+else:
+
+    def __getattr__(name: str) -> Any:
+        """Loaded on first use, so that the command starts quickly."""
+        if name not in __all__:
+            raise AttributeError(f"module 'luckless' has no attribute {name!r}")
+        from importlib import import_module
+
+        module = {"resolve": "api", "BadInput": "errors"}.get(name, "report.shapes")
+        return getattr(import_module(f"luckless.{module}"), name)

@@ -18,27 +18,32 @@ class Tape:
     """Every die so far. Winding it back replays the same dice, so undo never gives a fresh roll."""
 
     def __init__(
-        self,
-        seed: int | None = None,
-        dice: Faces | None = None,
-        ask: Callable[[Chance, int], Faces] | None = None,
+        self, seed: int | None = None, dice: Faces | None = None, ask: Callable[[Chance, int], Faces] | None = None
     ) -> None:
         self.faces = list(dice or ())
         self.position = 0
         self.seed = seed
-        self.rolled = False
-        self._given = None if dice is None else len(dice)
-        self._ask = ask
+        self.typed = False
+        self._given = None if dice is None or ask else len(dice)
+        self.ask = ask  # given a roll and how many of its dice are known; answers nothing to have the rest rolled
         self._roll: Callable[..., list[int]] | None = None
 
     @property
     def seed_used(self) -> int | None:
-        return self.seed if self.rolled else None
+        """The seed, if it accounts for the dice that were used."""
+        return self.seed if self.position and not self.typed else None
+
+    def add_real(self, faces: Faces) -> None:
+        self.faces += faces
+        self.typed = True
 
     def take(self, chance: Chance) -> Faces:
         end = self.position + chance.size
         while (missing := end - len(self.faces)) > 0:
-            self.faces += self._ask(chance, chance.size - missing) if self._ask else self._generate(missing)
+            if self.ask and (typed := self.ask(chance, chance.size - missing)):
+                self.add_real(typed)
+            else:
+                self.faces += self._generate(missing)
         faces, self.position = self.faces[self.position : end], end
         return tuple(faces)
 
@@ -55,5 +60,4 @@ class Tape:
             self.seed = new_seed() if self.seed is None else self.seed
             self._roll = Random(self.seed).choices
             self._roll(FACES, k=len(self.faces))  # so a resumed fight goes on as it would have
-            self.rolled = True
         return self._roll(FACES, k=count)

@@ -42,9 +42,7 @@ def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ())
     return finish(state, events, tape, answers)
 
 
-def finish(
-    state: State, events: list[Event], tape: Tape | None = None, answers: tuple[str, ...] = ()
-) -> Fight:
+def finish(state: State, events: list[Event], tape: Tape | None = None, answers: tuple[str, ...] = ()) -> Fight:
     used = 0
     while not isinstance(waiting := engine.pending(state), Finished):
         if isinstance(waiting, Chance):
@@ -71,9 +69,7 @@ def too_many_answers(used: int) -> BadInput:
 def card_fight(attack: point_luck.Attack, tape: Tape) -> CardFight:
     state, events = point_luck.start(attack)
     while not isinstance(waiting := point_luck.pending(state), Finished):
-        state, more = point_luck.apply(
-            state, waiting.default if isinstance(waiting, Decision) else tape.take(waiting)
-        )
+        state, more = point_luck.apply(state, waiting.default if isinstance(waiting, Decision) else tape.take(waiting))
         events += more
     return CardFight(state, events, tape.seed_used)
 

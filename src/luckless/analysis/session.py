@@ -6,9 +6,8 @@ from luckless.analysis.dice import Tape
 from luckless.analysis.fight import Fight, finish, too_many_answers
 from luckless.errors import BadInput
 from luckless.rules import engine
-from luckless.rules.events import Event
 from luckless.rules.protocol import Answer, Chance, Decision, Finished
-from luckless.rules.settlement import BattleResult
+from luckless.rules.settlement import BattleResult, Bill
 from luckless.rules.setup import Setup
 from luckless.rules.state import Pending, State
 
@@ -53,15 +52,11 @@ class Session:
         self.state, events, self.tape.position, _ = self._history.pop()
         del self.events[events:]
 
-    def replay(self, answers: tuple[str, ...], until: str = "") -> None:
-        """Give saved answers again, stopping at a decision on the topic `until`."""
+    def replay(self, answers: tuple[str, ...]) -> None:
         for i, answer in enumerate(answers):
             while isinstance(self.waiting, Chance):
                 self.roll()
-            waiting = self.waiting
-            if until and (isinstance(waiting, Finished) or waiting.topic == until):
-                return
-            if isinstance(waiting, Finished):
+            if isinstance(self.waiting, Finished):
                 raise too_many_answers(i)
             try:
                 self.answer(answer)
@@ -75,11 +70,25 @@ class Session:
             return None
         return finish(state, []).result
 
-    def effect(self, key: str) -> tuple[State, list[Event]]:
-        return engine.apply(self.state, key)
-
     def fight(self) -> Fight | None:
         waiting = self.waiting
         if isinstance(waiting, Decision | Chance):
             return None
         return Fight(waiting.result, self.events, self.tape.seed_used, self.answers)
+
+
+def with_treasuries(setup: Setup, earlier: Fight, tape: Tape) -> Fight:
+    """The same fight, choices and dice, with other cash. A bill that can no longer be paid is a sacrifice."""
+    tape.position = 0
+    session = Session(setup, tape)
+    answers = iter(earlier.answers)
+    while (done := session.fight()) is None:
+        waiting = session.waiting
+        if not isinstance(waiting, Decision):
+            session.roll()
+        elif isinstance(bill := waiting.about, Bill):
+            chosen = earlier.result.sides[waiting.who].bills[len(session.state.bills[waiting.who])]
+            session.answer("sacrifice" if chosen.action == "sacrifice" else bill.action)
+        else:
+            session.answer(next(answers, waiting.default))
+    return done

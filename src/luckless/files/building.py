@@ -46,6 +46,14 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
     return spec
 
 
+def overridden(spec: Spec, flags: Spec) -> Spec:
+    """Flags win over a file. Other rolls or another kind of luck make another fight, so its record is dropped."""
+    other_luck = flags.get("luck") not in (None, spec.get("luck", "none")) and spec["kind"] != "point_luck"
+    if other_luck or "dice" in flags or ("seed" in flags and "dice" in spec):
+        spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers", "unfinished")}
+    return merged(spec, flags)
+
+
 def with_settings(spec: Spec, settings: Mapping[str, Any]) -> tuple[Spec, tuple[str, ...]]:
     """Fill in what the scenario leaves open from the group's settings, and say what that was."""
     used = []
@@ -73,9 +81,7 @@ def build(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = 
         except BadInput as error:
             raise error.inside("dice") from None
         if dice and isinstance(subject, Setup) and subject.luck == "none":
-            raise BadInput(
-                "a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice"
-            )
+            raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
     return Scenario(
         str(spec["name"]) if "name" in spec else None,
         kind,
@@ -147,9 +153,7 @@ def _card(spec: Spec, folder: Path) -> point_luck.Attack:
 def _odds(spec: Spec, folder: Path) -> Campaign:
     first = _battle(spec, folder)
     edition, setups = first.edition, [first]
-    then = tuple(
-        side(edition, wave, "attacker", folder, "then", i) for i, wave in enumerate(spec.get("then", ()))
-    )
+    then = tuple(side(edition, wave, "attacker", folder, "then", i) for i, wave in enumerate(spec.get("then", ())))
     counter = side(edition, spec["counter"], "attacker", folder, "counter") if "counter" in spec else None
     if "luck" not in spec:
         # Only luckless knows DP, so the other two start with the same units whole.

@@ -13,7 +13,6 @@ from luckless.files.document import Repeated
 from luckless.files.text import DEEPEST, FORMAT, too_deep
 from luckless.rules.army import SETTINGS
 
-
 _SPELLINGS = {"defense": "defence"}
 
 
@@ -44,9 +43,7 @@ def _check_format(value: object) -> None:
         raise error.inside("format") from None
     if number != FORMAT:
         fix = "Upgrade luckless." if number > FORMAT else f"Use {FORMAT}."
-        raise BadInput(
-            f"this file has format {number}, and this luckless reads format {FORMAT}. {fix}", "format"
-        )
+        raise BadInput(f"this file has format {number}, and this luckless reads format {FORMAT}. {fix}", "format")
 
 
 def _explained(failure: ValidationError) -> BadInput:
@@ -79,9 +76,7 @@ def _tidy(value: Any, hint: Any) -> Any:
     if origin is list:
         if parts[0] is int:
             return values.wholes(value)
-        return [
-            _inside(i, item, parts[0]) for i, item in enumerate(value if isinstance(value, list) else [value])
-        ]
+        return [_inside(i, item, parts[0]) for i, item in enumerate(value if isinstance(value, list) else [value])]
     if origin is dict or is_typeddict(hint):
         return _tidy_mapping(value, hint)
     if origin in (Union, UnionType) and type(value) in (int, float):
@@ -96,9 +91,7 @@ def _tidy(value: Any, hint: Any) -> Any:
 
 
 def _branch(value: object, union: Any, tag: str) -> Any:
-    branches = {
-        note.tag: part for part in get_args(union) for note in get_args(part)[1:] if isinstance(note, Tag)
-    }
+    branches = {note.tag: part for part in get_args(union) for note in get_args(part)[1:] if isinstance(note, Tag)}
     if tag not in branches or not (isinstance(value, str | dict | list) or branches[tag] == models.Label):
         example = (
             "classic"
@@ -127,9 +120,7 @@ def _tidy_mapping(value: Any, hint: Any) -> dict[str, Any]:
     for typed, item in value.items():
         key = tidy_key(typed, seen)
         if fields is None:
-            tidied[values.plain(str(typed))] = _inside(
-                key, item, get_args(hint)[1]
-            )  # a name keeps its spelling
+            tidied[values.plain(str(typed))] = _inside(key, item, get_args(hint)[1])  # a name keeps its spelling
             continue
         key = _SPELLINGS.get(key, key)
         if key not in fields:

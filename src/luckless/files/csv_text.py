@@ -36,9 +36,7 @@ def _column(heading: str) -> tuple[str, ...] | None:
     if first == "expect" and rest:
         nested = re.fullmatch(r"(attacker|defender|outcomes)_(.+)", rest)
         dotted = [key_of(part) for part in heading.split(".")]
-        return (
-            tuple(dotted) if dotted[0] == "expect" else ("expect", *(nested.groups() if nested else (rest,)))
-        )
+        return tuple(dotted) if dotted[0] == "expect" else ("expect", *(nested.groups() if nested else (rest,)))
     unit = rest.removeprefix("units_")
     if first in ROLES and names.words_of(unit) in names.table(built_in(BUILT_IN[-1])):
         return (first, "units", unit)
@@ -60,9 +58,7 @@ def find_header(text: str) -> tuple[str, int] | None:
     for delimiter in ",;\t|":
         for line, cells in islice(_rows(text[:100_000], delimiter), _HEADER_WITHIN):
             known = [
-                column[0]
-                for cell in cells
-                if 0 < len(cell) < 80 and ":" not in cell[:-1] and (column := _column(cell))
+                column[0] for cell in cells if 0 < len(cell) < 80 and ":" not in cell[:-1] and (column := _column(cell))
             ]
             if len(known) > 1 or (known == ["bombers"] and ":" not in "".join(cells)):
                 found.append((len(known), -line, delimiter))
@@ -115,15 +111,11 @@ def _scenario(columns: list[tuple[str, ...] | None], cells: list[str]) -> dict[s
         if not cell:
             continue
         if column is None:
-            return BadInput(
-                f"{quoted(cell)} stands under no heading. Put quotes round an army that holds commas."
-            )
+            return BadInput(f"{quoted(cell)} stands under no heading. Put quotes round an army that holds commas.")
         place: Any = scenario
         for key in column[:-1]:
             place = place.setdefault(key, {}) if isinstance(place, dict) else None
         if not isinstance(place, dict) or column[-1] in place:
-            return BadInput(
-                f"{'.'.join(column[:2])} is given both whole and in parts. Empty one of the cells."
-            )
+            return BadInput(f"{'.'.join(column[:2])} is given both whole and in parts. Empty one of the cells.")
         place[column[-1]] = cell
     return scenario

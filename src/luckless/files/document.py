@@ -47,6 +47,7 @@ class Document(NamedTuple):
     line: int
     lined: Callable[[], object] | None = None  # the same data with its lines, if `data` has none
     path: KeyPath = ()
+    streamed: bool = False  # the next one may not have been written yet
 
     def part(self, *path: str | int) -> "Document":
         data = self.data

@@ -27,9 +27,7 @@ def edition_of(given: Any, folder: Path) -> Edition:
             path = folder / str(given).strip().replace("\\", "/")
             return _from_file(path, _stamp(path))
         fix = suggestion(name, BUILT_IN)
-        raise BadInput(
-            f"there is no edition {quoted(given)}. {fix} A group's own is a .yaml, .json or .toml file."
-        )
+        raise BadInput(f"there is no edition {quoted(given)}. {fix} A group's own is a .yaml, .json or .toml file.")
     except BadInput as error:
         raise error.inside("edition") from None
 

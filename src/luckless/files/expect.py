@@ -51,26 +51,18 @@ class _Comparison(NamedTuple):
         last = path[-1] if path else ""
         if last in _UNIT_COUNTS and isinstance(got, dict) and isinstance(expected, dict | str):
             counts = self.counts(expected, path)
-            same = all(
-                self.agree(counts.get(name, 0), got.get(name, 0)) for name in counts.keys() | got.keys()
-            )
+            same = all(self.agree(counts.get(name, 0), got.get(name, 0)) for name in counts.keys() | got.keys())
         elif isinstance(expected, dict) and isinstance(got, dict):
             for key, value in expected.items():
                 if key not in got and key not in _SOMETIMES and last not in _OPEN:
                     raise BadInput(f"the result has no such field. {suggestion(key, got)}", *path, key)
                 yield from self.differences(value, got.get(key), (*path, key))
             return
-        elif (
-            isinstance(got, list) and isinstance(items := _as_list(expected), list) and len(items) == len(got)
-        ):
+        elif isinstance(got, list) and isinstance(items := _as_list(expected), list) and len(items) == len(got):
             for i, pair in enumerate(zip(items, got, strict=True)):
                 yield from self.differences(pair[0], pair[1], (*path, i))
             return
-        elif (
-            isinstance(got, list)
-            and isinstance(expected, list)
-            and any(isinstance(x, dict) for x in got + expected)
-        ):
+        elif isinstance(got, list) and isinstance(expected, list) and any(isinstance(x, dict) for x in got + expected):
             expected, got, path, same = len(expected), len(got), (*path, "length"), False
         else:
             same = self.agree(expected, got)

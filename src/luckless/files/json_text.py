@@ -31,11 +31,7 @@ def _problem(error: Exception, file: str, line: int) -> BadInput:
         why += "Check its commas and double quotes; JSON has no comments."
         line += error.lineno - 1
     else:
-        why = (
-            too_deep().why
-            if isinstance(error, RecursionError)
-            else "a number here is far too long. Shorten it."
-        )
+        why = too_deep().why if isinstance(error, RecursionError) else "a number here is far too long. Shorten it."
     return BadInput(why, where=f"{file}, line {line}")
 
 
@@ -46,9 +42,7 @@ def documents(text: str, file: str) -> Iterator[Document]:
         try:
             data, end = _decode(text, start)
         except (ValueError, RecursionError) as error:
-            yield Document(
-                _problem(error, file, 1 if isinstance(error, json.JSONDecodeError) else line), file, line
-            )
+            yield Document(_problem(error, file, 1 if isinstance(error, json.JSONDecodeError) else line), file, line)
             return
         yield Document(data, file, line, _lined(text[start:end], line))
         line += text.count("\n", start, end)
@@ -75,10 +69,10 @@ def stream_lines(stream: TextIO, head: list[str]) -> Iterator[str]:
             line = stream.readline(MOST_BYTES + 2)
 
 
-def line_documents(lines: Iterable[str], file: str) -> Iterator[Document]:
+def line_documents(lines: Iterable[str], file: str, streamed: bool = False) -> Iterator[Document]:
     for number, line in enumerate(lines, 1):
         if is_too_big(line.removesuffix("\n")):
-            yield Document(too_big("the line").at(f"{file}, line {number}"), file, number)
+            yield Document(too_big("the line").at(f"{file}, line {number}"), file, number, streamed=streamed)
             continue
         line = mended(line).strip()
         if not line or line.startswith(("#", "//")) or line == "---":
@@ -89,4 +83,4 @@ def line_documents(lines: Iterable[str], file: str) -> Iterator[Document]:
                 raise json.JSONDecodeError("more follows the scenario", line, end)
         except (ValueError, RecursionError) as error:
             data = _problem(error, file, number)
-        yield Document(data, file, number)
+        yield Document(data, file, number, streamed=streamed)

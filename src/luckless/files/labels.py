@@ -12,13 +12,9 @@ POWER = (
 )
 _ATTACKER = r"attack(?:ers?|ing|s)?|att|atk|offen[cs]e"
 _DEFENDER = r"defend(?:ers?|ing|s)?|def|defen[cs]e"
-_SIDE = (
-    rf"(?:(?P<attacker>{_ATTACKER})|(?P<defender>{_DEFENDER})|(?P<letter>[ad])(?=\s*:\s*[0-9]+\s*[a-z]))\b"
-)
+_SIDE = rf"(?:(?P<attacker>{_ATTACKER})|(?P<defender>{_DEFENDER})|(?P<letter>[ad])(?=\s*:\s*[0-9]+\s*[a-z]))\b"
 _LABEL = rf"(?:the )?(?:{POWER}\b\s*)?(?:{_SIDE}(?: (?:units|forces?|army))?\s*(?:\(?{POWER}\b\)?)?|{POWER}\b)\s*:?"
-_SENTENCE = (
-    r"(?P<who>[^0-9,;:\n]{0,60}?)\b(?:attack|defend)(?:s|ing|ed)?\b(?P<where>[^,;:\n]{0,60}?)\bwith\b\s*:?"
-)
+_SENTENCE = r"(?P<who>[^0-9,;:\n]{0,60}?)\b(?:attack|defend)(?:s|ing|ed)?\b(?P<where>[^,;:\n]{0,60}?)\bwith\b\s*:?"
 
 
 def unlabelled(edition: Edition, text: str) -> str:

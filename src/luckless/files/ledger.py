@@ -68,9 +68,7 @@ def new_ledger(path: Path, edition: Edition, cash: list[tuple[str, int]]) -> Led
         ledger.powers[name] = Power(ipc)
     with _locked(path):
         if os.path.lexists(path):
-            raise BadInput(
-                "this file exists, and a new ledger never overwrites. Choose another name.", where=str(path)
-            )
+            raise BadInput("this file exists, and a new ledger never overwrites. Choose another name.", where=str(path))
         _write(path, ledger)
     return ledger
 
@@ -117,9 +115,7 @@ def _locked(path: Path) -> Iterator[None]:
             raise FileNotFoundError("its folder does not exist")
         held = FileLock(real.with_name(f".{real.name}.lock"), timeout=_PATIENCE).acquire()
     except Timeout:
-        raise BadInput(
-            "another command is holding this ledger. Try again when it ends.", where=str(path)
-        ) from None
+        raise BadInput("another command is holding this ledger. Try again when it ends.", where=str(path)) from None
     except (OSError, ValueError) as error:
         raise cannot("lock", path, error) from None
     with held:
@@ -129,8 +125,7 @@ def _locked(path: Path) -> Iterator[None]:
 def _powers(edition: Edition, data: Mapping[str, Any]) -> dict[str, Power]:
     return {
         name.lower(): Power(
-            entry["ipc"],
-            tuple(run for text in entry["rebuilding"] for run in read_army(edition, text).units.items()),
+            entry["ipc"], tuple(run for text in entry["rebuilding"] for run in read_army(edition, text).units.items())
         )
         for name, entry in data.items()
     }
@@ -140,10 +135,7 @@ def _write(path: Path, ledger: Ledger) -> None:
     def powers(some: Mapping[str, Power]) -> dict[str, Any]:
         units = ledger.edition.units
         return {
-            name: {
-                "ipc": power.ipc,
-                "rebuilding": [units[unit].counted(count) for unit, count in power.queue],
-            }
+            name: {"ipc": power.ipc, "rebuilding": [units[unit].counted(count) for unit, count in power.queue]}
             for name, power in some.items()
         }
 

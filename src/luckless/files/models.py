@@ -130,9 +130,7 @@ EditionKey = Annotated[Label | Annotated[EditionFile, Tag("<mapping>")], Discrim
 @strict
 class Settings(TypedDict, total=False):
     format: int
-    edition: Annotated[
-        EditionKey, about("classic, revised, anniversary, 1942, global, a file, or one written out.")
-    ]
+    edition: Annotated[EditionKey, about("classic, revised, anniversary, 1942, global, a file, or one written out.")]
     luck: Luck
     house_rules: HouseRules
 

@@ -53,9 +53,7 @@ def table(edition: Edition) -> dict[str, Unit]:
                 why = f"{quoted(name)} could not be typed in an army. Use up to {LONGEST_NAME} words, without digits."
                 raise BadInput(why, "units", unit.name)
             if names.setdefault(name, unit) is not unit:
-                raise BadInput(
-                    f"'{name}' already names the {names[name].label}. Choose another.", "units", unit.name
-                )
+                raise BadInput(f"'{name}' already names the {names[name].label}. Choose another.", "units", unit.name)
     plurals = {f"{name}s": unit for name, unit in names.items() if len(name) > 1 and not name.endswith("s")}
     return plurals | names
 
@@ -91,9 +89,7 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
     close = nearest(word, (name for name in names if len(name) > 2))
     swapped = [name for name in names if sorted(name) == sorted(word)]
     if swapped or close:
-        return BadInput(
-            f"{quoted(word)} is not a unit. Did you mean {names[(swapped or [close or ''])[0]].name}?"
-        )
+        return BadInput(f"{quoted(word)} is not a unit. Did you mean {names[(swapped or [close or ''])[0]].name}?")
     return BadInput(
         f"{quoted(word)} is not a unit. 'luckless units' lists the names; an army looks like '3 inf, 2 arm'."
     )

@@ -31,11 +31,9 @@ def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]
             if line.strip():
                 break
         first = head[-1].strip() if head else ""
-        opens_a_document = first.endswith(("{", "[", ":")) or (
-            first.endswith(",") and not first.endswith("},")
-        )
+        opens_a_document = first.endswith(("{", "[", ":")) or (first.endswith(",") and not first.endswith("},"))
         if (form or re.match(r'\{\s*["}]', first)) and not opens_a_document and not first.startswith("["):
-            yield from json_text.line_documents(json_text.stream_lines(stream, head), file)
+            yield from json_text.line_documents(json_text.stream_lines(stream, head), file, not stream.seekable())
             return
     text = rest_of(stream, "".join(head))
     if form not in ("yaml", "csv"):
@@ -97,7 +95,5 @@ def only_document(path: Path, may_be_empty: bool = False) -> Document:
         if isinstance(document.data, BadInput):
             raise document.placed(document.data)
     if len(found) > 1:
-        raise found[1].placed(
-            BadInput("this file should hold one document, and a second starts here. Remove it.")
-        )
+        raise found[1].placed(BadInput("this file should hold one document, and a second starts here. Remove it."))
     return found[0]

@@ -16,20 +16,11 @@ def scenario_of(setup: Setup, name: str | None = None) -> dict[str, Any]:
     """Every setting is written out, so that no group's settings file can change the result."""
     rules = setup.house_rules
     spec: dict[str, Any] = {"format": FORMAT, **({"name": name} if name else {})}
-    spec |= {
-        "kind": "raid" if setup.raid else "battle",
-        "edition": edition_key(setup.edition),
-        "luck": setup.luck,
-    }
+    spec |= {"kind": "raid" if setup.raid else "battle", "edition": edition_key(setup.edition), "luck": setup.luck}
     if setup.raid:
         raider = setup.armies[ATTACKER]
         spec |= {"house_rules": {"raid_counts": rules.raid_counts}, "bombers": sum(raider.units.values())}
-        limits = {
-            **setup.raid._asdict(),
-            "aa": bool(setup.guns),
-            "repair": raider.repair,
-            "cash": raider.cash,
-        }
+        limits = {**setup.raid._asdict(), "aa": bool(setup.guns), "repair": raider.repair, "cash": raider.cash}
         return spec | {key: value for key, value in limits.items() if value is not None}
     spec["house_rules"] = {"aa_reduction": rules.aa_reduction, "finish_off": rules.finish_off}
     return spec | {role: side_of(setup.edition, army) for role, army in zip(ROLES, setup.armies, strict=True)}

@@ -48,8 +48,7 @@ def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
                 yield entry
         if not found and given != "-":
             yield _failed(
-                BadInput("no scenario was found here. One looks like: {attacker: 3 inf, defender: 2 inf}"),
-                given,
+                BadInput("no scenario was found here. One looks like: {attacker: 3 inf, defender: 2 inf}"), given
             )
 
 
@@ -152,7 +151,7 @@ def _defaults(document: Document) -> Spec:
 
 def _other_sort(data: dict[Any, Any], keys: set[str]) -> str | None:
     """What else a file in a folder of scenarios may be."""
-    if keys & (_SCENARIO_KEYS - {"bombers"}) or keys <= {"name", "bombers", "aa"} and "bombers" in keys:
+    if keys & (_SCENARIO_KEYS - {"bombers"}) or (keys <= {"name", "bombers", "aa"} and "bombers" in keys):
         return None
     if "powers" in keys:
         return "a ledger. Use 'luckless game show'"
@@ -170,9 +169,7 @@ def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
     if isinstance(data, BadInput):
         raise data
     if not isinstance(data, dict):
-        raise BadInput(
-            f"{quoted(data)} is not a scenario. One looks like: {{attacker: 3 inf, defender: 2 inf}}"
-        )
+        raise BadInput(f"{quoted(data)} is not a scenario. One looks like: {{attacker: 3 inf, defender: 2 inf}}")
     kind = data.get("kind")
     if not isinstance(kind, str) or kind not in models.KINDS:
         kind = _kind(data, defaults)

@@ -71,15 +71,11 @@ def read_army(edition: Edition, text: str) -> Typed:
             elif holder and holder.deck and all(edition.units[name].needs_deck for name in held):
                 units.append(held)
             else:
-                raise BadInput(
-                    "brackets hold the cargo of the transports just before them, as in '1 trn (2 inf)'."
-                )
+                raise BadInput("brackets hold the cargo of the transports just before them, as in '1 trn (2 inf)'.")
     army = Typed(added(*units), added(*cargo))
     if army.cargo:
         try:
-            pack(
-                edition, army.cargo, sum(n for name, n in army.units.items() if edition.units[name].transport)
-            )
+            pack(edition, army.cargo, sum(n for name, n in army.units.items() if edition.units[name].transport))
         except BadInput as error:
             raise BadInput(error.why) from None
     return army
@@ -93,9 +89,7 @@ def split_versus(text: str) -> tuple[str, str] | None:
     if len(sides) > 2:
         raise BadInput("a battle has two sides. Use one 'vs', as in '6 inf vs 4 inf'.")
     if side_named(sides[0]) == "defender" or side_named(sides[1]) == "attacker":
-        raise BadInput(
-            "the attacker comes before 'vs' and the defender after it. Swap the armies, or their labels."
-        )
+        raise BadInput("the attacker comes before 'vs' and the defender after it. Swap the armies, or their labels.")
     return sides[0].strip(), sides[1].strip()
 
 
@@ -104,9 +98,7 @@ def read_names(edition: Edition, text: str) -> list[str]:
     tokens = _tokens(edition, re.sub(r">|\bthen\b", ",", plain(text[:LONGEST_ARMY]).casefold()))
     for token in tokens:
         if token.kind in ("count", "times"):
-            raise BadInput(
-                f"{quoted(token.text)} has no place in an order of loss. List types only: 'inf, arm'."
-            )
+            raise BadInput(f"{quoted(token.text)} has no place in an order of loss. List types only: 'inf, arm'.")
     return [token.unit.name for token in tokens if token.unit]
 
 
@@ -139,9 +131,7 @@ def _tokens(edition: Edition, text: str) -> list[_Token]:
             continue
         if token.kind == "other":
             raise BadInput(f"{quoted(token.text)} has no place in an army. Write it like '3 inf, 2 arm'.")
-        tokens.append(
-            token._replace(kind="count", count_value=_count(token.text)) if token.kind == "number" else token
-        )
+        tokens.append(token._replace(kind="count", count_value=_count(token.text)) if token.kind == "number" else token)
         at += 1
     return tokens
 
@@ -182,9 +172,7 @@ def _count(text: str) -> int:
     if not digits.isdigit():
         raise BadInput(f"{quoted(text)} is not a whole count. Units come whole, as in '2 inf'.")
     if len(digits) > 20 or int(digits) > MOST_UNITS:
-        raise BadInput(
-            f"{quoted(text)} is past the limit of {MOST_UNITS:,} units a side. Use a smaller count."
-        )
+        raise BadInput(f"{quoted(text)} is past the limit of {MOST_UNITS:,} units a side. Use a smaller count.")
     return int(digits)
 
 

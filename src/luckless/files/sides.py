@@ -14,9 +14,7 @@ from luckless.rules.lineup import HIT
 
 ROSTER_ENDINGS = (".yaml", ".yml", ".json")
 ONLY_FOR = {
-    **dict.fromkeys(
-        ("keep_land", "break_off_after", "break_off_at", "save_air", "amphibious", "overland"), "attacker"
-    ),
+    **dict.fromkeys(("keep_land", "break_off_after", "break_off_at", "save_air", "amphibious", "overland"), "attacker"),
     "concede": "defender",
 }
 _KEYS = frozenset(Army._fields)
@@ -92,11 +90,7 @@ def _counts(edition: Edition, given: str | Mapping[str, int], key: str) -> Count
 
 def _order(edition: Edition, given: str | list[str]) -> tuple[str, ...]:
     try:
-        order = (
-            read_names(edition, given)
-            if isinstance(given, str)
-            else [unit_named(edition, n).name for n in given]
-        )
+        order = read_names(edition, given) if isinstance(given, str) else [unit_named(edition, n).name for n in given]
     except BadInput as error:
         raise error.inside("order_of_loss") from None
     if len(set(order)) < len(order):

@@ -22,9 +22,7 @@ _MARKS = (
 
 
 def too_big(what: str) -> BadInput:
-    return BadInput(
-        f"{what} is past the limit of 20 MB. Split it up, or use JSON Lines with one scenario a line."
-    )
+    return BadInput(f"{what} is past the limit of 20 MB. Split it up, or use JSON Lines with one scenario a line.")
 
 
 def too_deep() -> BadInput:
@@ -33,9 +31,7 @@ def too_deep() -> BadInput:
 
 def as_text(binary: IO[bytes]) -> TextIO:
     """Bytes that are not UTF-8 come through as surrogates, for `mended` to read as Windows-1252."""
-    buffered = (
-        binary if isinstance(binary, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, binary))
-    )
+    buffered = binary if isinstance(binary, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, binary))
     head = buffered.peek(4)[:4]
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("this is a workbook or an archive, not text. Save the sheet as CSV.")

@@ -8,13 +8,7 @@ from luckless.errors import BadInput, quoted, suggestion
 
 _TRUE = {"true", "yes", "y", "on", "1", "wahr", "vrai", "verdadero"}
 _FALSE = {"false", "no", "n", "off", "0", "falsch", "faux", "falso"}
-_SYNONYMS = {
-    "luckless": "none",
-    "no_luck": "none",
-    "low_luck": "low",
-    "lowluck": "low",
-    "pointluck": "point_luck",
-}
+_SYNONYMS = {"luckless": "none", "no_luck": "none", "low_luck": "low", "lowluck": "low", "pointluck": "point_luck"}
 
 
 def plain(text: str) -> str:

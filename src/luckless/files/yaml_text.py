@@ -74,9 +74,7 @@ class _Builder:
 
     def syntax_error(self, error: yaml.MarkedYAMLError, text: str) -> BadInput:
         mark = error.problem_mark
-        if error.context_mark and any(
-            word in (error.context or "") for word in ("flow", "quoted", "simple key")
-        ):
+        if error.context_mark and any(word in (error.context or "") for word in ("flow", "quoted", "simple key")):
             mark = error.context_mark  # where the unclosed thing began
         number = mark.line if mark else 0
         line = text.split("\n", number + 1)[min(number, text.count("\n"))]
@@ -84,8 +82,7 @@ class _Builder:
         if "\t" in line[: len(line) - len(line.lstrip())]:
             fix = "Indent with spaces, not tabs."
         return BadInput(
-            f"this is not valid YAML ({error.problem}). {fix}",
-            where=f"{self.file}, line {self.offset + number}",
+            f"this is not valid YAML ({error.problem}). {fix}", where=f"{self.file}, line {self.offset + number}"
         )
 
     def line(self, event: Any) -> int:
@@ -127,9 +124,7 @@ class _Builder:
     def alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self.anchors:
             name = event.anchor[:40]
-            raise self.refuse(
-                f"*{name} has no anchor. Put &{name} on a value earlier in the same document.", event
-            )
+            raise self.refuse(f"*{name} has no anchor. Put &{name} on a value earlier in the same document.", event)
         value, size, height = self.anchors[event.anchor]
         self.size += size
         self.expanded += size
@@ -161,9 +156,7 @@ class _Builder:
             if key == "<<" and not event.style and not merged:
                 merged = value if isinstance(value, list) else [value]
                 if not all(isinstance(source, LinedMap) for source in merged):
-                    raise self.refuse(
-                        "'<<' merges mappings only. Give it an alias of one, as in '<<: *base'.", event
-                    )
+                    raise self.refuse("'<<' merges mappings only. Give it an alias of one, as in '<<: *base'.", event)
                 continue
             key = Repeated(key) if key in entries or key == "<<" else key
             entries[key], entries.lines[key] = value, self.line(event)
@@ -196,6 +189,4 @@ _Dumper.add_multi_representer(list, _Dumper.represent_list)
 
 
 def dumped(data: object, flow: bool | None = None) -> str:
-    return yaml.dump(
-        data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=flow, width=100
-    )
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=flow, width=100)

@@ -20,11 +20,7 @@ def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, i
             loads.append(((unit, unit), pairs))
         if unit.cargo == "small" or edition.switches.roomy_transports:
             for mate in waiting:
-                if (
-                    mate.cargo == "small"
-                    and mate is not unit
-                    and (pairs := min(waiting[unit], waiting[mate]))
-                ):
+                if mate.cargo == "small" and mate is not unit and (pairs := min(waiting[unit], waiting[mate])):
                     loads.append(((unit, mate), pairs))
                     waiting[unit] -= pairs
                     waiting[mate] -= pairs

@@ -74,9 +74,7 @@ def hit_one(health: Health, stack: int, dp: int) -> tuple[Health, int]:
 
 def by_order(setup: Setup, role: int, health: Health, reach: str, dp: int) -> Health:
     """Follow the order of loss after earlier choices by hand, without spreading damage."""
-    while dp and (
-        legal := [i for i, option in choices(setup, role, health, reach).items() if not option.barred]
-    ):
+    while dp and (legal := [i for i, option in choices(setup, role, health, reach).items() if not option.barred]):
         first = legal[0]
         landed = min(dp, health[first] % HIT or health[first])
         health, dp = take(health, (first,), landed), dp - landed

@@ -80,9 +80,7 @@ class Edition:
     def cost(self, counts: Mapping[str, int]) -> int:
         return sum(self.units[name].cost * count for name, count in counts.items())
 
-    def spell(
-        self, units: Mapping[str, int], cargo: Mapping[str, int] | None = None, short: bool = False
-    ) -> str:
+    def spell(self, units: Mapping[str, int], cargo: Mapping[str, int] | None = None, short: bool = False) -> str:
         """An army in words that read back as the same army."""
         listed = [unit for unit in self.units.values() if units.get(unit.name)]
         parts = [f"{units[u.name]} {u.short}" if short else u.counted(units[u.name]) for u in listed]

@@ -19,11 +19,7 @@ EVERYTHING = BREAK_OFF | {"casualty", "withdraw", "retreat", "settle"}
 
 # Each step stands beside what a fight must have for it to matter. A fight runs only those that do.
 _Steps = tuple[tuple[Step, str], ...]
-OPENING: _Steps = (
-    (firing.guns_fire, "aa"),
-    (firing.roll, "aa luck"),
-    (firing.land, "aa"),
-)
+OPENING: _Steps = ((firing.guns_fire, "aa"), (firing.roll, "aa luck"), (firing.land, "aa"))
 BETWEEN_ROUNDS: _Steps = (  # also before the first
     (between.defenceless_defenders_die, "defenceless"),
     (between.end_round, ""),
@@ -56,9 +52,7 @@ CLOSING: _Steps = (
     (closing.settle, "dp"),
     (closing.finish, ""),
 )
-RAID = Script(
-    (firing.guns_fire, firing.roll, firing.land, raid.bombs_fall, closing.settle, closing.finish), 0, 0, 0
-)
+RAID = Script((firing.guns_fire, firing.roll, firing.land, raid.bombs_fall, closing.settle, closing.finish), 0, 0, 0)
 
 
 @cache

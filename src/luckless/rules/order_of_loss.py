@@ -75,9 +75,7 @@ def _first_hits(edition: Edition, line: Line, army: Army) -> Line:
     for name, count in army.first_hits.items():
         unit = edition.units[name]
         if unit.hits == 1:
-            raise BadInput(
-                f"{unit.plural} have no free first hit in {edition.title}. Remove it.", "first_hits"
-            )
+            raise BadInput(f"{unit.plural} have no free first hit in {edition.title}. Remove it.", "first_hits")
         if count > army.units.get(name, 0):
             raise BadInput(f"the army does not have {unit.counted(count)}. Lower the count.", "first_hits")
     hits = [

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import product
+from math import gcd
 from typing import NamedTuple
 
 from luckless.errors import BadInput
@@ -16,11 +17,7 @@ AT_AIRCRAFT = ("fighters_vs_bombers", "interception")
 MOST_DICE = 3
 MOST_TO_PLACE = 500  # every placement is weighed, and their number grows with the square
 
-ROWS = {
-    1: (range(1, 5), range(3, 7)),
-    2: (range(1, 4), range(4, 7)),
-    3: (range(1, 3), range(3, 5), range(5, 7)),
-}
+ROWS = {1: (range(1, 5), range(3, 7)), 2: (range(1, 4), range(4, 7)), 3: (range(1, 3), range(3, 5), range(5, 7))}
 
 Placement = tuple[int, ...]
 
@@ -55,9 +52,7 @@ class Attack(NamedTuple):
 def check(attack: Attack) -> Attack:
     if attack.attack == "battleship":
         if attack.units > 3:
-            raise BadInput(
-                f"a battleship has 1 to 3 battle units, not {attack.units}. Use 1, 2 or 3.", "units"
-            )
+            raise BadInput(f"a battleship has 1 to 3 battle units, not {attack.units}. Use 1, 2 or 3.", "units")
         if attack.moves > attack.units:
             why = f"each move uses a battle unit's action, so there are at most {attack.units}. Use fewer."
             raise BadInput(why, "moves")
@@ -134,7 +129,8 @@ class Odds(NamedTuple):
 
 def odds(attack: Attack, placement: Placement, attacks: int) -> Odds:
     ways = _ways(attack, placement, attacks)
-    return Odds(tuple(ways[lost] for lost in range(attack.target + 1)), ways.total())
+    alike = gcd(len(ROWS[attack.row][0]), 6) ** min(attacks, MOST_DICE)  # 19 in 27, not 152 in 216
+    return Odds(tuple(ways[lost] // alike for lost in range(attack.target + 1)), ways.total() // alike)
 
 
 def _splits(attack: Attack) -> Iterator[Placement]:
@@ -144,9 +140,7 @@ def _splits(attack: Attack) -> Iterator[Placement]:
         yield from ((units - second, second) for second in range(units // 2 + 1))
         return
     for third in range(units // 3 + 1):
-        yield from (
-            (units - second - third, second, third) for second in range(third, (units - third) // 2 + 1)
-        )
+        yield from ((units - second - third, second, third) for second in range(third, (units - third) // 2 + 1))
 
 
 @lru_cache(maxsize=64)

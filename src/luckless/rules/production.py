@@ -37,9 +37,7 @@ def after_fight(result: BattleResult, attacker: Power, defender: Power) -> tuple
     powers = []
     for role, power in ((ATTACKER, attacker), (DEFENDER, defender)):
         side = result.sides[role]
-        raided = (
-            result.ipc_damage if role == DEFENDER and result.setup.edition.switches.raid_hits == "cash" else 0
-        )
+        raided = result.ipc_damage if role == DEFENDER and result.setup.edition.switches.raid_hits == "cash" else 0
         queue = list(power.queue)
         for name, count in side.counts()[1].items():
             queue.append((name, count + queue.pop()[1] if queue and queue[-1][0] == name else count))
@@ -60,9 +58,7 @@ def build(edition: Edition, power: Power, purchase: Counts, limit: int | None) -
     if wanted > room:
         rebuilt = sum(count for _, count in placed)
         first = f" and rebuilt units take {rebuilt} of it first" if rebuilt else ""
-        raise BadInput(
-            f"the build limit is {limit}{first}, which leaves room for {room}, not {wanted}. Buy fewer."
-        )
+        raise BadInput(f"the build limit is {limit}{first}, which leaves room for {room}, not {wanted}. Buy fewer.")
     cost = edition.cost(purchase)
     if cost > power.ipc:
         raise BadInput(f"the purchase costs {cost} IPC and the treasury has {power.ipc}. Buy less.")

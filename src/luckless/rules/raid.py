@@ -13,13 +13,7 @@ IPC_A_BOMBER = 3
 
 
 def set_up_raid(
-    edition: Edition,
-    bombers: int,
-    aa: bool,
-    target: RaidTarget,
-    orders: Army,
-    house_rules: HouseRules,
-    luck: Luck,
+    edition: Edition, bombers: int, aa: bool, target: RaidTarget, orders: Army, house_rules: HouseRules, luck: Luck
 ) -> Setup:
     bomber = next((unit for unit in edition.units.values() if unit.raids), None)
     if bomber is None:

@@ -46,6 +46,4 @@ def survivors(result: BattleResult, role: int) -> Army:
     if role == DEFENDER and not result.captured:
         left |= {name: count for name, count in army.units.items() if not setup.edition.fights(units[name])}
     first_hits = {} if setup.edition.switches.ships_mend else side.first_hits()
-    return army._replace(
-        units=left, cargo=cargo, damage={}, overland={}, amphibious=False, first_hits=first_hits
-    )
+    return army._replace(units=left, cargo=cargo, damage={}, overland={}, amphibious=False, first_hits=first_hits)

@@ -105,9 +105,7 @@ class SideResult(NamedTuple):
         if with_away and any(self.away):
             units = [count + units_in(left) for count, left in zip(units, self.away, strict=True)]
         for bill in self.bills:
-            units[bill.stack] -= (
-                bill.action != "repair" and bill.aboard is None and (with_away or not bill.away)
-            )
+            units[bill.stack] -= bill.action != "repair" and bill.aboard is None and (with_away or not bill.away)
         return units
 
     def first_hits(self) -> dict[str, int]:
@@ -116,9 +114,7 @@ class SideResult(NamedTuple):
         if len(self.lineup.real) == len(stacks):
             return {}
         standing = self.standing()
-        whole = {
-            stack.unit.name: count for stack, count in zip(stacks, standing, strict=True) if stack.first_hit
-        }
+        whole = {stack.unit.name: count for stack, count in zip(stacks, standing, strict=True) if stack.first_hit}
         return without({name: n for name, n in self.lineup.named(standing).items() if name in whole}, whole)
 
     def without_a_deck(self, edition: Edition) -> int:
@@ -126,9 +122,7 @@ class SideResult(NamedTuple):
         survivors = self.counts()[0]
         usable = survivors if edition.switches.ships_mend else without(survivors, self.first_hits())
         decks = sum(edition.units[name].deck * count for name, count in usable.items())
-        return max(
-            0, sum(count for name, count in survivors.items() if edition.units[name].needs_deck) - decks
-        )
+        return max(0, sum(count for name, count in survivors.items() if edition.units[name].needs_deck) - decks)
 
 
 class BattleResult(NamedTuple):

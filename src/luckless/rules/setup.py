@@ -3,18 +3,7 @@
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.rules.army import (
-    ATTACKER,
-    DEFENDER,
-    MOST_UNITS,
-    NOTHING,
-    ROLES,
-    Army,
-    Counts,
-    HouseRules,
-    Luck,
-    added,
-)
+from luckless.rules.army import ATTACKER, DEFENDER, MOST_UNITS, NOTHING, ROLES, Army, Counts, HouseRules, Luck, added
 from luckless.rules.cargo import pack
 from luckless.rules.edition import Edition, Unit
 from luckless.rules.lineup import Health, Lineup
@@ -52,11 +41,7 @@ def is_at_sea(edition: Edition, *armies: Counts) -> bool:
 def may_join(unit: Unit, role: int, at_sea: bool) -> bool:
     """Whether a unit can be on that side of such a battle."""
     if at_sea:
-        return (
-            unit.kind in ("sea", "air")
-            if role == ATTACKER
-            else unit.defends_at_sea or unit.kind == "building"
-        )
+        return unit.kind in ("sea", "air") if role == ATTACKER else unit.defends_at_sea or unit.kind == "building"
     if role == DEFENDER:
         return unit.kind != "sea"
     return unit.kind in ("ground", "air") or unit.transport or unit.bombards > 0
@@ -150,9 +135,7 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
     overland = army.overland
     if army.cargo:
         if overland:
-            raise BadInput(
-                "with cargo, the units outside the brackets come overland. Remove this.", "overland"
-            )
+            raise BadInput("with cargo, the units outside the brackets come overland. Remove this.", "overland")
         pack(edition, army.cargo, sum(count for name, count in army.units.items() if units[name].transport))
         for name in army.cargo:
             if units[name].kind != "ground":
@@ -160,9 +143,7 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
         overland, ground = ground, added(ground, army.cargo)
     for name, count in overland.items():
         if count > ground.get(name, 0):
-            why = (
-                f"the attack has no {units[name].counted(count)} on the ground. Count them in its units too."
-            )
+            why = f"the attack has no {units[name].counted(count)} on the ground. Count them in its units too."
             raise BadInput(why, "overland")
     landed = sum(ground.values()) - sum(overland.values())
     if not landed:
@@ -178,6 +159,4 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
             room -= firing
     if edition.switches.landing_retreat != "aircraft_and_overland":
         overland = NOTHING
-    return fighting._replace(units={**fighting.units, **ground}, cargo=NOTHING, overland=overland), tuple(
-        bombardment
-    )
+    return fighting._replace(units={**fighting.units, **ground}, cargo=NOTHING, overland=overland), tuple(bombardment)

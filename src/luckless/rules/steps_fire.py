@@ -110,9 +110,7 @@ def _land_by_hand(t: Table) -> Decision | None:
                 t.set_health(victim, health)
                 t.landing = (dp, before)
                 offered = (Option(casualties.BY_ORDER), *options.values())
-                return Decision(
-                    victim, "casualty", offered, casualties.BY_ORDER, Shot(shot.volley, dp, shot.faces)
-                )
+                return Decision(victim, "casualty", offered, casualties.BY_ORDER, Shot(shot.volley, dp, shot.faces))
         t.set_health(victim, health)
         t.events.append(Landed(shot, before, health))
         t.shots, t.landing = t.shots[1:], None

@@ -60,9 +60,7 @@ class _Run:
         campaign, setup = self.campaign, self.setup
         defence = setup.armies[DEFENDER]._replace(damage={})
         waves = [setup] + [self._battle(army, defence, "then", i) for i, army in enumerate(campaign.then)]
-        counters = [
-            self._battle(campaign.counter, holders(wave), "counter") for wave in waves if campaign.counter
-        ]
+        counters = [self._battle(campaign.counter, holders(wave), "counter") for wave in waves if campaign.counter]
         endings = self._endings(setup, {setup.health: 1.0})
         first = summarise(setup, endings)
         lost = [side.ipc_lost for side in first.sides]
@@ -149,9 +147,7 @@ def _split(battle: Setup, endings: list[Ending]) -> tuple[list[Ending], list[End
     """The endings in which the attack took what it came for, and the others."""
     parts: tuple[list[Ending], list[Ending]] = ([], [])
     for ending in endings:
-        parts[not BattleResult(battle, ending.outcome, (ending.attacker, ending.defender)).taken].append(
-            ending
-        )
+        parts[not BattleResult(battle, ending.outcome, (ending.attacker, ending.defender)).taken].append(ending)
     return parts
 
 

@@ -82,13 +82,7 @@ class _Side:
 
 
 def push(
-    first: Packed,
-    second: Packed,
-    quiet: bytes,
-    profiles: int,
-    seeds: list[Mass],
-    epsilon: float,
-    progress: Progress,
+    first: Packed, second: Packed, quiet: bytes, profiles: int, seeds: list[Mass], epsilon: float, progress: Progress
 ) -> tuple[list[Mass], float]:
     """Fire from the seeds, round after round while a pair of profiles is quiet.
 

@@ -20,9 +20,9 @@ from luckless.rules.setup import Setup
 from luckless.rules.steps_between import last_counted_round
 
 try:
-    from luckless.analysis.odds._kernel import push
+    from luckless.analysis.odds import _kernel as kernel
 except ImportError:
-    from luckless.analysis.odds.kernel_numpy import push
+    from luckless.analysis.odds import kernel_numpy as kernel  # type: ignore[no-redef]
 
 ERROR_BOUND = 1e-9
 _AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
@@ -82,10 +82,7 @@ class _Solver:
         for volley in aa_volleys(self.setup, attacker, defender):
             sure, dice = dice_for(self.setup.luck, volley)
             ((count, hits_on),) = dice or ((0, 1),)
-            chances, targets = (
-                _binomial(count, hits_on / FACES),
-                self.setup.lineups[ATTACKER].targets[volley.reach],
-            )
+            chances, targets = (_binomial(count, hits_on / FACES), self.setup.lineups[ATTACKER].targets[volley.reach])
             before, spread = spread, defaultdict(float)
             for health, mass in before.items():
                 for hits, part in enumerate(chances):
@@ -109,7 +106,7 @@ class _Solver:
             self.dropped += sum(live.values())
             return {}
         seeds = [(attack.place[a], defence.place[d], chance) for (a, d), chance in live.items()]
-        exits, dropped = push(*packed, quiet, width, seeds, epsilon, self.progress)
+        exits, dropped = kernel.push(*packed, quiet, width, seeds, epsilon, self.progress)
         self.dropped += dropped
         live = defaultdict(float)
         for a, d, chance in exits:
@@ -136,18 +133,14 @@ class _Solver:
 
     def _route(self, live: Pairs, outcome: str, attacker: Force, defender: Force, chance: float) -> None:
         if outcome:
-            self.endings.append(
-                Ending(outcome, self._side(ATTACKER, attacker), self._side(DEFENDER, defender), chance)
-            )
+            self.endings.append(Ending(outcome, self._side(ATTACKER, attacker), self._side(DEFENDER, defender), chance))
         else:
             live[attacker, defender] += chance
 
     def _side(self, role: int, force: Force) -> SideResult:
         side = self.sides[role].get(force)
         if side is None:
-            side = self.sides[role][force] = SideResult(
-                self.setup.lineups[role], self.setup.health[role], *force
-            )
+            side = self.sides[role][force] = SideResult(self.setup.lineups[role], self.setup.health[role], *force)
         return side
 
 

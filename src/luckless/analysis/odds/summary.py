@@ -77,9 +77,5 @@ def summarise(setup: Setup, endings: list[Ending]) -> Odds:
         captured[captures(setup, outcome, attacker)] += chance
     outcomes = {outcome: min(1.0, chance) for outcome, chance in outcomes.items()}
     return Odds(
-        outcomes,
-        min(1.0, captured[1]),
-        captured[0],
-        (attack.odds(), defence.odds()),
-        dict(sorted(trade.items())),
+        outcomes, min(1.0, captured[1]), captured[0], (attack.odds(), defence.odds()), dict(sorted(trade.items()))
     )

@@ -91,9 +91,7 @@ class SideTable:
         stance = self.lineup.stance(health)
         noticed = fire.noticed(setup.edition.switches, stance) & self.enemy_stance
         if noticed:
-            by_view = {
-                seen: self._fire(health, seen, first_round) for seen in {bits & noticed for bits in _VIEWS}
-            }
+            by_view = {seen: self._fire(health, seen, first_round) for seen in {bits & noticed for bits in _VIEWS}}
             pools = sum([by_view[bits & noticed] for bits in _VIEWS], ())
         else:
             pools = self._fire(health, 0, first_round) * VIEWS

@@ -39,12 +39,7 @@ class NoAttack(NamedTuple):
 
 
 def plan_attack(
-    rules: Rules,
-    pool: Army,
-    defender: Army,
-    least: Least = "cost",
-    hold: int = 0,
-    progress: Progress = unheard,
+    rules: Rules, pool: Army, defender: Army, least: Least = "cost", hold: int = 0, progress: Progress = unheard
 ) -> AttackPlan | NoAttack:
     target = Target(rules, pool, defender, hold)
     most = target.most(pool.units)
@@ -67,9 +62,7 @@ def _rank(least: Least, cost: int, loss: int, force: Point) -> Rank:
 
 
 def _best_so_far(target: Target, least: Least) -> Point | None:
-    ranked = (
-        (_rank(least, target.shelf.cost(force), loss, force), force) for force, loss in target.winners()
-    )
+    ranked = ((_rank(least, target.shelf.cost(force), loss, force), force) for force, loss in target.winners())
     return min(ranked, default=((), None))[1]
 
 
@@ -106,22 +99,12 @@ def _alternatives(target: Target, most: Point, best: Point, least: Least, progre
     return sorted(found - {best}, key=target.shelf.cost)
 
 
-def _plan(
-    target: Target, most: Point, best: Point, least: Least, others: list[Point], proven: bool
-) -> AttackPlan:
+def _plan(target: Target, most: Point, best: Point, least: Least, others: list[Point], proven: bool) -> AttackPlan:
     shelf = target.shelf
     first, *rest = (Choice(shelf.counts(f), shelf.cost(f), target.trial(f).loss) for f in (best, *others))
     home = without(target.pool.units, first.force)
     return AttackPlan(
-        least,
-        target.hold,
-        first,
-        home,
-        target.fight(best),
-        rest,
-        size((shelf.none, most)),
-        target.battles,
-        proven,
+        least, target.hold, first, home, target.fight(best), rest, size((shelf.none, most)), target.battles, proven
     )
 
 
@@ -137,9 +120,7 @@ def _shortfall(failed: Target, progress: Progress) -> NoAttack:
         return tuple([max(0, count - own) for count, own in zip(force, owned, strict=True)])
 
     def answer(force: Point, proven: bool) -> NoAttack:
-        return NoAttack(
-            target.at_sea, target.hold, shelf.counts(extra(force)), shelf.cost(extra(force)), proven
-        )
+        return NoAttack(target.at_sea, target.hold, shelf.counts(extra(force)), shelf.cost(extra(force)), proven)
 
     known = _enough_of_one_type(target, owned)
     if not known:

@@ -44,9 +44,7 @@ class _Defence:
 
     def fight(self, force: Point) -> Fight:
         defender = self.have._replace(units=added(self.have.units, self.shelf.counts(force)))
-        return fight(
-            set_up(self.rules.edition, self.attacker, defender, self.rules.house_rules, at_sea=self.at_sea)
-        )
+        return fight(set_up(self.rules.edition, self.attacker, defender, self.rules.house_rules, at_sea=self.at_sea))
 
     def loss(self, force: Point) -> int | None:
         """What the defender loses while stopping the attack. None if it does not stop it."""
@@ -55,9 +53,7 @@ class _Defence:
         if force not in self.losses:
             result = self.fight(force).result
             self.losses[force] = None if result.taken else result.sides[DEFENDER].ipc_lost
-            if not result.taken and (
-                self.best is None or self.shelf.cost(force) < self.shelf.cost(self.best)
-            ):
+            if not result.taken and (self.best is None or self.shelf.cost(force) < self.shelf.cost(self.best)):
                 self.best = force
         return self.losses[force]
 
@@ -92,9 +88,7 @@ def plan_defence(
         try:
             check_pool(pool)
         except BadInput as error:
-            raise BadInput(
-                error.why.partition(". ")[0] + ". Put such units under --have.", "--from"
-            ) from None
+            raise BadInput(error.why.partition(". ")[0] + ". Put such units under --have.", "--from") from None
     search = _Defence(rules, attacker, have, pool)
     best: Point | None = search.shelf.none
     try:

@@ -65,9 +65,7 @@ def best_first(
         places = [i for i in split_first if low[i] < high[i]] or range(len(low))
         place = max(places, key=lambda i: (high[i] - low[i]) * prices[i])
         middle = (low[place] + high[place]) // 2
-        left += offer((low, with_count(high, place, middle))) + offer(
-            (with_count(low, place, middle + 1), high)
-        )
+        left += offer((low, with_count(high, place, middle))) + offer((with_count(low, place, middle + 1), high))
         left -= size(box)
         progress(1 - left / total)
     return None

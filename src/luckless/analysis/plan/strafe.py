@@ -96,22 +96,12 @@ def _plan(target: Target, force: Point, rounds: int, counter: Army | None, prove
     setup = target.setup(force)
     attacker = setup.armies[ATTACKER]._replace(break_off_after=rounds)
     held, conceded = (
-        fight(setup._replace(armies=(attacker, target.defender._replace(concede=concede))))
-        for concede in (False, True)
+        fight(setup._replace(armies=(attacker, target.defender._replace(concede=concede)))) for concede in (False, True)
     )
     trades = held.result.trade, _with_counter(conceded.result, counter)
     counts = target.shelf.counts(force)
     chosen = conceded if trades[1] < trades[0] else held
     home = without(target.pool.units, counts)
     return StrafePlan(
-        counts,
-        target.shelf.cost(force),
-        home,
-        rounds,
-        min(trades),
-        *trades,
-        counter,
-        chosen,
-        target.battles,
-        proven,
+        counts, target.shelf.cost(force), home, rounds, min(trades), *trades, counter, chosen, target.battles, proven
     )

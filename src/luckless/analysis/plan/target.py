@@ -69,9 +69,7 @@ def check_pool(pool: Army) -> None:
 
 
 class Target:
-    def __init__(
-        self, rules: Rules, pool: Army, defender: Army, hold: int = 0, shelf: Shelf | None = None
-    ) -> None:
+    def __init__(self, rules: Rules, pool: Army, defender: Army, hold: int = 0, shelf: Shelf | None = None) -> None:
         check_pool(pool)
         self.rules, self.pool, self.defender, self.hold = rules, pool, defender, hold
         self.at_sea = where_fought(rules.edition, [defender.units], pool.units)
@@ -86,12 +84,8 @@ class Target:
         self.unbounded = [i for i in range(len(units)) if not self.bounded or i not in self.ground]
         self.battles = 0
         self._trials: dict[Point, Trial] = {}
-        scout = next(
-            unit for unit in rules.edition.units.values() if unit.kind == ("sea" if self.at_sea else "ground")
-        )
-        set_up(
-            rules.edition, Army({scout.name: 1}), defender, at_sea=self.at_sea
-        )  # refuses a bad defence at once
+        scout = next(unit for unit in rules.edition.units.values() if unit.kind == ("sea" if self.at_sea else "ground"))
+        set_up(rules.edition, Army({scout.name: 1}), defender, at_sea=self.at_sea)  # refuses a bad defence at once
 
     def setup(self, force: Point) -> Setup:
         army = self.pool._replace(units=self.shelf.counts(force))
@@ -129,9 +123,7 @@ class Target:
         return Trial(True, result.sides[ATTACKER].ipc_lost, *dp)
 
     def most(self, counts: Counts) -> Point:
-        return tuple(
-            count * usable for count, usable in zip(self.shelf.point(counts), self.usable, strict=True)
-        )
+        return tuple(count * usable for count, usable in zip(self.shelf.point(counts), self.usable, strict=True))
 
     def boxes(self, most: Point) -> list[Box]:
         """Every force up to `most`, in boxes within which the proofs of bounds.py hold."""
@@ -156,15 +148,11 @@ class Target:
             return None
         if low == high:
             return trial.loss if sum(high) <= MOST_UNITS else None
-        ground, air = (
-            by_price((self.shelf.prices[i], high[i]) for i in part) for part in (self.ground, self.air)
-        )
+        ground, air = (by_price((self.shelf.prices[i], high[i]) for i in part) for part in (self.ground, self.air))
         return least_loss(ground, air, trial.dp, trial.aa_dp)
 
     def winners(self) -> list[tuple[Point, int]]:
         """Every force tried so far that takes the target, and its loss."""
         return [
-            (force, trial.loss)
-            for force, trial in self._trials.items()
-            if trial.taken and sum(force) <= MOST_UNITS
+            (force, trial.loss) for force, trial in self._trials.items() if trial.taken and sum(force) <= MOST_UNITS
         ]

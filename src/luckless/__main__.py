@@ -1,0 +1,3 @@
+from luckless.cli.main import main
+
+main()

@@ -1,0 +1,23 @@
+"""The library's one function."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from luckless.files.building import build
+from luckless.files.scenarios import checked_scenario
+from luckless.report.shapes import Result
+from luckless.resolving import resolved
+
+
+def resolve(scenario: Mapping[str, Any]) -> Result:
+    """Resolve one scenario, given with the keys of a scenario file, to what `--json` would print.
+
+    Raises `BadInput` if it cannot be used. No settings file is read.
+    """
+    return cast(Result, resolved(build(checked_scenario(_plain(scenario)))).data)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,1 @@
+"""Commands and prompts. No rule lives here."""

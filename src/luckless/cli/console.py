@@ -1,0 +1,80 @@
+"""Standard streams: errors, progress, and whether anyone is there to ask."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from luckless.analysis.progress import Progress, unheard
+from luckless.errors import BadInput
+
+_QUIET_FOR = 0.5  # seconds of work before a progress bar is worth showing
+
+
+def on_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def write(text: str, flush: bool = True) -> None:
+    try:
+        sys.stdout.write(text)
+        if flush:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` does. That is no failure.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(0) from None
+
+
+def note(text: str) -> None:
+    if sys.stderr.isatty():
+        from textwrap import fill
+
+        text = fill(text, (os.get_terminal_size(2).columns or 80) - 1, break_on_hyphens=False)
+    print(text, file=sys.stderr)
+
+
+def complain(error: BadInput) -> None:
+    note(f"Error: {error}")
+
+
+@contextmanager
+def progress_bar(what: str, counting: bool = False) -> Iterator[Progress]:
+    """Shown on a terminal's standard error, once the work has taken a while. `counting`: the total is unknown."""
+    if not sys.stderr.isatty():
+        yield unheard
+        return
+    due = time.monotonic() + _QUIET_FOR
+    bar: Any = None
+    with ExitStack() as stack:
+
+        def report(done: float) -> None:
+            nonlocal due, bar
+            if time.monotonic() < due:
+                return
+            due = time.monotonic() + 0.1
+            if bar is None:
+                bar = stack.enter_context(_bar(counting))
+                bar.add_task(what, total=None if counting else 1)
+            bar.update(bar.task_ids[0], completed=done, refresh=True)
+
+        yield report
+
+
+def _bar(counting: bool) -> Any:
+    from rich import progress
+
+    from luckless.report.terminal import console
+
+    amount = "{task.completed:,.0f}" if counting else "{task.percentage:.0f}%"
+    return progress.Progress(
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(20),
+        progress.TextColumn(f"{amount}  Ctrl-C stops"),
+        console=console(errors=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+    )

@@ -1,0 +1,195 @@
+"""Flags for scenario keys, declared once and shared by the commands."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, NamedTuple
+
+import typer
+
+from luckless.errors import BadInput
+from luckless.files import values
+from luckless.rules.army import MOST_UNITS, ROLES, SETTINGS
+from luckless.rules.edition import BUILT_IN
+
+
+class Flag(NamedTuple):
+    path: tuple[str, ...]  # where its value goes: in the scenario, or under "output"
+    name: str
+    help: str
+    shown_as: str = ""  # a switch if empty
+    read: Callable[[str], Any] = str
+    options: tuple[str, ...] = ()  # for completion
+    repeats: bool = False
+
+
+def number(least: int, most: int = 10**9) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not least <= (value := values.whole(text.strip())) <= most:
+            raise BadInput(f"{value} is out of range. Use a number from {least} to {most:,}.")
+        return value
+
+    return read
+
+
+def one_of(path: tuple[str, ...], help: str, options: Iterable[Any], shown_as: str = "") -> Flag:
+    listed = tuple(options)
+    name = f"--{path[-1].replace('_', '-')}"
+    return Flag(path, name, help, shown_as or "|".join(listed), lambda text: values.choice(text, listed), listed)
+
+
+def _expectation(text: str) -> dict[str, Any]:
+    if "=" in text and ":" not in text:
+        field, _, value = text.partition("=")
+        nested: Any = value
+        for key in reversed(field.split(".")):
+            nested = {key: nested}
+        return dict(nested)
+    from luckless.files.yaml_text import documents
+
+    data = next((document.data for document in documents(text, "--expect")), None)
+    if not isinstance(data, dict):
+        raise BadInput("this is not a part of a result. Write it like outcome=attacker_wins or '{captured: true}'.")
+    return data
+
+
+def _tolerance(text: str) -> float:
+    if not 0 <= (value := values.number(text)) < float("inf"):
+        raise BadInput("a tolerance is 0 or more. Use one such as 0.001.")
+    return value
+
+
+def _side(role: str) -> tuple[Flag, ...]:
+    def flag(key: str, help: str, *rest: Any) -> Flag:
+        return Flag((role, key), f"--{role}-{key.replace('_', '-')}", help, *rest)
+
+    return (
+        flag("order_of_loss", "Types to lose first, as in 'ftr, inf'.", "UNITS"),
+        flag("withdraw_subs_after", "Submarines leave after this round.", "N", number(0)),
+        flag("repair", "Pay for damaged units (the default), or sacrifice them."),
+        flag("cash", "The treasury: a bill beyond it is a sacrifice.", "IPC", number(0)),
+        flag("damage", "Starting DP, as in inf=2.", "UNIT=DP"),
+        flag("first_hits", "Two-hit ships already hit once, as in '1 bb'.", "ARMY"),
+        flag("cargo", "What the transports carry.", "ARMY"),
+        flag("name", "A label for the side.", "TEXT"),
+    )
+
+
+EDITION = Flag(("edition",), "--edition", f"{', '.join(BUILT_IN)}, or a file.", "NAME", options=BUILT_IN)
+LUCK = one_of(("luck",), "Luckless (the default), Low Luck or dice.", ("none", "low", "dice"))
+SEED = Flag(("seed",), "--seed", "Fixes the rolls.", "N", values.whole)
+DICE = Flag(("dice",), "--dice", "The rolls to use, in order, as in 2,5.", "FACES", values.wholes)
+COUNT = number(1, MOST_UNITS)
+BATTLE_RULES = (
+    one_of(("house_rules", "aa_reduction"), "House rule: how AA cuts supported aircraft.", SETTINGS["aa_reduction"]),
+    Flag(("house_rules", "finish_off"), "--finish-off", "House rule: fight on against ineffective units."),
+)
+ORDERS = (
+    Flag(("attacker", "keep_land"), "--keep-land", "Lose the last ground unit last."),
+    Flag(("attacker", "break_off_after"), "--break-off-after", "Break off after this round.", "N", number(1)),
+    Flag(("attacker", "break_off_at"), "--break-off-at", "Break off with this many units left.", "N", number(1)),
+    Flag(("attacker", "save_air"), "--save-air", "Break off once the ground units are gone."),
+    Flag(("attacker", "amphibious"), "--amphibious", "The attack is a landing."),
+    Flag(("attacker", "overland"), "--overland", "Those units that walk in beside a landing.", "ARMY"),
+    Flag(("defender", "concede"), "--concede", "The defender concedes to a break-off."),
+    *(flag for role in ROLES for flag in _side(role)),
+)
+CHECKS = (
+    Flag(("name",), "--name", "A name for the result.", "TEXT"),
+    Flag(
+        ("expect",),
+        "--expect",
+        "Exit 1 unless the result has this, as in captured=true.",
+        "FIELD=VALUE",
+        _expectation,
+        repeats=True,
+    ),
+    Flag(("tolerance",), "--tolerance", "How far numbers may differ from --expect.", "X", _tolerance),
+)
+JSON = Flag(("output", "json"), "--json", "Print JSON, one line for each result.")
+GET = Flag(("output", "get"), "--get", "Print one bare value, such as outcome or attacker.ipc_lost.", "FIELD")
+MARKDOWN = Flag(("output", "markdown"), "--markdown", "Print Markdown, for a forum post.")
+OUTPUT = (JSON, Flag(("output", "csv"), "--csv", "Print CSV."), MARKDOWN, GET)
+EXPLAIN = Flag(("output", "explain"), "--explain", "Show the arithmetic.")
+
+
+def _parameter(flag: Flag) -> inspect.Parameter:
+    names = [flag.name]
+    if not flag.shown_as and flag.path[0] != "output":
+        names = [f"{flag.name}/--no-{flag.name[2:]}"]  # so that a flag can undo a file's setting
+    elif flag.name.endswith("-of-loss"):
+        names.append(flag.name.removesuffix("-of-loss"))
+
+    def complete(incomplete: str) -> list[str]:
+        return [option for option in flag.options if option.startswith(incomplete)]
+
+    option = typer.Option(
+        None,
+        *names,
+        help=flag.help,
+        metavar=flag.shown_as or None,
+        show_default=False,
+        autocompletion=complete if flag.options else None,
+    )
+    kind = list[str] | None if flag.repeats else str | None if flag.shown_as else bool | None
+    return inspect.Parameter(_key(flag), inspect.Parameter.KEYWORD_ONLY, default=option, annotation=kind)
+
+
+def _key(flag: Flag) -> str:
+    return "_".join(("flag", *flag.path))
+
+
+def _collected(flags: Iterable[Flag], given: dict[str, Any]) -> dict[str, Any]:
+    spec: dict[str, Any] = {}
+    for flag in flags:
+        value = given.pop(_key(flag))
+        if value is None or value == []:
+            continue
+        try:
+            if flag.shown_as:
+                value = [flag.read(item) for item in value] if flag.repeats else flag.read(value)
+        except BadInput as error:
+            raise BadInput(error.why, flag.name) from None
+        place = spec.setdefault(flag.path[0], {}) if len(flag.path) > 1 else spec
+        place[flag.path[-1]] = _joined(value) if flag.path == ("expect",) else value
+    return spec
+
+
+def _joined(parts: list[dict[Any, Any]]) -> dict[Any, Any]:
+    whole: dict[Any, Any] = {}
+    for part in parts:
+        for key, value in part.items():
+            both = isinstance(value, dict) and isinstance(whole.get(key), dict)
+            whole[key] = _joined([whole[key], value]) if both else value
+    return whole
+
+
+def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Add the flags to a command, whose first two parameters receive them as a scenario and an Output."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            from luckless.cli.output import Output
+
+            spec = _collected(flags, given)
+            output = Output(**spec.pop("output", {}))
+            try:
+                command(spec, output, **given)
+            except BadInput as error:
+                raise _naming_the_flag(error, flags) from None
+
+        parameters = [*list(inspect.signature(command).parameters.values())[2:], *map(_parameter, flags)]
+        del run.__wrapped__
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def _naming_the_flag(error: BadInput, flags: Iterable[Flag]) -> BadInput:
+    for flag in () if error.where else flags:
+        if error.path[: len(flag.path)] == flag.path and flag.path[-1] != "cargo":  # cargo may be in brackets
+            return BadInput(error.why, " ".join([flag.name, *map(str, error.path[len(flag.path) :])]))
+    return error

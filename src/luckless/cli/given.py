@@ -1,0 +1,112 @@
+"""The scenario that a command's arguments, flags and prompts add up to."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from luckless.analysis.scenario import Scenario
+from luckless.cli.console import on_terminal
+from luckless.errors import BadInput
+from luckless.files.building import HERE, Spec, build, overridden
+from luckless.files.editions import edition_of
+from luckless.files.settings import group_settings
+from luckless.files.shorthand import split_versus
+from luckless.files.sides import is_file_name, long_form
+from luckless.rules.army import ROLES
+from luckless.rules.edition import Edition
+
+if TYPE_CHECKING:
+    from luckless.files.document import Document
+
+Attacker = Annotated[
+    str | None, typer.Argument(metavar="[ATTACKER]", help="An army or a roster; or alone, 'A vs B' or a scenario file.")
+]
+Defender = Annotated[str | None, typer.Argument(metavar="[DEFENDER]", help="An army or a roster.")]
+
+
+class Given:
+    def __init__(self, kind: str, flags: Spec) -> None:
+        self.flags = flags
+        self.spec: Spec = {**flags, "kind": kind}
+        self.settings = group_settings()
+        self.default_edition: Edition | None = None
+        self.folder = HERE
+        self.file: Path | None = None
+        self._document: Document | None = None
+
+    @property
+    def edition(self) -> Edition:
+        return edition_of(
+            self.spec.get("edition", self.default_edition or self.settings.get("edition", "classic")), self.folder
+        )
+
+    def read_file(self, name: str) -> bool:
+        """Lay the flags over the scenario in a file. False if the file is a roster instead."""
+        from luckless.files.scenarios import entries
+
+        found = list(islice(entries([name]), 2))
+        spec, document, self.folder = found[0]
+        if isinstance(spec, BadInput):
+            if "but a roster" in spec.why or isinstance(document.data, str):
+                return False
+            raise spec
+        if len(found) > 1:
+            raise BadInput(f"this file holds several scenarios. Use: luckless run {name}", where=name)
+        wanted = self.spec["kind"]
+        if spec["kind"] != wanted and {spec["kind"], wanted} != {"battle", "odds"}:
+            raise BadInput(f"this scenario is of kind {spec['kind']}. Use: luckless run {name}", where=name)
+        if spec["kind"] != wanted:
+            spec = {key: value for key, value in spec.items() if key not in ("expect", "unfinished")}
+        if "edition" in self.spec:
+            self.spec["edition"] = edition_of(self.spec["edition"], HERE)
+        self.spec, self.file, self._document = overridden(spec, self.spec), Path(name), document
+        return True
+
+    def armies(self, attacker: str | None, defender: str | None) -> "Given":
+        if attacker is not None and defender is None:
+            if is_file_name(attacker) or attacker.lower().endswith((".jsonl", ".csv", ".tsv")):
+                if self.read_file(attacker):
+                    return self
+                self.folder = HERE
+            else:
+                attacker, defender = split_versus(attacker) or (attacker, None)
+        for role, text in zip(ROLES, (attacker, defender), strict=True):
+            if text is None:
+                text = self._ask_for(role)
+            self.spec[role] = {**long_form(self.spec.get(role, {"units": text})), "units": text}
+        return self
+
+    def _ask_for(self, role: str) -> str:
+        from luckless.files.building import side
+
+        edition = self.edition
+        attacker = side(edition, self.spec["attacker"], "attacker", HERE) if role == "defender" else None
+        if not on_terminal():
+            example = 'luckless battle "3 inf, 2 arm" "4 inf"'
+            raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
+        from luckless.cli.army_prompt import ask_army
+
+        return ask_army(edition, role, attacker)
+
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        """Give an error the file's line, unless a flag caused it."""
+        try:
+            yield
+        except BadInput as error:
+            flagged: Any = self.flags
+            for key in error.path[: 2 if error.path[:1] and error.path[0] in ROLES else 1]:
+                flagged = flagged.get(key) if isinstance(flagged, dict) else None
+            from_a_flag = flagged is not None and not isinstance(flagged, dict)
+            raise (
+                self._document.placed(error) if self._document and error.path and not from_a_flag else error
+            ) from None
+
+    def scenario(self) -> Scenario:
+        with self.placing_errors():
+            default = {"edition": self.default_edition} if self.default_edition else {}
+            return build(default | self.spec, self.folder, self.settings)

@@ -1,0 +1,110 @@
+"""Printing results in the form that was asked for."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from luckless.analysis.fight import CardFight, Fight
+from luckless.cli.console import note, write
+from luckless.errors import BadInput, printable, suggestion
+from luckless.report.page import Page
+from luckless.resolving import Resolved
+
+_encode = json.JSONEncoder(check_circular=False).encode
+
+
+class Output:
+    def __init__(
+        self,
+        json: bool = False,
+        csv: bool = False,
+        markdown: bool = False,
+        get: str | None = None,
+        explain: bool = False,
+    ) -> None:
+        chosen = [
+            name for name, on in (("json", json), ("csv", csv), ("markdown", markdown), ("get", get is not None)) if on
+        ]
+        if len(chosen) > 1:
+            raise BadInput(f"--{chosen[0]} and --{chosen[1]} ask for different output. Keep one.")
+        self.form = chosen[0] if chosen else "text"
+        self.field = get or ""
+        self.explain = explain
+        self._has_heading = False
+
+    @property
+    def is_page(self) -> bool:
+        return self.form in ("text", "markdown")
+
+    def drawn(self, page: Page) -> str:
+        if self.form == "markdown":
+            from luckless.report.markdown import drawn as as_markdown
+
+            return as_markdown(page)
+        from luckless.report.terminal import drawn
+
+        return drawn(page)
+
+    def data(self, data: Mapping[str, Any]) -> str:
+        if self.form == "json":
+            return _encode(data) + "\n"
+        if self.form == "get":
+            return "\n" if "error" in data else _bare(data, self.field) + "\n"
+        from luckless.report import rows
+
+        heading = "" if self._has_heading else rows.csv_lines([rows.CSV_COLUMNS])
+        self._has_heading = True
+        return heading + rows.csv_rows(data)
+
+    def result(self, done: Resolved) -> str:
+        return self.drawn(page_of(done, self.explain)) if self.is_page else self.data(done.data)
+
+    def finish(self, done: Resolved, text: str | None = None) -> None:
+        """Print a command's only result, and exit 1 if it is not what was expected."""
+        write(self.result(done) if text is None else text)
+        if report_mismatches(done.data):
+            raise SystemExit(1)
+
+
+def page_of(done: Resolved, explain: bool = False) -> Page:
+    if isinstance(done.done, Fight):
+        from luckless.report.battle import fight_page
+
+        return fight_page(done.scenario, done.done, explain)
+    if isinstance(done.done, CardFight):
+        from luckless.report.card import card_page
+
+        return card_page(done.scenario, done.done)
+    from luckless.report.odds import odds_page
+
+    return odds_page(done.scenario, done.done)
+
+
+def report_mismatches(data: Mapping[str, Any], where: str = "") -> bool:
+    for mismatch in data.get("mismatches", ()):
+        expected, got = (json.dumps(mismatch[key])[:200] for key in ("expected", "got"))
+        parts = (where, data["name"], f"{mismatch['field']}: expected {expected}, got {got}")
+        note(printable("Failed: " + ": ".join(part for part in parts if part)))
+    return bool(data.get("mismatches"))
+
+
+def _bare(data: Any, field: str) -> str:
+    above = ""
+    for key in field.split("."):
+        if isinstance(data, list) and key.removeprefix("-").isdecimal() and -len(data) <= int(key[:9]) < len(data):
+            data = data[int(key[:9])]
+        elif isinstance(data, dict) and key in data:
+            data = data[key]
+        elif isinstance(data, dict) and above in ("survivors", "rebuilding", "lost") and _is_a_unit(key):
+            data = 0  # results leave zeros out
+        else:
+            fix = suggestion(key, data) if isinstance(data, dict) and data else "--json shows the fields."
+            raise BadInput(f"the result has no field '{field}'. {fix}", "--get")
+        above = key
+    return printable(data) if isinstance(data, str) else json.dumps(data)
+
+
+def _is_a_unit(name: str) -> bool:
+    from luckless.rules.edition import BUILT_IN, built_in
+
+    return name in built_in(BUILT_IN[-1]).units

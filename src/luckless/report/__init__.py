@@ -1,0 +1,1 @@
+"""Views of results: tables, plain text, JSON, CSV and Markdown."""

@@ -1,0 +1,90 @@
+"""The questions of guided play, with what each answer would lead to."""
+
+from typing import NamedTuple
+
+from luckless.analysis.session import Session
+from luckless.report import arithmetic
+from luckless.report.board import in_brief
+from luckless.report.words import capital, counted, listed
+from luckless.rules.army import ROLES
+from luckless.rules.casualties import BY_ORDER, by_order
+from luckless.rules.events import Shot
+from luckless.rules.lineup import HIT
+from luckless.rules.protocol import Decision
+from luckless.rules.settlement import BattleResult, Bill
+
+
+class Offer(NamedTuple):
+    key: str
+    label: str
+    consequence: str = ""
+    barred: str = ""
+
+
+class Question(NamedTuple):
+    context: str
+    text: str
+    offers: list[Offer]
+
+
+_QUESTIONS = {
+    "withdraw": "do your submarines stay?",
+    "break off": "fight on, or break off?",
+    "retreat": "fight on, or pull back all that did not land?",
+    "concede": "the attacker breaks off. Let it go, or concede so that it must stay?",
+}
+
+
+def question(session: Session, decision: Decision) -> Question:
+    setup, who = session.setup, decision.who
+    name = setup.armies[who].name
+    whose = f"{ROLES[who].title()} ({name})" if name else ROLES[who].title()
+    about = decision.about
+    if isinstance(about, Shot):
+        amount = f"{about.dp} DP" if setup.luck == "none" else counted(about.dp // HIT, "hit")
+        offers = [
+            Offer(key, capital(key), "" if barred else _casualty(session, decision, about, key), barred)
+            for key, barred in decision.options
+        ]
+        return Question(capital(arithmetic.fired(setup, about)), f"{whose}: where do you take {amount}?", offers)
+    if isinstance(about, Bill):
+        cargo = "cargo " if about.aboard is not None else ""
+        text = f"{whose}: {cargo}{about.unit.label} has {about.damage} DP. Pay for it?"
+        return Question(
+            "", text, [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
+        )
+    offers = [Offer(key, capital(key), _leads_to(session.outlook(key), who)) for key in decision.legal]
+    forces = [listed(setup.edition, setup.lineups[role].counts(session.state.health[role])) for role in (0, 1)]
+    return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+
+
+def _leads_to(result: BattleResult | None, who: int, with_units: bool = True) -> str:
+    if result is None:
+        return "the dice decide"
+    own, other = result.sides[who], result.sides[1 - who]
+    left = f", keep {result.setup.edition.spell(kept, short=True) if (kept := own.counts()[0]) else 'nothing'}"
+    return f"{in_brief(result)}; you lose {own.ipc_lost} IPC to their {other.ipc_lost}{left if with_units else ''}"
+
+
+def _casualty(session: Session, decision: Decision, shot: Shot, key: str) -> str:
+    setup, who = session.setup, decision.who
+    parts = []
+    if key == BY_ORDER:
+        lineup, before = setup.lineups[who], session.state.health[who]
+        after = by_order(setup, who, before, shot.volley.reach, shot.dp)
+        now = [f"lose {setup.edition.spell(lost, short=True)}"] if (lost := lineup.lost_between(before, after)) else []
+        now += [f"{dp} DP on {stack.unit.short}" for stack, dp, _ in lineup.damaged(after)]
+        parts.append(", ".join(now) or "a first hit")
+    if setup.luck == "none":
+        parts.append(f"in the end {_leads_to(session.outlook(key), who, with_units=False)}")
+    return "; ".join(parts)
+
+
+def _settling(session: Session, who: int, bill: Bill, key: str) -> str:
+    if key != "sacrifice":
+        fate = "it stays on the map" if key == "repair" else "it returns when you next build"
+        return f"pay {bill.cost} IPC, against {bill.unit.cost} for a new one; {fate}"
+    paid, unpaid = session.outlook(bill.action), session.outlook(key)
+    text = f"pay nothing, and lose a unit worth {bill.unit.cost}"
+    text += " and its cargo" if bill.aboard is None and session.setup.lineups[who].stacks[bill.stack].cargo else ""
+    return f"{text}, and the capture" if paid and unpaid and paid.captured and not unpaid.captured else text

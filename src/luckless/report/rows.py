@@ -1,0 +1,106 @@
+"""One row for each of many results: the summary table and CSV. Rows are written as they come."""
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from luckless.errors import printable
+from luckless.report.words import LUCK, OUTCOMES, counted
+
+Result = Mapping[str, Any]
+
+HEADINGS = ["Scenario", "Game", "Result", "IPC lost", "Expect"]
+ALIGN = "lllrl"
+_WIDTHS = (22, 12, 24, 11, 6)
+_SIDE_FIELDS = ("survivors", "rebuilding", "lost", "ipc_lost")
+CSV_COLUMNS = [
+    *("name", "kind", "edition", "luck", "outcome", "captured", "rounds"),
+    *(f"{role}_{field}" for role in ("attacker", "defender") for field in _SIDE_FIELDS),
+    *("ipc_damage", "card_used", "destroyed", "remaining"),
+    *(f"chance_{outcome}" for outcome in OUTCOMES),
+    *("seed", "expect", "error"),
+]
+
+
+def _verdict(result: Result) -> str:
+    return "" if "mismatches" not in result else "FAILED" if result["mismatches"] else "ok"
+
+
+def summary(result: Result, number: int) -> list[str]:
+    name = printable(result["name"] or f"#{number}")
+    if "error" in result:
+        return [name, "", "bad input", "", ""]
+    game = result.get("edition", "Point Luck")
+    game += f" {LUCK[result['luck']]}" if result.get("luck", "none") != "none" else ""
+    if result["kind"] == "battle":
+        what = OUTCOMES[result["outcome"]] + (", captured" if result["captured"] else "")
+    elif result["kind"] == "raid":
+        what = f"raid: {result['ipc_damage']} damage"
+    elif result["kind"] == "odds":
+        from luckless.report.odds import percent
+
+        chances = []
+        for odds in result.get("by_luck", {"": result}).values():
+            wins, exact = odds["outcomes"]["attacker_wins"], not odds["error_bound"] and "sample" not in odds
+            other = sum(chance for outcome, chance in odds["outcomes"].items() if outcome != "attacker_wins")
+            chances.append(percent(wins, other, exact) + (f" {LUCK[odds['luck']]}" if "by_luck" in result else ""))
+        what = f"attacker wins {', '.join(chances)}"
+    else:
+        what = f"{counted(result['destroyed'], 'unit')} destroyed" if result["card_used"] else "card not used"
+    what += f" (seed {result['seed']})" if "seed" in result else ""
+    lost = " / ".join(f"{result[role]['ipc_lost']:.0f}" for role in ("attacker", "defender") if role in result)
+    return [name, printable(game), what, lost, _verdict(result)]
+
+
+def text_row(cells: list[str]) -> str:
+    """Fixed widths, so that no row waits for another. A long cell wraps."""
+    columns = [_wrapped(cell, width, align) for cell, width, align in zip(cells, _WIDTHS, ALIGN, strict=True)]
+    height = max(map(len, columns))
+    columns = [column + [" " * width] * (height - len(column)) for column, width in zip(columns, _WIDTHS, strict=True)]
+    return "".join(" ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+
+
+def text_heading() -> str:
+    return text_row(HEADINGS) + " ".join("-" * width for width in _WIDTHS) + "\n"
+
+
+def _wrapped(cell: str, width: int, align: str) -> list[str]:
+    if cell.isascii():
+        from textwrap import wrap
+
+        lines = [cell] if len(cell) <= width else wrap(cell, width) or [""]
+        return [line.rjust(width) if align == "r" else line.ljust(width) for line in lines]
+    from rich.cells import chop_cells, set_cell_size
+
+    return [set_cell_size(line, width) for line in chop_cells(cell, width)]
+
+
+def csv_rows(result: Result) -> str:
+    """Odds for several kinds of luck take a row each."""
+    rows = []
+    for part in result.get("by_luck", {"": {}}).values():
+        fields = {**result, **part, "expect": _verdict(result)}
+        if "rounds" in fields:
+            fields["rounds"] = len(fields["rounds"])
+        fields |= {f"chance_{outcome}": chance for outcome, chance in fields.get("outcomes", {}).items()}
+        for role in ("attacker", "defender"):
+            fields |= {f"{role}_{key}": value for key, value in fields.get(role, {}).items()}
+        rows.append([_cell(fields.get(column)) for column in CSV_COLUMNS])
+    return csv_lines(rows)
+
+
+def csv_lines(rows: list[list[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, dict):
+        value = ", ".join(f"{count:g} {name}" for name, count in value.items()) or "none"
+    if isinstance(value, str):
+        # A spreadsheet takes these openings for a formula; an apostrophe makes them text.
+        text = printable(value)
+        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return "" if value is None else str(value).lower()

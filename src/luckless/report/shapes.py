@@ -1,0 +1,131 @@
+"""The types of results, for programs. docs/scenarios.md says what each field means."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+Counts = dict[str, int]
+
+
+class _Result(TypedDict):
+    name: str | None
+    format: int
+    seed: NotRequired[int]
+    from_settings: NotRequired[list[str]]
+    unfinished: NotRequired[bool]
+    mismatches: NotRequired[list[dict[str, Any]]]
+
+
+class Repair(TypedDict):
+    unit: str
+    damage: int
+    action: Literal["repair", "rebuild", "sacrifice"]
+    cost: int
+
+
+class Side(TypedDict):
+    survivors: Counts
+    rebuilding: Counts
+    lost: Counts
+    repairs: list[Repair]
+    ipc_lost: int
+    first_hits: NotRequired[Counts]
+
+
+class RoundSide(TypedDict):
+    dealt: int
+    lost: Counts
+    carryover: Counts
+    ineffective: list[str]
+    hits: NotRequired[int]
+    rolls: NotRequired[list[int]]
+
+
+class Round(TypedDict):
+    number: int
+    attacker: RoundSide
+    defender: RoundSide
+
+
+class AaFire(TypedDict):
+    shots: int
+    lost: Counts
+    rolls: list[int]
+
+
+class _Fight(_Result):
+    edition: str
+    luck: str
+    house_rules: dict[str, str | bool]
+    aa: NotRequired[AaFire]
+    attacker: Side
+
+
+class BattleResult(_Fight):
+    kind: Literal["battle"]
+    outcome: str
+    captured: bool
+    rounds: list[Round]
+    defender: Side
+
+
+class RaidResult(_Fight):
+    kind: Literal["raid"]
+    ipc_damage: int
+    rolls: NotRequired[list[int]]
+
+
+class PointLuckResult(_Result):
+    kind: Literal["point_luck"]
+    card_used: bool
+    house_rules: dict[str, str | bool]
+    attacks: int
+    row: int | None
+    placement: list[int]
+    rolls: list[int]
+    automatic_hits: int
+    destroyed: int
+    remaining: int
+    attacks_left: int
+    victory_points: int | None
+    odds: list[float]
+
+
+class SideOdds(TypedDict):
+    ipc_lost: float
+    survivors: dict[str, float]
+    units_left: dict[str, float]
+
+
+class Trade(TypedDict):
+    mean: float
+    deviation: float
+    chances: dict[str, float]
+
+
+class Standing(TypedDict):
+    fought: float
+    held: float
+    attacker_ipc_lost: float
+    defender_ipc_lost: float
+
+
+class Forecast(TypedDict):
+    luck: str
+    outcomes: dict[str, float]
+    captured: float
+    attacker: SideOdds
+    defender: SideOdds
+    trade: Trade
+    error_bound: float
+    waves: NotRequired[list[Standing]]
+    counter: NotRequired[Standing]
+    sample: NotRequired[int]
+    margin: NotRequired[float]
+
+
+class OddsResult(_Result, Forecast):
+    kind: Literal["odds"]
+    edition: str
+    by_luck: NotRequired[dict[str, Forecast]]
+
+
+Result = BattleResult | RaidResult | PointLuckResult | OddsResult

@@ -1,0 +1,55 @@
+"""Resolving a scenario of any kind, and checking what it expected."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from luckless.analysis.dice import Tape
+from luckless.analysis.fight import CardFight, Fight, card_fight, fight
+from luckless.analysis.progress import Progress, unheard
+from luckless.analysis.scenario import Campaign, Scenario
+from luckless.report import data
+from luckless.rules.edition import built_in
+from luckless.rules.setup import Setup
+
+if TYPE_CHECKING:
+    from luckless.analysis.odds.campaign import Forecast
+
+
+class Resolved(NamedTuple):
+    scenario: Scenario
+    done: "Fight | CardFight | list[Forecast]"
+    data: dict[str, Any]  # the JSON result
+
+
+def resolved(scenario: Scenario, progress: Progress = unheard) -> Resolved:
+    subject = scenario.subject
+    if isinstance(subject, Setup):
+        tape = None if subject.luck == "none" else Tape(scenario.seed, scenario.dice)
+        return described(scenario, fight(subject, tape, scenario.answers))
+    if isinstance(subject, Campaign):
+        from luckless.analysis.odds.campaign import forecasts
+
+        return described(scenario, forecasts(subject, scenario.seed, progress))
+    return described(scenario, card_fight(subject, Tape(scenario.seed, scenario.dice)))
+
+
+def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast]") -> Resolved:
+    result: dict[str, Any] = {"name": scenario.name, "kind": scenario.kind, "format": data.FORMAT}
+    if isinstance(done, Fight):
+        edition = done.result.setup.edition
+        result |= data.raid(done) if done.result.setup.raid else data.battle(done)
+    elif isinstance(done, CardFight):
+        edition = built_in("classic")
+        result |= data.card(done)
+    else:
+        edition = done[0].setup.edition
+        result |= data.odds(done)
+    if scenario.from_settings:
+        result["from_settings"] = list(scenario.from_settings)
+    if scenario.unfinished:
+        result["unfinished"] = True
+    if scenario.expect is not None:
+        from luckless.files.expect import mismatches
+
+        found = mismatches(scenario.expect, result, scenario.tolerance, edition)
+        result["mismatches"] = [mismatch._asdict() for mismatch in found]
+    return Resolved(scenario, done, result)
