@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import typer
 
@@ -142,7 +142,7 @@ def _key(flag: Flag) -> str:
 def _collected(flags: Iterable[Flag], given: dict[str, Any]) -> dict[str, Any]:
     spec: dict[str, Any] = {}
     for flag in flags:
-        value = given.pop(_key(flag))
+        value = given.pop(_key(flag), None)
         if value is None or value == []:
             continue
         try:
@@ -164,6 +164,22 @@ def _joined(parts: list[dict[Any, Any]]) -> dict[Any, Any]:
     return whole
 
 
+class CommandLine:
+    words: ClassVar[list[str] | None] = None  # set before a command's module is loaded
+
+
+def _worth_declaring(flags: tuple[Flag, ...]) -> tuple[Flag, ...]:
+    """Typer takes about a millisecond over each flag, so only those typed are declared.
+
+    Help, completion and any other option need them all.
+    """
+    if CommandLine.words is None:
+        return flags
+    typed = {word.partition("=")[0].replace("--no-", "--") for word in CommandLine.words if word[:1] == "-" != word}
+    used = tuple(flag for flag in flags if flag.name in typed)
+    return used if len(used) == len(typed) else flags
+
+
 def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Add the flags to a command, whose first two parameters receive them as a scenario and an Output."""
 
@@ -179,7 +195,10 @@ def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., No
             except BadInput as error:
                 raise _naming_the_flag(error, flags) from None
 
-        parameters = [*list(inspect.signature(command).parameters.values())[2:], *map(_parameter, flags)]
+        parameters = [
+            *list(inspect.signature(command).parameters.values())[2:],
+            *map(_parameter, _worth_declaring(flags)),
+        ]
         del run.__wrapped__
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

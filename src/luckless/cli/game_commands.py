@@ -94,7 +94,7 @@ def build(
     output: Output,
     file: File,
     power: Power,
-    purchase: Annotated[str, typer.Argument(metavar="[ARMY]", help="New units to buy.")] = "none",
+    purchase: Annotated[str, typer.Argument(metavar="ARMY", help="New units to buy.")] = "none",
 ) -> None:
     """Place rebuilt units first, then a new purchase.
 

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from luckless.files.document import Document
 
 Attacker = Annotated[
-    str | None, typer.Argument(metavar="[ATTACKER]", help="An army or a roster; or alone, 'A vs B' or a scenario file.")
+    str | None, typer.Argument(metavar="ATTACKER", help="An army or a roster; or alone, 'A vs B' or a scenario file.")
 ]
-Defender = Annotated[str | None, typer.Argument(metavar="[DEFENDER]", help="An army or a roster.")]
+Defender = Annotated[str | None, typer.Argument(metavar="DEFENDER", help="An army or a roster.")]
 
 
 class Given:

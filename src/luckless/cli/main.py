@@ -1,84 +1,19 @@
-"""The `luckless` command."""
+"""The `luckless` command: its streams and its exit status."""
 
+import gc
 import io
 import os
 import re
 import sys
-from importlib import import_module
-from typing import Annotated
 
-import typer
-
-from luckless import __version__
-from luckless.cli.console import complain, on_terminal
 from luckless.errors import BadInput
-
-# Only the module of the command that was typed is loaded.
-_MODULES = {
-    "battle": "fight_commands",
-    "raid": "fight_commands",
-    "point-luck": "card_command",
-    "odds": "odds_command",
-    "plan": "plan_commands",
-    "run": "run_command",
-    "game": "game_commands",
-    "units": "reference_commands",
-    "rules": "reference_commands",
-    "schema": "reference_commands",
-}
-
-_HELP = """Axis & Allies battles without dice, with the arithmetic shown.
-
-On a terminal, luckless alone opens a menu.
-
-\b
-Examples:
-  luckless battle "8 inf, 3 arm, 2 ftr" "3 inf, 2 arm, 1 ftr"
-  luckless battle "6 inf 2 arm vs 4 inf, aa" --play
-  luckless plan attack --from "9 inf, 4 arm" --against "5 inf"
-  luckless odds "6 inf, 2 art" "5 inf" --edition 1942
-  luckless run scenarios --csv
-"""
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"luckless {__version__}")
-        raise typer.Exit
-
-
-def _bare(
-    context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
-    ] = False,
-) -> None:
-    if context.invoked_subcommand is None and on_terminal() and sys.stdout.isatty():
-        from luckless.cli.menu import Menu
-
-        Menu().run()
-    elif context.invoked_subcommand is None:
-        print(context.get_help())
-
-
-def application(typed: str = "") -> typer.Typer:
-    app = typer.Typer(
-        help=_HELP,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback(invoke_without_command=True)(_bare)
-    for name in [typed] if typed in _MODULES else _MODULES:
-        command = import_module(f"luckless.cli.{_MODULES[name]}").COMMANDS[name]
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    return app
 
 
 def main() -> None:
+    # Importing makes many objects and no garbage: looking for some would take a tenth of the start-up.
+    gc.set_threshold(200_000)
+    from luckless.cli.console import complain
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -86,8 +21,11 @@ def main() -> None:
     arguments = [f" {word}" if re.match(r"-(\d|\.\d|\s)", word) else word for word in sys.argv[1:]]
     try:
         try:
-            application(arguments[0] if arguments else "")(arguments, prog_name="luckless")
+            from luckless.cli.app import application
+
+            application(arguments)(arguments, prog_name="luckless")
         finally:
+            gc.freeze()  # nor is a search worth it on the way out
             sys.stdout.flush()
     except BadInput as error:
         complain(error)

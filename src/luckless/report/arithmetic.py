@@ -1,10 +1,12 @@
 """The arithmetic of a fight, a line for each event."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from luckless.report.page import Line, Page
 from luckless.report.words import counted
 from luckless.rules.army import ROLES
+from luckless.rules.edition import Unit
 from luckless.rules.events import AaSetAside, Barred, Bombed, BrokeOff, Event, Landed, Left, RoundBegan, Shot
 from luckless.rules.fire import Volley, air_power
 from luckless.rules.lineup import HIT, carryover, units_in
@@ -23,9 +25,12 @@ _LEFT = {
 
 
 def _sum(terms: Iterable[Term]) -> str:
+    alike: Counter[tuple[Unit, int]] = Counter()  # one type may stand in several stacks
+    for unit, count, value in terms:
+        alike[unit, value] += count
     return " + ".join(
         f"{unit.counted(count) if unit.short == unit.name else f'{count} {unit.short}'} x {value}"
-        for unit, count, value in terms
+        for (unit, value), count in alike.items()
     )
 
 
@@ -50,9 +55,9 @@ def rolls(setup: Setup, shot: Shot) -> str:
     sure, dice = dice_for(setup.luck, shot.volley)
     if not shot.faces and not shot.dp:
         return "no target"
-    parts, used = [f"{shot.volley.power}/6: {sure} sure"] if setup.luck == "low" else [], 0
+    parts, used = [f"{shot.volley.power} gives {sure} sure"] if setup.luck == "low" and sure else [], 0
     for count, value in dice:
-        parts.append(f"{faces(shot.faces[used : used + count])} at {value}")
+        parts.append(f"[{faces(shot.faces[used : used + count])}] needing {value}")
         used += count
     return ", ".join(parts)
 

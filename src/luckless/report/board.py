@@ -2,8 +2,9 @@
 
 from luckless.analysis.fight import Fight, under_other_rulings
 from luckless.report.page import Line, Page
-from luckless.report.words import OUTCOMES, counted, listed, rule_flag, seed_line
+from luckless.report.words import OUTCOMES, counted, rule_flag, seed_line
 from luckless.rules.army import ATTACKER, DEFENDER, ROLES, without
+from luckless.rules.regroup import afloat_or_aboard
 from luckless.rules.settlement import CLEARED, BattleResult, Bill
 
 _HAPPENED = {
@@ -82,7 +83,8 @@ def to_do(result: BattleResult, role: int) -> Page:
         steps.append(f"{edition.spell(hit)} hit once: {mends}.")
     if result.setup.at_sea and (stranded := side.without_a_deck(edition)):
         steps.append(f"No deck here for {counted(stranded, 'aircraft', 'aircraft')}: find an island or a carrier.")
-    steps.append(f"Left: {listed(edition, survivors)}. Lost in all: {side.ipc_lost} IPC.")
+    left = edition.spell(*afloat_or_aboard(result.setup, survivors)) if survivors else "nothing"
+    steps.append(f"Left: {left}. Lost in all: {side.ipc_lost} IPC.")
     return [Line(step, lead=("" if i else ROLES[role].title()).ljust(10)) for i, step in enumerate(steps)]
 
 

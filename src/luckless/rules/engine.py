@@ -8,6 +8,7 @@ from luckless.rules import steps_closing as closing
 from luckless.rules import steps_fire as firing
 from luckless.rules.army import ATTACKER, DEFENDER
 from luckless.rules.events import Event
+from luckless.rules.fire import fires_early
 from luckless.rules.lineup import Health
 from luckless.rules.protocol import Answer, Finished
 from luckless.rules.setup import Setup
@@ -77,7 +78,7 @@ def _opening_state(setup: Setup, asks: frozenset[str], health: tuple[Health, Hea
             luck=setup.luck != "none",
             dp=setup.luck == "none",
             subs=subs,
-            early=subs or bool(setup.bombardment),
+            early=fires_early(setup, ATTACKER) or fires_early(setup, DEFENDER),
             defenceless=attack.has_defenceless or defence.has_defenceless,
             break_off="break off" in asks or setup.armies[ATTACKER].may_break_off,
         )

@@ -1,5 +1,6 @@
 """Who fires when, how hard, and at what."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from luckless.rules.army import ATTACKER, DEFENDER
@@ -21,6 +22,7 @@ from luckless.rules.lineup import (
     Health,
     Lineup,
 )
+from luckless.rules.quick import made
 from luckless.rules.rounding import half_down
 from luckless.rules.setup import Setup, Term
 
@@ -33,7 +35,7 @@ class Volley(NamedTuple):
     role: int  # who fires
     pool: str  # aa, bombardment, first strike, submarines, aircraft or main
     reach: str
-    terms: tuple[Term, ...]
+    terms: Sequence[Term]
     power: int
     cut: int = 0  # already taken off the power, for AA fire that is set aside
 
@@ -69,6 +71,11 @@ def strikes_first(switches: Switches, role: int, enemy: int) -> bool:
     return not enemy & DESTROYER and (role == ATTACKER or switches.first_strike == "both")
 
 
+def fires_early(setup: Setup, role: int) -> bool:
+    """Whether the side can ever have an early volley."""
+    return bool(setup.lineups[role].subs or (role == ATTACKER and setup.bombardment))
+
+
 def noticed(switches: Switches, stance: int) -> int:
     """The parts of the enemy's stance that shape the volleys of a side with this stance."""
     restricted = stance & HAS_AIR and not air_hits_subs(switches, stance)
@@ -82,7 +89,7 @@ def early_volleys(setup: Setup, role: int, health: Health, enemy: int, first_rou
         terms = [term for term in _terms(lineup, health) if term[0].submarine]
         return [_volley(role, "first strike", SHIPS, terms)] if terms else []
     if first_round and role == ATTACKER and setup.bombardment and not switches.bombard_victims_fire:
-        return [_volley(role, "bombardment", ANY, list(setup.bombardment))]
+        return [_volley(role, "bombardment", ANY, setup.bombardment)]
     return []
 
 
@@ -107,7 +114,7 @@ def main_volleys(
             volleys.append(_volley(role, "aircraft", NO_SUBMARINES, air))
     elif first_round and role == ATTACKER and setup.bombardment and switches.bombard_victims_fire:
         if setup.luck == "low":
-            volleys.append(_volley(role, "bombardment", ANY, list(setup.bombardment)))
+            volleys.append(_volley(role, "bombardment", ANY, setup.bombardment))
         else:
             terms += setup.bombardment
     if terms:
@@ -115,11 +122,11 @@ def main_volleys(
     return volleys
 
 
-def _volley(role: int, pool: str, reach: str, terms: list[Term], cut: int = 0) -> Volley:
+def _volley(role: int, pool: str, reach: str, terms: Sequence[Term], cut: int = 0) -> Volley:
     power = -cut
     for _, count, value in terms:
         power += count * value
-    return Volley(role, pool, reach, tuple(terms), power, cut)
+    return made(Volley, (role, pool, reach, tuple(terms), power, cut))
 
 
 def _terms(lineup: Lineup, health: Health) -> list[Term]:
@@ -137,8 +144,9 @@ def _terms(lineup: Lineup, health: Health) -> list[Term]:
         for i in givers:
             support += (health[i] + slack) // HIT
         for i in takers:
-            lifted[i] = min(support, (health[i] + slack) // HIT)
-            support -= lifted[i]
+            count = (health[i] + slack) // HIT
+            lifted[i] = count = count if count < support else support
+            support -= count
     terms = []
     for i, unit, value, _ in lineup.shooters:
         if count := (health[i] + slack) // HIT:
@@ -150,7 +158,7 @@ def _terms(lineup: Lineup, health: Health) -> list[Term]:
     return terms
 
 
-def air_power(terms: list[Term] | tuple[Term, ...]) -> int:
+def air_power(terms: Sequence[Term]) -> int:
     return sum([count * value for unit, count, value in terms if unit.kind == "air"])
 
 

@@ -74,15 +74,16 @@ class Lineup:
         self.prices = tuple(stack.price for stack in stacks)
         self.empty: Health = (0,) * len(stacks)
         self.real = tuple(i for i, stack in enumerate(stacks) if not stack.first_hit)
+        self.members = tuple((i, unit.name) for i in self.real for unit in (stacks[i].unit, *stacks[i].cargo))
         self.shooters = tuple(
             Shooter(i, stack.unit, value, _fire_bit(stack.unit))
             for i, stack in enumerate(stacks)
             if not stack.first_hit and ((value := value_of(stack.unit, role)) or stack.unit.supported_by)
         )
         self.supports = self._supports() if role == ATTACKER else ()
-        self._bits = tuple(self._stack_bits(stack, switches, landing) for stack in stacks)
+        self._bits = tuple((i, *self._stack_bits(stack, switches, landing)) for i, stack in enumerate(stacks))
         self.air, self.subs, self.ground, self.guns, self.free = (
-            tuple(i for i, (alive, _) in enumerate(self._bits) if alive & bit)
+            tuple(i for i, alive, _ in self._bits if alive & bit)
             for bit in (HAS_AIR, HAS_SUBS, HAS_GROUND, HAS_GUNS, FREE)
         )
         self.has_defenceless = any(stack.unit.defenceless for stack in stacks)
@@ -121,41 +122,46 @@ class Lineup:
 
     def stance(self, health: Health) -> int:
         stance, least = 0, HIT - self.slack
-        for left, (alive, effective) in zip(health, self._bits, strict=False):
-            if left:
-                stance |= effective if left >= least else alive
+        for i, alive, effective in self._bits:
+            if health[i] >= least:
+                stance |= effective
+            elif health[i]:
+                stance |= alive
         return stance
 
     def count(self, health: Health, stacks: tuple[int, ...]) -> int:
-        return sum([(health[i] + HIT - 1) // HIT for i in stacks])
+        count = 0
+        for i in stacks:
+            count += (health[i] + HIT - 1) // HIT
+        return count
 
     def counts(self, health: Health) -> dict[str, int]:
         """Units by name, cargo included."""
-        return self.named([(left + HIT - 1) // HIT for left in health])
+        return self.lost_between(health, self.empty)
 
     def lost_between(self, before: Health, after: Health) -> dict[str, int]:
-        # Floor division of negatives counts the damaged front unit as still there.
-        return self.named([-now // HIT - -then // HIT for then, now in zip(before, after, strict=False)])
-
-    def named(self, per_stack: list[int]) -> dict[str, int]:
         counts: dict[str, int] = {}
-        for count, (unit, cargo, first_hit, _) in zip(per_stack, self.stacks, strict=False):
-            if count and not first_hit:
-                counts[unit.name] = counts.get(unit.name, 0) + count
-                for unit in cargo:
-                    counts[unit.name] = counts.get(unit.name, 0) + count
+        for i, name in self.members:
+            # Floor division of negatives counts the damaged front unit as still there.
+            if before[i] != after[i] and (count := -after[i] // HIT - -before[i] // HIT):
+                counts[name] = counts[name] + count if name in counts else count
         return counts
 
-    def worth(self, health: Health) -> int:
-        return sum([-(-left // HIT) * price for left, price in zip(health, self.prices, strict=False)])
+    def worth_between(self, before: Health, after: Health) -> int:
+        """The price of the units that were lost."""
+        worth = 0
+        for i in self.real:
+            if before[i] != after[i]:
+                worth += (-after[i] // HIT - -before[i] // HIT) * self.prices[i]
+        return worth
 
     def damaged(self, health: Health) -> list[tuple[Stack, int, bool]]:
         """Each damaged unit, its DP, and whether they make it ineffective."""
-        return [
-            (stack, dp, dp > self.slack and not stack.first_hit)
-            for stack, left in zip(self.stacks, health, strict=False)
-            if (dp := -left % HIT)
-        ]
+        found = []
+        for i, left in enumerate(health):
+            if dp := -left % HIT:
+                found.append((self.stacks[i], dp, dp > self.slack and not self.stacks[i].first_hit))
+        return found
 
 
 def _fire_bit(unit: Unit) -> int:

@@ -8,15 +8,23 @@ from luckless.rules.protocol import Faces
 Dice = tuple[tuple[int, int], ...]  # so many dice, hitting on this or less
 
 
+def pool_of(luck: Luck, volley: Volley) -> list[int]:
+    """The hits that need no roll, then the number of dice that hit on 1, on 2 or less, and so on to 6."""
+    pool = [0, 0, 0, 0, 0, 0, 0]
+    if luck == "low":
+        pool[0], remainder = divmod(volley.power, HIT)
+        if remainder:
+            pool[remainder] = 1
+    else:
+        for _, count, value in volley.terms:
+            pool[value if value < HIT else HIT] += count
+    return pool
+
+
 def dice_for(luck: Luck, volley: Volley) -> tuple[int, Dice]:
     """The hits that need no roll, and the dice to roll: those that need the lowest number first."""
-    if luck == "low":
-        sure, remainder = divmod(volley.power, HIT)
-        return sure, ((1, remainder),) if remainder else ()
-    counts = [0] * (HIT + 1)
-    for _, count, value in volley.terms:
-        counts[value if value < HIT else HIT] += count
-    return 0, tuple([(count, value) for value, count in enumerate(counts) if count])
+    sure, *counts = pool_of(luck, volley)
+    return sure, tuple([(count, value) for value, count in enumerate(counts, 1) if count])
 
 
 def hits_rolled(dice: Dice, faces: Faces) -> int:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from luckless.rules.army import DEFENDER, Army, without
+from luckless.rules.army import DEFENDER, Army, Counts, without
 from luckless.rules.lineup import HIT, Health, Lineup, Stack
 from luckless.rules.settlement import BattleResult, SideResult
 from luckless.rules.setup import Setup, may_join
@@ -36,13 +36,18 @@ def holders(setup: Setup) -> Army:
     return Army(staying)
 
 
+def afloat_or_aboard(setup: Setup, counts: Counts) -> tuple[dict[str, int], dict[str, int]]:
+    """Counts that include cargo, as units and cargo."""
+    units = setup.edition.units
+    cargo = {name: n for name, n in counts.items() if setup.at_sea and units[name].kind in ("ground", "gun")}
+    return without(counts, cargo), cargo
+
+
 def survivors(result: BattleResult, role: int) -> Army:
     """A side's army and standing orders, less its losses and what is being rebuilt."""
     setup, side = result.setup, result.sides[role]
     units, army = setup.edition.units, setup.armies[role]
-    alive = side.counts()[0]
-    cargo = {name: n for name, n in alive.items() if setup.at_sea and units[name].kind in ("ground", "gun")}
-    left = without(alive, cargo)
+    left, cargo = afloat_or_aboard(setup, side.counts()[0])
     if role == DEFENDER and not result.captured:
         left |= {name: count for name, count in army.units.items() if not setup.edition.fights(units[name])}
     first_hits = {} if setup.edition.switches.ships_mend else side.first_hits()

@@ -32,12 +32,10 @@ def repair_cost(role: int, price: int, dp: int) -> int:
 
 def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
     """What paying for each damaged unit would mean. The dearest come first, in case cash runs out."""
-    damaged = [
-        (-lineup.prices[i], i, dp, is_away)
-        for is_away, part in ((False, health), (True, away))
-        for i in lineup.real
-        if (dp := -part[i] % HIT)
-    ]
+    damaged = []
+    for i in lineup.real:
+        if health[i] % HIT or away[i] % HIT:  # a stack leaves whole, so only one of the two has units
+            damaged.append((-lineup.prices[i], i, -(health[i] + away[i]) % HIT, away[i] > 0))
     bills: list[Bill] = []
     for _, i, dp, is_away in sorted(damaged):
         action: Action = "rebuild" if dp > lineup.slack else "repair"
@@ -69,8 +67,9 @@ class SideResult(NamedTuple):
 
     @property
     def ipc_lost(self) -> int:
-        worth = self.lineup.worth
-        lost = worth(self.start) - worth(self.health) - (worth(self.away) if any(self.away) else 0)
+        lost = self.lineup.worth_between(self.start, self.health)
+        if any(self.away):
+            lost -= self.lineup.worth_between(self.away, self.lineup.empty)
         for bill in self.bills:
             lost += bill.unit.cost if bill.action == "sacrifice" else bill.cost
         return lost
@@ -86,9 +85,10 @@ class SideResult(NamedTuple):
     def counts(self) -> tuple[dict[str, int], dict[str, int], dict[str, int]]:
         """Survivors, rebuilding and lost, which add up to the starting force."""
         survivors = self.lineup.counts(self.health)
+        lost = self.lineup.lost_between(self.start, self.health)
         if any(self.away):
-            survivors = added(survivors, self.lineup.counts(self.away))
-        lost = without(self.lineup.counts(self.start), survivors)
+            away = self.lineup.counts(self.away)
+            survivors, lost = added(survivors, away), without(lost, away)
         rebuilding: dict[str, int] = {}
         for bill in self.bills:
             if bill.action != "repair":
@@ -101,7 +101,7 @@ class SideResult(NamedTuple):
 
     def standing(self, with_away: bool = True) -> list[int]:
         """How many units of each stack are on the map after settlement."""
-        units = [units_in(left) for left in self.health]
+        units = [-(-left // HIT) for left in self.health]
         if with_away and any(self.away):
             units = [count + units_in(left) for count, left in zip(units, self.away, strict=True)]
         for bill in self.bills:
@@ -115,7 +115,7 @@ class SideResult(NamedTuple):
             return {}
         standing = self.standing()
         whole = {stack.unit.name: count for stack, count in zip(stacks, standing, strict=True) if stack.first_hit}
-        return without({name: n for name, n in self.lineup.named(standing).items() if name in whole}, whole)
+        return without(added(*({name: standing[i]} for i, name in self.lineup.members if name in whole)), whole)
 
     def without_a_deck(self, edition: Edition) -> int:
         """Surviving carrier aircraft for which no undamaged carrier has room."""

@@ -21,6 +21,7 @@ from luckless.rules.lineup import (
     Health,
 )
 from luckless.rules.protocol import Decision, Option
+from luckless.rules.quick import made
 from luckless.rules.setup import Setup
 from luckless.rules.state import Table
 from luckless.rules.steps_fire import aa_lands
@@ -47,7 +48,7 @@ def _defenceless_die(t: Table, role: int) -> bool:
 
 def end_round(t: Table) -> None:
     if t.round:
-        t.events.append(RoundEnded(t.round, t.health))
+        t.events.append(made(RoundEnded, (t.round, t.health)))
 
 
 def judge(t: Table) -> None:

@@ -7,6 +7,7 @@ from luckless.rules.fire import SetAside, Volley
 from luckless.rules.lineup import AIRCRAFT, HAS_GROUND, HIT, NO_SUBMARINES, Health
 from luckless.rules.luck import dice_for, hits_rolled
 from luckless.rules.protocol import Chance, Decision, Option
+from luckless.rules.quick import made
 from luckless.rules.state import Table
 
 
@@ -22,7 +23,7 @@ def guns_fire(t: Table) -> None:
 
 def begin_round(t: Table) -> None:
     t.round += 1
-    t.events.append(RoundBegan(t.round, t.health))
+    t.events.append(made(RoundBegan, (t.round, t.health)))
     if t.aside and t.round == 1:
         t.events.append(HouseRuleUsed("aa_reduction"))
 
@@ -43,7 +44,7 @@ def main_fire(t: Table) -> None:
 
 def _aim(t: Table, volleys: list[Volley]) -> None:
     if t.setup.luck == "none":
-        t.shots = tuple([Shot(volley, volley.power) for volley in volleys])
+        t.shots = tuple([made(Shot, (volley, volley.power, ())) for volley in volleys])
     else:
         t.unrolled = tuple(volleys)
 
@@ -83,7 +84,7 @@ def land(t: Table) -> Decision | None:
         before = t.health[victim]
         after = casualties.take(before, t.setup.lineups[victim].targets[shot.volley.reach], shot.dp)
         t.set_health(victim, after)
-        t.events.append(Landed(shot, before, after))
+        t.events.append(made(Landed, (shot, before, after)))
     t.shots = ()
     return None
 

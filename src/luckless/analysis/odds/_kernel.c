@@ -165,7 +165,18 @@ static void add_product(double *grid, size_t width, const Spread *rows, const Sp
     const double *__restrict chance = columns->chance;
     int in_a_run = 1;
     for (int j = 1; j < size; j++) in_a_run &= column[j] == column[0] + j;
-    for (int i = 0; i < rows->size; i++) {
+    int i = 0;
+    for (; in_a_run && i + 4 <= rows->size; i += 4) { /* runs are short, so four lines share one loop */
+        double *first = grid + column[0];
+        double *__restrict a = first + rows->state[i] * width, *__restrict b = first + rows->state[i + 1] * width;
+        double *__restrict c = first + rows->state[i + 2] * width, *__restrict d = first + rows->state[i + 3] * width;
+        const double *weights = rows->chance + i;
+        const double to_a = mass * weights[0], to_b = mass * weights[1], to_c = mass * weights[2], to_d = mass * weights[3];
+#pragma GCC ivdep
+        for (int j = 0; j < size; j++)
+            a[j] += to_a * chance[j], b[j] += to_b * chance[j], c[j] += to_c * chance[j], d[j] += to_d * chance[j];
+    }
+    for (; i < rows->size; i++) {
         double *__restrict line = grid + (size_t)rows->state[i] * width + (in_a_run ? column[0] : 0);
         const double weight = mass * rows->chance[i];
         if (in_a_run)

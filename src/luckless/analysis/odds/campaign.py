@@ -30,7 +30,7 @@ class Standing(NamedTuple):
 class Forecast(NamedTuple):
     setup: Setup
     first: Odds
-    waves: list[Standing]  # the first battle, then each wave
+    waves: list[Standing]  # the first battle, then each wave; empty if nothing follows the first
     counter: Standing | None
     dropped: float
     sample: int | None = None
@@ -67,7 +67,7 @@ class _Run:
         standings: list[Standing] = []
         winners: list[list[Ending]] = []
         fought, held = 1.0, 0.0
-        for number, wave in enumerate(waves):
+        for number, wave in enumerate(waves if campaign.then or counters else ()):
             if number:
                 seeds = self._seeds(wave, [(ending.defender, ending.chance) for ending in endings])
                 fought, endings = sum(seeds.values()), self._endings(wave, seeds)
@@ -136,9 +136,8 @@ class _Run:
         self, lost: list[float], battle: Setup, seeds: Seeds, endings: list[Ending], attacking: int
     ) -> None:
         """Add one battle's mean losses. `attacking` says which of the first battle's sides attacks in it."""
-        worth = battle.lineups[DEFENDER].worth
-        full = worth(battle.health[DEFENDER])
-        absent = sum(chance * (full - worth(defender)) for (_, defender), chance in seeds.items())
+        missing, full = battle.lineups[DEFENDER].worth_between, battle.health[DEFENDER]
+        absent = sum(chance * missing(full, defender) for (_, defender), chance in seeds.items())
         lost[attacking] += sum(ending.chance * ending.attacker.ipc_lost for ending in endings)
         lost[1 - attacking] += sum(ending.chance * ending.defender.ipc_lost for ending in endings) - absent
 

@@ -40,8 +40,10 @@ def _binomial(hits_on: int, dice: int, cap: int) -> Chances:
 
 class _Side:
     def __init__(self, packed: Packed, cap: int) -> None:
-        rows = np.array(packed.rows).reshape(-1, 2 + REACHES + VIEWS * 2 * POOLS)
-        pools = [_Pool(numbers, cap) for numbers in np.array(packed.pools).reshape(-1, 2 + FACES).tolist()]
+        rows = np.frombuffer(packed.rows, np.intc).reshape(-1, 2 + REACHES + VIEWS * 2 * POOLS)
+        pools = [
+            _Pool(numbers, cap) for numbers in np.frombuffer(packed.pools, np.intc).reshape(-1, 2 + FACES).tolist()
+        ]
         self.states = len(rows)
         self.view: list[int] = rows[:, 0].tolist()
         self.profile: list[int] = rows[:, 1].tolist()

@@ -15,6 +15,7 @@ from luckless.rules.engine import Force, between_rounds
 from luckless.rules.fire import aa_volleys
 from luckless.rules.lineup import HIT, Health
 from luckless.rules.luck import dice_for
+from luckless.rules.quick import made
 from luckless.rules.settlement import SideResult
 from luckless.rules.setup import Setup
 from luckless.rules.steps_between import last_counted_round
@@ -133,14 +134,16 @@ class _Solver:
 
     def _route(self, live: Pairs, outcome: str, attacker: Force, defender: Force, chance: float) -> None:
         if outcome:
-            self.endings.append(Ending(outcome, self._side(ATTACKER, attacker), self._side(DEFENDER, defender), chance))
+            one = self.sides[ATTACKER].get(attacker) or self._side(ATTACKER, attacker)
+            two = self.sides[DEFENDER].get(defender) or self._side(DEFENDER, defender)
+            self.endings.append(made(Ending, (outcome, one, two, chance)))
         else:
             live[attacker, defender] += chance
 
     def _side(self, role: int, force: Force) -> SideResult:
-        side = self.sides[role].get(force)
-        if side is None:
-            side = self.sides[role][force] = SideResult(self.setup.lineups[role], self.setup.health[role], *force)
+        side = self.sides[role][force] = made(
+            SideResult, (self.setup.lineups[role], self.setup.health[role], *force, ())
+        )
         return side
 
 

@@ -1,11 +1,16 @@
 """The figures that players ask for, summed over a battle's endings."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import partial
+from operator import mul, sub
+from typing import NamedTuple, TypeVar
 
 from luckless.analysis.odds.solver import Ending
 from luckless.rules.settlement import OUTCOMES, SideResult, captures
 from luckless.rules.setup import Setup
+
+Key = TypeVar("Key")
 
 
 class SideOdds(NamedTuple):
@@ -40,42 +45,45 @@ class Odds(NamedTuple):
         return max(self.trade)
 
 
-class _Tally:
-    """One side's results. Many endings share each of them, so each is worked out once."""
-
-    def __init__(self) -> None:
-        self.seen: dict[int, tuple[SideResult, int, list[float]]] = {}
-
-    def add(self, side: SideResult, chance: float) -> int:
-        entry = self.seen.get(id(side))
-        if entry is None:
-            entry = self.seen[id(side)] = (side, side.ipc_lost, [0.0])
-        entry[2][0] += chance
-        return entry[1]
-
-    def odds(self) -> SideOdds:
-        ipc_lost = 0.0
-        survivors: dict[str, float] = defaultdict(float)
-        units_left: dict[int, float] = defaultdict(float)
-        for side, lost, (chance,) in self.seen.values():
-            ipc_lost += lost * chance
-            standing = side.standing()
-            units_left[sum([standing[i] for i in side.lineup.real])] += chance
-            for name, count in (side.counts()[0] if side.bills else side.lineup.named(standing)).items():
-                survivors[name] += count * chance
-        return SideOdds(ipc_lost, dict(survivors), dict(sorted(units_left.items())))
+def _side_odds(sides: list[SideResult], chances: list[float], losses: list[int]) -> SideOdds:
+    lineup = sides[0].lineup
+    stacks = list(zip(*[side.standing() for side in sides], strict=True))
+    survivors: dict[str, float] = defaultdict(float)
+    for i, name in lineup.members:
+        survivors[name] += sum(map(mul, stacks[i], chances))
+    for side, chance in zip(sides, chances, strict=True):
+        for bill in side.bills:
+            if bill.aboard is not None and bill.action != side.bills[bill.aboard].action == "repair":
+                survivors[bill.unit.name] -= chance  # cargo given up, though its transport sails on
+    units_left: dict[int, float] = defaultdict(float)
+    for units, chance in zip(
+        map(sum, zip([0] * len(sides), *[stacks[i] for i in lineup.real], strict=True)), chances, strict=True
+    ):
+        units_left[units] += chance
+    left = {name: mean for name, mean in survivors.items() if mean}
+    return SideOdds(sum(map(mul, losses, chances)), left, dict(sorted(units_left.items())))
 
 
 def summarise(setup: Setup, endings: list[Ending]) -> Odds:
-    outcomes = dict.fromkeys(OUTCOMES, 0.0)
-    trade: dict[int, float] = defaultdict(float)
-    attack, defence = _Tally(), _Tally()
-    captured = [0.0, 0.0]
-    for outcome, attacker, defender, chance in endings:
-        outcomes[outcome] += chance
-        trade[defence.add(defender, chance) - attack.add(attacker, chance)] += chance
-        captured[captures(setup, outcome, attacker)] += chance
-    outcomes = {outcome: min(1.0, chance) for outcome, chance in outcomes.items()}
-    return Odds(
-        outcomes, min(1.0, captured[1]), captured[0], (attack.odds(), defence.odds()), dict(sorted(trade.items()))
-    )
+    names, attackers, defenders, chances = zip(*endings, strict=True)
+    sides, losses = [], []
+    for results in (attackers, defenders):
+        # Many endings share each result, as one object, so each is worked out once.
+        keys = list(map(id, results))
+        distinct = dict(zip(keys, results, strict=True))
+        lost = {key: side.ipc_lost for key, side in distinct.items()}
+        losses.append(list(map(lost.__getitem__, keys)))
+        sides.append(_side_odds(list(distinct.values()), list(_summed(keys, chances).values()), list(lost.values())))
+    outcomes = dict.fromkeys(OUTCOMES, 0.0) | {
+        name: min(1.0, chance) for name, chance in _summed(names, chances).items()
+    }
+    captured = _summed(map(partial(captures, setup), names, attackers), chances)
+    trade = dict(sorted(_summed(map(sub, losses[1], losses[0]), chances).items()))
+    return Odds(outcomes, min(1.0, captured[True]), captured[False], (sides[0], sides[1]), trade)
+
+
+def _summed(keys: Iterable[Key], chances: Iterable[float]) -> dict[Key, float]:
+    totals: dict[Key, float] = defaultdict(float)
+    for key, chance in zip(keys, chances, strict=True):
+        totals[key] += chance
+    return totals

@@ -1,4 +1,4 @@
-"""What the rules say about each side, laid out as plain numbers for the kernel.
+"""What the rules say about each side, laid out as C ints for the kernel.
 
 A row describes one state of a side, and hits only ever lead to a later row:
     view      which of VIEWS the enemy's fire sees
@@ -8,8 +8,8 @@ A row describes one state of a side, and hits only ever lead to a later row:
 A pool is its reach, its sure hits, and how many dice hit on each of FACES or less.
 """
 
-from array import array
 from collections.abc import Iterable
+from struct import Struct
 from typing import NamedTuple
 
 from luckless.errors import BadInput
@@ -19,7 +19,7 @@ from luckless.rules.casualties import take
 from luckless.rules.engine import Force
 from luckless.rules.fire import Volley
 from luckless.rules.lineup import ANY, HIT, Health
-from luckless.rules.luck import Dice, dice_for
+from luckless.rules.luck import pool_of
 from luckless.rules.setup import Setup
 from luckless.rules.steps_between import has_had_enough
 
@@ -29,12 +29,12 @@ MOST_STATES = 25_000
 
 _VIEWS = [bits for bits in range(fire.SEEN_BY_ENEMY + 1) if bits & fire.SEEN_BY_ENEMY == bits]
 _VIEW_OF = {bits: view for view, bits in enumerate(_VIEWS)}
-_PADDING = [(-1,) * (POOLS - used) for used in range(POOLS + 1)]
+_FIRE, _POOL = Struct(f"{2 * POOLS}i").pack, Struct(f"{2 + FACES}i").pack
 
 
 class Packed(NamedTuple):
-    rows: "array[int]"
-    pools: "array[int]"
+    rows: bytes
+    pools: bytes
     most_hits: int
 
 
@@ -57,9 +57,10 @@ class SideTable:
         self.profiles: list[int] = []
         self.examples: list[Force] = []  # one force for each profile
         self._after: dict[Health, list[Health]] = {}
-        self._facts: dict[tuple[Health, bool], tuple[int, int, tuple[int, ...]]] = {}
-        self._pool_numbers: dict[tuple[str, tuple[int, Dice]], int] = {}
-        self._pools: list[int] = []
+        self._facts: dict[tuple[Health, bool], tuple[int, int, bytes]] = {}
+        self._pools: dict[bytes, int] = {}
+        self._fires_early = fire.fires_early(setup, role)
+        self._may_leave = role == ATTACKER and setup.armies[role].may_break_off
 
     def explore(self, seeds: Iterable[Force], reaches: list[str]) -> None:
         """Find every state to which hits of these reaches can bring the seeds."""
@@ -86,38 +87,41 @@ class SideTable:
             if (health, first_round) not in self._facts:
                 self._facts[health, first_round] = self._ask_rules(health, first_round)
 
-    def _ask_rules(self, health: Health, first_round: bool) -> tuple[int, int, tuple[int, ...]]:
-        setup, role = self.setup, self.role
+    def _ask_rules(self, health: Health, first_round: bool) -> tuple[int, int, bytes]:
         stance = self.lineup.stance(health)
-        noticed = fire.noticed(setup.edition.switches, stance) & self.enemy_stance
+        noticed = self.enemy_stance & fire.SEEN_BY_ENEMY and self.enemy_stance & fire.noticed(
+            self.setup.edition.switches, stance
+        )
         if noticed:
-            by_view = {seen: self._fire(health, seen, first_round) for seen in {bits & noticed for bits in _VIEWS}}
-            pools = sum([by_view[bits & noticed] for bits in _VIEWS], ())
+            by_view = {seen: self._fire(health, seen, first_round) for seen in _VIEWS if seen & noticed == seen}
+            pools = b"".join([by_view[bits & noticed] for bits in _VIEWS])
         else:
             pools = self._fire(health, 0, first_round) * VIEWS
-        leaving = role == ATTACKER and setup.armies[role].may_break_off and has_had_enough(setup, health)
+        leaving = self._may_leave and has_had_enough(self.setup, health)
         return _VIEW_OF[stance & fire.SEEN_BY_ENEMY], 2 * stance + leaving, pools
 
-    def _fire(self, health: Health, enemy: int, first_round: bool) -> tuple[int, ...]:
-        early = fire.early_volleys(self.setup, self.role, health, enemy, first_round)
-        late = fire.main_volleys(self.setup, self.role, health, enemy, first_round)
-        return (*map(self._pool, early), *_PADDING[len(early)], *map(self._pool, late), *_PADDING[len(late)])
+    def _fire(self, health: Health, enemy: int, first_round: bool) -> bytes:
+        numbers = [-1] * (2 * POOLS)
+        if self._fires_early:
+            self._number(fire.early_volleys(self.setup, self.role, health, enemy, first_round), numbers, 0)
+        self._number(fire.main_volleys(self.setup, self.role, health, enemy, first_round), numbers, POOLS)
+        return _FIRE(*numbers)
 
-    def _pool(self, volley: Volley) -> int:
-        key = (volley.reach, dice_for(self.setup.luck, volley))
-        number = self._pool_numbers.get(key)
-        if number is None:
-            number = self._pool_numbers[key] = len(self._pool_numbers)
+    def _number(self, volleys: list[Volley], numbers: list[int], at: int) -> None:
+        for volley in volleys:
             if volley.reach not in self.reaches:
                 self.reaches.append(volley.reach)
-            self._pools += pool_numbers(self.reaches.index(volley.reach), *key[1])
-        return number
+            pool = _POOL(self.reaches.index(volley.reach), *pool_of(self.setup.luck, volley))
+            numbers[at] = self._pools.setdefault(pool, len(self._pools))
+            at += 1
 
     def packed(self, first_round: bool) -> Packed:
-        rows: list[int] = []
+        rows = []
         numbered: dict[int, int] = {}
         self.profiles, self.examples = [], []
         place = self.place
+        unused = REACHES - len(self._after[self.forces[0][0]])
+        head = Struct(f"{2 + REACHES - unused}i{unused * Struct('i').size}x").pack
         for force in self.forces:
             health, away = force
             view, profile, pools = self._facts[health, first_round]
@@ -125,16 +129,8 @@ class SideTable:
                 numbered[profile] = len(numbered)
                 self.examples.append(force)
             self.profiles.append(numbered[profile])
-            after = [place[hurt, away] for hurt in self._after[health]]
-            rows += (view, numbered[profile], *after, *(0,) * (REACHES - len(after)), *pools)
-        return Packed(array("i", rows), array("i", self._pools), sum(self.forces[0][0]) // HIT)
-
-
-def pool_numbers(reach: int, sure: int, dice: Dice) -> list[int]:
-    numbers = [reach, sure] + [0] * FACES
-    for count, hits_on in dice:
-        numbers[1 + hits_on] = count
-    return numbers
+            rows.append(head(view, numbered[profile], *[place[hurt, away] for hurt in self._after[health]]) + pools)
+        return Packed(b"".join(rows), b"".join(self._pools), sum(self.forces[0][0]) // HIT)
 
 
 def lay_out(

@@ -1,0 +1,31 @@
+"""Shared by the benchmarks. Each figure is a ratio of times taken in turns within one run."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+LUCKLESS = [sys.executable, "-m", "luckless"]
+CASES = Path(__file__).parent.parent / "cases"
+ONE_LINE_BATTLE = [*LUCKLESS, "battle", "8 inf, 3 arm", "6 inf"]
+
+
+def process(command):
+    return lambda: subprocess.run(command, check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def in_turns(works, turns, pick=median):
+    """The time of each work, after one turn to warm up."""
+    times = [[seconds(work) for work in works] for _ in range(turns + 1)][1:]
+    return [pick(column) for column in zip(*times, strict=True)]
+
+
+def report(what, ours, base, target=""):
+    print(f"{what:<50} {1000 * ours:>10.2f} / {1000 * base:>9.2f} ms = {ours / base:>6.2f}  {target}")
