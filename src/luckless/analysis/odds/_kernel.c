@@ -7,7 +7,7 @@
 
 enum { VIEWS = 4, POOLS = 3, REACHES = 3, FACES = 6 };
 enum { LOOK_BACK = 24 }; /* earlier pools searched for one to build on */
-#define TINY 1e-200      /* far below any error bound, and well above slow denormal numbers */
+#define TINY 1e-200      /* a floor, so that the unlikely never rounds to the impossible */
 
 typedef struct { int view, profile, next[REACHES], fire[VIEWS][2][POOLS]; } Row;
 typedef struct { int reach, sure, dice[FACES]; } Pool;
@@ -62,9 +62,10 @@ static int count_hits(Side *side, int index, int cap) {
         for (int die = base < 0 ? 0 : side->pools[base].dice[face]; die < pool->dice[face]; die++) {
             top += top < cap;
             exactly[top] += exactly[top - 1] * hit;
+            if (exactly[top] > 0 && exactly[top] < TINY) exactly[top] = TINY;
             for (int k = top - 1; k >= 0; k--) {
                 double chance = exactly[k] * miss + (k ? exactly[k - 1] * hit : 0);
-                exactly[k] = chance < TINY ? 0 : chance;
+                exactly[k] = chance > 0 && chance < TINY ? TINY : chance;
             }
         }
     }

@@ -12,6 +12,7 @@ from luckless.analysis.progress import Progress
 Chances = NDArray[np.float64]
 Places = NDArray[np.intp]
 Mass = tuple[int, int, float]
+_TINY = 1e-200  # a floor, so that the unlikely never rounds to the impossible
 
 
 class _Pool:
@@ -21,6 +22,7 @@ class _Pool:
         for face, count in enumerate(dice):
             if count:
                 exactly = _capped(np.convolve(exactly, _binomial(face + 1, count, cap)), cap)
+        exactly[dice[-1] :] = np.maximum(exactly[dice[-1] :], _TINY)  # dice that hit on 6 never miss
         self.exactly = exactly
         self.fewer: list[float] = [0.0, *np.cumsum(exactly[:-1]).tolist()]
         self.more_from_top: list[float] = [0.0, *np.cumsum(exactly[:0:-1]).tolist()]

@@ -28,6 +28,7 @@ except ImportError:
 ERROR_BOUND = 1e-9
 _AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
 _SMALL = 1500  # with fewer pairs than this, pruning saves nothing
+_WORTH_A_SECOND_LOOK = 12_000
 _NEXT_TO_NOTHING = 1e-150
 
 Seeds = Mapping[tuple[Health, Health], float]
@@ -48,11 +49,14 @@ class Solution(NamedTuple):
 
 def solve(setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float = ERROR_BOUND) -> Solution:
     """`seeds` holds the chance of each pair of forces with which the battle may start."""
-    if max((sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds) > MOST_PAIRS:
+    pairs = max((sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds)
+    if pairs > MOST_PAIRS:
         raise too_large()
     aim = _AIM
     while (solution := _Solver(setup, aim, progress).run(seeds)).dropped > bound:
         aim /= 1000
+    if solution.dropped and pairs < _WORTH_A_SECOND_LOOK and len({ending.outcome for ending in solution.endings}) == 1:
+        return _Solver(setup, _NEXT_TO_NOTHING, progress).run(seeds)  # to tell the certain from the all but certain
     return solution
 
 

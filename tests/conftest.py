@@ -1,0 +1,63 @@
+import io
+import json
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from luckless.cli.app import application
+from luckless.cli.main import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
+settings.load_profile("seeded")
+application([])  # loads every command with all its flags, so that one process can run many command lines
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def results(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def result(self):
+        assert self.status == 0, self.err
+        (only,) = self.results
+        return only
+
+    @property
+    def text(self):
+        """The output with its wrapping undone."""
+        return " ".join(self.out.split())
+
+    def refused(self, *words):
+        return self.status == 2 and all(word.lower() in self.err.lower() for word in words)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def luckless(monkeypatch, capsys):
+    """Runs a command line in this process, with no terminal."""
+
+    def run(*words, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["luckless", *map(str, words)])
+        monkeypatch.setattr(
+            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin))
+        )
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Ran(stop.value.code or 0, *capsys.readouterr())
+
+    return run

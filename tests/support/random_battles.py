@@ -1,0 +1,62 @@
+"""Seeded battles of every sort."""
+
+from luckless.errors import BadInput
+from luckless.files.building import build
+from luckless.rules.edition import built_in
+
+
+def some(rng, names, most, chance=0.6):
+    return {name: rng.randint(1, most) for name in names if rng.random() < chance}
+
+
+def units_of(edition, *kinds):
+    return [unit.name for unit in built_in(edition).units.values() if unit.kind in kinds]
+
+
+def random_side(rng, edition, role, at_sea, most, plain=False):
+    units = built_in(edition).units
+    if at_sea:
+        names = [name for name in units_of(edition, "sea", "air") if role == "attacker" or units[name].defends_at_sea]
+    else:
+        names = units_of(edition, "ground", "air", *(["gun"] if role == "defender" else []))
+    side = {"units": some(rng, names, most, min(0.6, 3 / len(names)))}
+    if not at_sea and role == "attacker" and rng.random() < 0.25:
+        side["units"] |= some(rng, [name for name in units if units[name].bombards], 2, 0.8)
+    if rng.random() < 0.35:
+        side["order_of_loss"] = rng.sample(list(side["units"]), rng.randint(0, len(side["units"])))
+    if rng.random() < 0.2:
+        side["repair"] = False
+    if at_sea and rng.random() < 0.3:
+        side["withdraw_subs_after"] = rng.randint(0, 2)
+    if role == "defender":
+        side["concede"] = rng.random() < 0.3
+    elif not at_sea:
+        side["keep_land"] = rng.random() < 0.3
+    if plain:
+        return side
+    if at_sea and "transport" in side["units"] and rng.random() < 0.5:
+        side["cargo"] = some(rng, ["infantry", "tank"], side["units"]["transport"])
+    if role == "attacker":
+        order = rng.choice(["break_off_after", "break_off_at", "save_air", None, None, None, None])
+        if order:
+            side[order] = True if order == "save_air" else rng.randint(1, 3)
+        ground = {name: count for name, count in side["units"].items() if units[name].kind == "ground"}
+        if len(ground) > 1 and rng.random() < 0.3:
+            side |= {"amphibious": True, "overland": dict([ground.popitem()])}
+    return side
+
+
+def random_battle(rng, edition="classic", luck="none", most=4, at_sea=None):
+    while True:
+        sea = rng.random() < 0.5 if at_sea is None else at_sea
+        spec = {role: random_side(rng, edition, role, sea, most) for role in ("attacker", "defender")}
+        spec |= {"edition": edition, "luck": luck, "house_rules": random_house_rules(rng)}
+        try:
+            build(spec)
+        except BadInput:  # no attacker, too much cargo, or nothing to land
+            continue
+        return spec
+
+
+def random_house_rules(rng):
+    return {"aa_reduction": rng.choice(["sixth", "sixth", "six"]), "finish_off": rng.random() < 0.3}

@@ -1,0 +1,43 @@
+"""The judge of the odds solver: every result of every roll, through the engine itself."""
+
+from collections import defaultdict
+from itertools import product
+from math import comb, prod
+
+from luckless.rules import engine
+from luckless.rules.protocol import Finished
+
+LATE = 5  # no test gives an order for a later round, so later rounds are all alike
+
+
+def rolls(chance):
+    """One roll for each number of hits in each group of dice, with the chance of rolling that many."""
+    for hits in product(*(range(count + 1) for count, _ in chance.dice)):
+        groups = list(zip(hits, chance.dice, strict=True))
+        faces = tuple(face for k, (count, _) in groups for face in [1] * k + [6] * (count - k))
+        yield faces, prod(comb(n, k) * (value / 6) ** k * (1 - value / 6) ** (n - k) for k, (n, value) in groups)
+
+
+def walk(setup):
+    """Each way to end, as (result, chance). Stops when less than 1e-13 is still fighting."""
+    states, onward = {}, {}
+
+    def key_of(state):
+        shots = tuple((shot.volley.role, shot.volley.reach, shot.dp) for shot in state.shots)
+        key = (state.step, min(state.round, LATE), state.health, state.away, state.unrolled, shots, state.outcome)
+        states.setdefault(key, state)
+        return key
+
+    fighting, ended = {key_of(engine.start(setup)[0]): 1.0}, defaultdict(float)
+    while sum(fighting.values()) > 1e-13:
+        before, fighting = fighting, defaultdict(float)
+        for key, mass in before.items():
+            waiting = engine.pending(states[key])
+            if isinstance(waiting, Finished):
+                ended[key] += mass
+                continue
+            if key not in onward:
+                onward[key] = [(key_of(engine.apply(states[key], faces)[0]), part) for faces, part in rolls(waiting)]
+            for following, part in onward[key]:
+                fighting[following] += mass * part
+    return [(engine.pending(states[key]).result, mass) for key, mass in ended.items()]
