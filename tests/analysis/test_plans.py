@@ -244,7 +244,7 @@ def test_an_interrupted_search_never_calls_its_answer_best(search):
 
     def impatient(done):
         calls.append(done)
-        if len(calls) == 12:
+        if len(calls) == (12 if search is plan_attack else 60):
             raise KeyboardInterrupt
 
     with pytest.raises(Interrupted) as stop:
@@ -267,11 +267,11 @@ def test_an_interrupted_search_never_calls_its_answer_best(search):
 @pytest.mark.parametrize(
     "command",
     [
-        'attack --from "9 inf, 4 arm, 2 ftr, bb, 2 subs" --against "5 inf, aa" --least loss --hold 2 --keep-land --aa-reduction six',
-        'attack --from "3 subs, 2 ftr, 5 inf" --against "1 bb, 1 trn (2 inf)" --edition 1942 --no-attacker-repair --finish-off',
+        'attack --from "9 inf, 4 arm, 2 ftr, bb, sub" --against "5 inf, aa" --least loss --hold 2 --keep-land',
+        'attack --from "3 subs, 2 ftr, 5 inf" --against "1 bb, 1 trn (2 inf)" --edition 1942 --no-attacker-repair',
         'defence --against "6 inf, 3 arm, 2 ftr" --have "4 inf" --defender-damage inf=2 --attacker-order arm,ftr',
         'strafe --from "6 inf, 5 arm" --against "5 inf" --counter "8 inf"',
-        'losses "1 inf, 2 ftr, 1 bmr" "2 inf"',
+        'losses "1 inf, 2 ftr, 1 bmr" "2 inf" --finish-off --aa-reduction sixth',
         'losses "4 inf, 2 arm vs 2 inf, 1 ftr, 1 bmr" --side defender',
     ],
 )

@@ -53,7 +53,7 @@ def ask_army(edition: Edition, role: str, enemy: Army | None = None, default: st
         return text.strip()
 
     while True:
-        hint = None if default else "(such as 3 inf, 2 arm; Enter alone for a list)"
+        hint = None if default else "(such as 3 inf, 2 arm; Enter alone for a list)\n "
         text = ask_value(message or f"{role.title()}:", read, default, hint, _Units(edition))
         if text:
             return text

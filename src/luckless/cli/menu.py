@@ -22,7 +22,7 @@ from luckless.files.building import HERE, Spec, side
 from luckless.files.saving import save_fight
 from luckless.files.sides import ONLY_FOR, long_form, side_of
 from luckless.report import card
-from luckless.report.battle import fight_page
+from luckless.report.battle import brief_page, fight_page
 from luckless.report.board import board
 from luckless.report.page import GAP, Line, Page
 from luckless.report.terminal import drawn, show
@@ -149,8 +149,7 @@ class Menu:
         if guide:
             show([GAP, *board(done)])
             return
-        pages = [fight_page(scenario, done, most_rounds=most) for most in (8, 6, 5, 4, 3, 2, 1, 0)]
-        self._show_fitted(*(page for full in pages for page in (full, [block for block in full if block != GAP])))
+        self._show_fitted(fight_page(scenario, done), *(brief_page(scenario, done, most) for most in range(8, 0, -1)))
 
     def _last(self) -> tuple[Scenario, Fight, Setup]:
         assert self.scenario and self.fight

@@ -49,8 +49,7 @@ def press(title: str, labels: Mapping[str, str]) -> str:
     for arrow, step in (("left", -1), ("right", 1), ("tab", 1), ("up", -COLUMNS), ("down", COLUMNS)):
         bindings.add(arrow)(move(step))
     bindings.add("enter")(lambda event: event.app.exit(result=keys[at]))
-    for stop in ("c-c", "c-d"):
-        bindings.add(stop)(lambda event: event.app.exit(exception=KeyboardInterrupt))
+    bindings.add("c-c")(lambda event: event.app.exit(exception=KeyboardInterrupt))
     layout = Layout(Window(FormattedTextControl(text, show_cursor=False), dont_extend_height=True))
     app: Application[str] = Application(layout, key_bindings=bindings, output=screen(), erase_when_done=True)
     return str(asked(questionary.Question(app), {typed: key for key in keys for typed in (key, key.upper())}))
@@ -64,7 +63,8 @@ def paged(page: Page, reserve: int) -> None:
     for number, part in enumerate(parts, 1):
         lines = drawn(part).count("\n") + 1
         if used and used + lines > room - (reserve if number == len(parts) else height(1)):
-            press("There is more.", {"m": "More"})
+            if press("There is more.", {"m": "More", "q": "Back to the menu"}) == "q":
+                return
             used = 0
         show([GAP, *part])
         used += lines

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import questionary
 from prompt_toolkit.completion import Completer
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
 from prompt_toolkit.layout.controls import FormattedTextControl
 from prompt_toolkit.output import ColorDepth, Output, create_output
@@ -49,6 +50,7 @@ def asked(question: questionary.Question, hotkeys: Mapping[str, str] | None = No
 
     for key, result in (hotkeys or {}).items():
         keys.add(key, eager=True)(leave_with(result))
+    keys.add("c-d", eager=True, filter=Condition(lambda: not app.current_buffer.text))(leave_with(KeyboardInterrupt))
     if Keys.escape_goes_back:
         keys.add("escape", eager=True)(leave_with(Back))
         app.ttimeoutlen = 0.1

@@ -30,9 +30,7 @@ def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]
             head.append(line)
             if line.strip():
                 break
-        first = head[-1].strip() if head else ""
-        opens_a_document = first.endswith(("{", "[", ":")) or (first.endswith(",") and not first.endswith("},"))
-        if (form or re.match(r'\{\s*["}]', first)) and not opens_a_document and not first.startswith("["):
+        if _starts_json_lines(head[-1].strip() if head else "", form, stream.seekable()):
             yield from json_text.line_documents(json_text.stream_lines(stream, head), file, not stream.seekable())
             return
     text = rest_of(stream, "".join(head))
@@ -52,6 +50,14 @@ def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]
         from luckless.files import yaml_text
 
         yield from yaml_text.documents(text, file)
+
+
+def _starts_json_lines(first: str, form: str | None, on_disk: bool) -> bool:
+    if form and not on_disk:
+        return True  # asked for, and a pipe may not be waited on
+    if first.startswith("[") or first.endswith(("{", "[", ":")) or (first.endswith(",") and not first.endswith("},")):
+        return False  # JSON over several lines
+    return bool(form or re.match(r'\{(\s*"|[^:#]*$)', first))
 
 
 def _told_from(text: str, claimed: str | None) -> str:

@@ -26,7 +26,7 @@ _TOKEN = re.compile(
       | (?P<comma>[,;+&/|\n\r\u2022\u00b7\u3001]|\.(?=\s*$))
       | (?P<times>[:=*\u00d7\u2715])
       | (?P<open>[(\[]) | (?P<close>[)\]])
-      | [\s._"\u201c\u201d-]+
+      | [\s._"\u201c\u201d-]  # one at a time, or a run would swallow a sign, a point or a line end
       | (?P<other>.)""",
     re.VERBOSE,
 )

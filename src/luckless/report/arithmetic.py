@@ -9,7 +9,7 @@ from luckless.rules.army import ROLES
 from luckless.rules.edition import Unit
 from luckless.rules.events import AaSetAside, Barred, Bombed, BrokeOff, Event, Landed, Left, RoundBegan, Shot
 from luckless.rules.fire import Volley, air_power
-from luckless.rules.lineup import HIT, carryover, units_in
+from luckless.rules.lineup import HIT, Stack, carryover, units_in
 from luckless.rules.luck import dice_for
 from luckless.rules.setup import Setup, Term
 
@@ -71,6 +71,11 @@ def fired(setup: Setup, shot: Shot) -> str:
     return text if setup.luck == "none" else f"{text}; {rolls(setup, shot)}"
 
 
+def bearer(stack: Stack) -> str:
+    """What carries damage: a unit, whatever its cargo, or a ship's first hit."""
+    return stack.label if stack.first_hit else stack.unit.label
+
+
 def landed(setup: Setup, event: Landed) -> str:
     shot, before, after = event
     lineup = setup.lineups[1 - shot.volley.role]
@@ -85,7 +90,7 @@ def landed(setup: Setup, event: Landed) -> str:
     brought = sum(carryover(before[i]) for i in touched)
     results += [f"{destroyed} destroyed"] if destroyed else []
     for stack, dp, silenced in lineup.damaged(tuple(after[i] if i in touched else 0 for i in range(len(after)))):
-        results.append(f"{dp} carried on {stack.label}{' (ineffective)' if silenced else ''}")
+        results.append(f"{dp} carried on {bearer(stack)}{' (ineffective)' if silenced else ''}")
     if wasted := shot.dp - (sum(before) - sum(after)):
         results.append(f"{wasted} with no target")
     carried = f", + {brought} carried = {shot.dp + brought}" if brought else ""

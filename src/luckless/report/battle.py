@@ -7,28 +7,28 @@ from luckless.report.board import board
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.words import heading, listed
 from luckless.rules.army import ROLES
-from luckless.rules.events import Event, Landed, RoundBegan, RoundEnded
+from luckless.rules.events import BrokeOff, Event, Landed, RoundBegan, RoundEnded
 from luckless.rules.lineup import HIT
 from luckless.rules.setup import Setup
 
 MOST_ROUNDS = 60
 
 
-def fight_page(scenario: Scenario | None, fight: Fight, explain: bool = False, most_rounds: int = MOST_ROUNDS) -> Page:
+def fight_page(scenario: Scenario | None, fight: Fight, explain: bool = False) -> Page:
     setup = fight.result.setup
     page = heading(scenario, setup)
     opening, *rounds = _by_round(fight.events)
-    aside = [event for event in fight.events[len(opening) :] if not _is_in_the_table(event)]
+    aside = [event for event in fight.events[len(opening) :] if not _is_told_elsewhere(event)]
     if explain:
         page += [GAP, *arithmetic.narrated(setup, opening)]
-        for events in _shown(rounds, most_rounds):
+        for events in _shown(rounds, MOST_ROUNDS):
             page += arithmetic.narrated(setup, events) if events else [Line("...")]
     else:
         page += arithmetic.narrated(setup, opening)
-    if rounds and most_rounds:
-        page += [GAP, _table(setup, rounds, most_rounds)]
-        if len(rounds) > most_rounds >= MOST_ROUNDS:
-            page.append(Line(f"{len(rounds) - most_rounds:,} rounds are left out here; --json has them all.", "dim"))
+    if rounds:
+        page += [GAP, _table(setup, rounds, MOST_ROUNDS)]
+        if len(rounds) > MOST_ROUNDS:
+            page.append(Line(f"{len(rounds) - MOST_ROUNDS:,} rounds are left out here; --json has them all.", "dim"))
     if not explain:
         page += arithmetic.narrated(setup, aside)
     if scenario and scenario.unfinished:
@@ -38,8 +38,17 @@ def fight_page(scenario: Scenario | None, fight: Fight, explain: bool = False, m
     return [*page, *([] if page[-1] == GAP else [GAP]), *board(fight)]
 
 
-def _is_in_the_table(event: Event) -> bool:
-    return isinstance(event, RoundBegan | RoundEnded) or (isinstance(event, Landed) and event.shot.volley.pool != "aa")
+def brief_page(scenario: Scenario, fight: Fight, most_rounds: int) -> Page:
+    """For a screen that must hold the menu too."""
+    setup, (_, *rounds) = fight.result.setup, _by_round(fight.events)
+    table: Page = [_table(setup, rounds, most_rounds)] if rounds else []
+    return heading(scenario, setup) + table + board(fight, brief=True)
+
+
+def _is_told_elsewhere(event: Event) -> bool:
+    return isinstance(event, RoundBegan | RoundEnded | BrokeOff) or (
+        isinstance(event, Landed) and event.shot.volley.pool != "aa"
+    )
 
 
 def _by_round(events: list[Event]) -> list[list[Event]]:
@@ -79,6 +88,6 @@ def _row(setup: Setup, events: list[Event], role: int) -> list[str]:
         rolled = "; ".join(arithmetic.pool(shot.volley) + arithmetic.rolls(setup, shot) for shot in shots)
         return [*row, rolled or "-", str(dp // HIT), lost]
     damaged = lineup.damaged(ended.health[role])
-    carried = ", ".join(f"{dp} on {stack.label if stack.first_hit else stack.unit.label}" for stack, dp, _ in damaged)
+    carried = ", ".join(f"{dp} on {arithmetic.bearer(stack)}" for stack, dp, _ in damaged)
     ineffective = ", ".join(stack.unit.label for stack, _, silenced in damaged if silenced)
     return [*row, str(dp), lost, carried or "-", ineffective or "-"]

@@ -62,22 +62,24 @@ def _why_no_capture(result: BattleResult) -> str:
     return "no attacking ground unit is left there"
 
 
-def _bill(bill: Bill, role: int) -> str:
+def _bill(bill: Bill, role: int, brief: bool) -> str:
     unit = f"{'cargo ' if bill.aboard is not None else ''}{bill.unit.label} ({bill.damage} DP)"
     if bill.action == "sacrifice":
         return f"Remove 1 {unit}: it is sacrificed, and nothing is paid."
     if bill.action == "repair":
         return f"Pay {bill.cost} IPC to repair 1 {unit}." if bill.cost else f"Repair 1 {unit} for free."
+    if brief:
+        return f"Pay {bill.cost} IPC to rebuild 1 {unit}: off the map until you build."
     return f"Pay {bill.cost} IPC to rebuild 1 {unit}. Take it off the map: it returns {_RETURNS[role]}."
 
 
-def to_do(result: BattleResult, role: int) -> Page:
+def to_do(result: BattleResult, role: int, brief: bool) -> Page:
     edition, side = result.setup.edition, result.sides[role]
     survivors, _, destroyed = side.counts()
     for bill in side.bills:
         destroyed = without(destroyed, {bill.unit.name: bill.action == "sacrifice"})
     steps = [f"Remove {edition.spell(destroyed)}."] if destroyed else []
-    steps += [_bill(bill, role) for bill in side.bills]
+    steps += [_bill(bill, role, brief) for bill in side.bills]
     if hit := side.first_hits():
         mends = "repaired free after the battle" if edition.switches.ships_mend else "damaged until repaired at a base"
         steps.append(f"{edition.spell(hit)} hit once: {mends}.")
@@ -99,9 +101,9 @@ def rulings(fight: Fight) -> Page:
     return page
 
 
-def board(fight: Fight) -> Page:
+def board(fight: Fight, brief: bool = False) -> Page:
     result = fight.result
-    page = verdict(fight) + to_do(result, ATTACKER)
+    page = verdict(fight) + to_do(result, ATTACKER, brief)
     if not result.setup.raid and any(result.setup.health[DEFENDER]):
-        page += to_do(result, DEFENDER)
+        page += to_do(result, DEFENDER, brief)
     return page + rulings(fight) + seed_line(fight.seed)

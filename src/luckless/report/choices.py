@@ -5,13 +5,15 @@ from typing import NamedTuple
 from luckless.analysis.session import Session
 from luckless.report import arithmetic
 from luckless.report.board import in_brief
-from luckless.report.words import capital, counted, listed
-from luckless.rules.army import ROLES
+from luckless.report.words import capital, counted
+from luckless.rules.army import ROLES, Counts
 from luckless.rules.casualties import BY_ORDER, by_order
 from luckless.rules.events import Shot
 from luckless.rules.lineup import HIT
 from luckless.rules.protocol import Decision
+from luckless.rules.regroup import afloat_or_aboard
 from luckless.rules.settlement import BattleResult, Bill
+from luckless.rules.setup import Setup
 
 
 class Offer(NamedTuple):
@@ -46,7 +48,12 @@ def question(session: Session, decision: Decision) -> Question:
             Offer(key, capital(key), "" if barred else _casualty(session, decision, about, key), barred)
             for key, barred in decision.options
         ]
-        return Question(capital(arithmetic.fired(setup, about)), f"{whose}: where do you take {amount}?", offers)
+        context = capital(arithmetic.fired(setup, about))
+        if session.state.landing and (
+            lost := setup.lineups[who].lost_between(session.state.landing[1], session.state.health[who])
+        ):
+            context += f". Lost to it so far: {setup.edition.spell(lost)}"
+        return Question(f"{context}.", f"{whose}: where do you take {amount}?", offers)
     if isinstance(about, Bill):
         cargo = "cargo " if about.aboard is not None else ""
         text = f"{whose}: {cargo}{about.unit.label} has {about.damage} DP. Pay for it?"
@@ -54,16 +61,20 @@ def question(session: Session, decision: Decision) -> Question:
             "", text, [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
         )
     offers = [Offer(key, capital(key), _leads_to(session.outlook(key), who)) for key in decision.legal]
-    forces = [listed(setup.edition, setup.lineups[role].counts(session.state.health[role])) for role in (0, 1)]
+    forces = [_spelt(setup, setup.lineups[role].counts(session.state.health[role])) for role in (0, 1)]
     return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+
+
+def _spelt(setup: Setup, counts: Counts) -> str:
+    return setup.edition.spell(*afloat_or_aboard(setup, counts), short=True) if counts else "nothing"
 
 
 def _leads_to(result: BattleResult | None, who: int, with_units: bool = True) -> str:
     if result is None:
         return "the dice decide"
     own, other = result.sides[who], result.sides[1 - who]
-    left = f", keep {result.setup.edition.spell(kept, short=True) if (kept := own.counts()[0]) else 'nothing'}"
-    return f"{in_brief(result)}; you lose {own.ipc_lost} IPC to their {other.ipc_lost}{left if with_units else ''}"
+    left = f"; you keep {_spelt(result.setup, own.counts()[0])}"
+    return f"{in_brief(result)}; you lose {own.ipc_lost} IPC, they {other.ipc_lost}{left if with_units else ''}"
 
 
 def _casualty(session: Session, decision: Decision, shot: Shot, key: str) -> str:
@@ -76,7 +87,7 @@ def _casualty(session: Session, decision: Decision, shot: Shot, key: str) -> str
         now += [f"{dp} DP on {stack.unit.short}" for stack, dp, _ in lineup.damaged(after)]
         parts.append(", ".join(now) or "a first hit")
     if setup.luck == "none":
-        parts.append(f"in the end {_leads_to(session.outlook(key), who, with_units=False)}")
+        parts.append(f"then {_leads_to(session.outlook(key), who, with_units=False)}")
     return "; ".join(parts)
 
 

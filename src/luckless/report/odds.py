@@ -36,6 +36,7 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     align = "l" + "r" * len(lucks)
     later = campaign.then or campaign.counter
     page += [GAP, Grid(["First battle" if later else "", *lucks], _first_battle(forecasts), align)]
+    page += [GAP, Grid(["Mean survivors", *lucks], _survivors(forecasts), align)]
     page += [GAP, Grid(["Units left", *lucks], _chart(forecasts))]
     if later:
         page += [GAP, Grid(["Afterwards (IPC in all)", *lucks], _afterwards(forecasts), align)]
@@ -62,9 +63,6 @@ def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
     def lost_by(role: int) -> Callable[[Forecast], str]:
         return lambda f: f"{f.first.sides[role].ipc_lost:.1f}"
 
-    def left_of(role: int, name: str) -> Callable[[Forecast], str]:
-        return lambda f: f"{f.first.sides[role].survivors.get(name, 0):.1f}"
-
     setup = forecasts[0].setup
     rows = [
         row(capital(label), chance_of(outcome))
@@ -84,13 +82,16 @@ def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
     rows.append(
         row("  9 times in 10", lambda f: " to ".join(dict.fromkeys(f"{f.first.trade_at(at):+}" for at in (0.05, 0.95))))
     )
+    return rows
+
+
+def _survivors(forecasts: list[Forecast]) -> list[list[str]]:
+    setup, rows = forecasts[0].setup, []
     for role, side in enumerate(ROLES):
         start = setup.lineups[role].counts(setup.health[role])
-        for unit in setup.edition.units.values():
-            if unit.name in start:
-                rows.append(
-                    row(f"{side.title()}'s {unit.plural} left, of {start[unit.name]}", left_of(role, unit.name))
-                )
+        for number, unit in enumerate(unit for unit in setup.edition.units.values() if unit.name in start):
+            means = (f"{forecast.first.sides[role].survivors.get(unit.name, 0):.1f}" for forecast in forecasts)
+            rows.append([f"{'' if number else side.title():<9}of {unit.counted(start[unit.name])}", *means])
     return rows
 
 

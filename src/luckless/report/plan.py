@@ -9,7 +9,7 @@ from luckless.analysis.plan.losses import LossesPlan
 from luckless.analysis.plan.split import SplitPlan
 from luckless.analysis.plan.strafe import NoStrafe, StrafePlan
 from luckless.report import data
-from luckless.report.battle import MOST_ROUNDS, fight_page
+from luckless.report.battle import fight_page
 from luckless.report.board import in_brief, rulings
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.words import counted, listed, rule_flag, shell_word
@@ -28,10 +28,10 @@ class Report(NamedTuple):
     commands: list[str]
     found: bool = True
 
-    def page(self, explain: bool = False, most_rounds: int = MOST_ROUNDS, brief: bool = False) -> Page:
+    def page(self, explain: bool = False, brief: bool = False) -> Page:
         page = list(self.summary)
         if len(self.fights) == 1 and not brief:
-            page += [GAP, *fight_page(None, self.fights[0], explain, most_rounds)]
+            page += [GAP, *fight_page(None, self.fights[0], explain)]
         else:
             page += [line for fight in self.fights for line in rulings(fight)[1:]]
         return [*page, GAP, *map(Command, self.commands)] if self.commands else page

@@ -41,7 +41,8 @@ class Stack(NamedTuple):
         if self.first_hit:
             return f"{self.unit.label} (first hit)"
         if self.cargo:
-            return f"{self.unit.label} ({', '.join(unit.label for unit in self.cargo)})"
+            aboard = (unit.counted(self.cargo.count(unit)) for unit in dict.fromkeys(self.cargo))
+            return f"{self.unit.label} ({', '.join(aboard)})"
         return f"{self.unit.label} (overland)" if self.overland else self.unit.label
 
 

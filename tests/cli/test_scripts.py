@@ -1,0 +1,192 @@
+import json
+import os
+import select
+import subprocess
+import sys
+
+import pytest
+from support import COMMAND, ROOT, battle
+
+from luckless import __version__
+from luckless.files import models
+
+LINE = '{"attacker": "3 inf", "defender": "1 inf"}\n'
+
+
+def run(*words, **options):
+    return subprocess.run(
+        [*COMMAND, *words], capture_output=True, text=True, **{"stdin": subprocess.DEVNULL, **options}
+    )
+
+
+def test_version_and_help_without_a_terminal(luckless):
+    assert luckless("--version").out == f"luckless {__version__}\n"
+    assert f"## {__version__}" in (ROOT / "CHANGELOG.md").read_text()
+    for words in (
+        [],
+        *([name, "--help"] for name in ("battle", "raid", "point-luck", "odds", "run")),
+        ["plan", "split", "-h"],
+    ):
+        ran = luckless(*words)
+        assert ran.status == 0 and "Example" in ran.out and max(map(len, ran.out.splitlines())) <= 80
+
+
+def test_every_scenario_key_has_a_flag(luckless):
+    arguments = {"kind", "format", "note", "attacker", "defender", "house_rules", "bombers", "unfinished", "answers"}
+    for kind, model in models.KINDS.items():
+        help_text = luckless(kind.replace("_", "-"), "--help").out
+        keys = set(model.__annotations__) - arguments
+        keys |= set(models.Side.__annotations__) - {"units"} if "attacker" in model.__annotations__ else set()
+        assert [key for key in keys if f"-{key.replace('_', '-')}" not in help_text] == []
+
+
+def test_flags_equal_their_keys_in_a_real_process():
+    flags = "--keep-land --break-off-after=2 --attacker-order arm,ftr --no-defender-repair --defender-damage inf=2 --concede --json"
+    attacker = {
+        "units": "4 inf, 2 arm, 1 ftr",
+        "keep_land": True,
+        "break_off_after": 2,
+        "order_of_loss": ["tank", "fighter"],
+    }
+    expected = battle(attacker, {"units": "6 inf", "repair": False, "damage": {"infantry": 2}, "concede": True})
+    assert json.loads(run("battle", attacker["units"], "6 inf", *flags.split()).stdout) == expected
+    assert json.loads(run("raid", "2", "--no-aa", "--json").stdout)["attacker"]["ipc_lost"] == 0
+    assert "--keep-land" in run("battle", "1 inf", "1 inf", "--keep-lnd").stderr
+
+
+def test_a_missing_input_is_an_error_and_never_a_prompt(luckless):
+    assert luckless("battle", "3 inf").refused("DEFENDER")
+    assert luckless("battle").refused("ATTACKER")
+    assert luckless("raid").refused("BOMBERS")
+    assert luckless("point-luck").refused("--attack")
+    assert luckless("battle", "3 inf", "2 inf", "--play", "--json").result == battle("3 inf", "2 inf")
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("raid -1", ["-1", "from 1"]),
+        ("raid 1.5", ["1.5"]),
+        ("raid 2inf", ["only bombers"]),
+        ("raid 2heavy", ["technology"]),
+        ("raid 2 --territory-value 3", ["--territory-value", "Classic"]),
+        ("battle 1inf 1inf --luck lwo", ["--luck", "did you mean low"]),
+        ("battle 1inf 1inf --break-off-after 0", ["--break-off-after"]),
+        ("battle 1inf 1inf --attacker-order tnak", ["--attacker-order-of-loss", "tank"]),
+        ("battle 1inf 1inf --json --csv", ["keep one"]),
+        ("battle 1inf 1inf --dice 1,2", ["--dice", "luckless"]),
+        ("battle 1inf 1inf --luck dice --attacker-damage inf=1", ["luckless"]),
+        ("battle 1inf 1inf --save nowhere/fight.yaml", ["cannot write"]),
+        ("odds 1inf 1inf --then 1sub", ["--then"]),
+        ("plan attack --from 1inf --against 1inf --luck dice", ["odds"]),
+    ],
+)
+def test_bad_flags(luckless, command, words):
+    ran = luckless(*command.split())
+    assert ran.refused(*words) and ran.out == ""
+
+
+def test_a_failed_expect_shows_the_field_and_both_values(luckless):
+    ran = luckless("run", "-", stdin="name: Kursk\nattacker: 1 inf\ndefender: 1 inf\nexpect: {outcome: attacker_wins}")
+    assert ran.status == 1 and 'line 1: Kursk: outcome: expected "attacker_wins", got "defender_wins"' in ran.err
+    assert luckless("battle", "1 inf", "1 inf", "--expect", "captured=true").status == 1
+    assert (
+        luckless(
+            "battle", "1 inf", "1 inf", "--expect", "attacker.ipc_lost=2", "--expect", "{attacker: {lost: {}}}"
+        ).status
+        == 0
+    )
+
+
+def test_one_bare_value(luckless):
+    for field, value in {
+        "outcome": "attacker_wins",
+        "captured": "true",
+        "rounds.0.attacker.dealt": "9",
+        "attacker.survivors.bomber": "0",
+    }.items():
+        assert luckless("battle", "3 inf, 2 arm vs 1 inf", "--get", field).out == f"{value}\n"
+
+
+def test_a_file_or_a_roster_as_an_argument(luckless, folder):
+    (folder / "army.json").write_text('{"infantry": 3}')
+    (folder / "fight.yaml").write_text("attacker: army.json\ndefender: 1 inf\nhouse_rules: {finish_off: true}")
+    assert luckless("battle", "army.json", "1 inf", "--json").result == battle("3 inf", "1 inf")
+    assert luckless("battle", "fight.yaml", "--no-finish-off", "--json").result == battle("3 inf", "1 inf")
+    assert luckless("odds", "fight.yaml", "--get", "by_luck.none.captured").out == "1.0\n"
+    assert luckless("battle", ROOT / "scenarios/land.yaml").refused("luckless run")
+    (folder / "fight.yaml").write_text("attacker: 1 inf\ndefender: 1 tnak")
+    assert luckless("battle", "fight.yaml").refused("fight.yaml, line 2")
+
+
+def test_the_groups_settings_apply_last_and_say_so(luckless, folder):
+    (folder / "luckless.yaml").write_text("edition: 1942\nhouse_rules: {finish_off: yes, hit: one}")
+    assert "From luckless.yaml: edition: 1942, finish_off: true" in luckless("battle", "1 art", "1 inf").text
+    result = luckless("battle", "1 inf", "1 inf", "--edition", "revised", "--json").result
+    assert (result["edition"], result["from_settings"]) == ("revised", ["finish_off: true"])
+    own = luckless(
+        "run",
+        "-",
+        "--json",
+        stdin="{attacker: 1 inf, defender: 1 inf, edition: classic, house_rules: {finish_off: false}}",
+    )
+    assert own.result == battle("1 inf", "1 inf")
+    assert "From luckless.yaml" in luckless("run", "-", stdin=LINE * 2).out
+    (folder / "luckless.yaml").write_text("editon: 1942")
+    assert luckless("battle", "1 inf", "1 inf").refused("luckless.yaml, line 1", "did you mean edition")
+
+
+def test_a_saved_fight_ignores_later_settings(luckless, folder):
+    first = luckless("battle", "1 inf, 5 arm", "3 inf", "--save", "fight.yaml", "--json").result
+    raid = luckless("raid", 4, "--luck", "dice", "--save", "raid.json", "--json").result
+    (folder / "luckless.yaml").write_text("edition: 1942\nluck: low\nhouse_rules: {finish_off: true}")
+    assert luckless("run", "fight.yaml", "raid.json", "--json").results == [first, raid]
+
+
+def test_json_lines_are_answered_one_by_one():
+    env = {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*COMMAND, "run", "-", "--json"], text=True, env=env, **pipes) as child:
+        for line, field in (
+            ("{broken\n", "error"),
+            (LINE, "outcome"),
+            ('{"attacker": 1}\n', "error"),
+            (LINE, "outcome"),
+        ):
+            child.stdin.write(line)
+            child.stdin.flush()
+            assert select.select([child.stdout], [], [], 60)[0], "no answer while the pipe is open"
+            assert field in json.loads(child.stdout.readline())
+    assert child.returncode == 2
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"], ["--details"]])
+def test_a_closed_pipe_ends_quietly(folder, flags):
+    (folder / "many.jsonl").write_text(LINE * 5000)
+    with subprocess.Popen(
+        [*COMMAND, "run", "many.jsonl", *flags], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
+        child.stdout.readline()
+        child.stdout.close()
+        assert (child.stderr.read(), child.wait()) == (b"", 0)
+
+
+def test_a_battle_loads_nothing_heavy():
+    loaded = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "battle", "8 inf", "6 inf"], capture_output=True, text=True
+    )
+    modules = {line.rpartition("|")[2].strip() for line in loaded.stderr.splitlines()}
+    assert "rich.table" in modules and not modules & {"numpy", "questionary", "prompt_toolkit", "yaml", "filelock"}
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("luckless ba", "battle"),
+        ("luckless battle --kee", "--keep-land"),
+        ("luckless odds --edition an", "anniversary"),
+    ],
+)
+def test_shell_completion(line, offered):
+    env = {"_LUCKLESS_COMPLETE": "complete_bash", "COMP_WORDS": line, "COMP_CWORD": str(len(line.split()) - 1)}
+    assert run(env=os.environ | env).stdout.split() == [offered]

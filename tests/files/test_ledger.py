@@ -1,0 +1,181 @@
+import os
+import resource
+import signal
+import subprocess
+import sys
+
+import pytest
+from support import COMMAND
+
+
+@pytest.fixture
+def war(luckless, folder):
+    assert luckless("game", "new", "war.yaml", "Germany=32", "ussr=24").status == 0
+    return folder / "war.yaml"
+
+
+@pytest.fixture
+def powers(luckless):
+    def show():
+        return {
+            name: tuple(power.values())
+            for name, power in luckless("game", "show", "war.yaml", "--json").result["powers"].items()
+        }
+
+    return show
+
+
+def between(attacker, defender):
+    return "--game", "war.yaml", "--powers", f"{attacker},{defender}", "--json"
+
+
+def test_a_whole_turn_for_two_powers_on_paper(luckless, war, powers):
+    # Germany deals 11 and takes 4. Its infantry has 4 DP (2 IPC); the last defender has 5 (2.5, so 2). Both rebuild.
+    luckless("battle", "1 inf, 2 ftr, 1 bmr", "2 inf", *between("germany", "USSR"))
+    assert powers() == {"germany": (30, {"infantry": 1}), "ussr": (22, {"infantry": 1})}
+    # Three bombers take 9. One has 3 DP: 7.5, so 8, and is rebuilt.
+    luckless("raid", 3, *between("germany", "ussr"))
+    assert powers() == {"germany": (22, {"infantry": 1, "bomber": 1}), "ussr": (13, {"infantry": 1})}
+    # Two rebuilt units and six new ones fill the limit of 8, for 18.
+    assert luckless("game", "build", "war.yaml", "germany", "7 inf", "--limit", 8).refused("room for 6")
+    assert luckless("game", "build", "war.yaml", "germany", "5 arm", "--limit", 8).refused("25 IPC", "22")
+    luckless("game", "build", "war.yaml", "germany", "6 inf", "--limit", 8)
+    luckless("game", "cash", "war.yaml", "germany", "--add", 35)
+    assert powers() == {"germany": (39, {}), "ussr": (13, {"infantry": 1})}
+    # A bomber against a fighter: both have 4 DP. The bomber costs 10, the fighter 8.
+    luckless("battle", "1 bmr", "1 ftr", *between("ussr", "germany"))
+    assert powers() == {"germany": (31, {"fighter": 1}), "ussr": (3, {"infantry": 1, "bomber": 1})}
+    # With room for one, the older is placed and the bomber waits.
+    luckless("game", "build", "war.yaml", "ussr", "--limit", 1)
+    assert powers() == {"germany": (31, {"fighter": 1}), "ussr": (3, {"bomber": 1})}
+    assert "6 ussr places 1 infantry rebuilt; still waiting: 1 bomber" in luckless("game", "show", "war.yaml").text
+    for _ in range(6):
+        assert luckless("game", "undo", "war.yaml").status == 0
+    assert powers() == {"germany": (32, {}), "ussr": (24, {})}
+    assert luckless("game", "undo", "war.yaml").refused("no entry")
+
+
+def test_a_bill_that_cannot_be_paid_is_a_sacrifice_and_may_cost_the_capture(luckless, war, powers):
+    luckless("game", "cash", "war.yaml", "germany", "--set", 0)
+    result = luckless("battle", "1 inf, 2 ftr", "1 inf", *between("germany", "ussr")).result
+    assert (result["attacker"]["repairs"][0]["action"], result["captured"]) == ("sacrifice", False)
+    assert powers()["germany"] == (0, {})
+
+
+def test_a_raid_takes_no_more_than_there_is_and_no_cash_where_it_hits_the_factory(luckless, war, powers):
+    assert luckless("raid", 12, *between("germany", "ussr")).result["ipc_damage"] == 24
+    assert powers()["ussr"] == (0, {})
+    war.unlink()
+    luckless("game", "new", "war.yaml", "uk=30", "italy=5", "--edition", 1942)
+    result = luckless("raid", 6, *between("uk", "italy")).result
+    assert (result["edition"], result["ipc_damage"], powers()["italy"]) == ("1942", 18, (5, {}))
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("game new war.yaml uk=3", ["never overwrites"]),
+        ("game cash war.yaml germny --add 3", ["did you mean germany"]),
+        ("game cash war.yaml germany --add -33", ["below 0"]),
+        ("game cash war.yaml germany", ["--add"]),
+        ("game build war.yaml germany tnak", ["tank"]),
+        ("battle 1inf 1inf --game war.yaml", ["--powers germany,ussr"]),
+        ("battle 1inf 1inf --game war.yaml --powers ussr,ussr", ["itself"]),
+        ("battle 1inf 1inf --powers germany,ussr", ["--game"]),
+        ("battle 1inf 1inf --game war.yaml --powers germany,ussr --edition 1942", ["Classic"]),
+        ("battle 1inf 1inf --game war.yaml --powers germany,ussr --get outcom", ["outcome"]),
+        ("battle 1inf 1inf --game war.yaml --powers germany,ussr --luck dice --dice 6", ["too few"]),
+        ("battle 1inf 1inf --game war.yaml --powers germany,ussr --save war.yaml --force", ["ledger"]),
+        ("battle 1inf 1inf --save war.yaml", ["exists"]),
+    ],
+)
+def test_a_refusal_changes_nothing(luckless, war, command, words):
+    before = war.read_bytes()
+    assert luckless(*command.split()).refused(*words)
+    assert war.read_bytes() == before
+
+
+def test_a_trial_battle_leaves_the_ledger_alone(luckless, war):
+    before = war.read_bytes()
+    assert luckless("battle", "1 inf", "1 inf").status == 0
+    assert war.read_bytes() == before
+
+
+def test_a_damaged_or_newer_file_is_refused_and_left_as_it_is(luckless, war):
+    luckless("game", "cash", "war.yaml", "ussr", "--add", 5)
+    whole = war.read_text()
+    cut_short = [whole[:length] for length in range(0, len(whole) - 1, 3)]
+    for text in [
+        *cut_short,
+        whole.replace("format: 1", "format: 2"),
+        whole.replace("32", "lots"),
+        "\0" * 50,
+        whole + whole,
+    ]:
+        war.write_text(text)
+        assert luckless("game", "cash", "war.yaml", "ussr", "--add", 1).refused("war.yaml", "left as it is"), text
+        assert war.read_text() == text
+
+
+def test_a_ledger_saved_by_a_windows_editor(luckless, war, powers):
+    war.write_bytes(
+        war.read_text()
+        .replace("ipc: 32", 'IPC: "40"')
+        .replace("germany", "Germany")
+        .replace("\n", "\r\n")
+        .encode("utf-16")
+    )
+    luckless("game", "cash", "war.yaml", "germany", "--add", 1)
+    assert powers()["germany"] == (41, {})
+
+
+def test_names_that_look_like_other_things_stay_names(luckless):
+    names = ["no", "1942", "null", "[/b]", "united kingdom", "1e3", "\u65e5\u672c"]
+    luckless("game", "new", "odd.yaml", *(f"{name}=1" for name in names))
+    assert list(luckless("game", "cash", "odd.yaml", "United_Kingdom", "--add", 1, "--json").result["powers"]) == names
+    assert "[/b]" in luckless("game", "show", "odd.yaml").out
+
+
+ADD_ONE = ["game", "cash", "war.yaml", "ussr", "--add", "1"]
+
+
+def test_20_writers_at_once_lose_no_entry(war, powers):
+    writers = [subprocess.Popen([*COMMAND, *ADD_ONE], stdout=subprocess.DEVNULL) for _ in range(20)]
+    assert [writer.wait() for writer in writers] == [0] * 20
+    assert powers()["ussr"] == (44, {})
+
+
+@pytest.mark.parametrize(("call", "number", "ipc"), [("fsync", 1, 24), ("replace", 1, 24), ("fsync", 2, 25)])
+def test_a_kill_during_the_write_leaves_the_old_file_or_the_new_one(luckless, war, powers, call, number, ipc):
+    dying = f"""
+import itertools, os
+real, calls = os.{call}, itertools.count(1)
+os.{call} = lambda *given: os.kill(os.getpid(), 9) if next(calls) == {number} else real(*given)
+import luckless.__main__"""
+    assert subprocess.run([sys.executable, "-c", dying, *ADD_ONE]).returncode == -signal.SIGKILL
+    assert powers()["ussr"] == (ipc, {})
+    assert luckless(*ADD_ONE).status == 0  # and no stale lock
+
+
+def test_a_full_disk_leaves_the_old_file(war, folder):
+    before = war.read_bytes()
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before), len(before)))
+
+    ran = subprocess.run(
+        [*COMMAND, *ADD_ONE],
+        preexec_fn=little_room,
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+    )
+    assert (ran.returncode, war.read_bytes()) == (2, before) and "cannot write" in ran.stderr
+    assert not list(folder.glob("*.tmp"))
+
+
+def test_a_link_and_the_files_rights_survive_a_write(luckless, war, folder, powers):
+    war.chmod(0o640)
+    (folder / "link.yaml").symlink_to(war)
+    luckless("game", "cash", "link.yaml", "ussr", "--add", 1)
+    assert (folder / "link.yaml").is_symlink() and war.stat().st_mode & 0o777 == 0o640 and powers()["ussr"] == (25, {})
