@@ -26,6 +26,7 @@ SAVED_AS = {
     "windows-1252": lambda text: text.encode("cp1252"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
+    "from a forum": lambda text: ("```\n" + text.replace(": ", ":\u00a0").replace("\n ", "\n\u00a0") + "\n```\n").encode(),
     "blank lines": lambda text: ("\n\n" + text.replace("\n", "\n\n")).encode(),
 }
 
@@ -55,7 +56,7 @@ def test_however_it_was_saved(luckless, folder, name, saved):
         ("a.csv", f"Battles of the evening;;\n;;\nName;Attacker;Defender;Keep land;Attacker break off after;\n;;;\n{NAME};3 inf, 2 arm;4 inf;YES;1,0;\n"),
         ("a.csv", "sep=,\n" + CSV.replace("keep_land", "attacker.keep_land")),
         ("a.tsv", f"name\tattacker infantry\tattacker tanks\tdefender\tkeep land\tbreak off after\n{NAME}\t3\t2\t4 inf\t1\t1.0\n"),
-        ("a.txt", CSV),
+        ("a.txt", CSV.replace("after\n", "after,Remarks\n").replace("1\n", "1,went well\n")),
     ],
 )  # fmt: skip
 def test_however_it_was_typed(luckless, folder, name, text):

@@ -34,7 +34,7 @@ def test_reference_refusals(luckless, case):
     assert luckless("battle", "1 ftr", case["text"]).refused(*case["message_names"])
 
 
-@pytest.mark.parametrize("edition", map(built_in, BUILT_IN), ids=BUILT_IN)
+@pytest.mark.parametrize("edition", [*map(built_in, BUILT_IN)], ids=BUILT_IN)
 def test_every_name_in_any_case(edition):
     for unit in edition.units.values():
         for name in FORMS["names"][unit.name] + accepted(unit):

@@ -83,7 +83,7 @@ def build(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = 
         if dice and isinstance(subject, Setup) and subject.luck == "none":
             raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
     return Scenario(
-        str(spec["name"]) if "name" in spec else None,
+        str(spec.get("name", "")) or None,
         kind,
         subject,
         spec.get("seed"),

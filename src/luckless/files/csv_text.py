@@ -20,6 +20,7 @@ from luckless.rules.edition import BUILT_IN, built_in
 _HEADER_WITHIN = 30  # rows
 _COLUMNS: dict[str, tuple[str, ...]] = {
     **{key: (key,) for key in AnyScenario.__annotations__ if key not in ("house_rules", "expect")},
+    **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), ("note",)),
     **{role: (role, "units") for role in ROLES},
     **{f"{role}_{key}": (role, key) for role in ROLES for key in Side.__annotations__},
     **{key: (role, key) for key, role in ONLY_FOR.items()},

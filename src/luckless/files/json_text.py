@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 from luckless.errors import BadInput
 from luckless.files.document import Document, Repeated
-from luckless.files.text import MOST_BYTES, is_too_big, mended, too_big, too_deep
+from luckless.files.text import MOST_BYTES, as_pasted, is_too_big, mended, too_big, too_deep
 
 
 def _mapping(pairs: list[tuple[str, Any]]) -> dict[Any, Any]:
@@ -74,8 +74,8 @@ def line_documents(lines: Iterable[str], file: str, streamed: bool = False) -> I
         if is_too_big(line.removesuffix("\n")):
             yield Document(too_big("the line").at(f"{file}, line {number}"), file, number, streamed=streamed)
             continue
-        line = mended(line).strip()
-        if not line or line.startswith(("#", "//")) or line == "---":
+        line = as_pasted(mended(line)).strip()
+        if not line or line.startswith(("#", "//", "```")) or line == "---":
             continue
         try:
             data, end = _decode(line)

@@ -28,7 +28,7 @@ def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]
     if form in (None, "jsonl"):
         while len(head) < 1000 and (line := stream.readline(MOST_BYTES + 2)):
             head.append(line)
-            if line.strip():
+            if line.strip() and not line.startswith("```"):
                 break
         if _starts_json_lines(head[-1].strip() if head else "", form, stream.seekable()):
             yield from json_text.line_documents(json_text.stream_lines(stream, head), file, not stream.seekable())

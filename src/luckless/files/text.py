@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,6 +60,15 @@ def _from_windows(line: str) -> str:
         return raw.decode("cp1252", "replace")
 
 
+def as_pasted(text: str) -> str:
+    """Without what a forum page adds: the fence round a code block, and no-break spaces in the layout."""
+    if "```" in text:
+        text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
+    if "\u00a0" in text:
+        text = re.sub(r"(?m)(?:^|(?<=[:,=-]))[ \u00a0]+", lambda spaces: " " * len(spaces[0]), text)
+    return text
+
+
 def is_too_big(text: str) -> bool:
     return len(text) > MOST_BYTES // 4 and len(text.encode("utf-8", "replace")) > MOST_BYTES
 
@@ -67,7 +77,7 @@ def rest_of(stream: TextIO, head: str = "") -> str:
     text = head + stream.read(max(0, MOST_BYTES + 1 - len(head)))
     if is_too_big(text):
         raise too_big("the file")
-    return mended(text)
+    return as_pasted(mended(text))
 
 
 @contextmanager
@@ -81,11 +91,6 @@ def opened(path: Path) -> Iterator[TextIO]:
             yield as_text(binary)
         except BadInput as error:
             raise error.at(str(path)) from None
-
-
-def read_text(path: Path) -> str:
-    with opened(path) as stream:
-        return rest_of(stream)
 
 
 def cannot(verb: str, path: Path, error: Exception) -> BadInput:
