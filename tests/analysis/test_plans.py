@@ -288,3 +288,9 @@ def test_no_plan_exits_1_and_says_what_to_add(luckless):
     assert ran.status == 1 and "added: 1 infantry (3 IPC)" in ran.text
     assert luckless("plan", "defence", "--against", "9 arm", "--from", "1 inf").status == 1
     assert luckless("plan", "split", "--from", "9 inf", *["--against", "1 inf"] * 5).refused("1 to 4")
+
+
+def test_a_shortfall_too_large_to_settle_is_not_called_the_least(luckless, monkeypatch):
+    monkeypatch.setattr("luckless.analysis.plan.attack._MOST_FOR_A_SHORTFALL", 200)
+    ran = luckless("plan", "attack", "--from", "1 sub", "--against", "6 subs, 2 cv, 4 ftr, 2 bb")
+    assert ran.status == 1 and "a cheaper one may exist" in ran.text and "least" not in ran.text

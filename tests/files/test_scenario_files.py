@@ -26,7 +26,9 @@ SAVED_AS = {
     "windows-1252": lambda text: text.encode("cp1252"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
-    "from a forum": lambda text: ("```\n" + text.replace(": ", ":\u00a0").replace("\n ", "\n\u00a0") + "\n```\n").encode(),
+    "from a forum": lambda text: (
+        "```\n" + text.replace(": ", ":\u00a0").replace("\n ", "\n\u00a0") + "\n```\n"
+    ).encode(),
     "blank lines": lambda text: ("\n\n" + text.replace("\n", "\n\n")).encode(),
 }
 
@@ -114,6 +116,7 @@ GOOD = "attacker: 3 inf\ndefender: 1 inf\n"
         ("attacker: !!python/object/apply:os.mkdir [ran]\ndefender: 1 inf", ["line 4", "tag"]),
         ("attacker: &a [*a]", ["line 4", "anchor"]),
         ("name: " + "[" * 40 + "]" * 40, ["line 4", "32 levels"]),
+        (GOOD + "name: " + "x" * 1001, ["line 6", "1,000 characters"]),
         ("just words", ["line 4", "not a scenario"]),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any
 from luckless.analysis.scenario import Campaign, Scenario
 from luckless.errors import BadInput
 from luckless.files.editions import edition_of
-from luckless.files.sides import army_of, long_form
+from luckless.files.sides import army_of, checked_name, long_form
 from luckless.rules import point_luck
 from luckless.rules.army import ROLES, Army, HouseRules
 from luckless.rules.edition import Edition
@@ -83,7 +83,7 @@ def build(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = 
         if dice and isinstance(subject, Setup) and subject.luck == "none":
             raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
     return Scenario(
-        str(spec.get("name", "")) or None,
+        checked_name(str(spec.get("name", ""))) or None,
         kind,
         subject,
         spec.get("seed"),

@@ -27,6 +27,7 @@ class LinedList(list[Any]):
 def line_of(data: object, path: KeyPath, line: int) -> int:
     """The line of the deepest part of the path that the file holds."""
     for step in path:
+        data = data() if callable(data) else data
         if isinstance(data, LinedMap):
             # The last match, so that a repeated key is reported where it is repeated.
             keys = [key for key in data if key_of(getattr(key, "key", key)) == key_of(str(step))]
@@ -56,7 +57,7 @@ class Document(NamedTuple):
         return Document(data, self.file, self.line, self.lined or (lambda: self.data), (*self.path, *path))
 
     def where(self, path: KeyPath = ()) -> str:
-        line = line_of(self.lined() if self.lined else self.data, self.path + path, self.line)
+        line = line_of(self.lined or self.data, self.path + path, self.line)
         return f"{self.file}, line {line}" if line else self.file
 
     def placed(self, error: BadInput) -> BadInput:

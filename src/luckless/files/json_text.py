@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any, TextIO
 
 from luckless.errors import BadInput
-from luckless.files.document import Document, Repeated
+from luckless.files.document import Document, LinedList, LinedMap, Repeated
 from luckless.files.text import MOST_BYTES, as_pasted, is_too_big, mended, too_big, too_deep
 
 
@@ -22,7 +22,7 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[Any, Any]:
 
 
 _decode = json.JSONDecoder(object_pairs_hook=_mapping).raw_decode
-_BLANK = re.compile(r"\s*")
+_BLANK, _GAP = re.compile(r"\s*"), re.compile(r"[\s,:]*")
 
 
 def _problem(error: Exception, file: str, line: int) -> BadInput:
@@ -37,28 +37,45 @@ def _problem(error: Exception, file: str, line: int) -> BadInput:
 
 def documents(text: str, file: str) -> Iterator[Document]:
     end, line = 0, 1
-    while (blank := _BLANK.match(text, end)) and (start := blank.end()) < len(text):
+    while (start := _after(_BLANK, text, end)) < len(text):
         line += text.count("\n", end, start)
         try:
             data, end = _decode(text, start)
         except (ValueError, RecursionError) as error:
             yield Document(_problem(error, file, 1 if isinstance(error, json.JSONDecodeError) else line), file, line)
             return
-        yield Document(data, file, line, _lined(text[start:end], line))
+        yield Document(data, file, line, _lined(text, start, line))
         line += text.count("\n", start, end)
 
 
-def _lined(text: str, line: int) -> Callable[[], object]:
-    """Only an error needs lines. JSON is YAML too, and the YAML reader knows them."""
+def _lined(text: str, at: int, line: int) -> Callable[[], object]:
+    """The value at this place, with lines for its parts. Only an error needs them, so they are found on demand."""
 
     @cache
     def lined() -> object:
-        from luckless.files import yaml_text
-
-        as_yaml = re.sub(r"[^\n -~]", " ", text.replace("\\u", "uu"))
-        return next(yaml_text.documents("\n" * (line - 1) + as_yaml, ""), Document(None, "", line)).data
+        if text[at] not in "{[":
+            return None
+        parts: LinedMap | LinedList = LinedMap() if text[at] == "{" else LinedList()
+        parts.lines = {}
+        counted, number, end = at, line, at + 1
+        while text[start := _after(_GAP, text, end)] not in "}]":
+            counted, number = start, number + text.count("\n", counted, start)
+            if isinstance(parts, LinedMap):
+                key, end = _decode(text, start)
+                key, start = Repeated(key) if key in parts else key, _after(_GAP, text, end)
+                parts[key] = _lined(text, start, number + text.count("\n", counted, start))
+            else:
+                key = len(parts)
+                parts.append(_lined(text, start, number))
+            parts.lines[key], end = number, _decode(text, start)[1]
+        return parts
 
     return lined
+
+
+def _after(gap: re.Pattern[str], text: str, at: int) -> int:
+    match = gap.match(text, at)
+    return match.end() if match else at
 
 
 def stream_lines(stream: TextIO, head: list[str]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from luckless.files.checking import checked, tidy_key
 from luckless.files.document import Document
 from luckless.files.reading import FORMATS, documents
 from luckless.files.settings import SETTINGS_FILE
-from luckless.files.sides import is_long_form
+from luckless.files.sides import LONGEST_NAME, is_long_form
 from luckless.files.text import as_text, opened
 from luckless.rules.edition import BUILT_IN, built_in
 
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
             if isinstance(data, dict)
             else []
         )
-        return str(found[0]) if found and isinstance(found[0], str | int | float) else None
+        return str(found[0])[:LONGEST_NAME] if found and isinstance(found[0], str | int | float) else None
 
 
 def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:

@@ -1,6 +1,7 @@
 """Armies as players type and paste them: '3 inf, 2 arm', 'inf x4', '2 trn (2 inf, 1 arm)'."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -59,9 +60,7 @@ def read_army(edition: Edition, text: str) -> Typed:
         raise BadInput("the army is empty. List its units, as in '3 inf, 2 arm', or write none.")
     units: list[Counts] = []
     cargo: list[Counts] = []
-    while tokens:
-        opening = next((i for i, token in enumerate(tokens) if token.kind in ("open", "close")), len(tokens))
-        outside, inside, tokens = tokens[:opening], *_bracket(tokens[opening:])
+    for outside, inside in _bracketed(tokens):
         units.append(_list(outside))
         if inside is not None:
             holder = next((token.unit for token in reversed(outside) if token.unit), None)
@@ -104,6 +103,7 @@ def read_names(edition: Edition, text: str) -> list[str]:
 
 def _tokens(edition: Edition, text: str) -> list[_Token]:
     table = names.table(edition)
+    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] or "\r" in gap[0] else " ", text)
     text = re.sub(rf"[(\[]\s*{POWER}\s*[)\]]", " ", text)
     text = re.sub(r"[(\[]\s*x?\s*([0-9]+)\s*[)\]]", r":\1,", text)  # inf (4)
     raw, end = [], -1
@@ -176,16 +176,22 @@ def _count(text: str) -> int:
     return int(digits)
 
 
-def _bracket(tokens: list[_Token]) -> tuple[list[_Token] | None, list[_Token]]:
-    """What the bracket at the front holds, and what follows it."""
-    if not tokens:
-        return None, []
-    closing = next((i for i, token in enumerate(tokens) if i and token.kind in ("open", "close")), None)
-    if tokens[0].kind == "close":
-        raise BadInput(f"a '{tokens[0].text}' closes nothing. Write cargo like '1 trn (2 inf)'.")
-    if closing is None or tokens[closing].kind == "open":
-        raise BadInput(f"a '{tokens[0].text}' is never closed. Write cargo like '1 trn (2 inf)'.")
-    return tokens[1:closing], tokens[closing + 1 :]
+def _bracketed(tokens: list[_Token]) -> Iterator[tuple[list[_Token], list[_Token] | None]]:
+    """Each stretch outside brackets, with what the brackets after it hold."""
+    start, opening = 0, None
+    for i, token in enumerate(tokens):
+        if token.kind == "open":
+            if opening is not None:
+                break
+            opening = i
+        elif token.kind == "close":
+            if opening is None:
+                raise BadInput(f"a '{token.text}' closes nothing. Write cargo like '1 trn (2 inf)'.")
+            yield tokens[start:opening], tokens[opening + 1 : i]
+            start, opening = i + 1, None
+    if opening is not None:
+        raise BadInput(f"a '{tokens[opening].text}' is never closed. Write cargo like '1 trn (2 inf)'.")
+    yield tokens[start:], None
 
 
 def _list(tokens: list[_Token]) -> Counts:

@@ -12,6 +12,7 @@ from luckless.rules.army import Army, Counts
 from luckless.rules.edition import Edition
 from luckless.rules.lineup import HIT
 
+LONGEST_NAME = 1000
 ROSTER_ENDINGS = (".yaml", ".yml", ".json")
 ONLY_FOR = {
     **dict.fromkeys(("keep_land", "break_off_after", "break_off_at", "save_air", "amphibious", "overland"), "attacker"),
@@ -27,6 +28,12 @@ def is_long_form(side: Mapping[Any, Any]) -> bool:
 
 def long_form(side: Any) -> dict[str, Any]:
     return side if isinstance(side, dict) and not _KEYS.isdisjoint(side) else {"units": side}
+
+
+def checked_name(name: str) -> str:
+    if len(name) > LONGEST_NAME:
+        raise BadInput(f"a name is at most {LONGEST_NAME:,} characters long. Put the rest under note.", "name")
+    return name
 
 
 def is_file_name(text: object) -> bool:
@@ -63,6 +70,8 @@ def _read_orders(edition: Edition, fields: dict[str, Any], role: str) -> None:
             fields[key] = _counts(edition, value, key)
         elif key == "order_of_loss":
             fields[key] = _order(edition, value)
+        elif key == "name":
+            checked_name(value)
     for name, dp in fields.get("damage", {}).items():
         if dp >= HIT:
             raise BadInput(f"{dp} DP would destroy the {name}. Use 1 to {HIT - 1}.", "damage")

@@ -74,6 +74,8 @@ class _Builder:
 
     def syntax_error(self, error: yaml.MarkedYAMLError, text: str) -> BadInput:
         mark = error.problem_mark
+        if mark and "depth" in (error.problem or ""):  # the parser looks ahead, and may get there first
+            return too_deep().at(f"{self.file}, line {self.offset + mark.line}")
         if error.context_mark and any(word in (error.context or "") for word in ("flow", "quoted", "simple key")):
             mark = error.context_mark  # where the unclosed thing began
         number = mark.line if mark else 0

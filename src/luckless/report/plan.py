@@ -61,7 +61,7 @@ def battle_command(setup: Setup, edition_flag: str) -> str:
 def report(plan: Plan, edition: Edition, edition_flag: str, extra_flags: str = "") -> Report:
     kind, summary, fields, fights = _DESCRIBE[type(plan)](plan, edition)
     proven = getattr(plan, "proven", True)
-    if not proven:
+    if not proven and fights:
         summary = [
             Line("Stopped early. This is the best so far, and a better answer may exist.", "bold yellow"),
             *summary,
@@ -132,7 +132,8 @@ def _no_attack(plan: NoAttack, edition: Edition) -> Described:
         page.append(Line("No addition of one unit type would do, within these orders and the limit of units."))
     else:
         lead = "The least that would have to be added" if plan.proven else "One addition that would do"
-        page.append(Line(f"{lead}: {edition.spell(plan.add)} ({plan.cost} IPC)."))
+        doubt = "" if plan.proven else " The search was too large to finish, so a cheaper one may exist."
+        page.append(Line(f"{lead}: {edition.spell(plan.add)} ({plan.cost} IPC).{doubt}"))
     page.append(Line(f"This assumes that {_follows_orders('defender')}."))
     return (
         "attack",

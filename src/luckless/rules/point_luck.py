@@ -1,6 +1,6 @@
 """The Point Luck card of Pacific 1942: a second, small game on the same protocol."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import product
@@ -86,31 +86,30 @@ def spelt(placement: Placement) -> str:
     return ",".join(map(str, placement))
 
 
-def after_die(attack: Attack, left: Placement, face: int) -> Placement:
-    one = attack.house_rules.hit == "one"
-    return tuple(
-        (max(0, units - 1) if one else 0) if face in section else units
-        for units, section in zip(left, ROWS[attack.row], strict=True)
-    )
+def _hits(row: int, roll: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(sum(face in section for face in roll) for section in ROWS[row])
+
+
+def _after(attack: Attack, placement: Placement, hits: tuple[int, ...]) -> list[int]:
+    """The units left in each section after so many hits on it."""
+    if attack.house_rules.hit == "one":
+        return [units - hit if units > hit else 0 for units, hit in zip(placement, hits, strict=True)]
+    return [0 if hit else units for units, hit in zip(placement, hits, strict=True)]
 
 
 @cache
 def _rolls(row: int, dice: int) -> tuple[tuple[tuple[int, ...], int], ...]:
-    """Rolls that differ in the sections that they hit, with the number of ways to roll each."""
-    hit = {face: tuple(face in section for section in ROWS[row]) for face in range(1, 7)}
-    alike = {face: min(other for other in hit if hit[other] == hit[face]) for face in hit}
-    return tuple(Counter(tuple(sorted(roll)) for roll in product(alike.values(), repeat=dice)).items())
+    """Each way in which the sections can be hit, with the number of rolls that do it."""
+    return tuple(Counter(_hits(row, roll) for roll in product(range(1, 7), repeat=dice)).items())
 
 
-def _ways(attack: Attack, placement: Placement, attacks: int) -> Counter[int]:
+def _ways(attack: Attack, placement: Placement, attacks: int) -> dict[int, int]:
     """In how many of the possible rolls each number of units is lost."""
-    dice = min(attacks, MOST_DICE)
-    ways: Counter[int] = Counter()
-    for roll, count in _rolls(attack.row, dice):
-        left = placement
-        for face in roll:
-            left = after_die(attack, left, face)
-        ways[min(attack.target, attack.target - sum(left) + attacks - dice)] += count
+    dice, target = min(attacks, MOST_DICE), attack.target
+    ways: dict[int, int] = defaultdict(int)
+    for hits, count in _rolls(attack.row, dice):
+        left = sum(_after(attack, placement, hits)) - (attacks - dice)
+        ways[target - left if left > 0 else target] += count
     return ways
 
 
@@ -130,7 +129,7 @@ class Odds(NamedTuple):
 def odds(attack: Attack, placement: Placement, attacks: int) -> Odds:
     ways = _ways(attack, placement, attacks)
     alike = gcd(len(ROWS[attack.row][0]), 6) ** min(attacks, MOST_DICE)  # 19 in 27, not 152 in 216
-    return Odds(tuple(ways[lost] // alike for lost in range(attack.target + 1)), ways.total() // alike)
+    return Odds(tuple(ways[lost] // alike for lost in range(attack.target + 1)), sum(ways.values()) // alike)
 
 
 def _splits(attack: Attack) -> Iterator[Placement]:
@@ -221,7 +220,7 @@ def apply(state: State, answer: Answer) -> tuple[State, list[Struck]]:
     face = None
     if isinstance(waiting, Chance):
         (face,) = waiting.check(answer)
-        left = after_die(state.attack, state.left, face)
+        left = tuple(_after(state.attack, state.left, _hits(state.attack.row, (face,))))
         after = state._replace(left=left, rolls=(*state.rolls, face), committed=False)
     elif waiting.topic == "placement":
         placement = tuple(map(int, answer.split(","))) if isinstance(answer, str) else answer

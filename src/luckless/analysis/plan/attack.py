@@ -1,15 +1,31 @@
 """The force within a pool that takes a target at the least cost, or with the least loss."""
 
+from itertools import product
 from typing import Literal, NamedTuple
 
 from luckless.analysis.fight import Fight
-from luckless.analysis.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, size
+from luckless.analysis.plan.search import (
+    Box,
+    Interrupted,
+    Point,
+    Rank,
+    affordable,
+    best_first,
+    enough,
+    size,
+    with_count,
+)
 from luckless.analysis.plan.target import Rules, Shelf, Target, tie_break
 from luckless.analysis.progress import Progress, unheard
 from luckless.rules.army import ATTACKER, MOST_UNITS, Army, without
 from luckless.rules.setup import may_join
 
 Least = Literal["cost", "loss"]
+_MOST_FOR_A_SHORTFALL = 25_000  # battles; the answer, that there is no plan, should not wait long on this hint
+
+
+class _Enough(Exception):
+    pass
 
 
 class Choice(NamedTuple):
@@ -129,6 +145,8 @@ def _shortfall(failed: Target, progress: Progress) -> NoAttack:
 
     def bound(box: Box) -> tuple[Rank, Box] | None:
         nonlocal best
+        if target.battles > _MOST_FOR_A_SHORTFALL:
+            raise _Enough
         bought = extra(box[0])
         spare = shelf.cost(extra(best)) - shelf.cost(bought)
         if spare < 0:
@@ -144,20 +162,20 @@ def _shortfall(failed: Target, progress: Progress) -> NoAttack:
     try:
         boxes = target.boxes((MOST_UNITS,) * len(owned))
         return answer(best_first(boxes, bound, target.unbounded, shelf.prices, progress) or best, True)
+    except _Enough:
+        return answer(best, False)
     except KeyboardInterrupt:
         raise Interrupted(answer(best, False)) from None
 
 
 def _enough_of_one_type(target: Target, owned: Point) -> list[Point]:
-    """Forces that win with ever more of one type, to put a ceiling on the search."""
+    """Forces that win with more of one type, to put a ceiling on the search."""
     found = []
-    for place in range(len(owned)):
-        for base in (owned, target.shelf.none):
-            room, more = MOST_UNITS - sum(base), 1
-            while more <= room:
-                force = (*base[:place], base[place] + more, *base[place + 1 :])
-                if target.trial(force).taken:
-                    found.append(force)
-                    break
-                more = room if more < room < 2 * more else 2 * more
+    for place, base in product(range(len(owned)), (owned, target.shelf.none)):
+
+        def more(count: int, place: int = place, base: Point = base) -> Point:
+            return with_count(base, place, base[place] + count)
+
+        if count := enough(lambda count: target.trial(more(count)).taken, MOST_UNITS - sum(base)):
+            found.append(more(count))
     return found

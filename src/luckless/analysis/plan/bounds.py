@@ -2,12 +2,14 @@
 
 They hold on land, for an attacker with no order to break off. "Health" is the DP that a unit type can still take.
 
-1. More ground units never hurt an attack whose aircraft, ships and `keep_land` unit stay the same.
+1. More units never hurt an attack whose `keep_land` unit stays the same, as do its aircraft if they face a gun.
    An attack that captures keeps its ground support, so its AA cut is fixed; then, round by round, the larger force
    has at least the same health of every type, deals at least as much and takes no more.
 2. More defenders, guns apart, never help the attacker: the same induction with the sides exchanged.
 3. So a capturing force takes at least the DP that any such larger one takes, and `least_loss` prices
    those DP on the cheapest units that could take them.
+4. Two types of defender that fire alike and stand side by side in the order of loss fight the same battle, so where
+   anything can be bought, the dearer is never needed.
 
 At sea, or with an order to break off, nothing is assumed and every force is tried.
 """

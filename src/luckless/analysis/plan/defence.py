@@ -1,13 +1,17 @@
 """The cheapest addition to a defence that stops an attack."""
 
+from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from luckless.analysis.fight import Fight, fight
-from luckless.analysis.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, with_count
+from luckless.analysis.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
 from luckless.analysis.plan.target import Rules, Shelf, check_pool, tie_break, where_fought
 from luckless.analysis.progress import Progress, unheard
 from luckless.errors import BadInput
 from luckless.rules.army import DEFENDER, MOST_UNITS, Army, added
+from luckless.rules.lineup import value_of
+from luckless.rules.order_of_loss import line_up
 from luckless.rules.setup import may_join, set_up
 
 
@@ -39,8 +43,23 @@ class _Defence:
         for i, unit in enumerate(self.shelf.units):
             if not edition.fights(unit):  # one gun fires however many stand there
                 self.most = with_count(self.most, i, min(self.most[i], 1))
+        if bounded and not pool:
+            self._leave_out_dearer_twins()
         self.losses: dict[Point, int | None] = {}
         self.best: Point | None = None
+
+    def _leave_out_dearer_twins(self) -> None:
+        """Proof 4 of bounds.py."""
+        edition = self.rules.edition
+        one_of_each = Army(
+            {unit.name: 1 for unit in self.shelf.units if edition.fights(unit)}, order_of_loss=self.have.order_of_loss
+        )
+        in_order = [stack.unit for stack in line_up(edition, DEFENDER, one_of_each)[0].stacks]
+        for value, run in groupby(in_order, lambda unit: value_of(unit, DEFENDER)):
+            twins = list(run) if value else []
+            for unit in twins:
+                if unit.cost > min(twin.cost for twin in twins):
+                    self.most = with_count(self.most, self.shelf.units.index(unit), 0)
 
     def fight(self, force: Point) -> Fight:
         defender = self.have._replace(units=added(self.have.units, self.shelf.counts(force)))
@@ -59,9 +78,10 @@ class _Defence:
 
     def find_a_ceiling(self) -> None:
         for place, most in enumerate(self.most):
-            count = 1
-            while count <= most and self.loss(with_count(self.shelf.none, place, count)) is None:
-                count = most if count < most < 2 * count else 2 * count
+            enough(partial(self._holds_with, place), most)
+
+    def _holds_with(self, place: int, count: int) -> bool:
+        return self.loss(with_count(self.shelf.none, place, count)) is not None
 
     def bound(self, box: Box) -> tuple[Rank, Box] | None:
         cost = self.shelf.cost(box[0])

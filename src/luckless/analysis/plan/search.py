@@ -33,6 +33,19 @@ def affordable(box: Box, prices: Point, spare: int) -> Box:
     return low, tuple([min(h, n + spare // price) for n, h, price in zip(low, high, prices, strict=True)])
 
 
+def enough(works: Callable[[int], bool], most: int) -> int | None:
+    """A small count that works, found by doubling and halving. It is a ceiling for a search, not proven least."""
+    too_few, count = 0, min(1, most)
+    while count > too_few and not works(count):
+        too_few, count = count, min(2 * count, most)
+    if count <= too_few:
+        return None
+    while count - too_few > 1:
+        middle = (too_few + count) // 2
+        too_few, count = (too_few, middle) if works(middle) else (middle, count)
+    return count
+
+
 def best_first(
     boxes: Iterable[Box],
     bound: Callable[[Box], tuple[Rank, Box] | None],
@@ -47,7 +60,7 @@ def best_first(
     """
     queue: list[tuple[Rank, Box]] = []
     boxes = list(boxes)
-    total, left = sum(map(size, boxes)), 0
+    total = sum(map(size, boxes))
 
     def offer(box: Box) -> int:
         entry = bound(box)

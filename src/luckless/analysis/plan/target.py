@@ -81,7 +81,8 @@ class Target:
         self.ground = [i for i, unit in enumerate(units) if unit.kind == "ground" and self.usable[i]]
         self.air = [i for i, unit in enumerate(units) if unit.kind == "air"]
         self.bounded = not self.at_sea and not pool.may_break_off  # see bounds.py
-        self.unbounded = [i for i in range(len(units)) if not self.bounded or i not in self.ground]
+        has_gun = any(rules.edition.units[name].kind == "gun" for name in defender.units)
+        self.unbounded = list(range(len(units))) if not self.bounded else self.air if has_gun else []
         self.battles = 0
         self._trials: dict[Point, Trial] = {}
         scout = next(unit for unit in rules.edition.units.values() if unit.kind == ("sea" if self.at_sea else "ground"))
