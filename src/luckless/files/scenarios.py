@@ -18,6 +18,7 @@ from luckless.files.text import as_text, opened
 from luckless.rules.edition import BUILT_IN, built_in
 
 _FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")
+_ROSTER = "a roster. Name it as a side, as in: luckless battle ROSTER 3inf"
 _SCENARIO_KEYS = {"attacker", "defender", "kind", "attack", "bombers", "defaults", "scenarios"}
 
 
@@ -25,6 +26,7 @@ class Entry(NamedTuple):
     spec: Spec | BadInput
     document: Document
     folder: Path = HERE
+    is_roster: bool = False
 
     @property
     def name(self) -> str | None:
@@ -98,8 +100,8 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
             for i in range(len(data)):
                 yield from unpacked(document.part(i), False)
             return
-        if isinstance(data, dict) and "attacker" not in data and "kind" not in data:
-            keys = {values.key_of(str(getattr(key, "key", key))) for key in data}
+        if isinstance(data, str) or (isinstance(data, dict) and "attacker" not in data and "kind" not in data):
+            keys = {values.key_of(str(getattr(key, "key", key))) for key in data} if isinstance(data, dict) else set()
             if keys & {"defaults", "scenarios"}:
                 # Bad defaults end the file: its scenarios would be fought without them.
                 parts = _file_parts(document)
@@ -109,7 +111,8 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
                 return
             if top and (other := _other_sort(data, keys)):
                 if not skip_others:
-                    yield Entry(document.placed(BadInput(f"this is not a scenario but {other}.")), document)
+                    error = document.placed(BadInput(f"this is not a scenario but {other}."))
+                    yield Entry(error, document, is_roster=other == _ROSTER)
                 return
         try:
             yield Entry(checked_scenario(data, defaults), document, folder)
@@ -149,8 +152,10 @@ def _defaults(document: Document) -> Spec:
     return spec
 
 
-def _other_sort(data: dict[Any, Any], keys: set[str]) -> str | None:
+def _other_sort(data: dict[Any, Any] | str, keys: set[str]) -> str | None:
     """What else a file in a folder of scenarios may be."""
+    if isinstance(data, str):
+        return _ROSTER if data[:1].isdigit() else None
     if keys & (_SCENARIO_KEYS - {"bombers"}) or (keys <= {"name", "bombers", "aa"} and "bombers" in keys):
         return None
     if "powers" in keys:
@@ -161,7 +166,7 @@ def _other_sort(data: dict[Any, Any], keys: set[str]) -> str | None:
     if ("units" in keys and is_long_form(data) and "target" not in keys) or (
         keys and all(names.words_of(key) in units for key in keys)
     ):
-        return "a roster. Name it as a side, as in 'luckless battle ROSTER \"3 inf\"'"
+        return _ROSTER
     return None
 
 

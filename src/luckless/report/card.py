@@ -75,6 +75,8 @@ def closing(fight: CardFight) -> Page:
     if other := card_under_other_ruling(fight):
         flag = rule_flag(other.attack.house_rules, "hit")
         page.append(Line(f"With {flag} the same dice would destroy {other.destroyed}.", "yellow"))
+    if state.rolls and fight.seed is None:
+        page.append(Line(f"--dice {point_luck.spelt(state.rolls)} plays the same dice again."))
     return page + seed_line(fight.seed)
 
 
