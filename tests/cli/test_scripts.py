@@ -108,9 +108,17 @@ def test_one_bare_value(luckless):
         assert luckless("battle", "3 inf, 2 arm vs 1 inf", "--get", field).out == f"{value}\n"
 
 
+def test_armies_typed_without_quotes(luckless):
+    assert luckless("battle", "3", "inf,", "2", "arm", "vs", "1", "inf", "--json").result == battle(
+        "3 inf, 2 arm", "1 inf"
+    )
+    assert luckless("odds", "3", "inf", "1", "inf").refused("quotes")
+
+
 def test_a_file_or_a_roster_as_an_argument(luckless, folder):
     (folder / "army.json").write_text('{"infantry": 3}')
     (folder / "fight.yaml").write_text("attacker: army.json\ndefender: 1 inf\nhouse_rules: {finish_off: true}")
+    assert luckless("battle", "army.json").refused("DEFENDER")
     assert luckless("battle", "army.json", "1 inf", "--json").result == battle("3 inf", "1 inf")
     assert luckless("battle", "fight.yaml", "--no-finish-off", "--json").result == battle("3 inf", "1 inf")
     assert luckless("odds", "fight.yaml", "--get", "by_luck.none.captured").out == "1.0\n"

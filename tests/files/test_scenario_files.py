@@ -187,6 +187,11 @@ def test_folders_in_a_stable_order_with_rosters_beside_them(luckless, folder):
     assert ran.results[1] == battle({"units": "5 inf", "keep_land": True, "repair": False}, "5 inf", name="two")
 
 
+def test_a_stray_roster_among_a_files_scenarios_is_not_passed_over(luckless, folder):
+    (folder / "a.yaml").write_text(f"{GOOD}---\nunits: 3 inf")
+    assert luckless("run", ".").refused("line 4")
+
+
 def test_limits(luckless, folder):
     bomb = "anchors:\n- &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         f"- &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9)

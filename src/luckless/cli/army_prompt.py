@@ -48,8 +48,10 @@ def ask_army(edition: Edition, role: str, enemy: Army | None = None, default: st
     def read(text: str) -> str:
         if text.strip():
             army = army_of(edition, text, role, HERE)
-            if not message:
-                set_up(edition, *((army, enemy or Army()) if role == "attacker" else (enemy or army, army)))
+            if not message and role == "attacker":
+                set_up(edition, army, enemy or Army())
+            elif not message and enemy:
+                set_up(edition, enemy, army)
         return text.strip()
 
     while True:

@@ -11,7 +11,7 @@ from luckless.analysis.scenario import Scenario
 from luckless.cli import flags
 from luckless.cli.console import note, on_terminal
 from luckless.cli.flags import Flag, number, one_of, with_flags
-from luckless.cli.given import Attacker, Defender, Given
+from luckless.cli.given import Attacker, Defender, Given, More
 from luckless.cli.output import Output
 from luckless.errors import BadInput
 from luckless.files.building import Spec
@@ -44,6 +44,7 @@ def battle(
     output: Output,
     attacker: Attacker = None,
     defender: Defender = None,
+    more: More = None,
     play: Play = False,
     save: Save = None,
     force: Force = False,
@@ -61,7 +62,7 @@ def battle(
     """
     given = Given("battle", spec)
     booking = _booking(given, game, powers)
-    _fight(given.armies(attacker, defender), output, play, save, force, booking)
+    _fight(given.armies(attacker, defender, more), output, play, save, force, booking)
 
 
 @with_flags(

@@ -26,6 +26,7 @@ Attacker = Annotated[
     str | None, typer.Argument(metavar="ATTACKER", help="An army or a roster; or alone, 'A vs B' or a scenario file.")
 ]
 Defender = Annotated[str | None, typer.Argument(metavar="DEFENDER", help="An army or a roster.")]
+More = Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)]
 
 
 class Given:
@@ -49,10 +50,10 @@ class Given:
         from luckless.files.scenarios import entries
 
         found = list(islice(entries([name]), 2))
-        spec, document, self.folder = found[0]
+        spec, document, self.folder, is_roster = found[0]
+        if is_roster:
+            return False
         if isinstance(spec, BadInput):
-            if "but a roster" in spec.why or isinstance(document.data, str):
-                return False
             raise spec
         if len(found) > 1:
             raise BadInput(f"this file holds several scenarios. Use: luckless run {name}", where=name)
@@ -66,12 +67,15 @@ class Given:
         self.spec, self.file, self._document = overridden(spec, self.spec), Path(name), document
         return True
 
-    def armies(self, attacker: str | None, defender: str | None) -> "Given":
+    def armies(self, attacker: str | None, defender: str | None, more: list[str] | None = None) -> "Given":
+        if more:  # typed without quotes
+            attacker, defender = " ".join([attacker or "", defender or "", *more]), None
+            if not split_versus(attacker):
+                raise BadInput("there are more than two armies here. Put each in quotes, or 'vs' between the two.")
         if attacker is not None and defender is None:
             if is_file_name(attacker) or attacker.lower().endswith((".jsonl", ".csv", ".tsv")):
                 if self.read_file(attacker):
                     return self
-                self.folder = HERE
             else:
                 attacker, defender = split_versus(attacker) or (attacker, None)
         for role, text in zip(ROLES, (attacker, defender), strict=True):

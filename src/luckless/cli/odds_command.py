@@ -3,7 +3,7 @@
 from luckless.cli import flags
 from luckless.cli.console import progress_bar
 from luckless.cli.flags import Flag, number, with_flags
-from luckless.cli.given import Attacker, Defender, Given
+from luckless.cli.given import Attacker, Defender, Given, More
 from luckless.cli.output import Output
 from luckless.files.building import Spec
 from luckless.resolving import resolved
@@ -21,7 +21,7 @@ from luckless.resolving import resolved
     *flags.CHECKS,
     *flags.OUTPUT,
 )
-def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None) -> None:
+def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """Exact odds: luckless, Low Luck and dice side by side.
 
     \b
@@ -30,7 +30,7 @@ def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defend
       luckless odds "4 inf, 2 art" "5 inf" --edition 1942 --luck dice --json
       luckless odds "5 inf, 2 arm" "7 inf" --then "4 inf, ftr" --counter "3 arm"
     """
-    given = Given("odds", spec).armies(attacker, defender)
+    given = Given("odds", spec).armies(attacker, defender, more)
     scenario = given.scenario()
     with given.placing_errors(), progress_bar("Solving") as progress:
         done = resolved(scenario, progress)

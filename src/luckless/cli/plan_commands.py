@@ -14,7 +14,7 @@ from luckless.analysis.progress import Progress
 from luckless.cli import flags
 from luckless.cli.console import write
 from luckless.cli.flags import Flag, number, one_of, with_flags
-from luckless.cli.given import Attacker, Defender, Given
+from luckless.cli.given import Attacker, Defender, Given, More
 from luckless.cli.output import Output
 from luckless.cli.planning import Planning
 from luckless.files.building import Spec
@@ -142,14 +142,14 @@ def strafe(
 
 @app.command()
 @with_flags(one_of(("side",), "Whose order of loss: the attacker's by default.", ROLES), *_SHARED)
-def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None) -> None:
+def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """The order of loss that does best for a side.
 
     \b
     Example:
       luckless plan losses "1 inf, 2 ftr, 1 bmr" "2 inf"
     """
-    given = Given("battle", spec).armies(attacker, defender)
+    given = Given("battle", spec).armies(attacker, defender, more)
     planning = Planning(given)
     setup = given.scenario().subject
     assert isinstance(setup, Setup)

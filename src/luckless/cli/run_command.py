@@ -17,7 +17,6 @@ from luckless.files.building import HERE, Spec, build, overridden
 from luckless.files.editions import edition_of
 from luckless.files.settings import group_settings
 from luckless.report import markdown, rows
-from luckless.report.data import FORMAT
 from luckless.report.words import counted
 from luckless.resolving import resolved
 from luckless.rules.army import SETTINGS
@@ -105,7 +104,7 @@ class _Batch:
             text = self._row(done.data) if self.summary else self.output.result(done)
         except BadInput as error:
             placed = entry.document.placed(error)
-            data = {"name": entry.name, "format": FORMAT, "error": str(placed)}
+            data = {"name": entry.name, "error": str(placed)}
             return (
                 self._row(data) if self.summary else "" if self.output.is_page else self.output.data(data),
                 data,

@@ -93,7 +93,7 @@ def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[Entry
 def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) -> Iterator[Entry]:
     defaults: Spec = {}
 
-    def unpacked(document: Document, top: bool) -> Iterator[Entry]:
+    def unpacked(document: Document, top: bool, opens_the_file: bool = False) -> Iterator[Entry]:
         nonlocal defaults
         data = document.data
         if isinstance(data, list) and top:
@@ -109,7 +109,7 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
                 if "scenarios" in parts:
                     yield from unpacked(parts["scenarios"], True)
                 return
-            if top and (other := _other_sort(data, keys)):
+            if opens_the_file and (other := _other_sort(data, keys)):
                 if not skip_others:
                     error = document.placed(BadInput(f"this is not a scenario but {other}."))
                     yield Entry(error, document, is_roster=other == _ROSTER)
@@ -119,11 +119,8 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
         except BadInput as error:
             yield Entry(document.placed(error), document, folder)
 
-    for document in found:
-        if not (
-            skip_others and isinstance(document.data, str) and document.data[:1].isdigit()
-        ):  # a roster in shorthand
-            yield from unpacked(document, True)
+    for number, document in enumerate(found):
+        yield from unpacked(document, True, opens_the_file=number == 0)
 
 
 def _file_parts(document: Document) -> dict[str, Document]:
