@@ -46,6 +46,10 @@ def test_what_to_do_on_the_board(luckless):
         "the defender's next build phase",
     ):
         assert words in text
+    assert (
+        "the bomber's bill is 10 IPC, and the treasury has 9"
+        in luckless("battle", "bmr", "ftr", "--attacker-cash", 9).text
+    )
     assert "brought none" in luckless("battle", "3 ftr", "1 inf").text
     assert "No deck here for 2 aircraft" in luckless("battle", "3 subs", "1 cv, 2 ftr").text
 

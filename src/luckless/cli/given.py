@@ -26,7 +26,7 @@ Attacker = Annotated[
     str | None, typer.Argument(metavar="ATTACKER", help="An army or a roster; or alone, 'A vs B' or a scenario file.")
 ]
 Defender = Annotated[str | None, typer.Argument(metavar="DEFENDER", help="An army or a roster.")]
-More = Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)]
+More = Annotated[list[str] | None, typer.Argument(metavar="MORE", help="So that 'A vs B' needs no quotes.")]
 
 
 class Given:

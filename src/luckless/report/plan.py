@@ -151,6 +151,8 @@ def _defence(plan: DefencePlan, edition: Edition) -> Described:
     add = f"{edition.spell(plan.force)}: costs {plan.cost} IPC" if plan.force else "nothing: the defence is enough"
     best = f"the cheapest addition that {_stops(plan.fight.result.setup.at_sea)}, then the least loss"
     assumes = f"the whole attack comes, and {_follows_orders('attacker')}"
+    if plan.fight.result.setup.at_sea and any(edition.units[name].needs_deck for name in plan.force):
+        assumes += ". Added aircraft need a deck or an island, which is not counted"
     page = [_says("Add", add, "bold"), *_meaning(plan, best, assumes)]
     return "defence", page, {"force": plan.force, "cost": plan.cost}, [plan.fight]
 

@@ -1,6 +1,5 @@
 """Leftover damage, its bills, and what each side has when the fight is over."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from luckless.rules.army import ATTACKER, added, without
@@ -44,14 +43,6 @@ def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
         for unit in stack.cargo:
             bills.append(Bill(unit, dp, action, repair_cost(lineup.role, unit.cost, dp), i, is_away, aboard))
     return bills
-
-
-def why_unpayable(bill: Bill, settled: Sequence[Bill], cash: int | None) -> str:
-    if bill.aboard is not None and settled[bill.aboard].action == "sacrifice":
-        return "its transport was sacrificed"
-    if cash is not None and bill.cost > (left := cash - sum(earlier.cost for earlier in settled)):
-        return f"the bill is {bill.cost} IPC and the treasury has {left}"
-    return ""
 
 
 class SideResult(NamedTuple):

@@ -1,8 +1,9 @@
 """The last steps of a battle or a raid."""
 
 from luckless.rules.army import ATTACKER, DEFENDER
+from luckless.rules.events import Barred
 from luckless.rules.protocol import Decision, Finished, Option
-from luckless.rules.settlement import BattleResult, SideResult, bills_due, why_unpayable
+from luckless.rules.settlement import BattleResult, SideResult, bills_due
 from luckless.rules.state import Table
 
 
@@ -11,7 +12,12 @@ def settle(t: Table) -> Decision | None:
         army = t.setup.armies[role]
         for bill in bills_due(t.setup.lineups[role], t.health[role], t.away[role])[len(t.bills[role]) :]:
             pay = army.repair
-            if why_unpayable(bill, t.bills[role], army.cash):
+            if bill.aboard is not None and t.bills[role][bill.aboard].action == "sacrifice":
+                pay = False  # cargo goes with its transport
+            elif army.cash is not None and bill.cost > (left := army.cash - sum(paid.cost for paid in t.bills[role])):
+                t.events.append(
+                    Barred(role, f"the {bill.unit.label}'s bill is {bill.cost} IPC, and the treasury has {left}")
+                )
                 pay = False
             elif "settle" in t.asks and bill.cost:  # a free repair is no decision
                 answer = t.take_answer()
