@@ -1,6 +1,7 @@
 """The program in a real pseudo-terminal of 80 x 24."""
 
 import os
+import signal
 import time
 
 import pexpect
@@ -11,6 +12,10 @@ from support import COMMAND
 ENTER, DOWN, TAB, ESC, CTRL_C, CTRL_D, CLEAR = "\r", "\x1b[B", "\t", "\x1b", "\x03", "\x04", "\x15"
 
 
+def _heed_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background inherits "ignore"
+
+
 class Terminal:
     def __init__(self, *words, command=COMMAND, env=None):
         self.screen = pyte.HistoryScreen(80, 24, history=2000)
@@ -18,7 +23,9 @@ class Terminal:
         self.raw = b""
         settings = {key: value for key, value in os.environ.items() if key not in ("NO_COLOR", "COLUMNS", "LINES")}
         settings |= {"TERM": "xterm-256color", "PYTHONUTF8": "1", **(env or {})}
-        self.child = pexpect.spawn(command[0], [*command[1:], *words], dimensions=(24, 80), env=settings)
+        self.child = pexpect.spawn(
+            command[0], [*command[1:], *words], dimensions=(24, 80), env=settings, preexec_fn=_heed_ctrl_c
+        )
         self.child.delaybeforesend = None
 
     def __enter__(self):
@@ -76,9 +83,10 @@ class Terminal:
         return self
 
     def status(self):
+        deadline = time.monotonic() + 60
         try:
-            while self._read(60):
-                pass
+            while time.monotonic() < deadline:
+                self._read(1)
         except pexpect.EOF:
             self.child.close()
             return self.child.exitstatus
