@@ -32,10 +32,10 @@ def picture():
     ]
     for number, runs in enumerate(lines, 1):
         style = {True: ' font-weight="bold" fill="#ffffff"', False: ""}
-        spans = "".join(
-            f"<tspan{style[bold]}>{escape(text).replace(' ', '&#160;')}</tspan>" for text, bold in _trimmed(runs)
+        spans = "".join(f"<tspan{style[bold]}>{escape(text)}</tspan>" for text, bold in _trimmed(runs))
+        parts.append(
+            f'<text xml:space="preserve" x="{MARGIN}" y="{MARGIN + number * LINE_HEIGHT - 5}" fill="#c5cbd6">{spans}</text>'
         )
-        parts.append(f'<text x="{MARGIN}" y="{MARGIN + number * LINE_HEIGHT - 5}" fill="#c5cbd6">{spans}</text>')
     return "\n".join([*parts, "</svg>\n"])
 
 

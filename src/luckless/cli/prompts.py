@@ -114,7 +114,7 @@ def choose(
             choices.append(questionary.Choice(label, offer.key, disabled=offer.barred))
             continue
         room = max(20, columns - 4 - width)
-        lines = wrap(offer.consequence, room)
+        lines = [line for part in offer.consequence.splitlines() for line in wrap(part, room)]
         lines = ["", *lines] if lines and len(label) > width - 2 else lines
         title = label.ljust(width) + f"\n{' ' * (width + 3)}".join(lines)
         choices.append(questionary.Choice(title.rstrip(), offer.key))

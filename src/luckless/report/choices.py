@@ -73,7 +73,7 @@ def _leads_to(result: BattleResult | None, who: int, with_units: bool = True) ->
     if result is None:
         return "the dice decide"
     own, other = result.sides[who], result.sides[1 - who]
-    left = f"; you keep {_spelt(result.setup, own.counts()[0])}"
+    left = f"\nyou keep {_spelt(result.setup, own.counts()[0])}"
     return f"{in_brief(result)}; you lose {own.ipc_lost} IPC, they {other.ipc_lost}{left if with_units else ''}"
 
 

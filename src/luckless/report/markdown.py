@@ -30,7 +30,7 @@ def drawn(page: Page) -> str:
             parts.append(f"\n    {printable(block.text)}\n\n")
         elif block.lead:
             label = block.lead.strip()
-            parts.append(f"- {f'**{label}:** ' if label else ''}{escaped(block.text)}\n")
+            parts.append(f"{f'- **{label}:**' if label else '  -'} {escaped(block.text)}\n")
         else:
             text = escaped(block.text.strip())
             parts.append(f"\n**{text}**\n\n" if "bold" in block.style and text else f"\n{text}\n\n")

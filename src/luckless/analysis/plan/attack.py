@@ -41,7 +41,6 @@ class AttackPlan(NamedTuple):
     home: dict[str, int]
     fight: Fight
     alternatives: list[Choice]
-    forces: int
     battles: int
     proven: bool = True
 
@@ -119,9 +118,7 @@ def _plan(target: Target, most: Point, best: Point, least: Least, others: list[P
     shelf = target.shelf
     first, *rest = (Choice(shelf.counts(f), shelf.cost(f), target.trial(f).loss) for f in (best, *others))
     home = without(target.pool.units, first.force)
-    return AttackPlan(
-        least, target.hold, first, home, target.fight(best), rest, size((shelf.none, most)), target.battles, proven
-    )
+    return AttackPlan(least, target.hold, first, home, target.fight(best), rest, target.battles, proven)
 
 
 def _shortfall(failed: Target, progress: Progress) -> NoAttack:
