@@ -4,17 +4,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from luckless.analysis.fight import Fight
-from luckless.analysis.plan.search import (
-    Box,
-    Interrupted,
-    Point,
-    Rank,
-    affordable,
-    best_first,
-    enough,
-    size,
-    with_count,
-)
+from luckless.analysis.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
 from luckless.analysis.plan.target import Rules, Shelf, Target, tie_break
 from luckless.analysis.progress import Progress, unheard
 from luckless.rules.army import ATTACKER, MOST_UNITS, Army, without
