@@ -65,6 +65,9 @@ def asked(question: questionary.Question, hotkeys: Mapping[str, str] | None = No
         return question.unsafe_ask()
     except EOFError:
         raise KeyboardInterrupt from None
+    finally:
+        screen().show_cursor()  # older versions of prompt_toolkit leave it hidden after a list
+        screen().flush()
 
 
 def ask_value(
