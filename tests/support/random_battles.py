@@ -1,8 +1,11 @@
 """Seeded battles of every sort."""
 
+from luckless.analysis.dice import Tape
+from luckless.analysis.session import Session
 from luckless.errors import BadInput
 from luckless.files.building import build
 from luckless.rules.edition import built_in
+from luckless.rules.protocol import Chance
 
 
 def some(rng, names, most, chance=0.6):
@@ -60,3 +63,53 @@ def random_battle(rng, edition="classic", luck="none", most=4, at_sea=None):
 
 def random_house_rules(rng):
     return {"aa_reduction": rng.choice(["sixth", "sixth", "six"]), "finish_off": rng.random() < 0.3}
+
+
+def with_a_past(rng, spec):
+    """The same battle, perhaps with little cash, starting DP and ships that were hit before."""
+    units, at_sea = built_in(spec["edition"]).units, build(spec).subject.at_sea
+    for side in (spec["attacker"], spec["defender"]):
+        if rng.random() < 0.4:
+            side["cash"] = rng.randint(0, 14)
+        if at_sea and rng.random() < 0.2:
+            side["first_hits"] = {name: rng.randint(0, n) for name, n in side["units"].items() if units[name].hits > 1}
+        fighters = [name for name in side["units"] if at_sea or units[name].kind in ("ground", "air")]
+        if spec["luck"] == "none" and fighters and rng.random() < 0.2:
+            side["damage"] = {rng.choice(fighters): rng.randint(1, 5)}
+    return spec
+
+
+def with_answers(rng, spec):
+    session = Session(build(spec).subject, Tape(spec["seed"]))
+    while session.fight() is None and rng.random() < 0.97:
+        session.roll() if isinstance(session.waiting, Chance) else session.answer(rng.choice(session.waiting.legal))
+    return spec | {"answers": list(session.answers)}
+
+
+def random_chain(rng, edition, luck, most=2, at_sea=None):
+    """A battle with later waves, and perhaps a counter-attack."""
+    spec = with_a_past(rng, random_battle(rng, edition, luck, most, at_sea))
+    at_sea = build(spec).subject.at_sea
+    counter, *then = (random_battle(rng, edition, luck, most, at_sea)["attacker"] for _ in range(rng.randint(1, 3)))
+    return spec | {"kind": "odds", "then": then} | ({"counter": counter} if not then or rng.random() < 0.5 else {})
+
+
+def random_raid(rng, edition, luck):
+    limits = ["treasury", "max_damage", "cash", *["territory_value"] * (built_in(edition).switches.raid_cap != "none")]
+    spec = {
+        "kind": "raid",
+        "edition": edition,
+        "luck": luck,
+        "bombers": rng.randint(1, 14),
+        **some(rng, limits, 20, 0.4),
+    }
+    counts = rng.choice(["sent", "effective"])
+    return spec | {"aa": rng.random() < 0.8, "repair": rng.random() < 0.8, "house_rules": {"raid_counts": counts}}
+
+
+def random_card(rng):
+    attack = rng.choice(["battleship", "bombers", "interception", "fighter_vs_unarmed", "battalions"])
+    units = rng.randint(1, 3 if attack == "battleship" else 7)
+    spec = {"kind": "point_luck", "attack": attack, "units": units, "target": rng.randint(1, 7)}
+    spec |= {"moves": rng.randint(0, units)} if attack == "battleship" else {}
+    return spec | some(rng, ["stop_after"], 4, 0.3) | {"house_rules": {"hit": rng.choice(["section", "one"])}}
