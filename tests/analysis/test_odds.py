@@ -70,7 +70,7 @@ def test_the_solver_equals_the_slow_walk(edition, luck):
         for role, name in enumerate(ROLES):
             survivors = defaultdict(float)
             for result, chance in endings:
-                for unit, count in result.sides[role].counts()[0].items():
+                for unit, count in result.sides[role].survivors.items():
                     survivors[unit] += count * chance
             assert solved[name]["survivors"] == close(survivors)
             assert solved[name]["ipc_lost"] == close(
@@ -163,8 +163,8 @@ def test_waves_equal_one_battle_after_another(edition, first, defence, second, c
         return walk(setup)
 
     def left(side, *leave):
-        units = {name: count for name, count in side.counts()[0].items() if name not in leave} | gun
-        return {"units": units, "first_hits": side.first_hits() if edition == "global" else {}}
+        units = {name: count for name, count in side.survivors.items() if name not in leave} | gun
+        return {"units": units, "first_hits": side.remains().first_hits if edition == "global" else {}}
 
     taken, lost = [], [0, 0]
     for result, chance in endings(first, defence):

@@ -201,13 +201,14 @@ def countered(table, conceded, counter):
     side, units = conceded.sides[0], table.edition.units
     stay = {
         name: n
-        for name, n in side.counts()[0].items()
+        for name, n in side.survivors.items()
         if (units[name].defends_at_sea if table.at_sea else units[name].kind == "ground")
     }
     if any(side.away):
         stay.pop("submarine", None)
     return max(
-        0, table.result(counter, Army(stay, first_hits=side.first_hits() if table.name == "global" else {})).trade
+        0,
+        table.result(counter, Army(stay, first_hits=side.remains().first_hits if table.name == "global" else {})).trade,
     )
 
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from luckless.analysis.dice import Tape
 from luckless.errors import BadInput
 from luckless.rules import engine, point_luck
+from luckless.rules.aftermath import Aftermath
 from luckless.rules.army import HouseRules
 from luckless.rules.events import Event, HouseRuleUsed, RoundBegan
 from luckless.rules.protocol import Chance, Decision, Finished
-from luckless.rules.settlement import BattleResult
 from luckless.rules.setup import Setup
 from luckless.rules.state import State
 
 
 class Fight(NamedTuple):
-    result: BattleResult
+    result: Aftermath
     events: list[Event]
     seed: int | None = None  # if the product rolled
     answers: tuple[str, ...] = ()  # if any decision was made by hand
@@ -74,7 +74,7 @@ def card_fight(attack: point_luck.Attack, tape: Tape) -> CardFight:
     return CardFight(state, events, tape.seed_used)
 
 
-def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, BattleResult]]:
+def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermath]]:
     """Each house rule whose other setting changes the outcome, the capture or a raid's damage."""
     result = done.result
     for rule in done.rules_used:
@@ -88,7 +88,7 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, BattleRe
             yield rule, other, changed
 
 
-def _replayed(setup: Setup, answers: tuple[str, ...]) -> BattleResult:
+def _replayed(setup: Setup, answers: tuple[str, ...]) -> Aftermath:
     """The same choices for as long as they fit, then standing orders."""
     state, _ = engine.start(setup, engine.EVERYTHING if answers else engine.NOTHING)
     for answer in answers:

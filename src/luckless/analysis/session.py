@@ -6,8 +6,8 @@ from luckless.analysis.dice import Tape
 from luckless.analysis.fight import Fight, finish, too_many_answers
 from luckless.errors import BadInput
 from luckless.rules import engine
+from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.protocol import Answer, Chance, Decision, Finished
-from luckless.rules.settlement import BattleResult, Bill
 from luckless.rules.setup import Setup
 from luckless.rules.state import Pending, State
 
@@ -63,7 +63,7 @@ class Session:
             except BadInput as error:
                 raise error.inside("answers", i) from None
 
-    def outlook(self, key: str) -> BattleResult | None:
+    def outlook(self, key: str) -> Aftermath | None:
         """Where an answer leads under standing orders. With dice still to roll, nobody can say."""
         state, _ = engine.apply(self.state, key)
         if self.setup.luck != "none" and not isinstance(engine.pending(state), Finished):

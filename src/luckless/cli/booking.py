@@ -12,8 +12,8 @@ from luckless.cli.console import note
 from luckless.errors import BadInput, printable
 from luckless.files.ledger import editing, read_ledger
 from luckless.report.ledger import fight_entry
+from luckless.rules.aftermath import Aftermath
 from luckless.rules.production import after_fight
-from luckless.rules.settlement import BattleResult
 from luckless.rules.setup import Setup
 
 
@@ -48,7 +48,7 @@ class Booking:
         return scenario._replace(subject=setup._replace(armies=(attacker, defender), raid=raid))
 
     @contextmanager
-    def recording(self) -> Iterator[Callable[[BattleResult], None]]:
+    def recording(self) -> Iterator[Callable[[Aftermath], None]]:
         """Holds the ledger's lock, so that the treasuries cannot change between `funded` and the entry."""
         with editing(self.path) as self.ledger:
             yield self._record
@@ -65,7 +65,7 @@ class Booking:
             return done
         return played
 
-    def _record(self, result: BattleResult) -> None:
+    def _record(self, result: Aftermath) -> None:
         before = [self.ledger.powers[name] for name in self.names]
         after = after_fight(result, *before)
         self.ledger.record(fight_entry(result, self.names, before, after), dict(zip(self.names, after, strict=True)))

@@ -28,8 +28,7 @@ from luckless.report.page import GAP, Line, Page
 from luckless.report.terminal import drawn, show
 from luckless.report.words import LUCK, capital
 from luckless.resolving import resolved
-from luckless.rules import regroup
-from luckless.rules.army import ROLES, Army, added, without
+from luckless.rules.army import ATTACKER, DEFENDER, ROLES, Army, added, without
 from luckless.rules.edition import BUILT_IN, built_in
 from luckless.rules.point_luck import CARD_ATTACKS
 from luckless.rules.setup import Setup, may_join
@@ -189,12 +188,13 @@ class Menu:
 
     def _survivors(self) -> None:
         result = self._last()[1].result
-        attacker, defender = (regroup.survivors(result, role) for role in range(len(ROLES)))
-        edition = result.setup.edition
+        attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
+        if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
+            note(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
         if not attacker.units:
             note("No attacker is left. Who attacks the survivors?")
             attacker = side(edition, ask_army(edition, "attacker", defender), "attacker", HERE)
-        elif result.taken:
+        elif result.taken or not defender.units:
             note("No defender is left. Whom do the survivors attack?")
             defender = side(edition, ask_army(edition, "defender", attacker), "defender", HERE)
         self._with_armies(attacker, defender)

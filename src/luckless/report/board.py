@@ -3,9 +3,8 @@
 from luckless.analysis.fight import Fight, under_other_rulings
 from luckless.report.page import Line, Page
 from luckless.report.words import OUTCOMES, counted, rule_flag, seed_line
+from luckless.rules.aftermath import CLEARED, Aftermath, Bill
 from luckless.rules.army import ATTACKER, DEFENDER, ROLES, without
-from luckless.rules.regroup import afloat_or_aboard
-from luckless.rules.settlement import CLEARED, BattleResult, Bill
 
 _HAPPENED = {
     "attacker_wins": "The attacker wins",
@@ -19,7 +18,7 @@ _HAPPENED = {
 _RETURNS = ("in the attacker's build phase, this turn", "in the defender's next build phase")
 
 
-def in_brief(result: BattleResult) -> str:
+def in_brief(result: Aftermath) -> str:
     if result.setup.raid:
         return f"{result.ipc_damage} IPC of damage"
     text = OUTCOMES[result.outcome]
@@ -52,7 +51,7 @@ def verdict(fight: Fight) -> Page:
     ]
 
 
-def _why_no_capture(result: BattleResult) -> str:
+def _why_no_capture(result: Aftermath) -> str:
     side = result.sides[ATTACKER]
     if not side.lineup.ground:
         return "only a ground unit can capture, and the attacker brought none"
@@ -73,19 +72,17 @@ def _bill(bill: Bill, role: int, brief: bool) -> str:
     return f"Pay {bill.cost} IPC to rebuild 1 {unit}. Take it off the map: it returns {_RETURNS[role]}."
 
 
-def to_do(result: BattleResult, role: int, brief: bool) -> Page:
+def to_do(result: Aftermath, role: int, brief: bool) -> Page:
     edition, side = result.setup.edition, result.sides[role]
-    survivors, _, destroyed = side.counts()
-    for bill in side.bills:
-        destroyed = without(destroyed, {bill.unit.name: bill.action == "sacrifice"})
-    steps = [f"Remove {edition.spell(destroyed)}."] if destroyed else []
+    survivors, cargo, hit_once = side.remains()
+    steps = [f"Remove {edition.spell(side.destroyed)}."] if side.destroyed else []
     steps += [_bill(bill, role, brief) for bill in side.bills]
-    if hit := side.first_hits():
+    if hit_once:
         mends = "repaired free after the battle" if edition.switches.ships_mend else "damaged until repaired at a base"
-        steps.append(f"{edition.spell(hit)} hit once: {mends}.")
+        steps.append(f"{edition.spell(hit_once)} hit once: {mends}.")
     if result.setup.at_sea and (stranded := side.without_a_deck(edition)):
         steps.append(f"No deck here for {counted(stranded, 'aircraft', 'aircraft')}: find an island or a carrier.")
-    left = edition.spell(*afloat_or_aboard(result.setup, survivors)) if survivors else "nothing"
+    left = edition.spell(without(survivors, cargo), cargo) if survivors else "nothing"
     steps.append(f"Left: {left}. Lost in all: {side.ipc_lost} IPC.")
     return [Line(step, lead=("" if i else ROLES[role].title()).ljust(10)) for i, step in enumerate(steps)]
 

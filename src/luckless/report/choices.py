@@ -6,13 +6,12 @@ from luckless.analysis.session import Session
 from luckless.report import arithmetic
 from luckless.report.board import in_brief
 from luckless.report.words import capital, counted
-from luckless.rules.army import ROLES, Counts
+from luckless.rules.aftermath import Aftermath, Bill
+from luckless.rules.army import ROLES, Counts, without
 from luckless.rules.casualties import BY_ORDER, by_order
 from luckless.rules.events import Shot
 from luckless.rules.lineup import HIT
 from luckless.rules.protocol import Decision
-from luckless.rules.regroup import afloat_or_aboard
-from luckless.rules.settlement import BattleResult, Bill
 from luckless.rules.setup import Setup
 
 
@@ -61,19 +60,23 @@ def question(session: Session, decision: Decision) -> Question:
             "", text, [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
         )
     offers = [Offer(key, capital(key), _leads_to(session.outlook(key), who)) for key in decision.legal]
-    forces = [_spelt(setup, setup.lineups[role].counts(session.state.health[role])) for role in (0, 1)]
+    forces = [
+        _spelt(setup, lineup.counts(health), lineup.cargo(health))
+        for lineup, health in zip(setup.lineups, session.state.health, strict=True)
+    ]
     return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
 
 
-def _spelt(setup: Setup, counts: Counts) -> str:
-    return setup.edition.spell(*afloat_or_aboard(setup, counts), short=True) if counts else "nothing"
+def _spelt(setup: Setup, counts: Counts, cargo: Counts) -> str:
+    return setup.edition.spell(without(counts, cargo), cargo, short=True) if counts else "nothing"
 
 
-def _leads_to(result: BattleResult | None, who: int, with_units: bool = True) -> str:
+def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> str:
     if result is None:
         return "the dice decide"
     own, other = result.sides[who], result.sides[1 - who]
-    left = f"\nyou keep {_spelt(result.setup, own.counts()[0])}"
+    survivors, cargo, _ = own.remains()
+    left = f"\nyou keep {_spelt(result.setup, survivors, cargo)}"
     return f"{in_brief(result)}; you lose {own.ipc_lost} IPC, they {other.ipc_lost}{left if with_units else ''}"
 
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 from luckless.analysis.fight import CardFight, Fight
 from luckless.rules import point_luck
+from luckless.rules.aftermath import SideResult
 from luckless.rules.army import ATTACKER, DEFENDER, ROLES, added
 from luckless.rules.events import AaSetAside, Bombed, Landed, RoundBegan, RoundEnded
 from luckless.rules.lineup import HIT, Health, Lineup
-from luckless.rules.settlement import SideResult
 
 if TYPE_CHECKING:
     from luckless.analysis.odds.campaign import Forecast, Standing
@@ -102,19 +102,19 @@ def _round_side(lineup: Lineup, dealt: int, before: Health, after: Health) -> Da
 
 
 def side(result: SideResult) -> Data:
-    survivors, rebuilding, lost = result.counts()
+    survivors, _, hit_once = result.remains()
     bills = result.bills
     if len(bills) > 1:
         bills = tuple(sorted(bills, key=lambda bill: (bill.unit.name, bill.damage)))
     data = {
         "survivors": survivors,
-        "rebuilding": rebuilding,
-        "lost": lost,
+        "rebuilding": result.rebuilding,
+        "lost": result.lost,
         "repairs": [{"unit": b.unit.name, "damage": b.damage, "action": b.action, "cost": b.cost} for b in bills],
         "ipc_lost": result.ipc_lost,
     }
     if len(result.lineup.real) < len(result.start):
-        data["first_hits"] = result.first_hits()
+        data["first_hits"] = hit_once
     return data
 
 

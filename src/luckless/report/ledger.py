@@ -7,9 +7,9 @@ from luckless.report.board import in_brief
 from luckless.report.data import FORMAT
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.words import listed
+from luckless.rules.aftermath import Aftermath
 from luckless.rules.edition import Edition
 from luckless.rules.production import Build, Power
-from luckless.rules.settlement import BattleResult
 
 LATEST = 8
 
@@ -39,11 +39,11 @@ def ledger_data(edition: Edition, powers: Mapping[str, Power], entries: Sequence
     }
 
 
-def fight_entry(result: BattleResult, names: Sequence[str], before: Sequence[Power], after: Sequence[Power]) -> str:
+def fight_entry(result: Aftermath, names: Sequence[str], before: Sequence[Power], after: Sequence[Power]) -> str:
     text = f"{names[0]} {'raids' if result.setup.raid else 'attacks'} {names[1]}: {in_brief(result)}"
     for name, old, new, side in zip(names, before, after, result.sides, strict=True):
         effects = [f"pays {old.ipc - new.ipc}"] if old.ipc != new.ipc else []
-        if rebuilding := side.counts()[1]:
+        if rebuilding := side.rebuilding:
             effects.append(f"rebuilds {result.setup.edition.spell(rebuilding)}")
         text += f"; {name} {' and '.join(effects)}" if effects else ""
     return text

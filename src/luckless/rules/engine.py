@@ -85,15 +85,12 @@ def _opening_state(setup: Setup, asks: frozenset[str], health: tuple[Health, Hea
     return State(setup, script, asks, health, (attack.empty, defence.empty))
 
 
-def start(
-    setup: Setup, asks: frozenset[str] = NOTHING, health: tuple[Health, Health] | None = None
-) -> tuple[State, list[Event]]:
+def start(setup: Setup, asks: frozenset[str] = NOTHING) -> tuple[State, list[Event]]:
     """Run to the first thing that the fight must wait for.
 
     That includes each real decision on a topic in `asks`. Standing orders make the others.
-    `health` starts the fight with what is left from an earlier one.
     """
-    return _advance(Table(_opening_state(setup, asks, health or setup.health)))
+    return _advance(Table(_opening_state(setup, asks, setup.health)))
 
 
 def pending(state: State) -> Pending:

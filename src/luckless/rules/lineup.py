@@ -7,7 +7,7 @@ One number for each stack is all that a side needs, so a round costs the same at
 from functools import lru_cache
 from typing import NamedTuple
 
-from luckless.rules.army import ATTACKER
+from luckless.rules.army import ATTACKER, Counts, added, without
 from luckless.rules.cargo import Load
 from luckless.rules.edition import Switches, Unit
 
@@ -76,6 +76,9 @@ class Lineup:
         self.empty: Health = (0,) * len(stacks)
         self.real = tuple(i for i, stack in enumerate(stacks) if not stack.first_hit)
         self.members = tuple((i, unit.name) for i in self.real for unit in (stacks[i].unit, *stacks[i].cargo))
+        self._aboard = tuple((i, unit.name) for i in self.real for unit in stacks[i].cargo)
+        self._first_hits = tuple((i, stack.unit.name) for i, stack in enumerate(stacks) if stack.first_hit)
+        self.ground_types = frozenset(stack.unit.name for stack in stacks if stack.unit.kind == "ground")
         self.shooters = tuple(
             Shooter(i, stack.unit, value, _fire_bit(stack.unit))
             for i, stack in enumerate(stacks)
@@ -139,6 +142,16 @@ class Lineup:
     def counts(self, health: Health) -> dict[str, int]:
         """Units by name, cargo included."""
         return self.lost_between(health, self.empty)
+
+    def cargo(self, health: Health) -> dict[str, int]:
+        return added(*({name: units_in(health[i])} for i, name in self._aboard)) if self._aboard else {}
+
+    def hit_once(self, ships: Counts, health: Health) -> dict[str, int]:
+        """Of these ships, those that have no free first hit left."""
+        if not self._first_hits:
+            return {}
+        whole = {name: units_in(health[i]) for i, name in self._first_hits}
+        return without({name: count for name, count in ships.items() if name in whole}, whole)
 
     def lost_between(self, before: Health, after: Health) -> dict[str, int]:
         counts: dict[str, int] = {}

@@ -1,5 +1,6 @@
 """Lining an army up in its order of loss."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from luckless.errors import BadInput
@@ -26,6 +27,13 @@ def line_up(edition: Edition, role: int, army: Army, landing: bool = False) -> t
     whole = [entry for entry in first_hits + damaged + line if entry[1] or entry[0].first_hit]
     stacks, health = zip(*whole, strict=True) if whole else ((), ())
     return lineup_of(role, stacks, edition.switches, landing), health
+
+
+def shared_lineup(edition: Edition, role: int, named: tuple[str, ...], stacks: Iterable[Stack]) -> Lineup:
+    """One lineup for all these stacks, so that several remnants of an army can be laid side by side."""
+    line = [(stack, HIT) for stack in _sorted(edition, role, named, *{s: 0 for s in stacks if not s.first_hit})]
+    whole = _first_hits(edition, line, Army()) + line
+    return lineup_of(role, tuple(stack for stack, _ in whole), edition.switches, False)
 
 
 @lru_cache(maxsize=1024)

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from luckless.errors import BadInput
+from luckless.rules.aftermath import Aftermath
 from luckless.rules.army import ATTACKER, DEFENDER, Counts
 from luckless.rules.edition import Edition
-from luckless.rules.settlement import BattleResult
 
 Queue = tuple[tuple[str, int], ...]  # runs of a unit, oldest first
 
@@ -32,14 +32,14 @@ def _counts(queue: Queue) -> dict[str, int]:
     return counts
 
 
-def after_fight(result: BattleResult, attacker: Power, defender: Power) -> tuple[Power, Power]:
+def after_fight(result: Aftermath, attacker: Power, defender: Power) -> tuple[Power, Power]:
     """The fight must have been settled with these powers' cash."""
     powers = []
     for role, power in ((ATTACKER, attacker), (DEFENDER, defender)):
         side = result.sides[role]
         raided = result.ipc_damage if role == DEFENDER and result.setup.edition.switches.raid_hits == "cash" else 0
         queue = list(power.queue)
-        for name, count in side.counts()[1].items():
+        for name, count in side.rebuilding.items():
             queue.append((name, count + queue.pop()[1] if queue and queue[-1][0] == name else count))
         powers.append(Power(max(0, power.ipc - side.paid - raided), tuple(queue)))
     return powers[0], powers[1]

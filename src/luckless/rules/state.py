@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.events import Event, Shot
 from luckless.rules.fire import SetAside, Volley
 from luckless.rules.lineup import Health
 from luckless.rules.protocol import Answer, Chance, Decision, Finished
-from luckless.rules.settlement import BattleResult, Bill
 from luckless.rules.setup import Setup
 
-Pending = Decision | Chance | Finished[BattleResult]
+Pending = Decision | Chance | Finished[Aftermath]
 Step = Callable[["Table"], Pending | None]
 
 

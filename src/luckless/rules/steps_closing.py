@@ -1,9 +1,10 @@
 """The last steps of a battle or a raid."""
 
+from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.army import ATTACKER, DEFENDER
 from luckless.rules.events import Barred
 from luckless.rules.protocol import Decision, Finished, Option
-from luckless.rules.settlement import BattleResult, SideResult, bills_due
+from luckless.rules.settlement import bills_due
 from luckless.rules.state import Table
 
 
@@ -25,13 +26,13 @@ def settle(t: Table) -> Decision | None:
                     options = (Option(bill.action), Option("sacrifice"))
                     return Decision(role, "settle", options, bill.action if pay else "sacrifice", bill)
                 pay = answer != "sacrifice"
-            settled = (*t.bills[role], bill if pay else bill.sacrificed())
+            settled = (*t.bills[role], bill if pay else bill._replace(action="sacrifice", cost=0))
             t.bills = (t.bills[0], settled) if role else (settled, t.bills[1])
     return None
 
 
-def finish(t: Table) -> Finished[BattleResult]:
+def finish(t: Table) -> Finished[Aftermath]:
     lineups, start = t.setup.lineups, t.setup.health
     attacker = SideResult(lineups[0], start[0], t.health[0], t.away[0], t.bills[0])
     defender = SideResult(lineups[1], start[1], t.health[1], t.away[1], t.bills[1])
-    return Finished(BattleResult(t.setup, t.outcome, (attacker, defender), t.ipc_damage))
+    return Finished(Aftermath(t.setup, t.outcome, (attacker, defender), t.ipc_damage))

@@ -1,20 +1,20 @@
 """The odds of a first battle, of the waves that follow it and of a counter-attack."""
 
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from luckless.analysis.dice import Tape, new_seed
-from luckless.analysis.fight import finish
+from luckless.analysis.fight import fight
 from luckless.analysis.odds.solver import ERROR_BOUND, Ending, Seeds, solve
 from luckless.analysis.odds.summary import Odds, summarise
 from luckless.analysis.progress import Progress, unheard
 from luckless.analysis.scenario import Campaign
 from luckless.errors import BadInput
-from luckless.rules import engine
+from luckless.rules.aftermath import SideResult
 from luckless.rules.army import ATTACKER, DEFENDER, Army
-from luckless.rules.lineup import Health
-from luckless.rules.regroup import holders, regrouped
-from luckless.rules.settlement import BattleResult, SideResult
+from luckless.rules.lineup import Health, Lineup
+from luckless.rules.order_of_loss import shared_lineup
 from luckless.rules.setup import Setup, set_up
 
 
@@ -49,106 +49,111 @@ def forecasts(campaign: Campaign, seed: int | None = None, progress: Progress = 
     return [_Run(campaign, setup, seed, progress).forecast() for setup in reversed(campaign.setups)][::-1]
 
 
+Start = tuple[Setup, float]  # one way in which a battle may begin, with its chance
+
+
 class _Run:
     def __init__(self, campaign: Campaign, setup: Setup, seed: int | None, progress: Progress) -> None:
         self.campaign, self.setup, self.progress = campaign, setup, progress
         self.sample = campaign.sample if setup.luck != "none" else None
         self.tape = Tape(seed)
         self.dropped = 0.0
+        self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
 
     def forecast(self) -> Forecast:
-        campaign, setup = self.campaign, self.setup
-        defence = setup.armies[DEFENDER]._replace(damage={})
-        waves = [setup] + [self._battle(army, defence, "then", i) for i, army in enumerate(campaign.then)]
-        counters = [self._battle(campaign.counter, holders(wave), "counter") for wave in waves if campaign.counter]
-        endings = self._endings(setup, {setup.health: 1.0})
-        first = summarise(setup, endings)
-        lost = [side.ipc_lost for side in first.sides]
-        standings: list[Standing] = []
-        winners: list[list[Ending]] = []
-        fought, held = 1.0, 0.0
-        for number, wave in enumerate(waves if campaign.then or counters else ()):
-            if number:
-                seeds = self._seeds(wave, [(ending.defender, ending.chance) for ending in endings])
-                fought, endings = sum(seeds.values()), self._endings(wave, seeds)
-                self._count_losses(lost, wave, seeds, endings, ATTACKER)
-            took, endings = _split(wave, endings)
-            winners.append(took)
-            held += _mass(took)
-            standings.append(Standing(fought, held, _mass(endings), (lost[0], lost[1])))
-        counter = None
-        if counters:
-            fought, held, not_held = held, 0.0, _mass(endings)
-            for battle, took in zip(counters, winners, strict=True):
-                seeds = self._seeds(battle, [(ending.attacker, ending.chance) for ending in took])
-                endings = self._endings(battle, seeds)
-                self._count_losses(lost, battle, seeds, endings, DEFENDER)
-                retaken, kept = _split(battle, endings)
-                held, not_held = held + _mass(kept), not_held + _mass(retaken)
-            counter = Standing(fought, held, not_held, (lost[0], lost[1]))
-        return Forecast(setup, first, standings, counter, self.dropped, self.sample, self.tape.seed_used)
+        campaign = self.campaign
+        for number, army in enumerate(campaign.then):
+            self._check(army, "then", number)
+        if campaign.counter:
+            self._check(campaign.counter, "counter")
+        endings, _ = self._endings([(self.setup, 1.0)])
+        first = summarise(endings)
+        waves, counter = self._sequel(first, endings) if campaign.then or campaign.counter else ([], None)
+        return Forecast(self.setup, first, waves, counter, self.dropped, self.sample, self.tape.seed_used)
 
-    def _battle(self, attacker: Army, defender: Army, *path: str | int) -> Setup:
-        setup = self.setup
+    def _check(self, attacker: Army, *path: str | int) -> None:
+        """A bad army is refused even if its turn never comes."""
         try:
-            return set_up(setup.edition, attacker, defender, setup.house_rules, setup.luck, setup.at_sea)
+            set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
         except BadInput as error:
             raise BadInput(error.why, *path) from None
 
-    def _seeds(self, battle: Setup, defenders: list[tuple[SideResult, float]]) -> Seeds:
-        seeds: dict[tuple[Health, Health], float] = defaultdict(float)
-        shared: dict[SideResult, float] = defaultdict(float)
-        for side, chance in defenders:
-            shared[side] += chance
-        for side, chance in shared.items():
-            seeds[battle.health[ATTACKER], regrouped(battle, side, battle.lineups[DEFENDER])] += chance
-        return seeds
+    def _sequel(self, first: Odds, endings: list[Ending]) -> tuple[list[Standing], Standing | None]:
+        self.lost = [side.ipc_lost for side in first.sides]
+        took, failed = _split(endings)
+        winners, held = [took], _mass(took)
+        waves = [self._standing(1.0, held, _mass(failed))]
+        for wave in self.campaign.then:
+            fought = _mass(failed)
+            took, failed = _split(self._follow(failed, wave, ATTACKER))
+            winners.append(took)
+            held += _mass(took)
+            waves.append(self._standing(fought, held, _mass(failed)))
+        if not (counter := self.campaign.counter):
+            return waves, None
+        retaken, kept = _split([ending for took in winners for ending in self._follow(took, counter, DEFENDER)])
+        return waves, self._standing(held, _mass(kept), _mass(failed) + _mass(retaken))
 
-    def _endings(self, battle: Setup, seeds: Seeds) -> list[Ending]:
-        if not seeds:
-            return []
-        if battle.luck == "none":
-            return [self._play(battle, health, chance) for health, chance in seeds.items()]
+    def _standing(self, fought: float, held: float, not_held: float) -> Standing:
+        return Standing(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
+
+    def _follow(self, earlier: list[Ending], attacker: Army, side: int) -> list[Ending]:
+        """Attack whoever holds the place after each ending. `side` is the attacker's, as in the first battle."""
+        battles: dict[SideResult, Setup] = {}
+        starts: dict[tuple[Lineup, Health], Start] = {}
+        for result, chance in earlier:
+            holder = result.sides[ATTACKER if result.taken else DEFENDER]
+            battle = battles.get(holder) or battles.setdefault(holder, result.next_battle(attacker))
+            defence = battle.lineups[DEFENDER], battle.health[DEFENDER]
+            starts[defence] = battle, chance + starts.get(defence, (battle, 0.0))[1]
+        endings, absent = self._endings(list(starts.values()))
+        self.lost[side] += sum(chance * result.sides[ATTACKER].ipc_lost for result, chance in endings)
+        self.lost[1 - side] += sum(chance * result.sides[DEFENDER].ipc_lost for result, chance in endings) - absent
+        return endings
+
+    def _endings(self, starts: list[Start]) -> tuple[list[Ending], float]:
+        """Also the mean worth of defenders that the endings count as lost, but that were never there."""
+        if not starts or self.setup.luck == "none":
+            return [(fight(battle).result, chance) for battle, chance in starts], 0.0
         if self.sample:
-            return self._sampled(battle, seeds, self.sample)
-        battles = 2 * (len(self.campaign.then) + 1)
-        solution = solve(battle, seeds, self.progress, ERROR_BOUND / battles)
+            return self._sampled(starts, self.sample), 0.0
+        battle, seeds = _together(starts)
+        solution = solve(battle, seeds, self.progress, ERROR_BOUND / (2 * (len(self.campaign.then) + 1)))
         self.dropped += solution.dropped
-        return solution.endings
+        missing, largest = battle.lineups[DEFENDER].worth_between, battle.health[DEFENDER]
+        return solution.endings, sum(chance * missing(largest, defence) for (_, defence), chance in seeds.items())
 
-    def _play(self, battle: Setup, health: tuple[Health, Health], chance: float) -> Ending:
-        result = finish(*engine.start(battle, health=health), self.tape).result
-        return Ending(result.outcome, *result.sides, chance)
-
-    def _sampled(self, battle: Setup, seeds: Seeds, sample: int) -> list[Ending]:
-        """The starts are spread evenly over the seeds, so that only the dice add noise."""
-        share = sum(seeds.values()) / sample
+    def _sampled(self, starts: list[Start], sample: int) -> list[Ending]:
+        """The battles are spread evenly over the starts, so that only the dice add noise."""
+        share = sum(chance for _, chance in starts) / sample
         endings: list[Ending] = []
         passed = 0.0
-        for health, chance in seeds.items():
+        for battle, chance in starts:
             passed += chance
             while (len(endings) + 0.5) * share < passed:
-                endings.append(self._play(battle, health, share))
+                endings.append((fight(battle, self.tape).result, share))
                 self.progress(len(endings) / sample)
         return endings
 
-    def _count_losses(
-        self, lost: list[float], battle: Setup, seeds: Seeds, endings: list[Ending], attacking: int
-    ) -> None:
-        """Add one battle's mean losses. `attacking` says which of the first battle's sides attacks in it."""
-        missing, full = battle.lineups[DEFENDER].worth_between, battle.health[DEFENDER]
-        absent = sum(chance * missing(full, defender) for (_, defender), chance in seeds.items())
-        lost[attacking] += sum(ending.chance * ending.attacker.ipc_lost for ending in endings)
-        lost[1 - attacking] += sum(ending.chance * ending.defender.ipc_lost for ending in endings) - absent
+
+def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
+    """Battles that differ only in what is left of the defence, as one for the solver."""
+    battle, chance = starts[0]
+    if len(starts) == 1:
+        return battle, {battle.health: chance}
+    defences = [dict(zip(each.lineups[DEFENDER].stacks, each.health[DEFENDER], strict=True)) for each, _ in starts]
+    lineup = shared_lineup(battle.edition, DEFENDER, battle.armies[DEFENDER].order_of_loss, chain(*defences))
+    seeds: dict[tuple[Health, Health], float] = defaultdict(float)
+    for defence, (_, chance) in zip(defences, starts, strict=True):
+        seeds[battle.health[ATTACKER], tuple(defence.get(stack, 0) for stack in lineup.stacks)] += chance
+    largest = tuple(map(max, zip(*(defence for _, defence in seeds), strict=True)))
+    return battle._replace(lineups=(battle.lineups[ATTACKER], lineup), health=(battle.health[ATTACKER], largest)), seeds
 
 
-def _split(battle: Setup, endings: list[Ending]) -> tuple[list[Ending], list[Ending]]:
+def _split(endings: list[Ending]) -> tuple[list[Ending], list[Ending]]:
     """The endings in which the attack took what it came for, and the others."""
-    parts: tuple[list[Ending], list[Ending]] = ([], [])
-    for ending in endings:
-        parts[not BattleResult(battle, ending.outcome, (ending.attacker, ending.defender)).taken].append(ending)
-    return parts
+    return [ending for ending in endings if ending[0].taken], [ending for ending in endings if not ending[0].taken]
 
 
 def _mass(endings: list[Ending]) -> float:
-    return min(1.0, sum([ending.chance for ending in endings], 0.0))
+    return min(1.0, sum([chance for _, chance in endings], 0.0))

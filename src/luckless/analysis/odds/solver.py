@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from luckless.analysis.odds.tables import FACES, MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
 from luckless.analysis.progress import Progress, unheard
+from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.army import ATTACKER, DEFENDER
 from luckless.rules.casualties import take
 from luckless.rules.engine import Force, between_rounds
@@ -16,7 +17,6 @@ from luckless.rules.fire import aa_volleys
 from luckless.rules.lineup import HIT, Health
 from luckless.rules.luck import dice_for
 from luckless.rules.quick import made
-from luckless.rules.settlement import SideResult
 from luckless.rules.setup import Setup
 from luckless.rules.steps_between import last_counted_round
 
@@ -35,11 +35,7 @@ Seeds = Mapping[tuple[Health, Health], float]
 Pairs = dict[tuple[Force, Force], float]
 
 
-class Ending(NamedTuple):
-    outcome: str
-    attacker: SideResult
-    defender: SideResult
-    chance: float
+Ending = tuple[Aftermath, float]  # with its chance
 
 
 class Solution(NamedTuple):
@@ -55,7 +51,11 @@ def solve(setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float
     aim = _AIM
     while (solution := _Solver(setup, aim, progress).run(seeds)).dropped > bound:
         aim /= 1000
-    if solution.dropped and pairs < _WORTH_A_SECOND_LOOK and len({ending.outcome for ending in solution.endings}) == 1:
+    if (
+        solution.dropped
+        and pairs < _WORTH_A_SECOND_LOOK
+        and len({result.outcome for result, _ in solution.endings}) == 1
+    ):
         return _Solver(setup, _NEXT_TO_NOTHING, progress).run(seeds)  # to tell the certain from the all but certain
     return solution
 
@@ -140,7 +140,7 @@ class _Solver:
         if outcome:
             one = self.sides[ATTACKER].get(attacker) or self._side(ATTACKER, attacker)
             two = self.sides[DEFENDER].get(defender) or self._side(DEFENDER, defender)
-            self.endings.append(made(Ending, (outcome, one, two, chance)))
+            self.endings.append((Aftermath(self.setup, outcome, (one, two)), chance))
         else:
             live[attacker, defender] += chance
 

@@ -1,16 +1,10 @@
 """The figures that players ask for, summed over a battle's endings."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import partial
-from operator import mul, sub
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from luckless.analysis.odds.solver import Ending
-from luckless.rules.settlement import OUTCOMES, SideResult, captures
-from luckless.rules.setup import Setup
-
-Key = TypeVar("Key")
+from luckless.rules.aftermath import OUTCOMES, SideResult
 
 
 class SideOdds(NamedTuple):
@@ -45,45 +39,41 @@ class Odds(NamedTuple):
         return max(self.trade)
 
 
-def _side_odds(sides: list[SideResult], chances: list[float], losses: list[int]) -> SideOdds:
-    lineup = sides[0].lineup
-    stacks = list(zip(*[side.standing() for side in sides], strict=True))
-    survivors: dict[str, float] = defaultdict(float)
-    for i, name in lineup.members:
-        survivors[name] += sum(map(mul, stacks[i], chances))
-    for side, chance in zip(sides, chances, strict=True):
-        for bill in side.bills:
-            if bill.aboard is not None and bill.action != side.bills[bill.aboard].action == "repair":
-                survivors[bill.unit.name] -= chance  # cargo given up, though its transport sails on
-    units_left: dict[int, float] = defaultdict(float)
-    for units, chance in zip(
-        map(sum, zip([0] * len(sides), *[stacks[i] for i in lineup.real], strict=True)), chances, strict=True
-    ):
-        units_left[units] += chance
-    left = {name: mean for name, mean in survivors.items() if mean}
-    return SideOdds(sum(map(mul, losses, chances)), left, dict(sorted(units_left.items())))
+def summarise(endings: list[Ending]) -> Odds:
+    outcomes = dict.fromkeys(OUTCOMES, 0.0)
+    captured = {True: 0.0, False: 0.0}
+    trade: dict[int, float] = defaultdict(float)
+    attackers, defenders = _Tally(), _Tally()
+    for result, chance in endings:
+        attacker, defender = result.sides
+        outcomes[result.outcome] += chance
+        captured[result.captured] += chance
+        trade[defenders.count(defender, chance) - attackers.count(attacker, chance)] += chance
+    outcomes = {outcome: min(1.0, chance) for outcome, chance in outcomes.items()}
+    sides = attackers.odds(), defenders.odds()
+    return Odds(outcomes, min(1.0, captured[True]), captured[False], sides, dict(sorted(trade.items())))
 
 
-def summarise(setup: Setup, endings: list[Ending]) -> Odds:
-    names, attackers, defenders, chances = zip(*endings, strict=True)
-    sides, losses = [], []
-    for results in (attackers, defenders):
-        # Many endings share each result, as one object, so each is worked out once.
-        keys = list(map(id, results))
-        distinct = dict(zip(keys, results, strict=True))
-        lost = {key: side.ipc_lost for key, side in distinct.items()}
-        losses.append(list(map(lost.__getitem__, keys)))
-        sides.append(_side_odds(list(distinct.values()), list(_summed(keys, chances).values()), list(lost.values())))
-    outcomes = dict.fromkeys(OUTCOMES, 0.0) | {
-        name: min(1.0, chance) for name, chance in _summed(names, chances).items()
-    }
-    captured = _summed(map(partial(captures, setup), names, attackers), chances)
-    trade = dict(sorted(_summed(map(sub, losses[1], losses[0]), chances).items()))
-    return Odds(outcomes, min(1.0, captured[True]), captured[False], (sides[0], sides[1]), trade)
+class _Tally:
+    """The ways in which one side ends. Many endings share each, so each is worked out once."""
 
+    def __init__(self) -> None:
+        self.ways: dict[SideResult, list[Any]] = {}  # to the IPC lost and the chance
 
-def _summed(keys: Iterable[Key], chances: Iterable[float]) -> dict[Key, float]:
-    totals: dict[Key, float] = defaultdict(float)
-    for key, chance in zip(keys, chances, strict=True):
-        totals[key] += chance
-    return totals
+    def count(self, side: SideResult, chance: float) -> int:
+        """Returns the IPC lost."""
+        way = self.ways.get(side) or self.ways.setdefault(side, [side.ipc_lost, 0.0])
+        way[1] += chance
+        return int(way[0])
+
+    def odds(self) -> SideOdds:
+        mean_loss = 0.0
+        survivors = {name: 0.0 for _, name in next(iter(self.ways)).lineup.members}
+        units_left: dict[int, float] = defaultdict(float)
+        for side, (ipc_lost, chance) in self.ways.items():
+            units, cargo, _ = side.remains()
+            mean_loss += ipc_lost * chance
+            units_left[sum(units.values()) - sum(cargo.values())] += chance
+            for name, count in units.items():
+                survivors[name] += count * chance
+        return SideOdds(mean_loss, {name: n for name, n in survivors.items() if n}, dict(sorted(units_left.items())))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from luckless.analysis.fight import Fight, fight
 from luckless.analysis.plan.search import Interrupted, Rank
 from luckless.analysis.progress import Progress, unheard
+from luckless.rules.aftermath import CLEARED, Aftermath
 from luckless.rules.army import ATTACKER, Army
-from luckless.rules.settlement import CLEARED, BattleResult
 from luckless.rules.setup import Setup, set_up
 
 
@@ -17,7 +17,7 @@ class LossesPlan(NamedTuple):
     order: tuple[str, ...]
     keep_land: bool
     fight: Fight
-    default: BattleResult
+    default: Aftermath
     battles: int
     proven: bool = True
 
@@ -28,7 +28,7 @@ class LossesPlan(NamedTuple):
         return gain if self.role == ATTACKER else -gain
 
 
-def merit(result: BattleResult, role: int) -> Rank:
+def merit(result: Aftermath, role: int) -> Rank:
     """Lower is better: the capture, then the win, then the trade, then the side's own loss."""
     won = (result.outcome in CLEARED) - (result.outcome == "defender_wins")
     sign = -1 if role == ATTACKER else 1

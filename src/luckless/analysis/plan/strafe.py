@@ -9,11 +9,10 @@ from luckless.analysis.plan.target import Rules, Target, tie_break
 from luckless.analysis.progress import Progress, unheard
 from luckless.errors import BadInput
 from luckless.rules import engine
-from luckless.rules.army import ATTACKER, DEFENDER, Army, without
+from luckless.rules.aftermath import Aftermath
+from luckless.rules.army import ATTACKER, Army, without
 from luckless.rules.protocol import Decision
-from luckless.rules.regroup import holders, regrouped
-from luckless.rules.settlement import BattleResult
-from luckless.rules.setup import Setup, set_up
+from luckless.rules.setup import Setup
 from luckless.rules.state import State
 
 
@@ -74,22 +73,19 @@ def _trades(setup: Setup, counter: Army | None) -> list[tuple[int, int]]:
     return trades
 
 
-def _answered(state: State, answer: str) -> BattleResult:
+def _answered(state: State, answer: str) -> Aftermath:
     return finish(*engine.apply(state, answer)).result
 
 
-def _with_counter(conceded: BattleResult, counter: Army | None) -> int:
+def _with_counter(conceded: Aftermath, counter: Army | None) -> int:
     """The attacker must stay, and the defender strikes back if that pays."""
     if counter is None or not conceded.taken:
         return conceded.trade
-    first = conceded.setup
     try:
-        battle = set_up(first.edition, counter, holders(first), first.house_rules, at_sea=first.at_sea)
+        battle = conceded.next_battle(counter)
     except BadInput as error:
         raise BadInput(error.why, "--counter") from None
-    stayed = regrouped(first, conceded.sides[ATTACKER], battle.lineups[DEFENDER])
-    struck = fight(battle._replace(health=(battle.health[ATTACKER], stayed))).result
-    return conceded.trade - max(0, struck.trade)
+    return conceded.trade - max(0, fight(battle).result.trade)
 
 
 def _plan(target: Target, force: Point, rounds: int, counter: Army | None, proven: bool) -> StrafePlan:
