@@ -70,3 +70,12 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     known = list(known)
     close = nearest(str(word), known)
     return f"Did you mean {close}?" if close else f"Use {either(known)}."
+
+
+def flag_for(*keys: str) -> str:
+    """Each key has a flag of its own name. Nothing below the command line knows more of flags than this."""
+    return "--" + "-".join(keys).replace("_", "-")
+
+
+def how_to_set(key: str, value: object) -> str:
+    return f"{flag_for(key)} {value} (in a file, {key}: {value})"

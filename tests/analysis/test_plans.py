@@ -17,8 +17,10 @@ from luckless.analysis.plan.strafe import NoStrafe, plan_strafe
 from luckless.analysis.plan.target import Rules
 from luckless.errors import BadInput
 from luckless.report.plan import report
-from luckless.rules.army import Army, HouseRules, added, without
+from luckless.rules.army import Army
+from luckless.rules.counts import added, without
 from luckless.rules.edition import BUILT_IN, built_in
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.setup import set_up
 
 everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(BUILT_IN, [False, True])))
@@ -45,12 +47,14 @@ class Table:
                 self.edition.units[name].kind == ("sea" if self.at_sea else "ground") for name in side["units"]
             )
             if decisive and len(list(subforces(side["units"]))) <= forces:
-                return Army(**side | {"order_of_loss": tuple(side.get("order_of_loss", ()))})
+                return Army().with_keys(**side | {"order_of_loss": tuple(side.get("order_of_loss", ()))})
 
     def result(self, attacker, defender, **changes):
         try:
             return fight(
-                set_up(self.edition, attacker._replace(**changes), defender, self.rules.house_rules, at_sea=self.at_sea)
+                set_up(
+                    self.edition, attacker.with_keys(**changes), defender, self.rules.house_rules, at_sea=self.at_sea
+                )
             ).result
         except BadInput:  # no units, or ships with nothing to land
             return None
@@ -70,7 +74,7 @@ def test_attack(edition, at_sea):
     for seed in range(8 if at_sea else 25):
         table = Table(edition, at_sea, seed)
         pool, defender = table.army("attacker", 3 if at_sea else 9, 500), table.army("defender", 2 if at_sea else 3)
-        pool = pool._replace(break_off_after=2) if seed % 7 == 6 else pool._replace(cash=3) if seed % 7 == 5 else pool
+        pool = pool.with_keys(break_off_after=2) if seed % 7 == 6 else pool._replace(cash=3) if seed % 7 == 5 else pool
         hold = 0 if at_sea else table.rng.choice([0, 0, 2, 4])
         winners = table.winners(pool, defender, hold)
         for least, order in (("cost", 1), ("loss", -1)) if winners else ():
@@ -114,7 +118,7 @@ def test_defence(edition, at_sea):
     for seed in range(12):
         table = Table(edition, at_sea, seed)
         attacker, have = table.army("attacker", 2 if at_sea else 5), table.army("defender", 1)
-        attacker = attacker._replace(break_off_at=3) if seed % 5 == 4 else attacker
+        attacker = attacker.with_keys(break_off_at=3) if seed % 5 == 4 else attacker
         pool = Army(table.army("defender", 3 if at_sea else 6, 300).units)
 
         def stops(extra, attacker=attacker, have=have, table=table):
@@ -181,12 +185,12 @@ def test_split(edition, at_sea):
 def test_strafe(edition, at_sea):
     for seed in range(6):
         table = Table(edition, at_sea, seed)
-        pool, defender = table.army("attacker", 4, 50), table.army("defender", 3)._replace(concede=False)
+        pool, defender = table.army("attacker", 4, 50), table.army("defender", 3).with_keys(concede=False)
         counter = Army({"submarine": 5} if at_sea else {"infantry": 4, "tank": 4}) if seed % 2 else None
         trades = []
         for force, rounds in product(subforces(pool.units), range(1, 13)):
             held, conceded = (
-                table.result(pool, defender._replace(concede=c), units=force, break_off_after=rounds)
+                table.result(pool, defender.with_keys(concede=c), units=force, break_off_after=rounds)
                 for c in (False, True)
             )
             if conceded and conceded.outcome == "defender_conceded":
@@ -226,7 +230,7 @@ def test_losses(edition, at_sea):
         scores = []
         for order, keep in product(permutations(armies[role].units), {False, role == 0}):
             tried = [
-                army._replace(order_of_loss=order, keep_land=keep) if i == role else army
+                army.with_keys(order_of_loss=order, keep_land=keep) if i == role else army
                 for i, army in enumerate(armies)
             ]
             result = table.result(*tried)

@@ -7,8 +7,9 @@ from timing import LUCKLESS, ONE_LINE_BATTLE, in_turns, process, report, seconds
 from luckless.analysis.fight import fight
 from luckless.analysis.plan.attack import plan_attack
 from luckless.analysis.plan.target import Rules
-from luckless.rules.army import Army, HouseRules
+from luckless.rules.army import Army
 from luckless.rules.edition import built_in
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.setup import set_up
 
 CLASSIC = built_in("classic")

@@ -7,13 +7,14 @@ from timing import ONE_LINE_BATTLE, in_turns, process, report
 from luckless.analysis.fight import fight
 from luckless.rules.army import Army
 from luckless.rules.edition import built_in
+from luckless.rules.orders import Orders
 from luckless.rules.setup import set_up
 
 IMPORTS = "import typer, rich.table, pydantic\nclass Model(pydantic.BaseModel):\n    count: int"
 
 
 def thousand_rounds(units):
-    attacker = Army({"infantry": units * 7 // 10, "tank": units * 3 // 10}, break_off_after=1)
+    attacker = Army({"infantry": units * 7 // 10, "tank": units * 3 // 10}, orders=Orders(break_off_after=1))
     setup = set_up(built_in("classic"), attacker, Army({"infantry": units * 9 // 10, "fighter": units // 10}))
     assert fight(setup).rounds == 1
     return lambda: [fight(setup) for _ in range(1000)]

@@ -13,6 +13,7 @@ from luckless.analysis.fight import fight
 from luckless.files.building import build
 from luckless.rules.army import Army
 from luckless.rules.edition import BUILT_IN, built_in
+from luckless.rules.orders import Orders
 
 ROLES = ("attacker", "defender")
 
@@ -67,7 +68,9 @@ def test_over_a_chain_each_unit_is_accounted_for_once_and_nobody_overspends(edit
             gone += Counter(defender.lost) + Counter(defender.rebuilding) + withdrawn
             paid += sum(bill.cost for bill in defender.bills)
             bills += len(defender.bills)
-            wave = Army({"submarine" if setup.at_sea else "infantry": rng.randint(1, 3)}, break_off_after=1)
+            wave = Army(
+                {"submarine" if setup.at_sea else "infantry": rng.randint(1, 3)}, orders=Orders(break_off_after=1)
+            )
             setup = result.next_battle(wave)
             assert everything(setup.armies[1]) + gone == start, spec
             assert setup.armies[1].cash == cash - paid >= 0, spec

@@ -7,8 +7,8 @@ from luckless.analysis.dice import Tape
 from luckless.errors import BadInput
 from luckless.rules import engine, point_luck
 from luckless.rules.aftermath import Aftermath
-from luckless.rules.army import HouseRules
 from luckless.rules.events import Event, HouseRuleUsed, RoundBegan
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import Chance, Decision, Finished
 from luckless.rules.setup import Setup
 from luckless.rules.state import State

@@ -10,7 +10,7 @@ from luckless.files.ledger import Ledger, editing
 from luckless.files.sides import army_of
 from luckless.report.ledger import build_entry
 from luckless.rules import production
-from luckless.rules.army import added
+from luckless.rules.counts import added
 
 
 def starting_cash(pairs: Iterable[str]) -> list[tuple[str, int]]:

@@ -11,7 +11,7 @@ from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.building import Spec
 from luckless.resolving import described, resolved
-from luckless.rules.army import MOST_UNITS, SETTINGS
+from luckless.rules.army import MOST_UNITS
 from luckless.rules.point_luck import BASE_GAME_ATTACKS, CARD_ATTACKS
 
 _ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
@@ -27,7 +27,7 @@ _ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
     Flag(("stop_after",), "--stop-after", "Stop after this many attacks.", "N", number(0, MOST_UNITS)),
     flags.DICE,
     flags.SEED,
-    one_of(("house_rules", "hit"), "House rule: what a die destroys.", SETTINGS["hit"]),
+    *flags.house_rules("point_luck"),
     *flags.CHECKS,
     *flags.OUTPUT,
 )

@@ -14,7 +14,7 @@ from luckless.report.page import Line
 from luckless.report.terminal import show
 from luckless.report.words import capital
 from luckless.rules import point_luck
-from luckless.rules.point_luck import CARD_ATTACKS, MOST_DICE, MOST_TO_PLACE, Attack, Placement, State, spelt
+from luckless.rules.point_luck import CARD_ATTACKS, MOST_BATTLE_UNITS, MOST_TO_PLACE, Attack, Placement, State, spelt
 from luckless.rules.protocol import Answer, Chance, Decision, Finished, check_faces
 
 _BEST_FEW = 5
@@ -28,7 +28,9 @@ def ask_attack(spec: Spec) -> None:
     if spec["attack"] not in CARD_ATTACKS:
         return
     if spec["attack"] == "battleship" and from_scratch:
-        spec["units"] = ask_value("The battleship's battle units (1-3):", number(1, 3))
+        spec["units"] = ask_value(
+            f"The battleship's battle units (1-{MOST_BATTLE_UNITS}):", number(1, MOST_BATTLE_UNITS)
+        )
         if "moves" not in spec:
             moves = number(0, spec["units"])
             spec["moves"] = ask_value("Its moves this turn:", lambda text: moves(text or "0"), hint="(Enter for 0)")
@@ -87,10 +89,9 @@ class CardTable:
 
     def _place(self) -> Placement:
         attack = self.attack
-        ranked = point_luck.placements(attack)
-        shown = [ranked[0], ranked[0][::-1]] if attack.row == 1 else ranked[:_BEST_FEW]
+        shown = point_luck.placements(attack)[:_BEST_FEW]
         offers = [Offer(spelt(placement), spelt(placement), card.offer(attack, placement)) for placement in shown]
-        offers += [Offer(":type", "Other", "type any placement")] if attack.row > 1 else []
+        offers += [Offer(":type", "Other", "type any placement")] if attack.target > 1 else []
         key = choose(
             "Defender: place your battle units, section by section.",
             offers,
@@ -106,7 +107,7 @@ class CardTable:
 
     def _attack_or_stop(self) -> str | None:
         state, tape = self.state, self.tape
-        automatic, is_fresh = state.used >= MOST_DICE, tape.position == len(tape.faces)
+        automatic, is_fresh = state.next_is_automatic, tape.position == len(tape.faces)
         may_type = is_fresh and not automatic
 
         def read(text: str) -> str:

@@ -10,14 +10,13 @@ from luckless.analysis.fight import Fight, fight
 from luckless.analysis.scenario import Scenario
 from luckless.cli import flags
 from luckless.cli.console import note, on_terminal
-from luckless.cli.flags import Flag, number, one_of, with_flags
+from luckless.cli.flags import Flag, number, with_flags
 from luckless.cli.given import Attacker, Defender, Given, More
 from luckless.cli.output import Output
 from luckless.errors import BadInput
 from luckless.files.building import Spec
 from luckless.files.sides import is_file_name
 from luckless.resolving import Resolved, described
-from luckless.rules.army import SETTINGS
 from luckless.rules.setup import Setup
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ _ANSWERS = Flag(
 _ROLLS = (flags.EDITION, flags.LUCK, flags.SEED, flags.DICE)
 
 
-@with_flags(flags.EXPLAIN, *_ROLLS, *flags.BATTLE_RULES, *flags.ORDERS, _ANSWERS, *flags.CHECKS, *flags.OUTPUT)
+@with_flags(flags.EXPLAIN, *_ROLLS, *flags.house_rules("battle"), *flags.SIDES, _ANSWERS, *flags.CHECKS, *flags.OUTPUT)
 def battle(
     spec: Spec,
     output: Output,
@@ -72,7 +71,7 @@ def battle(
     Flag(("max_damage",), "--max-damage", "The most that the target can still take.", "IPC", number(0)),
     Flag(("repair",), "--repair", "Pay for a damaged bomber (the default), or sacrifice it."),
     Flag(("cash",), "--cash", "The raider's treasury.", "IPC", number(0)),
-    one_of(("house_rules", "raid_counts"), "House rule: which bombers do damage.", SETTINGS["raid_counts"]),
+    *flags.house_rules("raid"),
     *_ROLLS,
     _ANSWERS,
     *flags.CHECKS,

@@ -1,16 +1,20 @@
 """Flags for scenario keys, declared once and shared by the commands."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import Any, ClassVar, NamedTuple
 
 import typer
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, flag_for
 from luckless.files import values
-from luckless.rules.army import MOST_UNITS, ROLES, SETTINGS
+from luckless.report.commands import side_flag
+from luckless.rules.army import MOST_UNITS, sided_keys
 from luckless.rules.edition import BUILT_IN
+from luckless.rules.house_rules import RULINGS, SETTINGS, rules_for
+from luckless.rules.keys import Key
+from luckless.rules.protocol import ROLES
 
 
 class Flag(NamedTuple):
@@ -34,8 +38,9 @@ def number(least: int, most: int = 10**9) -> Callable[[str], int]:
 
 def one_of(path: tuple[str, ...], help: str, options: Iterable[Any], shown_as: str = "") -> Flag:
     listed = tuple(options)
-    name = f"--{path[-1].replace('_', '-')}"
-    return Flag(path, name, help, shown_as or "|".join(listed), lambda text: values.choice(text, listed), listed)
+    return Flag(
+        path, flag_for(path[-1]), help, shown_as or "|".join(listed), lambda text: values.choice(text, listed), listed
+    )
 
 
 def _expectation(text: str) -> dict[str, Any]:
@@ -59,20 +64,17 @@ def _tolerance(text: str) -> float:
     return value
 
 
-def _side(role: str) -> tuple[Flag, ...]:
-    def flag(key: str, help: str, *rest: Any) -> Flag:
-        return Flag((role, key), f"--{role}-{key.replace('_', '-')}", help, *rest)
+def _side_flag(role: int, name: str, key: Key) -> Flag:
+    flag = Flag((ROLES[role], name), side_flag(role, name), key.help or key.description)
+    if key.kind == int | None:
+        return flag._replace(shown_as="N", read=number(key.least))
+    return flag if key.kind is bool else flag._replace(shown_as="TEXT" if key.kind is str else "UNITS")
 
-    return (
-        flag("order_of_loss", "Types to lose first, as in 'ftr, inf'.", "UNITS"),
-        flag("withdraw_subs_after", "Submarines leave after this round.", "N", number(0)),
-        flag("repair", "Pay for damaged units (the default), or sacrifice them."),
-        flag("cash", "The treasury: a bill beyond it is a sacrifice.", "IPC", number(0)),
-        flag("damage", "Starting DP, as in inf=2.", "UNIT=DP"),
-        flag("first_hits", "Two-hit ships already hit once, as in '1 bb'.", "ARMY"),
-        flag("cargo", "What the transports carry.", "ARMY"),
-        flag("name", "A label for the side.", "TEXT"),
-    )
+
+def house_rules(*kinds: str) -> Iterator[Flag]:
+    for rule in (rule for kind in kinds for rule in rules_for(kind)):
+        path, help = ("house_rules", rule), f"House rule: {RULINGS[rule].about}."
+        yield Flag(path, flag_for(rule), help) if False in SETTINGS[rule] else one_of(path, help, SETTINGS[rule])
 
 
 EDITION = Flag(("edition",), "--edition", f"{', '.join(BUILT_IN)}, or a file.", "NAME", options=BUILT_IN)
@@ -80,20 +82,7 @@ LUCK = one_of(("luck",), "Luckless (the default), Low Luck or dice.", ("none", "
 SEED = Flag(("seed",), "--seed", "Fixes the rolls.", "N", values.whole)
 DICE = Flag(("dice",), "--dice", "The rolls to use, in order, as in 2,5.", "FACES", values.wholes)
 COUNT = number(1, MOST_UNITS)
-BATTLE_RULES = (
-    one_of(("house_rules", "aa_reduction"), "House rule: how AA cuts supported aircraft.", SETTINGS["aa_reduction"]),
-    Flag(("house_rules", "finish_off"), "--finish-off", "House rule: fight on against ineffective units."),
-)
-ORDERS = (
-    Flag(("attacker", "keep_land"), "--keep-land", "Lose the last ground unit last."),
-    Flag(("attacker", "break_off_after"), "--break-off-after", "Break off after this round.", "N", number(1)),
-    Flag(("attacker", "break_off_at"), "--break-off-at", "Break off with this many units left.", "N", number(1)),
-    Flag(("attacker", "save_air"), "--save-air", "Break off once the ground units are gone."),
-    Flag(("attacker", "amphibious"), "--amphibious", "The attack is a landing."),
-    Flag(("attacker", "overland"), "--overland", "Those units that walk in beside a landing.", "ARMY"),
-    Flag(("defender", "concede"), "--concede", "The defender concedes to a break-off."),
-    *(flag for role in ROLES for flag in _side(role)),
-)
+SIDES = tuple(_side_flag(role, name, key) for role, name, key in sided_keys() if name != "units")
 CHECKS = (
     Flag(("name",), "--name", "A name for the result.", "TEXT"),
     Flag(

@@ -16,8 +16,8 @@ from luckless.files.editions import edition_of
 from luckless.files.settings import group_settings
 from luckless.files.shorthand import split_versus
 from luckless.files.sides import is_file_name, long_form
-from luckless.rules.army import ROLES
 from luckless.rules.edition import Edition
+from luckless.rules.protocol import ROLES
 
 if TYPE_CHECKING:
     from luckless.files.document import Document

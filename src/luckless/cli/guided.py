@@ -21,9 +21,8 @@ from luckless.report.page import GAP, Line
 from luckless.report.terminal import show
 from luckless.report.words import counted, heading
 from luckless.resolving import Resolved, described
-from luckless.rules.army import ROLES
 from luckless.rules.events import Barred
-from luckless.rules.protocol import Chance, Decision, Faces, check_faces
+from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
 from luckless.rules.setup import Setup
 
 if TYPE_CHECKING:

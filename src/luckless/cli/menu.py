@@ -20,7 +20,7 @@ from luckless.cli.prompts import Back, Keys, ask_new_file, ask_value, pick, yes
 from luckless.errors import BadInput
 from luckless.files.building import HERE, Spec, side
 from luckless.files.saving import save_fight
-from luckless.files.sides import ONLY_FOR, long_form, side_of
+from luckless.files.sides import long_form, side_of
 from luckless.report import card
 from luckless.report.battle import brief_page, fight_page
 from luckless.report.board import board
@@ -28,10 +28,13 @@ from luckless.report.page import GAP, Line, Page
 from luckless.report.terminal import drawn, show
 from luckless.report.words import LUCK, capital
 from luckless.resolving import resolved
-from luckless.rules.army import ATTACKER, DEFENDER, ROLES, Army, added, without
+from luckless.rules.army import Army
+from luckless.rules.counts import added, without
 from luckless.rules.edition import BUILT_IN, built_in
 from luckless.rules.point_luck import CARD_ATTACKS
-from luckless.rules.setup import Setup, may_join
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+from luckless.rules.setup import Setup
+from luckless.rules.who_fights import on_the_other_side
 
 Choice = tuple[str, Callable[[], None]]
 
@@ -168,7 +171,7 @@ class Menu:
         text = ask_army(
             edition, role, enemy if known else None, setup.edition.spell(army.units, army.cargo, short=True)
         )
-        orders = long_form(side_of(setup.edition, army._replace(damage={}, first_hits={}, overland={})))
+        orders = long_form(side_of(setup.edition, army.with_keys(damage={}, first_hits={}, overland={})))
         self._resolve({**self.spec, role: {**orders, "units": text}})
 
     def _with_armies(self, *armies: Army) -> None:
@@ -177,14 +180,11 @@ class Menu:
 
     def _swap(self) -> None:
         setup = self._last()[2]
-        plain = {key: Army._field_defaults[key] for key in ONLY_FOR}
-        defender, attacker = (army._replace(**plain) for army in setup.armies)
-        if setup.amphibious:
-            defender = defender._replace(units=added(defender.units, defender.cargo), cargo={})
-        fitting = [army._replace(units=_fit(setup, role, army)) for role, army in enumerate((attacker, defender))]
-        if idle := without(added(attacker.units, defender.units), added(*(army.units for army in fitting))):
+        before = setup.armies[::-1]
+        after = [on_the_other_side(setup.edition, army, role, setup.at_sea) for role, army in enumerate(before)]
+        if idle := without(added(*(army.units for army in before)), added(*(army.units for army in after))):
             note(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
-        self._with_armies(*fitting)
+        self._with_armies(*after)
 
     def _survivors(self) -> None:
         result = self._last()[1].result
@@ -249,7 +249,7 @@ class Menu:
             labels = {"Japan": "Japan", "Allies": "The Allies", "": "Nobody: the target is not a ship"}
             scorer = pick("Who scores the victory points?", {f":{key}": label for key, label in labels.items()})[1:]
             if scorer:
-                self.victory_points[scorer] += done.result.destroyed
+                self.victory_points[scorer] += done.result.points_if_a_ship
                 show([Line(f"Victory points so far: {self._score()}", "bold")])
 
     def _score(self) -> str:
@@ -268,7 +268,3 @@ class Menu:
             given.spec.get("luck", given.settings.get("luck")),
         )
         self.choices |= {"edition": edition, "luck": luck}
-
-
-def _fit(setup: Setup, role: int, army: Army) -> dict[str, int]:
-    return {name: n for name, n in army.units.items() if may_join(setup.edition.units[name], role, setup.at_sea)}

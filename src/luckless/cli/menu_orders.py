@@ -7,27 +7,9 @@ from luckless.cli.prompts import ask_value, choose
 from luckless.files.building import HERE
 from luckless.files.sides import army_of
 from luckless.report.choices import Offer
-from luckless.rules.army import ATTACKER, DEFENDER, ROLES, Army
+from luckless.rules.army import Army, sided_keys
+from luckless.rules.protocol import ROLES
 from luckless.rules.setup import Setup
-
-_ORDERS = (
-    (ATTACKER, "keep_land", "keep a ground unit"),
-    (ATTACKER, "break_off_after", "break off after round"),
-    (ATTACKER, "break_off_at", "break off at units left"),
-    (ATTACKER, "save_air", "save the aircraft"),
-    (ATTACKER, "amphibious", "is a landing"),
-    (DEFENDER, "concede", "concede a break-off"),
-    *(
-        (role, key, label)
-        for role in (ATTACKER, DEFENDER)
-        for key, label in (
-            ("order_of_loss", "lose first"),
-            ("withdraw_subs_after", "subs leave after round"),
-            ("repair", "pay for repairs"),
-        )
-    ),
-)
-_ON_LAND = ("keep_land", "save_air", "amphibious")
 
 
 def _shown(value: Any) -> str:
@@ -38,23 +20,24 @@ def _shown(value: Any) -> str:
 
 def changed(setup: Setup) -> list[Army]:
     armies = list(setup.armies)
-    offers = [
-        Offer(str(i), f"{ROLES[role].title()}: {label}: {_shown(getattr(armies[role], key))}")
-        for i, (role, key, label) in enumerate(_ORDERS)
-        if not (key in _ON_LAND and setup.at_sea) and (key != "withdraw_subs_after" or setup.lineups[role].subs)
+    orders = [
+        (role, name, key, getattr(armies[role].orders, name))
+        for role, name, key in sided_keys()
+        if key.menu and (key.matters_to(setup.lineups[role].units) or name in armies[role].keys_set())
     ]
-    role, key, label = _ORDERS[int(choose("Change which order?", offers))]
-    value: Any = getattr(armies[role], key)
+    offers = [
+        Offer(str(i), f"{ROLES[role].title()}: {key.menu}: {_shown(now)}")
+        for i, (role, _, key, now) in enumerate(orders)
+    ]
+    role, name, key, now = orders[int(choose("Change which order?", offers))]
 
     def read(text: str) -> Any:
-        if key == "order_of_loss":
-            return army_of(setup.edition, {"units": "none", key: text}, ROLES[role], HERE).order_of_loss
-        return number(int(key != "withdraw_subs_after"))(text) if text.strip() else None
+        if key.kind == int | None:
+            return number(key.least)(text) if text.strip() else None
+        return getattr(army_of(setup.edition, {"units": "none", name: text}, ROLES[role], HERE).orders, name)
 
     value = (
-        not value
-        if isinstance(value, bool)
-        else ask_value(f"{label.capitalize()}:", read, hint="(Enter alone clears it)")
+        not now if key.kind is bool else ask_value(f"{key.menu.capitalize()}:", read, hint="(Enter alone clears it)")
     )
-    armies[role] = armies[role]._replace(**{key: value})
+    armies[role] = armies[role].with_keys(**{name: value})
     return armies

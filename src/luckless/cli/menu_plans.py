@@ -14,7 +14,8 @@ from luckless.cli.flags import number
 from luckless.cli.given import Given
 from luckless.cli.planning import Planning
 from luckless.cli.prompts import ask_value, pick, yes
-from luckless.rules.army import MOST_UNITS, ROLES, Army
+from luckless.rules.army import MOST_UNITS, Army
+from luckless.rules.protocol import ROLES
 from luckless.rules.setup import set_up
 
 _PLANS = {

@@ -16,8 +16,8 @@ from luckless.resolving import resolved
     Flag(("counter",), "--counter", "An attack on the units that took the territory.", "ARMY"),
     Flag(("sample",), "--sample", "Estimate from this many battles instead of solving.", "N", number(1, 1_000_000)),
     flags.SEED,
-    *flags.BATTLE_RULES,
-    *flags.ORDERS,
+    *flags.house_rules("battle"),
+    *flags.SIDES,
     *flags.CHECKS,
     *flags.OUTPUT,
 )

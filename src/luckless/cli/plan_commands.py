@@ -19,7 +19,8 @@ from luckless.cli.output import Output
 from luckless.cli.planning import Planning
 from luckless.files.building import Spec
 from luckless.report.plan import Plan, Report
-from luckless.rules.army import MOST_UNITS, ROLES
+from luckless.rules.army import MOST_UNITS
+from luckless.rules.protocol import ROLES
 from luckless.rules.setup import Setup
 
 app = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
@@ -29,8 +30,8 @@ Against = Annotated[str, typer.Option("--against", metavar="ARMY", help="The ene
 _SHARED = (
     flags.EDITION,
     flags.LUCK._replace(help="Plans are luckless, so only none."),
-    *flags.BATTLE_RULES,
-    *flags.ORDERS,
+    *flags.house_rules("battle"),
+    *flags.SIDES,
     flags.JSON,
     flags.MARKDOWN,
     flags.GET,
@@ -60,7 +61,7 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
       luckless plan attack --from "9 inf, 4 arm, 2 ftr" --against "5 inf, aa"
     """
     planning = Planning(Given("battle", spec))
-    armies = planning.army(pool, "attacker", "--from"), planning.army(against, "defender", "--against")
+    armies = planning.pool(pool), planning.army(against, "defender", "--against")
     least: Any = spec.get("least", "cost")
     _search(
         planning, output, lambda progress: plan_attack(planning.rules, *armies, least, spec.get("hold", 0), progress)
@@ -86,7 +87,7 @@ def defence(
     """
     planning = Planning(Given("battle", spec))
     attacker, held = (planning.army(against, "attacker", "--against"), planning.army(have, "defender", "--have"))
-    offered = None if pool is None else planning.army(pool, "defender", "--from", with_orders=False)
+    offered = None if pool is None else planning.pool(pool, "defender")
     _search(planning, output, lambda progress: plan_defence(planning.rules, attacker, held, offered, progress))
 
 
@@ -109,7 +110,7 @@ def split(
           --against "3 inf" --against "2 inf, 1 arm"
     """
     planning = Planning(Given("battle", spec))
-    shared = planning.army(pool, "attacker", "--from")
+    shared = planning.pool(pool)
     targets = [planning.army(text, "defender", "--against") for text in against]
     _search(planning, output, lambda progress: plan_split(planning.rules, shared, targets, progress))
 
@@ -135,7 +136,7 @@ def strafe(
           --counter "8 inf, 4 arm"
     """
     planning = Planning(Given("battle", spec))
-    armies = planning.army(pool, "attacker", "--from"), planning.army(against, "defender", "--against")
+    armies = planning.pool(pool), planning.army(against, "defender", "--against")
     reply = None if counter is None else planning.army(counter, "attacker", "--counter", with_orders=False)
     _search(planning, output, lambda progress: plan_strafe(planning.rules, *armies, reply, progress))
 

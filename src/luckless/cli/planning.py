@@ -4,16 +4,17 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from luckless.analysis.plan.search import Interrupted
-from luckless.analysis.plan.target import Rules
+from luckless.analysis.plan.target import Rules, check_pool
 from luckless.analysis.progress import Progress
 from luckless.cli.console import progress_bar
 from luckless.cli.given import Given
-from luckless.errors import BadInput
+from luckless.errors import BadInput, flag_for
 from luckless.files.building import HERE, house_rules_of, side, with_settings
+from luckless.report.commands import rule_flag
 from luckless.report.page import Line
 from luckless.report.plan import Plan, Report, report
-from luckless.report.words import rule_flag
-from luckless.rules.army import Army, HouseRules
+from luckless.rules.army import Army
+from luckless.rules.house_rules import HouseRules, rules_for
 
 
 class Planning:
@@ -34,6 +35,15 @@ class Planning:
         except BadInput as error:
             raise (error if error.where or len(error.path) > 1 else BadInput(error.why, flag)) from None
 
+    def pool(self, text: str, role: str = "attacker", flag: str = "--from") -> Army:
+        pool = self.army(text, role, flag, with_orders=role == "attacker")
+        fix = "For a landing, list the ground units and add --amphibious."
+        try:
+            check_pool(pool, fix if role == "attacker" else "Put such units under --have.")
+        except BadInput as error:
+            raise BadInput(error.why, flag) from None
+        return pool
+
     def search(self, plan: Callable[[Progress], Plan], show: Callable[[Report], None]) -> Report:
         """If it is interrupted, the best answer so far is shown as unproven."""
         try:
@@ -43,6 +53,9 @@ class Planning:
             if stop.best:
                 show(self._report(cast(Any, stop.best)))
             raise KeyboardInterrupt from None
+        except BadInput as error:
+            is_an_option = error.path in (("from",), ("against",), ("counter",))
+            raise (BadInput(error.why, flag_for(str(error.path[0]))) if is_an_option else error) from None
         made = self._report(found)
         show(made)
         return made
@@ -63,7 +76,7 @@ class Planning:
         flags = ["--luck none"] if settings.get("luck", "none") != "none" else []
         if edition.built_in and edition.name == "classic" and settings.get("edition", edition) is not edition:
             flags.append("--edition classic")
-        for rule in ("aa_reduction", "finish_off"):
+        for rule in rules_for("battle"):
             own = getattr(rules, rule)
             if own == getattr(HouseRules(), rule) and settings.get("house_rules", {}).get(rule, own) != own:
                 flags.append(rule_flag(rules, rule))

@@ -19,7 +19,6 @@ from luckless.files.settings import group_settings
 from luckless.report import markdown, rows
 from luckless.report.words import counted
 from luckless.resolving import resolved
-from luckless.rules.army import SETTINGS
 
 if TYPE_CHECKING:
     from luckless.files.scenarios import Entry
@@ -36,8 +35,7 @@ if TYPE_CHECKING:
     flags.EDITION,
     flags.LUCK,
     flags.SEED,
-    *flags.BATTLE_RULES,
-    *(one_of(("house_rules", rule), "House rule.", SETTINGS[rule]) for rule in ("raid_counts", "hit")),
+    *flags.house_rules("battle", "raid", "point_luck"),
 )
 def run(
     spec: Spec,

@@ -9,9 +9,11 @@ from luckless.errors import BadInput
 from luckless.files.editions import edition_of
 from luckless.files.sides import army_of, checked_name, long_form
 from luckless.rules import point_luck
-from luckless.rules.army import ROLES, Army, HouseRules
+from luckless.rules.army import Army
 from luckless.rules.edition import Edition
-from luckless.rules.protocol import check_faces
+from luckless.rules.house_rules import HouseRules, rules_for
+from luckless.rules.orders import Orders
+from luckless.rules.protocol import ROLES, check_faces
 from luckless.rules.raid import set_up_raid
 from luckless.rules.setup import RaidTarget, Setup, set_up
 
@@ -27,12 +29,7 @@ _EXAMPLES = {
     "units": "units: 3",
     "target": "target: 2",
 }
-_SETTINGS_FOR = {
-    "battle": ("edition", "luck", "aa_reduction", "finish_off"),
-    "odds": ("edition", "aa_reduction", "finish_off"),
-    "raid": ("edition", "luck", "raid_counts"),
-    "point_luck": ("hit",),
-}
+_SETTINGS_FOR = {"battle": ("edition", "luck"), "odds": ("edition",), "raid": ("edition", "luck"), "point_luck": ()}
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
@@ -56,8 +53,8 @@ def overridden(spec: Spec, flags: Spec) -> Spec:
 
 def with_settings(spec: Spec, settings: Mapping[str, Any]) -> tuple[Spec, tuple[str, ...]]:
     """Fill in what the scenario leaves open from the group's settings, and say what that was."""
-    used = []
-    for key in _SETTINGS_FOR[spec.get("kind", "battle")]:
+    used, kind = [], spec.get("kind", "battle")
+    for key in (*_SETTINGS_FOR[kind], *rules_for(kind)):
         if key in settings and key not in spec:
             value = settings[key]
             spec = {**spec, key: value}
@@ -126,7 +123,7 @@ def _raid(spec: Spec, folder: Path) -> Setup:
         _needed(spec, "bombers"),
         spec.get("aa", True),
         RaidTarget(*map(spec.get, RaidTarget._fields)),
-        Army(repair=spec.get("repair", True), cash=spec.get("cash")),
+        Army(orders=Orders(repair=spec.get("repair", True)), cash=spec.get("cash")),
         house_rules_of(spec),
         spec.get("luck", "none"),
     )

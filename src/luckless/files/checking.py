@@ -11,7 +11,7 @@ from luckless.errors import BadInput, nearest, quoted, suggestion
 from luckless.files import models, values
 from luckless.files.document import Repeated
 from luckless.files.text import DEEPEST, FORMAT, too_deep
-from luckless.rules.army import SETTINGS
+from luckless.rules.house_rules import SETTINGS
 
 _SPELLINGS = {"defense": "defence"}
 

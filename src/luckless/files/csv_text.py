@@ -10,20 +10,21 @@ from typing import Any
 from luckless.errors import BadInput, quoted, suggestion
 from luckless.files import names
 from luckless.files.document import Document
-from luckless.files.models import AnyScenario, Side
-from luckless.files.sides import ONLY_FOR
+from luckless.files.models import AnyScenario
 from luckless.files.text import MOST_BYTES
 from luckless.files.values import key_of, plain
-from luckless.rules.army import ROLES, SETTINGS
+from luckless.rules.army import SIDE_KEYS
 from luckless.rules.edition import BUILT_IN, built_in
+from luckless.rules.house_rules import SETTINGS
+from luckless.rules.protocol import ROLES
 
 _HEADER_WITHIN = 30  # rows
 _COLUMNS: dict[str, tuple[str, ...]] = {
     **{key: (key,) for key in AnyScenario.__annotations__ if key not in ("house_rules", "expect")},
     **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), ("note",)),
     **{role: (role, "units") for role in ROLES},
-    **{f"{role}_{key}": (role, key) for role in ROLES for key in Side.__annotations__},
-    **{key: (role, key) for key, role in ONLY_FOR.items()},
+    **{f"{role}_{key}": (role, key) for role in ROLES for key in SIDE_KEYS},
+    **{name: (ROLES[key.side], name) for name, key in SIDE_KEYS.items() if key.side is not None},
     **{f"{prefix}{rule}": ("house_rules", rule) for rule in SETTINGS for prefix in ("", "house_rules_")},
 }
 

@@ -1,12 +1,16 @@
 """The shape of every file that users write. `luckless schema` and all checking come from these."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import ConfigDict, Discriminator, Field, Tag, with_config
 from typing_extensions import TypedDict
 
 from luckless.files.sides import is_long_form
-from luckless.rules.army import MOST_UNITS
+from luckless.rules import edition, house_rules
+from luckless.rules.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
+from luckless.rules.counts import Counts
+from luckless.rules.keys import Key
+from luckless.rules.protocol import Luck
 
 strict = with_config(ConfigDict(extra="forbid", strict=True))
 
@@ -28,42 +32,30 @@ def about(description: str, **limits: Any) -> Any:
 
 Text = Annotated[str, Tag("<text>")]
 Count = Annotated[int, Field(ge=0, le=MOST_UNITS)]
-Ipc = Annotated[int, Field(ge=0, le=10**9)]
-Counts = Annotated[dict[str, Count], Tag("<mapping>")]
-Units = Annotated[Text | Counts, Discriminator(shape)]
+Ipc = Annotated[int, Field(ge=0, le=MOST_IPC)]
+ByUnit = Annotated[dict[str, Count], Tag("<mapping>")]
+Units = Annotated[Text | ByUnit, Discriminator(shape)]
 Names = Annotated[Text | Annotated[list[str], Tag("<list>")], Discriminator(shape)]
-Luck = Literal["none", "low", "dice"]
 
 
-@strict
-class Side(TypedDict, total=False):
-    name: Annotated[str, about("A label for this side.")]
-    units: Annotated[Units, about("Shorthand, a mapping of unit to count, or the path of a roster.")]
-    cargo: Annotated[Units, about("What the transports carry.")]
-    order_of_loss: Annotated[Names, about("Unit types to lose first; the rest follow cheapest first.")]
-    keep_land: Annotated[bool, about("Attacker: lose the last ground unit last.")]
-    break_off_after: Annotated[int, about("Attacker: break off after this round.", ge=1)]
-    break_off_at: Annotated[int, about("Attacker: break off with this many units or fewer.", ge=1)]
-    save_air: Annotated[bool, about("Attacker: break off once the ground units are gone.")]
-    amphibious: Annotated[bool, about("Attacker: this is a landing.")]
-    overland: Annotated[Units, about("Attacker: those of the units that walk in beside a landing.")]
-    withdraw_subs_after: Annotated[int, about("Submarines leave after this round.", ge=0)]
-    concede: Annotated[bool, about("Defender: the answer to a break-off.")]
-    repair: Annotated[bool, about("False sacrifices damaged units.")]
-    cash: Annotated[Ipc, about("The treasury. A bill beyond it is a sacrifice.")]
-    damage: Annotated[Units, about("Starting DP, by unit type.")]
-    first_hits: Annotated[Units, about("Two-hit ships that have already taken one hit.")]
+def _model(name: str, fields: dict[str, Any]) -> Any:
+    """For records that the rules declare."""
+    return strict(TypedDict(name, fields, total=False))  # type: ignore[operator]
 
 
-AnySide = Annotated[Text | Counts | Annotated[Side, Tag("<side>")], Discriminator(side_shape)]
+def _side_field(key: Key) -> Any:
+    if key.kind == int | None:
+        return Annotated[int, about(key.description, ge=key.least, le=key.most)]
+    return Annotated[{Counts: Units, tuple[str, ...]: Names}.get(key.kind, key.kind), about(key.description)]
 
 
-@strict
-class HouseRules(TypedDict, total=False):
-    aa_reduction: Literal["sixth", "six"]
-    finish_off: bool
-    raid_counts: Literal["sent", "effective"]
-    hit: Literal["section", "one"]
+Side: Any = _model("Side", {name: _side_field(key) for name, key in SIDE_KEYS.items()})
+
+
+AnySide = Annotated[Text | ByUnit | Annotated[Side, Tag("<side>")], Discriminator(side_shape)]
+
+
+HouseRules: Any = _model("HouseRules", get_type_hints(house_rules.HouseRules))
 
 
 Value = Annotated[int, Field(ge=0, le=6)]
@@ -94,21 +86,7 @@ class Unit(TypedDict, total=False):
     raid_bonus: Value
 
 
-@strict
-class Switches(TypedDict, total=False):
-    first_strike: Literal["attacker", "both"]
-    air_needs_destroyer: bool
-    submerge: Literal["after_round", "before_round"]
-    bombard_cap: bool
-    bombard_victims_fire: bool
-    landing_retreat: Literal["none", "aircraft", "aircraft_and_overland"]
-    aa_shots_per_gun: Count
-    aa_by_type: bool
-    aa_casualty: bool
-    roomy_transports: bool
-    ships_mend: bool
-    raid_hits: Literal["cash", "factory"]
-    raid_cap: Literal["none", "value_per_bomber", "twice_value"]
+Switches: Any = _model("Switches", get_type_hints(edition.Switches) | {"aa_shots_per_gun": Count})
 
 
 Label = Annotated[str | int, Tag("<text>")]  # 1942 may be written as a number

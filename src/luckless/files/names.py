@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from luckless.errors import BadInput, either, nearest, quoted
+from luckless.errors import BadInput, either, how_to_set, nearest, quoted
 from luckless.files.values import plain
 from luckless.rules.edition import BUILT_IN, Edition, Unit, built_in
 
@@ -79,7 +79,7 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
             named = quoted(phrase) if phrase == label else f"{quoted(phrase)} ({label})"
             return BadInput(
                 f"{named} is not a unit of {edition.title}, but of {either(others, 'and')}. "
-                f"Use --edition {others[0]} (in a file, edition: {others[0]})."
+                f"Use {how_to_set('edition', others[0])}."
             )
     word = words[0]
     meanings = _AMBIGUOUS.get(word) or _AMBIGUOUS.get(word.removesuffix("s"), ())

@@ -8,21 +8,22 @@ from luckless.files.editions import edition_key
 from luckless.files.sides import side_of
 from luckless.files.text import FORMAT
 from luckless.files.writing import write_whole
-from luckless.rules.army import ATTACKER, ROLES
+from luckless.rules.house_rules import rules_for
+from luckless.rules.protocol import ATTACKER, ROLES
 from luckless.rules.setup import Setup
 
 
 def scenario_of(setup: Setup, name: str | None = None) -> dict[str, Any]:
     """Every setting is written out, so that no group's settings file can change the result."""
-    rules = setup.house_rules
+    kind = "raid" if setup.raid else "battle"
     spec: dict[str, Any] = {"format": FORMAT, **({"name": name} if name else {})}
-    spec |= {"kind": "raid" if setup.raid else "battle", "edition": edition_key(setup.edition), "luck": setup.luck}
+    spec |= {"kind": kind, "edition": edition_key(setup.edition), "luck": setup.luck}
+    spec["house_rules"] = {rule: getattr(setup.house_rules, rule) for rule in rules_for(kind)}
     if setup.raid:
         raider = setup.armies[ATTACKER]
-        spec |= {"house_rules": {"raid_counts": rules.raid_counts}, "bombers": sum(raider.units.values())}
-        limits = {**setup.raid._asdict(), "aa": bool(setup.guns), "repair": raider.repair, "cash": raider.cash}
-        return spec | {key: value for key, value in limits.items() if value is not None}
-    spec["house_rules"] = {"aa_reduction": rules.aa_reduction, "finish_off": rules.finish_off}
+        keys = {"bombers": sum(raider.units.values()), **setup.raid._asdict(), "aa": bool(setup.guns)}
+        keys |= {"repair": raider.orders.repair, "cash": raider.cash}
+        return spec | {key: value for key, value in keys.items() if value is not None}
     return spec | {role: side_of(setup.edition, army) for role, army in zip(ROLES, setup.armies, strict=True)}
 
 

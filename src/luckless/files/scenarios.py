@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from luckless.errors import BadInput, quoted, suggestion
+from luckless.errors import BadInput, how_to_set, quoted, suggestion
 from luckless.files import models, names, values
 from luckless.files.building import HERE, Spec, merged
 from luckless.files.checking import checked, tidy_key
@@ -158,7 +158,7 @@ def _other_sort(data: dict[Any, Any] | str, keys: set[str]) -> str | None:
     if "powers" in keys:
         return "a ledger. Use 'luckless game show'"
     if keys & {"extends", "switches"}:
-        return "an edition. Name it with --edition"
+        return f"an edition. Name it with {how_to_set('edition', 'FILE')}"
     units = names.table(built_in(BUILT_IN[-1]))
     if ("units" in keys and is_long_form(data) and "target" not in keys) or (
         keys and all(names.words_of(key) in units for key in keys)

@@ -9,8 +9,9 @@ from luckless.errors import BadInput, quoted
 from luckless.files import names
 from luckless.files.labels import POWER, side_named, unlabelled
 from luckless.files.values import plain
-from luckless.rules.army import MOST_UNITS, Counts, added
+from luckless.rules.army import MOST_UNITS
 from luckless.rules.cargo import pack
+from luckless.rules.counts import Counts, added
 from luckless.rules.edition import Edition, Unit
 
 LONGEST_ARMY = 100_000  # characters

@@ -8,26 +8,21 @@ from luckless.errors import BadInput, quoted
 from luckless.files.names import unit_named
 from luckless.files.shorthand import read_army, read_names
 from luckless.files.values import key_of
-from luckless.rules.army import Army, Counts
+from luckless.rules.army import SIDE_KEYS, Army, check_key
+from luckless.rules.counts import Counts
 from luckless.rules.edition import Edition
-from luckless.rules.lineup import HIT
+from luckless.rules.protocol import ROLES
 
 LONGEST_NAME = 1000
 ROSTER_ENDINGS = (".yaml", ".yml", ".json")
-ONLY_FOR = {
-    **dict.fromkeys(("keep_land", "break_off_after", "break_off_at", "save_air", "amphibious", "overland"), "attacker"),
-    "concede": "defender",
-}
-_KEYS = frozenset(Army._fields)
-_COUNTED = ("cargo", "overland", "damage", "first_hits")
 
 
 def is_long_form(side: Mapping[Any, Any]) -> bool:
-    return "units" in side or any(isinstance(key, str) and key_of(key) in _KEYS for key in side)
+    return "units" in side or any(isinstance(key, str) and key_of(key) in SIDE_KEYS for key in side)
 
 
 def long_form(side: Any) -> dict[str, Any]:
-    return side if isinstance(side, dict) and not _KEYS.isdisjoint(side) else {"units": side}
+    return side if isinstance(side, dict) and not SIDE_KEYS.keys().isdisjoint(side) else {"units": side}
 
 
 def checked_name(name: str) -> str:
@@ -57,24 +52,21 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
             army = Army(cargo=cargo) if cargo else None
     else:
         fields["units"] = _counts(edition, units, "units")
-    if len(fields) > 1 or "units" not in fields:
-        _read_orders(edition, fields, role)
-    return army._replace(**fields) if army else Army(**fields)
+    if len(fields) == 1 and "units" in fields and not army:
+        return Army(fields["units"])
+    for key in fields:
+        fields[key] = _value(edition, key, fields[key])
+        check_key(key, fields[key], ROLES.index(role))
+    return (army or Army()).with_keys(**fields)
 
 
-def _read_orders(edition: Edition, fields: dict[str, Any], role: str) -> None:
-    for key, value in fields.items():
-        if value and ONLY_FOR.get(key, role) != role:
-            raise BadInput(f"only the {ONLY_FOR[key]} has this order. Move it there, or remove it.", key)
-        if key in _COUNTED:
-            fields[key] = _counts(edition, value, key)
-        elif key == "order_of_loss":
-            fields[key] = _order(edition, value)
-        elif key == "name":
-            checked_name(value)
-    for name, dp in fields.get("damage", {}).items():
-        if dp >= HIT:
-            raise BadInput(f"{dp} DP would destroy the {name}. Use 1 to {HIT - 1}.", "damage")
+def _value(edition: Edition, key: str, given: Any) -> Any:
+    kind = SIDE_KEYS[key].kind
+    if kind == Counts:
+        return _counts(edition, given, key)
+    if kind == tuple[str, ...]:
+        return _order(edition, given)
+    return checked_name(given) if kind is str else given
 
 
 def _counts(edition: Edition, given: str | Mapping[str, int], key: str) -> Counts:
@@ -132,7 +124,6 @@ def _roster(edition: Edition, path: Path, role: str) -> Army:
 def side_of(edition: Edition, army: Army) -> str | dict[str, Any]:
     """The army as a scenario writes it."""
     side: dict[str, Any] = {"units": edition.spell(army.units, army.cargo)}
-    for key, value in army._asdict().items():
-        if key not in ("units", "cargo") and value != Army._field_defaults[key]:
-            side[key] = dict(value) if key in _COUNTED else list(value) if key == "order_of_loss" else value
+    for key, value in army.keys_set().items():
+        side[key] = dict(value) if isinstance(value, Mapping) else list(value) if isinstance(value, tuple) else value
     return side if len(side) > 1 else side["units"]

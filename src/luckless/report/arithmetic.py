@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from luckless.report.page import Line, Page
 from luckless.report.words import counted
-from luckless.rules.army import ROLES
+from luckless.rules.army import HIT
 from luckless.rules.edition import Unit
 from luckless.rules.events import AaSetAside, Barred, Bombed, BrokeOff, Event, Landed, Left, RoundBegan, Shot
 from luckless.rules.fire import Volley, air_power
-from luckless.rules.lineup import HIT, Stack, carryover, units_in
+from luckless.rules.lineup import Stack, carryover, units_in
 from luckless.rules.luck import dice_for
+from luckless.rules.protocol import ROLES
 from luckless.rules.setup import Setup, Term
 
 MOST_DICE_SHOWN = 200

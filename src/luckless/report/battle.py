@@ -6,9 +6,9 @@ from luckless.report import arithmetic
 from luckless.report.board import board
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.words import heading, listed
-from luckless.rules.army import ROLES
+from luckless.rules.army import HIT
 from luckless.rules.events import BrokeOff, Event, Landed, RoundBegan, RoundEnded
-from luckless.rules.lineup import HIT
+from luckless.rules.protocol import ROLES
 from luckless.rules.setup import Setup
 
 MOST_ROUNDS = 60

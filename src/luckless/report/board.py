@@ -1,10 +1,12 @@
 """What to do on the board once a fight is over."""
 
 from luckless.analysis.fight import Fight, under_other_rulings
+from luckless.report.commands import rule_flag
 from luckless.report.page import Line, Page
-from luckless.report.words import OUTCOMES, counted, rule_flag, seed_line
+from luckless.report.words import OUTCOMES, counted, seed_line
 from luckless.rules.aftermath import CLEARED, Aftermath, Bill
-from luckless.rules.army import ATTACKER, DEFENDER, ROLES, without
+from luckless.rules.counts import without
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _HAPPENED = {
     "attacker_wins": "The attacker wins",

@@ -2,8 +2,9 @@
 
 from luckless.analysis.fight import CardFight, card_under_other_ruling
 from luckless.analysis.scenario import Scenario
+from luckless.report.commands import rule_flag
 from luckless.report.page import GAP, Grid, Line, Page
-from luckless.report.words import counted, rule_flag, seed_line, title
+from luckless.report.words import counted, seed_line, title
 from luckless.rules import point_luck
 from luckless.rules.point_luck import MOST_DICE, ROWS, Attack, Placement, Struck
 
@@ -69,7 +70,7 @@ def closing(fight: CardFight) -> Page:
         page.append(Line(f"The attacker keeps {counted(state.attacks_left, 'action')}."))
     if state.destroyed and state.victory_points != 0:
         unsure = ", if the target is a ship" if state.victory_points is None else ""
-        page.append(Line(f"The attacker scores {counted(state.destroyed, 'victory point')}{unsure}."))
+        page.append(Line(f"The attacker scores {counted(state.points_if_a_ship, 'victory point')}{unsure}."))
     if max(state.placement or (0,)) > 1:
         page.append(Line(f"House rule that bore on this: hit {state.attack.house_rules.hit}.", "dim"))
     if other := card_under_other_ruling(fight):

@@ -7,11 +7,11 @@ from luckless.report import arithmetic
 from luckless.report.board import in_brief
 from luckless.report.words import capital, counted
 from luckless.rules.aftermath import Aftermath, Bill
-from luckless.rules.army import ROLES, Counts, without
+from luckless.rules.army import HIT
 from luckless.rules.casualties import BY_ORDER, by_order
+from luckless.rules.counts import Counts, without
 from luckless.rules.events import Shot
-from luckless.rules.lineup import HIT
-from luckless.rules.protocol import Decision
+from luckless.rules.protocol import ROLES, Decision
 from luckless.rules.setup import Setup
 
 

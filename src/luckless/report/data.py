@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 from luckless.analysis.fight import CardFight, Fight
 from luckless.rules import point_luck
 from luckless.rules.aftermath import SideResult
-from luckless.rules.army import ATTACKER, DEFENDER, ROLES, added
+from luckless.rules.army import HIT
+from luckless.rules.counts import added
 from luckless.rules.events import AaSetAside, Bombed, Landed, RoundBegan, RoundEnded
-from luckless.rules.lineup import HIT, Health, Lineup
+from luckless.rules.lineup import Health, Lineup
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 if TYPE_CHECKING:
     from luckless.analysis.odds.campaign import Forecast, Standing

@@ -7,7 +7,7 @@ from luckless.analysis.odds.campaign import Forecast, Standing
 from luckless.analysis.scenario import Campaign, Scenario
 from luckless.report.page import BAR, GAP, Grid, Line, Page
 from luckless.report.words import LUCK, OUTCOMES, army_line, capital, heading, seed_line
-from luckless.rules.army import ATTACKER, DEFENDER, ROLES
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _BANDS = 5  # of the chart, for each side, beside "none"
 _ALWAYS_SHOWN = ("attacker_wins", "defender_wins", "both_destroyed")
@@ -40,7 +40,7 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     page += [GAP, Grid(["Units left", *lucks], _chart(forecasts))]
     if later:
         page += [GAP, Grid(["Afterwards (IPC in all)", *lucks], _afterwards(forecasts), align)]
-    if len(forecasts) > 1 and any(army.damage or army.concede for army in setup.armies):
+    if len(forecasts) > 1 and any(army.damage or army.orders.concede for army in setup.armies):
         page.append(Line("Starting DP and concession count in the luckless column only."))
     if sampled:
         margin = f"{100 * sampled[0].margin:.1f}"

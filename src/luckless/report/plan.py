@@ -11,14 +11,13 @@ from luckless.analysis.plan.strafe import NoStrafe, StrafePlan
 from luckless.report import data
 from luckless.report.battle import fight_page
 from luckless.report.board import in_brief, rulings
+from luckless.report.commands import battle_command
 from luckless.report.page import GAP, Command, Grid, Line, Page
-from luckless.report.words import counted, listed, rule_flag, shell_word
-from luckless.rules.army import ROLES, Army, HouseRules
+from luckless.report.words import counted, listed
 from luckless.rules.edition import Edition
-from luckless.rules.setup import Setup
+from luckless.rules.protocol import ROLES
 
 Plan = AttackPlan | NoAttack | DefencePlan | NoDefence | SplitPlan | StrafePlan | NoStrafe | LossesPlan
-_SHARED_ORDERS = ("order_of_loss", "withdraw_subs_after", "repair", "cash", "damage", "first_hits")
 
 
 class Report(NamedTuple):
@@ -35,27 +34,6 @@ class Report(NamedTuple):
         else:
             page += [line for fight in self.fights for line in rulings(fight)[1:]]
         return [*page, GAP, *map(Command, self.commands)] if self.commands else page
-
-
-def battle_command(setup: Setup, edition_flag: str) -> str:
-    """`edition_flag` is what --edition takes to give this edition."""
-    edition = setup.edition
-    words = ["luckless", "battle", *(edition.spell(army.units, army.cargo, short=True) for army in setup.armies)]
-    words += ["--edition", edition_flag] if edition_flag != "classic" else []
-    for role, army in zip(ROLES, setup.armies, strict=True):
-        for key, value in army._asdict().items():
-            if key in ("units", "cargo", "name") or value == Army._field_defaults[key]:
-                continue
-            flag = (f"{role}-{key}" if key in _SHARED_ORDERS else key).replace("_", "-")
-            if isinstance(value, bool):
-                words.append(f"--{flag}" if value else f"--no-{flag}")
-            elif isinstance(value, tuple):
-                words += [f"--{flag}", ",".join(edition.units[name].short for name in value)]
-            else:
-                words += [f"--{flag}", str(value) if isinstance(value, int) else edition.spell(value, short=True)]
-    rules = setup.house_rules
-    changed = [rule for rule in ("aa_reduction", "finish_off") if getattr(rules, rule) != getattr(HouseRules(), rule)]
-    return " ".join([*map(shell_word, words), *(rule_flag(rules, rule) for rule in changed)])
 
 
 def report(plan: Plan, edition: Edition, edition_flag: str, extra_flags: str = "") -> Report:

@@ -1,6 +1,8 @@
 """The rules in brief, for the table. docs/rules.md has them whole."""
 
+from luckless.report.commands import rule_flag
 from luckless.report.page import GAP, Line, Page
+from luckless.rules.house_rules import RULINGS, SETTINGS, HouseRules
 
 _RULES = {
     "Luckless, by Roger Coop": {
@@ -26,13 +28,9 @@ _RULES = {
         "more (1-2, 3-4, 5-6).",
     },
     "Rulings, where the sources are silent or unclear": {
-        "aa_reduction": "sixth: supported aircraft lose a sixth of their attack, as a gun would shoot down. "
-        "--aa-reduction six takes off 6, as the source says literally.",
-        "finish_off": "false: a battle ends when a side has no effective unit, since 6n - 2 DP beat n defenders. "
-        "--finish-off fights on.",
-        "raid_counts": "sent: every bomber counts, as 3 is the average after AA. --raid-counts effective counts only "
-        "those still flying.",
-        "hit": "section: a die destroys all in its section, or stacking would always be best. --hit one destroys one.",
+        rule: f"{str(SETTINGS[rule][0]).lower()}: {ruling.by_default}. "
+        f"{rule_flag(HouseRules().flipped(rule), rule)} {ruling.otherwise}."
+        for rule, ruling in RULINGS.items()
     },
 }
 

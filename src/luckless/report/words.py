@@ -1,11 +1,13 @@
 """Phrases that several reports share."""
 
-import re
+from collections.abc import Iterator, Mapping
 
 from luckless.analysis.scenario import Scenario
 from luckless.report.page import Line, Page
-from luckless.rules.army import ROLES, Army, Counts, HouseRules, added
+from luckless.rules.army import SIDE_KEYS, Army
+from luckless.rules.counts import Counts, added
 from luckless.rules.edition import Edition
+from luckless.rules.protocol import ROLES
 from luckless.rules.setup import Setup
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
@@ -32,31 +34,16 @@ def listed(edition: Edition, counts: Counts, nothing: str = "nothing") -> str:
     return edition.spell(counts) if counts else nothing
 
 
-def rule_flag(rules: HouseRules, rule: str) -> str:
-    flag, value = rule.replace("_", "-"), getattr(rules, rule)
-    return f"--{flag} {value}" if isinstance(value, str) else f"--{flag}" if value else f"--no-{flag}"
-
-
-def orders(edition: Edition, army: Army) -> list[str]:
-    """The standing orders that differ from the defaults."""
-    units = edition.units
-    said = {
-        "order_of_loss": f"loses {', '.join(units[name].plural for name in army.order_of_loss)} first",
-        "keep_land": "keeps a ground unit to the last",
-        "break_off_after": f"breaks off after round {army.break_off_after}",
-        "break_off_at": f"breaks off at {counted(army.break_off_at or 0, 'unit')} left",
-        "save_air": "breaks off once its ground units are gone",
-        "overland": f"{edition.spell(army.overland)} overland",
-        "withdraw_subs_after": f"submarines leave after round {army.withdraw_subs_after}"
-        if army.withdraw_subs_after
-        else "submarines leave as soon as they may",
-        "concede": "concedes if the attacker breaks off",
-        "repair": "sacrifices damaged units",
-        "cash": f"{army.cash} IPC in cash",
-        "damage": ", ".join(f"{units[name].label} starts with {dp} DP" for name, dp in army.damage.items()),
-        "first_hits": f"{edition.spell(army.first_hits)} already hit once",
-    }
-    return [text for key, text in said.items() if getattr(army, key) != Army._field_defaults[key]]
+def orders(edition: Edition, army: Army) -> Iterator[str]:
+    """The standing orders, and all else about the army that is not as usual."""
+    for name, value in army.keys_set().items():
+        said = SIDE_KEYS[name].said
+        if callable(said):
+            yield said(value, edition)
+        elif said and isinstance(value, tuple):
+            yield said.format(", ".join(edition.units[unit].plural for unit in value))
+        elif said:
+            yield said.format(edition.spell(value) if isinstance(value, Mapping) else value)
 
 
 def army_line(edition: Edition, army: Army, lead: str) -> Line:
@@ -84,14 +71,3 @@ def heading(scenario: Scenario | None, setup: Setup, luck: str = "") -> Page:
 
 def seed_line(seed: int | None) -> Page:
     return [] if seed is None else [Line(f"Seed {seed}: --seed {seed} rolls the same dice again.")]
-
-
-def shell_word(text: str) -> str:
-    """In double quotes, which every shell reads, unless the text needs more."""
-    if re.fullmatch(r"[\w./,=-]+", text):
-        return text
-    if re.fullmatch(r"[\w ./,=():-]+", text):
-        return f'"{text}"'
-    import shlex
-
-    return shlex.quote(text)

@@ -5,9 +5,11 @@ A lost, sacrificed or rebuilding unit never fights again, and no IPC is spent tw
 
 from typing import Literal, NamedTuple
 
-from luckless.rules.army import ATTACKER, DEFENDER, NOTHING, Army, added, without
+from luckless.rules.army import Army
+from luckless.rules.counts import NOTHING, added, without
 from luckless.rules.edition import Edition, Unit
 from luckless.rules.lineup import Health, Lineup
+from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.rules.setup import Setup, set_up
 
 OUTCOMES = (
@@ -135,7 +137,7 @@ class Aftermath(NamedTuple):
         """A side's survivors, ready for another battle, with its standing orders and the cash that it has left."""
         before, side = self.setup.armies[role], self.sides[role]
         units, cargo, hit_once = side.remains(with_away)
-        return before._replace(
+        return before.with_keys(
             units=without(units, cargo),
             cargo=cargo,
             cash=None if before.cash is None else before.cash - side.paid,

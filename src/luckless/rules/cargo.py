@@ -1,7 +1,7 @@
 """Packing cargo into as few transports as possible."""
 
 from luckless.errors import BadInput
-from luckless.rules.army import Counts
+from luckless.rules.counts import Counts
 from luckless.rules.edition import Edition, Unit
 
 Load = tuple[Unit, ...]

@@ -1,6 +1,7 @@
 """Where damage lands: by the order of loss, or by a player's own choice."""
 
-from luckless.rules.lineup import HIT, NO_SUBMARINES, SHIPS, Health, Stack, carryover
+from luckless.rules.army import HIT
+from luckless.rules.lineup import NO_SUBMARINES, SHIPS, Health, Stack, carryover
 from luckless.rules.protocol import Option
 from luckless.rules.setup import Setup
 

@@ -6,11 +6,10 @@ from luckless.rules import raid
 from luckless.rules import steps_between as between
 from luckless.rules import steps_closing as closing
 from luckless.rules import steps_fire as firing
-from luckless.rules.army import ATTACKER, DEFENDER
 from luckless.rules.events import Event
 from luckless.rules.fire import fires_early
 from luckless.rules.lineup import Health
-from luckless.rules.protocol import Answer, Finished
+from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Finished
 from luckless.rules.setup import Setup
 from luckless.rules.state import Pending, Script, State, Step, Table
 
@@ -80,7 +79,7 @@ def _opening_state(setup: Setup, asks: frozenset[str], health: tuple[Health, Hea
             subs=subs,
             early=fires_early(setup, ATTACKER) or fires_early(setup, DEFENDER),
             defenceless=attack.has_defenceless or defence.has_defenceless,
-            break_off="break off" in asks or setup.armies[ATTACKER].may_break_off,
+            break_off="break off" in asks or setup.armies[ATTACKER].orders.may_break_off,
         )
     return State(setup, script, asks, health, (attack.empty, defence.empty))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from luckless.rules.army import ATTACKER, DEFENDER
+from luckless.rules.army import HIT
 from luckless.rules.edition import Switches
 from luckless.rules.lineup import (
     AIR_FIRES,
@@ -14,7 +14,6 @@ from luckless.rules.lineup import (
     HAS_SUBS,
     HAS_SURFACE,
     HAS_UNITS,
-    HIT,
     NO_SUBMARINES,
     REST_FIRE,
     SHIPS,
@@ -22,6 +21,7 @@ from luckless.rules.lineup import (
     Health,
     Lineup,
 )
+from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.rules.quick import made
 from luckless.rules.rounding import half_down
 from luckless.rules.setup import Setup, Term

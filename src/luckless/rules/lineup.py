@@ -7,11 +7,12 @@ One number for each stack is all that a side needs, so a round costs the same at
 from functools import lru_cache
 from typing import NamedTuple
 
-from luckless.rules.army import ATTACKER, Counts, added, without
+from luckless.rules.army import HIT
 from luckless.rules.cargo import Load
+from luckless.rules.counts import Counts, added, without
 from luckless.rules.edition import Switches, Unit
+from luckless.rules.protocol import ATTACKER
 
-HIT = 6  # the DP that destroy a unit
 INEFFECTIVE_AT = (3, 4)  # attacker, defender
 
 Health = tuple[int, ...]
@@ -72,6 +73,7 @@ class Lineup:
         self.role = role
         self.stacks = stacks
         self.slack = INEFFECTIVE_AT[role] - 1  # (health + slack) // HIT units can fire
+        self.units = tuple(dict.fromkeys(stack.unit for stack in stacks))
         self.prices = tuple(stack.price for stack in stacks)
         self.empty: Health = (0,) * len(stacks)
         self.real = tuple(i for i, stack in enumerate(stacks) if not stack.first_hit)

@@ -1,9 +1,8 @@
 """How firepower becomes hits under dice and Low Luck. Without luck it is simply DP."""
 
-from luckless.rules.army import Luck
+from luckless.rules.army import HIT
 from luckless.rules.fire import Volley
-from luckless.rules.lineup import HIT
-from luckless.rules.protocol import Faces
+from luckless.rules.protocol import Faces, Luck
 
 Dice = tuple[tuple[int, int], ...]  # so many dice, hitting on this or less
 

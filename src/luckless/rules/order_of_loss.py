@@ -4,25 +4,27 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from luckless.errors import BadInput
-from luckless.rules.army import ATTACKER, DEFENDER, Army, Counts
+from luckless.rules.army import HIT, Army
 from luckless.rules.cargo import pack
+from luckless.rules.counts import Counts
 from luckless.rules.edition import Edition
-from luckless.rules.lineup import HIT, Health, Lineup, Stack, lineup_of, value_of
+from luckless.rules.lineup import Health, Lineup, Stack, lineup_of, value_of
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
 Line = list[tuple[Stack, int]]  # each stack with its health
 
 
 def line_up(edition: Edition, role: int, army: Army, landing: bool = False) -> tuple[Lineup, Health]:
     """`army.units` holds only units that fight."""
-    if army.cargo or army.overland:
+    if army.cargo or army.orders.overland:
         counts = _stacks(edition, army)
-        line = [(stack, counts[stack] * HIT) for stack in _sorted(edition, role, army.order_of_loss, *counts)]
+        line = [(stack, counts[stack] * HIT) for stack in _sorted(edition, role, army.orders.order_of_loss, *counts)]
     else:
-        stacks = _plain_stacks(edition, role, army.order_of_loss, *army.units)
+        stacks = _plain_stacks(edition, role, army.orders.order_of_loss, *army.units)
         line = [(stack, army.units[stack.unit.name] * HIT) for stack in stacks]
     first_hits = _first_hits(edition, line, army)
     damaged = _take_out_damaged(edition, line, first_hits, army.damage) if army.damage else []
-    if army.keep_land:
+    if army.orders.keep_land:
         _keep_land(line)
     whole = [entry for entry in first_hits + damaged + line if entry[1] or entry[0].first_hit]
     stacks, health = zip(*whole, strict=True) if whole else ((), ())
@@ -43,7 +45,7 @@ def _plain_stacks(edition: Edition, role: int, named: tuple[str, ...], *names: s
 
 def _stacks(edition: Edition, army: Army) -> dict[Stack, int]:
     counts = {Stack(edition.units[name]): count for name, count in army.units.items()}
-    for name, count in army.overland.items():
+    for name, count in army.orders.overland.items():
         counts[Stack(edition.units[name])] -= count
         counts[Stack(edition.units[name], overland=True)] = count
     transports = [stack for stack in counts if stack.unit.transport]

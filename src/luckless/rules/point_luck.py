@@ -8,13 +8,14 @@ from math import gcd
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.rules.army import ATTACKER, DEFENDER, HouseRules
-from luckless.rules.protocol import Answer, Chance, Decision, Finished, Option
+from luckless.rules.house_rules import HouseRules
+from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Chance, Decision, Finished, Option
 
 CARD_ATTACKS = ("battleship", "bombers", "fighters_vs_bombers", "interception", "fighter_vs_unarmed")
 BASE_GAME_ATTACKS = ("battalions", "armed_fighters")
 AT_AIRCRAFT = ("fighters_vs_bombers", "interception")
 MOST_DICE = 3
+MOST_BATTLE_UNITS = 3  # of a battleship
 MOST_TO_PLACE = 500  # every placement is weighed, and their number grows with the square
 
 ROWS = {1: (range(1, 5), range(3, 7)), 2: (range(1, 4), range(4, 7)), 3: (range(1, 3), range(3, 5), range(5, 7))}
@@ -51,7 +52,7 @@ class Attack(NamedTuple):
 
 def check(attack: Attack) -> Attack:
     if attack.attack == "battleship":
-        if attack.units > 3:
+        if attack.units > MOST_BATTLE_UNITS:
             raise BadInput(f"a battleship has 1 to 3 battle units, not {attack.units}. Use 1, 2 or 3.", "units")
         if attack.moves > attack.units:
             why = f"each move uses a battle unit's action, so there are at most {attack.units}. Use fewer."
@@ -135,7 +136,7 @@ def odds(attack: Attack, placement: Placement, attacks: int) -> Odds:
 def _splits(attack: Attack) -> Iterator[Placement]:
     """Every placement with its largest stack first: a row's sections are equally likely."""
     units = attack.target
-    if attack.row < 3:
+    if attack.row == 2:
         yield from ((units - second, second) for second in range(units // 2 + 1))
         return
     for third in range(units // 3 + 1):
@@ -145,6 +146,9 @@ def _splits(attack: Attack) -> Iterator[Placement]:
 @lru_cache(maxsize=64)
 def placements(attack: Attack) -> tuple[Placement, ...]:
     """Best first. The defender cannot know when the attacker will stop, so it counts on every attack."""
+
+    if attack.row == 1:  # the sections overlap, so the defender names one, and neither is safer
+        return (1, 0), (0, 1)
 
     def rank(placement: Placement) -> tuple[int, ...]:
         ways = _ways(attack, placement, attack.attacks)
@@ -180,9 +184,17 @@ class State(NamedTuple):
         return self.attack.attacks - self.used
 
     @property
+    def next_is_automatic(self) -> bool:
+        return self.used >= MOST_DICE
+
+    @property
+    def points_if_a_ship(self) -> int:
+        return self.destroyed
+
+    @property
     def victory_points(self) -> int | None:
         """None when nobody has said whether the target is a ship."""
-        return None if self.attack.ship is None else self.destroyed * self.attack.ship
+        return None if self.attack.ship is None else self.points_if_a_ship * self.attack.ship
 
 
 class Struck(NamedTuple):
@@ -228,7 +240,7 @@ def apply(state: State, answer: Answer) -> tuple[State, list[Struck]]:
         return state._replace(placement=placement, left=placement), []
     elif waiting.check(answer) == "stop":
         return state._replace(stopped=True), []
-    elif state.used < MOST_DICE:
+    elif not state.next_is_automatic:
         return state._replace(committed=True), []
     else:
         after = state._replace(automatic_hits=state.automatic_hits + 1)

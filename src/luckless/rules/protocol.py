@@ -5,10 +5,14 @@ pending(state)       -> Decision | Chance | Finished
 apply(state, answer) -> state, events
 """
 
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from luckless.errors import BadInput, either, quoted
 
+ATTACKER, DEFENDER = 0, 1
+ROLES = ("attacker", "defender")
+
+Luck = Literal["none", "low", "dice"]
 Result = TypeVar("Result")
 Faces = tuple[int, ...]
 Answer = str | Faces

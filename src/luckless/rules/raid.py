@@ -1,11 +1,11 @@
 """Strategic bombing: a fight with its own short list of steps."""
 
 from luckless.errors import BadInput
-from luckless.rules.army import ATTACKER, Army, HouseRules, Luck
+from luckless.rules.army import HIT, Army
 from luckless.rules.edition import Edition
 from luckless.rules.events import Bombed, HouseRuleUsed
-from luckless.rules.lineup import HIT
-from luckless.rules.protocol import Chance
+from luckless.rules.house_rules import HouseRules
+from luckless.rules.protocol import ATTACKER, Chance, Luck
 from luckless.rules.setup import RaidTarget, Setup, set_up
 from luckless.rules.state import Table
 

@@ -1,8 +1,9 @@
 """Leftover damage and its bills."""
 
 from luckless.rules.aftermath import Action, Bill
-from luckless.rules.army import ATTACKER
-from luckless.rules.lineup import HIT, Health, Lineup
+from luckless.rules.army import HIT
+from luckless.rules.lineup import Health, Lineup
+from luckless.rules.protocol import ATTACKER
 from luckless.rules.rounding import half_down, half_up
 
 

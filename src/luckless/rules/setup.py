@@ -3,11 +3,15 @@
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.rules.army import ATTACKER, DEFENDER, MOST_UNITS, NOTHING, ROLES, Army, Counts, HouseRules, Luck, added
+from luckless.rules.army import MOST_UNITS, Army
 from luckless.rules.cargo import pack
+from luckless.rules.counts import NOTHING, added
 from luckless.rules.edition import Edition, Unit
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.lineup import Health, Lineup
 from luckless.rules.order_of_loss import line_up
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Luck
+from luckless.rules.who_fights import is_at_sea, is_landing, may_join, why_not
 
 Term = tuple[Unit, int, int]  # so many of a unit, firing at a value
 
@@ -32,21 +36,6 @@ class Setup(NamedTuple):
     raid: RaidTarget | None = None
 
 
-def is_at_sea(edition: Edition, *armies: Counts) -> bool:
-    units = edition.units
-    kinds = {units[name].kind for counts in armies for name in counts}
-    return "sea" in kinds and "ground" not in kinds and "gun" not in kinds
-
-
-def may_join(unit: Unit, role: int, at_sea: bool) -> bool:
-    """Whether a unit can be on that side of such a battle."""
-    if at_sea:
-        return unit.kind in ("sea", "air") if role == ATTACKER else unit.defends_at_sea or unit.kind == "building"
-    if role == DEFENDER:
-        return unit.kind != "sea"
-    return unit.kind in ("ground", "air") or unit.transport or unit.bombards > 0
-
-
 def set_up(
     edition: Edition,
     attacker: Army,
@@ -63,10 +52,10 @@ def set_up(
     try:
         fighting = _fighting(edition, role, attacker, at_sea, luck)
         bombardment: tuple[Term, ...] = ()
-        landing = not at_sea and (attacker.amphibious or fighting is not attacker)
+        landing = is_landing(edition, attacker, at_sea)
         if landing:
             fighting, bombardment = _landing(edition, attacker, fighting)
-        elif attacker.overland:
+        elif attacker.orders.overland:
             raise BadInput("only a landing has overland units. Add 'amphibious', or remove this.", "overland")
         attackers, attack_health = line_up(edition, role, fighting, landing)
         role = DEFENDER
@@ -92,7 +81,15 @@ def set_up(
     )
 
 
-def check_size(army: Army) -> None:
+def check_defence(edition: Edition, defender: Army, at_sea: bool) -> None:
+    """Refuse a bad defence before any attacker is known."""
+    try:
+        line_up(edition, DEFENDER, _fighting(edition, DEFENDER, defender, at_sea, "none"))
+    except BadInput as error:
+        raise error.inside("defender") from None
+
+
+def _check_size(army: Army) -> None:
     total = sum(army.units.values()) + sum(army.cargo.values())
     if total > MOST_UNITS:
         raise BadInput(f"{total:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
@@ -100,14 +97,14 @@ def check_size(army: Army) -> None:
 
 def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck) -> Army:
     """The army without the units that stand outside the fight: the same object when there are none."""
-    check_size(army)
+    _check_size(army)
     if army.damage and luck != "none":
         raise BadInput("only luckless battles carry DP. Remove the damage, or use luck none.", "damage")
     idle = []
     for name in army.units:
         unit = edition.units[name]
         if not may_join(unit, role, at_sea):
-            raise BadInput(_why_not(unit, role, at_sea))
+            raise BadInput(why_not(unit, role, at_sea))
         if not edition.fights(unit) or (unit.kind == "sea" and not at_sea):
             idle.append(name)
     if army.cargo and not any(edition.units[name].transport for name in army.units):
@@ -117,29 +114,18 @@ def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck)
     return army._replace(units={name: count for name, count in army.units.items() if name not in idle})
 
 
-def _why_not(unit: Unit, role: int, at_sea: bool) -> str:
-    if unit.kind in ("gun", "building") and role == ATTACKER:
-        return f"{unit.plural} cannot attack. Leave them out, or list them with the defender."
-    if at_sea:
-        return f"{unit.plural} cannot defend at sea. Leave them out."
-    return (
-        f"{unit.plural} cannot {'attack' if role == ATTACKER else 'defend'} in a land battle, and ground units "
-        "or guns make it one. Leave them out or, at sea, put ground units in brackets: '1 trn (2 inf)'."
-    )
-
-
 def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[Term, ...]]:
     """The army that goes ashore, and the ships that bombard for it."""
     units = edition.units
     ground = {name: count for name, count in fighting.units.items() if units[name].kind == "ground"}
-    overland = army.overland
+    overland = army.orders.overland
     if army.cargo:
         if overland:
             raise BadInput("with cargo, the units outside the brackets come overland. Remove this.", "overland")
         pack(edition, army.cargo, sum(count for name, count in army.units.items() if units[name].transport))
         for name in army.cargo:
             if units[name].kind != "ground":
-                raise BadInput(_why_not(units[name], ATTACKER, False), "cargo")
+                raise BadInput(why_not(units[name], ATTACKER, False), "cargo")
         overland, ground = ground, added(ground, army.cargo)
     for name, count in overland.items():
         if count > ground.get(name, 0):
@@ -159,4 +145,4 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
             room -= firing
     if edition.switches.landing_retreat != "aircraft_and_overland":
         overland = NOTHING
-    return fighting._replace(units={**fighting.units, **ground}, cargo=NOTHING, overland=overland), tuple(bombardment)
+    return fighting.with_keys(units={**fighting.units, **ground}, cargo=NOTHING, overland=overland), tuple(bombardment)

@@ -4,7 +4,7 @@ They read nothing of a side but its stance and its standing orders. The odds sol
 """
 
 from luckless.rules import fire
-from luckless.rules.army import ATTACKER, DEFENDER, Army
+from luckless.rules.army import Army
 from luckless.rules.events import Barred, BrokeOff, HouseRuleUsed, Left, RoundEnded
 from luckless.rules.lineup import (
     AIR_FIRES,
@@ -20,7 +20,7 @@ from luckless.rules.lineup import (
     REST_FIRE,
     Health,
 )
-from luckless.rules.protocol import Decision, Option
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option
 from luckless.rules.quick import made
 from luckless.rules.setup import Setup
 from luckless.rules.state import Table
@@ -101,7 +101,7 @@ def defending_subs_leave(t: Table) -> Decision | None:
 
 
 def _subs_leave(t: Table, role: int, outcome: str) -> Decision | None:
-    after = t.setup.armies[role].withdraw_subs_after
+    after = t.setup.armies[role].orders.withdraw_subs_after
     if after is None and "withdraw" not in t.asks:
         return None
     before_round = t.setup.edition.switches.submerge == "before_round"
@@ -131,22 +131,22 @@ def _send_away(t: Table, role: int, stacks: tuple[int, ...], how: str, outcome: 
 def has_had_enough(setup: Setup, health: Health) -> bool:
     """The attacker's standing orders to break off, apart from the one that counts rounds."""
     army, lineup = setup.armies[ATTACKER], setup.lineups[ATTACKER]
-    if army.save_air and not setup.at_sea and not lineup.stance(health) & HAS_GROUND:
+    if army.orders.save_air and not setup.at_sea and not lineup.stance(health) & HAS_GROUND:
         return True
-    return army.break_off_at is not None and lineup.count(health, lineup.real) <= army.break_off_at
+    return army.orders.break_off_at is not None and lineup.count(health, lineup.real) <= army.orders.break_off_at
 
 
 def last_counted_round(setup: Setup) -> int:
     """After this round, no rule or standing order asks which round it is."""
     attacker, defender = setup.armies
-    counted = [attacker.break_off_after, 1 if setup.bombardment else 0]
+    counted = [attacker.orders.break_off_after, 1 if setup.bombardment else 0]
     for army, lineup in zip((attacker, defender), setup.lineups, strict=True):
-        counted.append(army.withdraw_subs_after if lineup.subs else 0)
+        counted.append(army.orders.withdraw_subs_after if lineup.subs else 0)
     return max(number or 0 for number in counted)
 
 
 def _time_is_up(army: Army, rounds: int) -> bool:
-    return army.break_off_after is not None and rounds >= army.break_off_after
+    return army.orders.break_off_after is not None and rounds >= army.orders.break_off_after
 
 
 def break_off(t: Table) -> Decision | None:
@@ -178,7 +178,7 @@ def leave_or_concede(t: Table) -> Decision | None:
         return None
     concede: Decision | bool = False
     if t.setup.luck == "none":
-        concede = _decide(t, DEFENDER, "concede", "hold", "concede", t.setup.armies[DEFENDER].concede)
+        concede = _decide(t, DEFENDER, "concede", "hold", "concede", t.setup.armies[DEFENDER].orders.concede)
     if isinstance(concede, Decision):
         return concede
     t.events.append(BrokeOff(t.round))

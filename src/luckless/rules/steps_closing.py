@@ -1,9 +1,8 @@
 """The last steps of a battle or a raid."""
 
 from luckless.rules.aftermath import Aftermath, SideResult
-from luckless.rules.army import ATTACKER, DEFENDER
 from luckless.rules.events import Barred
-from luckless.rules.protocol import Decision, Finished, Option
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Finished, Option
 from luckless.rules.settlement import bills_due
 from luckless.rules.state import Table
 
@@ -12,7 +11,7 @@ def settle(t: Table) -> Decision | None:
     for role in (ATTACKER, DEFENDER):
         army = t.setup.armies[role]
         for bill in bills_due(t.setup.lineups[role], t.health[role], t.away[role])[len(t.bills[role]) :]:
-            pay = army.repair
+            pay = army.orders.repair
             if bill.aboard is not None and t.bills[role][bill.aboard].action == "sacrifice":
                 pay = False  # cargo goes with its transport
             elif army.cash is not None and bill.cost > (left := army.cash - sum(paid.cost for paid in t.bills[role])):

@@ -1,12 +1,12 @@
 """The steps in which units fire and damage lands."""
 
 from luckless.rules import casualties, fire
-from luckless.rules.army import ATTACKER, DEFENDER
+from luckless.rules.army import HIT
 from luckless.rules.events import AaSetAside, HouseRuleUsed, Landed, RoundBegan, Shot
 from luckless.rules.fire import SetAside, Volley
-from luckless.rules.lineup import AIRCRAFT, HAS_GROUND, HIT, NO_SUBMARINES, Health
+from luckless.rules.lineup import AIRCRAFT, HAS_GROUND, NO_SUBMARINES, Health
 from luckless.rules.luck import dice_for, hits_rolled
-from luckless.rules.protocol import Chance, Decision, Option
+from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Decision, Option
 from luckless.rules.quick import made
 from luckless.rules.state import Table
 

@@ -12,9 +12,10 @@ from luckless.analysis.progress import Progress, unheard
 from luckless.analysis.scenario import Campaign
 from luckless.errors import BadInput
 from luckless.rules.aftermath import SideResult
-from luckless.rules.army import ATTACKER, DEFENDER, Army
+from luckless.rules.army import Army
 from luckless.rules.lineup import Health, Lineup
 from luckless.rules.order_of_loss import shared_lineup
+from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.rules.setup import Setup, set_up
 
 
@@ -142,7 +143,7 @@ def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
     if len(starts) == 1:
         return battle, {battle.health: chance}
     defences = [dict(zip(each.lineups[DEFENDER].stacks, each.health[DEFENDER], strict=True)) for each, _ in starts]
-    lineup = shared_lineup(battle.edition, DEFENDER, battle.armies[DEFENDER].order_of_loss, chain(*defences))
+    lineup = shared_lineup(battle.edition, DEFENDER, battle.armies[DEFENDER].orders.order_of_loss, chain(*defences))
     seeds: dict[tuple[Health, Health], float] = defaultdict(float)
     for defence, (_, chance) in zip(defences, starts, strict=True):
         seeds[battle.health[ATTACKER], tuple(defence.get(stack, 0) for stack in lineup.stacks)] += chance

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from luckless.analysis.odds.tables import FACES, MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
 from luckless.analysis.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath, SideResult
-from luckless.rules.army import ATTACKER, DEFENDER
+from luckless.rules.army import HIT
 from luckless.rules.casualties import take
 from luckless.rules.engine import Force, between_rounds
 from luckless.rules.fire import aa_volleys
-from luckless.rules.lineup import HIT, Health
+from luckless.rules.lineup import Health
 from luckless.rules.luck import dice_for
+from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.rules.quick import made
 from luckless.rules.setup import Setup
 from luckless.rules.steps_between import last_counted_round

@@ -12,14 +12,15 @@ from collections.abc import Iterable
 from struct import Struct
 from typing import NamedTuple
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, how_to_set
 from luckless.rules import fire
-from luckless.rules.army import ATTACKER
+from luckless.rules.army import HIT
 from luckless.rules.casualties import take
 from luckless.rules.engine import Force
 from luckless.rules.fire import Volley
-from luckless.rules.lineup import ANY, HIT, Health
+from luckless.rules.lineup import ANY, Health
 from luckless.rules.luck import pool_of
+from luckless.rules.protocol import ATTACKER
 from luckless.rules.setup import Setup
 from luckless.rules.steps_between import has_had_enough
 
@@ -41,7 +42,7 @@ class Packed(NamedTuple):
 def too_large() -> BadInput:
     return BadInput(
         f"this battle is too large to solve exactly: the limit is {MOST_PAIRS:,} pairs of positions, "
-        f"{MOST_STATES:,} for one side. Add --sample 2000 (in a file, sample: 2000) for an estimate."
+        f"{MOST_STATES:,} for one side. Add {how_to_set('sample', 2000)} for an estimate."
     )
 
 
@@ -60,7 +61,7 @@ class SideTable:
         self._facts: dict[tuple[Health, bool], tuple[int, int, bytes]] = {}
         self._pools: dict[bytes, int] = {}
         self._fires_early = fire.fires_early(setup, role)
-        self._may_leave = role == ATTACKER and setup.armies[role].may_break_off
+        self._may_leave = role == ATTACKER and setup.armies[role].orders.may_break_off
 
     def explore(self, seeds: Iterable[Force], reaches: list[str]) -> None:
         """Find every state to which hits of these reaches can bring the seeds."""

@@ -7,8 +7,10 @@ from luckless.analysis.fight import Fight
 from luckless.analysis.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
 from luckless.analysis.plan.target import Rules, Shelf, Target, tie_break
 from luckless.analysis.progress import Progress, unheard
-from luckless.rules.army import ATTACKER, MOST_UNITS, Army, without
-from luckless.rules.setup import may_join
+from luckless.rules.army import MOST_UNITS, Army
+from luckless.rules.counts import without
+from luckless.rules.protocol import ATTACKER
+from luckless.rules.who_fights import may_join
 
 Least = Literal["cost", "loss"]
 _MOST_FOR_A_SHORTFALL = 25_000  # battles; the answer, that there is no plan, should not wait long on this hint

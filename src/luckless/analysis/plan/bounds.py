@@ -16,8 +16,8 @@ At sea, or with an order to break off, nothing is assumed and every force is tri
 
 from collections.abc import Iterable
 
-from luckless.rules.army import ATTACKER
-from luckless.rules.lineup import HIT
+from luckless.rules.army import HIT
+from luckless.rules.protocol import ATTACKER
 from luckless.rules.settlement import repair_cost
 
 Prices = list[tuple[int, int]]  # a price and the units that have it, cheapest first

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from luckless.analysis.fight import Fight, fight
 from luckless.analysis.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
-from luckless.analysis.plan.target import Rules, Shelf, check_pool, tie_break, where_fought
+from luckless.analysis.plan.target import Rules, Shelf, check_pool, tie_break
 from luckless.analysis.progress import Progress, unheard
-from luckless.errors import BadInput
-from luckless.rules.army import DEFENDER, MOST_UNITS, Army, added
+from luckless.rules.army import MOST_UNITS, Army
+from luckless.rules.counts import added
 from luckless.rules.lineup import value_of
 from luckless.rules.order_of_loss import line_up
-from luckless.rules.setup import may_join, set_up
+from luckless.rules.protocol import DEFENDER
+from luckless.rules.setup import set_up
+from luckless.rules.who_fights import is_at_sea_with_pool, may_join
 
 
 class DefencePlan(NamedTuple):
@@ -32,13 +34,13 @@ class _Defence:
     def __init__(self, rules: Rules, attacker: Army, have: Army, pool: Army | None) -> None:
         edition = rules.edition
         self.rules, self.attacker, self.have = rules, attacker, have
-        self.at_sea = where_fought(edition, [attacker.units, have.units], pool.units if pool else {})
+        self.at_sea = is_at_sea_with_pool(edition, [attacker.units, have.units], pool.units if pool else {})
         offered = (edition.units[name] for name in (pool.units if pool else edition.units))
         fit = (unit for unit in offered if may_join(unit, DEFENDER, self.at_sea) and unit.kind != "building")
         self.shelf = Shelf(edition, (unit.name for unit in fit))
         self.room = MOST_UNITS - sum(have.units.values()) - sum(have.cargo.values())
         self.most = self.shelf.point(pool.units) if pool else (self.room,) * len(self.shelf.units)
-        bounded = not self.at_sea and not attacker.may_break_off  # see bounds.py
+        bounded = not self.at_sea and not attacker.orders.may_break_off  # see bounds.py
         self.unbounded = [i for i, unit in enumerate(self.shelf.units) if not bounded or unit.kind == "gun"]
         for i, unit in enumerate(self.shelf.units):
             if not edition.fights(unit):  # one gun fires however many stand there
@@ -51,9 +53,7 @@ class _Defence:
     def _leave_out_dearer_twins(self) -> None:
         """Proof 4 of bounds.py."""
         edition = self.rules.edition
-        one_of_each = Army(
-            {unit.name: 1 for unit in self.shelf.units if edition.fights(unit)}, order_of_loss=self.have.order_of_loss
-        )
+        one_of_each = Army({unit.name: 1 for unit in self.shelf.units if edition.fights(unit)}, orders=self.have.orders)
         in_order = [stack.unit for stack in line_up(edition, DEFENDER, one_of_each)[0].stacks]
         for value, run in groupby(in_order, lambda unit: value_of(unit, DEFENDER)):
             twins = list(run) if value else []
@@ -105,10 +105,7 @@ def plan_defence(
     rules: Rules, attacker: Army, have: Army, pool: Army | None = None, progress: Progress = unheard
 ) -> DefencePlan | NoDefence:
     if pool:
-        try:
-            check_pool(pool)
-        except BadInput as error:
-            raise BadInput(error.why.partition(". ")[0] + ". Put such units under --have.", "--from") from None
+        check_pool(pool)
     search = _Defence(rules, attacker, have, pool)
     best: Point | None = search.shelf.none
     try:

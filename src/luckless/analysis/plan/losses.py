@@ -8,7 +8,8 @@ from luckless.analysis.fight import Fight, fight
 from luckless.analysis.plan.search import Interrupted, Rank
 from luckless.analysis.progress import Progress, unheard
 from luckless.rules.aftermath import CLEARED, Aftermath
-from luckless.rules.army import ATTACKER, Army
+from luckless.rules.army import Army
+from luckless.rules.protocol import ATTACKER
 from luckless.rules.setup import Setup, set_up
 
 
@@ -38,7 +39,7 @@ def merit(result: Aftermath, role: int) -> Rank:
 def plan_losses(setup: Setup, role: int, progress: Progress = unheard) -> LossesPlan:
     def ordered(order: tuple[str, ...], keep_land: bool) -> Setup:
         armies: list[Army] = list(setup.armies)
-        armies[role] = armies[role]._replace(order_of_loss=order, keep_land=keep_land)
+        armies[role] = armies[role].with_keys(order_of_loss=order, keep_land=keep_land)
         return set_up(setup.edition, armies[0], armies[1], setup.house_rules, at_sea=setup.at_sea)
 
     default = fight(ordered((), False))

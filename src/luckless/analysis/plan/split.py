@@ -109,9 +109,9 @@ class _Sharing:
 
 def plan_split(rules: Rules, pool: Army, defenders: Sequence[Army], progress: Progress = unheard) -> SplitPlan:
     if not 1 <= len(defenders) <= MOST_TARGETS:
-        raise BadInput(f"a pool is shared among 1 to {MOST_TARGETS} battles, not {len(defenders)}.", "--against")
+        raise BadInput(f"a pool is shared among 1 to {MOST_TARGETS} battles, not {len(defenders)}.", "against")
     if not pool.units:
-        raise BadInput("the pool needs at least one unit, such as '3 inf'.", "--from")
+        raise BadInput("the pool needs at least one unit, such as '3 inf'.", "from")
     shelf = Shelf(rules.edition, pool.units)
     targets = [Target(rules, pool, defender, shelf=shelf) for defender in defenders]
     whole = shelf.point(pool.units)

@@ -10,8 +10,9 @@ from luckless.analysis.progress import Progress, unheard
 from luckless.errors import BadInput
 from luckless.rules import engine
 from luckless.rules.aftermath import Aftermath
-from luckless.rules.army import ATTACKER, Army, without
-from luckless.rules.protocol import Decision
+from luckless.rules.army import Army
+from luckless.rules.counts import without
+from luckless.rules.protocol import ATTACKER, Decision
 from luckless.rules.setup import Setup
 from luckless.rules.state import State
 
@@ -37,7 +38,7 @@ class NoStrafe(NamedTuple):
 def plan_strafe(
     rules: Rules, pool: Army, defender: Army, counter: Army | None = None, progress: Progress = unheard
 ) -> StrafePlan | NoStrafe:
-    if pool.may_break_off or defender.concede:
+    if pool.orders.may_break_off or defender.orders.concede:
         raise BadInput("this plan decides when to break off and whether to concede. Leave those orders out.")
     target = Target(rules, pool, defender)
     most = target.most(pool.units)
@@ -84,15 +85,16 @@ def _with_counter(conceded: Aftermath, counter: Army | None) -> int:
     try:
         battle = conceded.next_battle(counter)
     except BadInput as error:
-        raise BadInput(error.why, "--counter") from None
+        raise BadInput(error.why, "counter") from None
     return conceded.trade - max(0, fight(battle).result.trade)
 
 
 def _plan(target: Target, force: Point, rounds: int, counter: Army | None, proven: bool) -> StrafePlan:
     setup = target.setup(force)
-    attacker = setup.armies[ATTACKER]._replace(break_off_after=rounds)
+    attacker = setup.armies[ATTACKER].with_keys(break_off_after=rounds)
     held, conceded = (
-        fight(setup._replace(armies=(attacker, target.defender._replace(concede=concede)))) for concede in (False, True)
+        fight(setup._replace(armies=(attacker, target.defender.with_keys(concede=concede))))
+        for concede in (False, True)
     )
     trades = held.result.trade, _with_counter(conceded.result, counter)
     counts = target.shelf.counts(force)

@@ -8,11 +8,15 @@ from luckless.analysis.fight import Fight, fight
 from luckless.analysis.plan.bounds import by_price, least_loss
 from luckless.analysis.plan.search import Box, Point, with_count
 from luckless.errors import BadInput
-from luckless.rules.army import ATTACKER, DEFENDER, MOST_UNITS, Army, Counts, HouseRules
+from luckless.rules.army import MOST_UNITS, Army
+from luckless.rules.counts import Counts
 from luckless.rules.edition import Edition, Unit
 from luckless.rules.events import Landed
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.order_of_loss import line_up
-from luckless.rules.setup import Setup, is_at_sea, may_join, set_up
+from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.setup import Setup, check_defence, set_up
+from luckless.rules.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
 
 
 class Rules(NamedTuple):
@@ -51,57 +55,43 @@ def tie_break(force: Point) -> Point:
     return (sum(force), *force[::-1])
 
 
-def where_fought(edition: Edition, fixed: Iterable[Counts], pool: Counts) -> bool:
-    """Whether it is at sea. The armies that are certain decide; only if they are all aircraft does the pool."""
-    fixed = list(fixed)
-    decisive = any(edition.units[name].kind not in ("air", "building") for counts in fixed for name in counts)
-    return is_at_sea(edition, *fixed) if decisive else is_at_sea(edition, pool)
-
-
-def check_pool(pool: Army) -> None:
+def check_pool(pool: Army, fix: str = "Leave that out.") -> None:
     for key in ("cargo", "damage", "first_hits", "overland"):
-        if getattr(pool, key):
-            raise BadInput(
-                f"a pool is a plain list of units, without {key.replace('_', ' ')}. "
-                "For a landing, list the ground units and add --amphibious.",
-                "attacker",
-            )
+        if pool.cargo if key == "cargo" else key in pool.keys_set():
+            raise BadInput(f"a pool is a plain list of units, without {key.replace('_', ' ')}. {fix}", "from")
 
 
 class Target:
     def __init__(self, rules: Rules, pool: Army, defender: Army, hold: int = 0, shelf: Shelf | None = None) -> None:
         check_pool(pool)
         self.rules, self.pool, self.defender, self.hold = rules, pool, defender, hold
-        self.at_sea = where_fought(rules.edition, [defender.units], pool.units)
+        self.at_sea = is_at_sea_with_pool(rules.edition, [defender.units], pool.units)
         if hold and self.at_sea:
-            raise BadInput("there is no ground to hold at sea. Leave --hold out.")
+            raise BadInput("there is no ground to hold at sea. Leave this out.", "hold")
         self.shelf = shelf or Shelf(rules.edition, pool.units)
         units = self.shelf.units
         self.usable = [may_join(unit, ATTACKER, self.at_sea) for unit in units]
         self.ground = [i for i, unit in enumerate(units) if unit.kind == "ground" and self.usable[i]]
         self.air = [i for i, unit in enumerate(units) if unit.kind == "air"]
-        self.bounded = not self.at_sea and not pool.may_break_off  # see bounds.py
-        has_gun = any(rules.edition.units[name].kind == "gun" for name in defender.units)
+        self.bounded = not self.at_sea and not pool.orders.may_break_off  # see bounds.py
+        has_gun = "gun" in kinds_of(rules.edition, defender.units)
         self.unbounded = list(range(len(units))) if not self.bounded else self.air if has_gun else []
         self.battles = 0
         self._trials: dict[Point, Trial] = {}
-        scout = next(unit for unit in rules.edition.units.values() if unit.kind == ("sea" if self.at_sea else "ground"))
-        set_up(rules.edition, Army({scout.name: 1}), defender, at_sea=self.at_sea)  # refuses a bad defence at once
+        check_defence(rules.edition, defender, self.at_sea)
+
+    def _army(self, force: Point) -> Army:
+        return self.pool._replace(units=self.shelf.counts(force))
 
     def setup(self, force: Point) -> Setup:
-        army = self.pool._replace(units=self.shelf.counts(force))
-        return set_up(self.rules.edition, army, self.defender, self.rules.house_rules, at_sea=self.at_sea)
+        return set_up(self.rules.edition, self._army(force), self.defender, self.rules.house_rules, at_sea=self.at_sea)
 
     def fight(self, force: Point) -> Fight:
         self.battles += 1
         return fight(self.setup(force))
 
     def can_attack(self, force: Point) -> bool:
-        landing = not self.at_sea and (
-            self.pool.amphibious
-            or any(n and unit.kind == "sea" for unit, n in zip(self.shelf.units, force, strict=True))
-        )
-        return 0 < sum(force) <= MOST_UNITS and (not landing or any(force[i] for i in self.ground))
+        return sum(force) <= MOST_UNITS and can_attack(self.rules.edition, self._army(force), self.at_sea)
 
     def trial(self, force: Point) -> Trial:
         trial = self._trials.get(force)
@@ -128,9 +118,9 @@ class Target:
 
     def boxes(self, most: Point) -> list[Box]:
         """Every force up to `most`, in boxes within which the proofs of bounds.py hold."""
-        if not (self.bounded and self.pool.keep_land):
+        if not (self.bounded and self.pool.orders.keep_land):
             return [(self.shelf.none, most)]
-        ground = self.pool._replace(units={self.shelf.units[i].name: 1 for i in self.ground}, keep_land=False)
+        ground = self.pool.with_keys(units={self.shelf.units[i].name: 1 for i in self.ground}, keep_land=False)
         boxes = []
         for stack in reversed(line_up(self.rules.edition, ATTACKER, ground)[0].stacks):
             kept = self.shelf.units.index(stack.unit)

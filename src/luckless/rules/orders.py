@@ -1,0 +1,103 @@
+"""Standing orders: what a side does when nobody is asked. Each is declared here, and only here."""
+
+from typing import Annotated, NamedTuple
+
+from luckless.rules.counts import NOTHING, Counts
+from luckless.rules.edition import Unit
+from luckless.rules.keys import Key, keys_of
+from luckless.rules.protocol import ATTACKER, DEFENDER
+
+
+def _ground(unit: Unit) -> bool:
+    return unit.kind == "ground"
+
+
+class Orders(NamedTuple):
+    order_of_loss: Annotated[
+        tuple[str, ...],
+        Key(
+            "Unit types to lose first; the rest follow cheapest first.",
+            "loses {} first",
+            help="Types to lose first, as in 'ftr, inf'.",
+            menu="lose first",
+        ),
+    ] = ()
+    keep_land: Annotated[
+        bool,
+        Key(
+            "lose the last ground unit last.",
+            "keeps a ground unit to the last",
+            ATTACKER,
+            menu="keep a ground unit",
+            needs=_ground,
+        ),
+    ] = False
+    break_off_after: Annotated[
+        int | None,
+        Key(
+            "break off after this round.",
+            "breaks off after round {}",
+            ATTACKER,
+            least=1,
+            menu="break off after round",
+            breaks_off=True,
+            counts_rounds=True,
+        ),
+    ] = None
+    break_off_at: Annotated[
+        int | None,
+        Key(
+            "break off with this many units or fewer.",
+            lambda units, _: f"breaks off at {units:,} {'unit' if units == 1 else 'units'} left",
+            ATTACKER,
+            least=1,
+            menu="break off at units left",
+            breaks_off=True,
+        ),
+    ] = None
+    save_air: Annotated[
+        bool,
+        Key(
+            "break off once the ground units are gone.",
+            "breaks off once its ground units are gone",
+            ATTACKER,
+            menu="save the aircraft",
+            needs=_ground,
+            breaks_off=True,
+        ),
+    ] = False
+    amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="is a landing", needs=_ground)] = False
+    overland: Annotated[Counts, Key("those of the units that walk in beside a landing.", "{} overland", ATTACKER)] = (
+        NOTHING
+    )
+    withdraw_subs_after: Annotated[
+        int | None,
+        Key(
+            "Submarines leave after this round.",
+            lambda rounds, _: f"submarines leave {f'after round {rounds}' if rounds else 'as soon as they may'}",
+            menu="subs leave after round",
+            needs=lambda unit: unit.submarine,
+            counts_rounds=True,
+        ),
+    ] = None
+    concede: Annotated[
+        bool,
+        Key("the answer to a break-off.", "concedes if the attacker breaks off", DEFENDER, menu="concede a break-off"),
+    ] = False
+    repair: Annotated[
+        bool,
+        Key(
+            "False sacrifices damaged units.",
+            "sacrifices damaged units",
+            help="Pay for damaged units (the default), or sacrifice them.",
+            menu="pay for repairs",
+        ),
+    ] = True
+
+    @property
+    def may_break_off(self) -> bool:
+        return self != NO_ORDERS and any(getattr(self, name) for name, key in ORDERS.items() if key.breaks_off)
+
+
+NO_ORDERS = Orders()
+ORDERS = keys_of(Orders)
