@@ -10,7 +10,7 @@ from support.random_battles import random_battle
 from luckless import BadInput, resolve
 from luckless.analysis.fight import fight
 from luckless.files.building import build
-from luckless.rules.events import Landed
+from luckless.rules.events import DamageTaken
 
 
 @pytest.mark.parametrize(("name", "count"), [("worked.yaml", 46), ("luckless.jsonl", 255)])
@@ -41,7 +41,7 @@ def test_dp_are_conserved():
     rng = Random(2)
     for _ in range(500):
         done = fight(build(random_battle(rng, most=8)).subject)
-        for shot, before, after in (event for event in done.events if isinstance(event, Landed)):
+        for shot, before, after in (event for event in done.events if isinstance(event, DamageTaken)):
             targets = done.result.setup.lineups[1 - shot.volley.role].targets[shot.volley.reach]
             assert sum(before) - sum(after) == min(shot.dp, sum(before[i] for i in targets))
 

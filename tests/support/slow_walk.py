@@ -7,8 +7,6 @@ from math import comb, prod
 from luckless.rules import engine
 from luckless.rules.protocol import Finished
 
-LATE = 5  # no test gives an order for a later round, so later rounds are all alike
-
 
 def rolls(chance):
     """One roll for each number of hits in each group of dice, with the chance of rolling that many."""
@@ -23,10 +21,8 @@ def walk(setup):
     states, onward = {}, {}
 
     def key_of(state):
-        shots = tuple((shot.volley.role, shot.volley.reach, shot.dp) for shot in state.shots)
-        key = (state.step, min(state.round, LATE), state.health, state.away, state.unrolled, shots, state.outcome)
-        states.setdefault(key, state)
-        return key
+        states.setdefault(state.key, state)
+        return state.key
 
     fighting, ended = {key_of(engine.start(setup)[0]): 1.0}, defaultdict(float)
     while sum(fighting.values()) > 1e-13:

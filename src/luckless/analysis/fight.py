@@ -38,7 +38,7 @@ class CardFight(NamedTuple):
 
 def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ()) -> Fight:
     """Take the given answers first, then the standing orders."""
-    state, events = engine.start(setup, engine.EVERYTHING if answers else engine.NOTHING)
+    state, events = engine.start(setup, engine.ASK_EVERYTHING if answers else engine.ASK_NOTHING)
     return finish(state, events, tape, answers)
 
 
@@ -90,7 +90,7 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermat
 
 def _replayed(setup: Setup, answers: tuple[str, ...]) -> Aftermath:
     """The same choices for as long as they fit, then standing orders."""
-    state, _ = engine.start(setup, engine.EVERYTHING if answers else engine.NOTHING)
+    state, _ = engine.start(setup, engine.ASK_EVERYTHING if answers else engine.ASK_NOTHING)
     for answer in answers:
         waiting = engine.pending(state)
         if not isinstance(waiting, Decision) or answer not in waiting.legal:

@@ -23,7 +23,7 @@ class Session:
     def __init__(self, setup: Setup, tape: Tape) -> None:
         self.setup = setup
         self.tape = tape
-        self.state, self.events = engine.start(setup, engine.EVERYTHING)
+        self.state, self.events = engine.start(setup, engine.ASK_EVERYTHING)
         self._history: list[_Step] = []
 
     @property

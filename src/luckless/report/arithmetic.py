@@ -7,7 +7,7 @@ from luckless.report.page import Line, Page
 from luckless.report.words import counted
 from luckless.rules.army import HIT
 from luckless.rules.edition import Unit
-from luckless.rules.events import AaSetAside, Barred, Bombed, BrokeOff, Event, Landed, Left, RoundBegan, Shot
+from luckless.rules.events import AaSetAside, Barred, Bombed, BrokeOff, DamageTaken, Event, Left, RoundBegan, Shot
 from luckless.rules.fire import Volley, air_power
 from luckless.rules.lineup import Stack, carryover, units_in
 from luckless.rules.luck import dice_for
@@ -77,7 +77,7 @@ def bearer(stack: Stack) -> str:
     return stack.label if stack.first_hit else stack.unit.label
 
 
-def landed(setup: Setup, event: Landed) -> str:
+def damage_taken(setup: Setup, event: DamageTaken) -> str:
     shot, before, after = event
     lineup = setup.lineups[1 - shot.volley.role]
     touched = [i for i in range(len(before)) if before[i] != after[i]]
@@ -101,10 +101,10 @@ def landed(setup: Setup, event: Landed) -> str:
 def told(setup: Setup, event: Event) -> Line | None:
     if isinstance(event, RoundBegan):
         return Line(f"Round {event.number}", "bold")
-    if isinstance(event, Landed):
+    if isinstance(event, DamageTaken):
         if event.shot.volley.pool == "aa":
-            return Line(landed(setup, event) + ".")
-        return Line(landed(setup, event), lead=f"  {ROLES[event.shot.volley.role].title()}  ")
+            return Line(damage_taken(setup, event) + ".")
+        return Line(damage_taken(setup, event), lead=f"  {ROLES[event.shot.volley.role].title()}  ")
     if isinstance(event, AaSetAside):
         cut = "by 6" if setup.house_rules.aa_reduction == "six" else "by a sixth"
         if cut != "by 6" and event.dp != event.aircraft:

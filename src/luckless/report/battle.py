@@ -7,7 +7,7 @@ from luckless.report.board import board
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.words import heading, listed
 from luckless.rules.army import HIT
-from luckless.rules.events import BrokeOff, Event, Landed, RoundBegan, RoundEnded
+from luckless.rules.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
 from luckless.rules.protocol import ROLES
 from luckless.rules.setup import Setup
 
@@ -47,7 +47,7 @@ def brief_page(scenario: Scenario, fight: Fight, most_rounds: int) -> Page:
 
 def _is_told_elsewhere(event: Event) -> bool:
     return isinstance(event, RoundBegan | RoundEnded | BrokeOff) or (
-        isinstance(event, Landed) and event.shot.volley.pool != "aa"
+        isinstance(event, DamageTaken) and event.shot.volley.pool != "aa"
     )
 
 
@@ -79,7 +79,9 @@ def _table(setup: Setup, rounds: list[list[Event]], most: int) -> Grid:
 def _row(setup: Setup, events: list[Event], role: int) -> list[str]:
     began, ended = (event for event in events if isinstance(event, RoundBegan | RoundEnded))
     shots = [
-        e.shot for e in events if isinstance(e, Landed) and e.shot.volley.role == role and e.shot.volley.pool != "aa"
+        e.shot
+        for e in events
+        if isinstance(e, DamageTaken) and e.shot.volley.role == role and e.shot.volley.pool != "aa"
     ]
     lineup, dp = setup.lineups[role], sum(shot.dp for shot in shots)
     lost = listed(setup.edition, lineup.lost_between(began.health[role], ended.health[role]), "-")

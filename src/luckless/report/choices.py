@@ -48,8 +48,8 @@ def question(session: Session, decision: Decision) -> Question:
             for key, barred in decision.options
         ]
         context = capital(arithmetic.fired(setup, about))
-        if session.state.landing and (
-            lost := setup.lineups[who].lost_between(session.state.landing[1], session.state.health[who])
+        if session.state.taking and (
+            lost := setup.lineups[who].lost_between(session.state.taking[1], session.state.health[who])
         ):
             context += f". Lost to it so far: {setup.edition.spell(lost)}"
         return Question(f"{context}.", f"{whose}: where do you take {amount}?", offers)

@@ -7,7 +7,7 @@ from luckless.rules import point_luck
 from luckless.rules.aftermath import SideResult
 from luckless.rules.army import HIT
 from luckless.rules.counts import added
-from luckless.rules.events import AaSetAside, Bombed, Landed, RoundBegan, RoundEnded
+from luckless.rules.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
 from luckless.rules.lineup import Health, Lineup
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
@@ -53,7 +53,7 @@ def _aa(fight: Fight) -> Data:
     for event in fight.events:
         if type(event) is AaSetAside:
             aa["shots"] = event.dp
-        elif type(event) is Landed and event.shot.volley.pool == "aa":
+        elif type(event) is DamageTaken and event.shot.volley.pool == "aa":
             aa["shots"] += event.shot.volley.power if event.shot.volley.terms else 0
             lineup = fight.result.setup.lineups[ATTACKER]
             aa["lost"] = added(aa["lost"], lineup.lost_between(event.before, event.after))
@@ -71,7 +71,7 @@ def rounds(fight: Fight) -> list[Data]:
         if type(event) is RoundBegan:
             began, dealt = event.health, [0, 0]
             rolled = [{"hits": 0, "rolls": []} for _ in ROLES] if setup.luck != "none" else rolled
-        elif type(event) is Landed:
+        elif type(event) is DamageTaken:
             volley, dp, faces = event.shot
             if volley.pool != "aa":
                 dealt[volley.role] += volley.power

@@ -1,9 +1,11 @@
-"""Where damage lands: by the order of loss, or by a player's own choice."""
+"""Which units take the damage: by the order of loss, or by a player's own choice."""
 
 from luckless.rules.army import HIT
+from luckless.rules.events import DamageTaken, Shot
 from luckless.rules.lineup import NO_SUBMARINES, SHIPS, Health, Stack, carryover
-from luckless.rules.protocol import Option
+from luckless.rules.protocol import Decision, Option
 from luckless.rules.setup import Setup
+from luckless.rules.state import Battlefield
 
 BY_ORDER = "order of loss"
 
@@ -68,15 +70,70 @@ def _out_of_reach(stack: Stack, reach: str) -> str:
 
 
 def hit_one(health: Health, stack: int, dp: int) -> tuple[Health, int]:
-    """Land DP on one unit only. Returns the new health and the DP left."""
-    landed = min(dp, HIT - carryover(health[stack]))
-    return take(health, (stack,), landed), dp - landed
+    """Put DP on one unit only. Returns the new health and the DP left."""
+    taken = min(dp, HIT - carryover(health[stack]))
+    return take(health, (stack,), taken), dp - taken
 
 
 def by_order(setup: Setup, role: int, health: Health, reach: str, dp: int) -> Health:
     """Follow the order of loss after earlier choices by hand, without spreading damage."""
     while dp and (legal := [i for i, option in choices(setup, role, health, reach).items() if not option.barred]):
         first = legal[0]
-        landed = min(dp, health[first] % HIT or health[first])
-        health, dp = take(health, (first,), landed), dp - landed
+        taken = min(dp, health[first] % HIT or health[first])
+        health, dp = take(health, (first,), taken), dp - taken
     return health
+
+
+def take_casualties(battle: Battlefield) -> Decision | None:
+    if "casualty" in battle.asks:
+        return _take_by_hand(battle)
+    for shot in battle.shots:
+        victim = 1 - shot.volley.role
+        before = battle.health[victim]
+        after = take(before, battle.setup.lineups[victim].targets[shot.volley.reach], shot.dp)
+        battle.set_health(victim, after)
+        battle.events.append(DamageTaken(shot, before, after))
+    battle.shots = ()
+    return None
+
+
+def _take_by_hand(battle: Battlefield) -> Decision | None:
+    while battle.shots:
+        shot = battle.shots[0]
+        victim, reach = 1 - shot.volley.role, shot.volley.reach
+        health = battle.health[victim]
+        dp, before = battle.taking or (shot.dp, health)
+        while dp:
+            options = choices(battle.setup, victim, health, reach)
+            legal = {option.key: i for i, option in options.items() if not option.barred}
+            answer: object = BY_ORDER
+            if not legal:
+                break
+            if not _choice_is_idle(battle, victim, health, dp):
+                answer = next(iter(legal)) if len(legal) == 1 else battle.take_answer()
+            if answer == BY_ORDER:
+                health, dp = by_order(battle.setup, victim, health, reach, dp), 0
+            elif isinstance(answer, str):
+                health, dp = hit_one(health, legal[answer], dp)
+            else:
+                battle.set_health(victim, health)
+                battle.taking = (dp, before)
+                offered = (Option(BY_ORDER), *options.values())
+                return Decision(victim, "casualty", offered, BY_ORDER, Shot(shot.volley, dp, shot.faces))
+        battle.set_health(victim, health)
+        battle.events.append(DamageTaken(shot, before, health))
+        battle.shots, battle.taking = battle.shots[1:], None
+    return None
+
+
+def _choice_is_idle(battle: Battlefield, victim: int, health: Health, dp: int) -> bool:
+    """Whether every choice comes to the same: there is one sort of target, or all of them are doomed."""
+    lineup = battle.setup.lineups[victim]
+    targets = [i for i in lineup.targets[battle.shots[0].volley.reach] if health[i]]
+    if len({lineup.stacks[i] for i in targets}) == 1:
+        return True
+    health = take(health, tuple(targets), dp)
+    for later in battle.shots[1:]:
+        if later.volley.role != victim and later.volley.reach != NO_SUBMARINES:
+            health = take(health, lineup.targets[later.volley.reach], later.dp)
+    return not any(health[i] for i in targets)

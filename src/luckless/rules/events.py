@@ -20,7 +20,7 @@ class RoundBegan(NamedTuple):
     health: tuple[Health, Health]
 
 
-class Landed(NamedTuple):
+class DamageTaken(NamedTuple):
     shot: Shot
     before: Health
     after: Health
@@ -66,4 +66,4 @@ class Bombed(NamedTuple):
     damage: int
 
 
-Event = RoundBegan | Landed | AaSetAside | RoundEnded | Left | BrokeOff | Barred | HouseRuleUsed | Bombed
+Event = RoundBegan | DamageTaken | AaSetAside | RoundEnded | Left | BrokeOff | Barred | HouseRuleUsed | Bombed

@@ -5,28 +5,11 @@ from typing import NamedTuple
 
 from luckless.rules.army import HIT
 from luckless.rules.edition import Switches
-from luckless.rules.lineup import (
-    AIR_FIRES,
-    AIRCRAFT,
-    ANY,
-    DESTROYER,
-    HAS_AIR,
-    HAS_SUBS,
-    HAS_SURFACE,
-    HAS_UNITS,
-    NO_SUBMARINES,
-    REST_FIRE,
-    SHIPS,
-    SUBS_FIRE,
-    Health,
-    Lineup,
-)
+from luckless.rules.lineup import AIRCRAFT, ANY, NO_SUBMARINES, SHIPS, Health, Lineup
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.rules.quick import made
 from luckless.rules.rounding import half_down
 from luckless.rules.setup import Setup, Term
-
-SEEN_BY_ENEMY = DESTROYER | HAS_SUBS  # the only parts of the enemy's stance that shape a side's volleys
+from luckless.rules.stance import Sighting, Stance
 
 
 class Volley(NamedTuple):
@@ -67,8 +50,8 @@ def aa_volleys(setup: Setup, attackers: Health, defenders: Health) -> list[Volle
     return volleys
 
 
-def strikes_first(switches: Switches, role: int, enemy: int) -> bool:
-    return not enemy & DESTROYER and (role == ATTACKER or switches.first_strike == "both")
+def strikes_first(switches: Switches, role: int, enemy: Sighting) -> bool:
+    return not enemy.destroyer and (role == ATTACKER or switches.first_strike == "both")
 
 
 def fires_early(setup: Setup, role: int) -> bool:
@@ -76,14 +59,14 @@ def fires_early(setup: Setup, role: int) -> bool:
     return bool(setup.lineups[role].subs or (role == ATTACKER and setup.bombardment))
 
 
-def noticed(switches: Switches, stance: int) -> int:
-    """The parts of the enemy's stance that shape the volleys of a side with this stance."""
-    restricted = stance & HAS_AIR and not air_hits_subs(switches, stance)
-    return (DESTROYER if stance & HAS_SUBS else 0) | (HAS_SUBS if restricted else 0)
+def noticed(switches: Switches, own: Stance, enemy: Sighting) -> Sighting:
+    """Only as much of the enemy as changes this side's volleys. It spares the odds solver most of its questions."""
+    minds_submarines = own.has_aircraft and not air_hits_subs(switches, own)
+    return Sighting(enemy.destroyer and own.has_submarines, enemy.submarines and minds_submarines)
 
 
-def early_volleys(setup: Setup, role: int, health: Health, enemy: int, first_round: bool) -> list[Volley]:
-    """Fire whose victims do not fire back. `enemy` is the enemy's stance."""
+def early_volleys(setup: Setup, role: int, health: Health, enemy: Sighting, first_round: bool) -> list[Volley]:
+    """Fire whose victims do not fire back."""
     lineup, switches = setup.lineups[role], setup.edition.switches
     if lineup.subs and strikes_first(switches, role, enemy):
         terms = [term for term in _terms(lineup, health) if term[0].submarine]
@@ -94,9 +77,9 @@ def early_volleys(setup: Setup, role: int, health: Health, enemy: int, first_rou
 
 
 def main_volleys(
-    setup: Setup, role: int, health: Health, enemy: int, first_round: bool, aside: SetAside | None = None
+    setup: Setup, role: int, health: Health, enemy: Sighting, first_round: bool, aside: SetAside | None = None
 ) -> list[Volley]:
-    """Everything else, in the order in which it lands: restricted fire first."""
+    """Everything else, in the order in which it is taken: restricted fire first."""
     lineup, switches = setup.lineups[role], setup.edition.switches
     terms = _terms(lineup, health)
     volleys = []
@@ -106,7 +89,7 @@ def main_volleys(
             if not strikes_first(switches, role, enemy):
                 volleys.append(_volley(role, "submarines", SHIPS, subs))
         if (
-            enemy & HAS_SUBS
+            enemy.submarines
             and not air_hits_subs(switches, lineup.stance(health))
             and (air := [term for term in terms if term[0].kind == "air"])
         ):
@@ -126,30 +109,23 @@ def _volley(role: int, pool: str, reach: str, terms: Sequence[Term], cut: int = 
     power = -cut
     for _, count, value in terms:
         power += count * value
-    return made(Volley, (role, pool, reach, tuple(terms), power, cut))
+    return Volley(role, pool, reach, tuple(terms), power, cut)
 
 
 def _terms(lineup: Lineup, health: Health) -> list[Term]:
     """The units that can fire and their values, with support counted afresh."""
-    slack = lineup.slack
-    if not lineup.supports:
-        return [
-            (unit, count, value)
-            for i, unit, value, _ in lineup.shooters
-            if (count := (health[i] + slack) // HIT) and value
-        ]
+    able = lineup.able_to_fire(health)
     lifted = {}
     for givers, takers in lineup.supports:
         support = 0
         for i in givers:
-            support += (health[i] + slack) // HIT
+            support += able[i]
         for i in takers:
-            count = (health[i] + slack) // HIT
-            lifted[i] = count = count if count < support else support
-            support -= count
+            lifted[i] = min(able[i], support)
+            support -= lifted[i]
     terms = []
-    for i, unit, value, _ in lineup.shooters:
-        if count := (health[i] + slack) // HIT:
+    for i, unit, value in lineup.shooters:
+        if count := able[i]:
             lift = lifted.get(i, 0)
             if count > lift and value:
                 terms.append((unit, count - lift, value))
@@ -170,15 +146,12 @@ def _aa_cut(setup: Setup, terms: list[Term], aside: SetAside) -> int:
     return air - half_down(air * (whole - aside.dp), whole)
 
 
-def air_hits_subs(switches: Switches, stance: int) -> bool:
-    return not switches.air_needs_destroyer or bool(stance & DESTROYER)
+def air_hits_subs(switches: Switches, own: Stance) -> bool:
+    return not switches.air_needs_destroyer or own.sighting.destroyer
 
 
-def can_damage(switches: Switches, stance: int, enemy: int) -> bool:
-    """Whether a side with this stance has fire that can land on the enemy."""
-    if stance & REST_FIRE:
-        return bool(enemy & HAS_UNITS)
-    if stance & SUBS_FIRE and enemy & (HAS_SUBS | HAS_SURFACE):
-        return True
-    reachable = HAS_UNITS if air_hits_subs(switches, stance) else HAS_UNITS & ~HAS_SUBS
-    return bool(stance & AIR_FIRES and enemy & reachable)
+def can_damage(switches: Switches, own: Stance, enemy: Stance) -> bool:
+    """Whether any of a side's fire has a target."""
+    if own.others_fire or (own.aircraft_fire and air_hits_subs(switches, own)):
+        return enemy.has_units
+    return (own.submarines_fire and enemy.has_ships) or (own.aircraft_fire and enemy.has_other_units)

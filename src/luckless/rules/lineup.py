@@ -4,6 +4,7 @@ A stack's health is the DP that it can still take: 6 for each unit, less the car
 One number for each stack is all that a side needs, so a round costs the same at any size.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from luckless.rules.cargo import Load
 from luckless.rules.counts import Counts, added, without
 from luckless.rules.edition import Switches, Unit
 from luckless.rules.protocol import ATTACKER
+from luckless.rules.stance import Stance, stance_of
 
 INEFFECTIVE_AT = (3, 4)  # attacker, defender
 
@@ -19,12 +21,6 @@ Health = tuple[int, ...]
 
 # What a volley can hit. AA fire at one type of aircraft uses that unit's name.
 ANY, SHIPS, NO_SUBMARINES, AIRCRAFT = "<any>", "<ships>", "<no submarines>", "<aircraft>"
-
-# A stance sums up a side, one bit for each fact. It is all that one side's rules see of the other.
-HAS_AIR, HAS_SUBS, HAS_SURFACE, HAS_GROUND, HAS_GUNS, ARMED, FREE, LANDED = (1 << bit for bit in range(8))
-EFFECTIVE, DESTROYER, SUBS_FIRE, AIR_FIRES, REST_FIRE = (1 << bit for bit in range(8, 13))
-HAS_UNITS = HAS_AIR | HAS_SUBS | HAS_SURFACE | HAS_GROUND | HAS_GUNS
-_KIND_BITS = {"air": HAS_AIR, "sea": HAS_SURFACE, "ground": HAS_GROUND, "gun": HAS_GUNS}
 
 
 class Stack(NamedTuple):
@@ -47,18 +43,12 @@ class Stack(NamedTuple):
         return f"{self.unit.label} (overland)" if self.overland else self.unit.label
 
 
-class Shooter(NamedTuple):
-    stack: int
-    unit: Unit
-    value: int
-    fires: int  # SUBS_FIRE, AIR_FIRES or REST_FIRE
-
-
 def value_of(unit: Unit, role: int) -> int:
     return unit.attack if role == ATTACKER else unit.defence
 
 
 def units_in(health: int) -> int:
+    """A damaged unit still counts."""
     return (health + HIT - 1) // HIT
 
 
@@ -72,27 +62,21 @@ class Lineup:
     def __init__(self, role: int, stacks: tuple[Stack, ...], switches: Switches, landing: bool) -> None:
         self.role = role
         self.stacks = stacks
-        self.slack = INEFFECTIVE_AT[role] - 1  # (health + slack) // HIT units can fire
         self.units = tuple(dict.fromkeys(stack.unit for stack in stacks))
+        self.ineffective_at = INEFFECTIVE_AT[role]
         self.prices = tuple(stack.price for stack in stacks)
         self.empty: Health = (0,) * len(stacks)
-        self.real = tuple(i for i, stack in enumerate(stacks) if not stack.first_hit)
-        self.members = tuple((i, unit.name) for i in self.real for unit in (stacks[i].unit, *stacks[i].cargo))
-        self._aboard = tuple((i, unit.name) for i in self.real for unit in stacks[i].cargo)
-        self._first_hits = tuple((i, stack.unit.name) for i, stack in enumerate(stacks) if stack.first_hit)
-        self.ground_types = frozenset(stack.unit.name for stack in stacks if stack.unit.kind == "ground")
-        self.shooters = tuple(
-            Shooter(i, stack.unit, value, _fire_bit(stack.unit))
-            for i, stack in enumerate(stacks)
-            if not stack.first_hit and ((value := value_of(stack.unit, role)) or stack.unit.supported_by)
+        # Each of these lists the places of some stacks.
+        self.real = self._where(lambda stack: True)
+        self.air = self._where(lambda stack: stack.unit.kind == "air")
+        self.subs = self._where(lambda stack: stack.unit.submarine)
+        self.ground = self._where(lambda stack: stack.unit.kind == "ground")
+        self.guns = self._where(lambda stack: stack.unit.kind == "gun")
+        self.may_leave = self._where(
+            lambda stack: (
+                not landing or stack.overland or (stack.unit.kind == "air" and switches.landing_retreat != "none")
+            )
         )
-        self.supports = self._supports() if role == ATTACKER else ()
-        self._bits = tuple((i, *self._stack_bits(stack, switches, landing)) for i, stack in enumerate(stacks))
-        self.air, self.subs, self.ground, self.guns, self.free = (
-            tuple(i for i, alive, _ in self._bits if alive & bit)
-            for bit in (HAS_AIR, HAS_SUBS, HAS_GROUND, HAS_GUNS, FREE)
-        )
-        self.has_defenceless = any(stack.unit.defenceless for stack in stacks)
         everyone = range(len(stacks))
         self.targets = {
             ANY: tuple(everyone),
@@ -102,6 +86,17 @@ class Lineup:
         }
         for unit in (stacks[i].unit for i in self.air):
             self.targets[unit.name] = tuple(i for i in self.air if stacks[i].unit is unit)
+        self.shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
+        self.supports = self._supports() if role == ATTACKER else ()
+        self.members = tuple((i, unit.name) for i in self.real for unit in (stacks[i].unit, *stacks[i].cargo))
+        self.ground_types = frozenset(stacks[i].unit.name for i in self.ground)
+        self.has_defenceless = any(unit.defenceless for unit in self.units)
+        self._aboard = tuple((i, unit.name) for i in self.real for unit in stacks[i].cargo)
+        self._first_hits = tuple((i, stack.unit.name) for i, stack in enumerate(stacks) if stack.first_hit)
+        self._stances: dict[tuple[int, ...], Stance] = {}
+
+    def _where(self, fits: Callable[[Stack], bool]) -> tuple[int, ...]:
+        return tuple(i for i, stack in enumerate(self.stacks) if not stack.first_hit and fits(stack))
 
     def _supports(self) -> tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]:
         """Pairs of stacks that give support and the stacks that share it."""
@@ -115,35 +110,38 @@ class Lineup:
         )
         return tuple(pair for pair in pairs if pair[0])
 
-    def _stack_bits(self, stack: Stack, switches: Switches, landing: bool) -> tuple[int, int]:
-        """The stack's part of a stance: while it has a unit, and while it has an effective one."""
-        unit = stack.unit
-        alive = HAS_SUBS if unit.submarine else _KIND_BITS[unit.kind]
-        if stack.first_hit:
-            return alive | FREE, alive | FREE
-        free = not landing or stack.overland or (unit.kind == "air" and switches.landing_retreat != "none")
-        alive |= (FREE if free else LANDED) | (0 if unit.defenceless else ARMED)
-        fires = _fire_bit(unit) if value_of(unit, self.role) else 0
-        return alive, alive | EFFECTIVE | fires | (DESTROYER if unit.destroyer else 0)
+    def able_to_fire(self, health: Health) -> list[int]:
+        """How many units of each stack are effective: all but a front unit with too many DP."""
+        bearable = self.ineffective_at - 1
+        return [(left + bearable) // HIT for left in health]
 
-    def stance(self, health: Health) -> int:
-        stance, least = 0, HIT - self.slack
-        for i, alive, effective in self._bits:
-            if health[i] >= least:
-                stance |= effective
-            elif health[i]:
-                stance |= alive
+    def stance(self, health: Health) -> Stance:
+        """Only a stack's last unit can change the stance, so one answer serves every larger stack."""
+        last_units = tuple([left if left < HIT else HIT for left in health])
+        stance = self._stances.get(last_units)
+        if stance is None:
+            able = self.able_to_fire(last_units)
+            stance = self._stances[last_units] = stance_of(
+                present=[unit for i, unit, _ in self.shooters if health[i]],
+                effective=[unit for i, unit, _ in self.shooters if able[i]],
+                firing=[unit for i, unit, value in self.shooters if able[i] and value],
+                may_leave=[i in self.may_leave for i in self.real if health[i]],
+            )
         return stance
 
     def count(self, health: Health, stacks: tuple[int, ...]) -> int:
         count = 0
         for i in stacks:
-            count += (health[i] + HIT - 1) // HIT
+            count += units_in(health[i])
         return count
 
     def counts(self, health: Health) -> dict[str, int]:
         """Units by name, cargo included."""
-        return self.lost_between(health, self.empty)
+        counts: dict[str, int] = {}
+        for i, name in self.members:
+            if health[i]:
+                counts[name] = counts.get(name, 0) + units_in(health[i])
+        return counts
 
     def cargo(self, health: Health) -> dict[str, int]:
         return added(*({name: units_in(health[i])} for i, name in self._aboard)) if self._aboard else {}
@@ -158,9 +156,8 @@ class Lineup:
     def lost_between(self, before: Health, after: Health) -> dict[str, int]:
         counts: dict[str, int] = {}
         for i, name in self.members:
-            # Floor division of negatives counts the damaged front unit as still there.
-            if before[i] != after[i] and (count := -after[i] // HIT - -before[i] // HIT):
-                counts[name] = counts[name] + count if name in counts else count
+            if before[i] != after[i] and (count := units_in(before[i]) - units_in(after[i])):
+                counts[name] = counts.get(name, 0) + count
         return counts
 
     def worth_between(self, before: Health, after: Health) -> int:
@@ -168,20 +165,16 @@ class Lineup:
         worth = 0
         for i in self.real:
             if before[i] != after[i]:
-                worth += (-after[i] // HIT - -before[i] // HIT) * self.prices[i]
+                worth += (units_in(before[i]) - units_in(after[i])) * self.prices[i]
         return worth
 
     def damaged(self, health: Health) -> list[tuple[Stack, int, bool]]:
         """Each damaged unit, its DP, and whether they make it ineffective."""
         found = []
         for i, left in enumerate(health):
-            if dp := -left % HIT:
-                found.append((self.stacks[i], dp, dp > self.slack and not self.stacks[i].first_hit))
+            if dp := carryover(left):
+                found.append((self.stacks[i], dp, dp >= self.ineffective_at and not self.stacks[i].first_hit))
         return found
-
-
-def _fire_bit(unit: Unit) -> int:
-    return SUBS_FIRE if unit.submarine else AIR_FIRES if unit.kind == "air" else REST_FIRE
 
 
 lineup_of = lru_cache(maxsize=1024)(Lineup)

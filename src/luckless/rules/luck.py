@@ -1,8 +1,10 @@
 """How firepower becomes hits under dice and Low Luck. Without luck it is simply DP."""
 
 from luckless.rules.army import HIT
+from luckless.rules.events import Shot
 from luckless.rules.fire import Volley
-from luckless.rules.protocol import Faces, Luck
+from luckless.rules.protocol import Chance, Faces, Luck
+from luckless.rules.state import Battlefield
 
 Dice = tuple[tuple[int, int], ...]  # so many dice, hitting on this or less
 
@@ -32,3 +34,19 @@ def hits_rolled(dice: Dice, faces: Faces) -> int:
         hits += sum([face <= value for face in faces[used : used + count]])
         used += count
     return hits
+
+
+def roll_dice(battle: Battlefield) -> Chance | None:
+    while battle.unrolled:
+        volley = battle.unrolled[0]
+        enemy = 1 - volley.role
+        if any(battle.health[enemy][i] for i in battle.setup.lineups[enemy].targets[volley.reach]):
+            sure, dice = dice_for(battle.setup.luck, volley)
+        else:
+            sure, dice = 0, ()
+        faces = battle.take_answer() if dice else ()
+        if not isinstance(faces, tuple):
+            return Chance(volley.role, volley.pool, dice)
+        battle.shots += (Shot(volley, (sure + hits_rolled(dice, faces)) * HIT, faces),)
+        battle.unrolled = battle.unrolled[1:]
+    return None

@@ -12,6 +12,13 @@ def _ground(unit: Unit) -> bool:
     return unit.kind == "ground"
 
 
+class Own(NamedTuple):
+    """All that an order to break off may look at. Not the enemy: the odds solver judges each side by itself."""
+
+    units: list[tuple[Unit, int]]  # those still in the battle, cargo apart
+    at_sea: bool
+
+
 class Orders(NamedTuple):
     order_of_loss: Annotated[
         tuple[str, ...],
@@ -97,6 +104,12 @@ class Orders(NamedTuple):
     @property
     def may_break_off(self) -> bool:
         return self != NO_ORDERS and any(getattr(self, name) for name, key in ORDERS.items() if key.breaks_off)
+
+    def has_had_enough(self, own: Own) -> bool:
+        """The orders to break off, apart from the one that counts rounds."""
+        if self.save_air and not own.at_sea and not any(_ground(unit) for unit, _ in own.units):
+            return True
+        return self.break_off_at is not None and sum(count for _, count in own.units) <= self.break_off_at
 
 
 NO_ORDERS = Orders()

@@ -1,13 +1,11 @@
-"""Strategic bombing: a fight with its own short list of steps."""
+"""Strategic bombing: who flies, and what the bombs do."""
 
 from luckless.errors import BadInput
-from luckless.rules.army import HIT, Army
+from luckless.rules.army import Army
 from luckless.rules.edition import Edition
-from luckless.rules.events import Bombed, HouseRuleUsed
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.protocol import ATTACKER, Chance, Luck
+from luckless.rules.protocol import ATTACKER, Faces, Luck
 from luckless.rules.setup import RaidTarget, Setup, set_up
-from luckless.rules.state import Table
 
 IPC_A_BOMBER = 3
 
@@ -27,30 +25,18 @@ def set_up_raid(
     return setup._replace(guns=int(aa), raid=target)
 
 
-def bombs_fall(t: Table) -> Chance | None:
-    setup, switches = t.setup, t.setup.edition.switches
-    assert setup.raid is not None
-    lineup = setup.lineups[ATTACKER]
-    sent, effective = setup.health[ATTACKER][0] // HIT, (t.health[ATTACKER][0] + lineup.slack) // HIT
-    faces: tuple[int, ...] = ()
-    if setup.luck == "none":
-        if effective != sent:
-            t.events.append(HouseRuleUsed("raid_counts"))
-        each = [IPC_A_BOMBER] * (sent if setup.house_rules.raid_counts == "sent" else effective)
-    else:
-        answer = t.take_answer() if effective else ()
-        if not isinstance(answer, tuple):
-            return Chance(ATTACKER, "bombs", ((effective, 0),))
-        faces, each = answer, list(answer)
-    each = [damage + lineup.stacks[0].unit.raid_bonus for damage in each]
-    value = setup.raid.territory_value
+def raid_damage(setup: Setup, sent: int, effective: int, faces: Faces) -> tuple[tuple[int, ...], int]:
+    """What each bomber does, and the total within the target's limits."""
+    target, switches, bomber = setup.raid, setup.edition.switches, setup.lineups[ATTACKER].units[0]
+    assert target is not None
+    counted = sent if setup.house_rules.raid_counts == "sent" else effective
+    each = [damage + bomber.raid_bonus for damage in ([IPC_A_BOMBER] * counted if setup.luck == "none" else faces)]
+    value = target.territory_value
     if value is not None and switches.raid_cap == "value_per_bomber":
         each = [min(damage, value) for damage in each]
-    limits = [sum(each), setup.raid.max_damage]
+    limits = [sum(each), target.max_damage]
     if switches.raid_hits == "cash":
-        limits.append(setup.raid.treasury)
+        limits.append(target.treasury)
     if value is not None and switches.raid_cap == "twice_value":
         limits.append(2 * value)
-    t.ipc_damage = min(limit for limit in limits if limit is not None)
-    t.events.append(Bombed(len(each), tuple(each), faces, t.ipc_damage))
-    return None
+    return tuple(each), min(limit for limit in limits if limit is not None)

@@ -1,6 +1,7 @@
 """The state of a fight, frozen between answers and thawed while the steps run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import NamedTuple
 
 from luckless.rules.aftermath import Aftermath, Bill
@@ -9,9 +10,10 @@ from luckless.rules.fire import SetAside, Volley
 from luckless.rules.lineup import Health
 from luckless.rules.protocol import Answer, Chance, Decision, Finished
 from luckless.rules.setup import Setup
+from luckless.rules.stance import Stance
 
 Pending = Decision | Chance | Finished[Aftermath]
-Step = Callable[["Table"], Pending | None]
+Step = Callable[["Battlefield"], Pending | None]
 
 
 class Script(NamedTuple):
@@ -27,6 +29,7 @@ class State(NamedTuple):
     setup: Setup
     script: Script
     asks: frozenset[str]  # the topics on which to stop for a decision; standing orders settle the rest
+    last_counted_round: int  # later rounds are all alike
     health: tuple[Health, Health]
     away: tuple[Health, Health]
     step: int = 0
@@ -34,15 +37,26 @@ class State(NamedTuple):
     aside: SetAside | None = None
     unrolled: tuple[Volley, ...] = ()
     shots: tuple[Shot, ...] = ()
-    landing: tuple[int, Health] | None = None  # of the first shot: the DP left, and the health before it
+    taking: tuple[int, Health] | None = None  # of the first shot: the DP left, and the health before it
     breaking_off: bool = False
     outcome: str = ""
     ipc_damage: int = 0
     bills: tuple[tuple[Bill, ...], tuple[Bill, ...]] = ((), ())
     waiting: Pending | None = None
 
+    @property
+    def key(self) -> Hashable:
+        """Within one fight, states with the same key have the same future, however they came about."""
+        shots = tuple([(shot.volley.role, shot.volley.reach, shot.dp) for shot in self.shots])
+        in_the_air = self.aside, self.unrolled, shots, self.taking and self.taking[0]
+        decided = self.breaking_off, self.outcome, self.ipc_damage, self.bills
+        return self.step, min(self.round, self.last_counted_round + 1), self.health, self.away, in_the_air, decided
 
-class Table:
+
+_FIELDS = attrgetter(*State._fields)
+
+
+class Battlefield:
     """A private working copy of a state. Steps change it, and the engine freezes it again."""
 
     __slots__ = (*State._fields, "answer", "events")
@@ -52,6 +66,7 @@ class Table:
             self.setup,
             self.script,
             self.asks,
+            self.last_counted_round,
             self.health,
             self.away,
             self.step,
@@ -59,7 +74,7 @@ class Table:
             self.aside,
             self.unrolled,
             self.shots,
-            self.landing,
+            self.taking,
             self.breaking_off,
             self.outcome,
             self.ipc_damage,
@@ -70,26 +85,9 @@ class Table:
         self.events: list[Event] = []
 
     def frozen(self) -> State:
-        return State(
-            self.setup,
-            self.script,
-            self.asks,
-            self.health,
-            self.away,
-            self.step,
-            self.round,
-            self.aside,
-            self.unrolled,
-            self.shots,
-            self.landing,
-            self.breaking_off,
-            self.outcome,
-            self.ipc_damage,
-            self.bills,
-            self.waiting,
-        )
+        return State._make(_FIELDS(self))
 
-    def stance(self, role: int) -> int:
+    def stance(self, role: int) -> Stance:
         return self.setup.lineups[role].stance(self.health[role])
 
     def set_health(self, role: int, health: Health) -> None:
@@ -98,7 +96,3 @@ class Table:
     def take_answer(self) -> Answer | None:
         answer, self.answer = self.answer, None
         return answer
-
-    def end(self, outcome: str) -> None:
-        self.outcome = outcome
-        self.step = self.script.closing

@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import reduce
 from math import exp, lgamma, log
-from operator import or_
 from typing import NamedTuple
 
 from luckless.analysis.odds.tables import FACES, MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
@@ -12,14 +10,12 @@ from luckless.analysis.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.army import HIT
 from luckless.rules.casualties import take
-from luckless.rules.engine import Force, between_rounds
+from luckless.rules.engine import Position, after_rounds, opening_state
 from luckless.rules.fire import aa_volleys
 from luckless.rules.lineup import Health
 from luckless.rules.luck import dice_for
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.rules.quick import made
 from luckless.rules.setup import Setup
-from luckless.rules.steps_between import last_counted_round
 
 try:
     from luckless.analysis.odds import _kernel as kernel
@@ -33,7 +29,7 @@ _WORTH_A_SECOND_LOOK = 12_000
 _NEXT_TO_NOTHING = 1e-150
 
 Seeds = Mapping[tuple[Health, Health], float]
-Pairs = dict[tuple[Force, Force], float]
+Pairs = dict[tuple[Position, Position], float]
 
 
 Ending = tuple[Aftermath, float]  # with its chance
@@ -45,7 +41,7 @@ class Solution(NamedTuple):
 
 
 def solve(setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float = ERROR_BOUND) -> Solution:
-    """`seeds` holds the chance of each pair of forces with which the battle may start."""
+    """`seeds` holds the chance of each pair of positions with which the battle may start."""
     pairs = max((sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds)
     if pairs > MOST_PAIRS:
         raise too_large()
@@ -64,23 +60,24 @@ def solve(setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float
 class _Solver:
     def __init__(self, setup: Setup, aim: float, progress: Progress) -> None:
         self.setup, self.aim, self.progress = setup, aim, progress
+        self.opening = opening_state(setup)
         self.dropped = 0.0
         self.endings: list[Ending] = []
-        self.sides: tuple[dict[Force, SideResult], dict[Force, SideResult]] = ({}, {})
+        self.sides: tuple[dict[Position, SideResult], dict[Position, SideResult]] = ({}, {})
 
     def run(self, seeds: Seeds) -> Solution:
         setup = self.setup
         live: Pairs = defaultdict(float)
         for (attacker, defender), chance in seeds.items():
             for shot_at, part in self._after_aa(attacker, defender, chance).items():
-                forces = (shot_at, setup.lineups[ATTACKER].empty), (defender, setup.lineups[DEFENDER].empty)
-                self._route(live, *between_rounds(setup, 0, *forces), part)
-        stances = [reduce(or_, (setup.lineups[role].stance(pair[role]) for pair in seeds)) for role in (0, 1)]
-        tables = SideTable(setup, ATTACKER, stances[DEFENDER]), SideTable(setup, DEFENDER, stances[ATTACKER])
-        rounds, last_counted = 0, last_counted_round(setup)
+                positions = (shot_at, setup.lineups[ATTACKER].empty), (defender, setup.lineups[DEFENDER].empty)
+                self._route(live, *after_rounds(self.opening, 0, *positions), part)
+        attackers, defenders = zip(*seeds, strict=True)
+        tables = SideTable(setup, ATTACKER, defenders), SideTable(setup, DEFENDER, attackers)
+        rounds = 0
         while live:
             rounds += 1
-            live = self._fire(tables, live, rounds, to_the_end=rounds > last_counted)
+            live = self._fire(tables, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         return Solution(self.endings, self.dropped)
 
     def _after_aa(self, attacker: Health, defender: Health, chance: float) -> dict[Health, float]:
@@ -106,7 +103,7 @@ class _Solver:
         packed = lay_out(tables, live, rounds == 1 and not to_the_end)
         fates = [self._fate(rounds, a, d) for a in attack.examples for d in defence.examples]
         quiet = bytes([to_the_end and fate == ("", False, False) for fate in fates])
-        pairs, width = len(attack.forces) * len(defence.forces), len(defence.examples)
+        pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
         epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
         if not to_the_end and sum(live.values()) < self.aim * 1e-5:  # a count of rounds that is never reached
             self.dropped += sum(live.values())
@@ -116,10 +113,10 @@ class _Solver:
         self.dropped += dropped
         live = defaultdict(float)
         for a, d, chance in exits:
-            attacker, defender = attack.forces[a], defence.forces[d]
+            attacker, defender = attack.positions[a], defence.positions[d]
             fate = fates[attack.profiles[a] * width + defence.profiles[d]]
             if fate is None:
-                outcome, attacker, defender = between_rounds(self.setup, rounds, attacker, defender)
+                outcome, attacker, defender = after_rounds(self.opening, rounds, attacker, defender)
             else:
                 outcome = fate[0]
                 attacker = (attack.lineup.empty, attacker[1]) if fate[1] else attacker
@@ -127,17 +124,17 @@ class _Solver:
             self._route(live, outcome, attacker, defender, chance)
         return live
 
-    def _fate(self, rounds: int, attacker: Force, defender: Force) -> tuple[str, bool, bool] | None:
+    def _fate(self, rounds: int, attacker: Position, defender: Position) -> tuple[str, bool, bool] | None:
         """What happens to every pair with these profiles: the outcome, and whether each side is wiped out.
 
         None if some units leave, for then each pair must be put to the rules by itself.
         """
-        outcome, a, d = between_rounds(self.setup, rounds, attacker, defender)
+        outcome, a, d = after_rounds(self.opening, rounds, attacker, defender)
         if a[1] != attacker[1] or d[1] != defender[1]:
             return None
         return outcome, a != attacker, d != defender
 
-    def _route(self, live: Pairs, outcome: str, attacker: Force, defender: Force, chance: float) -> None:
+    def _route(self, live: Pairs, outcome: str, attacker: Position, defender: Position, chance: float) -> None:
         if outcome:
             one = self.sides[ATTACKER].get(attacker) or self._side(ATTACKER, attacker)
             two = self.sides[DEFENDER].get(defender) or self._side(DEFENDER, defender)
@@ -145,10 +142,8 @@ class _Solver:
         else:
             live[attacker, defender] += chance
 
-    def _side(self, role: int, force: Force) -> SideResult:
-        side = self.sides[role][force] = made(
-            SideResult, (self.setup.lineups[role], self.setup.health[role], *force, ())
-        )
+    def _side(self, role: int, position: Position) -> SideResult:
+        side = self.sides[role][position] = SideResult(self.setup.lineups[role], self.setup.health[role], *position)
         return side
 
 

@@ -15,22 +15,27 @@ from typing import NamedTuple
 from luckless.errors import BadInput, how_to_set
 from luckless.rules import fire
 from luckless.rules.army import HIT
+from luckless.rules.between_rounds import has_had_enough
 from luckless.rules.casualties import take
-from luckless.rules.engine import Force
+from luckless.rules.engine import Position
 from luckless.rules.fire import Volley
 from luckless.rules.lineup import ANY, Health
 from luckless.rules.luck import pool_of
 from luckless.rules.protocol import ATTACKER
 from luckless.rules.setup import Setup
-from luckless.rules.steps_between import has_had_enough
+from luckless.rules.stance import Sighting, Stance
 
 VIEWS, POOLS, REACHES, FACES = 4, 3, 3, 6
 MOST_PAIRS = 2_000_000
 MOST_STATES = 25_000
 
-_VIEWS = [bits for bits in range(fire.SEEN_BY_ENEMY + 1) if bits & fire.SEEN_BY_ENEMY == bits]
-_VIEW_OF = {bits: view for view, bits in enumerate(_VIEWS)}
+_SIGHTINGS = [Sighting(destroyer, submarines) for destroyer in (False, True) for submarines in (False, True)]
 _FIRE, _POOL = Struct(f"{2 * POOLS}i").pack, Struct(f"{2 + FACES}i").pack
+
+
+Profile = tuple[
+    Stance, bool
+]  # all that the rules between rounds see of a side: its stance, and whether it has had enough
 
 
 class Packed(NamedTuple):
@@ -49,21 +54,26 @@ def too_large() -> BadInput:
 class SideTable:
     """Remembers what the rules said of a side's states from one pass to the next."""
 
-    def __init__(self, setup: Setup, role: int, enemy_stance: int) -> None:
+    def __init__(self, setup: Setup, role: int, enemy_starts: Iterable[Health]) -> None:
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
-        self.enemy_stance = enemy_stance  # all that the enemy could ever show
+        seen = {setup.lineups[1 - role].stance(health).sighting for health in enemy_starts}
+        destroyer, submarines = map(any, zip(*seen, strict=True))  # all that the enemy could ever show
+        self._sightings = [
+            Sighting(view.destroyer and destroyer, view.submarines and submarines) for view in _SIGHTINGS
+        ]
+        self._noticed: dict[Stance, list[Sighting]] = {}
         self.reaches = [ANY]  # of this side's fire, as found so far
-        self.forces: list[Force] = []
-        self.place: dict[Force, int] = {}
+        self.positions: list[Position] = []
+        self.place: dict[Position, int] = {}
         self.profiles: list[int] = []
-        self.examples: list[Force] = []  # one force for each profile
+        self.examples: list[Position] = []  # one position for each profile
         self._after: dict[Health, list[Health]] = {}
-        self._facts: dict[tuple[Health, bool], tuple[int, int, bytes]] = {}
+        self._facts: dict[tuple[Health, bool], tuple[int, Profile, bytes]] = {}
         self._pools: dict[bytes, int] = {}
         self._fires_early = fire.fires_early(setup, role)
         self._may_leave = role == ATTACKER and setup.armies[role].orders.may_break_off
 
-    def explore(self, seeds: Iterable[Force], reaches: list[str]) -> None:
+    def explore(self, seeds: Iterable[Position], reaches: list[str]) -> None:
         """Find every state to which hits of these reaches can bring the seeds."""
         targets = [self.lineup.targets[reach] for reach in reaches]
         found = dict.fromkeys(seeds, 0)
@@ -79,29 +89,26 @@ class SideTable:
                     waiting.append((hurt, away))
             if len(found) > MOST_STATES:
                 raise too_large()
-        self.forces = sorted(found, key=lambda force: -sum(force[0]))
-        self.place = {force: i for i, force in enumerate(self.forces)}
+        self.positions = sorted(found, key=lambda position: -sum(position[0]))
+        self.place = {position: i for i, position in enumerate(self.positions)}
 
     def learn(self, first_round: bool) -> None:
         # Smallest first, so that the kernel can build each pool's chances on the last one's.
-        for health, _ in reversed(self.forces):
+        for health, _ in reversed(self.positions):
             if (health, first_round) not in self._facts:
                 self._facts[health, first_round] = self._ask_rules(health, first_round)
 
-    def _ask_rules(self, health: Health, first_round: bool) -> tuple[int, int, bytes]:
+    def _ask_rules(self, health: Health, first_round: bool) -> tuple[int, Profile, bytes]:
         stance = self.lineup.stance(health)
-        noticed = self.enemy_stance & fire.SEEN_BY_ENEMY and self.enemy_stance & fire.noticed(
-            self.setup.edition.switches, stance
-        )
-        if noticed:
-            by_view = {seen: self._fire(health, seen, first_round) for seen in _VIEWS if seen & noticed == seen}
-            pools = b"".join([by_view[bits & noticed] for bits in _VIEWS])
-        else:
-            pools = self._fire(health, 0, first_round) * VIEWS
+        views = self._noticed.get(stance)
+        if views is None:
+            switches = self.setup.edition.switches
+            views = self._noticed[stance] = [fire.noticed(switches, stance, seen) for seen in self._sightings]
+        by_view = {view: self._fire(health, view, first_round) for view in dict.fromkeys(views)}
         leaving = self._may_leave and has_had_enough(self.setup, health)
-        return _VIEW_OF[stance & fire.SEEN_BY_ENEMY], 2 * stance + leaving, pools
+        return _SIGHTINGS.index(stance.sighting), (stance, leaving), b"".join([by_view[view] for view in views])
 
-    def _fire(self, health: Health, enemy: int, first_round: bool) -> bytes:
+    def _fire(self, health: Health, enemy: Sighting, first_round: bool) -> bytes:
         numbers = [-1] * (2 * POOLS)
         if self._fires_early:
             self._number(fire.early_volleys(self.setup, self.role, health, enemy, first_round), numbers, 0)
@@ -118,24 +125,24 @@ class SideTable:
 
     def packed(self, first_round: bool) -> Packed:
         rows = []
-        numbered: dict[int, int] = {}
+        numbered: dict[Profile, int] = {}
         self.profiles, self.examples = [], []
         place = self.place
-        unused = REACHES - len(self._after[self.forces[0][0]])
+        unused = REACHES - len(self._after[self.positions[0][0]])
         head = Struct(f"{2 + REACHES - unused}i{unused * Struct('i').size}x").pack
-        for force in self.forces:
-            health, away = force
+        for position in self.positions:
+            health, away = position
             view, profile, pools = self._facts[health, first_round]
-            if profile not in numbered:
-                numbered[profile] = len(numbered)
-                self.examples.append(force)
-            self.profiles.append(numbered[profile])
-            rows.append(head(view, numbered[profile], *[place[hurt, away] for hurt in self._after[health]]) + pools)
-        return Packed(b"".join(rows), b"".join(self._pools), sum(self.forces[0][0]) // HIT)
+            number = numbered.setdefault(profile, len(numbered))
+            if number == len(self.examples):
+                self.examples.append(position)
+            self.profiles.append(number)
+            rows.append(head(view, number, *[place[hurt, away] for hurt in self._after[health]]) + pools)
+        return Packed(b"".join(rows), b"".join(self._pools), sum(self.positions[0][0]) // HIT)
 
 
 def lay_out(
-    tables: tuple[SideTable, SideTable], seeds: Iterable[tuple[Force, Force]], first_round: bool
+    tables: tuple[SideTable, SideTable], seeds: Iterable[tuple[Position, Position]], first_round: bool
 ) -> tuple[Packed, Packed]:
     """Explore both sides until neither shows a new kind of fire."""
     attack, defence = tables
@@ -145,7 +152,7 @@ def lay_out(
         known = (len(attack.reaches), len(defence.reaches))
         attack.explore(attackers, defence.reaches)
         defence.explore(defenders, attack.reaches)
-        if len(attack.forces) * len(defence.forces) > MOST_PAIRS:
+        if len(attack.positions) * len(defence.positions) > MOST_PAIRS:
             raise too_large()
         attack.learn(first_round)
         defence.learn(first_round)

@@ -62,7 +62,7 @@ def plan_strafe(
 def _trades(setup: Setup, counter: Army | None) -> list[tuple[int, int]]:
     """The trade from breaking off after each round, against the defender's best answer."""
     trades = []
-    state, _ = engine.start(setup, asks=engine.BREAK_OFF)
+    state, _ = engine.start(setup, asks=engine.ASK_BREAK_OFF)
     while isinstance(waiting := engine.pending(state), Decision):
         if waiting.topic == "break off":
             asked, _ = engine.apply(state, "break off")

@@ -11,7 +11,7 @@ from luckless.errors import BadInput
 from luckless.rules.army import MOST_UNITS, Army
 from luckless.rules.counts import Counts
 from luckless.rules.edition import Edition, Unit
-from luckless.rules.events import Landed
+from luckless.rules.events import DamageTaken
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.order_of_loss import line_up
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -109,7 +109,7 @@ class Target:
             return Trial(False)
         dp = [0, 0]
         for event in events:
-            if type(event) is Landed and event.shot.volley.role == DEFENDER:
+            if type(event) is DamageTaken and event.shot.volley.role == DEFENDER:
                 dp[event.shot.volley.pool == "aa"] += event.shot.dp
         return Trial(True, result.sides[ATTACKER].ipc_lost, *dp)
 
