@@ -73,6 +73,17 @@ class Orders(NamedTuple):
             breaks_off=True,
         ),
     ] = False
+    save_transports: Annotated[
+        bool,
+        Key(
+            "break off once only transports are left.",
+            "breaks off once only transports are left",
+            ATTACKER,
+            menu="save the transports",
+            needs=lambda unit: unit.transport,
+            breaks_off=True,
+        ),
+    ] = False
     amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="is a landing", needs=_ground)] = False
     overland: Annotated[Counts, Key("those of the units that walk in beside a landing.", "{} overland", ATTACKER)] = (
         NOTHING
@@ -108,6 +119,8 @@ class Orders(NamedTuple):
     def has_had_enough(self, own: Own) -> bool:
         """The orders to break off, apart from the one that counts rounds."""
         if self.save_air and not own.at_sea and not any(_ground(unit) for unit, _ in own.units):
+            return True
+        if self.save_transports and all(unit.transport for unit, _ in own.units):
             return True
         return self.break_off_at is not None and sum(count for _, count in own.units) <= self.break_off_at
 
