@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from luckless.analysis.dice import Tape
-from luckless.analysis.fight import CardFight, Fight, card_fight, fight
+from luckless.analysis.fight import CardFight, Fight, card_session, fight
 from luckless.analysis.progress import Progress, unheard
 from luckless.analysis.scenario import Campaign, Scenario
 from luckless.report import data
@@ -23,13 +23,12 @@ class Resolved(NamedTuple):
 def resolved(scenario: Scenario, progress: Progress = unheard) -> Resolved:
     subject = scenario.subject
     if isinstance(subject, Setup):
-        tape = None if subject.luck == "none" else Tape(scenario.seed, scenario.dice)
-        return described(scenario, fight(subject, tape, scenario.answers))
+        return described(scenario, fight(subject, Tape(scenario.seed, scenario.dice), scenario.answers))
     if isinstance(subject, Campaign):
         from luckless.analysis.odds.campaign import forecasts
 
         return described(scenario, forecasts(subject, scenario.seed, progress))
-    return described(scenario, card_fight(subject, Tape(scenario.seed, scenario.dice)))
+    return described(scenario, card_session(subject, Tape(scenario.seed, scenario.dice)).finish())
 
 
 def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast]") -> Resolved:

@@ -8,7 +8,7 @@ from support.random_battles import random_battle
 
 from luckless import resolve
 from luckless.analysis.dice import Tape
-from luckless.analysis.session import Session
+from luckless.analysis.fight import fight_session
 from luckless.files.building import build
 from luckless.files.saving import save_fight
 from luckless.report import data
@@ -16,7 +16,7 @@ from luckless.report.battle import fight_page
 from luckless.report.choices import question
 from luckless.report.terminal import drawn
 from luckless.rules.edition import BUILT_IN, built_in
-from luckless.rules.protocol import Chance, Decision
+from luckless.rules.protocol import Decision
 
 pytestmark = [pytest.mark.parametrize("edition", BUILT_IN), pytest.mark.parametrize("luck", ["none", "low", "dice"])]
 
@@ -42,12 +42,8 @@ def assert_conserved(spec, result):
 
 
 def played(spec, answer):
-    session = Session(build(spec).subject, Tape(spec["seed"]))
-    while session.fight() is None:
-        if isinstance(session.waiting, Chance):
-            session.roll()
-        else:
-            session.answer(answer(session))
+    session = fight_session(build(spec).subject, Tape(spec["seed"]))
+    session.finish(lambda decision: answer(session))
     return session
 
 
@@ -60,7 +56,7 @@ def test_battles_end_conserve_units_and_repeat_with_their_seed(edition, luck):
 
 def test_enter_to_everything_is_the_one_line_result(edition, luck):
     for spec in battles(edition, luck, 150):
-        by_hand = data.battle(played(spec, lambda session: session.waiting.default).fight())
+        by_hand = data.battle(played(spec, lambda session: session.waiting.default).finish())
         one_line = resolve(spec)
         assert by_hand == {key: one_line[key] for key in by_hand}, spec
 
@@ -74,7 +70,7 @@ def test_any_legal_answers_conserve_units_and_never_spread_damage(edition, luck)
 
     for spec in battles(edition, luck, 120):
         session = played(spec, answer)
-        result = data.battle(session.fight())
+        result = data.battle(session.finish())
         assert_conserved(spec, result)
         units = built_in(edition).units
         for side in (played_round[role] for played_round in result["rounds"] for role in ("attacker", "defender")):
@@ -82,7 +78,7 @@ def test_any_legal_answers_conserve_units_and_never_spread_damage(edition, luck)
             groups = [
                 (unit.kind == "air", unit.submarine and edition not in ("classic", "revised")) for unit in damaged
             ]
-            assert len(set(groups)) == len(groups) and (session.setup.at_sea or len(groups) < 2), spec
+            assert len(set(groups)) == len(groups) and (session.state.setup.at_sea or len(groups) < 2), spec
 
 
 def test_a_saved_fight_replays_and_its_report_fits_80_columns(edition, luck, luckless, folder):
@@ -97,22 +93,26 @@ def test_a_saved_fight_replays_and_its_report_fits_80_columns(edition, luck, luc
     for spec in battles(edition, luck, 12):
         session = played(spec, answer)
         save_fight(
-            folder / "fight.yaml", session.setup, None, session.answers, session.tape.faces, session.tape.seed_used
+            folder / "fight.yaml",
+            session.state.setup,
+            None,
+            session.answers,
+            session.tape.faces,
+            session.tape.seed_used,
         )
-        expected, replayed = data.battle(session.fight()), luckless("run", "fight.yaml", "--json").result
+        expected, replayed = data.battle(session.finish()), luckless("run", "fight.yaml", "--json").result
         assert {key: replayed[key] for key in expected} == expected
-        assert max(map(len, drawn(fight_page(None, session.fight(), explain=True)).splitlines())) <= 80
+        assert max(map(len, drawn(fight_page(None, session.finish(), explain=True)).splitlines())) <= 80
 
 
 def test_undo_goes_back_to_the_start_and_gives_no_fresh_roll(edition, luck):
     rng = Random(5)
     for spec in battles(edition, luck, 25):
         session = played(spec, lambda session: rng.choice(session.waiting.legal))
-        first, answers, faces = data.battle(session.fight()), session.answers, list(session.tape.faces)
+        first, answers, faces = data.battle(session.finish()), list(session.answers), list(session.tape.faces)
         for _ in answers:
             session.undo()
             assert isinstance(session.waiting, Decision)
-        session.replay(answers)
-        while session.fight() is None:
-            session.roll()
-        assert (data.battle(session.fight()), session.tape.faces) == (first, faces)
+        assert session.undo() is None
+        session.answers_to_come += answers
+        assert (data.battle(session.finish()), session.tape.faces) == (first, faces)

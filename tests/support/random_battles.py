@@ -1,11 +1,10 @@
 """Seeded battles of every sort."""
 
 from luckless.analysis.dice import Tape
-from luckless.analysis.session import Session
+from luckless.analysis.fight import fight_session
 from luckless.errors import BadInput
 from luckless.files.building import build
 from luckless.rules.edition import built_in
-from luckless.rules.protocol import Chance
 
 
 def some(rng, names, most, chance=0.6):
@@ -80,10 +79,10 @@ def with_a_past(rng, spec):
 
 
 def with_answers(rng, spec):
-    session = Session(build(spec).subject, Tape(spec["seed"]))
-    while session.fight() is None and rng.random() < 0.97:
-        session.roll() if isinstance(session.waiting, Chance) else session.answer(rng.choice(session.waiting.legal))
-    return spec | {"answers": list(session.answers)}
+    answers = (
+        fight_session(build(spec).subject, Tape(spec["seed"])).finish(lambda asked: rng.choice(asked.legal)).answers
+    )
+    return spec | {"answers": list(answers[: rng.choice([3, 10, 1000])])}
 
 
 def random_chain(rng, edition, luck, most=2, at_sea=None):

@@ -1,19 +1,9 @@
 """The judge of the odds solver: every result of every roll, through the engine itself."""
 
 from collections import defaultdict
-from itertools import product
-from math import comb, prod
 
 from luckless.rules import engine
 from luckless.rules.protocol import Finished
-
-
-def rolls(chance):
-    """One roll for each number of hits in each group of dice, with the chance of rolling that many."""
-    for hits in product(*(range(count + 1) for count, _ in chance.dice)):
-        groups = list(zip(hits, chance.dice, strict=True))
-        faces = tuple(face for k, (count, _) in groups for face in [1] * k + [6] * (count - k))
-        yield faces, prod(comb(n, k) * (value / 6) ** k * (1 - value / 6) ** (n - k) for k, (n, value) in groups)
 
 
 def walk(setup):
@@ -33,7 +23,9 @@ def walk(setup):
                 ended[key] += mass
                 continue
             if key not in onward:
-                onward[key] = [(key_of(engine.apply(states[key], faces)[0]), part) for faces, part in rolls(waiting)]
+                onward[key] = [
+                    (key_of(engine.apply(states[key], faces)[0]), part) for faces, part in waiting.outcomes()
+                ]
             for following, part in onward[key]:
                 fighting[following] += mass * part
     return [(engine.pending(states[key]).result, mass) for key, mass in ended.items()]

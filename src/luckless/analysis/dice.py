@@ -3,9 +3,7 @@
 from collections.abc import Callable
 
 from luckless.errors import BadInput
-from luckless.rules.protocol import Chance, Faces
-
-FACES = (1, 2, 3, 4, 5, 6)
+from luckless.rules.protocol import FACES, Faces
 
 
 def new_seed() -> int:
@@ -17,15 +15,13 @@ def new_seed() -> int:
 class Tape:
     """Every die so far. Winding it back replays the same dice, so undo never gives a fresh roll."""
 
-    def __init__(
-        self, seed: int | None = None, dice: Faces | None = None, ask: Callable[[Chance, int], Faces] | None = None
-    ) -> None:
+    def __init__(self, seed: int | None = None, dice: Faces | None = None, open_ended: bool = False) -> None:
+        """Without a seed, running out of the given dice is an error, unless the tape is `open_ended`."""
         self.faces = list(dice or ())
         self.position = 0
         self.seed = seed
         self.typed = False
-        self._given = None if dice is None or ask else len(dice)
-        self.ask = ask  # given a roll and how many of its dice are known; answers nothing to have the rest rolled
+        self._given = None if dice is None or open_ended else len(dice)
         self._roll: Callable[..., list[int]] | None = None
 
     @property
@@ -37,15 +33,15 @@ class Tape:
         self.faces += faces
         self.typed = True
 
-    def take(self, chance: Chance) -> Faces:
-        end = self.position + chance.size
-        while (missing := end - len(self.faces)) > 0:
-            if self.ask and (typed := self.ask(chance, chance.size - missing)):
-                self.add_real(typed)
-            else:
-                self.faces += self._generate(missing)
-        faces, self.position = self.faces[self.position : end], end
-        return tuple(faces)
+    @property
+    def unused(self) -> int:
+        return len(self.faces) - self.position
+
+    def take(self, count: int) -> Faces:
+        if count > self.unused:
+            self.faces += self._generate(count - self.unused)
+        self.position += count
+        return tuple(self.faces[self.position - count : self.position])
 
     def _generate(self, count: int) -> list[int]:
         if self._roll is None:

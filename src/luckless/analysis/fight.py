@@ -1,15 +1,18 @@
-"""Driving a battle, a raid or a card attack to its end without asking anyone."""
+"""Battles, raids and card attacks, from their start to their record."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from operator import attrgetter
 from typing import NamedTuple
 
 from luckless.analysis.dice import Tape
+from luckless.analysis.session import Session
 from luckless.errors import BadInput
 from luckless.rules import engine, point_luck
-from luckless.rules.aftermath import Aftermath
+from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.events import Event, HouseRuleUsed, RoundBegan
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.protocol import Chance, Decision, Finished
+from luckless.rules.protocol import Decision
 from luckless.rules.setup import Setup
 from luckless.rules.state import State
 
@@ -34,69 +37,52 @@ class CardFight(NamedTuple):
     result: point_luck.State
     events: list[point_luck.Struck]
     seed: int | None = None
+    answers: tuple[str, ...] = ()
+
+
+FightSession = Session[State, Event, Fight]
+CardSession = Session[point_luck.State, point_luck.Struck, CardFight]
+
+
+def fight_session(
+    setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = (), asks: frozenset[str] = engine.ASK_EVERYTHING
+) -> FightSession:
+    return Session(engine, engine.start(setup, asks), Fight, tape, answers)
+
+
+def card_session(attack: point_luck.Attack, tape: Tape) -> CardSession:
+    return Session(point_luck, point_luck.start(attack), CardFight, tape)
 
 
 def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ()) -> Fight:
     """Take the given answers first, then the standing orders."""
-    state, events = engine.start(setup, engine.ASK_EVERYTHING if answers else engine.ASK_NOTHING)
-    return finish(state, events, tape, answers)
+    return fight_session(setup, tape, answers, engine.ASK_EVERYTHING if answers else engine.ASK_NOTHING).finish()
 
 
-def finish(state: State, events: list[Event], tape: Tape | None = None, answers: tuple[str, ...] = ()) -> Fight:
-    used = 0
-    while not isinstance(waiting := engine.pending(state), Finished):
-        if isinstance(waiting, Chance):
-            tape = tape or Tape()
-            state, more = engine.apply(state, tape.take(waiting))
-        elif used < len(answers):
-            try:
-                state, more = engine.apply(state, answers[used])
-            except BadInput as error:
-                raise error.inside("answers", used) from None
-            used += 1
-        else:
-            state, more = engine.apply(state, waiting.default)
-        events += more
-    if used < len(answers):
-        raise too_many_answers(used)
-    return Fight(waiting.result, events, tape.seed_used if tape else None, answers)
+def with_treasuries(setup: Setup, earlier: Fight, tape: Tape) -> Fight:
+    """The same fight, choices and dice, with other cash. A bill that can no longer be paid is a sacrifice."""
+    tape.position = 0
+    session, answers = fight_session(setup, tape), iter(earlier.answers)
 
+    def as_before(decision: Decision) -> str:
+        if not isinstance(decision.about, Bill):
+            return next(answers, decision.default)
+        return earlier.result.sides[decision.who].bills[len(session.state.bills[decision.who])].action
 
-def too_many_answers(used: int) -> BadInput:
-    return BadInput(f"the fight is over after {used} of these answers. Remove the rest.", "answers", used)
-
-
-def card_fight(attack: point_luck.Attack, tape: Tape) -> CardFight:
-    state, events = point_luck.start(attack)
-    while not isinstance(waiting := point_luck.pending(state), Finished):
-        state, more = point_luck.apply(state, waiting.default if isinstance(waiting, Decision) else tape.take(waiting))
-        events += more
-    return CardFight(state, events, tape.seed_used)
+    return session.finish(as_before)
 
 
 def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermath]]:
     """Each house rule whose other setting changes the outcome, the capture or a raid's damage."""
-    result = done.result
+    setup, what_counts = done.result.setup, attrgetter("outcome", "captured", "ipc_damage")
     for rule in done.rules_used:
-        other = result.setup.house_rules.flipped(rule)
-        changed = _replayed(result.setup._replace(house_rules=other), done.answers)
-        if (changed.outcome, changed.captured, changed.ipc_damage) != (
-            result.outcome,
-            result.captured,
-            result.ipc_damage,
-        ):
+        other = setup.house_rules.flipped(rule)
+        asks = engine.ASK_EVERYTHING if done.answers else engine.ASK_NOTHING
+        session = fight_session(setup._replace(house_rules=other), None, done.answers, asks)
+        with suppress(BadInput):  # the same choices, for as long as they fit
+            session.catch_up()
+        if what_counts(changed := session.finish().result) != what_counts(done.result):
             yield rule, other, changed
-
-
-def _replayed(setup: Setup, answers: tuple[str, ...]) -> Aftermath:
-    """The same choices for as long as they fit, then standing orders."""
-    state, _ = engine.start(setup, engine.ASK_EVERYTHING if answers else engine.ASK_NOTHING)
-    for answer in answers:
-        waiting = engine.pending(state)
-        if not isinstance(waiting, Decision) or answer not in waiting.legal:
-            break
-        state, _ = engine.apply(state, answer)
-    return finish(state, []).result
 
 
 def card_under_other_ruling(done: CardFight) -> point_luck.State | None:
@@ -105,5 +91,5 @@ def card_under_other_ruling(done: CardFight) -> point_luck.State | None:
     attack = state.attack._replace(
         placement=state.placement, stop_after=state.used, house_rules=state.attack.house_rules.flipped("hit")
     )
-    other = card_fight(attack, Tape(dice=state.rolls)).result
+    other = card_session(attack, Tape(dice=state.rolls)).finish().result
     return other if other.destroyed != state.destroyed else None

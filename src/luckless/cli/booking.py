@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from luckless.analysis.dice import Tape
-from luckless.analysis.fight import Fight
+from luckless.analysis.fight import Fight, with_treasuries
 from luckless.analysis.scenario import Scenario
-from luckless.analysis.session import with_treasuries
 from luckless.cli.console import note
 from luckless.errors import BadInput, printable
 from luckless.files.ledger import editing, read_ledger

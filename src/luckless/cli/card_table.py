@@ -1,7 +1,7 @@
 """Point Luck at the table: the defender places, then the attacker rolls one die at a time."""
 
 from luckless.analysis.dice import Tape
-from luckless.analysis.fight import CardFight
+from luckless.analysis.fight import CardFight, card_session
 from luckless.analysis.scenario import Scenario
 from luckless.cli.flags import number
 from luckless.cli.prompts import ask_value, choose, pick
@@ -9,13 +9,12 @@ from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.building import Spec
 from luckless.report import card
-from luckless.report.choices import Offer
-from luckless.report.page import Line
+from luckless.report.choices import Offer, undone
 from luckless.report.terminal import show
 from luckless.report.words import capital
 from luckless.rules import point_luck
-from luckless.rules.point_luck import CARD_ATTACKS, MOST_BATTLE_UNITS, MOST_TO_PLACE, Attack, Placement, State, spelt
-from luckless.rules.protocol import Answer, Chance, Decision, Finished, check_faces
+from luckless.rules.point_luck import CARD_ATTACKS, MOST_BATTLE_UNITS, MOST_TO_PLACE, Attack, Placement, spelt
+from luckless.rules.protocol import Decision, check_faces
 
 _BEST_FEW = 5
 
@@ -44,48 +43,27 @@ class CardTable:
     def __init__(self, scenario: Scenario) -> None:
         assert isinstance(scenario.subject, Attack)
         self.scenario, self.attack = scenario, scenario.subject
-        self.tape = Tape(scenario.seed, scenario.dice)
-        self.state, self.events = point_luck.start(self.attack)
-        self._history: list[State] = []
+        self.session = card_session(self.attack, Tape(scenario.seed, scenario.dice))
 
     def play(self) -> CardFight:
-        placed = self.attack.placement
-        page = card.placed(self.attack, placed) if placed else [card.row(self.attack)]
-        show([*card.opening(self.scenario, self.attack), *page], errors=True)
-        while not isinstance(waiting := point_luck.pending(self.state), Finished):
-            if isinstance(waiting, Chance):
-                self._apply(self.tape.take(waiting))
-            elif (answer := self._decide(waiting)) is None:
-                self._undo()
+        session, attack = self.session, self.attack
+        page = card.placed(attack, attack.placement) if attack.placement else [card.row(attack)]
+        show([*card.opening(self.scenario, attack), *page], errors=True)
+        while isinstance(decision := session.waiting, Decision):
+            shown = len(session.events)
+            if decision.topic == "placement":
+                placement = self._place()
+                session.answer(spelt(placement))
+                show(card.placed(attack, placement), errors=True)
+            elif self.scenario.dice is not None or attack.stop_after is not None:
+                session.answer(decision.default)
+            elif answer := self._attack_or_stop():
+                session.answer(answer)
             else:
-                self._history.append(self.state)
-                self._apply(answer)
-        return CardFight(self.state, self.events, self.tape.seed_used)
-
-    def _apply(self, answer: Answer) -> None:
-        before = self.state
-        self.state, struck = point_luck.apply(before, answer)
-        self.events += struck
-        if before.placement is None and self.state.placement:
-            show(card.placed(self.attack, self.state.placement), errors=True)
-        show(list(map(card.struck, struck)), errors=True)
-
-    def _undo(self) -> None:
-        if not self._history:
-            show([Line("Nothing to undo: this is the start.")], errors=True)
-            return
-        self.state = self._history.pop()
-        self.tape.position = len(self.state.rolls)
-        del self.events[self.state.used :]
-        show([Line("Undone. Any die that was rolled will come up the same.", "yellow")], errors=True)
-
-    def _decide(self, decision: Decision) -> Answer | None:
-        """None for undo."""
-        if decision.topic == "placement":
-            return self._place()
-        if self.scenario.dice is not None or self.attack.stop_after is not None:
-            return decision.default
-        return self._attack_or_stop()
+                show([undone(session.undo(), " Any die that was rolled will come up the same.")], errors=True)
+            session.catch_up(roll=True)
+            show(list(map(card.struck, session.events[shown:])), errors=True)
+        return session.finish()
 
     def _place(self) -> Placement:
         attack = self.attack
@@ -106,8 +84,9 @@ class CardTable:
         return ask_value("Defender: units in each section:", read) if key == ":type" else read(key)
 
     def _attack_or_stop(self) -> str | None:
-        state, tape = self.state, self.tape
-        automatic, is_fresh = state.next_is_automatic, tape.position == len(tape.faces)
+        """None for undo."""
+        state, tape = self.session.state, self.session.tape
+        automatic, is_fresh = state.next_is_automatic, not tape.unused
         may_type = is_fresh and not automatic
 
         def read(text: str) -> str:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from luckless.analysis.dice import Tape
-from luckless.analysis.fight import Fight
+from luckless.analysis.fight import Fight, fight_session
 from luckless.analysis.scenario import Scenario
-from luckless.analysis.session import Session
 from luckless.cli.console import complain, note
 from luckless.cli.output import Output
 from luckless.cli.prompts import ask_new_file, ask_value, choose
@@ -16,7 +15,7 @@ from luckless.files import values
 from luckless.files.saving import save_fight
 from luckless.report.arithmetic import narrated
 from luckless.report.board import board
-from luckless.report.choices import question
+from luckless.report.choices import question, undone
 from luckless.report.page import GAP, Line
 from luckless.report.terminal import show
 from luckless.report.words import counted, heading
@@ -31,71 +30,56 @@ if TYPE_CHECKING:
 _UNDO, _FINISH, _SAVE = ":undo", ":finish", ":save"
 
 
-class _Aside(Exception):
-    """Undo was typed instead of dice."""
-
-
 class Guide:
     def __init__(self, scenario: Scenario, save: Path | None = None) -> None:
         assert isinstance(scenario.subject, Setup)
-        self.scenario, self.save = scenario._replace(unfinished=False), save
-        tape = Tape(scenario.seed, scenario.dice, self._ask_dice if scenario.seed is None else None)
-        self.session = Session(scenario.subject, tape)
-        self._finishing = False
+        self.scenario, self.setup, self.save = scenario._replace(unfinished=False), scenario.subject, save
+        self.session = fight_session(self.setup, Tape(scenario.seed, scenario.dice, open_ended=True), scenario.answers)
         self._shown = 0
         self._said: set[Barred] = set()
-        show(heading(scenario, scenario.subject), errors=True)
-        self.session.replay(scenario.answers)
+        show(heading(scenario, self.setup), errors=True)
+        self.session.catch_up(roll=scenario.seed is not None)
         self._store()
 
     def play(self) -> Fight:
         session = self.session
         try:
-            while (done := session.fight()) is None:
+            while not session.is_over:
                 self._narrate()
-                waiting = session.waiting
-                if isinstance(waiting, Decision):
-                    self._decide(waiting)
-                else:
-                    try:
-                        session.roll()
-                    except _Aside:
-                        self.undo()
-                if not self._finishing:
-                    self._keep()
+                self._act(self._ask(session.waiting) if isinstance(session.waiting, Decision) else self._ask_dice())
+                session.catch_up(roll=self.scenario.seed is not None)
+                self._keep()
         except BaseException:
             if self._keep():
                 note(f"Saved. To go on: luckless {self.scenario.kind} {self.save} --play")
             raise
         self._narrate()
-        self._keep()
-        return done
+        return session.finish()
 
     def undo(self) -> None:
-        if not self.session.answers:
-            show([Line("Nothing to undo: this is the start.")], errors=True)
-            return
-        show([Line(f"Undone: {self.session.answers[-1]}.", "yellow")], errors=True)
-        self.session.undo()
-        self._shown, self._finishing = len(self.session.events), False
+        show([undone(self.session.undo())], errors=True)
+        self._shown = len(self.session.events)
 
     def _narrate(self) -> None:
         events, self._shown = self.session.events[self._shown :], len(self.session.events)
-        if page := narrated(self.session.setup, events, self._said):
+        if page := narrated(self.setup, events, self._said):
             show(page, errors=True)
 
-    def _decide(self, decision: Decision) -> None:
-        key = decision.default if self._finishing else self._ask(decision)
+    def _act(self, key: str | Faces) -> None:
         if key == _UNDO:
             self.undo()
         elif key == _FINISH:
-            self._finishing = True
+            self.session.finish(lambda decision: decision.default)
         elif key == _SAVE:
             self.save = self.save or ask_new_file("Save as:", "fight.yaml")
             if self._keep():
                 note(f"Saved in {self.save}, and again after every decision.")
-        else:
+        elif isinstance(key, str):
             self.session.answer(key)
+        elif key:
+            self.session.tape.add_real(key)
+        else:
+            self.session.roll()
 
     def _ask(self, decision: Decision) -> str:
         asked = question(self.session, decision)
@@ -106,10 +90,10 @@ class Guide:
             show([Line(f"{ROLES[decision.who].title()} chooses: {key}", "dim", "  ")], errors=True)
         return key
 
-    def _ask_dice(self, chance: Chance, known: int) -> Faces:
-        """One prompt for each number needed, as dice are rolled at the table."""
-        if self._finishing:
-            return ()
+    def _ask_dice(self) -> str | Faces:
+        """One prompt for each number needed, as dice are rolled at the table. No faces: have them rolled."""
+        chance, known = self.session.waiting, self.session.tape.unused
+        assert isinstance(chance, Chance)
         for wanted, hits_on in chance.dice:  # noqa: B007 (the first group that is not complete)
             if known < wanted:
                 break
@@ -119,7 +103,7 @@ class Guide:
         def read(text: str) -> Faces | str:
             text = text.strip().lower()
             if text in ("u", "f"):
-                return text
+                return _UNDO if text == "u" else _FINISH
             faces = tuple(values.wholes(list(text) if text.isdecimal() else text))
             check_faces(faces)
             if faces and len(faces) != wanted:
@@ -129,19 +113,13 @@ class Guide:
         pool = {"main": "", "aa": " for AA"}.get(chance.purpose, f" for {chance.purpose}")
         hits = f", hitting on {hits_on}{' or less' if hits_on > 1 else ''}" if hits_on else ""
         message = f"{ROLES[chance.who].title()}: roll {counted(wanted, 'die', 'dice')}{pool}{hits}."
-        answer = ask_value(message, read, hint="\n  Type the faces, or Enter to have them rolled (u: undo, f: finish):")
-        if answer == "u":
-            raise _Aside
-        self._finishing = answer == "f"
-        return () if isinstance(answer, str) else answer
+        return ask_value(message, read, hint="\n  Type the faces, or Enter to have them rolled (u: undo, f: finish):")
 
     def _store(self) -> None:
         if self.save:
             session, tape = self.session, self.session.tape
-            seed = None if tape.typed else tape.seed
-            save_fight(
-                self.save, session.setup, self.scenario.name, session.answers, tape.faces, seed, session.fight() is None
-            )
+            answers, seed = [*session.answers, *session.answers_to_come], None if tape.typed else tape.seed
+            save_fight(self.save, self.setup, self.scenario.name, answers, tape.faces, seed, not session.is_over)
 
     def _keep(self) -> bool:
         """A disk that fills up must not end the fight."""

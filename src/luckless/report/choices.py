@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from luckless.analysis.session import Session
+from luckless.analysis.fight import FightSession
 from luckless.report import arithmetic
 from luckless.report.board import in_brief
+from luckless.report.page import Line
 from luckless.report.words import capital, counted
 from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.army import HIT
@@ -36,8 +37,8 @@ _QUESTIONS = {
 }
 
 
-def question(session: Session, decision: Decision) -> Question:
-    setup, who = session.setup, decision.who
+def question(session: FightSession, decision: Decision) -> Question:
+    setup, who = session.state.setup, decision.who
     name = setup.armies[who].name
     whose = f"{ROLES[who].title()} ({name})" if name else ROLES[who].title()
     about = decision.about
@@ -59,12 +60,18 @@ def question(session: Session, decision: Decision) -> Question:
         return Question(
             "", text, [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
         )
-    offers = [Offer(key, capital(key), _leads_to(session.outlook(key), who)) for key in decision.legal]
+    offers = [Offer(key, capital(key), _leads_to(_outlook(session, key), who)) for key in decision.legal]
     forces = [
         _spelt(setup, lineup.counts(health), lineup.cargo(health))
         for lineup, health in zip(setup.lineups, session.state.health, strict=True)
     ]
     return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+
+
+def _outlook(session: FightSession, key: str) -> Aftermath | None:
+    """Where an answer leads under standing orders. With dice still to roll, nobody can say."""
+    trial = session.after(key)
+    return trial.finish().result if trial.is_over or session.state.setup.luck == "none" else None
 
 
 def _spelt(setup: Setup, counts: Counts, cargo: Counts) -> str:
@@ -80,8 +87,8 @@ def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> st
     return f"{in_brief(result)}; you lose {own.ipc_lost} IPC, they {other.ipc_lost}{left if with_units else ''}"
 
 
-def _casualty(session: Session, decision: Decision, shot: Shot, key: str) -> str:
-    setup, who = session.setup, decision.who
+def _casualty(session: FightSession, decision: Decision, shot: Shot, key: str) -> str:
+    setup, who = session.state.setup, decision.who
     parts = []
     if key == BY_ORDER:
         lineup, before = setup.lineups[who], session.state.health[who]
@@ -90,15 +97,21 @@ def _casualty(session: Session, decision: Decision, shot: Shot, key: str) -> str
         now += [f"{dp} DP on {stack.unit.short}" for stack, dp, _ in lineup.damaged(after)]
         parts.append(", ".join(now) or "a first hit")
     if setup.luck == "none":
-        parts.append(f"then {_leads_to(session.outlook(key), who, with_units=False)}")
+        parts.append(f"then {_leads_to(_outlook(session, key), who, with_units=False)}")
     return "; ".join(parts)
 
 
-def _settling(session: Session, who: int, bill: Bill, key: str) -> str:
+def _settling(session: FightSession, who: int, bill: Bill, key: str) -> str:
     if key != "sacrifice":
         fate = "it stays on the map" if key == "repair" else "it returns when you next build"
         return f"pay {bill.cost} IPC, against {bill.unit.cost} for a new one; {fate}"
-    paid, unpaid = session.outlook(bill.action), session.outlook(key)
+    paid, unpaid = _outlook(session, bill.action), _outlook(session, key)
     text = f"pay nothing, and lose a unit worth {bill.unit.cost}"
-    text += " and its cargo" if bill.aboard is None and session.setup.lineups[who].stacks[bill.stack].cargo else ""
+    text += (
+        " and its cargo" if bill.aboard is None and session.state.setup.lineups[who].stacks[bill.stack].cargo else ""
+    )
     return f"{text}, and the capture" if paid and unpaid and paid.captured and not unpaid.captured else text
+
+
+def undone(answer: str | None, more: str = "") -> Line:
+    return Line(f"Undone: {answer}.{more}", "yellow") if answer else Line("Nothing to undo: this is the start.")

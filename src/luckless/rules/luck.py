@@ -3,10 +3,8 @@
 from luckless.rules.army import HIT
 from luckless.rules.events import Shot
 from luckless.rules.fire import Volley
-from luckless.rules.protocol import Chance, Faces, Luck
+from luckless.rules.protocol import Chance, Dice, Faces, Luck
 from luckless.rules.state import Battlefield
-
-Dice = tuple[tuple[int, int], ...]  # so many dice, hitting on this or less
 
 
 def pool_of(luck: Luck, volley: Volley) -> list[int]:

@@ -1,7 +1,7 @@
 """The Point Luck card of Pacific 1942: a second, small game on the same protocol."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache, lru_cache
 from itertools import product
 from math import gcd
@@ -166,6 +166,11 @@ class State(NamedTuple):
     automatic_hits: int = 0
     committed: bool = False  # the attacker has chosen to make the next attack
     stopped: bool = False
+
+    @property
+    def key(self) -> Hashable:
+        """Within one attack, states with the same key have the same future."""
+        return self.placement is None, self.left, self.used, self.committed, self.stopped
 
     @property
     def used(self) -> int:

@@ -5,6 +5,9 @@ pending(state)       -> Decision | Chance | Finished
 apply(state, answer) -> state, events
 """
 
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from math import exp, factorial, lgamma, log, prod
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from luckless.errors import BadInput, either, quoted
@@ -16,6 +19,8 @@ Luck = Literal["none", "low", "dice"]
 Result = TypeVar("Result")
 Faces = tuple[int, ...]
 Answer = str | Faces
+Dice = tuple[tuple[int, int], ...]  # so many dice, hitting on this or less, lowest first; on 0, the face itself counts
+FACES = (1, 2, 3, 4, 5, 6)
 
 
 class Option(NamedTuple):
@@ -49,7 +54,7 @@ class Chance(NamedTuple):
 
     who: int
     purpose: str
-    dice: tuple[tuple[int, int], ...]  # so many dice, hitting on this or less (0: the face itself counts)
+    dice: Dice
 
     @property
     def size(self) -> int:
@@ -61,6 +66,18 @@ class Chance(NamedTuple):
         check_faces(answer)
         return answer
 
+    def outcomes(self) -> Iterator[tuple[Faces, float]]:
+        """One roll for each result that the rules can tell apart, with the chance of that result."""
+        if not any(hits_on for _, hits_on in self.dice):  # the faces count, but not their order
+            for faces in combinations_with_replacement(FACES, self.size):
+                orders = factorial(self.size) // prod(factorial(faces.count(face)) for face in FACES)
+                yield faces, orders / len(FACES) ** self.size
+            return
+        may_miss = sum(count for count, hits_on in self.dice if hits_on < FACES[-1])  # these dice come first
+        for hits, chance in enumerate(chances_of_hits(self.dice)):
+            if (misses := self.size - hits) <= may_miss:
+                yield (FACES[-1],) * misses + (FACES[0],) * hits, chance
+
 
 class Finished(NamedTuple, Generic[Result]):
     result: Result
@@ -68,5 +85,26 @@ class Finished(NamedTuple, Generic[Result]):
 
 def check_faces(faces: Faces) -> None:
     for face in faces:
-        if not 1 <= face <= 6:
+        if face not in FACES:
             raise BadInput(f"a die cannot show {quoted(face)}. Use numbers from 1 to 6, as in 2,5.")
+
+
+def chances_of_hits(dice: Dice) -> list[float]:
+    """Item k is the chance of exactly k hits."""
+    chances = [1.0]
+    for count, hits_on in dice:
+        before, chances = chances, [0.0] * (len(chances) + count)
+        for hits, chance in enumerate(_binomial(count, hits_on / len(FACES))):
+            for total, earlier in enumerate(before, hits):
+                chances[total] += earlier * chance
+    return chances
+
+
+def _binomial(dice: int, hit: float) -> list[float]:
+    """By logarithms, since the coefficients overflow for a thousand dice."""
+    if hit == 1:
+        return [0.0] * dice + [1.0]
+    ways = (lgamma(dice + 1) - lgamma(k + 1) - lgamma(dice - k + 1) for k in range(dice + 1))
+    chances = [exp(way + k * log(hit) + (dice - k) * log(1 - hit)) for k, way in enumerate(ways)]
+    total = sum(chances)
+    return [chance / total for chance in chances]

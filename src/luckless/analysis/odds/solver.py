@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from math import exp, lgamma, log
 from typing import NamedTuple
 
-from luckless.analysis.odds.tables import FACES, MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
+from luckless.analysis.odds.tables import MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
 from luckless.analysis.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.army import HIT
@@ -14,7 +13,7 @@ from luckless.rules.engine import Position, after_rounds, opening_state
 from luckless.rules.fire import aa_volleys
 from luckless.rules.lineup import Health
 from luckless.rules.luck import dice_for
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.protocol import ATTACKER, DEFENDER, chances_of_hits
 from luckless.rules.setup import Setup
 
 try:
@@ -84,8 +83,7 @@ class _Solver:
         spread = {attacker: chance}
         for volley in aa_volleys(self.setup, attacker, defender):
             sure, dice = dice_for(self.setup.luck, volley)
-            ((count, hits_on),) = dice or ((0, 1),)
-            chances, targets = (_binomial(count, hits_on / FACES), self.setup.lineups[ATTACKER].targets[volley.reach])
+            chances, targets = chances_of_hits(dice), self.setup.lineups[ATTACKER].targets[volley.reach]
             before, spread = spread, defaultdict(float)
             for health, mass in before.items():
                 for hits, part in enumerate(chances):
@@ -145,14 +143,3 @@ class _Solver:
     def _side(self, role: int, position: Position) -> SideResult:
         side = self.sides[role][position] = SideResult(self.setup.lineups[role], self.setup.health[role], *position)
         return side
-
-
-def _binomial(dice: int, hit: float) -> list[float]:
-    """By logarithms, since the coefficients overflow for a thousand dice."""
-    logs = (
-        lgamma(dice + 1) - lgamma(k + 1) - lgamma(dice - k + 1) + k * log(hit) + (dice - k) * log(1 - hit)
-        for k in range(dice + 1)
-    )
-    chances = [exp(value) for value in logs]
-    total = sum(chances)
-    return [chance / total for chance in chances]

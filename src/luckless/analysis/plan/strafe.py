@@ -3,7 +3,7 @@
 from itertools import product
 from typing import NamedTuple
 
-from luckless.analysis.fight import Fight, fight, finish
+from luckless.analysis.fight import Fight, fight, fight_session
 from luckless.analysis.plan.search import Interrupted, Point, Rank, size
 from luckless.analysis.plan.target import Rules, Target, tie_break
 from luckless.analysis.progress import Progress, unheard
@@ -14,7 +14,6 @@ from luckless.rules.army import Army
 from luckless.rules.counts import without
 from luckless.rules.protocol import ATTACKER, Decision
 from luckless.rules.setup import Setup
-from luckless.rules.state import State
 
 
 class StrafePlan(NamedTuple):
@@ -62,20 +61,16 @@ def plan_strafe(
 def _trades(setup: Setup, counter: Army | None) -> list[tuple[int, int]]:
     """The trade from breaking off after each round, against the defender's best answer."""
     trades = []
-    state, _ = engine.start(setup, asks=engine.ASK_BREAK_OFF)
-    while isinstance(waiting := engine.pending(state), Decision):
-        if waiting.topic == "break off":
-            asked, _ = engine.apply(state, "break off")
-            trade = _answered(asked, "hold").trade
+    session = fight_session(setup, asks=engine.ASK_BREAK_OFF)
+    while isinstance(session.waiting, Decision):
+        if session.waiting.topic == "break off":
+            asked = session.after("break off")
+            trade = asked.after("hold").finish().result.trade
             if counter:  # without one, conceding only adds to the defender's losses
-                trade = min(trade, _with_counter(_answered(asked, "concede"), counter))
-            trades.append((state.round, trade))
-        state, _ = engine.apply(state, "fight on")
+                trade = min(trade, _with_counter(asked.after("concede").finish().result, counter))
+            trades.append((session.state.round, trade))
+        session.answer("fight on")
     return trades
-
-
-def _answered(state: State, answer: str) -> Aftermath:
-    return finish(*engine.apply(state, answer)).result
 
 
 def _with_counter(conceded: Aftermath, counter: Army | None) -> int:
