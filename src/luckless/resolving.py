@@ -7,7 +7,7 @@ from luckless.analysis.fight import CardFight, Fight, card_session, fight
 from luckless.analysis.progress import Progress, unheard
 from luckless.analysis.scenario import Campaign, Scenario
 from luckless.report import data
-from luckless.rules.edition import built_in
+from luckless.rules.edition import DEFAULT_EDITION, built_in
 from luckless.rules.setup import Setup
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast]") ->
         edition = done.result.setup.edition
         result |= data.raid(done) if done.result.setup.raid else data.battle(done)
     elif isinstance(done, CardFight):
-        edition = built_in("classic")
+        edition = built_in(DEFAULT_EDITION)
         result |= data.card(done)
     else:
         edition = done[0].setup.edition

@@ -1,5 +1,8 @@
+import shutil
+import subprocess
+
 import pytest
-from support import ROOT, battle, dealt
+from support import COMMAND, ROOT, battle, dealt
 
 OWN = "extends: 1942\nunits:\n  Armor: {cost: 5}\n  marine: {kind: ground, cost: 4, attack: 2, defense: 2, names: [mar]}\n"
 
@@ -51,3 +54,19 @@ def test_a_saved_fight_and_a_ledger_outlive_the_edition_file(luckless, folder):
 def test_bad_editions(luckless, folder, text, words):
     (folder / "own.yaml").write_text(text)
     assert luckless("units", "--edition", "own.yaml").refused("own.yaml", *words)
+
+
+def test_a_built_in_edition_is_one_data_file(folder):
+    shutil.copytree(ROOT / "src/luckless", folder / "luckless")
+    (folder / "luckless/rules/editions/zombies.toml").write_text(
+        'title = "Zombies"\nextends = "classic"\n[units]\nzombie = {kind = "ground", cost = 2, attack = 1, defence = 1}'
+    )
+    (folder / "a.csv").write_text("edition,attacker zombies,attacker mech,defender\nzombies,6,,none\nglobal,,1,none\n")
+
+    def run(*words):  # python -m finds the copy in the working folder first
+        return subprocess.run([*COMMAND, *words], capture_output=True, text=True).stdout
+
+    assert run("run", "a.csv", "--get", "attacker.survivors.zombie") == "6\n0\n"
+    assert run("battle", "1 mech", "none", "--edition", "global", "--get", "attacker.lost.mech_infantry") == "0\n"
+    assert "classic, revised, zombies, anniversary, 1942, global" in run("schema")
+    assert "zombies" in run("battle", "--help")

@@ -35,7 +35,7 @@ def once(units, **orders):
     }.items(),
 )
 def test_prices_and_values(unit, expected):
-    found = (built_in(name).units.get(unit) for name in BUILT_IN)
+    found = (built_in(name).units.get(unit) for name in ["classic", *LATER])
     assert " ".join(f"{u.cost}/{u.attack}/{u.defence}" if u else "-" for u in found) == expected
 
 

@@ -16,7 +16,7 @@ from luckless.files.editions import edition_of
 from luckless.files.settings import group_settings
 from luckless.files.shorthand import split_versus
 from luckless.files.sides import is_file_name, long_form
-from luckless.rules.edition import Edition
+from luckless.rules.edition import DEFAULT_EDITION, Edition
 from luckless.rules.protocol import ROLES
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Given:
     @property
     def edition(self) -> Edition:
         return edition_of(
-            self.spec.get("edition", self.default_edition or self.settings.get("edition", "classic")), self.folder
+            self.spec.get("edition", self.default_edition or self.settings.get("edition", DEFAULT_EDITION)), self.folder
         )
 
     def read_file(self, name: str) -> bool:

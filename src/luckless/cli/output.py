@@ -9,6 +9,7 @@ from luckless.cli.console import note, write
 from luckless.errors import BadInput, printable, suggestion
 from luckless.report.page import Page
 from luckless.resolving import Resolved
+from luckless.rules.edition import BUILT_IN, built_in
 
 _encode = json.JSONEncoder(check_circular=False).encode
 
@@ -95,16 +96,14 @@ def _bare(data: Any, field: str) -> str:
             data = data[int(key[:9])]
         elif isinstance(data, dict) and key in data:
             data = data[key]
-        elif isinstance(data, dict) and above in ("survivors", "rebuilding", "lost") and _is_a_unit(key):
+        elif (
+            isinstance(data, dict)
+            and above in ("survivors", "rebuilding", "lost")
+            and any(key in built_in(e).units for e in BUILT_IN)
+        ):
             data = 0  # results leave zeros out
         else:
             fix = suggestion(key, data) if isinstance(data, dict) and data else "--json shows the fields."
             raise BadInput(f"the result has no field '{field}'. {fix}", "--get")
         above = key
     return printable(data) if isinstance(data, str) else json.dumps(data)
-
-
-def _is_a_unit(name: str) -> bool:
-    from luckless.rules.edition import BUILT_IN, built_in
-
-    return name in built_in(BUILT_IN[-1]).units

@@ -14,6 +14,7 @@ from luckless.report.commands import rule_flag
 from luckless.report.page import Line
 from luckless.report.plan import Plan, Report, report
 from luckless.rules.army import Army
+from luckless.rules.edition import DEFAULT_EDITION
 from luckless.rules.house_rules import HouseRules, rules_for
 
 
@@ -63,7 +64,7 @@ class Planning:
     def _report(self, plan: Plan) -> Report:
         edition, settings = self.rules.edition, self.given.settings
         typed = self.given.spec.get("edition")
-        flag = edition.name if edition.built_in else typed if isinstance(typed, str) else "classic"
+        flag = edition.name if edition.built_in else typed if isinstance(typed, str) else DEFAULT_EDITION
         made = report(plan, edition, flag, self._against_the_settings(settings))
         if self.from_settings:
             made.summary.append(Line(f"From luckless.yaml: {', '.join(self.from_settings)}"))
@@ -74,8 +75,8 @@ class Planning:
         """Flags for defaults that the group's settings would otherwise change in the printed command."""
         edition, rules = self.rules
         flags = ["--luck none"] if settings.get("luck", "none") != "none" else []
-        if edition.built_in and edition.name == "classic" and settings.get("edition", edition) is not edition:
-            flags.append("--edition classic")
+        if edition.built_in and edition.name == DEFAULT_EDITION and settings.get("edition", edition) is not edition:
+            flags.append(f"--edition {DEFAULT_EDITION}")
         for rule in rules_for("battle"):
             own = getattr(rules, rule)
             if own == getattr(HouseRules(), rule) and settings.get("house_rules", {}).get(rule, own) != own:

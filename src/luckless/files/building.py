@@ -10,7 +10,7 @@ from luckless.files.editions import edition_of
 from luckless.files.sides import army_of, checked_name, long_form
 from luckless.rules import point_luck
 from luckless.rules.army import Army
-from luckless.rules.edition import Edition
+from luckless.rules.edition import DEFAULT_EDITION, Edition
 from luckless.rules.house_rules import HouseRules, rules_for
 from luckless.rules.orders import Orders
 from luckless.rules.protocol import ROLES, check_faces
@@ -111,7 +111,7 @@ def side(edition: Edition, given: Any, role: str, folder: Path, *path: str | int
 
 
 def _battle(spec: Spec, folder: Path) -> Setup:
-    edition = edition_of(spec.get("edition", "classic"), folder)
+    edition = edition_of(spec.get("edition", DEFAULT_EDITION), folder)
     attacker = side(edition, _needed(spec, "attacker"), "attacker", folder)
     defender = side(edition, _needed(spec, "defender"), "defender", folder)
     return set_up(edition, attacker, defender, house_rules_of(spec), spec.get("luck", "none"))
@@ -119,7 +119,7 @@ def _battle(spec: Spec, folder: Path) -> Setup:
 
 def _raid(spec: Spec, folder: Path) -> Setup:
     return set_up_raid(
-        edition_of(spec.get("edition", "classic"), folder),
+        edition_of(spec.get("edition", DEFAULT_EDITION), folder),
         _needed(spec, "bombers"),
         spec.get("aa", True),
         RaidTarget(*map(spec.get, RaidTarget._fields)),

@@ -14,7 +14,6 @@ from luckless.files.models import AnyScenario
 from luckless.files.text import MOST_BYTES
 from luckless.files.values import key_of, plain
 from luckless.rules.army import SIDE_KEYS
-from luckless.rules.edition import BUILT_IN, built_in
 from luckless.rules.house_rules import SETTINGS
 from luckless.rules.protocol import ROLES
 
@@ -40,7 +39,7 @@ def _column(heading: str) -> tuple[str, ...] | None:
         dotted = [key_of(part) for part in heading.split(".")]
         return tuple(dotted) if dotted[0] == "expect" else ("expect", *(nested.groups() if nested else (rest,)))
     unit = rest.removeprefix("units_")
-    if first in ROLES and names.words_of(unit) in names.table(built_in(BUILT_IN[-1])):
+    if first in ROLES and names.in_any_edition(unit):
         return (first, "units", unit)
     return None
 

@@ -9,6 +9,7 @@ from luckless.files.sides import is_long_form
 from luckless.rules import edition, house_rules
 from luckless.rules.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
 from luckless.rules.counts import Counts
+from luckless.rules.edition import BUILT_IN
 from luckless.rules.keys import Key
 from luckless.rules.protocol import Luck
 
@@ -108,7 +109,7 @@ EditionKey = Annotated[Label | Annotated[EditionFile, Tag("<mapping>")], Discrim
 @strict
 class Settings(TypedDict, total=False):
     format: int
-    edition: Annotated[EditionKey, about("classic, revised, anniversary, 1942, global, a file, or one written out.")]
+    edition: Annotated[EditionKey, about(f"{', '.join(BUILT_IN)}, a file, or one written out.")]
     luck: Luck
     house_rules: HouseRules
 

@@ -93,3 +93,7 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
     return BadInput(
         f"{quoted(word)} is not a unit. 'luckless units' lists the names; an army looks like '3 inf, 2 arm'."
     )
+
+
+def in_any_edition(name: str) -> bool:
+    return any(words_of(name) in table(built_in(edition)) for edition in BUILT_IN)

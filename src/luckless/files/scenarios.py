@@ -15,7 +15,6 @@ from luckless.files.reading import FORMATS, documents
 from luckless.files.settings import SETTINGS_FILE
 from luckless.files.sides import LONGEST_NAME, is_long_form
 from luckless.files.text import as_text, opened
-from luckless.rules.edition import BUILT_IN, built_in
 
 _FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")
 _ROSTER = "a roster. Name it as a side, as in: luckless battle ROSTER 3inf"
@@ -159,9 +158,8 @@ def _other_sort(data: dict[Any, Any] | str, keys: set[str]) -> str | None:
         return "a ledger. Use 'luckless game show'"
     if keys & {"extends", "switches"}:
         return f"an edition. Name it with {how_to_set('edition', 'FILE')}"
-    units = names.table(built_in(BUILT_IN[-1]))
     if ("units" in keys and is_long_form(data) and "target" not in keys) or (
-        keys and all(names.words_of(key) in units for key in keys)
+        keys and all(map(names.in_any_edition, keys))
     ):
         return _ROSTER
     return None

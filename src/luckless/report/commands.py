@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from luckless.errors import flag_for
 from luckless.rules.army import SIDE_KEYS
+from luckless.rules.edition import DEFAULT_EDITION
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
 from luckless.rules.protocol import ROLES
 from luckless.rules.setup import Setup
@@ -29,7 +30,7 @@ def battle_command(setup: Setup, edition_flag: str) -> str:
     """`edition_flag` is what --edition takes to give this edition."""
     edition, rules = setup.edition, setup.house_rules
     words = ["luckless battle", *(shell_word(edition.spell(a.units, a.cargo, short=True)) for a in setup.armies)]
-    words += [_setting("--edition", edition_flag)] if edition_flag != "classic" else []
+    words += [_setting("--edition", edition_flag)] if edition_flag != DEFAULT_EDITION else []
     for role, army in enumerate(setup.armies):
         for key, value in army._replace(name="").keys_set().items():
             if isinstance(value, tuple):

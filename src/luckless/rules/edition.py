@@ -2,17 +2,17 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from luckless.errors import BadInput, suggestion
 
-BUILT_IN = ("classic", "revised", "anniversary", "1942", "global")
+DEFAULT_EDITION = "classic"
 
 Kind = Literal["ground", "air", "sea", "gun", "building"]
-KINDS: tuple[Kind, ...] = ("ground", "air", "sea", "gun", "building")
+KINDS = get_args(Kind)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -94,12 +94,27 @@ class Edition:
         return self.switches.aa_casualty if unit.kind == "gun" else unit.kind != "building"
 
 
+def _data_files() -> Iterator[tuple[str, dict[str, Any]]]:
+    folder = os.path.join(os.path.dirname(__file__), "editions")
+    for name, ending in map(os.path.splitext, os.listdir(folder)):
+        if ending == ".toml":
+            with open(os.path.join(folder, name + ending), "rb") as file:
+                yield name, {**tomllib.load(file), "name": name}
+
+
+def _generation(name: str) -> int:
+    return 1 + _generation(_FILES[name]["extends"]) if "extends" in _FILES[name] else 0
+
+
+_FILES = dict(_data_files())
+BUILT_IN = tuple(sorted(_FILES, key=lambda name: (_generation(name), name)))  # each after the one that it extends
+
+
 @cache
 def built_in(name: str) -> Edition:
     if name not in BUILT_IN:
         raise BadInput(f"there is no edition '{name}'. {suggestion(name, BUILT_IN)}")
-    with open(os.path.join(os.path.dirname(__file__), "editions", f"{name}.toml"), "rb") as file:
-        return from_data(tomllib.load(file), is_built_in=True)
+    return from_data(_FILES[name], is_built_in=True)
 
 
 def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
