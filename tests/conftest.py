@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
-from luckless.cli.app import application
 from luckless.cli.main import main
 
 settings.register_profile(
@@ -14,7 +13,6 @@ settings.register_profile(
 )
 settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
 settings.load_profile("seeded")
-application([])  # loads every command with all its flags, so that one process can run many command lines
 
 
 class Ran(NamedTuple):

@@ -8,7 +8,6 @@ import typer
 
 from luckless import __version__
 from luckless.cli.console import on_terminal
-from luckless.cli.flags import CommandLine
 
 # Only the module of the command that was typed is loaded.
 _MODULES = {
@@ -66,9 +65,7 @@ def application(words: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_bare)
-    named = bool(words) and words[0] in _MODULES
-    CommandLine.words = words if named else None
-    for name in words[:1] if named else _MODULES:
+    for name in words[:1] if words and words[0] in _MODULES else _MODULES:
         command = import_module(f"luckless.cli.{_MODULES[name]}").COMMANDS[name]
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)

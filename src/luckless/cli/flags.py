@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import typer
 
@@ -153,22 +153,6 @@ def _joined(parts: list[dict[Any, Any]]) -> dict[Any, Any]:
     return whole
 
 
-class CommandLine:
-    words: ClassVar[list[str] | None] = None  # set before a command's module is loaded
-
-
-def _worth_declaring(flags: tuple[Flag, ...]) -> tuple[Flag, ...]:
-    """Typer takes about a millisecond over each flag, so only those typed are declared.
-
-    Help, completion and any other option need them all.
-    """
-    if CommandLine.words is None:
-        return flags
-    typed = {word.partition("=")[0].replace("--no-", "--") for word in CommandLine.words if word[:1] == "-" != word}
-    used = tuple(flag for flag in flags if flag.name in typed)
-    return used if len(used) == len(typed) else flags
-
-
 def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Add the flags to a command, whose first two parameters receive them as a scenario and an Output."""
 
@@ -184,10 +168,7 @@ def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., No
             except BadInput as error:
                 raise _naming_the_flag(error, flags) from None
 
-        parameters = [
-            *list(inspect.signature(command).parameters.values())[2:],
-            *map(_parameter, _worth_declaring(flags)),
-        ]
+        parameters = [*list(inspect.signature(command).parameters.values())[2:], *map(_parameter, flags)]
         del run.__wrapped__
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

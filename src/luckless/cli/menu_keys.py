@@ -11,7 +11,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.layout.controls import FormattedTextControl
 
-from luckless.cli.prompts import asked, screen
+from luckless.cli.prompts import asked, drawing
 from luckless.errors import printable
 from luckless.report.page import GAP, Page
 from luckless.report.terminal import drawn, show
@@ -51,7 +51,7 @@ def press(title: str, labels: Mapping[str, str]) -> str:
     bindings.add("enter")(lambda event: event.app.exit(result=keys[at]))
     bindings.add("c-c")(lambda event: event.app.exit(exception=KeyboardInterrupt))
     layout = Layout(Window(FormattedTextControl(text, show_cursor=False), dont_extend_height=True))
-    app: Application[str] = Application(layout, key_bindings=bindings, output=screen(), erase_when_done=True)
+    app: Application[str] = Application(layout, key_bindings=bindings, erase_when_done=True, **drawing())
     return str(asked(questionary.Question(app), {typed: key for key in keys for typed in (key, key.upper())}))
 
 

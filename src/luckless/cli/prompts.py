@@ -10,9 +10,11 @@ from textwrap import wrap
 from typing import Any, TypeVar
 
 import questionary
+from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import Completer
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
+from prompt_toolkit.layout import ConditionalContainer, HSplit, Layout, Window
 from prompt_toolkit.layout.controls import FormattedTextControl
 from prompt_toolkit.output import ColorDepth, Output, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -40,6 +42,11 @@ def screen() -> Output:
     return output
 
 
+def drawing() -> dict[str, Any]:
+    depth = ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None
+    return {"style": STYLE, "output": screen(), "color_depth": depth}
+
+
 def asked(question: questionary.Question, hotkeys: Mapping[str, str] | None = None) -> Any:
     app, keys = question.application, KeyBindings()
 
@@ -55,12 +62,6 @@ def asked(question: questionary.Question, hotkeys: Mapping[str, str] | None = No
         keys.add("escape", eager=True)(leave_with(Back))
         app.ttimeoutlen = 0.1
     app.key_bindings = merge_key_bindings([app.key_bindings or KeyBindings(), keys])
-    for window in app.layout.find_all_windows():
-        if isinstance(window.content, FormattedTextControl) and window.height == 1:
-            window.height, window.wrap_lines = None, lambda: True  # type: ignore[assignment]  # a long error must not be cut
-            window.dont_extend_height = lambda: True  # type: ignore[assignment]
-    if os.environ.get("NO_COLOR"):
-        app._color_depth = ColorDepth.MONOCHROME
     try:
         return question.unsafe_ask()
     except EOFError:
@@ -77,25 +78,30 @@ def ask_value(
     hint: str | None = None,
     completer: Completer | None = None,
 ) -> Value:
-    """Checked by `read` as one types."""
+    """Checked by `read` as one types. The complaint has a window of our own, since a validator's is cut to one line."""
+    complaint, keys = "", KeyBindings()
 
-    def check(text: str) -> bool | str:
+    def check(typed: Buffer) -> None:
+        nonlocal complaint
         try:
-            read(text)
+            read(typed.text)
+            complaint = ""
         except BadInput as error:
-            return printable(error.why)
-        return True
+            complaint = printable(error.why)
 
-    question = questionary.text(
-        printable(message),
-        default,
-        check,
-        instruction=hint,
-        style=STYLE,
-        completer=completer,
-        output=screen(),
-        reserve_space_for_menu=4,
-    )
+    @keys.add("enter")
+    @keys.add("c-j")
+    def accept(event: KeyPressEvent) -> None:
+        check(event.current_buffer)
+        if not complaint:
+            event.current_buffer.validate_and_handle()
+
+    options = {"completer": completer, "key_bindings": keys, "reserve_space_for_menu": 4, **drawing()}
+    question = questionary.text(printable(message), default, instruction=hint, **options)
+    app, shown = question.application, FormattedTextControl(lambda: complaint)
+    app.current_buffer.on_text_changed += check
+    below = Window(shown, style="class:validation-toolbar", wrap_lines=True, dont_extend_height=True)
+    app.layout = Layout(HSplit([app.layout.container, ConditionalContainer(below, Condition(lambda: bool(complaint)))]))
     return read(asked(question))
 
 
@@ -124,17 +130,8 @@ def choose(
     if hint:
         choices.append(questionary.Separator(hint))
     lines = [line for part in (context, message) for line in wrap(printable(part), columns - 4)]
-    question = questionary.select(
-        "\n  ".join(lines),
-        choices,
-        default,
-        instruction=" ",
-        pointer=">",
-        style=STYLE,
-        use_jk_keys=False,
-        output=screen(),
-        erase_when_done=True,
-    )
+    options = {"instruction": " ", "pointer": ">", "use_jk_keys": False, "erase_when_done": True, **drawing()}
+    question = questionary.select("\n  ".join(lines), choices, default, **options)
     return str(asked(question, hotkeys))
 
 
