@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import COMMAND, ROOT
+from support import COMMAND, ROOT, keys_in
 from support.picture import PICTURE, picture
 
 from luckless.files import models
@@ -58,11 +58,11 @@ def test_the_yaml_examples_open(luckless, folder):
 def test_every_key_and_field_is_in_the_reference():
     def missing(page, *types):
         text = (ROOT / "docs" / page).read_text()
-        return [key for shape in types for key in shape.__annotations__ if f"`{key}`" not in text]
+        return [key for shape in types for key in shape if f"`{key}`" not in text]
 
-    results = [shape for shape in vars(shapes).values() if hasattr(shape, "__total__")]
-    assert missing("scenarios.md", models.AnyScenario, models.Side, models.HouseRules, *results) == []
-    assert missing("editions.md", models.Unit, models.Switches) == []
+    results = [shape.__annotations__ for shape in vars(shapes).values() if hasattr(shape, "__total__")]
+    assert missing("scenarios.md", *map(keys_in, [models.AnyScenario, models.Side, models.HouseRules]), *results) == []
+    assert missing("editions.md", keys_in(models.Unit), keys_in(models.Switches)) == []
 
 
 def test_links_lead_somewhere():

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from luckless.files.building import build
-from luckless.files.scenarios import checked_scenario
+from luckless.files.checking import checked_scenario
 from luckless.report.shapes import Result
 from luckless.resolving import resolved
 

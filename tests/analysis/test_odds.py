@@ -12,7 +12,7 @@ from luckless.analysis.dice import Tape
 from luckless.analysis.fight import fight
 from luckless.analysis.odds import kernel_numpy, solver
 from luckless.files.building import build
-from luckless.report.odds import percent
+from luckless.report.words import percent
 from luckless.rules.edition import BUILT_IN
 
 ROLES = ("attacker", "defender")

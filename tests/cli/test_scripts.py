@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import COMMAND, ROOT, battle
+from support import COMMAND, ROOT, battle, keys_in
 
 from luckless import __version__
 from luckless.files import models
@@ -35,8 +35,8 @@ def test_every_scenario_key_has_a_flag(luckless):
     arguments = {"kind", "format", "note", "attacker", "defender", "house_rules", "bombers", "unfinished", "answers"}
     for kind, model in models.KINDS.items():
         help_text = luckless(kind.replace("_", "-"), "--help").out
-        keys = set(model.__annotations__) - arguments
-        keys |= set(models.Side.__annotations__) - {"units"} if "attacker" in model.__annotations__ else set()
+        keys = set(keys_in(model)) - arguments
+        keys |= set(keys_in(models.Side)) - {"units"} if "attacker" in keys_in(model) else set()
         assert [key for key in keys if f"-{key.replace('_', '-')}" not in help_text] == []
 
 

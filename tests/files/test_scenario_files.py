@@ -6,7 +6,7 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import CASES, ROOT, battle
+from support import CASES, ROOT, battle, keys_in
 
 from luckless import BadInput, resolve
 from luckless.files import models
@@ -247,15 +247,7 @@ def test_the_schema_passes_our_files_and_catches_mistakes(luckless):
         assert not valid(good | change)
 
 
-KEYS = sorted(
-    {
-        *models.AnyScenario.__annotations__,
-        *models.Side.__annotations__,
-        *models.EditionFile.__annotations__,
-        "inf",
-        "defaults",
-    }
-)
+KEYS = sorted({*keys_in(models.AnyScenario), *keys_in(models.Side), *keys_in(models.EditionFile), "inf", "defaults"})
 WORDS = [
     "3 inf",
     "1 sub, 1 trn (tank)",

@@ -1,5 +1,6 @@
 import sys
 from pathlib import Path
+from typing import get_args
 
 from luckless import resolve
 
@@ -18,3 +19,7 @@ def odds(attacker, defender, **keys):
 
 def dealt(result, role="attacker"):
     return [played[role]["dealt"] for played in result["rounds"]]
+
+
+def keys_in(model):
+    return get_args(model)[0].__annotations__

@@ -8,12 +8,13 @@ from pathlib import Path
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from luckless.cli.flags import number
 from luckless.cli.prompts import ask_value, choose
 from luckless.errors import BadInput
 from luckless.files import names
 from luckless.files.building import HERE
-from luckless.files.sides import ROSTER_ENDINGS, army_of
+from luckless.files.side_forms import ROSTER_ENDINGS
+from luckless.files.sides import army_of
+from luckless.files.values import whole_between
 from luckless.report.choices import Offer
 from luckless.rules.army import MOST_UNITS, Army
 from luckless.rules.edition import Edition
@@ -90,4 +91,4 @@ def _built(edition: Edition) -> str:
         name = choose("Add which units?", [*offers, Offer(":done", "Done")], ":done" if counts else None)
         if name == ":done":
             return edition.spell(counts)
-        counts[name] = ask_value(f"How many {edition.units[name].plural}?", number(0, MOST_UNITS))
+        counts[name] = ask_value(f"How many {edition.units[name].plural}?", whole_between(0, MOST_UNITS))

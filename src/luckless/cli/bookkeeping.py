@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from luckless.cli.flags import number
 from luckless.errors import BadInput, quoted
 from luckless.files.building import HERE
 from luckless.files.ledger import Ledger, editing
 from luckless.files.sides import army_of
+from luckless.files.values import whole_between
 from luckless.report.ledger import build_entry
 from luckless.rules import production
 from luckless.rules.counts import added
@@ -20,7 +20,7 @@ def starting_cash(pairs: Iterable[str]) -> list[tuple[str, int]]:
         if not sign:
             raise BadInput(f"{quoted(pair)} has no treasury. Write it like germany=32.")
         try:
-            cash.append((name, number(0)(amount.rstrip(","))))
+            cash.append((name, whole_between(0)(amount.rstrip(","))))
         except BadInput as error:
             raise error.inside(name) from None
     return cash

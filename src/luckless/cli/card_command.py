@@ -4,12 +4,13 @@ import sys
 
 from luckless.cli import flags
 from luckless.cli.console import on_terminal
-from luckless.cli.flags import COUNT, Flag, number, one_of, with_flags
+from luckless.cli.flags import UNIT_COUNT, Flag, one_of, with_flags
 from luckless.cli.given import Given
 from luckless.cli.output import Output
 from luckless.errors import BadInput
 from luckless.files import values
-from luckless.files.building import Spec
+from luckless.files.merging import Spec
+from luckless.files.values import whole_between
 from luckless.resolving import described, resolved
 from luckless.rules.army import MOST_UNITS
 from luckless.rules.point_luck import BASE_GAME_ATTACKS, CARD_ATTACKS
@@ -19,12 +20,12 @@ _ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
 
 @with_flags(
     one_of(("attack",), f"One of {', '.join(_ATTACKS)}.", _ATTACKS, "KIND"),
-    Flag(("units",), "--units", "The battleship's battle units, or the squadrons.", "N", COUNT),
-    Flag(("moves",), "--moves", "The battleship's moves this turn.", "N", number(0, MOST_UNITS)),
-    Flag(("target",), "--target", "The defender's battle units.", "N", COUNT),
+    Flag(("units",), "--units", "The battleship's battle units, or the squadrons.", "N", UNIT_COUNT),
+    Flag(("moves",), "--moves", "The battleship's moves this turn.", "N", whole_between(0, MOST_UNITS)),
+    Flag(("target",), "--target", "The defender's battle units.", "N", UNIT_COUNT),
     Flag(("ship",), "--ship", "Whether the target is a ship, for victory points."),
     Flag(("placement",), "--placement", "Units in each section, as in 1,1,1.", "LIST", values.wholes),
-    Flag(("stop_after",), "--stop-after", "Stop after this many attacks.", "N", number(0, MOST_UNITS)),
+    Flag(("stop_after",), "--stop-after", "Stop after this many attacks.", "N", whole_between(0, MOST_UNITS)),
     flags.DICE,
     flags.SEED,
     *flags.house_rules("point_luck"),

@@ -3,11 +3,11 @@
 from luckless.analysis.dice import Tape
 from luckless.analysis.fight import CardFight, card_session
 from luckless.analysis.scenario import Scenario
-from luckless.cli.flags import number
 from luckless.cli.prompts import ask_value, choose, pick
 from luckless.errors import BadInput
 from luckless.files import values
-from luckless.files.building import Spec
+from luckless.files.merging import Spec
+from luckless.files.values import whole_between
 from luckless.report import card
 from luckless.report.choices import Offer, undone
 from luckless.report.terminal import show
@@ -28,15 +28,15 @@ def ask_attack(spec: Spec) -> None:
         return
     if spec["attack"] == "battleship" and from_scratch:
         spec["units"] = ask_value(
-            f"The battleship's battle units (1-{MOST_BATTLE_UNITS}):", number(1, MOST_BATTLE_UNITS)
+            f"The battleship's battle units (1-{MOST_BATTLE_UNITS}):", whole_between(1, MOST_BATTLE_UNITS)
         )
         if "moves" not in spec:
-            moves = number(0, spec["units"])
+            moves = whole_between(0, spec["units"])
             spec["moves"] = ask_value("Its moves this turn:", lambda text: moves(text or "0"), hint="(Enter for 0)")
     elif from_scratch:
-        spec["units"] = ask_value("Attacking squadrons:", number(1, MOST_TO_PLACE))
+        spec["units"] = ask_value("Attacking squadrons:", whole_between(1, MOST_TO_PLACE))
     if "target" not in spec:
-        spec["target"] = ask_value("The target's battle units:", number(1, MOST_TO_PLACE))
+        spec["target"] = ask_value("The target's battle units:", whole_between(1, MOST_TO_PLACE))
 
 
 class CardTable:

@@ -9,13 +9,15 @@ from luckless.analysis.dice import Tape
 from luckless.analysis.fight import Fight, fight
 from luckless.analysis.scenario import Scenario
 from luckless.cli import flags
+from luckless.cli.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import note, on_terminal
-from luckless.cli.flags import Flag, number, with_flags
-from luckless.cli.given import Attacker, Defender, Given, More
+from luckless.cli.flags import Flag, with_flags
+from luckless.cli.given import Given
 from luckless.cli.output import Output
 from luckless.errors import BadInput
-from luckless.files.building import Spec
-from luckless.files.sides import is_file_name
+from luckless.files.merging import Spec
+from luckless.files.side_forms import is_file_name
+from luckless.files.values import whole_between
 from luckless.resolving import Resolved, described
 from luckless.rules.setup import Setup
 
@@ -61,16 +63,16 @@ def battle(
     """
     given = Given("battle", spec)
     booking = _booking(given, game, powers)
-    _fight(given.armies(attacker, defender, more), output, play, save, force, booking)
+    _fight(read_armies(given, attacker, defender, more), output, play, save, force, booking)
 
 
 @with_flags(
     Flag(("aa",), "--aa", "Whether a gun fires (it does by default)."),
-    Flag(("treasury",), "--treasury", "The victim's cash.", "IPC", number(0)),
-    Flag(("territory_value",), "--territory-value", "Limits the damage, in later editions.", "IPC", number(0)),
-    Flag(("max_damage",), "--max-damage", "The most that the target can still take.", "IPC", number(0)),
+    Flag(("treasury",), "--treasury", "The victim's cash.", "IPC", whole_between(0)),
+    Flag(("territory_value",), "--territory-value", "Limits the damage, in later editions.", "IPC", whole_between(0)),
+    Flag(("max_damage",), "--max-damage", "The most that the target can still take.", "IPC", whole_between(0)),
     Flag(("repair",), "--repair", "Pay for a damaged bomber (the default), or sacrifice it."),
-    Flag(("cash",), "--cash", "The raider's treasury.", "IPC", number(0)),
+    Flag(("cash",), "--cash", "The raider's treasury.", "IPC", whole_between(0)),
     *flags.house_rules("raid"),
     *_ROLLS,
     _ANSWERS,
@@ -98,11 +100,11 @@ def raid(
     given = Given("raid", spec)
     booking = _booking(given, game, powers)
     if bombers is None and not on_terminal():
-        raise BadInput("the argument BOMBERS is missing. Give their number, as in: luckless raid 4")
+        raise BadInput("the argument BOMBERS is missing. Give their as in: luckless raid 4")
     if bombers is None:
         from luckless.cli.prompts import ask_value
 
-        given.spec["bombers"] = ask_value("Bombers:", flags.COUNT)
+        given.spec["bombers"] = ask_value("Bombers:", flags.UNIT_COUNT)
     elif not (is_file_name(bombers) and given.read_file(bombers)):
         given.spec["bombers"] = _bombers(given, bombers)
     _fight(given, output, play, save, force, booking)
@@ -113,10 +115,10 @@ def _bombers(given: Given, text: str) -> int:
 
     try:
         if not any(char.isalpha() for char in text):
-            return flags.COUNT(text)
+            return flags.UNIT_COUNT(text)
         units = read_army(given.edition, text).units
         if len(units) != 1 or not given.edition.units[next(iter(units))].raids:
-            raise BadInput("only bombers raid. Give their number, as in: luckless raid 4")
+            raise BadInput("only bombers raid. Give their as in: luckless raid 4")
     except BadInput as error:
         raise error.inside("bombers") from None
     return sum(units.values())

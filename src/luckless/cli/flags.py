@@ -9,6 +9,7 @@ import typer
 
 from luckless.errors import BadInput, flag_for
 from luckless.files import values
+from luckless.files.values import whole_between
 from luckless.report.commands import side_flag
 from luckless.rules.army import MOST_UNITS, sided_keys
 from luckless.rules.edition import BUILT_IN
@@ -25,15 +26,6 @@ class Flag(NamedTuple):
     read: Callable[[str], Any] = str
     options: tuple[str, ...] = ()  # for completion
     repeats: bool = False
-
-
-def number(least: int, most: int = 10**9) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not least <= (value := values.whole(text.strip())) <= most:
-            raise BadInput(f"{value} is out of range. Use a number from {least} to {most:,}.")
-        return value
-
-    return read
 
 
 def one_of(path: tuple[str, ...], help: str, options: Iterable[Any], shown_as: str = "") -> Flag:
@@ -67,7 +59,7 @@ def _tolerance(text: str) -> float:
 def _side_flag(role: int, name: str, key: Key) -> Flag:
     flag = Flag((ROLES[role], name), side_flag(role, name), key.help or key.description)
     if key.kind == int | None:
-        return flag._replace(shown_as="N", read=number(key.least))
+        return flag._replace(shown_as="N", read=whole_between(key.least))
     return flag if key.kind is bool else flag._replace(shown_as="TEXT" if key.kind is str else "UNITS")
 
 
@@ -81,7 +73,7 @@ EDITION = Flag(("edition",), "--edition", f"{', '.join(BUILT_IN)}, or a file.", 
 LUCK = one_of(("luck",), "Luckless (the default), Low Luck or dice.", ("none", "low", "dice"))
 SEED = Flag(("seed",), "--seed", "Fixes the rolls.", "N", values.whole)
 DICE = Flag(("dice",), "--dice", "The rolls to use, in order, as in 2,5.", "FACES", values.wholes)
-COUNT = number(1, MOST_UNITS)
+UNIT_COUNT = whole_between(1, MOST_UNITS)
 SIDES = tuple(_side_flag(role, name, key) for role, name, key in sided_keys() if name != "units")
 CHECKS = (
     Flag(("name",), "--name", "A name for the result.", "TEXT"),

@@ -7,11 +7,12 @@ import typer
 
 from luckless.cli import flags
 from luckless.cli.console import write
-from luckless.cli.flags import Flag, number, with_flags
+from luckless.cli.flags import Flag, with_flags
 from luckless.cli.given import Given
 from luckless.cli.output import Output
 from luckless.errors import BadInput
-from luckless.files.building import Spec
+from luckless.files.merging import Spec
+from luckless.files.values import whole_between
 from luckless.report.ledger import ledger_data, ledger_page, powers_page
 from luckless.report.page import Line
 
@@ -66,8 +67,8 @@ def show(spec: Spec, output: Output, file: File) -> None:
 
 @app.command()
 @with_flags(
-    Flag(("add",), "--add", "Income, or a payment if negative.", "IPC", number(-(10**9))),
-    Flag(("set",), "--set", "The new amount.", "IPC", number(0)),
+    Flag(("add",), "--add", "Income, or a payment if negative.", "IPC", whole_between(-(10**9))),
+    Flag(("set",), "--set", "The new amount.", "IPC", whole_between(0)),
     flags.JSON,
 )
 def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
@@ -87,7 +88,8 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
 
 @app.command()
 @with_flags(
-    Flag(("limit",), "--limit", "How many units may be placed. No limit if left out.", "N", number(0)), flags.JSON
+    Flag(("limit",), "--limit", "How many units may be placed. No limit if left out.", "N", whole_between(0)),
+    flags.JSON,
 )
 def build(
     spec: Spec,

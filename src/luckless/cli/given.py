@@ -4,29 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 from luckless.analysis.scenario import Scenario
-from luckless.cli.console import on_terminal
 from luckless.errors import BadInput
-from luckless.files.building import HERE, Spec, build, overridden
+from luckless.files.building import HERE, build
 from luckless.files.editions import edition_of
+from luckless.files.merging import Spec, overridden
 from luckless.files.settings import group_settings
-from luckless.files.shorthand import split_versus
-from luckless.files.sides import is_file_name, long_form
 from luckless.rules.edition import DEFAULT_EDITION, Edition
 from luckless.rules.protocol import ROLES
 
 if TYPE_CHECKING:
     from luckless.files.document import Document
-
-Attacker = Annotated[
-    str | None, typer.Argument(metavar="ATTACKER", help="An army or a roster; or alone, 'A vs B' or a scenario file.")
-]
-Defender = Annotated[str | None, typer.Argument(metavar="DEFENDER", help="An army or a roster.")]
-More = Annotated[list[str] | None, typer.Argument(metavar="MORE", help="So that 'A vs B' needs no quotes.")]
 
 
 class Given:
@@ -66,35 +56,6 @@ class Given:
             self.spec["edition"] = edition_of(self.spec["edition"], HERE)
         self.spec, self.file, self._document = overridden(spec, self.spec), Path(name), document
         return True
-
-    def armies(self, attacker: str | None, defender: str | None, more: list[str] | None = None) -> "Given":
-        if more:  # typed without quotes
-            attacker, defender = " ".join([attacker or "", defender or "", *more]), None
-            if not split_versus(attacker):
-                raise BadInput("there are more than two armies here. Put each in quotes, or 'vs' between the two.")
-        if attacker is not None and defender is None:
-            if is_file_name(attacker) or attacker.lower().endswith((".jsonl", ".csv", ".tsv")):
-                if self.read_file(attacker):
-                    return self
-            else:
-                attacker, defender = split_versus(attacker) or (attacker, None)
-        for role, text in zip(ROLES, (attacker, defender), strict=True):
-            if text is None:
-                text = self._ask_for(role)
-            self.spec[role] = {**long_form(self.spec.get(role, {"units": text})), "units": text}
-        return self
-
-    def _ask_for(self, role: str) -> str:
-        from luckless.files.building import side
-
-        edition = self.edition
-        attacker = side(edition, self.spec["attacker"], "attacker", HERE) if role == "defender" else None
-        if not on_terminal():
-            example = 'luckless battle "3 inf, 2 arm" "4 inf"'
-            raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
-        from luckless.cli.army_prompt import ask_army
-
-        return ask_army(edition, role, attacker)
 
     @contextmanager
     def placing_errors(self) -> Iterator[None]:

@@ -12,15 +12,16 @@ from luckless.cli import menu_keys, menu_ledger, menu_orders, menu_plans
 from luckless.cli.army_prompt import ask_army
 from luckless.cli.card_table import CardTable, ask_attack
 from luckless.cli.console import complain, note, progress_bar
-from luckless.cli.flags import COUNT
+from luckless.cli.flags import UNIT_COUNT
 from luckless.cli.given import Given
 from luckless.cli.guided import Guide
 from luckless.cli.output import page_of
 from luckless.cli.prompts import Back, Keys, ask_new_file, ask_value, pick, yes
 from luckless.errors import BadInput
-from luckless.files.building import HERE, Spec, side
+from luckless.files.building import HERE, side
+from luckless.files.merging import Spec
 from luckless.files.saving import save_fight
-from luckless.files.sides import long_form, side_of
+from luckless.files.side_forms import long_form, side_of
 from luckless.report import card
 from luckless.report.battle import brief_page, fight_page
 from luckless.report.board import board
@@ -132,7 +133,7 @@ class Menu:
         self._resolve(self._armies(), guided)
 
     def _raid(self) -> None:
-        self._resolve({"bombers": ask_value("Bombers:", COUNT), "aa": yes("Does an AA gun fire?")})
+        self._resolve({"bombers": ask_value("Bombers:", UNIT_COUNT), "aa": yes("Does an AA gun fire?")})
 
     def _resolve(self, spec: Spec, guided: bool = False) -> None:
         scenario = self.given("raid" if "bombers" in spec else "battle", spec).scenario()

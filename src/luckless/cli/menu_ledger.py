@@ -11,10 +11,10 @@ from luckless.cli import bookkeeping, menu_keys
 from luckless.cli.army_prompt import ask_army
 from luckless.cli.booking import Booking
 from luckless.cli.console import complain, note
-from luckless.cli.flags import number
 from luckless.cli.prompts import Back, ask_new_file, ask_value, pick
 from luckless.errors import BadInput
 from luckless.files.ledger import new_ledger, read_ledger
+from luckless.files.values import whole_between
 from luckless.report.board import board
 from luckless.report.ledger import ledger_page
 from luckless.report.page import GAP
@@ -70,14 +70,16 @@ def keep(path: Path) -> bool:
             power = pick("Which power?", {name: name for name in ledger.powers})
             if key == "b":
                 limit = ask_value(
-                    "Build limit:", lambda text: number(0)(text) if text.strip() else None, hint="(Enter for none)"
+                    "Build limit:",
+                    lambda text: whole_between(0)(text) if text.strip() else None,
+                    hint="(Enter for none)",
                 )
                 purchase = ask_army(ledger.edition, "attacker", message="New units, or none:")
                 bookkeeping.place_units(path, power, purchase, limit)
             elif key == "i":
-                bookkeeping.change_cash(path, power, ask_value("IPC (negative to pay):", number(-(10**9))), None)
+                bookkeeping.change_cash(path, power, ask_value("IPC (negative to pay):", whole_between(-(10**9))), None)
             else:
-                bookkeeping.change_cash(path, power, None, ask_value("New treasury:", number(0)))
+                bookkeeping.change_cash(path, power, None, ask_value("New treasury:", whole_between(0)))
         except Back:
             continue
         except BadInput as error:

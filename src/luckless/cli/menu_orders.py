@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from luckless.cli.flags import number
 from luckless.cli.prompts import ask_value, choose
 from luckless.files.building import HERE
 from luckless.files.sides import army_of
+from luckless.files.values import whole_between
 from luckless.report.choices import Offer
 from luckless.rules.army import Army, sided_keys
 from luckless.rules.protocol import ROLES
@@ -33,7 +33,7 @@ def changed(setup: Setup) -> list[Army]:
 
     def read(text: str) -> Any:
         if key.kind == int | None:
-            return number(key.least)(text) if text.strip() else None
+            return whole_between(key.least)(text) if text.strip() else None
         return getattr(army_of(setup.edition, {"units": "none", name: text}, ROLES[role], HERE).orders, name)
 
     value = (

@@ -10,10 +10,10 @@ from luckless.analysis.plan.losses import plan_losses
 from luckless.analysis.plan.split import MOST_TARGETS, plan_split
 from luckless.analysis.plan.strafe import plan_strafe
 from luckless.cli.army_prompt import ask_army
-from luckless.cli.flags import number
 from luckless.cli.given import Given
 from luckless.cli.planning import Planning
 from luckless.cli.prompts import ask_value, pick, yes
+from luckless.files.values import whole_between
 from luckless.rules.army import MOST_UNITS, Army
 from luckless.rules.protocol import ROLES
 from luckless.rules.setup import set_up
@@ -44,7 +44,7 @@ def plan(given: Given, show: Callable[..., None]) -> None:
         setup = set_up(rules.edition, army("Attacker:", "attacker"), army("Defender:", "defender"), rules.house_rules)
         search = partial(plan_losses, setup, ROLES.index(pick("For whom?", {role: role.title() for role in ROLES})))
     elif kind == "split":
-        pool, count = army("Your pool:", "attacker"), ask_value("How many targets?", number(1, MOST_TARGETS))
+        pool, count = army("Your pool:", "attacker"), ask_value("How many targets?", whole_between(1, MOST_TARGETS))
         search = partial(plan_split, rules, pool, [army(f"Target {n + 1}:", "defender") for n in range(count)])
     elif kind == "strafe":
         armies = army("Your pool:", "attacker"), army("The target:", "defender")
@@ -54,7 +54,9 @@ def plan(given: Given, show: Callable[..., None]) -> None:
         armies = army("Your pool:", "attacker"), army("The target:", "defender")
         least: Any = pick("Keep lowest:", {"cost": "The cost committed", "loss": "The IPC lost"})
         hold = ask_value(
-            "Ground units to keep there:", lambda text: number(0, MOST_UNITS)(text or "0"), hint="(Enter for any)"
+            "Ground units to keep there:",
+            lambda text: whole_between(0, MOST_UNITS)(text or "0"),
+            hint="(Enter for any)",
         )
         search = partial(plan_attack, rules, *armies, least, hold)
     planning.search(search, lambda report: show(report.page(), report.page(brief=True)))

@@ -1,11 +1,13 @@
 """luckless odds."""
 
 from luckless.cli import flags
+from luckless.cli.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import progress_bar
-from luckless.cli.flags import Flag, number, with_flags
-from luckless.cli.given import Attacker, Defender, Given, More
+from luckless.cli.flags import Flag, with_flags
+from luckless.cli.given import Given
 from luckless.cli.output import Output
-from luckless.files.building import Spec
+from luckless.files.merging import Spec
+from luckless.files.values import whole_between
 from luckless.resolving import resolved
 
 
@@ -14,7 +16,9 @@ from luckless.resolving import resolved
     flags.LUCK._replace(help="One kind of luck, instead of all three."),
     Flag(("then",), "--then", "A further attack on what is left. Repeatable.", "ARMY", repeats=True),
     Flag(("counter",), "--counter", "An attack on the units that took the territory.", "ARMY"),
-    Flag(("sample",), "--sample", "Estimate from this many battles instead of solving.", "N", number(1, 1_000_000)),
+    Flag(
+        ("sample",), "--sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000)
+    ),
     flags.SEED,
     *flags.house_rules("battle"),
     *flags.SIDES,
@@ -30,7 +34,7 @@ def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defend
       luckless odds "4 inf, 2 art" "5 inf" --edition 1942 --luck dice --json
       luckless odds "5 inf, 2 arm" "7 inf" --then "4 inf, ftr" --counter "3 arm"
     """
-    given = Given("odds", spec).armies(attacker, defender, more)
+    given = read_armies(Given("odds", spec), attacker, defender, more)
     scenario = given.scenario()
     with given.placing_errors(), progress_bar("Solving") as progress:
         done = resolved(scenario, progress)

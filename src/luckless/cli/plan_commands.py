@@ -12,12 +12,14 @@ from luckless.analysis.plan.split import plan_split
 from luckless.analysis.plan.strafe import plan_strafe
 from luckless.analysis.progress import Progress
 from luckless.cli import flags
+from luckless.cli.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import write
-from luckless.cli.flags import Flag, number, one_of, with_flags
-from luckless.cli.given import Attacker, Defender, Given, More
+from luckless.cli.flags import Flag, one_of, with_flags
+from luckless.cli.given import Given
 from luckless.cli.output import Output
 from luckless.cli.planning import Planning
-from luckless.files.building import Spec
+from luckless.files.merging import Spec
+from luckless.files.values import whole_between
 from luckless.report.plan import Plan, Report
 from luckless.rules.army import MOST_UNITS
 from luckless.rules.protocol import ROLES
@@ -50,7 +52,7 @@ def _search(planning: Planning, output: Output, plan: Callable[[Progress], Plan]
 @app.command()
 @with_flags(
     one_of(("least",), "What to keep lowest: the cost committed (the default) or the IPC lost.", ("cost", "loss")),
-    Flag(("hold",), "--hold", "Ground units that must be left on the map.", "N", number(0, MOST_UNITS)),
+    Flag(("hold",), "--hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
     *_SHARED,
 )
 def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
@@ -150,7 +152,7 @@ def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defe
     Example:
       luckless plan losses "1 inf, 2 ftr, 1 bmr" "2 inf"
     """
-    given = Given("battle", spec).armies(attacker, defender, more)
+    given = read_armies(Given("battle", spec), attacker, defender, more)
     planning = Planning(given)
     setup = given.scenario().subject
     assert isinstance(setup, Setup)

@@ -9,7 +9,8 @@ from luckless.analysis.progress import Progress
 from luckless.cli.console import progress_bar
 from luckless.cli.given import Given
 from luckless.errors import BadInput, flag_for
-from luckless.files.building import HERE, house_rules_of, side, with_settings
+from luckless.files.building import HERE, house_rules_of, side
+from luckless.files.merging import with_settings
 from luckless.report.commands import rule_flag
 from luckless.report.page import Line
 from luckless.report.plan import Plan, Report, report

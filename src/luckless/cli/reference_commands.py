@@ -7,7 +7,7 @@ from luckless.cli.console import write
 from luckless.cli.flags import with_flags
 from luckless.cli.given import Given
 from luckless.cli.output import Output
-from luckless.files.building import Spec
+from luckless.files.merging import Spec
 from luckless.files.names import accepted
 from luckless.report.page import Line
 from luckless.report.rules import rules_page

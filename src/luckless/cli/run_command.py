@@ -13,8 +13,9 @@ from luckless.cli.console import complain, note, on_terminal, progress_bar, writ
 from luckless.cli.flags import one_of, with_flags
 from luckless.cli.output import Output, report_mismatches
 from luckless.errors import BadInput
-from luckless.files.building import HERE, Spec, build, overridden
+from luckless.files.building import HERE, build
 from luckless.files.editions import edition_of
+from luckless.files.merging import Spec, overridden
 from luckless.files.settings import group_settings
 from luckless.report import markdown, rows
 from luckless.report.words import counted

@@ -7,17 +7,17 @@ from typing import Any
 from luckless.analysis.scenario import Campaign, Scenario
 from luckless.errors import BadInput
 from luckless.files.editions import edition_of
-from luckless.files.sides import army_of, checked_name, long_form
+from luckless.files.merging import Spec, with_settings
+from luckless.files.sides import army_of, checked_name
 from luckless.rules import point_luck
 from luckless.rules.army import Army
 from luckless.rules.edition import DEFAULT_EDITION, Edition
-from luckless.rules.house_rules import HouseRules, rules_for
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.orders import Orders
-from luckless.rules.protocol import ROLES, check_faces
+from luckless.rules.protocol import check_faces
 from luckless.rules.raid import set_up_raid
 from luckless.rules.setup import RaidTarget, Setup, set_up
 
-Spec = dict[str, Any]
 HERE = Path()
 
 _NO_HOUSE_RULES = HouseRules()
@@ -29,42 +29,6 @@ _EXAMPLES = {
     "units": "units: 3",
     "target": "target: 2",
 }
-_SETTINGS_FOR = {"battle": ("edition", "luck"), "odds": ("edition",), "raid": ("edition", "luck"), "point_luck": ()}
-
-
-def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
-    """`over` wins, key by key within the sides, the house rules and `expect`."""
-    spec = {**base, **over}
-    for key in base.keys() & over.keys():
-        if key in ROLES:
-            spec[key] = long_form(base[key]) | long_form(over[key])
-        elif key in ("house_rules", "expect"):
-            spec[key] = base[key] | over[key]
-    return spec
-
-
-def overridden(spec: Spec, flags: Spec) -> Spec:
-    """Flags win over a file. Other rolls or another kind of luck make another fight, so its record is dropped."""
-    other_luck = flags.get("luck") not in (None, spec.get("luck", "none")) and spec["kind"] != "point_luck"
-    if other_luck or "dice" in flags or ("seed" in flags and "dice" in spec):
-        spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers", "unfinished")}
-    return merged(spec, flags)
-
-
-def with_settings(spec: Spec, settings: Mapping[str, Any]) -> tuple[Spec, tuple[str, ...]]:
-    """Fill in what the scenario leaves open from the group's settings, and say what that was."""
-    used, kind = [], spec.get("kind", "battle")
-    for key in (*_SETTINGS_FOR[kind], *rules_for(kind)):
-        if key in settings and key not in spec:
-            value = settings[key]
-            spec = {**spec, key: value}
-        elif key in settings.get("house_rules", ()) and key not in spec.get("house_rules", ()):
-            value = settings["house_rules"][key]
-            spec = merged(spec, {"house_rules": {key: value}})
-        else:
-            continue
-        used.append(f"{key}: {value.name if isinstance(value, Edition) else str(value).lower()}")
-    return spec, tuple(used)
 
 
 def build(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = None) -> Scenario:

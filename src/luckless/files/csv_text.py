@@ -10,7 +10,7 @@ from typing import Any
 from luckless.errors import BadInput, quoted, suggestion
 from luckless.files import names
 from luckless.files.document import Document
-from luckless.files.models import AnyScenario
+from luckless.files.models import ANY_KEYS
 from luckless.files.text import MOST_BYTES
 from luckless.files.values import key_of, plain
 from luckless.rules.army import SIDE_KEYS
@@ -19,7 +19,7 @@ from luckless.rules.protocol import ROLES
 
 _HEADER_WITHIN = 30  # rows
 _COLUMNS: dict[str, tuple[str, ...]] = {
-    **{key: (key,) for key in AnyScenario.__annotations__ if key not in ("house_rules", "expect")},
+    **{key: (key,) for key in ANY_KEYS if key not in ("house_rules", "expect")},
     **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), ("note",)),
     **{role: (role, "units") for role in ROLES},
     **{f"{role}_{key}": (role, key) for role in ROLES for key in SIDE_KEYS},

@@ -1,9 +1,9 @@
 """Data read from a file, able to say on which line each part of it stood."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from luckless.errors import BadInput, KeyPath
+from luckless.errors import BadInput, KeyPath, quoted
 from luckless.files.values import key_of
 
 
@@ -12,6 +12,9 @@ class Repeated:
 
     def __init__(self, key: str) -> None:
         self.key = key
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class LinedMap(dict[Any, Any]):
@@ -30,7 +33,7 @@ def line_of(data: object, path: KeyPath, line: int) -> int:
         data = data() if callable(data) else data
         if isinstance(data, LinedMap):
             # The last match, so that a repeated key is reported where it is repeated.
-            keys = [key for key in data if key_of(getattr(key, "key", key)) == key_of(str(step))]
+            keys = [key for key in data if key_of(str(key)) == key_of(str(step))]
             if keys:
                 data, line = data[keys[-1]], data.lines[keys[-1]]
             elif step != "units":  # a side may leave this level out
@@ -62,3 +65,16 @@ class Document(NamedTuple):
 
     def placed(self, error: BadInput) -> BadInput:
         return error if error.where else error.at(self.where(error.path))
+
+
+def entries_of(mapping: object) -> Iterator[tuple[str, Any, Any]]:
+    """Each key in its plain form and as it was typed, with its value. No key may stand twice."""
+    if not isinstance(mapping, dict):
+        raise BadInput(f"{quoted(mapping)} is not a mapping. Write keys and values here, as in 'key: value'.")
+    seen = set()
+    for typed, value in mapping.items():
+        key = key_of(str(typed))
+        if key in seen or isinstance(typed, Repeated):
+            raise BadInput("this key is there twice. Remove one, or join them.", key)
+        seen.add(key)
+        yield key, typed, value

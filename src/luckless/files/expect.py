@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from luckless.errors import BadInput, KeyPath, suggestion
 from luckless.files import values
-from luckless.files.checking import tidy_keys
+from luckless.files.document import entries_of
 from luckless.files.names import unit_named
 from luckless.files.shorthand import read_army
+from luckless.files.text import DEEPEST, too_deep
 from luckless.rules.edition import Edition
 
 _UNIT_COUNTS = {"survivors", "rebuilding", "lost", "carryover", "first_hits", "left"}
@@ -38,7 +39,7 @@ def mismatches(
     expect: Mapping[str, Any], result: Mapping[str, Any], tolerance: float, edition: Edition
 ) -> list[Mismatch]:
     try:
-        return list(_Comparison(tolerance, edition).differences(tidy_keys(expect), result, ()))
+        return list(_Comparison(tolerance, edition).differences(_tidied(expect), result, ()))
     except BadInput as error:
         raise error.inside("expect") from None
 
@@ -95,3 +96,18 @@ class _Comparison(NamedTuple):
 def _as_list(expected: Any) -> Any:
     """A spreadsheet's cell holds a list as text."""
     return expected.replace(",", " ").replace(";", " ").split() if isinstance(expected, str) else expected
+
+
+def _tidied(value: Any, depth: int = 0) -> Any:
+    """With every key in its plain form."""
+    if depth > DEEPEST:
+        raise too_deep()
+    if not isinstance(value, dict | list):
+        return value
+    tidied = {}
+    for key, item in ((k, v) for k, _, v in entries_of(value)) if isinstance(value, dict) else enumerate(value):
+        try:
+            tidied[key] = _tidied(item, depth + 1)
+        except BadInput as error:
+            raise (error.inside(key) if depth < 4 else error) from None
+    return tidied if isinstance(value, dict) else list(tidied.values())

@@ -1,227 +1,165 @@
 """The shape of every file that users write. `luckless schema` and all checking come from these."""
 
-from typing import Annotated, Any, Literal, get_type_hints
+from functools import partial
+from typing import Annotated, Any, get_type_hints
 
-from pydantic import ConfigDict, Discriminator, Field, Tag, with_config
-from typing_extensions import TypedDict
+from pydantic import BeforeValidator, Field
 
-from luckless.files.sides import is_long_form
+from luckless.errors import nearest, suggestion
+from luckless.files import values
+from luckless.files.fields import (
+    Label,
+    Text,
+    Truth,
+    Wholes,
+    about,
+    by_shape,
+    choice,
+    listed,
+    named,
+    record,
+    shape,
+    switch,
+    whole,
+)
+from luckless.files.side_forms import is_long_form
 from luckless.rules import edition, house_rules
 from luckless.rules.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
 from luckless.rules.counts import Counts
-from luckless.rules.edition import BUILT_IN
+from luckless.rules.edition import BUILT_IN, DEFAULT_EDITION
+from luckless.rules.house_rules import RULINGS
 from luckless.rules.keys import Key
-from luckless.rules.protocol import Luck
+from luckless.rules.point_luck import BASE_GAME_ATTACKS, CARD_ATTACKS
+from luckless.rules.protocol import ROLES, Luck
 
-strict = with_config(ConfigDict(extra="forbid", strict=True))
-
-
-def shape(value: object) -> str:
-    """Which branch of a union a value is meant for."""
-    if isinstance(value, dict):
-        return "<mapping>"
-    return "<list>" if isinstance(value, list) else "<text>"
-
-
-def side_shape(value: object) -> str:
-    return "<side>" if isinstance(value, dict) and is_long_form(value) else shape(value)
-
-
-def about(description: str, **limits: Any) -> Any:
-    return Field(description=description, **limits)
-
-
-Text = Annotated[str, Tag("<text>")]
-Count = Annotated[int, Field(ge=0, le=MOST_UNITS)]
-Ipc = Annotated[int, Field(ge=0, le=MOST_IPC)]
-ByUnit = Annotated[dict[str, Count], Tag("<mapping>")]
-Units = Annotated[Text | ByUnit, Discriminator(shape)]
-Names = Annotated[Text | Annotated[list[str], Tag("<list>")], Discriminator(shape)]
-
-
-def _model(name: str, fields: dict[str, Any]) -> Any:
-    """For records that the rules declare."""
-    return strict(TypedDict(name, fields, total=False))  # type: ignore[operator]
+Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)
+_ARMY = {"<text>": Text, "<mapping>": named(Count)}
 
 
 def _side_field(key: Key) -> Any:
-    if key.kind == int | None:
-        return Annotated[int, about(key.description, ge=key.least, le=key.most)]
-    return Annotated[{Counts: Units, tuple[str, ...]: Names}.get(key.kind, key.kind), about(key.description)]
+    kinds = {
+        int | None: whole(key.least, key.most),
+        Counts: by_shape("'3 inf, 2 arm'", _ARMY),
+        tuple[str, ...]: by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)}),
+        bool: Truth,
+        str: Text,
+    }
+    return about(kinds[key.kind], key.description)
 
 
-Side: Any = _model("Side", {name: _side_field(key) for name, key in SIDE_KEYS.items()})
+def _stray_in_a_side(key: str) -> str | None:
+    return (
+        None
+        if nearest(key, SIDE_KEYS)
+        else f"Beside standing orders, units go under 'units'. {suggestion(key, SIDE_KEYS)}"
+    )
 
 
-AnySide = Annotated[Text | ByUnit | Annotated[Side, Tag("<side>")], Discriminator(side_shape)]
+def _side_shape(value: object) -> str:
+    return "<side>" if isinstance(value, dict) and is_long_form(value) else shape(value)
 
 
-HouseRules: Any = _model("HouseRules", get_type_hints(house_rules.HouseRules))
+Side = record("Side", {name: _side_field(key) for name, key in SIDE_KEYS.items()}, _stray_in_a_side)
+AnySide = by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": Side}, _side_shape)
+HouseRules = record("HouseRules", {rule: switch(kind) for rule, kind in get_type_hints(house_rules.HouseRules).items()})
+
+_UNIT = {
+    "kind": switch(edition.Kind),
+    "cost": whole(1, 1000),
+    "attack": Value,
+    "defence": Value,
+    "hits": whole(1, 2),
+    **dict.fromkeys(("label", "plural", "short"), Text),
+    "names": listed(Text),
+    "cargo": choice("small", "large", "never"),
+    "supported_by": listed(Text),
+    "defender_loses_before": Text,
+    **dict.fromkeys(("lost_last", "transport", "submarine", "destroyer"), Truth),
+    "bombards": Value,
+    "deck": whole(0, 100),
+    **dict.fromkeys(("needs_deck", "raids"), Truth),
+    "raid_bonus": Value,
+}
+_SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_type_hints(edition.Switches).items()}
+Unit, Switches = record("Unit", _UNIT), record("Switches", _SWITCHES)
+_TITLES = dict.fromkeys(("name", "title", "extends"), Label)
+EditionFile = record("EditionFile", {"format": whole(), **_TITLES, "switches": Switches, "units": named(Unit)})
+EditionKey = by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
+
+_SETTINGS = {
+    "format": whole(),
+    "edition": about(EditionKey, f"{', '.join(BUILT_IN)}, a file, or one written out."),
+    "luck": switch(Luck),
+    "house_rules": HouseRules,
+}
+_Tolerance = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(values.number)]
+_COMMON = {
+    "format": whole(),
+    "name": Label,
+    "note": about(Label, "Free text, which changes nothing."),
+    "house_rules": HouseRules,
+    "seed": about(whole(), "Fixes the rolls."),
+    "expect": about(named(Any), "A part of the JSON result, to check it against."),
+    "tolerance": about(_Tolerance, "How far numbers may differ from `expect`."),
+}
+_PLAYED = {
+    "dice": about(Wholes, "The rolls, in the order in which they are used."),
+    "answers": about(listed(Text), "The decisions of a saved fight."),
+    "unfinished": about(Truth, "The saved fight stopped before its end."),
+}
+_ARMIES = dict.fromkeys(ROLES, AnySide)
+_RAID = {
+    "bombers": Units,
+    "aa": about(Truth, "Whether a gun fires at the bombers."),
+    "treasury": about(Ipc, "The victim's cash."),
+    "territory_value": about(Ipc, "Limits a raid in the editions that say so."),
+    "max_damage": about(Ipc, "The most that the target can still take."),
+    "repair": Truth,
+    "cash": about(Ipc, "The raider's treasury."),
+}
+_CARD = {
+    "attack": choice(*CARD_ATTACKS, *BASE_GAME_ATTACKS),
+    "units": about(Units, "The attacker's battle units or squadrons."),
+    "moves": Count,
+    "target": about(Units, "The defender's battle units."),
+    "ship": about(Truth, "Whether the target is a ship, for victory points."),
+    "placement": Wholes,
+    "stop_after": Count,
+    "dice": Wholes,
+}
+_ODDS = {
+    "then": about(listed(AnySide, most=10), "Further attacks on what is left of the defence."),
+    "counter": about(AnySide, "An attack on the units that took the territory."),
+    "sample": about(whole(1, 1_000_000), "Estimate from this many battles instead of solving."),
+}
+KEYS_OF_KIND = {
+    "battle": _COMMON | _SETTINGS | _ARMIES | _PLAYED | {"kind": choice("battle")},
+    "raid": _COMMON | _SETTINGS | _RAID | _PLAYED | {"kind": choice("raid")},
+    "point_luck": _COMMON | _CARD | {"kind": choice("point_luck")},
+    "odds": _COMMON | _SETTINGS | _ARMIES | _ODDS | {"kind": choice("odds")},
+}
+ANY_KEYS = _COMMON | _SETTINGS | _ARMIES | _PLAYED | _RAID | _CARD | _ODDS | {"kind": choice(*KEYS_OF_KIND)}
 
 
-Value = Annotated[int, Field(ge=0, le=6)]
+def _stray(kind: str | None, key: str) -> str | None:
+    if key in RULINGS:
+        return "Put it under house_rules."
+    if kind and key in SIDE_KEYS and "attacker" in KEYS_OF_KIND[kind]:
+        return "Put it under attacker or defender, beside 'units'."
+    return next(
+        (f"It belongs to 'kind: {other}'." for other, keys in KEYS_OF_KIND.items() if kind and key in keys), None
+    )
 
 
-@strict
-class Unit(TypedDict, total=False):
-    kind: Literal["ground", "air", "sea", "gun", "building"]
-    cost: Annotated[int, Field(ge=1, le=1000)]
-    attack: Value
-    defence: Value
-    hits: Annotated[int, Field(ge=1, le=2)]
-    label: str
-    plural: str
-    short: str
-    names: list[str]
-    cargo: Literal["small", "large", "never"]
-    supported_by: list[str]
-    defender_loses_before: str
-    lost_last: bool
-    transport: bool
-    submarine: bool
-    destroyer: bool
-    bombards: Value
-    deck: Annotated[int, Field(ge=0, le=100)]
-    needs_deck: bool
-    raids: bool
-    raid_bonus: Value
+KINDS = {
+    kind: record(kind.title().replace("_", ""), keys, partial(_stray, kind)) for kind, keys in KEYS_OF_KIND.items()
+}
+Settings = record("Settings", _SETTINGS, partial(_stray, None))
+AnyScenario = record(
+    "AnyScenario", ANY_KEYS, partial(_stray, None), doc="The keys of every kind: what `defaults` may hold."
+)
 
-
-Switches: Any = _model("Switches", get_type_hints(edition.Switches) | {"aa_shots_per_gun": Count})
-
-
-Label = Annotated[str | int, Tag("<text>")]  # 1942 may be written as a number
-
-
-@strict
-class EditionFile(TypedDict, total=False):
-    format: int
-    name: Label
-    title: Label
-    extends: Label
-    switches: Switches
-    units: dict[str, Unit]
-
-
-EditionKey = Annotated[Label | Annotated[EditionFile, Tag("<mapping>")], Discriminator(shape)]
-
-
-@strict
-class Settings(TypedDict, total=False):
-    format: int
-    edition: Annotated[EditionKey, about(f"{', '.join(BUILT_IN)}, a file, or one written out.")]
-    luck: Luck
-    house_rules: HouseRules
-
-
-@strict
-class Common(TypedDict, total=False):
-    format: int
-    name: Label
-    note: Annotated[Label, about("Free text, which changes nothing.")]
-    house_rules: HouseRules
-    seed: Annotated[int, about("Fixes the rolls.")]
-    expect: Annotated[dict[str, Any], about("A part of the JSON result, to check it against.")]
-    tolerance: Annotated[float, about("How far numbers may differ from `expect`.", ge=0, allow_inf_nan=False)]
-
-
-@strict
-class Played(TypedDict, total=False):
-    dice: Annotated[list[int], about("The rolls, in the order in which they are used.")]
-    answers: Annotated[list[str], about("The decisions of a saved fight.")]
-    unfinished: Annotated[bool, about("The saved fight stopped before its end.")]
-
-
-@strict
-class Armies(TypedDict, total=False):
-    attacker: AnySide
-    defender: AnySide
-
-
-@strict
-class Battle(Common, Settings, Armies, Played, total=False):
-    kind: Literal["battle"]
-
-
-@strict
-class RaidKeys(TypedDict, total=False):
-    bombers: Annotated[int, Field(ge=1, le=MOST_UNITS)]
-    aa: Annotated[bool, about("Whether a gun fires at the bombers.")]
-    treasury: Annotated[Ipc, about("The victim's cash.")]
-    territory_value: Annotated[Ipc, about("Limits a raid in the editions that say so.")]
-    max_damage: Annotated[Ipc, about("The most that the target can still take.")]
-    repair: bool
-    cash: Annotated[Ipc, about("The raider's treasury.")]
-
-
-@strict
-class Raid(Common, Settings, RaidKeys, Played, total=False):
-    kind: Literal["raid"]
-
-
-@strict
-class CardKeys(TypedDict, total=False):
-    attack: Literal[
-        "battleship",
-        "bombers",
-        "fighters_vs_bombers",
-        "interception",
-        "fighter_vs_unarmed",
-        "battalions",
-        "armed_fighters",
-    ]
-    units: Annotated[int, about("The attacker's battle units or squadrons.", ge=1, le=MOST_UNITS)]
-    moves: Count
-    target: Annotated[int, about("The defender's battle units.", ge=1, le=MOST_UNITS)]
-    ship: Annotated[bool, about("Whether the target is a ship, for victory points.")]
-    placement: list[int]
-    stop_after: Count
-    dice: list[int]
-
-
-@strict
-class PointLuck(Common, CardKeys, total=False):
-    kind: Literal["point_luck"]
-
-
-@strict
-class OddsKeys(TypedDict, total=False):
-    then: Annotated[list[AnySide], about("Further attacks on what is left of the defence.", max_length=10)]
-    counter: Annotated[AnySide, about("An attack on the units that took the territory.")]
-    sample: Annotated[int, about("Estimate from this many battles instead of solving.", ge=1, le=1_000_000)]
-
-
-@strict
-class Odds(Common, Settings, Armies, OddsKeys, total=False):
-    kind: Literal["odds"]
-
-
-@strict
-class AnyScenario(Common, Settings, Armies, Played, RaidKeys, CardKeys, OddsKeys, total=False):
-    """The keys of every kind: what `defaults` may hold."""
-
-    kind: Literal["battle", "raid", "point_luck", "odds"]
-
-
-KINDS: dict[str, type] = {"battle": Battle, "raid": Raid, "point_luck": PointLuck, "odds": Odds}
-
-
-@strict
-class PowerEntry(TypedDict):
-    ipc: Annotated[int, Field(ge=0)]
-    rebuilding: list[str]
-
-
-@strict
-class LedgerEntry(TypedDict):
-    what: str
-    before: dict[str, PowerEntry]
-
-
-@strict
-class LedgerFile(TypedDict):
-    format: int
-    edition: EditionKey
-    powers: dict[str, PowerEntry]
-    entries: list[LedgerEntry]
-    entry_count: int
+_Powers = named(record("PowerEntry", {"ipc": whole(0), "rebuilding": listed(Text)}, complete=True))
+_Entries = listed(record("LedgerEntry", {"what": Text, "before": _Powers}, complete=True))
+_LEDGER = {"format": whole(), "edition": EditionKey, "powers": _Powers, "entries": _Entries, "entry_count": whole()}
+LedgerFile = record("LedgerFile", _LEDGER, complete=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from luckless.files.editions import edition_key
-from luckless.files.sides import side_of
+from luckless.files.side_forms import side_of
 from luckless.files.text import FORMAT
 from luckless.files.writing import write_whole
 from luckless.rules.house_rules import rules_for

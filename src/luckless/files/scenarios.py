@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from luckless.errors import BadInput, how_to_set, quoted, suggestion
+from luckless.errors import BadInput, how_to_set, suggestion
 from luckless.files import models, names, values
-from luckless.files.building import HERE, Spec, merged
-from luckless.files.checking import checked, tidy_key
-from luckless.files.document import Document
+from luckless.files.building import HERE
+from luckless.files.checking import checked, checked_scenario
+from luckless.files.document import Document, entries_of
+from luckless.files.merging import Spec
 from luckless.files.reading import FORMATS, documents
 from luckless.files.settings import SETTINGS_FILE
-from luckless.files.sides import LONGEST_NAME, is_long_form
+from luckless.files.side_forms import is_long_form
+from luckless.files.sides import LONGEST_NAME
 from luckless.files.text import as_text, opened
 
 _FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")
@@ -100,7 +102,7 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
                 yield from unpacked(document.part(i), False)
             return
         if isinstance(data, str) or (isinstance(data, dict) and "attacker" not in data and "kind" not in data):
-            keys = {values.key_of(str(getattr(key, "key", key))) for key in data} if isinstance(data, dict) else set()
+            keys = {values.key_of(str(key)) for key in data} if isinstance(data, dict) else set()
             if keys & {"defaults", "scenarios"}:
                 # Bad defaults end the file: its scenarios would be fought without them.
                 parts = _file_parts(document)
@@ -124,10 +126,8 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
 
 def _file_parts(document: Document) -> dict[str, Document]:
     parts = {}
-    seen: set[str] = set()
     try:
-        for typed in document.data:
-            key = tidy_key(typed, seen)
+        for key, typed, _ in entries_of(document.data):
             if key not in _FILE_KEYS and not key.startswith("x_"):
                 raise BadInput(f"this key is unknown here. {suggestion(key, _FILE_KEYS[:3])}", key)
             parts[key] = document.part(typed)
@@ -163,29 +163,3 @@ def _other_sort(data: dict[Any, Any] | str, keys: set[str]) -> str | None:
     ):
         return _ROSTER
     return None
-
-
-def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
-    if isinstance(data, BadInput):
-        raise data
-    if not isinstance(data, dict):
-        raise BadInput(f"{quoted(data)} is not a scenario. One looks like: {{attacker: 3 inf, defender: 2 inf}}")
-    kind = data.get("kind")
-    if not isinstance(kind, str) or kind not in models.KINDS:
-        kind = _kind(data, defaults)
-    spec: Spec = checked(models.KINDS[kind], data)
-    if defaults:
-        fitting = models.KINDS[kind].__annotations__
-        spec = merged({key: value for key, value in defaults.items() if key in fitting}, spec)
-    spec["kind"] = kind
-    return spec
-
-
-def _kind(data: dict[Any, Any], defaults: Spec | None) -> str:
-    for key, value in data.items():
-        if isinstance(key, str) and key.strip().lower() == "kind" and value not in (None, ""):
-            try:
-                return values.choice(value, list(models.KINDS))
-            except BadInput as error:
-                raise error.inside("kind") from None
-    return str(defaults.get("kind", "battle")) if defaults else "battle"

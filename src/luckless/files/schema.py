@@ -1,6 +1,7 @@
 """The JSON Schema of scenario files, for editors."""
 
-from typing import Any
+from types import GenericAlias
+from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
@@ -8,14 +9,14 @@ from luckless.files import models
 
 
 def schema() -> dict[str, Any]:
-    everything: Any = models.Battle | models.Raid | models.PointLuck | models.Odds | models.AnyScenario
+    everything: Any = GenericAlias(tuple, (*models.KINDS.values(), models.AnyScenario))
     parts = _loosened(TypeAdapter(everything).json_schema()["$defs"])
 
     def part(name: str, *required: str) -> dict[str, Any]:
         return {"$ref": f"#/$defs/{name}", **({"required": list(required)} if required else {})}
 
     # Where defaults may apply, any key may be left out.
-    loose = {"anyOf": [part(model.__name__) for model in models.KINDS.values()]}
+    loose = {"anyOf": [part(get_args(model)[0].__name__) for model in models.KINDS.values()]}
     defaults = {
         "type": "object",
         "properties": {"defaults": part("AnyScenario")},

@@ -7,32 +7,19 @@ from typing import Any
 from luckless.errors import BadInput, quoted
 from luckless.files.names import unit_named
 from luckless.files.shorthand import read_army, read_names
-from luckless.files.values import key_of
+from luckless.files.side_forms import is_file_name, long_form
 from luckless.rules.army import SIDE_KEYS, Army, check_key
 from luckless.rules.counts import Counts
 from luckless.rules.edition import Edition
 from luckless.rules.protocol import ROLES
 
 LONGEST_NAME = 1000
-ROSTER_ENDINGS = (".yaml", ".yml", ".json")
-
-
-def is_long_form(side: Mapping[Any, Any]) -> bool:
-    return "units" in side or any(isinstance(key, str) and key_of(key) in SIDE_KEYS for key in side)
-
-
-def long_form(side: Any) -> dict[str, Any]:
-    return side if isinstance(side, dict) and not SIDE_KEYS.keys().isdisjoint(side) else {"units": side}
 
 
 def checked_name(name: str) -> str:
     if len(name) > LONGEST_NAME:
         raise BadInput(f"a name is at most {LONGEST_NAME:,} characters long. Put the rest under note.", "name")
     return name
-
-
-def is_file_name(text: object) -> bool:
-    return isinstance(text, str) and text[-6:].rstrip().lower().endswith(ROSTER_ENDINGS)
 
 
 def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
@@ -119,11 +106,3 @@ def _roster(edition: Edition, path: Path, role: str) -> Army:
         return army_of(edition, side, role, path.parent)
     except BadInput as error:
         raise document.placed(error) from None
-
-
-def side_of(edition: Edition, army: Army) -> str | dict[str, Any]:
-    """The army as a scenario writes it."""
-    side: dict[str, Any] = {"units": edition.spell(army.units, army.cargo)}
-    for key, value in army.keys_set().items():
-        side[key] = dict(value) if isinstance(value, Mapping) else list(value) if isinstance(value, tuple) else value
-    return side if len(side) > 1 else side["units"]

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from luckless.errors import BadInput, quoted, suggestion
 
@@ -19,6 +20,7 @@ def plain(text: str) -> str:
     return text.strip()
 
 
+@lru_cache(maxsize=512)
 def key_of(text: str) -> str:
     """'Keep land', 'keep-land' and 'keepLand' are all keep_land."""
     return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", plain(text))).lower()
@@ -72,3 +74,12 @@ def wholes(value: object) -> list[int]:
     if isinstance(value, str):
         value = re.findall(r"[^\s,;/\[\]]+", plain(value))
     return [whole(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def whole_between(least: int, most: int = 10**9) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not least <= (value := whole(text.strip())) <= most:
+            raise BadInput(f"{value} is out of range. Use a number from {least} to {most:,}.")
+        return value
+
+    return read

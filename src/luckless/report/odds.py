@@ -6,18 +6,11 @@ from itertools import pairwise
 from luckless.analysis.odds.campaign import Forecast, Standing
 from luckless.analysis.scenario import Campaign, Scenario
 from luckless.report.page import BAR, GAP, Grid, Line, Page
-from luckless.report.words import LUCK, OUTCOMES, army_line, capital, heading, seed_line
+from luckless.report.words import LUCK, OUTCOMES, army_line, capital, heading, percent, seed_line
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _BANDS = 5  # of the chart, for each side, beside "none"
 _ALWAYS_SHOWN = ("attacker_wins", "defender_wins", "both_destroyed")
-
-
-def percent(chance: float, other: float, exact: bool = True) -> str:
-    """`other` is the chance of everything else. 0% and 100% are kept for what is impossible or certain."""
-    if exact and not (chance and other):
-        return "100%" if chance else "0%"
-    return "<0.1%" if chance < 0.001 else ">99.9%" if other < 0.001 else f"{chance:.1%}"
 
 
 def _is_exact(forecast: Forecast) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from luckless.errors import printable
-from luckless.report.words import LUCK, OUTCOMES, counted
+from luckless.report.words import LUCK, OUTCOMES, counted, percent
 
 Result = Mapping[str, Any]
 
@@ -38,8 +38,6 @@ def summary(result: Result, number: int) -> list[str]:
     elif result["kind"] == "raid":
         what = f"raid: {result['ipc_damage']} damage"
     elif result["kind"] == "odds":
-        from luckless.report.odds import percent
-
         chances = []
         for odds in result.get("by_luck", {"": result}).values():
             wins, exact = odds["outcomes"]["attacker_wins"], not odds["error_bound"] and "sample" not in odds

@@ -71,3 +71,10 @@ def heading(scenario: Scenario | None, setup: Setup, luck: str = "") -> Page:
 
 def seed_line(seed: int | None) -> Page:
     return [] if seed is None else [Line(f"Seed {seed}: --seed {seed} rolls the same dice again.")]
+
+
+def percent(chance: float, other: float, exact: bool = True) -> str:
+    """`other` is the chance of everything else. 0% and 100% are kept for what is impossible or certain."""
+    if exact and not (chance and other):
+        return "100%" if chance else "0%"
+    return "<0.1%" if chance < 0.001 else ">99.9%" if other < 0.001 else f"{chance:.1%}"

@@ -1,0 +1,106 @@
+"""The types of a file's values, for pydantic. Each first reads a value as people write it, then checks it strictly."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, Literal, Union, cast, get_args
+
+from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, with_config
+from typing_extensions import TypedDict
+
+from luckless.errors import BadInput, quoted, suggestion
+from luckless.files import values
+from luckless.files.document import entries_of
+
+_SPELLINGS = {"defense": "defence"}
+_MEANT_WHEN_BLANK = ("name", "what", "defender_loses_before")
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise BadInput(f"{quoted(value)} is not text. Write text here, in quotes if need be.")
+    return value
+
+
+def _label(value: object) -> str | int:
+    """1942 may be written as a number."""
+    if type(value) is float and abs(value) < 1e30:
+        return str(int(value) if value.is_integer() else value)
+    return value if type(value) is int else _text(value)
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+Label = Annotated[str | int, BeforeValidator(_label)]
+Truth = Annotated[bool, BeforeValidator(values.truth)]
+Wholes = Annotated[list[int], BeforeValidator(values.wholes)]
+
+
+def about(kind: Any, description: str) -> Any:
+    return Annotated[kind, Field(description=description)]
+
+
+def whole(least: int | None = None, most: int | None = None) -> Any:
+    return Annotated[int, Field(ge=least, le=most), BeforeValidator(values.whole)]
+
+
+def choice(*words: str) -> Any:
+    return Annotated[Literal[words], BeforeValidator(partial(values.choice, choices=words))]
+
+
+def switch(kind: Any) -> Any:
+    """For the rules' own types: true or false, or one of some words."""
+    return Truth if kind is bool else choice(*get_args(kind))
+
+
+def listed(item: Any, most: int | None = None) -> Any:
+    """One item may stand for a list of one."""
+    as_list = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+    return Annotated[list[item], Field(max_length=most), as_list]
+
+
+def named(item: Any) -> Any:
+    """A mapping whose keys are names, which keep their spelling."""
+
+    def read(value: object) -> dict[str, Any]:
+        return {values.plain(str(typed)): entry for _, typed, entry in entries_of(value)}
+
+    return Annotated[dict[str, item], BeforeValidator(read)]
+
+
+def shape(value: object) -> str:
+    return "<mapping>" if isinstance(value, dict) else "<list>" if isinstance(value, list) else "<text>"
+
+
+def by_shape(example: str, shapes: dict[str, Any], shape_of: Callable[[Any], str] = shape) -> Any:
+    """A union whose branch is picked by the look of the value, so that an error speaks of that branch alone."""
+
+    def read(value: object) -> object:
+        if shape(value) not in shapes or not (isinstance(value, str | dict | list) or shapes["<text>"] is Label):
+            raise BadInput(f"{quoted(value)} cannot be used here. Write something like {example}.")
+        return value
+
+    branches = tuple(Annotated[kind, Tag(tag)] for tag, kind in shapes.items())
+    return Annotated[Union[branches], Discriminator(shape_of), BeforeValidator(read)]  # noqa: UP007 (built at run time)
+
+
+def record(
+    name: str,
+    fields: dict[str, Any],
+    hint: Callable[[str], str | None] | None = None,
+    complete: bool = False,
+    doc: str = "",
+) -> Any:
+    """A mapping with known keys, in any letter case. An empty value is one left out. `hint` helps with a stray key."""
+
+    def read(value: object) -> dict[str, Any]:
+        tidied = {}
+        for key, _, entry in entries_of(value):
+            key = _SPELLINGS.get(key, key)
+            if key not in fields:
+                raise BadInput(f"this key is unknown here. {(hint and hint(key)) or suggestion(key, fields)}", key)
+            if entry is not None and (type(entry) is not str or entry.strip() or key in _MEANT_WHEN_BLANK):
+                tidied[key] = entry
+        return tidied
+
+    model = cast(Any, TypedDict)(name, fields, total=complete)
+    model.__doc__ = doc
+    return Annotated[with_config(ConfigDict(extra="forbid", strict=True))(model), BeforeValidator(read)]

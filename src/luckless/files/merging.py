@@ -1,0 +1,49 @@
+"""Laying one scenario over another: flags over a file, a file over its defaults and the group's settings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from luckless.files.side_forms import long_form
+from luckless.rules.edition import Edition
+from luckless.rules.house_rules import rules_for
+from luckless.rules.protocol import ROLES
+
+Spec = dict[str, Any]
+
+
+_SETTINGS_FOR = {"battle": ("edition", "luck"), "odds": ("edition",), "raid": ("edition", "luck"), "point_luck": ()}
+
+
+def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
+    """`over` wins, key by key within the sides, the house rules and `expect`."""
+    spec = {**base, **over}
+    for key in base.keys() & over.keys():
+        if key in ROLES:
+            spec[key] = long_form(base[key]) | long_form(over[key])
+        elif key in ("house_rules", "expect"):
+            spec[key] = base[key] | over[key]
+    return spec
+
+
+def overridden(spec: Spec, flags: Spec) -> Spec:
+    """Flags win over a file. Other rolls or another kind of luck make another fight, so its record is dropped."""
+    other_luck = flags.get("luck") not in (None, spec.get("luck", "none")) and spec["kind"] != "point_luck"
+    if other_luck or "dice" in flags or ("seed" in flags and "dice" in spec):
+        spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers", "unfinished")}
+    return merged(spec, flags)
+
+
+def with_settings(spec: Spec, settings: Mapping[str, Any]) -> tuple[Spec, tuple[str, ...]]:
+    """Fill in what the scenario leaves open from the group's settings, and say what that was."""
+    used, kind = [], spec.get("kind", "battle")
+    for key in (*_SETTINGS_FOR[kind], *rules_for(kind)):
+        if key in settings and key not in spec:
+            value = settings[key]
+            spec = {**spec, key: value}
+        elif key in settings.get("house_rules", ()) and key not in spec.get("house_rules", ()):
+            value = settings["house_rules"][key]
+            spec = merged(spec, {"house_rules": {key: value}})
+        else:
+            continue
+        used.append(f"{key}: {value.name if isinstance(value, Edition) else str(value).lower()}")
+    return spec, tuple(used)
