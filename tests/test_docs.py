@@ -10,7 +10,7 @@ from support import COMMAND, ROOT, keys_in
 from support.picture import PICTURE, picture
 
 from luckless.files import models
-from luckless.report import shapes
+from luckless.report.json import types as shapes
 
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]

@@ -11,7 +11,7 @@ __all__ = ["BadInput", "BattleResult", "OddsResult", "PointLuckResult", "RaidRes
 if TYPE_CHECKING:
     from luckless.api import resolve
     from luckless.errors import BadInput
-    from luckless.report.shapes import BattleResult, OddsResult, PointLuckResult, RaidResult, Result
+    from luckless.report.json.types import BattleResult, OddsResult, PointLuckResult, RaidResult, Result
 else:
 
     def __getattr__(name: str) -> Any:
@@ -20,5 +20,5 @@ else:
             raise AttributeError(f"module 'luckless' has no attribute {name!r}")
         from importlib import import_module
 
-        module = {"resolve": "api", "BadInput": "errors"}.get(name, "report.shapes")
+        module = {"resolve": "api", "BadInput": "errors"}.get(name, "report.json.types")
         return getattr(import_module(f"luckless.{module}"), name)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from luckless.files.building import build
 from luckless.files.checking import checked_scenario
-from luckless.report.shapes import Result
+from luckless.files.scenarios import build
+from luckless.report.json.types import Result
 from luckless.resolving import resolved
 
 

@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from luckless.analysis.dice import Tape
-from luckless.analysis.fight import CardFight, Fight, card_session, fight
-from luckless.analysis.progress import Progress, unheard
-from luckless.analysis.scenario import Campaign, Scenario
-from luckless.report import data
-from luckless.rules.edition import DEFAULT_EDITION, built_in
-from luckless.rules.setup import Setup
+from luckless.play.dice import Tape
+from luckless.play.fight import CardFight, Fight, card_session, fight
+from luckless.progress import Progress, unheard
+from luckless.report.json import fight as data
+from luckless.rules.editions.edition import DEFAULT_EDITION, built_in
+from luckless.rules.forces.setup import Setup
+from luckless.scenario import Campaign, Scenario
 
 if TYPE_CHECKING:
-    from luckless.analysis.odds.campaign import Forecast
+    from luckless.odds.campaign import Forecast
 
 
 class Resolved(NamedTuple):
@@ -25,7 +25,7 @@ def resolved(scenario: Scenario, progress: Progress = unheard) -> Resolved:
     if isinstance(subject, Setup):
         return described(scenario, fight(subject, Tape(scenario.seed, scenario.dice), scenario.answers))
     if isinstance(subject, Campaign):
-        from luckless.analysis.odds.campaign import forecasts
+        from luckless.odds.campaign import forecasts
 
         return described(scenario, forecasts(subject, scenario.seed, progress))
     return described(scenario, card_session(subject, Tape(scenario.seed, scenario.dice)).finish())

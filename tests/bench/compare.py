@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from support.random_battles import random_battle, random_card, random_chain, random_raid, with_a_past, with_answers
 
-from luckless.rules.edition import BUILT_IN
+from luckless.rules.editions.edition import BUILT_IN
 
 
 def scenarios(count, seed):

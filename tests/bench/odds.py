@@ -10,9 +10,9 @@ from statistics import median
 
 from timing import CASES, LUCKLESS, in_turns, process, report, seconds
 
-from luckless.analysis.odds import solver
-from luckless.analysis.odds.campaign import forecasts
-from luckless.files.building import build
+from luckless.files.scenarios import build
+from luckless.odds import solver
+from luckless.odds.campaign import forecasts
 
 IMPORTS = [sys.executable, "-c", "import numpy, typer, rich.table, pydantic"]
 WHOLE_PROCESS = {"land150": "at most 2", "sea20": "at most 2.5", "sea35": "at most 6"}
@@ -23,7 +23,7 @@ parser.add_argument("--peer", type=Path, help="the folder of a built aacalc2")
 parser.add_argument("--numpy", action="store_true", help="time the kernel that is used without a compiler")
 arguments = parser.parse_args()
 if arguments.numpy:
-    from luckless.analysis.odds import kernel_numpy
+    from luckless.odds import kernel_numpy
 
     solver.kernel = kernel_numpy
 battles = [json.loads(line) for line in (CASES / "speed.jsonl").read_text().splitlines()]
@@ -55,7 +55,7 @@ if arguments.peer:
         for battle in battles:
             against_the_peer(peer, battle)
 
-without_kernel = "import sys; sys.modules['luckless.analysis.odds._kernel'] = None; import luckless.__main__"
+without_kernel = "import sys; sys.modules['luckless.odds._kernel'] = None; import luckless.__main__"
 luckless = [sys.executable, "-c", without_kernel] if arguments.numpy else LUCKLESS
 with tempfile.TemporaryDirectory() as folder:
     for battle in battles:

@@ -4,13 +4,13 @@ from itertools import product
 
 from timing import LUCKLESS, ONE_LINE_BATTLE, in_turns, process, report, seconds
 
-from luckless.analysis.fight import fight
-from luckless.analysis.plan.attack import plan_attack
-from luckless.analysis.plan.target import Rules
-from luckless.rules.army import Army
-from luckless.rules.edition import built_in
+from luckless.plan.attack import plan_attack
+from luckless.plan.target import Rules
+from luckless.play.fight import fight
+from luckless.rules.editions.edition import built_in
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import set_up
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.setup import set_up
 
 CLASSIC = built_in("classic")
 POOL = {"infantry": 40, "tank": 20, "fighter": 8, "bomber": 4}  # 38,745 forces

@@ -4,11 +4,11 @@ import sys
 
 from timing import ONE_LINE_BATTLE, in_turns, process, report
 
-from luckless.analysis.fight import fight
-from luckless.rules.army import Army
-from luckless.rules.edition import built_in
+from luckless.play.fight import fight
+from luckless.rules.editions.edition import built_in
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import set_up
 from luckless.rules.orders import Orders
-from luckless.rules.setup import set_up
 
 IMPORTS = "import typer, rich.table, pydantic\nclass Model(pydantic.BaseModel):\n    count: int"
 

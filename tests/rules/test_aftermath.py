@@ -8,11 +8,11 @@ from support import battle, odds
 from support.random_battles import random_battle, random_chain, units_of
 
 from luckless import resolve
-from luckless.analysis.dice import Tape
-from luckless.analysis.fight import fight
-from luckless.files.building import build
-from luckless.rules.army import Army
-from luckless.rules.edition import BUILT_IN, built_in
+from luckless.files.scenarios import build
+from luckless.play.dice import Tape
+from luckless.play.fight import fight
+from luckless.rules.editions.edition import BUILT_IN, built_in
+from luckless.rules.forces.army import Army
 from luckless.rules.orders import Orders
 
 ROLES = ("attacker", "defender")

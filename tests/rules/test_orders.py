@@ -8,8 +8,8 @@ from support import battle, odds
 from support.slow_walk import walk
 from support.terminal import DOWN, ENTER, Terminal
 
-from luckless.files.building import build
-from luckless.rules.edition import BUILT_IN
+from luckless.files.scenarios import build
+from luckless.rules.editions.edition import BUILT_IN
 
 CONVOY = {"units": "1 sub, 2 trn (2 inf)", "order_of_loss": ["sub"], "save_transports": True}
 

@@ -1,10 +1,10 @@
 """Seeded battles of every sort."""
 
-from luckless.analysis.dice import Tape
-from luckless.analysis.fight import fight_session
 from luckless.errors import BadInput
-from luckless.files.building import build
-from luckless.rules.edition import built_in
+from luckless.files.scenarios import build
+from luckless.play.dice import Tape
+from luckless.play.fight import fight_session
+from luckless.rules.editions.edition import built_in
 
 
 def some(rng, names, most, chance=0.6):

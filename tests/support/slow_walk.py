@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from luckless.rules import engine
+from luckless.rules.battle import engine
 from luckless.rules.protocol import Finished
 
 

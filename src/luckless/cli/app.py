@@ -11,16 +11,16 @@ from luckless.cli.console import on_terminal
 
 # Only the module of the command that was typed is loaded.
 _MODULES = {
-    "battle": "fight_commands",
-    "raid": "fight_commands",
-    "point-luck": "card_command",
-    "odds": "odds_command",
-    "plan": "plan_commands",
-    "run": "run_command",
-    "game": "game_commands",
-    "units": "reference_commands",
-    "rules": "reference_commands",
-    "schema": "reference_commands",
+    "battle": "battle",
+    "raid": "battle",
+    "point-luck": "point_luck",
+    "odds": "odds",
+    "plan": "plan",
+    "run": "run",
+    "game": "game",
+    "units": "units",
+    "rules": "units",
+    "schema": "units",
 }
 
 _HELP = """Axis & Allies battles without dice, with the arithmetic shown.
@@ -50,7 +50,7 @@ def _bare(
     ] = False,
 ) -> None:
     if context.invoked_subcommand is None and on_terminal() and sys.stdout.isatty():
-        from luckless.cli.menu import Menu
+        from luckless.cli.interactive.menu.main import Menu
 
         Menu().run()
     elif context.invoked_subcommand is None:
@@ -66,7 +66,7 @@ def application(words: list[str]) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_bare)
     for name in words[:1] if words and words[0] in _MODULES else _MODULES:
-        command = import_module(f"luckless.cli.{_MODULES[name]}").COMMANDS[name]
+        command = import_module(f"luckless.cli.commands.{_MODULES[name]}").COMMANDS[name]
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

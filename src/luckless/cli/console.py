@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from luckless.analysis.progress import Progress, unheard
 from luckless.errors import BadInput
+from luckless.progress import Progress, unheard
 
 _QUIET_FOR = 0.5  # seconds of work before a progress bar is worth showing
 
@@ -66,7 +66,7 @@ def progress_bar(what: str, counting: bool = False) -> Iterator[Progress]:
 def _bar(counting: bool) -> Any:
     from rich import progress
 
-    from luckless.report.terminal import console
+    from luckless.report.render.terminal import console
 
     amount = "{task.completed:,.0f}" if counting else "{task.percentage:.0f}%"
     return progress.Progress(

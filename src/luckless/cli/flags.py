@@ -11,8 +11,8 @@ from luckless.errors import BadInput, flag_for
 from luckless.files import values
 from luckless.files.values import whole_between
 from luckless.report.commands import side_flag
-from luckless.rules.army import MOST_UNITS, sided_keys
-from luckless.rules.edition import BUILT_IN
+from luckless.rules.editions.edition import BUILT_IN
+from luckless.rules.forces.army import MOST_UNITS, sided_keys
 from luckless.rules.house_rules import RULINGS, SETTINGS, rules_for
 from luckless.rules.keys import Key
 from luckless.rules.protocol import ROLES
@@ -42,7 +42,7 @@ def _expectation(text: str) -> dict[str, Any]:
         for key in reversed(field.split(".")):
             nested = {key: nested}
         return dict(nested)
-    from luckless.files.yaml_text import documents
+    from luckless.files.formats.yaml import documents
 
     data = next((document.data for document in documents(text, "--expect")), None)
     if not isinstance(data, dict):

@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from luckless.analysis.fight import CardFight, Fight
 from luckless.cli.console import note, write
 from luckless.errors import BadInput, printable, suggestion
+from luckless.play.fight import CardFight, Fight
 from luckless.report.page import Page
 from luckless.resolving import Resolved
-from luckless.rules.edition import BUILT_IN, built_in
+from luckless.rules.editions.edition import BUILT_IN, built_in
 
 _encode = json.JSONEncoder(check_circular=False).encode
 
@@ -39,10 +39,10 @@ class Output:
 
     def drawn(self, page: Page) -> str:
         if self.form == "markdown":
-            from luckless.report.markdown import drawn as as_markdown
+            from luckless.report.render.markdown import drawn as as_markdown
 
             return as_markdown(page)
-        from luckless.report.terminal import drawn
+        from luckless.report.render.terminal import drawn
 
         return drawn(page)
 
@@ -51,7 +51,7 @@ class Output:
             return _encode(data) + "\n"
         if self.form == "get":
             return "\n" if "error" in data else _bare(data, self.field) + "\n"
-        from luckless.report import rows
+        from luckless.report.render import rows
 
         heading = "" if self._has_heading else rows.csv_lines([rows.CSV_COLUMNS])
         self._has_heading = True
@@ -69,14 +69,14 @@ class Output:
 
 def page_of(done: Resolved, explain: bool = False) -> Page:
     if isinstance(done.done, Fight):
-        from luckless.report.battle import fight_page
+        from luckless.report.pages.battle import fight_page
 
         return fight_page(done.scenario, done.done, explain)
     if isinstance(done.done, CardFight):
-        from luckless.report.card import card_page
+        from luckless.report.pages.point_luck import card_page
 
         return card_page(done.scenario, done.done)
-    from luckless.report.odds import odds_page
+    from luckless.report.pages.odds import odds_page
 
     return odds_page(done.scenario, done.done)
 

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from luckless.analysis.plan.search import Interrupted
-from luckless.analysis.plan.target import Rules, check_pool
-from luckless.analysis.progress import Progress
 from luckless.cli.console import progress_bar
-from luckless.cli.given import Given
+from luckless.cli.request import Given
 from luckless.errors import BadInput, flag_for
-from luckless.files.building import HERE, house_rules_of, side
 from luckless.files.merging import with_settings
+from luckless.files.scenarios import HERE, house_rules_of, side
+from luckless.plan.search import Interrupted
+from luckless.plan.target import Rules, check_pool
+from luckless.progress import Progress
 from luckless.report.commands import rule_flag
 from luckless.report.page import Line
-from luckless.report.plan import Plan, Report, report
-from luckless.rules.army import Army
-from luckless.rules.edition import DEFAULT_EDITION
+from luckless.report.pages.plan import Plan, Report, report
+from luckless.rules.editions.edition import DEFAULT_EDITION
+from luckless.rules.forces.army import Army
 from luckless.rules.house_rules import HouseRules, rules_for
 
 

@@ -6,8 +6,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from luckless.errors import BadInput, quoted
 from luckless.files import models, values
+from luckless.files.formats.encoding import FORMAT
 from luckless.files.merging import Spec, merged
-from luckless.files.text import FORMAT
 
 _validators: dict[int, Any] = {}  # by the model's id: hashing a model would take longer than checking with it
 

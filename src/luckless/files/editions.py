@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from luckless.errors import BadInput, quoted, suggestion
-from luckless.files import names
+from luckless.files.armies import names
 from luckless.files.values import key_of, plain
-from luckless.rules.edition import BUILT_IN, Edition, built_in, from_data
+from luckless.rules.editions.edition import BUILT_IN, Edition, built_in, from_data
 
 _ENDINGS = (".yaml", ".yml", ".json", ".toml")
 
@@ -49,7 +49,7 @@ def _stamp(path: Path) -> object:
 def _from_file(path: Path, stamp: object) -> Edition:
     from luckless.files import models
     from luckless.files.checking import checked
-    from luckless.files.reading import only_document
+    from luckless.files.formats.detect import only_document
 
     document = only_document(path)
     try:

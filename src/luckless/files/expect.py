@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from luckless.errors import BadInput, KeyPath, suggestion
 from luckless.files import values
+from luckless.files.armies.names import unit_named
+from luckless.files.armies.shorthand import read_army
 from luckless.files.document import entries_of
-from luckless.files.names import unit_named
-from luckless.files.shorthand import read_army
-from luckless.files.text import DEEPEST, too_deep
-from luckless.rules.edition import Edition
+from luckless.files.formats.encoding import DEEPEST, too_deep
+from luckless.rules.editions.edition import Edition
 
 _UNIT_COUNTS = {"survivors", "rebuilding", "lost", "carryover", "first_hits", "left"}
 _OPEN = {"house_rules", "trade_chances", "units_left"}  # mappings whose keys vary from result to result

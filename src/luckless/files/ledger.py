@@ -9,15 +9,15 @@ from typing import Any
 
 from luckless.errors import BadInput, quoted, suggestion
 from luckless.files import models
+from luckless.files.armies.shorthand import read_army
 from luckless.files.checking import checked
 from luckless.files.editions import edition_key, edition_of
-from luckless.files.reading import only_document
-from luckless.files.shorthand import read_army
-from luckless.files.text import FORMAT, cannot
+from luckless.files.formats.detect import only_document
+from luckless.files.formats.encoding import FORMAT, cannot
+from luckless.files.formats.write import write_whole
+from luckless.files.formats.yaml import dumped
 from luckless.files.values import plain
-from luckless.files.writing import write_whole
-from luckless.files.yaml_text import dumped
-from luckless.rules.edition import Edition
+from luckless.rules.editions.edition import Edition
 from luckless.rules.production import Power
 
 _PATIENCE = 60  # seconds to wait for another command to finish with the file

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from luckless.files.side_forms import long_form
-from luckless.rules.edition import Edition
+from luckless.files.armies.forms import long_form
+from luckless.rules.editions.edition import Edition
 from luckless.rules.house_rules import rules_for
 from luckless.rules.protocol import ROLES
 

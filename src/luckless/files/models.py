@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from luckless.errors import nearest, suggestion
 from luckless.files import values
+from luckless.files.armies.forms import is_long_form
 from luckless.files.fields import (
     Label,
     Text,
@@ -22,11 +23,11 @@ from luckless.files.fields import (
     switch,
     whole,
 )
-from luckless.files.side_forms import is_long_form
-from luckless.rules import edition, house_rules
-from luckless.rules.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
+from luckless.rules import house_rules
 from luckless.rules.counts import Counts
-from luckless.rules.edition import BUILT_IN, DEFAULT_EDITION
+from luckless.rules.editions import edition
+from luckless.rules.editions.edition import BUILT_IN, DEFAULT_EDITION
+from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
 from luckless.rules.house_rules import RULINGS
 from luckless.rules.keys import Key
 from luckless.rules.point_luck import BASE_GAME_ATTACKS, CARD_ATTACKS

@@ -15,7 +15,7 @@ def group_settings() -> dict[str, Any]:
         return {}
     from luckless.files import models
     from luckless.files.checking import checked
-    from luckless.files.reading import only_document
+    from luckless.files.formats.detect import only_document
 
     document = only_document(path, may_be_empty=True)
     try:

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from luckless.errors import BadInput, quoted
-from luckless.files.names import unit_named
-from luckless.files.shorthand import read_army, read_names
-from luckless.files.side_forms import is_file_name, long_form
-from luckless.rules.army import SIDE_KEYS, Army, check_key
+from luckless.files.armies.forms import is_file_name, long_form
+from luckless.files.armies.names import unit_named
+from luckless.files.armies.shorthand import read_army, read_names
 from luckless.rules.counts import Counts
-from luckless.rules.edition import Edition
+from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import SIDE_KEYS, Army, check_key
 from luckless.rules.protocol import ROLES
 
 LONGEST_NAME = 1000
@@ -90,7 +90,7 @@ def _order(edition: Edition, given: str | list[str]) -> tuple[str, ...]:
 def _roster(edition: Edition, path: Path, role: str) -> Army:
     from luckless.files import models
     from luckless.files.checking import checked
-    from luckless.files.reading import only_document
+    from luckless.files.formats.detect import only_document
 
     try:
         document = only_document(path)

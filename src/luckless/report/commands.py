@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 
 from luckless.errors import flag_for
-from luckless.rules.army import SIDE_KEYS
-from luckless.rules.edition import DEFAULT_EDITION
+from luckless.rules.editions.edition import DEFAULT_EDITION
+from luckless.rules.forces.army import SIDE_KEYS
+from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
 from luckless.rules.protocol import ROLES
-from luckless.rules.setup import Setup
 
 
 def side_flag(role: int, key: str) -> str:

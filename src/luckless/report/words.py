@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from luckless.analysis.scenario import Scenario
 from luckless.report.page import Line, Page
-from luckless.rules.army import SIDE_KEYS, Army
 from luckless.rules.counts import Counts, added
-from luckless.rules.edition import Edition
+from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import SIDE_KEYS, Army
+from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES
-from luckless.rules.setup import Setup
+from luckless.scenario import Scenario
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {

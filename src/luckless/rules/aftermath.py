@@ -5,12 +5,12 @@ A lost, sacrificed or rebuilding unit never fights again, and no IPC is spent tw
 
 from typing import Literal, NamedTuple
 
-from luckless.rules.army import Army
 from luckless.rules.counts import NOTHING, added, without
-from luckless.rules.edition import Edition, Unit
-from luckless.rules.lineup import Health, Lineup
+from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.setup import Setup, set_up
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.rules.setup import Setup, set_up
 
 OUTCOMES = (
     "attacker_wins",

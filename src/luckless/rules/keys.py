@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, get_args, get_type_hints
 
-from luckless.rules.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.protocol import ROLES
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from luckless.rules.counts import NOTHING, Counts
-from luckless.rules.edition import Unit
+from luckless.rules.editions.edition import Unit
 from luckless.rules.keys import Key, keys_of
 from luckless.rules.protocol import ATTACKER, DEFENDER
 

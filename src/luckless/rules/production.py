@@ -5,7 +5,7 @@ from typing import NamedTuple
 from luckless.errors import BadInput
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.counts import Counts
-from luckless.rules.edition import Edition
+from luckless.rules.editions.edition import Edition
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 Queue = tuple[tuple[str, int], ...]  # runs of a unit, oldest first

@@ -1,11 +1,11 @@
 """Strategic bombing: who flies, and what the bombs do."""
 
 from luckless.errors import BadInput
-from luckless.rules.army import Army
-from luckless.rules.edition import Edition
+from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import RaidTarget, Setup, set_up
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, Faces, Luck
-from luckless.rules.setup import RaidTarget, Setup, set_up
 
 IPC_A_BOMBER = 3
 

@@ -1,1 +1,0 @@
-"""Drivers of the engine: whole fights, the planner and exact odds."""

@@ -1,1 +1,0 @@
-from luckless.analysis.odds.kernel_numpy import push as push

@@ -1,0 +1,48 @@
+"""The two armies of a command: its arguments, a scenario file, or prompts for what is missing."""
+
+from typing import Annotated
+
+import typer
+
+from luckless.cli.console import on_terminal
+from luckless.cli.request import Given
+from luckless.errors import BadInput
+from luckless.files.armies.forms import is_file_name, long_form
+from luckless.files.armies.shorthand import split_versus
+from luckless.files.scenarios import HERE, side
+from luckless.rules.protocol import ROLES
+
+Attacker = Annotated[
+    str | None, typer.Argument(metavar="ATTACKER", help="An army or a roster; or alone, 'A vs B' or a scenario file.")
+]
+Defender = Annotated[str | None, typer.Argument(metavar="DEFENDER", help="An army or a roster.")]
+More = Annotated[list[str] | None, typer.Argument(metavar="MORE", help="So that 'A vs B' needs no quotes.")]
+
+
+def read_armies(given: Given, attacker: str | None, defender: str | None, more: list[str] | None = None) -> Given:
+    if more:  # typed without quotes
+        attacker, defender = " ".join([attacker or "", defender or "", *more]), None
+        if not split_versus(attacker):
+            raise BadInput("there are more than two armies here. Put each in quotes, or 'vs' between the two.")
+    if attacker is not None and defender is None:
+        if is_file_name(attacker) or attacker.lower().endswith((".jsonl", ".csv", ".tsv")):
+            if given.read_file(attacker):
+                return given
+        else:
+            attacker, defender = split_versus(attacker) or (attacker, None)
+    for role, text in zip(ROLES, (attacker, defender), strict=True):
+        if text is None:
+            text = _ask_for(given, role)
+        given.spec[role] = {**long_form(given.spec.get(role, {"units": text})), "units": text}
+    return given
+
+
+def _ask_for(given: Given, role: str) -> str:
+    edition = given.edition
+    attacker = side(edition, given.spec["attacker"], "attacker", HERE) if role == "defender" else None
+    if not on_terminal():
+        example = 'luckless battle "3 inf, 2 arm" "4 inf"'
+        raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
+    from luckless.cli.interactive.army_prompt import ask_army
+
+    return ask_army(edition, role, attacker)

@@ -1,0 +1,44 @@
+"""luckless odds."""
+
+from luckless.cli import flags
+from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
+from luckless.cli.console import progress_bar
+from luckless.cli.flags import Flag, with_flags
+from luckless.cli.output import Output
+from luckless.cli.request import Given
+from luckless.files.merging import Spec
+from luckless.files.values import whole_between
+from luckless.resolving import resolved
+
+
+@with_flags(
+    flags.EDITION,
+    flags.LUCK._replace(help="One kind of luck, instead of all three."),
+    Flag(("then",), "--then", "A further attack on what is left. Repeatable.", "ARMY", repeats=True),
+    Flag(("counter",), "--counter", "An attack on the units that took the territory.", "ARMY"),
+    Flag(
+        ("sample",), "--sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000)
+    ),
+    flags.SEED,
+    *flags.house_rules("battle"),
+    *flags.SIDES,
+    *flags.CHECKS,
+    *flags.OUTPUT,
+)
+def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
+    """Exact odds: luckless, Low Luck and dice side by side.
+
+    \b
+    Examples:
+      luckless odds "6 inf, 2 arm, 1 ftr" "6 inf, aa"
+      luckless odds "4 inf, 2 art" "5 inf" --edition 1942 --luck dice --json
+      luckless odds "5 inf, 2 arm" "7 inf" --then "4 inf, ftr" --counter "3 arm"
+    """
+    given = read_armies(Given("odds", spec), attacker, defender, more)
+    scenario = given.scenario()
+    with given.placing_errors(), progress_bar("Solving") as progress:
+        done = resolved(scenario, progress)
+    output.finish(done)
+
+
+COMMANDS = {"odds": odds}

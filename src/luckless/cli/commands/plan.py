@@ -1,0 +1,162 @@
+"""luckless plan attack / defence / split / strafe / losses."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from luckless.cli import flags
+from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
+from luckless.cli.console import write
+from luckless.cli.flags import Flag, one_of, with_flags
+from luckless.cli.output import Output
+from luckless.cli.planning import Planning
+from luckless.cli.request import Given
+from luckless.files.merging import Spec
+from luckless.files.values import whole_between
+from luckless.plan.attack import plan_attack
+from luckless.plan.defence import plan_defence
+from luckless.plan.losses import plan_losses
+from luckless.plan.split import plan_split
+from luckless.plan.strafe import plan_strafe
+from luckless.progress import Progress
+from luckless.report.pages.plan import Plan, Report
+from luckless.rules.forces.army import MOST_UNITS
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ROLES
+
+app = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
+
+Pool = Annotated[str, typer.Option("--from", metavar="POOL", help="The units that could be sent.")]
+Against = Annotated[str, typer.Option("--against", metavar="ARMY", help="The enemy.")]
+_SHARED = (
+    flags.EDITION,
+    flags.LUCK._replace(help="Plans are luckless, so only none."),
+    *flags.house_rules("battle"),
+    *flags.SIDES,
+    flags.JSON,
+    flags.MARKDOWN,
+    flags.GET,
+    flags.EXPLAIN,
+)
+
+
+def _search(planning: Planning, output: Output, plan: Callable[[Progress], Plan]) -> None:
+    def show(report: Report) -> None:
+        write(output.drawn(report.page(output.explain)) if output.is_page else output.data(report.data))
+
+    if not planning.search(plan, show).found:
+        raise typer.Exit(1)
+
+
+@app.command()
+@with_flags(
+    one_of(("least",), "What to keep lowest: the cost committed (the default) or the IPC lost.", ("cost", "loss")),
+    Flag(("hold",), "--hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
+    *_SHARED,
+)
+def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
+    """The force within a pool that takes the territory, or wins at sea.
+
+    \b
+    Example:
+      luckless plan attack --from "9 inf, 4 arm, 2 ftr" --against "5 inf, aa"
+    """
+    planning = Planning(Given("battle", spec))
+    armies = planning.pool(pool), planning.army(against, "defender", "--against")
+    least: Any = spec.get("least", "cost")
+    _search(
+        planning, output, lambda progress: plan_attack(planning.rules, *armies, least, spec.get("hold", 0), progress)
+    )
+
+
+@app.command()
+@with_flags(*_SHARED)
+def defence(
+    spec: Spec,
+    output: Output,
+    against: Against,
+    have: Annotated[str, typer.Option("--have", metavar="ARMY", help="What stands there already.")] = "none",
+    pool: Annotated[
+        str | None, typer.Option("--from", metavar="POOL", help="What could be added; else anything.")
+    ] = None,
+) -> None:
+    """The cheapest addition that stops an attack.
+
+    \b
+    Example:
+      luckless plan defence --against "6 inf, 3 arm, 2 ftr" --have "4 inf"
+    """
+    planning = Planning(Given("battle", spec))
+    attacker, held = (planning.army(against, "attacker", "--against"), planning.army(have, "defender", "--have"))
+    offered = None if pool is None else planning.pool(pool, "defender")
+    _search(planning, output, lambda progress: plan_defence(planning.rules, attacker, held, offered, progress))
+
+
+app.command("defense", hidden=True)(defence)
+
+
+@app.command()
+@with_flags(*_SHARED)
+def split(
+    spec: Spec,
+    output: Output,
+    pool: Pool,
+    against: Annotated[list[str], typer.Option("--against", metavar="ARMY", help="A target. Give up to four.")],
+) -> None:
+    """Share one pool among up to four battles.
+
+    \b
+    Example:
+      luckless plan split --from "12 inf, 5 arm, 2 ftr" \\
+          --against "3 inf" --against "2 inf, 1 arm"
+    """
+    planning = Planning(Given("battle", spec))
+    shared = planning.pool(pool)
+    targets = [planning.army(text, "defender", "--against") for text in against]
+    _search(planning, output, lambda progress: plan_split(planning.rules, shared, targets, progress))
+
+
+@app.command()
+@with_flags(*_SHARED)
+def strafe(
+    spec: Spec,
+    output: Output,
+    pool: Pool,
+    against: Against,
+    counter: Annotated[
+        str | None, typer.Option("--counter", metavar="ARMY", help="What the defender could strike back with.")
+    ] = None,
+) -> None:
+    """The force and the round to break off that trade best.
+
+    The defender is taken to concede whenever that suits it.
+
+    \b
+    Example:
+      luckless plan strafe --from "6 inf, 5 arm" --against "5 inf" \\
+          --counter "8 inf, 4 arm"
+    """
+    planning = Planning(Given("battle", spec))
+    armies = planning.pool(pool), planning.army(against, "defender", "--against")
+    reply = None if counter is None else planning.army(counter, "attacker", "--counter", with_orders=False)
+    _search(planning, output, lambda progress: plan_strafe(planning.rules, *armies, reply, progress))
+
+
+@app.command()
+@with_flags(one_of(("side",), "Whose order of loss: the attacker's by default.", ROLES), *_SHARED)
+def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
+    """The order of loss that does best for a side.
+
+    \b
+    Example:
+      luckless plan losses "1 inf, 2 ftr, 1 bmr" "2 inf"
+    """
+    given = read_armies(Given("battle", spec), attacker, defender, more)
+    planning = Planning(given)
+    setup = given.scenario().subject
+    assert isinstance(setup, Setup)
+    _search(planning, output, lambda progress: plan_losses(setup, ROLES.index(spec.get("side", "attacker")), progress))
+
+
+COMMANDS = {"plan": app}

@@ -1,0 +1,140 @@
+"""luckless run."""
+
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from luckless.cli import flags
+from luckless.cli.console import complain, note, on_terminal, progress_bar, write
+from luckless.cli.flags import one_of, with_flags
+from luckless.cli.output import Output, report_mismatches
+from luckless.errors import BadInput
+from luckless.files.editions import edition_of
+from luckless.files.merging import Spec, overridden
+from luckless.files.scenarios import HERE, build
+from luckless.files.settings import group_settings
+from luckless.progress import Progress
+from luckless.report.render import markdown, rows
+from luckless.report.words import counted
+from luckless.resolving import resolved
+
+if TYPE_CHECKING:
+    from luckless.files.batches import Entry
+
+
+@with_flags(
+    *flags.OUTPUT,
+    flags.EXPLAIN,
+    one_of(
+        ("input_format",),
+        "How to read the input, if its name and content do not say.",
+        ("yaml", "json", "jsonl", "csv"),
+    ),
+    flags.EDITION,
+    flags.LUCK,
+    flags.SEED,
+    *flags.house_rules("battle", "raid", "point_luck"),
+)
+def run(
+    spec: Spec,
+    output: Output,
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")],
+    details: Annotated[bool, typer.Option("--details", help="Show every scenario in full, not a summary.")] = False,
+) -> None:
+    """Resolve scenario files: YAML, JSON, JSON Lines, CSV or TSV.
+
+    Flags win over the files' own keys. Exit status: 1 if an expect failed, 2 if a scenario was bad.
+
+    \b
+    Examples:
+      luckless run scenarios
+      luckless run battles.csv --csv > results.csv
+      echo '{"attacker": "3 inf", "defender": "1 inf"}' | luckless run - --json
+    """
+    from luckless.files.batches import entries
+
+    if "-" in paths and on_terminal():
+        note("Reading scenarios from the terminal. End with Ctrl-D.")
+    found = entries(paths, spec.pop("input_format", None))
+    if "edition" in spec:
+        spec["edition"] = edition_of(spec["edition"], HERE)
+    head = list(islice(found, 1))
+    streaming = bool(head) and head[0].document.streamed
+    head += [] if streaming else islice(found, 1)
+    batch = _Batch(output, spec, details or output.explain or (len(head) == 1 and not streaming))
+    batch.run(chain(head, found))
+    raise typer.Exit(2 if batch.bad else 1 if batch.failed else 0)
+
+
+class _Batch:
+    def __init__(self, output: Output, flags: Spec, in_full: bool) -> None:
+        self.output, self.flags, self.in_full = output, flags, in_full
+        self.settings = group_settings()
+        self.summary = output.is_page and not in_full
+        self.count = self.bad = self.failed = self.checked = 0
+        self.from_settings: dict[str, None] = {}
+
+    def run(self, entries: Iterator["Entry"]) -> None:
+        to_screen = sys.stdout.isatty()
+        if to_screen:  # the rows are the progress, and only a slow scenario needs a bar
+            for entry in entries:
+                with progress_bar("Solving") as progress:
+                    answer = self._answer(entry, progress)
+                self._print(entry, *answer, flush=True)
+        else:
+            with progress_bar("Scenarios", counting=True) as progress:
+                for entry in entries:
+                    answer = self._answer(entry, lambda _: progress(self.count))
+                    self._print(entry, *answer, flush=entry.document.streamed)
+                    progress(self.count)
+        if self.summary and self.count:
+            write(self._footer())
+
+    def _answer(self, entry: "Entry", progress: Progress) -> tuple[str, dict[str, Any], BadInput | None]:
+        self.count += 1
+        try:
+            if isinstance(entry.spec, BadInput):
+                raise entry.spec
+            spec = overridden(entry.spec, self.flags) if self.flags else entry.spec
+            done = resolved(build(spec, entry.folder, self.settings), progress)
+            text = self._row(done.data) if self.summary else self.output.result(done)
+        except BadInput as error:
+            placed = entry.document.placed(error)
+            data = {"name": entry.name, "error": str(placed)}
+            return (
+                self._row(data) if self.summary else "" if self.output.is_page else self.output.data(data),
+                data,
+                placed,
+            )
+        return (f"\n{text}" if self.in_full and self.output.is_page and self.count > 1 else text, done.data, None)
+
+    def _print(self, entry: "Entry", text: str, data: dict[str, Any], error: BadInput | None, flush: bool) -> None:
+        write(text, flush or error is not None)
+        if error:
+            self.bad += 1
+            complain(error)
+        elif "mismatches" in data:
+            self.checked += 1
+            self.failed += bool(data["mismatches"]) and report_mismatches(data, entry.document.where())
+        if "from_settings" in data:
+            self.from_settings |= dict.fromkeys(data["from_settings"])
+
+    def _row(self, data: dict[str, Any]) -> str:
+        cells = rows.summary(data, self.count)
+        if self.output.form == "markdown":
+            return (markdown.heading(rows.HEADINGS, rows.ALIGN) if self.count == 1 else "") + markdown.row(cells)
+        return (rows.text_heading() if self.count == 1 else "") + rows.text_row(cells)
+
+    def _footer(self) -> str:
+        parts = [counted(self.count, "scenario")]
+        parts += [f"{self.checked - self.failed:,} as expected"] if self.checked else []
+        parts += [f"{self.failed:,} failed"] if self.failed else []
+        parts += [f"{self.bad:,} bad"] if self.bad else []
+        settings = f"From luckless.yaml: {', '.join(self.from_settings)}\n" if self.from_settings else ""
+        return f"\n{', '.join(parts)}. IPC lost are attacker / defender.\n{settings}"
+
+
+COMMANDS = {"run": run}

@@ -1,0 +1,144 @@
+"""Guided play: each round as it happens, and only the decisions that are real."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from luckless.cli.console import complain, note
+from luckless.cli.interactive.prompts import ask_new_file, ask_value, choose
+from luckless.cli.output import Output
+from luckless.errors import BadInput
+from luckless.files import values
+from luckless.files.saved_fight import save_fight
+from luckless.play.dice import Tape
+from luckless.play.fight import Fight, fight_session
+from luckless.report.page import GAP, Line
+from luckless.report.pages.arithmetic import narrated
+from luckless.report.pages.board import board
+from luckless.report.pages.choices import question, undone
+from luckless.report.render.terminal import show
+from luckless.report.words import counted, heading
+from luckless.resolving import Resolved, described
+from luckless.rules.battle.events import Barred
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
+from luckless.scenario import Scenario
+
+if TYPE_CHECKING:
+    from luckless.cli.ledger_fight import Booking
+
+_UNDO, _FINISH, _SAVE = ":undo", ":finish", ":save"
+
+
+class Guide:
+    def __init__(self, scenario: Scenario, save: Path | None = None) -> None:
+        assert isinstance(scenario.subject, Setup)
+        self.scenario, self.setup, self.save = scenario._replace(unfinished=False), scenario.subject, save
+        self.session = fight_session(self.setup, Tape(scenario.seed, scenario.dice, open_ended=True), scenario.answers)
+        self._shown = 0
+        self._said: set[Barred] = set()
+        show(heading(scenario, self.setup), errors=True)
+        self.session.catch_up(roll=scenario.seed is not None)
+        self._store()
+
+    def play(self) -> Fight:
+        session = self.session
+        try:
+            while not session.is_over:
+                self._narrate()
+                self._act(self._ask(session.waiting) if isinstance(session.waiting, Decision) else self._ask_dice())
+                session.catch_up(roll=self.scenario.seed is not None)
+                self._keep()
+        except BaseException:
+            if self._keep():
+                note(f"Saved. To go on: luckless {self.scenario.kind} {self.save} --play")
+            raise
+        self._narrate()
+        return session.finish()
+
+    def undo(self) -> None:
+        show([undone(self.session.undo())], errors=True)
+        self._shown = len(self.session.events)
+
+    def _narrate(self) -> None:
+        events, self._shown = self.session.events[self._shown :], len(self.session.events)
+        if page := narrated(self.setup, events, self._said):
+            show(page, errors=True)
+
+    def _act(self, key: str | Faces) -> None:
+        if key == _UNDO:
+            self.undo()
+        elif key == _FINISH:
+            self.session.finish(lambda decision: decision.default)
+        elif key == _SAVE:
+            self.save = self.save or ask_new_file("Save as:", "fight.yaml")
+            if self._keep():
+                note(f"Saved in {self.save}, and again after every decision.")
+        elif isinstance(key, str):
+            self.session.answer(key)
+        elif key:
+            self.session.tape.add_real(key)
+        else:
+            self.session.roll()
+
+    def _ask(self, decision: Decision) -> str:
+        asked = question(self.session, decision)
+        hotkeys = {"u": _UNDO, "f": _FINISH, "s": _SAVE}
+        hint = "Enter: choose   u: undo   f: finish with standing orders   s: save"
+        key = choose(asked.text, asked.offers, decision.default, hotkeys, hint, asked.context)
+        if key not in hotkeys.values() and decision.topic != "casualty":
+            show([Line(f"{ROLES[decision.who].title()} chooses: {key}", "dim", "  ")], errors=True)
+        return key
+
+    def _ask_dice(self) -> str | Faces:
+        """One prompt for each number needed, as dice are rolled at the table. No faces: have them rolled."""
+        chance, known = self.session.waiting, self.session.tape.unused
+        assert isinstance(chance, Chance)
+        for wanted, hits_on in chance.dice:  # noqa: B007 (the first group that is not complete)
+            if known < wanted:
+                break
+            known -= wanted
+        wanted -= known
+
+        def read(text: str) -> Faces | str:
+            text = text.strip().lower()
+            if text in ("u", "f"):
+                return _UNDO if text == "u" else _FINISH
+            faces = tuple(values.wholes(list(text) if text.isdecimal() else text))
+            check_faces(faces)
+            if faces and len(faces) != wanted:
+                raise BadInput(f"that is {counted(len(faces), 'die', 'dice')}. Type {wanted}.")
+            return faces
+
+        pool = {"main": "", "aa": " for AA"}.get(chance.purpose, f" for {chance.purpose}")
+        hits = f", hitting on {hits_on}{' or less' if hits_on > 1 else ''}" if hits_on else ""
+        message = f"{ROLES[chance.who].title()}: roll {counted(wanted, 'die', 'dice')}{pool}{hits}."
+        return ask_value(message, read, hint="\n  Type the faces, or Enter to have them rolled (u: undo, f: finish):")
+
+    def _store(self) -> None:
+        if self.save:
+            session, tape = self.session, self.session.tape
+            answers, seed = [*session.answers, *session.answers_to_come], None if tape.typed else tape.seed
+            save_fight(self.save, self.setup, self.scenario.name, answers, tape.faces, seed, not session.is_over)
+
+    def _keep(self) -> bool:
+        """A disk that fills up must not end the fight."""
+        try:
+            self._store()
+        except BadInput as error:
+            complain(error)
+            self.save = None
+        return self.save is not None
+
+
+def play_to_the_end(
+    scenario: Scenario, output: Output, save: Path | None, booking: "Booking | None"
+) -> tuple[Resolved, str]:
+    guide = Guide(booking.funded(scenario) if booking else scenario, save)
+    fight = guide.play()
+    if booking:
+        fight = booking.enter(guide.scenario, fight, guide.session.tape)
+    done = described(guide.scenario, fight)
+    if output.form == "text" and sys.stdout.isatty():
+        return done, output.drawn([GAP, *board(fight)])  # the rounds are on the screen already
+    return done, output.result(done)

@@ -1,0 +1,1 @@
+"""The menu that bare `luckless` opens."""

@@ -1,0 +1,102 @@
+"""The ledger, from the menu."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from luckless.cli import ledger_changes as bookkeeping
+from luckless.cli.console import complain, note
+from luckless.cli.interactive.army_prompt import ask_army
+from luckless.cli.interactive.menu import keys as menu_keys
+from luckless.cli.interactive.prompts import Back, ask_new_file, ask_value, pick
+from luckless.cli.ledger_fight import Booking
+from luckless.errors import BadInput
+from luckless.files.ledger import new_ledger, read_ledger
+from luckless.files.values import whole_between
+from luckless.play.dice import Tape
+from luckless.play.fight import Fight
+from luckless.report.page import GAP
+from luckless.report.pages.board import board
+from luckless.report.pages.ledger import ledger_page
+from luckless.report.render.terminal import show
+from luckless.rules.editions.edition import Edition
+from luckless.scenario import Scenario
+
+_KEYS = {
+    "b": "Build",
+    "i": "Income or pay",
+    "s": "Set treasury",
+    "u": "Undo last entry",
+    "c": "Close ledger",
+    "m": "Menu",
+}
+
+
+def edition_of(path: Path) -> Edition:
+    return read_ledger(path).edition
+
+
+def opened(edition: Edition) -> Path:
+    found = {}
+    for path in sorted([*Path().glob("*.yaml"), *Path().glob("*.yml")]):
+        with suppress(OSError), path.open("rb") as file:
+            if re.search(rb"(?m)^powers:", file.read(20_000)):
+                found[str(path)] = str(path)
+    key = pick("Which ledger?", found | {":new": "Start a new one", ":other": "Type a path"})
+    if key == ":other":
+        return ask_value("Path:", lambda text: (read_ledger(Path(text.strip())), Path(text.strip()))[1])
+    if key != ":new":
+        return Path(key)
+    path = ask_new_file("File:", "war.yaml")
+
+    def read(text: str) -> list[tuple[str, int]]:
+        return bookkeeping.starting_cash(re.sub(r"\s*=\s*", "=", text).replace(",", " ").split() or [""])
+
+    new_ledger(path, edition, ask_value("Powers:", read, hint="(such as germany=32 ussr=24)"))
+    return path
+
+
+def keep(path: Path) -> bool:
+    """Returns whether the ledger stays open."""
+    while True:
+        ledger = read_ledger(path)
+        show([GAP, *ledger_page(ledger.edition, ledger.powers, [entry.what for entry in ledger.entries], 4)])
+        key = menu_keys.press(f"{path.name}. After a battle, 'Record in ledger' enters it.", _KEYS)
+        if key in "cm":
+            return key == "m"
+        try:
+            if key == "u":
+                note(bookkeeping.take_back(path)[1])
+                continue
+            power = pick("Which power?", {name: name for name in ledger.powers})
+            if key == "b":
+                limit = ask_value(
+                    "Build limit:",
+                    lambda text: whole_between(0)(text) if text.strip() else None,
+                    hint="(Enter for none)",
+                )
+                purchase = ask_army(ledger.edition, "attacker", message="New units, or none:")
+                bookkeeping.place_units(path, power, purchase, limit)
+            elif key == "i":
+                bookkeeping.change_cash(path, power, ask_value("IPC (negative to pay):", whole_between(-(10**9))), None)
+            else:
+                bookkeeping.change_cash(path, power, None, ask_value("New treasury:", whole_between(0)))
+        except Back:
+            continue
+        except BadInput as error:
+            complain(error)
+
+
+def record(path: Path, scenario: Scenario, trial: Fight, tape: Tape) -> Fight:
+    """Enter a fight that was tried without the treasuries. A bill that cannot be paid becomes a sacrifice."""
+    powers = {name: name for name in read_ledger(path).powers}
+    if len(powers) < 2:
+        raise BadInput("a fight needs two powers, and the ledger has one. Start a ledger with more.")
+    attacker = pick("Who attacked?", powers)
+    defender = pick("Who defended?", {name: name for name in powers if name != attacker})
+    booking = Booking(path, f"{attacker},{defender}")
+    done = booking.enter(scenario, trial, tape)
+    if done is not trial:
+        show(board(done))
+    note(booking.receipt())
+    return done

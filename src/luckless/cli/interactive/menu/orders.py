@@ -1,0 +1,43 @@
+"""Changing a standing order from the menu."""
+
+from typing import Any
+
+from luckless.cli.interactive.prompts import ask_value, choose
+from luckless.files.scenarios import HERE
+from luckless.files.sides import army_of
+from luckless.files.values import whole_between
+from luckless.report.pages.choices import Offer
+from luckless.rules.forces.army import Army, sided_keys
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ROLES
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "never" if value is None else ", ".join(value) or "cheapest" if isinstance(value, tuple) else str(value)
+
+
+def changed(setup: Setup) -> list[Army]:
+    armies = list(setup.armies)
+    orders = [
+        (role, name, key, getattr(armies[role].orders, name))
+        for role, name, key in sided_keys()
+        if key.menu and (key.matters_to(setup.lineups[role].units) or name in armies[role].keys_set())
+    ]
+    offers = [
+        Offer(str(i), f"{ROLES[role].title()}: {key.menu}: {_shown(now)}")
+        for i, (role, _, key, now) in enumerate(orders)
+    ]
+    role, name, key, now = orders[int(choose("Change which order?", offers))]
+
+    def read(text: str) -> Any:
+        if key.kind == int | None:
+            return whole_between(key.least)(text) if text.strip() else None
+        return getattr(army_of(setup.edition, {"units": "none", name: text}, ROLES[role], HERE).orders, name)
+
+    value = (
+        not now if key.kind is bool else ask_value(f"{key.menu.capitalize()}:", read, hint="(Enter alone clears it)")
+    )
+    armies[role] = armies[role].with_keys(**{name: value})
+    return armies

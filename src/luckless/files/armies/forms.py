@@ -1,0 +1,30 @@
+"""The forms in which a scenario holds a side: an army by itself, a roster's path, or the long form with its keys."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from luckless.files.values import key_of
+from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import SIDE_KEYS, Army
+
+ROSTER_ENDINGS = (".yaml", ".yml", ".json")
+
+
+def is_long_form(side: Mapping[Any, Any]) -> bool:
+    return "units" in side or any(isinstance(key, str) and key_of(key) in SIDE_KEYS for key in side)
+
+
+def long_form(side: Any) -> dict[str, Any]:
+    return side if isinstance(side, dict) and not SIDE_KEYS.keys().isdisjoint(side) else {"units": side}
+
+
+def is_file_name(text: object) -> bool:
+    return isinstance(text, str) and text[-6:].rstrip().lower().endswith(ROSTER_ENDINGS)
+
+
+def side_of(edition: Edition, army: Army) -> str | dict[str, Any]:
+    """The army as a scenario writes it."""
+    side: dict[str, Any] = {"units": edition.spell(army.units, army.cargo)}
+    for key, value in army.keys_set().items():
+        side[key] = dict(value) if isinstance(value, Mapping) else list(value) if isinstance(value, tuple) else value
+    return side if len(side) > 1 else side["units"]

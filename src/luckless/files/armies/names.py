@@ -1,0 +1,99 @@
+"""The names of units. Only a name in the table is accepted: anything else is refused with the likely fix."""
+
+import re
+from functools import lru_cache
+
+from luckless.errors import BadInput, either, how_to_set, nearest, quoted
+from luckless.files.values import plain
+from luckless.rules.editions.edition import BUILT_IN, Edition, Unit, built_in
+
+LONGEST_NAME = 4  # words
+
+_AMBIGUOUS = {
+    "t": ("tank", "transport", "tactical_bomber"),
+    "tr": ("transport",),
+    "c": ("carrier", "cruiser"),
+    "ss": ("submarine", "battleship"),
+    "s": ("submarine",),
+    "b": ("bomber", "battleship"),
+    "a": ("tank", "artillery", "aa_gun"),
+    "d": ("destroyer",),
+    "gun": ("aa_gun", "artillery"),
+    "plane": ("fighter", "bomber", "tactical_bomber"),
+    "air": ("fighter", "bomber", "tactical_bomber"),
+    "aircraft": ("fighter", "bomber", "tactical_bomber"),
+    "ship": ("transport", "submarine", "destroyer", "cruiser", "carrier", "battleship"),
+}
+_TECHNOLOGY = {
+    "heavy": "bomber",
+    "hvy": "bomber",
+    "hb": "bomber",
+    "jet": "fighter",
+    "super": "submarine",
+    "long range": "fighter",
+    "rocket": "aa_gun",
+}
+
+
+def words_of(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", plain(name).casefold().replace("'", "")))
+
+
+def accepted(unit: Unit) -> list[str]:
+    """Every name of a unit. Each also takes a plural s."""
+    return list(dict.fromkeys([unit.name, unit.label.lower(), unit.plural.lower(), unit.short, *unit.names]))
+
+
+@lru_cache(maxsize=32)
+def table(edition: Edition) -> dict[str, Unit]:
+    names: dict[str, Unit] = {}
+    for unit in edition.units.values():
+        for name in map(words_of, accepted(unit)):
+            if not re.fullmatch(r"[^\W\d]+( [^\W\d]+){0,3}", name):
+                why = f"{quoted(name)} could not be typed in an army. Use up to {LONGEST_NAME} words, without digits."
+                raise BadInput(why, "units", unit.name)
+            if names.setdefault(name, unit) is not unit:
+                raise BadInput(f"'{name}' already names the {names[name].label}. Choose another.", "units", unit.name)
+    plurals = {f"{name}s": unit for name, unit in names.items() if len(name) > 1 and not name.endswith("s")}
+    return plurals | names
+
+
+def unit_named(edition: Edition, name: str) -> Unit:
+    unit = edition.units.get(name) or table(edition).get(words_of(name))
+    if unit is None:
+        raise unknown(edition, words_of(name).split() or [name])
+    return unit
+
+
+def unknown(edition: Edition, words: list[str]) -> BadInput:
+    """Why the run of words at this point names no unit."""
+    phrases = [" ".join(words[:count]) for count in range(min(len(words), LONGEST_NAME), 0, -1)]
+    for phrase in phrases:
+        for technology, ordinary in _TECHNOLOGY.items():
+            if re.fullmatch(rf"{technology}(s| ?(bombers?|fighters?|subs?|submarines?))?", phrase):
+                why = "technology is not used in the Luckless variant"
+                return BadInput(f"{quoted(phrase)} is refused: {why}. Use the ordinary {ordinary}.")
+        others = [name for name in BUILT_IN if phrase in table(built_in(name))]
+        if others:
+            label = table(built_in(others[0]))[phrase].label
+            named = quoted(phrase) if phrase == label else f"{quoted(phrase)} ({label})"
+            return BadInput(
+                f"{named} is not a unit of {edition.title}, but of {either(others, 'and')}. "
+                f"Use {how_to_set('edition', others[0])}."
+            )
+    word = words[0]
+    meanings = _AMBIGUOUS.get(word) or _AMBIGUOUS.get(word.removesuffix("s"), ())
+    if candidates := [name for name in meanings if name in edition.units]:
+        return BadInput(f"{quoted(word)} is ambiguous. Write {either(candidates)}.")
+    names = table(edition)
+    close = nearest(word, (name for name in names if len(name) > 2))
+    swapped = [name for name in names if sorted(name) == sorted(word)]
+    if swapped or close:
+        return BadInput(f"{quoted(word)} is not a unit. Did you mean {names[(swapped or [close or ''])[0]].name}?")
+    return BadInput(
+        f"{quoted(word)} is not a unit. 'luckless units' lists the names; an army looks like '3 inf, 2 arm'."
+    )
+
+
+def in_any_edition(name: str) -> bool:
+    return any(words_of(name) in table(built_in(edition)) for edition in BUILT_IN)

@@ -1,0 +1,1 @@
+"""Files as bytes and text, read into documents and written out."""

@@ -1,0 +1,1 @@
+from luckless.odds.kernel_numpy import push as push

@@ -1,0 +1,160 @@
+"""The odds of a first battle, of the waves that follow it and of a counter-attack."""
+
+from collections import defaultdict
+from itertools import chain
+from typing import NamedTuple
+
+from luckless.errors import BadInput
+from luckless.odds.solver import ERROR_BOUND, Ending, Seeds, solve
+from luckless.odds.summary import Odds, summarise
+from luckless.play.dice import Tape, new_seed
+from luckless.play.fight import fight
+from luckless.progress import Progress, unheard
+from luckless.rules.aftermath import SideResult
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.order_of_loss import shared_lineup
+from luckless.rules.forces.setup import Setup, set_up
+from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.scenario import Campaign
+
+
+class Standing(NamedTuple):
+    """How things stand after a wave or the counter-attack. The losses are those of all battles so far."""
+
+    fought: float
+    held: float  # the chance that the first attacker's side has the territory, or the sea zone
+    not_held: float
+    ipc_lost: tuple[float, float]
+
+
+class Forecast(NamedTuple):
+    setup: Setup
+    first: Odds
+    waves: list[Standing]  # the first battle, then each wave; empty if nothing follows the first
+    counter: Standing | None
+    dropped: float
+    sample: int | None = None
+    seed: int | None = None
+
+    @property
+    def margin(self) -> float:
+        """Of a sampled chance, 19 times in 20."""
+        return 0.98 / float(self.sample**0.5) if self.sample else 0.0
+
+
+def forecasts(campaign: Campaign, seed: int | None = None, progress: Progress = unheard) -> list[Forecast]:
+    if campaign.sample and seed is None:
+        seed = new_seed()
+    # Dice come first: they are the likeliest to be refused as too large.
+    return [_Run(campaign, setup, seed, progress).forecast() for setup in reversed(campaign.setups)][::-1]
+
+
+Start = tuple[Setup, float]  # one way in which a battle may begin, with its chance
+
+
+class _Run:
+    def __init__(self, campaign: Campaign, setup: Setup, seed: int | None, progress: Progress) -> None:
+        self.campaign, self.setup, self.progress = campaign, setup, progress
+        self.sample = campaign.sample if setup.luck != "none" else None
+        self.tape = Tape(seed)
+        self.dropped = 0.0
+        self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
+
+    def forecast(self) -> Forecast:
+        campaign = self.campaign
+        for number, army in enumerate(campaign.then):
+            self._check(army, "then", number)
+        if campaign.counter:
+            self._check(campaign.counter, "counter")
+        endings, _ = self._endings([(self.setup, 1.0)])
+        first = summarise(endings)
+        waves, counter = self._sequel(first, endings) if campaign.then or campaign.counter else ([], None)
+        return Forecast(self.setup, first, waves, counter, self.dropped, self.sample, self.tape.seed_used)
+
+    def _check(self, attacker: Army, *path: str | int) -> None:
+        """A bad army is refused even if its turn never comes."""
+        try:
+            set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
+        except BadInput as error:
+            raise BadInput(error.why, *path) from None
+
+    def _sequel(self, first: Odds, endings: list[Ending]) -> tuple[list[Standing], Standing | None]:
+        self.lost = [side.ipc_lost for side in first.sides]
+        took, failed = _split(endings)
+        winners, held = [took], _mass(took)
+        waves = [self._standing(1.0, held, _mass(failed))]
+        for wave in self.campaign.then:
+            fought = _mass(failed)
+            took, failed = _split(self._follow(failed, wave, ATTACKER))
+            winners.append(took)
+            held += _mass(took)
+            waves.append(self._standing(fought, held, _mass(failed)))
+        if not (counter := self.campaign.counter):
+            return waves, None
+        retaken, kept = _split([ending for took in winners for ending in self._follow(took, counter, DEFENDER)])
+        return waves, self._standing(held, _mass(kept), _mass(failed) + _mass(retaken))
+
+    def _standing(self, fought: float, held: float, not_held: float) -> Standing:
+        return Standing(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
+
+    def _follow(self, earlier: list[Ending], attacker: Army, side: int) -> list[Ending]:
+        """Attack whoever holds the place after each ending. `side` is the attacker's, as in the first battle."""
+        battles: dict[SideResult, Setup] = {}
+        starts: dict[tuple[Lineup, Health], Start] = {}
+        for result, chance in earlier:
+            holder = result.sides[ATTACKER if result.taken else DEFENDER]
+            battle = battles.get(holder) or battles.setdefault(holder, result.next_battle(attacker))
+            defence = battle.lineups[DEFENDER], battle.health[DEFENDER]
+            starts[defence] = battle, chance + starts.get(defence, (battle, 0.0))[1]
+        endings, absent = self._endings(list(starts.values()))
+        self.lost[side] += sum(chance * result.sides[ATTACKER].ipc_lost for result, chance in endings)
+        self.lost[1 - side] += sum(chance * result.sides[DEFENDER].ipc_lost for result, chance in endings) - absent
+        return endings
+
+    def _endings(self, starts: list[Start]) -> tuple[list[Ending], float]:
+        """Also the mean worth of defenders that the endings count as lost, but that were never there."""
+        if not starts or self.setup.luck == "none":
+            return [(fight(battle).result, chance) for battle, chance in starts], 0.0
+        if self.sample:
+            return self._sampled(starts, self.sample), 0.0
+        battle, seeds = _together(starts)
+        solution = solve(battle, seeds, self.progress, ERROR_BOUND / (2 * (len(self.campaign.then) + 1)))
+        self.dropped += solution.dropped
+        missing, largest = battle.lineups[DEFENDER].worth_between, battle.health[DEFENDER]
+        return solution.endings, sum(chance * missing(largest, defence) for (_, defence), chance in seeds.items())
+
+    def _sampled(self, starts: list[Start], sample: int) -> list[Ending]:
+        """The battles are spread evenly over the starts, so that only the dice add noise."""
+        share = sum(chance for _, chance in starts) / sample
+        endings: list[Ending] = []
+        passed = 0.0
+        for battle, chance in starts:
+            passed += chance
+            while (len(endings) + 0.5) * share < passed:
+                endings.append((fight(battle, self.tape).result, share))
+                self.progress(len(endings) / sample)
+        return endings
+
+
+def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
+    """Battles that differ only in what is left of the defence, as one for the solver."""
+    battle, chance = starts[0]
+    if len(starts) == 1:
+        return battle, {battle.health: chance}
+    defences = [dict(zip(each.lineups[DEFENDER].stacks, each.health[DEFENDER], strict=True)) for each, _ in starts]
+    lineup = shared_lineup(battle.edition, DEFENDER, battle.armies[DEFENDER].orders.order_of_loss, chain(*defences))
+    seeds: dict[tuple[Health, Health], float] = defaultdict(float)
+    for defence, (_, chance) in zip(defences, starts, strict=True):
+        seeds[battle.health[ATTACKER], tuple(defence.get(stack, 0) for stack in lineup.stacks)] += chance
+    largest = tuple(map(max, zip(*(defence for _, defence in seeds), strict=True)))
+    return battle._replace(lineups=(battle.lineups[ATTACKER], lineup), health=(battle.health[ATTACKER], largest)), seeds
+
+
+def _split(endings: list[Ending]) -> tuple[list[Ending], list[Ending]]:
+    """The endings in which the attack took what it came for, and the others."""
+    return [ending for ending in endings if ending[0].taken], [ending for ending in endings if not ending[0].taken]
+
+
+def _mass(endings: list[Ending]) -> float:
+    return min(1.0, sum([chance for _, chance in endings], 0.0))

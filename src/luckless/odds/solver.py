@@ -1,0 +1,145 @@
+"""Every way in which a battle under dice or Low Luck can end, with its chance. The rules come from `rules`."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from luckless.odds.tables import MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
+from luckless.progress import Progress, unheard
+from luckless.rules.aftermath import Aftermath, SideResult
+from luckless.rules.battle.casualties import take
+from luckless.rules.battle.engine import Position, after_rounds, opening_state
+from luckless.rules.battle.fire import aa_volleys
+from luckless.rules.battle.luck import dice_for
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER, DEFENDER, chances_of_hits
+
+try:
+    from luckless.odds import _kernel as kernel
+except ImportError:
+    from luckless.odds import kernel_numpy as kernel  # type: ignore[no-redef]
+
+ERROR_BOUND = 1e-9
+_AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
+_SMALL = 1500  # with fewer pairs than this, pruning saves nothing
+_WORTH_A_SECOND_LOOK = 12_000
+_NEXT_TO_NOTHING = 1e-150
+
+Seeds = Mapping[tuple[Health, Health], float]
+Pairs = dict[tuple[Position, Position], float]
+
+
+Ending = tuple[Aftermath, float]  # with its chance
+
+
+class Solution(NamedTuple):
+    endings: list[Ending]
+    dropped: float = 0.0  # a bound on the chance that pruning left out
+
+
+def solve(setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float = ERROR_BOUND) -> Solution:
+    """`seeds` holds the chance of each pair of positions with which the battle may start."""
+    pairs = max((sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds)
+    if pairs > MOST_PAIRS:
+        raise too_large()
+    aim = _AIM
+    while (solution := _Solver(setup, aim, progress).run(seeds)).dropped > bound:
+        aim /= 1000
+    if (
+        solution.dropped
+        and pairs < _WORTH_A_SECOND_LOOK
+        and len({result.outcome for result, _ in solution.endings}) == 1
+    ):
+        return _Solver(setup, _NEXT_TO_NOTHING, progress).run(seeds)  # to tell the certain from the all but certain
+    return solution
+
+
+class _Solver:
+    def __init__(self, setup: Setup, aim: float, progress: Progress) -> None:
+        self.setup, self.aim, self.progress = setup, aim, progress
+        self.opening = opening_state(setup)
+        self.dropped = 0.0
+        self.endings: list[Ending] = []
+        self.sides: tuple[dict[Position, SideResult], dict[Position, SideResult]] = ({}, {})
+
+    def run(self, seeds: Seeds) -> Solution:
+        setup = self.setup
+        live: Pairs = defaultdict(float)
+        for (attacker, defender), chance in seeds.items():
+            for shot_at, part in self._after_aa(attacker, defender, chance).items():
+                positions = (shot_at, setup.lineups[ATTACKER].empty), (defender, setup.lineups[DEFENDER].empty)
+                self._route(live, *after_rounds(self.opening, 0, *positions), part)
+        attackers, defenders = zip(*seeds, strict=True)
+        tables = SideTable(setup, ATTACKER, defenders), SideTable(setup, DEFENDER, attackers)
+        rounds = 0
+        while live:
+            rounds += 1
+            live = self._fire(tables, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
+        return Solution(self.endings, self.dropped)
+
+    def _after_aa(self, attacker: Health, defender: Health, chance: float) -> dict[Health, float]:
+        spread = {attacker: chance}
+        for volley in aa_volleys(self.setup, attacker, defender):
+            sure, dice = dice_for(self.setup.luck, volley)
+            chances, targets = chances_of_hits(dice), self.setup.lineups[ATTACKER].targets[volley.reach]
+            before, spread = spread, defaultdict(float)
+            for health, mass in before.items():
+                for hits, part in enumerate(chances):
+                    if mass * part < self.aim * 1e-10:
+                        self.dropped += mass * part
+                    else:
+                        spread[take(health, targets, (sure + hits) * HIT)] += mass * part
+                if len(spread) > MOST_STATES:
+                    raise too_large()
+        return spread
+
+    def _fire(self, tables: tuple[SideTable, SideTable], live: Pairs, rounds: int, to_the_end: bool) -> Pairs:
+        """One round or, once rounds are all alike, as many as pass without anyone leaving."""
+        attack, defence = tables
+        packed = lay_out(tables, live, rounds == 1 and not to_the_end)
+        fates = [self._fate(rounds, a, d) for a in attack.examples for d in defence.examples]
+        quiet = bytes([to_the_end and fate == ("", False, False) for fate in fates])
+        pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
+        epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
+        if not to_the_end and sum(live.values()) < self.aim * 1e-5:  # a count of rounds that is never reached
+            self.dropped += sum(live.values())
+            return {}
+        seeds = [(attack.place[a], defence.place[d], chance) for (a, d), chance in live.items()]
+        exits, dropped = kernel.push(*packed, quiet, width, seeds, epsilon, self.progress)
+        self.dropped += dropped
+        live = defaultdict(float)
+        for a, d, chance in exits:
+            attacker, defender = attack.positions[a], defence.positions[d]
+            fate = fates[attack.profiles[a] * width + defence.profiles[d]]
+            if fate is None:
+                outcome, attacker, defender = after_rounds(self.opening, rounds, attacker, defender)
+            else:
+                outcome = fate[0]
+                attacker = (attack.lineup.empty, attacker[1]) if fate[1] else attacker
+                defender = (defence.lineup.empty, defender[1]) if fate[2] else defender
+            self._route(live, outcome, attacker, defender, chance)
+        return live
+
+    def _fate(self, rounds: int, attacker: Position, defender: Position) -> tuple[str, bool, bool] | None:
+        """What happens to every pair with these profiles: the outcome, and whether each side is wiped out.
+
+        None if some units leave, for then each pair must be put to the rules by itself.
+        """
+        outcome, a, d = after_rounds(self.opening, rounds, attacker, defender)
+        if a[1] != attacker[1] or d[1] != defender[1]:
+            return None
+        return outcome, a != attacker, d != defender
+
+    def _route(self, live: Pairs, outcome: str, attacker: Position, defender: Position, chance: float) -> None:
+        if outcome:
+            one = self.sides[ATTACKER].get(attacker) or self._side(ATTACKER, attacker)
+            two = self.sides[DEFENDER].get(defender) or self._side(DEFENDER, defender)
+            self.endings.append((Aftermath(self.setup, outcome, (one, two)), chance))
+        else:
+            live[attacker, defender] += chance
+
+    def _side(self, role: int, position: Position) -> SideResult:
+        side = self.sides[role][position] = SideResult(self.setup.lineups[role], self.setup.health[role], *position)
+        return side

@@ -1,0 +1,84 @@
+"""Best-first search over boxes of forces: every force between a lowest and a highest count of each unit."""
+
+from collections.abc import Callable, Iterable
+from heapq import heappop, heappush
+from math import prod
+
+from luckless.progress import Progress
+
+Point = tuple[int, ...]
+Box = tuple[Point, Point]
+Rank = tuple[int, ...]  # lower is better
+
+
+class Interrupted(KeyboardInterrupt):
+    """A search was stopped. `best` is the best answer so far, if any, and is not proven."""
+
+    def __init__(self, best: object = None) -> None:
+        super().__init__()
+        self.best = best
+
+
+def size(box: Box) -> int:
+    return prod([high - low + 1 for low, high in zip(*box, strict=True)])
+
+
+def with_count(point: Point, place: int, count: int) -> Point:
+    return (*point[:place], count, *point[place + 1 :])
+
+
+def affordable(box: Box, prices: Point, spare: int) -> Box:
+    """The box without the counts that would spend more than `spare` beyond its lowest force."""
+    low, high = box
+    return low, tuple([min(h, n + spare // price) for n, h, price in zip(low, high, prices, strict=True)])
+
+
+def enough(works: Callable[[int], bool], most: int) -> int | None:
+    """A small count that works, found by doubling and halving. It is a ceiling for a search, not proven least."""
+    too_few, count = 0, min(1, most)
+    while count > too_few and not works(count):
+        too_few, count = count, min(2 * count, most)
+    if count <= too_few:
+        return None
+    while count - too_few > 1:
+        middle = (too_few + count) // 2
+        too_few, count = (too_few, middle) if works(middle) else (middle, count)
+    return count
+
+
+def best_first(
+    boxes: Iterable[Box],
+    bound: Callable[[Box], tuple[Rank, Box] | None],
+    split_first: list[int],
+    prices: Point,
+    progress: Progress,
+) -> Point | None:
+    """The force with the lowest rank, proven so: no box is left whose bound is lower.
+
+    `bound` gives None if a box holds no answer. Otherwise it gives a rank that none of the box's forces beats,
+    exact for a single force, and the box itself, perhaps trimmed. The places in `split_first` are settled first.
+    """
+    queue: list[tuple[Rank, Box]] = []
+    boxes = list(boxes)
+    total = sum(map(size, boxes))
+
+    def offer(box: Box) -> int:
+        entry = bound(box)
+        if entry is None:
+            return 0
+        heappush(queue, entry)
+        return size(entry[1])
+
+    left = sum(map(offer, boxes))
+    while queue:
+        _, box = heappop(queue)
+        low, high = box
+        if low == high:
+            return low
+        places = [i for i in split_first if low[i] < high[i]] or range(len(low))
+        place = max(places, key=lambda i: (high[i] - low[i]) * prices[i])
+        middle = (low[place] + high[place]) // 2
+        left += offer((low, with_count(high, place, middle))) + offer((with_count(low, place, middle + 1), high))
+        left -= size(box)
+        progress(1 - left / total)
+    return None

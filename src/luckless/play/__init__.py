@@ -1,0 +1,1 @@
+"""Playing a game to its end, or a step at a time."""

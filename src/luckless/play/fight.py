@@ -1,0 +1,96 @@
+"""Battles, raids and card attacks, from their start to their record."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from operator import attrgetter
+from typing import NamedTuple
+
+from luckless.errors import BadInput
+from luckless.play.dice import Tape
+from luckless.play.session import Session
+from luckless.rules import point_luck
+from luckless.rules.aftermath import Aftermath, Bill
+from luckless.rules.battle import engine
+from luckless.rules.battle.events import Event, HouseRuleUsed, RoundBegan
+from luckless.rules.battle.state import State
+from luckless.rules.forces.setup import Setup
+from luckless.rules.house_rules import HouseRules
+from luckless.rules.protocol import Decision
+
+
+class Fight(NamedTuple):
+    result: Aftermath
+    events: list[Event]
+    seed: int | None = None  # if the product rolled
+    answers: tuple[str, ...] = ()  # if any decision was made by hand
+
+    @property
+    def rules_used(self) -> list[str]:
+        """The house rules that had a say."""
+        return list(dict.fromkeys([event.rule for event in self.events if type(event) is HouseRuleUsed]))
+
+    @property
+    def rounds(self) -> int:
+        return sum(type(event) is RoundBegan for event in self.events)
+
+
+class CardFight(NamedTuple):
+    result: point_luck.State
+    events: list[point_luck.Struck]
+    seed: int | None = None
+    answers: tuple[str, ...] = ()
+
+
+FightSession = Session[State, Event, Fight]
+CardSession = Session[point_luck.State, point_luck.Struck, CardFight]
+
+
+def fight_session(
+    setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = (), asks: frozenset[str] = engine.ASK_EVERYTHING
+) -> FightSession:
+    return Session(engine, engine.start(setup, asks), Fight, tape, answers)
+
+
+def card_session(attack: point_luck.Attack, tape: Tape) -> CardSession:
+    return Session(point_luck, point_luck.start(attack), CardFight, tape)
+
+
+def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ()) -> Fight:
+    """Take the given answers first, then the standing orders."""
+    return fight_session(setup, tape, answers, engine.ASK_EVERYTHING if answers else engine.ASK_NOTHING).finish()
+
+
+def with_treasuries(setup: Setup, earlier: Fight, tape: Tape) -> Fight:
+    """The same fight, choices and dice, with other cash. A bill that can no longer be paid is a sacrifice."""
+    tape.position = 0
+    session, answers = fight_session(setup, tape), iter(earlier.answers)
+
+    def as_before(decision: Decision) -> str:
+        if not isinstance(decision.about, Bill):
+            return next(answers, decision.default)
+        return earlier.result.sides[decision.who].bills[len(session.state.bills[decision.who])].action
+
+    return session.finish(as_before)
+
+
+def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermath]]:
+    """Each house rule whose other setting changes the outcome, the capture or a raid's damage."""
+    setup, what_counts = done.result.setup, attrgetter("outcome", "captured", "ipc_damage")
+    for rule in done.rules_used:
+        other = setup.house_rules.flipped(rule)
+        asks = engine.ASK_EVERYTHING if done.answers else engine.ASK_NOTHING
+        session = fight_session(setup._replace(house_rules=other), None, done.answers, asks)
+        with suppress(BadInput):  # the same choices, for as long as they fit
+            session.catch_up()
+        if what_counts(changed := session.finish().result) != what_counts(done.result):
+            yield rule, other, changed
+
+
+def card_under_other_ruling(done: CardFight) -> point_luck.State | None:
+    """The same placement and dice under the other `hit` rule, if that destroys another number of units."""
+    state = done.result
+    attack = state.attack._replace(
+        placement=state.placement, stop_after=state.used, house_rules=state.attack.house_rules.flipped("hit")
+    )
+    other = card_session(attack, Tape(dice=state.rolls)).finish().result
+    return other if other.destroyed != state.destroyed else None

@@ -1,0 +1,105 @@
+"""The one way to play a battle, a raid or the card: a step at a time, with undo. It never waits for anyone."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, Protocol, TypeVar
+
+from luckless.errors import BadInput
+from luckless.play.dice import Tape
+from luckless.rules.protocol import Answer, Chance, Decision, Finished
+
+State = TypeVar("State")
+Event = TypeVar("Event")
+Done = TypeVar("Done")
+
+
+class Game(Protocol[State, Event]):
+    def pending(self, state: State) -> Decision | Chance | Finished[Any]: ...
+
+    def apply(self, state: State, answer: Answer) -> tuple[State, list[Event]]: ...
+
+
+class Session(Generic[State, Event, Done]):
+    """`record` makes the finished game of its result, events, seed and answers. `answers` are still to be given."""
+
+    def __init__(
+        self,
+        game: Game[State, Event],
+        opening: tuple[State, list[Event]],
+        record: Callable[[Any, list[Event], int | None, tuple[str, ...]], Done],
+        tape: Tape | None = None,
+        answers: Iterable[str] = (),
+    ) -> None:
+        self.state, self.events = opening
+        self.waiting = game.pending(self.state)
+        self.tape = tape or Tape()
+        self.answers: list[str] = []
+        self.answers_to_come = deque(answers)
+        self._game, self._record = game, record
+        self._before: list[tuple[State, int, int]] = []  # each answer: the state, its events, the tape's position
+
+    @property
+    def is_over(self) -> bool:
+        return isinstance(self.waiting, Finished)
+
+    def _apply(self, answer: Answer) -> None:
+        self.state, events = self._game.apply(self.state, answer)
+        self.waiting = self._game.pending(self.state)
+        self.events += events
+
+    def roll(self) -> None:
+        assert isinstance(self.waiting, Chance)
+        self._apply(self.tape.take(self.waiting.size))
+
+    def answer(self, key: str) -> None:
+        before = self.state, len(self.events), self.tape.position
+        self._apply(key)
+        self._before.append(before)
+        self.answers.append(key)
+
+    def undo(self) -> str | None:
+        """Take back the last answer, and return it. The dice since then will come up the same."""
+        if not self.answers:
+            return None
+        self.state, events, self.tape.position = self._before.pop()
+        self.waiting = self._game.pending(self.state)
+        self.answers_to_come.clear()
+        del self.events[events:]
+        return self.answers.pop()
+
+    def catch_up(self, roll: bool = False) -> None:
+        """Go as far as the known dice and answers reach. With `roll`, dice that are not known are rolled."""
+        while True:
+            if isinstance(self.waiting, Chance):
+                if not roll and self.tape.unused < self.waiting.size:
+                    return
+                self.roll()
+            elif not self.answers_to_come:
+                return
+            else:
+                self._give_known_answer()
+
+    def _give_known_answer(self) -> None:
+        try:
+            if self.is_over:
+                raise BadInput(f"the fight is over after {len(self.answers)} of these answers. Remove the rest.")
+            self.answer(self.answers_to_come.popleft())
+        except BadInput as error:
+            self.answers_to_come.clear()
+            raise error.inside("answers", len(self.answers)) from None
+
+    def finish(self, choose: Callable[[Decision], str] | None = None) -> Done:
+        """Play to the end. Decisions follow the standing orders, unless `choose` answers them."""
+        while True:
+            self.catch_up(roll=True)
+            if not isinstance(self.waiting, Decision):
+                assert isinstance(self.waiting, Finished)
+                return self._record(self.waiting.result, self.events, self.tape.seed_used, tuple(self.answers))
+            if choose:
+                self.answer(choose(self.waiting))
+            else:
+                self._apply(self.waiting.default)
+
+    def after(self, key: str) -> "Session[State, Event, Done]":
+        """A trial of one answer, which leaves this session and its dice alone."""
+        return Session(self._game, self._game.apply(self.state, key), self._record)

@@ -1,0 +1,170 @@
+"""Results as plain data: what --json prints. shapes.py holds their types."""
+
+from typing import TYPE_CHECKING, Any
+
+from luckless.play.fight import CardFight, Fight
+from luckless.rules import point_luck
+from luckless.rules.aftermath import SideResult
+from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
+from luckless.rules.counts import added
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+if TYPE_CHECKING:
+    from luckless.odds.campaign import Forecast, Standing
+
+FORMAT = 1
+Data = dict[str, Any]
+
+
+def battle(fight: Fight) -> Data:
+    result = fight.result
+    body = {
+        "outcome": result.outcome,
+        "captured": result.captured,
+        "rounds": rounds(fight),
+        "attacker": side(result.sides[ATTACKER]),
+        "defender": side(result.sides[DEFENDER]),
+    }
+    return _fight(fight, body)
+
+
+def raid(fight: Fight) -> Data:
+    body = {"ipc_damage": fight.result.ipc_damage, "attacker": side(fight.result.sides[ATTACKER])}
+    if fight.result.setup.luck != "none":
+        body["rolls"] = [face for event in fight.events if isinstance(event, Bombed) for face in event.faces]
+    return _fight(fight, body)
+
+
+def _fight(fight: Fight, body: Data) -> Data:
+    setup = fight.result.setup
+    used = {rule: getattr(setup.house_rules, rule) for rule in fight.rules_used}
+    data = {"edition": setup.edition.name, "luck": setup.luck, "house_rules": used, **body}
+    if (setup.guns or setup.lineups[DEFENDER].guns) and (aa := _aa(fight))["shots"]:
+        data["aa"] = aa
+    if fight.seed is not None:
+        data["seed"] = fight.seed
+    return data
+
+
+def _aa(fight: Fight) -> Data:
+    aa: Data = {"shots": 0, "lost": {}, "rolls": []}
+    for event in fight.events:
+        if type(event) is AaSetAside:
+            aa["shots"] = event.dp
+        elif type(event) is DamageTaken and event.shot.volley.pool == "aa":
+            aa["shots"] += event.shot.volley.power if event.shot.volley.terms else 0
+            lineup = fight.result.setup.lineups[ATTACKER]
+            aa["lost"] = added(aa["lost"], lineup.lost_between(event.before, event.after))
+            aa["rolls"] += event.shot.faces
+    return aa
+
+
+def rounds(fight: Fight) -> list[Data]:
+    setup = fight.result.setup
+    attack, defence = setup.lineups
+    listed = []
+    began, dealt = setup.health, [0, 0]
+    rolled: list[Data] = []
+    for event in fight.events:
+        if type(event) is RoundBegan:
+            began, dealt = event.health, [0, 0]
+            rolled = [{"hits": 0, "rolls": []} for _ in ROLES] if setup.luck != "none" else rolled
+        elif type(event) is DamageTaken:
+            volley, dp, faces = event.shot
+            if volley.pool != "aa":
+                dealt[volley.role] += volley.power
+                if rolled:
+                    rolled[volley.role]["hits"] += dp // HIT
+                    rolled[volley.role]["rolls"] += faces
+        elif type(event) is RoundEnded:
+            attacker = _round_side(attack, dealt[0], began[0], event.health[0])
+            defender = _round_side(defence, dealt[1], began[1], event.health[1])
+            if rolled:
+                attacker |= rolled[0]
+                defender |= rolled[1]
+            listed.append({"number": event.number, "attacker": attacker, "defender": defender})
+    return listed
+
+
+def _round_side(lineup: Lineup, dealt: int, before: Health, after: Health) -> Data:
+    carryover, ineffective = {}, []
+    for stack, dp, silenced in lineup.damaged(after):
+        carryover[stack.unit.name] = dp
+        if silenced:
+            ineffective.append(stack.unit.name)
+    ineffective.sort()
+    return {
+        "dealt": dealt,
+        "lost": lineup.lost_between(before, after),
+        "carryover": carryover,
+        "ineffective": ineffective,
+    }
+
+
+def side(result: SideResult) -> Data:
+    survivors, _, hit_once = result.remains()
+    bills = result.bills
+    if len(bills) > 1:
+        bills = tuple(sorted(bills, key=lambda bill: (bill.unit.name, bill.damage)))
+    data = {
+        "survivors": survivors,
+        "rebuilding": result.rebuilding,
+        "lost": result.lost,
+        "repairs": [{"unit": b.unit.name, "damage": b.damage, "action": b.action, "cost": b.cost} for b in bills],
+        "ipc_lost": result.ipc_lost,
+    }
+    if len(result.lineup.real) < len(result.start):
+        data["first_hits"] = hit_once
+    return data
+
+
+def card(fight: CardFight) -> Data:
+    state = fight.result
+    attack, placement = state.attack, state.placement
+    data = {
+        "card_used": attack.card_used,
+        "house_rules": {"hit": attack.house_rules.hit} if max(placement or (0,)) > 1 else {},
+        "attacks": attack.attacks if attack.card_used else 0,
+        "row": attack.row if attack.card_used else None,
+        "placement": list(placement or ()),
+        "rolls": list(state.rolls),
+        "automatic_hits": state.automatic_hits,
+        "destroyed": state.destroyed,
+        "remaining": state.remaining,
+        "attacks_left": state.attacks_left if attack.card_used else 0,
+        "victory_points": state.victory_points,
+        "odds": point_luck.odds(attack, placement, attack.planned).chances if placement else [],
+    }
+    return data if fight.seed is None else data | {"seed": fight.seed}
+
+
+def odds(forecasts: "list[Forecast]") -> Data:
+    """With several kinds of luck, the top level holds the first: luckless, the default."""
+    data = {"edition": forecasts[0].setup.edition.name, **_forecast(forecasts[0])}
+    if len(forecasts) > 1:
+        data["by_luck"] = {forecast.setup.luck: _forecast(forecast) for forecast in forecasts}
+    seeds = [forecast.seed for forecast in forecasts if forecast.seed is not None]
+    return data | {"seed": seeds[0]} if seeds else data
+
+
+def _forecast(forecast: "Forecast") -> Data:
+    first = forecast.first
+    data: Data = {"luck": forecast.setup.luck, "outcomes": first.outcomes, "captured": first.captured}
+    for role, own in zip(ROLES, first.sides, strict=True):
+        left = {str(units): chance for units, chance in own.units_left.items()}
+        data[role] = {"ipc_lost": own.ipc_lost, "survivors": own.survivors, "units_left": left}
+    chances = {str(trade): chance for trade, chance in first.trade.items()}
+    data["trade"] = {"mean": first.mean_trade, "deviation": first.trade_deviation, "chances": chances}
+    data["error_bound"] = forecast.dropped
+    if len(forecast.waves) > 1:
+        data["waves"] = list(map(_standing, forecast.waves))
+    if forecast.counter:
+        data["counter"] = _standing(forecast.counter)
+    return data | {"sample": forecast.sample, "margin": forecast.margin} if forecast.sample else data
+
+
+def _standing(standing: "Standing") -> Data:
+    lost = {f"{role}_ipc_lost": ipc for role, ipc in zip(ROLES, standing.ipc_lost, strict=True)}
+    return {"fought": standing.fought, "held": standing.held, **lost}

@@ -1,0 +1,155 @@
+"""The arithmetic of a fight, a line for each event."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from luckless.report.page import Line, Page
+from luckless.report.words import counted
+from luckless.rules.battle.events import (
+    AaSetAside,
+    Barred,
+    Bombed,
+    BrokeOff,
+    DamageTaken,
+    Event,
+    Left,
+    RoundBegan,
+    Shot,
+)
+from luckless.rules.battle.fire import Volley, air_power
+from luckless.rules.battle.luck import dice_for
+from luckless.rules.editions.edition import Unit
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Stack, carryover, units_in
+from luckless.rules.forces.setup import Setup, Term
+from luckless.rules.protocol import ROLES
+
+MOST_DICE_SHOWN = 200
+
+_LEFT = {
+    "withdrew": "The {side} withdraws {units}.",
+    "submerged": "The {side} submerges {units}.",
+    "retreated": "The {side} pulls back {units}; the units that landed must stay.",
+    "conceded": "The {side} concedes, and loses {units}.",
+    "defenceless": "Left alone and defenceless, the {side} loses {units} at once.",
+}
+
+
+def _sum(terms: Iterable[Term]) -> str:
+    alike: Counter[tuple[Unit, int]] = Counter()  # one type may stand in several stacks
+    for unit, count, value in terms:
+        alike[unit, value] += count
+    return " + ".join(
+        f"{unit.counted(count) if unit.short == unit.name else f'{count} {unit.short}'} x {value}"
+        for (unit, value), count in alike.items()
+    )
+
+
+def firepower(volley: Volley) -> str:
+    if volley.pool == "aa":
+        return f"{counted(volley.power, 'shot')} x 1 = {volley.power}" if volley.terms else f"{volley.power} set aside"
+    if not volley.cut:
+        return f"{_sum(volley.terms)} = {volley.power}"
+    air = air_power(volley.terms)
+    aircraft = f"({_sum(t for t in volley.terms if t[0].kind == 'air')} = {air}, cut by AA to {air - volley.cut})"
+    rest = _sum(term for term in volley.terms if term[0].kind != "air")
+    return f"{rest}{' + ' if rest else ''}{aircraft} = {volley.power}"
+
+
+def faces(rolled: tuple[int, ...]) -> str:
+    more = f" and {len(rolled) - MOST_DICE_SHOWN:,} more" if len(rolled) > MOST_DICE_SHOWN else ""
+    return " ".join(map(str, rolled[:MOST_DICE_SHOWN])) + more
+
+
+def rolls(setup: Setup, shot: Shot) -> str:
+    """The dice of one volley beside what they needed."""
+    sure, dice = dice_for(setup.luck, shot.volley)
+    if not shot.faces and not shot.dp:
+        return "no target"
+    parts, used = [f"{shot.volley.power} gives {sure} sure"] if setup.luck == "low" and sure else [], 0
+    for count, value in dice:
+        parts.append(f"[{faces(shot.faces[used : used + count])}] needing {value}")
+        used += count
+    return ", ".join(parts)
+
+
+def pool(volley: Volley) -> str:
+    return {"main": "", "aa": "AA fire: "}.get(volley.pool, f"{volley.pool}: ")
+
+
+def fired(setup: Setup, shot: Shot) -> str:
+    text = pool(shot.volley) + firepower(shot.volley)
+    return text if setup.luck == "none" else f"{text}; {rolls(setup, shot)}"
+
+
+def bearer(stack: Stack) -> str:
+    """What carries damage: a unit, whatever its cargo, or a ship's first hit."""
+    return stack.label if stack.first_hit else stack.unit.label
+
+
+def damage_taken(setup: Setup, event: DamageTaken) -> str:
+    shot, before, after = event
+    lineup = setup.lineups[1 - shot.volley.role]
+    touched = [i for i in range(len(before)) if before[i] != after[i]]
+    gone = {i: units_in(before[i]) - units_in(after[i]) for i in touched}
+    destroyed = sum(count for i, count in gone.items() if i in lineup.real)
+    absorbed = sum(gone.values()) - destroyed
+    results = [counted(absorbed, "first hit")] if absorbed else []
+    if setup.luck != "none":
+        results += [f"{setup.edition.spell(lineup.lost_between(before, after))} destroyed"] if destroyed else []
+        return f"{fired(setup, shot)}: {', '.join([counted(shot.dp // HIT, 'hit'), *results])}"
+    brought = sum(carryover(before[i]) for i in touched)
+    results += [f"{destroyed} destroyed"] if destroyed else []
+    for stack, dp, silenced in lineup.damaged(tuple(after[i] if i in touched else 0 for i in range(len(after)))):
+        results.append(f"{dp} carried on {bearer(stack)}{' (ineffective)' if silenced else ''}")
+    if wasted := shot.dp - (sum(before) - sum(after)):
+        results.append(f"{wasted} with no target")
+    carried = f", + {brought} carried = {shot.dp + brought}" if brought else ""
+    return f"{fired(setup, shot)}{carried}: {', '.join(results) or 'no damage'}"
+
+
+def told(setup: Setup, event: Event) -> Line | None:
+    if isinstance(event, RoundBegan):
+        return Line(f"Round {event.number}", "bold")
+    if isinstance(event, DamageTaken):
+        if event.shot.volley.pool == "aa":
+            return Line(damage_taken(setup, event) + ".")
+        return Line(damage_taken(setup, event), lead=f"  {ROLES[event.shot.volley.role].title()}  ")
+    if isinstance(event, AaSetAside):
+        cut = "by 6" if setup.house_rules.aa_reduction == "six" else "by a sixth"
+        if cut != "by 6" and event.dp != event.aircraft:
+            cut = f"by {event.dp}/{HIT * event.aircraft}"
+        return Line(f"AA fire: {event.dp} DP are set aside, and cut the aircraft's attack {cut}.")
+    if isinstance(event, Left):
+        units = setup.edition.spell(setup.lineups[event.role].counts(event.health))
+        return Line(_LEFT[event.how].format(side=ROLES[event.role], units=units))
+    if isinstance(event, BrokeOff):
+        return Line(f"The attacker breaks off after round {event.after_round}.")
+    if isinstance(event, Barred):
+        return Line(f"The {ROLES[event.role]} has no choice: {event.why}.")
+    if isinstance(event, Bombed):
+        return Line(_bombed(event))
+    return None
+
+
+def _bombed(event: Bombed) -> str:
+    total = sum(event.each)
+    text = f"{counted(event.bombers, 'bomber')} x {event.each[0]} = {total}" if event.each else "no bomber gets through"
+    if event.faces:
+        changed = f", which count as {faces(event.each)}" if event.each != event.faces else ""
+        text = f"rolled {faces(event.faces)}{changed}, in all {total}"
+    return f"Bombs: {text}{f', limited to {event.damage}' if event.damage < total else ''}."
+
+
+def narrated(setup: Setup, events: Iterable[Event], said: set[Barred] | None = None) -> Page:
+    """A barred choice is mentioned once; `said` remembers that from one call to the next."""
+    said = set() if said is None else said
+    page: Page = []
+    for event in events:
+        if isinstance(event, Barred):
+            if event in said:
+                continue
+            said.add(event)
+        if line := told(setup, event):
+            page.append(line)
+    return page

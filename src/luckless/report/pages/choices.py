@@ -1,0 +1,117 @@
+"""The questions of guided play, with what each answer would lead to."""
+
+from typing import NamedTuple
+
+from luckless.play.fight import FightSession
+from luckless.report.page import Line
+from luckless.report.pages import arithmetic
+from luckless.report.pages.board import in_brief
+from luckless.report.words import capital, counted
+from luckless.rules.aftermath import Aftermath, Bill
+from luckless.rules.battle.casualties import BY_ORDER, by_order
+from luckless.rules.battle.events import Shot
+from luckless.rules.counts import Counts, without
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ROLES, Decision
+
+
+class Offer(NamedTuple):
+    key: str
+    label: str
+    consequence: str = ""
+    barred: str = ""
+
+
+class Question(NamedTuple):
+    context: str
+    text: str
+    offers: list[Offer]
+
+
+_QUESTIONS = {
+    "withdraw": "do your submarines stay?",
+    "break off": "fight on, or break off?",
+    "retreat": "fight on, or pull back all that did not land?",
+    "concede": "the attacker breaks off. Let it go, or concede so that it must stay?",
+}
+
+
+def question(session: FightSession, decision: Decision) -> Question:
+    setup, who = session.state.setup, decision.who
+    name = setup.armies[who].name
+    whose = f"{ROLES[who].title()} ({name})" if name else ROLES[who].title()
+    about = decision.about
+    if isinstance(about, Shot):
+        amount = f"{about.dp} DP" if setup.luck == "none" else counted(about.dp // HIT, "hit")
+        offers = [
+            Offer(key, capital(key), "" if barred else _casualty(session, decision, about, key), barred)
+            for key, barred in decision.options
+        ]
+        context = capital(arithmetic.fired(setup, about))
+        if session.state.taking and (
+            lost := setup.lineups[who].lost_between(session.state.taking[1], session.state.health[who])
+        ):
+            context += f". Lost to it so far: {setup.edition.spell(lost)}"
+        return Question(f"{context}.", f"{whose}: where do you take {amount}?", offers)
+    if isinstance(about, Bill):
+        cargo = "cargo " if about.aboard is not None else ""
+        text = f"{whose}: {cargo}{about.unit.label} has {about.damage} DP. Pay for it?"
+        return Question(
+            "", text, [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
+        )
+    offers = [Offer(key, capital(key), _leads_to(_outlook(session, key), who)) for key in decision.legal]
+    forces = [
+        _spelt(setup, lineup.counts(health), lineup.cargo(health))
+        for lineup, health in zip(setup.lineups, session.state.health, strict=True)
+    ]
+    return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+
+
+def _outlook(session: FightSession, key: str) -> Aftermath | None:
+    """Where an answer leads under standing orders. With dice still to roll, nobody can say."""
+    trial = session.after(key)
+    return trial.finish().result if trial.is_over or session.state.setup.luck == "none" else None
+
+
+def _spelt(setup: Setup, counts: Counts, cargo: Counts) -> str:
+    return setup.edition.spell(without(counts, cargo), cargo, short=True) if counts else "nothing"
+
+
+def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> str:
+    if result is None:
+        return "the dice decide"
+    own, other = result.sides[who], result.sides[1 - who]
+    survivors, cargo, _ = own.remains()
+    left = f"\nyou keep {_spelt(result.setup, survivors, cargo)}"
+    return f"{in_brief(result)}; you lose {own.ipc_lost} IPC, they {other.ipc_lost}{left if with_units else ''}"
+
+
+def _casualty(session: FightSession, decision: Decision, shot: Shot, key: str) -> str:
+    setup, who = session.state.setup, decision.who
+    parts = []
+    if key == BY_ORDER:
+        lineup, before = setup.lineups[who], session.state.health[who]
+        after = by_order(setup, who, before, shot.volley.reach, shot.dp)
+        now = [f"lose {setup.edition.spell(lost, short=True)}"] if (lost := lineup.lost_between(before, after)) else []
+        now += [f"{dp} DP on {stack.unit.short}" for stack, dp, _ in lineup.damaged(after)]
+        parts.append(", ".join(now) or "a first hit")
+    if setup.luck == "none":
+        parts.append(f"then {_leads_to(_outlook(session, key), who, with_units=False)}")
+    return "; ".join(parts)
+
+
+def _settling(session: FightSession, who: int, bill: Bill, key: str) -> str:
+    if key != "sacrifice":
+        fate = "it stays on the map" if key == "repair" else "it returns when you next build"
+        return f"pay {bill.cost} IPC, against {bill.unit.cost} for a new one; {fate}"
+    paid, unpaid = _outlook(session, bill.action), _outlook(session, key)
+    text = f"pay nothing, and lose a unit worth {bill.unit.cost}"
+    text += (
+        " and its cargo" if bill.aboard is None and session.state.setup.lineups[who].stacks[bill.stack].cargo else ""
+    )
+    return f"{text}, and the capture" if paid and unpaid and paid.captured and not unpaid.captured else text
+
+
+def undone(answer: str | None, more: str = "") -> Line:
+    return Line(f"Undone: {answer}.{more}", "yellow") if answer else Line("Nothing to undo: this is the start.")

@@ -1,0 +1,132 @@
+"""The odds of a battle, with the kinds of luck side by side."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from luckless.odds.campaign import Forecast, Standing
+from luckless.report.page import BAR, GAP, Grid, Line, Page
+from luckless.report.words import LUCK, OUTCOMES, army_line, capital, heading, percent, seed_line
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+from luckless.scenario import Campaign, Scenario
+
+_BANDS = 5  # of the chart, for each side, beside "none"
+_ALWAYS_SHOWN = ("attacker_wins", "defender_wins", "both_destroyed")
+
+
+def _is_exact(forecast: Forecast) -> bool:
+    return not forecast.dropped and not forecast.sample
+
+
+def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
+    setup, campaign = forecasts[0].setup, scenario.subject
+    assert isinstance(campaign, Campaign)
+    sampled = [forecast for forecast in forecasts if forecast.sample]
+    what = "sampled odds" if sampled else "exact odds"
+    page = heading(scenario, setup, what if len(forecasts) > 1 else f"{what}, {LUCK[setup.luck]}")
+    page += [army_line(setup.edition, army, f"Wave {number}") for number, army in enumerate(campaign.then, 2)]
+    page += [army_line(setup.edition, campaign.counter, "Counter")] if campaign.counter else []
+    lucks = [capital(LUCK[forecast.setup.luck]) for forecast in forecasts]
+    align = "l" + "r" * len(lucks)
+    later = campaign.then or campaign.counter
+    page += [GAP, Grid(["First battle" if later else "", *lucks], _first_battle(forecasts), align)]
+    page += [GAP, Grid(["Mean survivors", *lucks], _survivors(forecasts), align)]
+    page += [GAP, Grid(["Units left", *lucks], _chart(forecasts))]
+    if later:
+        page += [GAP, Grid(["Afterwards (IPC in all)", *lucks], _afterwards(forecasts), align)]
+    if len(forecasts) > 1 and any(army.damage or army.orders.concede for army in setup.armies):
+        page.append(Line("Starting DP and concession count in the luckless column only."))
+    if sampled:
+        margin = f"{100 * sampled[0].margin:.1f}"
+        page.append(
+            Line(f"Sampled from {sampled[0].sample:,} battles: a chance is within {margin} points, 19 times in 20.")
+        )
+        page += seed_line(sampled[0].seed)
+    return page
+
+
+def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
+    def row(label: str, cell: Callable[[Forecast], str]) -> list[str]:
+        return [label, *map(cell, forecasts)]
+
+    def chance_of(outcome: str) -> Callable[[Forecast], str]:
+        return lambda f: percent(
+            f.first.outcomes[outcome], sum(c for other, c in f.first.outcomes.items() if other != outcome), _is_exact(f)
+        )
+
+    def lost_by(role: int) -> Callable[[Forecast], str]:
+        return lambda f: f"{f.first.sides[role].ipc_lost:.1f}"
+
+    setup = forecasts[0].setup
+    rows = [
+        row(capital(label), chance_of(outcome))
+        for outcome, label in OUTCOMES.items()
+        if outcome in _ALWAYS_SHOWN or any(forecast.first.outcomes[outcome] for forecast in forecasts)
+    ]
+    if not setup.at_sea:
+        possible = bool(setup.lineups[ATTACKER].ground)
+        rows.append(
+            row(
+                "Territory captured",
+                lambda f: percent(f.first.captured, f.first.not_captured, _is_exact(f) or not possible),
+            )
+        )
+    rows += [row(f"Mean IPC lost, {name}", lost_by(role)) for role, name in enumerate(ROLES)]
+    rows.append(row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+.1f}"))
+    rows.append(
+        row("  9 times in 10", lambda f: " to ".join(dict.fromkeys(f"{f.first.trade_at(at):+}" for at in (0.05, 0.95))))
+    )
+    return rows
+
+
+def _survivors(forecasts: list[Forecast]) -> list[list[str]]:
+    setup, rows = forecasts[0].setup, []
+    for role, side in enumerate(ROLES):
+        start = setup.lineups[role].counts(setup.health[role])
+        for number, unit in enumerate(unit for unit in setup.edition.units.values() if unit.name in start):
+            means = (f"{forecast.first.sides[role].survivors.get(unit.name, 0):.1f}" for forecast in forecasts)
+            rows.append([f"{'' if number else side.title():<9}of {unit.counted(start[unit.name])}", *means])
+    return rows
+
+
+def _chart(forecasts: list[Forecast]) -> list[list[str]]:
+    width = 12 if len(forecasts) > 1 else 40
+    rows = []
+    for role in (ATTACKER, DEFENDER):
+        spreads = [forecast.first.sides[role].units_left for forecast in forecasts]
+        for number, (low, high) in enumerate(_bands(spreads)):
+            label = "none" if not high else str(low) if low == high else f"{low}-{high}"
+            row = [f"{'' if number else ROLES[role].title():<9}{label}"]
+            for forecast, spread in zip(forecasts, spreads, strict=True):
+                inside = sum(chance for units, chance in spread.items() if low <= units <= high)
+                outside = sum(chance for units, chance in spread.items() if not low <= units <= high)
+                row.append(f"{percent(inside, outside, _is_exact(forecast)):>6} {BAR * int(inside * width + 0.5)}")
+            rows.append(row)
+    return rows
+
+
+def _bands(spreads: list[dict[int, float]]) -> list[tuple[int, int]]:
+    """Even bands over the likely counts, largest first. The outer two also take the unlikely ones."""
+    possible = [units for spread in spreads for units in spread if units]
+    likely = [units for spread in spreads for units, chance in spread.items() if units and chance > 0.002] or possible
+    bands = [(0, 0)] if any(0 in spread for spread in spreads) else []
+    if possible:
+        step = (max(likely) - min(likely)) // _BANDS + 1
+        edges = [min(possible), *range(min(likely) + step, max(likely) + 1, step), max(possible) + 1]
+        bands += [(low, above - 1) for low, above in pairwise(edges)]
+    return bands[::-1]
+
+
+def _afterwards(forecasts: list[Forecast]) -> list[list[str]]:
+    place = "Sea zone" if forecasts[0].setup.at_sea else "Territory"
+    stages: list[tuple[str, list[Standing]]] = [
+        (f"{place} taken by wave {number + 1}", [forecast.waves[number] for forecast in forecasts])
+        for number in range(len(forecasts[0].waves))
+    ]
+    if counters := [forecast.counter for forecast in forecasts if forecast.counter]:
+        stages.append(("Still held after the counter", counters))
+    rows = []
+    for label, standings in stages:
+        held = (percent(s.held, s.not_held, _is_exact(f)) for s, f in zip(standings, forecasts, strict=True))
+        rows.append([label, *held])
+        rows.append(["  lost, attacker / defender", *(f"{s.ipc_lost[0]:.1f} / {s.ipc_lost[1]:.1f}" for s in standings)])
+    return rows

@@ -1,0 +1,1 @@
+"""How a battle or a raid is fought. sequence.py is the place to start."""

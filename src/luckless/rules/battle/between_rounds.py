@@ -1,0 +1,112 @@
+"""What a rule between rounds may see and do.
+
+The odds solver puts one example of each pair of stances to these rules, and takes the answer for all. A rule that read
+more, such as how many units the enemy has, would get wrong odds. So it is given nothing more to read.
+"""
+
+from collections.abc import Callable
+from operator import add, sub
+from typing import Literal
+
+from luckless.rules.battle import fire, shooting
+from luckless.rules.battle.events import Barred, BrokeOff, HouseRuleUsed, Left, RoundEnded
+from luckless.rules.battle.state import Battlefield
+from luckless.rules.forces.lineup import Health, units_in
+from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.stance import Stance
+from luckless.rules.orders import NO_ORDERS, ORDERS, Orders, Own
+from luckless.rules.protocol import ATTACKER, Decision, Option
+
+
+def has_had_enough(setup: Setup, attackers: Health) -> bool:
+    """The one thing beside its stance that is known of the attacker."""
+    units = [(unit, units_in(attackers[i])) for i, unit, _ in setup.lineups[ATTACKER].shooters if attackers[i]]
+    return setup.armies[ATTACKER].orders.has_had_enough(Own(units, setup.at_sea))
+
+
+def last_counted_round(setup: Setup) -> int:
+    """After this round, no rule or standing order asks which round it is."""
+    last = 1 if setup.bombardment else 0
+    for army, lineup in zip(setup.armies, setup.lineups, strict=True):
+        for name, key in ORDERS.items() if army.orders != NO_ORDERS else ():
+            if key.counts_rounds and key.matters_to(lineup.units):
+                last = max(last, getattr(army.orders, name) or 0)
+    return last
+
+
+class BetweenRounds:
+    __slots__ = ("__battle", "house_rules", "luck", "stance", "switches")
+
+    def __init__(self, battle: Battlefield) -> None:
+        self.__battle, setup = battle, battle.setup
+        self.switches, self.house_rules, self.luck = setup.edition.switches, setup.house_rules, setup.luck
+        self.stance: Callable[[int], Stance] = battle.stance
+
+    def orders(self, role: int) -> Orders:
+        return self.__battle.setup.armies[role].orders
+
+    def has_fought(self, rounds: int | None) -> bool:
+        """Never, for an order that was not given."""
+        return rounds is not None and min(self.__battle.round, self.__battle.last_counted_round + 1) >= rounds
+
+    def attacker_has_had_enough(self) -> bool:
+        return has_had_enough(self.__battle.setup, self.__battle.health[ATTACKER])
+
+    def can_damage(self, role: int, own: Stance, enemy: Stance) -> bool:
+        battle = self.__battle
+        if role == ATTACKER and battle.aside and not own.others_fire:  # only luckless, so never in the solver
+            volleys = fire.main_volleys(battle.setup, role, battle.health[role], enemy.sighting, False, battle.aside)
+            return enemy.has_units and any(volley.power for volley in volleys)  # AA may cut it to nothing
+        return fire.can_damage(self.switches, own, enemy)
+
+    def is_asked(self, topic: str) -> bool:
+        return topic in self.__battle.asks
+
+    def decide(self, role: int, topic: str, no: str, yes: str, standing_order: bool) -> Decision | bool:
+        """A rule that gets a `Decision` returns it, and is run again with the answer."""
+        if not self.is_asked(topic):
+            return standing_order
+        answer = self.__battle.take_answer()
+        if answer is None:
+            return Decision(role, topic, (Option(no), Option(yes)), yes if standing_order else no)
+        return answer == yes
+
+    @property
+    def breaking_off(self) -> bool:
+        return self.__battle.breaking_off
+
+    @breaking_off.setter
+    def breaking_off(self, decided: bool) -> None:
+        self.__battle.breaking_off = decided
+
+    def tell(self, event: Barred | HouseRuleUsed) -> None:
+        self.__battle.events.append(event)
+
+    def tell_of_break_off(self) -> None:
+        self.__battle.events.append(BrokeOff(self.__battle.round))
+
+    def close_round(self) -> None:
+        if self.__battle.round:
+            self.__battle.events.append(RoundEnded(self.__battle.round, self.__battle.health))
+
+    def take_aa_damage(self) -> Decision | None:
+        return shooting.aa_damage_is_taken(self.__battle)
+
+    def lose_everything(self, role: int, how: str) -> None:
+        battle = self.__battle
+        battle.events.append(Left(role, how, battle.health[role]))
+        battle.set_health(role, battle.setup.lineups[role].empty)
+
+    def send_away(self, role: int, how: Literal["withdrew", "submerged", "retreated"]) -> None:
+        """Submarines withdraw or submerge. All that did not land retreats."""
+        battle, lineup = self.__battle, self.__battle.setup.lineups[role]
+        stacks = lineup.may_leave if how == "retreated" else lineup.subs
+        leaving = tuple(left if i in stacks else 0 for i, left in enumerate(battle.health[role]))
+        away = tuple(map(add, battle.away[role], leaving))
+        battle.away = (battle.away[0], away) if role else (away, battle.away[1])
+        battle.set_health(role, tuple(map(sub, battle.health[role], leaving)))
+        battle.events.append(Left(role, how, leaving))
+
+    def end(self, outcome: str = "") -> None:
+        """With no outcome, it is named once any AA damage has been taken."""
+        self.__battle.outcome, self.__battle.step = outcome, self.__battle.script.closing

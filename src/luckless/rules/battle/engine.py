@@ -1,0 +1,68 @@
+"""The three functions that drive a battle or a raid through its steps."""
+
+from luckless.rules.battle.between_rounds import last_counted_round
+from luckless.rules.battle.ending import name_outcome
+from luckless.rules.battle.events import Event
+from luckless.rules.battle.sequence import script_for
+from luckless.rules.battle.state import Battlefield, Pending, State
+from luckless.rules.forces.lineup import Health
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Finished
+
+ASK_NOTHING: frozenset[str] = frozenset()
+ASK_BREAK_OFF = frozenset({"break off", "concede"})
+ASK_EVERYTHING = ASK_BREAK_OFF | {"casualty", "withdraw", "retreat", "settle"}
+
+Position = tuple[Health, Health]  # of one side: in the battle, and away from it
+
+
+def opening_state(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> State:
+    nobody_away = setup.lineups[ATTACKER].empty, setup.lineups[DEFENDER].empty
+    return State(setup, script_for(setup, asks), asks, last_counted_round(setup), setup.health, nobody_away)
+
+
+def start(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> tuple[State, list[Event]]:
+    """Run to the first thing that the fight must wait for.
+
+    That includes each real decision on a topic in `asks`. Standing orders make the others.
+    """
+    return _advance(Battlefield(opening_state(setup, asks)))
+
+
+def pending(state: State) -> Pending:
+    assert state.waiting is not None
+    return state.waiting
+
+
+def apply(state: State, answer: Answer) -> tuple[State, list[Event]]:
+    waiting = pending(state)
+    if isinstance(waiting, Finished):
+        raise ValueError("the fight is over")
+    return _advance(Battlefield(state, waiting.check(answer)))
+
+
+def _advance(battle: Battlefield) -> tuple[State, list[Event]]:
+    steps = battle.script.steps
+    waiting = None
+    while waiting is None:
+        step = battle.step
+        battle.step = step + 1
+        waiting = steps[step](battle)
+    battle.step, battle.waiting = step, waiting  # the step runs again with the answer
+    return battle.frozen(), battle.events
+
+
+def after_rounds(opening: State, rounds: int, attacker: Position, defender: Position) -> tuple[str, Position, Position]:
+    """Under dice or Low Luck and standing orders, what follows so many rounds, up to the next roll.
+
+    Returns the outcome, empty if the battle goes on, and the two positions.
+    """
+    battle, script = Battlefield(opening), opening.script
+    battle.health, battle.away = (attacker[0], defender[0]), (attacker[1], defender[1])
+    battle.round, battle.step = rounds, script.between
+    while battle.step < script.round:
+        battle.step += 1
+        script.steps[battle.step - 1](battle)
+    if battle.step == script.closing:
+        name_outcome(battle)
+    return battle.outcome, (battle.health[0], battle.away[0]), (battle.health[1], battle.away[1])

@@ -1,0 +1,69 @@
+"""What happened, with the numbers. Tables, plain text and JSON are all views of these."""
+
+from typing import NamedTuple
+
+from luckless.rules.battle.fire import Volley
+from luckless.rules.forces.lineup import Health
+from luckless.rules.protocol import Faces
+
+
+class Shot(NamedTuple):
+    """A volley after its dice, if it had any."""
+
+    volley: Volley
+    dp: int
+    faces: Faces = ()
+
+
+class RoundBegan(NamedTuple):
+    number: int
+    health: tuple[Health, Health]
+
+
+class DamageTaken(NamedTuple):
+    shot: Shot
+    before: Health
+    after: Health
+
+
+class AaSetAside(NamedTuple):
+    dp: int
+    aircraft: int
+
+
+class RoundEnded(NamedTuple):
+    number: int
+    health: tuple[Health, Health]
+
+
+class Left(NamedTuple):
+    """Units left the battle without being shot."""
+
+    role: int
+    how: str  # withdrew, submerged, retreated, conceded or defenceless
+    health: Health
+
+
+class BrokeOff(NamedTuple):
+    after_round: int
+
+
+class Barred(NamedTuple):
+    """A decision that the rules did not allow."""
+
+    role: int
+    why: str
+
+
+class HouseRuleUsed(NamedTuple):
+    rule: str
+
+
+class Bombed(NamedTuple):
+    bombers: int
+    each: tuple[int, ...]  # what each bomber did, before the limit on the total
+    faces: Faces
+    damage: int
+
+
+Event = RoundBegan | DamageTaken | AaSetAside | RoundEnded | Left | BrokeOff | Barred | HouseRuleUsed | Bombed

@@ -1,0 +1,157 @@
+"""Who fires when, how hard, and at what."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from luckless.rules.battle.rounding import half_down
+from luckless.rules.editions.edition import Switches
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import AIRCRAFT, ANY, NO_SUBMARINES, SHIPS, Health, Lineup
+from luckless.rules.forces.setup import Setup, Term
+from luckless.rules.forces.stance import Sighting, Stance
+from luckless.rules.protocol import ATTACKER, DEFENDER
+
+
+class Volley(NamedTuple):
+    """One pool of fire."""
+
+    role: int  # who fires
+    pool: str  # aa, bombardment, first strike, submarines, aircraft or main
+    reach: str
+    terms: Sequence[Term]
+    power: int
+    cut: int = 0  # already taken off the power, for AA fire that is set aside
+
+
+class SetAside(NamedTuple):
+    """AA fire that waits while ground units support the aircraft."""
+
+    dp: int
+    aircraft: int
+
+
+def aa_volleys(setup: Setup, attackers: Health, defenders: Health) -> list[Volley]:
+    attack, defence = setup.lineups
+    guns = setup.guns + defence.count(defenders, defence.guns)
+    if not guns or not attack.air:
+        return []
+    switches = setup.edition.switches
+    gun = next(unit for unit in setup.edition.units.values() if unit.kind == "gun")
+    shots = attack.count(attackers, attack.air)
+    if switches.aa_shots_per_gun and not setup.raid:
+        shots = min(shots, guns * switches.aa_shots_per_gun)
+    # DP are one pool in every edition: a pool for each type would spread the damage.
+    by_type = switches.aa_by_type and setup.luck != "none"
+    volleys = []
+    for reach in dict.fromkeys(attack.stacks[i].unit.name for i in attack.air) if by_type else [AIRCRAFT]:
+        if fired := min(shots, attack.count(attackers, attack.targets[reach])):
+            volleys.append(Volley(DEFENDER, "aa", reach, ((gun, fired, 1),), fired))
+            shots -= fired
+    return volleys
+
+
+def strikes_first(switches: Switches, role: int, enemy: Sighting) -> bool:
+    return not enemy.destroyer and (role == ATTACKER or switches.first_strike == "both")
+
+
+def fires_early(setup: Setup, role: int) -> bool:
+    """Whether the side can ever have an early volley."""
+    return bool(setup.lineups[role].subs or (role == ATTACKER and setup.bombardment))
+
+
+def noticed(switches: Switches, own: Stance, enemy: Sighting) -> Sighting:
+    """Only as much of the enemy as changes this side's volleys. It spares the odds solver most of its questions."""
+    minds_submarines = own.has_aircraft and not air_hits_subs(switches, own)
+    return Sighting(enemy.destroyer and own.has_submarines, enemy.submarines and minds_submarines)
+
+
+def early_volleys(setup: Setup, role: int, health: Health, enemy: Sighting, first_round: bool) -> list[Volley]:
+    """Fire whose victims do not fire back."""
+    lineup, switches = setup.lineups[role], setup.edition.switches
+    if lineup.subs and strikes_first(switches, role, enemy):
+        terms = [term for term in _terms(lineup, health) if term[0].submarine]
+        return [_volley(role, "first strike", SHIPS, terms)] if terms else []
+    if first_round and role == ATTACKER and setup.bombardment and not switches.bombard_victims_fire:
+        return [_volley(role, "bombardment", ANY, setup.bombardment)]
+    return []
+
+
+def main_volleys(
+    setup: Setup, role: int, health: Health, enemy: Sighting, first_round: bool, aside: SetAside | None = None
+) -> list[Volley]:
+    """Everything else, in the order in which it is taken: restricted fire first."""
+    lineup, switches = setup.lineups[role], setup.edition.switches
+    terms = _terms(lineup, health)
+    volleys = []
+    if setup.at_sea:
+        if lineup.subs and (subs := [term for term in terms if term[0].submarine]):
+            terms = [term for term in terms if not term[0].submarine]
+            if not strikes_first(switches, role, enemy):
+                volleys.append(_volley(role, "submarines", SHIPS, subs))
+        if (
+            enemy.submarines
+            and not air_hits_subs(switches, lineup.stance(health))
+            and (air := [term for term in terms if term[0].kind == "air"])
+        ):
+            terms = [term for term in terms if term[0].kind != "air"]
+            volleys.append(_volley(role, "aircraft", NO_SUBMARINES, air))
+    elif first_round and role == ATTACKER and setup.bombardment and switches.bombard_victims_fire:
+        if setup.luck == "low":
+            volleys.append(_volley(role, "bombardment", ANY, setup.bombardment))
+        else:
+            terms += setup.bombardment
+    if terms:
+        volleys.append(_volley(role, "main", ANY, terms, _aa_cut(setup, terms, aside) if aside else 0))
+    return volleys
+
+
+def _volley(role: int, pool: str, reach: str, terms: Sequence[Term], cut: int = 0) -> Volley:
+    power = -cut
+    for _, count, value in terms:
+        power += count * value
+    return Volley(role, pool, reach, tuple(terms), power, cut)
+
+
+def _terms(lineup: Lineup, health: Health) -> list[Term]:
+    """The units that can fire and their values, with support counted afresh."""
+    able = lineup.able_to_fire(health)
+    lifted = {}
+    for givers, takers in lineup.supports:
+        support = 0
+        for i in givers:
+            support += able[i]
+        for i in takers:
+            lifted[i] = min(able[i], support)
+            support -= lifted[i]
+    terms = []
+    for i, unit, value in lineup.shooters:
+        if count := able[i]:
+            lift = lifted.get(i, 0)
+            if count > lift and value:
+                terms.append((unit, count - lift, value))
+            if lift:
+                terms.append((unit, lift, value + 1))
+    return terms
+
+
+def air_power(terms: Sequence[Term]) -> int:
+    return sum([count * value for unit, count, value in terms if unit.kind == "air"])
+
+
+def _aa_cut(setup: Setup, terms: list[Term], aside: SetAside) -> int:
+    air = air_power(terms)
+    if setup.house_rules.aa_reduction == "six":
+        return min(air, HIT)
+    whole = HIT * aside.aircraft
+    return air - half_down(air * (whole - aside.dp), whole)
+
+
+def air_hits_subs(switches: Switches, own: Stance) -> bool:
+    return not switches.air_needs_destroyer or own.sighting.destroyer
+
+
+def can_damage(switches: Switches, own: Stance, enemy: Stance) -> bool:
+    """Whether any of a side's fire has a target."""
+    if own.others_fire or (own.aircraft_fire and air_hits_subs(switches, own)):
+        return enemy.has_units
+    return (own.submarines_fire and enemy.has_ships) or (own.aircraft_fire and enemy.has_other_units)

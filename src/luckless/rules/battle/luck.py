@@ -1,0 +1,50 @@
+"""How firepower becomes hits under dice and Low Luck. Without luck it is simply DP."""
+
+from luckless.rules.battle.events import Shot
+from luckless.rules.battle.fire import Volley
+from luckless.rules.battle.state import Battlefield
+from luckless.rules.forces.army import HIT
+from luckless.rules.protocol import Chance, Dice, Faces, Luck
+
+
+def pool_of(luck: Luck, volley: Volley) -> list[int]:
+    """The hits that need no roll, then the number of dice that hit on 1, on 2 or less, and so on to 6."""
+    pool = [0, 0, 0, 0, 0, 0, 0]
+    if luck == "low":
+        pool[0], remainder = divmod(volley.power, HIT)
+        if remainder:
+            pool[remainder] = 1
+    else:
+        for _, count, value in volley.terms:
+            pool[value if value < HIT else HIT] += count
+    return pool
+
+
+def dice_for(luck: Luck, volley: Volley) -> tuple[int, Dice]:
+    """The hits that need no roll, and the dice to roll: those that need the lowest number first."""
+    sure, *counts = pool_of(luck, volley)
+    return sure, tuple([(count, value) for value, count in enumerate(counts, 1) if count])
+
+
+def hits_rolled(dice: Dice, faces: Faces) -> int:
+    hits = used = 0
+    for count, value in dice:
+        hits += sum([face <= value for face in faces[used : used + count]])
+        used += count
+    return hits
+
+
+def roll_dice(battle: Battlefield) -> Chance | None:
+    while battle.unrolled:
+        volley = battle.unrolled[0]
+        enemy = 1 - volley.role
+        if any(battle.health[enemy][i] for i in battle.setup.lineups[enemy].targets[volley.reach]):
+            sure, dice = dice_for(battle.setup.luck, volley)
+        else:
+            sure, dice = 0, ()
+        faces = battle.take_answer() if dice else ()
+        if not isinstance(faces, tuple):
+            return Chance(volley.role, volley.pool, dice)
+        battle.shots += (Shot(volley, (sure + hits_rolled(dice, faces)) * HIT, faces),)
+        battle.unrolled = battle.unrolled[1:]
+    return None

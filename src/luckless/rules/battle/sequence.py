@@ -1,0 +1,119 @@
+"""The order of combat, for every edition and kind of luck. A fight leaves out the steps that cannot matter to it."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from luckless.rules.battle import ending, retreat, shooting
+from luckless.rules.battle.between_rounds import BetweenRounds
+from luckless.rules.battle.casualties import take_casualties
+from luckless.rules.battle.fire import fires_early
+from luckless.rules.battle.luck import roll_dice
+from luckless.rules.battle.settlement import settle
+from luckless.rules.battle.state import Battlefield, Script, Step
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
+
+Rule = Callable[[BetweenRounds], Decision | None]
+
+
+class Features(NamedTuple):
+    """What a fight has that decides its steps."""
+
+    dice: bool
+    aa_fire: bool
+    early_fire: bool  # whose victims do not reply: a first strike, or a bombardment in Revised
+    submarines_leave_after_a_round: bool
+    submarines_leave_before_firing: bool
+    defenceless_units: bool
+    break_off: bool
+
+
+def _opening(has: Features) -> Iterator[Step]:
+    if has.aa_fire:
+        yield from _exchange(shooting.guns_fire, has)
+
+
+def _between_rounds(has: Features) -> Iterator[Rule]:
+    """Also before the first."""
+    if has.defenceless_units:
+        yield ending.defenceless_defenders_die
+    yield BetweenRounds.close_round
+    yield ending.end_if_over
+    if has.submarines_leave_after_a_round:
+        yield retreat.attacking_submarines_leave
+        yield retreat.defending_submarines_leave
+    if has.break_off:
+        yield retreat.attacker_may_break_off
+        if has.aa_fire:
+            yield retreat.aircraft_leave_with_their_aa_damage
+        yield retreat.attacker_leaves_or_defender_concedes
+    if has.submarines_leave_before_firing:
+        yield retreat.attacking_submarines_leave
+        yield retreat.defending_submarines_leave
+    if has.defenceless_units:
+        yield ending.all_defenceless_die
+
+
+def _round(has: Features) -> Iterator[Step]:
+    yield shooting.begin_round
+    if has.early_fire:
+        yield from _exchange(shooting.early_fire, has)
+    yield from _exchange(shooting.main_fire, has)
+    if has.aa_fire:
+        yield shooting.unsupported_aircraft_take_aa_damage
+    yield _next_round
+
+
+def _closing(has: Features) -> Iterator[Step]:
+    if has.aa_fire:
+        yield shooting.aa_damage_is_taken
+    yield ending.name_outcome
+    if not has.dice:
+        yield settle
+    yield ending.finish
+
+
+def _exchange(fire: Step, has: Features) -> Iterator[Step]:
+    yield fire
+    if has.dice:
+        yield roll_dice
+    yield take_casualties
+
+
+RAID = Script((shooting.guns_fire, roll_dice, take_casualties, shooting.bombs_fall, settle, ending.finish), 0, 0, 0)
+
+
+def _next_round(battle: Battlefield) -> None:
+    battle.step = battle.script.between
+
+
+def _narrowed(rule: Rule) -> Step:
+    return lambda battle: rule(BetweenRounds(battle))
+
+
+@cache
+def _script(has: Features) -> Script:
+    steps: list[Step] = []
+    starts = []
+    for part in (_opening(has), map(_narrowed, _between_rounds(has)), _round(has), _closing(has)):
+        starts.append(len(steps))
+        steps += part
+    return Script(tuple(steps), *starts[1:])
+
+
+def script_for(setup: Setup, asks: frozenset[str]) -> Script:
+    if setup.raid:
+        return RAID
+    attack, defence = setup.lineups
+    submarines, submerge = bool(attack.subs or defence.subs), setup.edition.switches.submerge
+    has = Features(
+        dice=setup.luck != "none",
+        aa_fire=bool(attack.air and (setup.guns or defence.guns)),
+        early_fire=fires_early(setup, ATTACKER) or fires_early(setup, DEFENDER),
+        submarines_leave_after_a_round=submarines and submerge == "after_round",
+        submarines_leave_before_firing=submarines and submerge == "before_round",
+        defenceless_units=attack.has_defenceless or defence.has_defenceless,
+        break_off="break off" in asks or setup.armies[ATTACKER].orders.may_break_off,
+    )
+    return _script(has)

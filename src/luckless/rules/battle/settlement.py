@@ -1,0 +1,57 @@
+"""Leftover damage and its bills."""
+
+from luckless.rules.aftermath import Action, Bill
+from luckless.rules.battle.events import Barred
+from luckless.rules.battle.rounding import half_down, half_up
+from luckless.rules.battle.state import Battlefield
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health, Lineup, carryover
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option
+
+
+def repair_cost(role: int, price: int, dp: int) -> int:
+    """Halves go against the attacker and in favour of the defender."""
+    return (half_up if role == ATTACKER else half_down)(price * dp, HIT)
+
+
+def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
+    """What paying for each damaged unit would mean. The dearest come first, in case cash runs out."""
+    damaged = []
+    for i in lineup.real:
+        if dp := carryover(health[i] + away[i]):  # a stack leaves whole, so only one of the two has units
+            damaged.append((-lineup.prices[i], i, dp, away[i] > 0))
+    bills: list[Bill] = []
+    for _, i, dp, is_away in sorted(damaged):
+        action: Action = "rebuild" if dp >= lineup.ineffective_at else "repair"
+        stack, aboard = lineup.stacks[i], len(bills)
+        bills.append(Bill(stack.unit, dp, action, repair_cost(lineup.role, stack.unit.cost, dp), i, is_away))
+        for unit in stack.cargo:
+            bills.append(Bill(unit, dp, action, repair_cost(lineup.role, unit.cost, dp), i, is_away, aboard))
+    return bills
+
+
+def settle(battle: Battlefield) -> Decision | None:
+    for role in (ATTACKER, DEFENDER):
+        army = battle.setup.armies[role]
+        for bill in bills_due(battle.setup.lineups[role], battle.health[role], battle.away[role])[
+            len(battle.bills[role]) :
+        ]:
+            pay = army.orders.repair
+            if bill.aboard is not None and battle.bills[role][bill.aboard].action == "sacrifice":
+                pay = False  # cargo goes with its transport
+            elif army.cash is not None and bill.cost > (
+                left := army.cash - sum(paid.cost for paid in battle.bills[role])
+            ):
+                battle.events.append(
+                    Barred(role, f"the {bill.unit.label}'s bill is {bill.cost} IPC, and the treasury has {left}")
+                )
+                pay = False
+            elif "settle" in battle.asks and bill.cost:  # a free repair is no decision
+                answer = battle.take_answer()
+                if answer is None:
+                    options = (Option(bill.action), Option("sacrifice"))
+                    return Decision(role, "settle", options, bill.action if pay else "sacrifice", bill)
+                pay = answer != "sacrifice"
+            settled = (*battle.bills[role], bill if pay else bill._replace(action="sacrifice", cost=0))
+            battle.bills = (battle.bills[0], settled) if role else (settled, battle.bills[1])
+    return None

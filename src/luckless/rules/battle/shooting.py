@@ -1,0 +1,85 @@
+"""The steps in which units fire."""
+
+from luckless.rules.battle import fire
+from luckless.rules.battle.casualties import take_casualties
+from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, Shot
+from luckless.rules.battle.fire import SetAside, Volley
+from luckless.rules.battle.state import Battlefield
+from luckless.rules.forces.lineup import AIRCRAFT, units_in
+from luckless.rules.forces.stance import Sighting
+from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Decision
+from luckless.rules.raid import raid_damage
+
+_ON_LAND = Sighting(), Sighting()
+
+
+def guns_fire(battle: Battlefield) -> None:
+    volleys = fire.aa_volleys(battle.setup, *battle.health)
+    if volleys and battle.setup.luck == "none" and battle.stance(ATTACKER).has_ground_units:
+        attack = battle.setup.lineups[ATTACKER]
+        battle.aside = SetAside(volleys[0].power, attack.count(battle.health[ATTACKER], attack.air))
+        battle.events.append(AaSetAside(*battle.aside))
+    else:
+        _aim(battle, volleys)
+
+
+def begin_round(battle: Battlefield) -> None:
+    battle.round += 1
+    battle.events.append(RoundBegan(battle.round, battle.health))
+    if battle.aside and battle.round == 1:
+        battle.events.append(HouseRuleUsed("aa_reduction"))
+
+
+def early_fire(battle: Battlefield) -> None:
+    first = battle.round == 1
+    volleys = fire.early_volleys(
+        battle.setup, ATTACKER, battle.health[ATTACKER], battle.stance(DEFENDER).sighting, first
+    )
+    _aim(
+        battle,
+        volleys
+        + fire.early_volleys(battle.setup, DEFENDER, battle.health[DEFENDER], battle.stance(ATTACKER).sighting, first),
+    )
+
+
+def main_fire(battle: Battlefield) -> None:
+    # Only a side's own first strike can have hurt the enemy, so its destroyers are as the round found them.
+    setup, first = battle.setup, battle.round == 1
+    attack, defence = (battle.stance(ATTACKER).sighting, battle.stance(DEFENDER).sighting) if setup.at_sea else _ON_LAND
+    volleys = fire.main_volleys(setup, ATTACKER, battle.health[ATTACKER], defence, first, battle.aside)
+    _aim(battle, volleys + fire.main_volleys(setup, DEFENDER, battle.health[DEFENDER], attack, first))
+
+
+def _aim(battle: Battlefield, volleys: list[Volley]) -> None:
+    if battle.setup.luck == "none":
+        battle.shots = tuple([Shot(volley, volley.power) for volley in volleys])
+    else:
+        battle.unrolled = tuple(volleys)
+
+
+def unsupported_aircraft_take_aa_damage(battle: Battlefield) -> Decision | None:
+    return None if battle.stance(ATTACKER).has_ground_units else aa_damage_is_taken(battle)
+
+
+def aa_damage_is_taken(battle: Battlefield) -> Decision | None:
+    """The DP that were set aside, if any."""
+    if battle.aside:
+        battle.shots = (Shot(Volley(DEFENDER, "aa", AIRCRAFT, (), battle.aside.dp), battle.aside.dp),)
+        battle.aside = None
+    return take_casualties(battle)
+
+
+def bombs_fall(battle: Battlefield) -> Chance | None:
+    setup = battle.setup
+    sent, effective = (
+        units_in(setup.health[ATTACKER][0]),
+        setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER])[0],
+    )
+    faces = battle.take_answer() if setup.luck != "none" and effective else ()
+    if not isinstance(faces, tuple):
+        return Chance(ATTACKER, "bombs", ((effective, 0),))
+    if setup.luck == "none" and effective != sent:
+        battle.events.append(HouseRuleUsed("raid_counts"))
+    each, battle.ipc_damage = raid_damage(setup, sent, effective, faces)
+    battle.events.append(Bombed(len(each), each, faces, battle.ipc_damage))
+    return None

@@ -1,0 +1,183 @@
+"""An edition: its units, their traits and a few switches, built from a data file."""
+
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, NamedTuple, get_args
+
+from luckless.errors import BadInput, suggestion
+
+DEFAULT_EDITION = "classic"
+
+Kind = Literal["ground", "air", "sea", "gun", "building"]
+KINDS = get_args(Kind)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unit:
+    name: str
+    kind: Kind
+    cost: int
+    label: str
+    plural: str
+    short: str
+    attack: int = 0
+    defence: int = 0
+    names: tuple[str, ...] = ()
+    hits: int = 1
+    cargo: Literal["small", "large", "never"] = "never"
+    supported_by: tuple[str, ...] = ()
+    defender_loses_before: str = ""
+    lost_last: bool = False
+    transport: bool = False
+    submarine: bool = False
+    destroyer: bool = False
+    bombards: int = 0
+    deck: int = 0
+    needs_deck: bool = False
+    raids: bool = False
+    raid_bonus: int = 0
+
+    @property
+    def defenceless(self) -> bool:
+        return not self.attack and not self.defence
+
+    @property
+    def defends_at_sea(self) -> bool:
+        return self.kind == "sea" or self.needs_deck
+
+    def counted(self, count: int) -> str:
+        return f"{count} {self.label if count == 1 else self.plural}"
+
+
+class Switches(NamedTuple):
+    first_strike: Literal["attacker", "both"]
+    air_needs_destroyer: bool
+    submerge: Literal["after_round", "before_round"]
+    bombard_cap: bool
+    bombard_victims_fire: bool
+    landing_retreat: Literal["none", "aircraft", "aircraft_and_overland"]
+    aa_shots_per_gun: int  # 0: one gun fires at every aircraft
+    aa_by_type: bool
+    aa_casualty: bool
+    roomy_transports: bool
+    ships_mend: bool
+    raid_hits: Literal["cash", "factory"]
+    raid_cap: Literal["none", "value_per_bomber", "twice_value"]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Edition:
+    name: str
+    title: str
+    units: Mapping[str, Unit]
+    switches: Switches
+    data: Mapping[str, Any]  # with `extends` worked in, so that a saved fight can carry it whole
+    built_in: bool = False
+
+    def cost(self, counts: Mapping[str, int]) -> int:
+        return sum(self.units[name].cost * count for name, count in counts.items())
+
+    def spell(self, units: Mapping[str, int], cargo: Mapping[str, int] | None = None, short: bool = False) -> str:
+        """An army in words that read back as the same army."""
+        listed = [unit for unit in self.units.values() if units.get(unit.name)]
+        parts = [f"{units[u.name]} {u.short}" if short else u.counted(units[u.name]) for u in listed]
+        holders = [i for i, unit in enumerate(listed) if unit.transport]
+        if cargo and holders:
+            parts[holders[-1]] += f" ({self.spell(cargo, short=short)})"
+        return ", ".join(parts) or "none"
+
+    def fights(self, unit: Unit) -> bool:
+        """Whether the unit stands in the line of battle and can be a casualty."""
+        return self.switches.aa_casualty if unit.kind == "gun" else unit.kind != "building"
+
+
+def _data_files() -> Iterator[tuple[str, dict[str, Any]]]:
+    folder = os.path.dirname(__file__)
+    for name, ending in map(os.path.splitext, os.listdir(folder)):
+        if ending == ".toml":
+            with open(os.path.join(folder, name + ending), "rb") as file:
+                yield name, {**tomllib.load(file), "name": name}
+
+
+def _generation(name: str) -> int:
+    return 1 + _generation(_FILES[name]["extends"]) if "extends" in _FILES[name] else 0
+
+
+_FILES = dict(_data_files())
+BUILT_IN = tuple(sorted(_FILES, key=lambda name: (_generation(name), name)))  # each after the one that it extends
+
+
+@cache
+def built_in(name: str) -> Edition:
+    if name not in BUILT_IN:
+        raise BadInput(f"there is no edition '{name}'. {suggestion(name, BUILT_IN)}")
+    return from_data(_FILES[name], is_built_in=True)
+
+
+def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
+    """Build an edition from well-typed data, laid over the edition that it extends."""
+    try:
+        base = built_in(data["extends"]).data if "extends" in data else {"switches": {}, "units": {}}
+    except BadInput as error:
+        raise error.inside("extends") from None
+    switches = {**base["switches"], **data.get("switches", {})}
+    for switch in Switches._fields:
+        if switch not in switches:
+            raise BadInput(f"{switch} is missing. Set it, or add 'extends: classic'.", "switches")
+    entries = dict(base["units"])
+    for name, entry in data.get("units", {}).items():
+        entries[name] = {**entries.get(name, {}), **entry}
+    units = sorted((_unit(*item) for item in entries.items()), key=lambda unit: KINDS.index(unit.kind))
+    for unit in units:
+        _check_traits(unit, entries)
+    name, title = data["name"], data.get("title", data["name"])
+    whole = {"name": name, "title": title, "switches": switches, "units": entries}
+    return Edition(name, title, {u.name: u for u in units}, Switches(**switches), whole, is_built_in)
+
+
+def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
+    needed = ["kind", "cost"]
+    if entry.get("kind") in ("ground", "air", "sea"):
+        needed += ["attack", "defence"]
+    for key in needed:
+        if key not in entry:
+            raise BadInput(f"a new unit needs its {key}. Add it, or check the unit's name.", "units", name)
+    label = entry.get("label", name.replace("_", " "))
+    fields: dict[str, Any] = {"label": label, "plural": f"{label}s", "short": name}
+    fields |= {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
+    return Unit(name=name, **fields)
+
+
+_TRAIT_KINDS = {
+    "attack": ("ground", "air", "sea"),
+    "defence": ("ground", "air", "sea"),
+    "transport": ("sea",),
+    "submarine": ("sea",),
+    "destroyer": ("sea",),
+    "bombards": ("sea",),
+    "deck": ("sea",),
+    "lost_last": ("sea",),
+    "needs_deck": ("air",),
+    "raids": ("air",),
+}
+
+
+def _check_traits(unit: Unit, known: Mapping[str, object]) -> None:
+    def refuse(why: str, key: str) -> BadInput:
+        return BadInput(why, "units", unit.name, key)
+
+    for trait, kinds in _TRAIT_KINDS.items():
+        if getattr(unit, trait) and unit.kind not in kinds:
+            raise refuse(f"this is not a trait of a unit of kind {unit.kind}. Remove it.", trait)
+    if unit.hits > 1 and (unit.kind != "sea" or unit.submarine or unit.transport or unit.lost_last):
+        raise refuse("only a surface warship can take two hits. Set hits to 1.", "hits")
+    if unit.cargo != "never" and unit.kind not in ("ground", "gun"):
+        raise refuse("only ground units and guns can be cargo. Remove it.", "cargo")
+    for key in ("supported_by", "defender_loses_before"):
+        named = getattr(unit, key)
+        for other in [named] if isinstance(named, str) else named:
+            if other and other not in known:
+                raise refuse(f"there is no unit '{other}'. {suggestion(other, known)}", key)

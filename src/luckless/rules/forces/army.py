@@ -1,0 +1,65 @@
+"""One side of a battle: its units, the state that they are in, and its standing orders."""
+
+from typing import Annotated, Any, NamedTuple
+
+from luckless.errors import BadInput
+from luckless.rules.counts import NOTHING, Counts
+from luckless.rules.editions.edition import Edition
+from luckless.rules.keys import Key, keys_of
+from luckless.rules.orders import NO_ORDERS, ORDERS, Orders
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+HIT = 6  # the DP that destroy a unit
+MOST_UNITS = 10_000
+MOST_IPC = 10**9
+
+
+def _starting_damage(damage: Counts, edition: Edition) -> str:
+    return ", ".join(f"{edition.units[name].label} starts with {dp} DP" for name, dp in damage.items())
+
+
+class Army(NamedTuple):
+    units: Annotated[Counts, Key("Shorthand, a mapping of unit to count, or the path of a roster.")] = NOTHING
+    cargo: Annotated[Counts, Key("What the transports carry.")] = NOTHING
+    name: Annotated[str, Key("A label for this side.")] = ""
+    orders: Orders = NO_ORDERS
+    cash: Annotated[
+        int | None, Key("The treasury. A bill beyond it is a sacrifice.", "{} IPC in cash", most=MOST_IPC)
+    ] = None
+    damage: Annotated[Counts, Key("Starting DP, by unit type.", _starting_damage, help="Starting DP, as in inf=2.")] = (
+        NOTHING
+    )
+    first_hits: Annotated[Counts, Key("Two-hit ships that have already taken one hit.", "{} already hit once")] = (
+        NOTHING
+    )
+
+    def with_keys(self, **keys: Any) -> "Army":
+        """The same army with other values for some keys of a side, standing orders among them."""
+        if orders := {name: keys.pop(name) for name in keys.keys() & ORDERS.keys()}:
+            keys["orders"] = self.orders._replace(**orders)
+        return self._replace(**keys)
+
+    def keys_set(self) -> dict[str, Any]:
+        """The keys beside its units and cargo that are not at their defaults."""
+        values = self._asdict() | self.orders._asdict() | {"units": NOTHING, "cargo": NOTHING}
+        return {name: values[name] for name, key in SIDE_KEYS.items() if values[name] != key.default}
+
+
+SIDE_KEYS = keys_of(Army)
+
+
+def sided_keys() -> list[tuple[int, str, Key]]:
+    """Each key with each side that has it: first those of one side only, then the attacker's, then the defender's."""
+    own = [(key.side, name, key) for name, key in SIDE_KEYS.items() if key.side is not None]
+    return own + [
+        (role, name, key) for role in (ATTACKER, DEFENDER) for name, key in SIDE_KEYS.items() if key.side is None
+    ]
+
+
+def check_key(name: str, value: Any, role: int) -> None:
+    side = SIDE_KEYS[name].side
+    if value and side not in (None, role):
+        raise BadInput(f"only the {ROLES[1 - role]} has this order. Move it there, or remove it.", name)
+    for unit, dp in value.items() if name == "damage" else ():
+        if dp >= HIT:
+            raise BadInput(f"{dp} DP would destroy the {unit}. Use 1 to {HIT - 1}.", name)

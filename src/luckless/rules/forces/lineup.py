@@ -1,0 +1,180 @@
+"""A side's stacks of like units, in order of loss, and what can be read from their health.
+
+A stack's health is the DP that it can still take: 6 for each unit, less the carryover on its front unit.
+One number for each stack is all that a side needs, so a round costs the same at any size.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from luckless.rules.counts import Counts, added, without
+from luckless.rules.editions.edition import Switches, Unit
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.cargo import Load
+from luckless.rules.forces.stance import Stance, stance_of
+from luckless.rules.protocol import ATTACKER
+
+INEFFECTIVE_AT = (3, 4)  # attacker, defender
+
+Health = tuple[int, ...]
+
+# What a volley can hit. AA fire at one type of aircraft uses that unit's name.
+ANY, SHIPS, NO_SUBMARINES, AIRCRAFT = "<any>", "<ships>", "<no submarines>", "<aircraft>"
+
+
+class Stack(NamedTuple):
+    unit: Unit
+    cargo: Load = ()
+    first_hit: bool = False  # not a unit: the free first hit of a two-hit ship
+    overland: bool = False  # walked in beside a landing
+
+    @property
+    def price(self) -> int:
+        return 0 if self.first_hit else self.unit.cost + sum(unit.cost for unit in self.cargo)
+
+    @property
+    def label(self) -> str:
+        if self.first_hit:
+            return f"{self.unit.label} (first hit)"
+        if self.cargo:
+            aboard = (unit.counted(self.cargo.count(unit)) for unit in dict.fromkeys(self.cargo))
+            return f"{self.unit.label} ({', '.join(aboard)})"
+        return f"{self.unit.label} (overland)" if self.overland else self.unit.label
+
+
+def value_of(unit: Unit, role: int) -> int:
+    return unit.attack if role == ATTACKER else unit.defence
+
+
+def units_in(health: int) -> int:
+    """A damaged unit still counts."""
+    return (health + HIT - 1) // HIT
+
+
+def carryover(health: int) -> int:
+    return -health % HIT
+
+
+class Lineup:
+    """The stacks without their counts, so one lineup serves every army of the same make-up."""
+
+    def __init__(self, role: int, stacks: tuple[Stack, ...], switches: Switches, landing: bool) -> None:
+        self.role = role
+        self.stacks = stacks
+        self.units = tuple(dict.fromkeys(stack.unit for stack in stacks))
+        self.ineffective_at = INEFFECTIVE_AT[role]
+        self.prices = tuple(stack.price for stack in stacks)
+        self.empty: Health = (0,) * len(stacks)
+        # Each of these lists the places of some stacks.
+        self.real = self._where(lambda stack: True)
+        self.air = self._where(lambda stack: stack.unit.kind == "air")
+        self.subs = self._where(lambda stack: stack.unit.submarine)
+        self.ground = self._where(lambda stack: stack.unit.kind == "ground")
+        self.guns = self._where(lambda stack: stack.unit.kind == "gun")
+        self.may_leave = self._where(
+            lambda stack: (
+                not landing or stack.overland or (stack.unit.kind == "air" and switches.landing_retreat != "none")
+            )
+        )
+        everyone = range(len(stacks))
+        self.targets = {
+            ANY: tuple(everyone),
+            SHIPS: tuple(i for i in everyone if stacks[i].unit.kind == "sea"),
+            NO_SUBMARINES: tuple(i for i in everyone if i not in self.subs),
+            AIRCRAFT: self.air,
+        }
+        for unit in (stacks[i].unit for i in self.air):
+            self.targets[unit.name] = tuple(i for i in self.air if stacks[i].unit is unit)
+        self.shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
+        self.supports = self._supports() if role == ATTACKER else ()
+        self.members = tuple((i, unit.name) for i in self.real for unit in (stacks[i].unit, *stacks[i].cargo))
+        self.ground_types = frozenset(stacks[i].unit.name for i in self.ground)
+        self.has_defenceless = any(unit.defenceless for unit in self.units)
+        self._aboard = tuple((i, unit.name) for i in self.real for unit in stacks[i].cargo)
+        self._first_hits = tuple((i, stack.unit.name) for i, stack in enumerate(stacks) if stack.first_hit)
+        self._stances: dict[tuple[int, ...], Stance] = {}
+
+    def _where(self, fits: Callable[[Stack], bool]) -> tuple[int, ...]:
+        return tuple(i for i, stack in enumerate(self.stacks) if not stack.first_hit and fits(stack))
+
+    def _supports(self) -> tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]:
+        """Pairs of stacks that give support and the stacks that share it."""
+        takers: dict[frozenset[str], list[int]] = {}
+        for i in self.real:
+            if givers := self.stacks[i].unit.supported_by:
+                takers.setdefault(frozenset(givers), []).append(i)
+        pairs = (
+            (tuple(i for i in self.real if self.stacks[i].unit.name in givers), tuple(stacks))
+            for givers, stacks in takers.items()
+        )
+        return tuple(pair for pair in pairs if pair[0])
+
+    def able_to_fire(self, health: Health) -> list[int]:
+        """How many units of each stack are effective: all but a front unit with too many DP."""
+        bearable = self.ineffective_at - 1
+        return [(left + bearable) // HIT for left in health]
+
+    def stance(self, health: Health) -> Stance:
+        """Only a stack's last unit can change the stance, so one answer serves every larger stack."""
+        last_units = tuple([left if left < HIT else HIT for left in health])
+        stance = self._stances.get(last_units)
+        if stance is None:
+            able = self.able_to_fire(last_units)
+            stance = self._stances[last_units] = stance_of(
+                present=[unit for i, unit, _ in self.shooters if health[i]],
+                effective=[unit for i, unit, _ in self.shooters if able[i]],
+                firing=[unit for i, unit, value in self.shooters if able[i] and value],
+                may_leave=[i in self.may_leave for i in self.real if health[i]],
+            )
+        return stance
+
+    def count(self, health: Health, stacks: tuple[int, ...]) -> int:
+        count = 0
+        for i in stacks:
+            count += units_in(health[i])
+        return count
+
+    def counts(self, health: Health) -> dict[str, int]:
+        """Units by name, cargo included."""
+        counts: dict[str, int] = {}
+        for i, name in self.members:
+            if health[i]:
+                counts[name] = counts.get(name, 0) + units_in(health[i])
+        return counts
+
+    def cargo(self, health: Health) -> dict[str, int]:
+        return added(*({name: units_in(health[i])} for i, name in self._aboard)) if self._aboard else {}
+
+    def hit_once(self, ships: Counts, health: Health) -> dict[str, int]:
+        """Of these ships, those that have no free first hit left."""
+        if not self._first_hits:
+            return {}
+        whole = {name: units_in(health[i]) for i, name in self._first_hits}
+        return without({name: count for name, count in ships.items() if name in whole}, whole)
+
+    def lost_between(self, before: Health, after: Health) -> dict[str, int]:
+        counts: dict[str, int] = {}
+        for i, name in self.members:
+            if before[i] != after[i] and (count := units_in(before[i]) - units_in(after[i])):
+                counts[name] = counts.get(name, 0) + count
+        return counts
+
+    def worth_between(self, before: Health, after: Health) -> int:
+        """The price of the units that were lost."""
+        worth = 0
+        for i in self.real:
+            if before[i] != after[i]:
+                worth += (units_in(before[i]) - units_in(after[i])) * self.prices[i]
+        return worth
+
+    def damaged(self, health: Health) -> list[tuple[Stack, int, bool]]:
+        """Each damaged unit, its DP, and whether they make it ineffective."""
+        found = []
+        for i, left in enumerate(health):
+            if dp := carryover(left):
+                found.append((self.stacks[i], dp, dp >= self.ineffective_at and not self.stacks[i].first_hit))
+        return found
+
+
+lineup_of = lru_cache(maxsize=1024)(Lineup)

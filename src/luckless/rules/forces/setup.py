@@ -1,0 +1,148 @@
+"""Setting a battle up: where it is fought, who may be there, and how each side lines up."""
+
+from typing import NamedTuple
+
+from luckless.errors import BadInput
+from luckless.rules.counts import NOTHING, added
+from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.forces.army import MOST_UNITS, Army
+from luckless.rules.forces.cargo import pack
+from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.order_of_loss import line_up
+from luckless.rules.forces.who_fights import is_at_sea, is_landing, may_join, why_not
+from luckless.rules.house_rules import HouseRules
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Luck
+
+Term = tuple[Unit, int, int]  # so many of a unit, firing at a value
+
+
+class RaidTarget(NamedTuple):
+    treasury: int | None = None
+    territory_value: int | None = None
+    max_damage: int | None = None
+
+
+class Setup(NamedTuple):
+    edition: Edition
+    luck: Luck
+    house_rules: HouseRules
+    armies: tuple[Army, Army]  # as the players gave them
+    at_sea: bool
+    amphibious: bool
+    lineups: tuple[Lineup, Lineup]
+    health: tuple[Health, Health]
+    guns: int = 0  # those that are never casualties
+    bombardment: tuple[Term, ...] = ()
+    raid: RaidTarget | None = None
+
+
+def set_up(
+    edition: Edition,
+    attacker: Army,
+    defender: Army,
+    house_rules: HouseRules = HouseRules(),  # noqa: B008 (immutable)
+    luck: Luck = "none",
+    at_sea: bool | None = None,
+) -> Setup:
+    if at_sea is None:
+        at_sea = is_at_sea(edition, attacker.units, defender.units)
+    if not attacker.units:
+        raise BadInput("an attack needs at least one unit, such as '3 inf'.", "attacker")
+    role = ATTACKER
+    try:
+        fighting = _fighting(edition, role, attacker, at_sea, luck)
+        bombardment: tuple[Term, ...] = ()
+        landing = is_landing(edition, attacker, at_sea)
+        if landing:
+            fighting, bombardment = _landing(edition, attacker, fighting)
+        elif attacker.orders.overland:
+            raise BadInput("only a landing has overland units. Add 'amphibious', or remove this.", "overland")
+        attackers, attack_health = line_up(edition, role, fighting, landing)
+        role = DEFENDER
+        fighting = _fighting(edition, role, defender, at_sea, luck)
+        defenders, defence_health = line_up(edition, role, fighting)
+    except BadInput as error:
+        raise error.inside(ROLES[role]) from None
+    guns = 0
+    if fighting is not defender:
+        idle = (name for name in defender.units if name not in fighting.units)
+        guns = sum(defender.units[name] for name in idle if edition.units[name].kind == "gun")
+    return Setup(
+        edition,
+        luck,
+        house_rules,
+        (attacker, defender),
+        at_sea,
+        landing,
+        (attackers, defenders),
+        (attack_health, defence_health),
+        guns,
+        bombardment,
+    )
+
+
+def check_defence(edition: Edition, defender: Army, at_sea: bool) -> None:
+    """Refuse a bad defence before any attacker is known."""
+    try:
+        line_up(edition, DEFENDER, _fighting(edition, DEFENDER, defender, at_sea, "none"))
+    except BadInput as error:
+        raise error.inside("defender") from None
+
+
+def _check_size(army: Army) -> None:
+    total = sum(army.units.values()) + sum(army.cargo.values())
+    if total > MOST_UNITS:
+        raise BadInput(f"{total:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
+
+
+def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck) -> Army:
+    """The army without the units that stand outside the fight: the same object when there are none."""
+    _check_size(army)
+    if army.damage and luck != "none":
+        raise BadInput("only luckless battles carry DP. Remove the damage, or use luck none.", "damage")
+    idle = []
+    for name in army.units:
+        unit = edition.units[name]
+        if not may_join(unit, role, at_sea):
+            raise BadInput(why_not(unit, role, at_sea))
+        if not edition.fights(unit) or (unit.kind == "sea" and not at_sea):
+            idle.append(name)
+    if army.cargo and not any(edition.units[name].transport for name in army.units):
+        pack(edition, army.cargo, 0)
+    if not idle:
+        return army
+    return army._replace(units={name: count for name, count in army.units.items() if name not in idle})
+
+
+def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[Term, ...]]:
+    """The army that goes ashore, and the ships that bombard for it."""
+    units = edition.units
+    ground = {name: count for name, count in fighting.units.items() if units[name].kind == "ground"}
+    overland = army.orders.overland
+    if army.cargo:
+        if overland:
+            raise BadInput("with cargo, the units outside the brackets come overland. Remove this.", "overland")
+        pack(edition, army.cargo, sum(count for name, count in army.units.items() if units[name].transport))
+        for name in army.cargo:
+            if units[name].kind != "ground":
+                raise BadInput(why_not(units[name], ATTACKER, False), "cargo")
+        overland, ground = ground, added(ground, army.cargo)
+    for name, count in overland.items():
+        if count > ground.get(name, 0):
+            why = f"the attack has no {units[name].counted(count)} on the ground. Count them in its units too."
+            raise BadInput(why, "overland")
+    landed = sum(ground.values()) - sum(overland.values())
+    if not landed:
+        raise BadInput(
+            "a landing needs a ground unit to land, and ships cannot fight a land battle alone. "
+            "Add one, as in '1 inf, 1 bb'."
+        )
+    room = landed if edition.switches.bombard_cap else MOST_UNITS
+    bombardment = []
+    for ship in sorted((units[name] for name in army.units), key=lambda unit: -unit.bombards):
+        if ship.bombards and (firing := min(room, army.units[ship.name])):
+            bombardment.append((ship, firing, ship.bombards))
+            room -= firing
+    if edition.switches.landing_retreat != "aircraft_and_overland":
+        overland = NOTHING
+    return fighting.with_keys(units={**fighting.units, **ground}, cargo=NOTHING, overland=overland), tuple(bombardment)

@@ -1,0 +1,31 @@
+"""A checked scenario, ready to be resolved."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Setup
+from luckless.rules.point_luck import Attack
+from luckless.rules.protocol import Faces
+
+
+class Campaign(NamedTuple):
+    """A question for the odds solver."""
+
+    setups: tuple[Setup, ...]  # the first battle, once for each kind of luck
+    then: tuple[Army, ...] = ()
+    counter: Army | None = None
+    sample: int | None = None
+
+
+class Scenario(NamedTuple):
+    name: str | None
+    kind: str
+    subject: Setup | Attack | Campaign
+    seed: int | None = None
+    dice: Faces | None = None
+    answers: tuple[str, ...] = ()
+    unfinished: bool = False
+    expect: Mapping[str, Any] | None = None
+    tolerance: float = 1e-9
+    from_settings: tuple[str, ...] = ()  # what the group's settings file decided

@@ -1,0 +1,301 @@
+"""Each plan against brute force over every sub-force."""
+
+import shlex
+from itertools import permutations, product
+from random import Random
+
+import pytest
+from support.random_battles import random_house_rules, random_side, some, units_of
+
+from luckless.errors import BadInput
+from luckless.plan.attack import NoAttack, plan_attack
+from luckless.plan.defence import NoDefence, plan_defence
+from luckless.plan.losses import plan_losses
+from luckless.plan.search import Interrupted
+from luckless.plan.split import plan_split
+from luckless.plan.strafe import NoStrafe, plan_strafe
+from luckless.plan.target import Rules
+from luckless.play.fight import fight
+from luckless.report.pages.plan import report
+from luckless.rules.counts import added, without
+from luckless.rules.editions.edition import BUILT_IN, built_in
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import set_up
+from luckless.rules.house_rules import HouseRules
+
+everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(BUILT_IN, [False, True])))
+CLASSIC = Rules(built_in("classic"), HouseRules())
+
+
+def subforces(counts):
+    for numbers in product(*(range(count + 1) for count in counts.values())):
+        yield {name: number for name, number in zip(counts, numbers, strict=True) if number}
+
+
+class Table:
+    """A seeded source of armies, and plain battles between them."""
+
+    def __init__(self, edition, at_sea, seed):
+        self.rng, self.name, self.at_sea = Random(f"{edition} {at_sea} {seed}"), edition, at_sea
+        self.edition = built_in(edition)
+        self.rules = Rules(self.edition, HouseRules(**random_house_rules(self.rng)))
+
+    def army(self, role, most, forces=10**9):
+        while True:
+            side = random_side(self.rng, self.name, role, self.at_sea, most, plain=True)
+            decisive = any(
+                self.edition.units[name].kind == ("sea" if self.at_sea else "ground") for name in side["units"]
+            )
+            if decisive and len(list(subforces(side["units"]))) <= forces:
+                return Army().with_keys(**side | {"order_of_loss": tuple(side.get("order_of_loss", ()))})
+
+    def result(self, attacker, defender, **changes):
+        try:
+            return fight(
+                set_up(
+                    self.edition, attacker.with_keys(**changes), defender, self.rules.house_rules, at_sea=self.at_sea
+                )
+            ).result
+        except BadInput:  # no units, or ships with nothing to land
+            return None
+
+    def winners(self, pool, defender, hold=0):
+        found = []
+        for force in subforces(pool.units):
+            result = self.result(pool, defender, units=force)
+            if result and result.taken and result.sides[0].holding >= hold:
+                found.append((self.edition.cost(force), result.sides[0].ipc_lost, force))
+        return found
+
+
+@everywhere
+def test_attack(edition, at_sea):
+    planned = 0
+    for seed in range(8 if at_sea else 25):
+        table = Table(edition, at_sea, seed)
+        pool, defender = table.army("attacker", 3 if at_sea else 9, 500), table.army("defender", 2 if at_sea else 3)
+        pool = pool.with_keys(break_off_after=2) if seed % 7 == 6 else pool._replace(cash=3) if seed % 7 == 5 else pool
+        hold = 0 if at_sea else table.rng.choice([0, 0, 2, 4])
+        winners = table.winners(pool, defender, hold)
+        for least, order in (("cost", 1), ("loss", -1)) if winners else ():
+            plan = plan_attack(table.rules, pool, defender, least, hold)
+            assert plan.best[1:][::order] == min(winner[:2][::order] for winner in winners), (pool, defender, hold)
+            assert added(plan.best.force, plan.home) == pool.units
+            for choice in (plan.best, *plan.alternatives):
+                assert (choice.cost, choice.loss, choice.force) in winners
+                assert not any(
+                    c <= choice.cost and lost <= choice.loss and (c, lost) != choice[1:] for c, lost, _ in winners
+                )
+            planned += 1
+    assert planned >= 6
+
+
+@pytest.mark.parametrize("at_sea", [False, True])
+def test_the_least_that_would_have_to_be_added(at_sea):
+    refused = 0
+    for seed in range(25):
+        table = Table("classic", at_sea, seed)
+        pool, defender = table.army("attacker", 1), table.army("defender", 2)
+        if table.winners(pool, defender):
+            continue
+        plan = plan_attack(table.rules, pool, defender)
+        assert isinstance(plan, NoAttack) and plan.cost == table.edition.cost(plan.add)
+        assert table.winners(pool._replace(units=added(pool.units, plan.add)), defender)
+        names = units_of("classic", "sea", "air") if at_sea else [*units_of("classic", "ground", "air"), "battleship"]
+        for extra in subforces({name: plan.cost // table.edition.units[name].cost for name in names}):
+            if (
+                plan.cost - 8 <= table.edition.cost(extra) < plan.cost
+            ):  # every cheaper addition is a part of one of these
+                assert not table.winners(pool._replace(units=added(pool.units, extra)), defender)
+        refused += 1
+        if refused == 5:
+            break
+    assert refused == 5
+
+
+@everywhere
+def test_defence(edition, at_sea):
+    for seed in range(12):
+        table = Table(edition, at_sea, seed)
+        attacker, have = table.army("attacker", 2 if at_sea else 5), table.army("defender", 1)
+        attacker = attacker.with_keys(break_off_at=3) if seed % 5 == 4 else attacker
+        pool = Army(table.army("defender", 3 if at_sea else 6, 300).units)
+
+        def stops(extra, attacker=attacker, have=have, table=table):
+            return not table.result(attacker, have._replace(units=added(have.units, extra))).taken
+
+        plan = plan_defence(table.rules, attacker, have, pool)
+        costs = [table.edition.cost(extra) for extra in subforces(pool.units) if stops(extra)]
+        assert plan.cost == min(costs) and stops(plan.force) if costs else isinstance(plan, NoDefence)
+        if seed < 4:
+            bought = plan_defence(table.rules, attacker, have)
+            units = table.edition.units
+            names = [
+                name
+                for name in units
+                if (units[name].defends_at_sea if at_sea else units[name].kind in ("ground", "air", "gun"))
+            ]
+            assert stops(bought.force)
+            assert not any(stops(extra) for extra in cheaper_than(bought.cost, [units[name] for name in names]))
+
+
+def cheaper_than(limit, units):
+    if not units:
+        yield from [{}] if limit > 0 else []
+        return
+    for count in range(limit // units[0].cost + 1):
+        for rest in cheaper_than(limit - count * units[0].cost, units[1:]):
+            yield added({units[0].name: count}, rest)
+
+
+def test_a_gun_can_be_the_cheapest_defence():
+    rng, guns = Random(1), 0
+    for _ in range(150):
+        attacker = Army({"infantry": rng.randint(1, 4)} | some(rng, ["fighter", "bomber"], 9, 1))
+        guns += "aa_gun" in plan_defence(CLASSIC._replace(house_rules=HouseRules("six")), attacker, Army()).force
+    assert guns
+
+
+@everywhere
+def test_split(edition, at_sea):
+    for seed in range(6):
+        table = Table(edition, at_sea, seed)
+        pool = table.army("attacker", 4 if at_sea else 7, 120)
+        defenders = [table.army("defender", 1, 4) for _ in range(2 + seed % 3)]
+        ways = {tuple(sorted(pool.units.items())): {(): (0, 0)}}  # what is left -> targets taken -> least (loss, cost)
+        for number, defender in enumerate(defenders):
+            winners = table.winners(pool, defender)
+            for left, scores in [(dict(left), dict(scores)) for left, scores in ways.items()]:
+                for cost, loss, force in winners:
+                    if all(count <= left.get(name, 0) for name, count in force.items()):
+                        after = ways.setdefault(tuple(sorted(without(left, force).items())), {})
+                        for taken, (lost, spent) in scores.items():
+                            key, score = (*taken, number), (lost + loss, spent + cost)
+                            after[key] = min(score, after.get(key, score))
+        best = min((-len(taken), taken, score) for scores in ways.values() for taken, score in scores.items())
+        plan = plan_split(table.rules, pool, defenders)
+        choices = {i: share.choice for i, share in enumerate(plan.shares) if share.choice}
+        assert (tuple(choices), (sum(c.loss for c in choices.values()), sum(c.cost for c in choices.values()))) == best[
+            1:
+        ]
+        assert added(plan.home, *(choice.force for choice in choices.values())) == pool.units
+
+
+@everywhere
+def test_strafe(edition, at_sea):
+    for seed in range(6):
+        table = Table(edition, at_sea, seed)
+        pool, defender = table.army("attacker", 4, 50), table.army("defender", 3).with_keys(concede=False)
+        counter = Army({"submarine": 5} if at_sea else {"infantry": 4, "tank": 4}) if seed % 2 else None
+        trades = []
+        for force, rounds in product(subforces(pool.units), range(1, 13)):
+            held, conceded = (
+                table.result(pool, defender.with_keys(concede=c), units=force, break_off_after=rounds)
+                for c in (False, True)
+            )
+            if conceded and conceded.outcome == "defender_conceded":
+                trades.append(min(held.trade, conceded.trade - countered(table, conceded, counter)))
+        plan = plan_strafe(table.rules, pool, defender, counter)
+        assert plan.trade == max(trades) if trades else isinstance(plan, NoStrafe)
+
+
+def countered(table, conceded, counter):
+    if not counter or not conceded.taken:
+        return 0
+    side, units = conceded.sides[0], table.edition.units
+    stay = {
+        name: n
+        for name, n in side.survivors.items()
+        if (units[name].defends_at_sea if table.at_sea else units[name].kind == "ground")
+    }
+    if any(side.away):
+        stay.pop("submarine", None)
+    return max(
+        0,
+        table.result(counter, Army(stay, first_hits=side.remains().first_hits if table.name == "global" else {})).trade,
+    )
+
+
+def test_a_concession_spoils_a_strafe_when_a_counter_attack_waits():
+    pool, defender = Army({"tank": 6}), Army({"infantry": 4})
+    free, punished = (plan_strafe(CLASSIC, pool, defender, counter) for counter in (None, Army({"infantry": 40})))
+    assert punished.trade < free.trade
+
+
+@everywhere
+def test_losses(edition, at_sea):
+    for seed in range(6):
+        table = Table(edition, at_sea, seed)
+        armies, role = [table.army("attacker", 3, 200), table.army("defender", 3, 200)], seed % 2
+        scores = []
+        for order, keep in product(permutations(armies[role].units), {False, role == 0}):
+            tried = [
+                army.with_keys(order_of_loss=order, keep_land=keep) if i == role else army
+                for i, army in enumerate(armies)
+            ]
+            result = table.result(*tried)
+            won = {"attacker_wins": 1, "defender_wins": -1}.get(result.outcome, 0)
+            scores.append((result.taken, won, result.trade))
+        plan = plan_losses(table.result(*armies).setup, role)
+        assert (plan.fight.result.taken, plan.fight.result.trade) == (min(scores) if role else max(scores))[::2]
+
+
+@pytest.mark.parametrize(
+    "search",
+    [plan_attack, plan_strafe, lambda rules, pool, army, progress: plan_split(rules, pool, [army, army], progress)],
+)
+def test_an_interrupted_search_never_calls_its_answer_best(search):
+    calls = []
+
+    def impatient(done):
+        calls.append(done)
+        if len(calls) == (12 if search is plan_attack else 60):
+            raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as stop:
+        search(
+            CLASSIC,
+            Army({"infantry": 30, "tank": 10, "fighter": 4}),
+            Army({"infantry": 2 if search is not plan_attack else 14}),
+            progress=impatient,
+        )
+    made = report(stop.value.best, CLASSIC.edition, "classic")
+    text = " ".join(getattr(block, "lead", "") + getattr(block, "text", "") for block in made.summary)
+    assert (
+        made.data["proven"] is False
+        and "a better answer may exist" in text
+        and "Proven" not in text
+        and "Best is" not in text
+    )
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'attack --from "9 inf, 4 arm, 2 ftr, bb, sub" --against "5 inf, aa" --least loss --hold 2 --keep-land',
+        'attack --from "3 subs, 2 ftr, 5 inf" --against "1 bb, 1 trn (2 inf)" --edition 1942 --no-attacker-repair',
+        'defence --against "6 inf, 3 arm, 2 ftr" --have "4 inf" --defender-damage inf=2 --attacker-order arm,ftr',
+        'strafe --from "6 inf, 5 arm" --against "5 inf" --counter "8 inf"',
+        'losses "1 inf, 2 ftr, 1 bmr" "2 inf" --finish-off --aa-reduction sixth',
+        'losses "4 inf, 2 arm vs 2 inf, 1 ftr, 1 bmr" --side defender',
+    ],
+)
+def test_a_plan_ends_with_the_command_that_reproduces_it(luckless, folder, command):
+    (folder / "luckless.yaml").write_text("luck: dice\nhouse_rules: {aa_reduction: six}")
+    plan, screen = luckless("plan", *shlex.split(command), "--json").result, luckless("plan", *shlex.split(command))
+    assert screen.out.splitlines()[-1] == plan["command"] and "Best is" in screen.out and "Assumes" in screen.out
+    replayed = luckless(*shlex.split(plan["command"])[1:], "--json").result
+    assert {key: replayed[key] for key in plan["result"]} == plan["result"]
+
+
+def test_no_plan_exits_1_and_says_what_to_add(luckless):
+    ran = luckless("plan", "attack", "--from", "2 ftr", "--against", "none")
+    assert ran.status == 1 and "added: 1 infantry (3 IPC)" in ran.text
+    assert luckless("plan", "defence", "--against", "9 arm", "--from", "1 inf").status == 1
+    assert luckless("plan", "split", "--from", "9 inf", *["--against", "1 inf"] * 5).refused("1 to 4")
+
+
+def test_a_shortfall_too_large_to_settle_is_not_called_the_least(luckless, monkeypatch):
+    monkeypatch.setattr("luckless.plan.attack._MOST_FOR_A_SHORTFALL", 200)
+    ran = luckless("plan", "attack", "--from", "1 sub", "--against", "6 subs, 2 cv, 4 ftr, 2 bb")
+    assert ran.status == 1 and "a cheaper one may exist" in ran.text and "least" not in ran.text
