@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from luckless.play.dice import Tape
 from luckless.play.fight import CardFight, Fight, card_session, fight
 from luckless.progress import Progress, unheard
-from luckless.report.json import fight as data
+from luckless.report.json.fight import battle_data, card_data, head, raid_data
 from luckless.rules.editions.edition import DEFAULT_EDITION, built_in
 from luckless.rules.forces.setup import Setup
 from luckless.scenario import Campaign, Scenario
@@ -32,16 +32,18 @@ def resolved(scenario: Scenario, progress: Progress = unheard) -> Resolved:
 
 
 def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast]") -> Resolved:
-    result: dict[str, Any] = {"name": scenario.name, "kind": scenario.kind, "format": data.FORMAT}
+    result = head(scenario.kind, scenario.name)
     if isinstance(done, Fight):
         edition = done.result.setup.edition
-        result |= data.raid(done) if done.result.setup.raid else data.battle(done)
+        result |= raid_data(done) if done.result.setup.raid else battle_data(done)
     elif isinstance(done, CardFight):
         edition = built_in(DEFAULT_EDITION)
-        result |= data.card(done)
+        result |= card_data(done)
     else:
+        from luckless.report.json.odds import odds_data
+
         edition = done[0].setup.edition
-        result |= data.odds(done)
+        result |= odds_data(done)
     if scenario.from_settings:
         result["from_settings"] = list(scenario.from_settings)
     if scenario.unfinished:

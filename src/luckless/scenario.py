@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup
-from luckless.rules.point_luck import Attack
+from luckless.rules.point_luck.card import Attack
 from luckless.rules.protocol import Faces
 
 

@@ -16,7 +16,8 @@ from luckless.plan.split import plan_split
 from luckless.plan.strafe import NoStrafe, plan_strafe
 from luckless.plan.target import Rules
 from luckless.play.fight import fight
-from luckless.report.pages.plan import report
+from luckless.report.json.plan import plan_data
+from luckless.report.pages.plan import plan_summary
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import BUILT_IN, built_in
 from luckless.rules.forces.army import Army
@@ -259,10 +260,10 @@ def test_an_interrupted_search_never_calls_its_answer_best(search):
             Army({"infantry": 2 if search is not plan_attack else 14}),
             progress=impatient,
         )
-    made = report(stop.value.best, CLASSIC.edition, "classic")
-    text = " ".join(getattr(block, "lead", "") + getattr(block, "text", "") for block in made.summary)
+    summary = plan_summary(stop.value.best, CLASSIC.edition)
+    text = " ".join(getattr(block, "lead", "") + getattr(block, "text", "") for block in summary)
     assert (
-        made.data["proven"] is False
+        plan_data(stop.value.best, str)["proven"] is False
         and "a better answer may exist" in text
         and "Proven" not in text
         and "Best is" not in text

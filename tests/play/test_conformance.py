@@ -11,7 +11,7 @@ from luckless.files.saved_fight import save_fight
 from luckless.files.scenarios import build
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
-from luckless.report.json import fight as data
+from luckless.report.json.fight import battle_data
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.choices import question
 from luckless.report.render.terminal import drawn
@@ -56,7 +56,7 @@ def test_battles_end_conserve_units_and_repeat_with_their_seed(edition, luck):
 
 def test_enter_to_everything_is_the_one_line_result(edition, luck):
     for spec in battles(edition, luck, 150):
-        by_hand = data.battle(played(spec, lambda session: session.waiting.default).finish())
+        by_hand = battle_data(played(spec, lambda session: session.waiting.default).finish())
         one_line = resolve(spec)
         assert by_hand == {key: one_line[key] for key in by_hand}, spec
 
@@ -70,7 +70,7 @@ def test_any_legal_answers_conserve_units_and_never_spread_damage(edition, luck)
 
     for spec in battles(edition, luck, 120):
         session = played(spec, answer)
-        result = data.battle(session.finish())
+        result = battle_data(session.finish())
         assert_conserved(spec, result)
         units = built_in(edition).units
         for side in (played_round[role] for played_round in result["rounds"] for role in ("attacker", "defender")):
@@ -100,7 +100,7 @@ def test_a_saved_fight_replays_and_its_report_fits_80_columns(edition, luck, luc
             session.tape.faces,
             session.tape.seed_used,
         )
-        expected, replayed = data.battle(session.finish()), luckless("run", "fight.yaml", "--json").result
+        expected, replayed = battle_data(session.finish()), luckless("run", "fight.yaml", "--json").result
         assert {key: replayed[key] for key in expected} == expected
         assert max(map(len, drawn(fight_page(None, session.finish(), explain=True)).splitlines())) <= 80
 
@@ -109,10 +109,10 @@ def test_undo_goes_back_to_the_start_and_gives_no_fresh_roll(edition, luck):
     rng = Random(5)
     for spec in battles(edition, luck, 25):
         session = played(spec, lambda session: rng.choice(session.waiting.legal))
-        first, answers, faces = data.battle(session.finish()), list(session.answers), list(session.tape.faces)
+        first, answers, faces = battle_data(session.finish()), list(session.answers), list(session.tape.faces)
         for _ in answers:
             session.undo()
             assert isinstance(session.waiting, Decision)
         assert session.undo() is None
         session.answers_to_come += answers
-        assert (data.battle(session.finish()), session.tape.faces) == (first, faces)
+        assert (battle_data(session.finish()), session.tape.faces) == (first, faces)

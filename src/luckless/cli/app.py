@@ -10,18 +10,7 @@ from luckless import __version__
 from luckless.cli.console import on_terminal
 
 # Only the module of the command that was typed is loaded.
-_MODULES = {
-    "battle": "battle",
-    "raid": "battle",
-    "point-luck": "point_luck",
-    "odds": "odds",
-    "plan": "plan",
-    "run": "run",
-    "game": "game",
-    "units": "units",
-    "rules": "units",
-    "schema": "units",
-}
+_COMMANDS = ("battle", "raid", "point-luck", "odds", "plan", "run", "game", "units", "rules", "schema")
 
 _HELP = """Axis & Allies battles without dice, with the arithmetic shown.
 
@@ -65,8 +54,9 @@ def application(words: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_bare)
-    for name in words[:1] if words and words[0] in _MODULES else _MODULES:
-        command = import_module(f"luckless.cli.commands.{_MODULES[name]}").COMMANDS[name]
+    for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
+        module = name.replace("-", "_")
+        command = getattr(import_module(f"luckless.cli.commands.{module}"), module)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -1,7 +1,7 @@
 """Running a plan's search, for the commands and the menu alike."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import cast
 
 from luckless.cli.console import progress_bar
 from luckless.cli.request import Given
@@ -10,13 +10,17 @@ from luckless.files.merging import with_settings
 from luckless.files.scenarios import HERE, house_rules_of, side
 from luckless.plan.search import Interrupted
 from luckless.plan.target import Rules, check_pool
+from luckless.play.fight import Fight
 from luckless.progress import Progress
-from luckless.report.commands import rule_flag
-from luckless.report.page import Line
-from luckless.report.pages.plan import Plan, Report, report
-from luckless.rules.editions.edition import DEFAULT_EDITION
+from luckless.report.commands import battle_command, rule_flag
+from luckless.report.json.fight import Data
+from luckless.report.json.plan import Plan, plan_data
+from luckless.report.page import Page
+from luckless.report.pages.plan import plan_fights, plan_summary
+from luckless.report.words import settings_line
+from luckless.rules.editions.edition import DEFAULT_EDITION, built_in
 from luckless.rules.forces.army import Army
-from luckless.rules.house_rules import HouseRules, rules_for
+from luckless.rules.house_rules import SETTINGS, rules_for
 
 
 class Planning:
@@ -46,40 +50,40 @@ class Planning:
             raise BadInput(error.why, flag) from None
         return pool
 
-    def search(self, plan: Callable[[Progress], Plan], show: Callable[[Report], None]) -> Report:
+    def search(self, plan: Callable[[Progress], Plan], show: Callable[[Plan], None]) -> Plan:
         """If it is interrupted, the best answer so far is shown as unproven."""
         try:
             with progress_bar("Searching") as progress:
                 found = plan(progress)
         except Interrupted as stop:
             if stop.best:
-                show(self._report(cast(Any, stop.best)))
+                show(cast(Plan, stop.best))
             raise KeyboardInterrupt from None
         except BadInput as error:
             is_an_option = error.path in (("from",), ("against",), ("counter",))
             raise (BadInput(error.why, flag_for(str(error.path[0]))) if is_an_option else error) from None
-        made = self._report(found)
-        show(made)
-        return made
+        show(found)
+        return found
 
-    def _report(self, plan: Plan) -> Report:
-        edition, settings = self.rules.edition, self.given.settings
-        typed = self.given.spec.get("edition")
-        flag = edition.name if edition.built_in else typed if isinstance(typed, str) else DEFAULT_EDITION
-        made = report(plan, edition, flag, self._against_the_settings(settings))
-        if self.from_settings:
-            made.summary.append(Line(f"From luckless.yaml: {', '.join(self.from_settings)}"))
-            made.data["from_settings"] = list(self.from_settings)
-        return made
+    def page(self, plan: Plan, explain: bool = False, brief: bool = False) -> Page:
+        page = plan_summary(plan, self.rules.edition) + settings_line(self.from_settings)
+        return page + plan_fights(plan, self._command, explain, brief)
 
-    def _against_the_settings(self, settings: dict[str, Any]) -> str:
-        """Flags for defaults that the group's settings would otherwise change in the printed command."""
-        edition, rules = self.rules
-        flags = ["--luck none"] if settings.get("luck", "none") != "none" else []
-        if edition.built_in and edition.name == DEFAULT_EDITION and settings.get("edition", edition) is not edition:
-            flags.append(f"--edition {DEFAULT_EDITION}")
+    def data(self, plan: Plan) -> Data:
+        return plan_data(plan, self._command) | (
+            {"from_settings": list(self.from_settings)} if self.from_settings else {}
+        )
+
+    def _command(self, fight: Fight) -> str:
+        """With flags for the defaults that the group's settings would otherwise change."""
+        (edition, rules), settings, typed = self.rules, self.given.settings, self.given.spec.get("edition")
+        name = edition.name if edition.built_in else typed if isinstance(typed, str) else DEFAULT_EDITION
+        words = [battle_command(fight.result.setup, name)]
+        words += ["--luck none"] if settings.get("luck", "none") != "none" else []
+        if edition is built_in(DEFAULT_EDITION) and settings.get("edition", edition) is not edition:
+            words.append(f"--edition {DEFAULT_EDITION}")
         for rule in rules_for("battle"):
             own = getattr(rules, rule)
-            if own == getattr(HouseRules(), rule) and settings.get("house_rules", {}).get(rule, own) != own:
-                flags.append(rule_flag(rules, rule))
-        return "".join(f" {flag}" for flag in flags)
+            if own == SETTINGS[rule][0] and settings.get("house_rules", {}).get(rule, own) != own:
+                words.append(rule_flag(rules, rule))
+        return " ".join(words)

@@ -30,7 +30,7 @@ from luckless.rules.editions.edition import BUILT_IN, DEFAULT_EDITION
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
 from luckless.rules.house_rules import RULINGS
 from luckless.rules.keys import Key
-from luckless.rules.point_luck import BASE_GAME_ATTACKS, CARD_ATTACKS
+from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 from luckless.rules.protocol import ROLES, Luck
 
 Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)

@@ -8,12 +8,12 @@ from luckless.errors import BadInput
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, with_settings
 from luckless.files.sides import army_of, checked_name
-from luckless.rules import point_luck
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import RaidTarget, Setup, set_up
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.orders import Orders
+from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
 from luckless.rules.protocol import check_faces
 from luckless.rules.raid import set_up_raid
 from luckless.scenario import Campaign, Scenario
@@ -93,12 +93,12 @@ def _raid(spec: Spec, folder: Path) -> Setup:
     )
 
 
-def _card(spec: Spec, folder: Path) -> point_luck.Attack:
+def _card(spec: Spec, folder: Path) -> Attack:
     attack = _needed(spec, "attack")
-    if attack not in point_luck.CARD_ATTACKS:
+    if attack not in CARD_ATTACKS:
         spec = {"units": 0, "target": 0, **spec}
-    return point_luck.check(
-        point_luck.Attack(
+    return checked_attack(
+        Attack(
             attack,
             _needed(spec, "units"),
             _needed(spec, "target"),

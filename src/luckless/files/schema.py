@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from luckless.files import models
 
 
-def schema() -> dict[str, Any]:
+def json_schema() -> dict[str, Any]:
     everything: Any = GenericAlias(tuple, (*models.KINDS.values(), models.AnyScenario))
     parts = _loosened(TypeAdapter(everything).json_schema()["$defs"])
 

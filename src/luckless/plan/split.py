@@ -31,6 +31,14 @@ class SplitPlan(NamedTuple):
     battles: int
     proven: bool = True
 
+    @property
+    def cost(self) -> int:
+        return sum(share.choice.cost for share in self.shares if share.choice)
+
+    @property
+    def loss(self) -> int:
+        return sum(share.choice.loss for share in self.shares if share.choice)
+
 
 class _Front:
     """For one target, the best score within any part of the pool, and the forces that achieve it.

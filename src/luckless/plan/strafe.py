@@ -29,6 +29,10 @@ class StrafePlan(NamedTuple):
     battles: int
     proven: bool = True
 
+    @property
+    def concedes(self) -> bool:
+        return self.if_conceded < self.if_held
+
 
 class NoStrafe(NamedTuple):
     """No force has the chance to break off."""

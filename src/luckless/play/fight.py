@@ -8,13 +8,15 @@ from typing import NamedTuple
 from luckless.errors import BadInput
 from luckless.play.dice import Tape
 from luckless.play.session import Session
-from luckless.rules import point_luck
 from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.battle import engine
 from luckless.rules.battle.events import Event, HouseRuleUsed, RoundBegan
 from luckless.rules.battle.state import State
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import HouseRules
+from luckless.rules.point_luck import game
+from luckless.rules.point_luck.card import Attack
+from luckless.rules.point_luck.game import CardState, Struck
 from luckless.rules.protocol import Decision
 
 
@@ -35,14 +37,14 @@ class Fight(NamedTuple):
 
 
 class CardFight(NamedTuple):
-    result: point_luck.State
-    events: list[point_luck.Struck]
+    result: CardState
+    events: list[Struck]
     seed: int | None = None
     answers: tuple[str, ...] = ()
 
 
 FightSession = Session[State, Event, Fight]
-CardSession = Session[point_luck.State, point_luck.Struck, CardFight]
+CardSession = Session[CardState, Struck, CardFight]
 
 
 def fight_session(
@@ -51,8 +53,8 @@ def fight_session(
     return Session(engine, engine.start(setup, asks), Fight, tape, answers)
 
 
-def card_session(attack: point_luck.Attack, tape: Tape) -> CardSession:
-    return Session(point_luck, point_luck.start(attack), CardFight, tape)
+def card_session(attack: Attack, tape: Tape) -> CardSession:
+    return Session(game, game.start(attack), CardFight, tape)
 
 
 def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ()) -> Fight:
@@ -86,7 +88,7 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermat
             yield rule, other, changed
 
 
-def card_under_other_ruling(done: CardFight) -> point_luck.State | None:
+def card_under_other_ruling(done: CardFight) -> CardState | None:
     """The same placement and dice under the other `hit` rule, if that destroys another number of units."""
     state = done.result
     attack = state.attack._replace(

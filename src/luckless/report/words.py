@@ -1,6 +1,6 @@
 """Phrases that several reports share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from luckless.report.page import Line, Page
 from luckless.rules.counts import Counts, added
@@ -53,12 +53,13 @@ def army_line(edition: Edition, army: Army, lead: str) -> Line:
     return Line("; ".join([f"{army.name}: {text}" if army.name else text, *orders(edition, army)]), lead=lead.ljust(10))
 
 
+def settings_line(used: Sequence[str]) -> Page:
+    return [Line(f"From luckless.yaml: {', '.join(used)}")] if used else []
+
+
 def title(scenario: Scenario | None, what: str) -> Page:
     page: Page = [Line(scenario.name, "bold")] if scenario and scenario.name else []
-    page.append(Line(what, "bold"))
-    if scenario and scenario.from_settings:
-        page.append(Line(f"From luckless.yaml: {', '.join(scenario.from_settings)}"))
-    return page
+    return [*page, Line(what, "bold"), *settings_line(scenario.from_settings if scenario else ())]
 
 
 def heading(scenario: Scenario | None, setup: Setup, luck: str = "") -> Page:

@@ -11,9 +11,9 @@ from support.slow_walk import walk
 
 from luckless import resolve
 from luckless.files.scenarios import build
-from luckless.rules import point_luck
 from luckless.rules.battle import engine
 from luckless.rules.editions.edition import BUILT_IN
+from luckless.rules.point_luck import game
 from luckless.rules.protocol import Chance, Finished
 
 
@@ -46,17 +46,17 @@ def test_a_walk_of_the_card_gives_its_odds():
 
     @cache
     def lost(key):
-        waiting = point_luck.pending(states[key])
+        waiting = game.pending(states[key])
         if isinstance(waiting, Finished):
             return states[key].destroyed
         answers = waiting.outcomes() if isinstance(waiting, Chance) else [(waiting.default, 1)]
-        return sum(chance * lost(known(point_luck.apply(states[key], answer))) for answer, chance in answers)
+        return sum(chance * lost(known(game.apply(states[key], answer))) for answer, chance in answers)
 
     def known(step):
         return states.setdefault(step[0].key, step[0]).key
 
     mean = sum(units * chance for units, chance in enumerate(resolve(spec)["odds"]))
-    assert lost(known(point_luck.start(build(spec).subject))) == pytest.approx(mean)
+    assert lost(known(game.start(build(spec).subject))) == pytest.approx(mean)
     assert len(states) < 6**3
 
 

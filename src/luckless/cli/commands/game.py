@@ -13,13 +13,14 @@ from luckless.cli.request import Given
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
+from luckless.report.json.listings import ledger_data
 from luckless.report.page import Line
-from luckless.report.pages.ledger import ledger_data, ledger_page, powers_page
+from luckless.report.pages.ledger import ledger_page, powers_page
 
 if TYPE_CHECKING:
     from luckless.files.ledger import Ledger
 
-app = typer.Typer(help="Keep a ledger of cash and rebuilt units.", rich_markup_mode=None, no_args_is_help=True)
+game = typer.Typer(help="Keep a ledger of cash and rebuilt units.", rich_markup_mode=None, no_args_is_help=True)
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The ledger.")]
 Power = Annotated[str, typer.Argument(metavar="POWER")]
@@ -36,7 +37,7 @@ def _show(output: Output, ledger: "Ledger", news: str = "") -> None:
         write(output.drawn(ledger_page(ledger.edition, ledger.powers, entries)))
 
 
-@app.command()
+@game.command()
 @with_flags(flags.EDITION, flags.JSON)
 def new(
     spec: Spec, output: Output, file: File, powers: Annotated[list[str], typer.Argument(metavar="POWER=IPC...")]
@@ -56,7 +57,7 @@ def new(
     _show(output, ledger, f"Started {file}, {ledger.edition.title} edition{source}.")
 
 
-@app.command()
+@game.command()
 @with_flags(*_OUTPUT)
 def show(spec: Spec, output: Output, file: File) -> None:
     """Print the treasuries, the queues and the latest entries."""
@@ -65,7 +66,7 @@ def show(spec: Spec, output: Output, file: File) -> None:
     _show(output, read_ledger(file))
 
 
-@app.command()
+@game.command()
 @with_flags(
     Flag(("add",), "--add", "Income, or a payment if negative.", "IPC", whole_between(-(10**9))),
     Flag(("set",), "--set", "The new amount.", "IPC", whole_between(0)),
@@ -86,7 +87,7 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
     _show(output, ledger, ledger.entries[-1].what)
 
 
-@app.command()
+@game.command()
 @with_flags(
     Flag(("limit",), "--limit", "How many units may be placed. No limit if left out.", "N", whole_between(0)),
     flags.JSON,
@@ -110,13 +111,10 @@ def build(
     _show(output, ledger, ledger.entries[-1].what)
 
 
-@app.command()
+@game.command()
 @with_flags(flags.JSON)
 def undo(spec: Spec, output: Output, file: File) -> None:
     """Take back the last entry."""
     from luckless.cli.ledger_changes import take_back
 
     _show(output, *take_back(file))
-
-
-COMMANDS = {"game": app}

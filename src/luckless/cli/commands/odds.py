@@ -39,6 +39,3 @@ def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defend
     with given.placing_errors(), progress_bar("Solving") as progress:
         done = resolved(scenario, progress)
     output.finish(done)
-
-
-COMMANDS = {"odds": odds}

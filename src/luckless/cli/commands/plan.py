@@ -20,12 +20,12 @@ from luckless.plan.losses import plan_losses
 from luckless.plan.split import plan_split
 from luckless.plan.strafe import plan_strafe
 from luckless.progress import Progress
-from luckless.report.pages.plan import Plan, Report
+from luckless.report.json.plan import Plan, fights_in
 from luckless.rules.forces.army import MOST_UNITS
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES
 
-app = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
+plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
 
 Pool = Annotated[str, typer.Option("--from", metavar="POOL", help="The units that could be sent.")]
 Against = Annotated[str, typer.Option("--against", metavar="ARMY", help="The enemy.")]
@@ -41,15 +41,17 @@ _SHARED = (
 )
 
 
-def _search(planning: Planning, output: Output, plan: Callable[[Progress], Plan]) -> None:
-    def show(report: Report) -> None:
-        write(output.drawn(report.page(output.explain)) if output.is_page else output.data(report.data))
+def _search(planning: Planning, output: Output, search: Callable[[Progress], Plan]) -> None:
+    def show(found: Plan) -> None:
+        write(
+            output.drawn(planning.page(found, output.explain)) if output.is_page else output.data(planning.data(found))
+        )
 
-    if not planning.search(plan, show).found:
+    if not fights_in(planning.search(search, show)):
         raise typer.Exit(1)
 
 
-@app.command()
+@plan.command()
 @with_flags(
     one_of(("least",), "What to keep lowest: the cost committed (the default) or the IPC lost.", ("cost", "loss")),
     Flag(("hold",), "--hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
@@ -70,7 +72,7 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
     )
 
 
-@app.command()
+@plan.command()
 @with_flags(*_SHARED)
 def defence(
     spec: Spec,
@@ -93,10 +95,10 @@ def defence(
     _search(planning, output, lambda progress: plan_defence(planning.rules, attacker, held, offered, progress))
 
 
-app.command("defense", hidden=True)(defence)
+plan.command("defense", hidden=True)(defence)
 
 
-@app.command()
+@plan.command()
 @with_flags(*_SHARED)
 def split(
     spec: Spec,
@@ -117,7 +119,7 @@ def split(
     _search(planning, output, lambda progress: plan_split(planning.rules, shared, targets, progress))
 
 
-@app.command()
+@plan.command()
 @with_flags(*_SHARED)
 def strafe(
     spec: Spec,
@@ -143,7 +145,7 @@ def strafe(
     _search(planning, output, lambda progress: plan_strafe(planning.rules, *armies, reply, progress))
 
 
-@app.command()
+@plan.command()
 @with_flags(one_of(("side",), "Whose order of loss: the attacker's by default.", ROLES), *_SHARED)
 def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """The order of loss that does best for a side.
@@ -157,6 +159,3 @@ def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defe
     setup = given.scenario().subject
     assert isinstance(setup, Setup)
     _search(planning, output, lambda progress: plan_losses(setup, ROLES.index(spec.get("side", "attacker")), progress))
-
-
-COMMANDS = {"plan": app}

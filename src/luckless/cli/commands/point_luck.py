@@ -13,7 +13,7 @@ from luckless.files.merging import Spec
 from luckless.files.values import whole_between
 from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
-from luckless.rules.point_luck import BASE_GAME_ATTACKS, CARD_ATTACKS
+from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 
 _ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
 
@@ -65,6 +65,3 @@ def point_luck(spec: Spec, output: Output) -> None:
 
 def _is_settled(spec: Spec) -> bool:
     return "placement" in spec and ("dice" in spec or "stop_after" in spec)
-
-
-COMMANDS = {"point-luck": point_luck}

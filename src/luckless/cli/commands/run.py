@@ -135,6 +135,3 @@ class _Batch:
         parts += [f"{self.bad:,} bad"] if self.bad else []
         settings = f"From luckless.yaml: {', '.join(self.from_settings)}\n" if self.from_settings else ""
         return f"\n{', '.join(parts)}. IPC lost are attacker / defender.\n{settings}"
-
-
-COMMANDS = {"run": run}

@@ -11,8 +11,16 @@ from luckless.report.pages import point_luck as card
 from luckless.report.pages.choices import Offer, undone
 from luckless.report.render.terminal import show
 from luckless.report.words import capital
-from luckless.rules import point_luck
-from luckless.rules.point_luck import CARD_ATTACKS, MOST_BATTLE_UNITS, MOST_TO_PLACE, Attack, Placement, spelt
+from luckless.rules.point_luck.card import (
+    CARD_ATTACKS,
+    MOST_BATTLE_UNITS,
+    MOST_TO_PLACE,
+    Attack,
+    Placement,
+    check_placement,
+    spelt,
+)
+from luckless.rules.point_luck.placement import placements
 from luckless.rules.protocol import Decision, check_faces
 from luckless.scenario import Scenario
 
@@ -67,7 +75,7 @@ class CardTable:
 
     def _place(self) -> Placement:
         attack = self.attack
-        shown = point_luck.placements(attack)[:_BEST_FEW]
+        shown = placements(attack)[:_BEST_FEW]
         offers = [Offer(spelt(placement), spelt(placement), card.offer(attack, placement)) for placement in shown]
         offers += [Offer(":type", "Other", "type any placement")] if attack.target > 1 else []
         key = choose(
@@ -78,7 +86,7 @@ class CardTable:
 
         def read(text: str) -> Placement:
             placement = tuple(values.wholes(text))
-            point_luck.check_placement(attack, placement)
+            check_placement(attack, placement)
             return placement
 
         return ask_value("Defender: units in each section:", read) if key == ":type" else read(key)

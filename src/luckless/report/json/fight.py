@@ -1,9 +1,9 @@
-"""Results as plain data: what --json prints. shapes.py holds their types."""
+"""Battles, raids and card attacks as data. types.py holds their types."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from luckless.odds.point_luck import card_odds
 from luckless.play.fight import CardFight, Fight
-from luckless.rules import point_luck
 from luckless.rules.aftermath import SideResult
 from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
 from luckless.rules.counts import added
@@ -11,27 +11,28 @@ from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
-if TYPE_CHECKING:
-    from luckless.odds.campaign import Forecast, Standing
-
-FORMAT = 1
 Data = dict[str, Any]
 
 
-def battle(fight: Fight) -> Data:
+def head(kind: str, name: str | None = None) -> Data:
+    """What every result starts with. The format is that of results, not of stored files."""
+    return {"name": name, "kind": kind, "format": 1}
+
+
+def battle_data(fight: Fight) -> Data:
     result = fight.result
     body = {
         "outcome": result.outcome,
         "captured": result.captured,
-        "rounds": rounds(fight),
-        "attacker": side(result.sides[ATTACKER]),
-        "defender": side(result.sides[DEFENDER]),
+        "rounds": _rounds(fight),
+        "attacker": _side(result.sides[ATTACKER]),
+        "defender": _side(result.sides[DEFENDER]),
     }
     return _fight(fight, body)
 
 
-def raid(fight: Fight) -> Data:
-    body = {"ipc_damage": fight.result.ipc_damage, "attacker": side(fight.result.sides[ATTACKER])}
+def raid_data(fight: Fight) -> Data:
+    body = {"ipc_damage": fight.result.ipc_damage, "attacker": _side(fight.result.sides[ATTACKER])}
     if fight.result.setup.luck != "none":
         body["rolls"] = [face for event in fight.events if isinstance(event, Bombed) for face in event.faces]
     return _fight(fight, body)
@@ -61,7 +62,7 @@ def _aa(fight: Fight) -> Data:
     return aa
 
 
-def rounds(fight: Fight) -> list[Data]:
+def _rounds(fight: Fight) -> list[Data]:
     setup = fight.result.setup
     attack, defence = setup.lineups
     listed = []
@@ -103,7 +104,7 @@ def _round_side(lineup: Lineup, dealt: int, before: Health, after: Health) -> Da
     }
 
 
-def side(result: SideResult) -> Data:
+def _side(result: SideResult) -> Data:
     survivors, _, hit_once = result.remains()
     bills = result.bills
     if len(bills) > 1:
@@ -120,7 +121,7 @@ def side(result: SideResult) -> Data:
     return data
 
 
-def card(fight: CardFight) -> Data:
+def card_data(fight: CardFight) -> Data:
     state = fight.result
     attack, placement = state.attack, state.placement
     data = {
@@ -135,36 +136,6 @@ def card(fight: CardFight) -> Data:
         "remaining": state.remaining,
         "attacks_left": state.attacks_left if attack.card_used else 0,
         "victory_points": state.victory_points,
-        "odds": point_luck.odds(attack, placement, attack.planned).chances if placement else [],
+        "odds": card_odds(attack, placement, attack.planned).chances if placement else [],
     }
     return data if fight.seed is None else data | {"seed": fight.seed}
-
-
-def odds(forecasts: "list[Forecast]") -> Data:
-    """With several kinds of luck, the top level holds the first: luckless, the default."""
-    data = {"edition": forecasts[0].setup.edition.name, **_forecast(forecasts[0])}
-    if len(forecasts) > 1:
-        data["by_luck"] = {forecast.setup.luck: _forecast(forecast) for forecast in forecasts}
-    seeds = [forecast.seed for forecast in forecasts if forecast.seed is not None]
-    return data | {"seed": seeds[0]} if seeds else data
-
-
-def _forecast(forecast: "Forecast") -> Data:
-    first = forecast.first
-    data: Data = {"luck": forecast.setup.luck, "outcomes": first.outcomes, "captured": first.captured}
-    for role, own in zip(ROLES, first.sides, strict=True):
-        left = {str(units): chance for units, chance in own.units_left.items()}
-        data[role] = {"ipc_lost": own.ipc_lost, "survivors": own.survivors, "units_left": left}
-    chances = {str(trade): chance for trade, chance in first.trade.items()}
-    data["trade"] = {"mean": first.mean_trade, "deviation": first.trade_deviation, "chances": chances}
-    data["error_bound"] = forecast.dropped
-    if len(forecast.waves) > 1:
-        data["waves"] = list(map(_standing, forecast.waves))
-    if forecast.counter:
-        data["counter"] = _standing(forecast.counter)
-    return data | {"sample": forecast.sample, "margin": forecast.margin} if forecast.sample else data
-
-
-def _standing(standing: "Standing") -> Data:
-    lost = {f"{role}_ipc_lost": ipc for role, ipc in zip(ROLES, standing.ipc_lost, strict=True)}
-    return {"fought": standing.fought, "held": standing.held, **lost}

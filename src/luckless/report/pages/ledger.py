@@ -1,9 +1,7 @@
 """A ledger's treasuries, queues and entries."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from luckless.report.json.fight import FORMAT
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.pages.board import in_brief
 from luckless.report.words import listed
@@ -25,18 +23,6 @@ def ledger_page(edition: Edition, powers: Mapping[str, Power], entries: Sequence
     if numbered:
         page += [GAP, Line("Latest entries", "bold"), *(Line(what, lead=f"{n:>4}  ") for n, what in numbered)]
     return page
-
-
-def ledger_data(edition: Edition, powers: Mapping[str, Power], entries: Sequence[str]) -> dict[str, Any]:
-    listing = {name: {"ipc": power.ipc, "rebuilding": power.rebuilding} for name, power in powers.items()}
-    return {
-        "name": None,
-        "kind": "game",
-        "format": FORMAT,
-        "edition": edition.name,
-        "powers": listing,
-        "entries": list(entries),
-    }
 
 
 def fight_entry(result: Aftermath, names: Sequence[str], before: Sequence[Power], after: Sequence[Power]) -> str:

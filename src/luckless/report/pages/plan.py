@@ -1,6 +1,7 @@
-"""Plans, as pages and as data. Each says what "best" means and ends with the command that reproduces it."""
+"""Plans. Each says what "best" means and ends with the command that reproduces it."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 from luckless.plan.attack import AttackPlan, NoAttack
 from luckless.plan.defence import DefencePlan, NoDefence
@@ -8,8 +9,7 @@ from luckless.plan.losses import LossesPlan
 from luckless.plan.split import SplitPlan
 from luckless.plan.strafe import NoStrafe, StrafePlan
 from luckless.play.fight import Fight
-from luckless.report.commands import battle_command
-from luckless.report.json import fight as data
+from luckless.report.json.plan import Plan, fights_in
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import in_brief, rulings
@@ -17,48 +17,21 @@ from luckless.report.words import counted, listed
 from luckless.rules.editions.edition import Edition
 from luckless.rules.protocol import ROLES
 
-Plan = AttackPlan | NoAttack | DefencePlan | NoDefence | SplitPlan | StrafePlan | NoStrafe | LossesPlan
+
+def plan_summary(plan: Plan, edition: Edition) -> Page:
+    page: Page = _DESCRIBE[type(plan)](plan, edition)
+    if fights_in(plan) and not getattr(plan, "proven", True):
+        return [Line("Stopped early. This is the best so far, and a better answer may exist.", "bold yellow"), *page]
+    return page
 
 
-class Report(NamedTuple):
-    summary: Page
-    data: dict[str, Any]
-    fights: list[Fight]
-    commands: list[str]
-    found: bool = True
-
-    def page(self, explain: bool = False, brief: bool = False) -> Page:
-        page = list(self.summary)
-        if len(self.fights) == 1 and not brief:
-            page += [GAP, *fight_page(None, self.fights[0], explain)]
-        else:
-            page += [line for fight in self.fights for line in rulings(fight)[1:]]
-        return [*page, GAP, *map(Command, self.commands)] if self.commands else page
-
-
-def report(plan: Plan, edition: Edition, edition_flag: str, extra_flags: str = "") -> Report:
-    kind, summary, fields, fights = _DESCRIBE[type(plan)](plan, edition)
-    proven = getattr(plan, "proven", True)
-    if not proven and fights:
-        summary = [
-            Line("Stopped early. This is the best so far, and a better answer may exist.", "bold yellow"),
-            *summary,
-        ]
-    commands = [battle_command(fight.result.setup, edition_flag) + extra_flags for fight in fights]
-    head = {"name": None, "kind": f"plan_{kind}", "format": data.FORMAT, "found": bool(fights), "proven": proven}
-    if kind == "split":
-        for entry, command in zip((entry for entry in fields["battles"] if entry["force"]), commands, strict=True):
-            entry["command"] = command
+def plan_fights(plan: Plan, command: Callable[[Fight], str], explain: bool = False, brief: bool = False) -> Page:
+    fights = fights_in(plan)
+    if len(fights) == 1 and not brief:
+        page = [GAP, *fight_page(None, fights[0], explain)]
     else:
-        fields |= {"result": _battle(fights[0]) if fights else None, "command": commands[0] if fights else None}
-    return Report(summary, head | fields, fights, commands, bool(fights))
-
-
-def _battle(fight: Fight) -> dict[str, Any]:
-    return {"name": None, "kind": "battle", "format": data.FORMAT, **data.battle(fight)}
-
-
-Described = tuple[str, Page, dict[str, Any], list[Fight]]
+        page = [line for fight in fights for line in rulings(fight)[1:]]
+    return [*page, GAP, *(Command(command(fight)) for fight in fights)] if fights else page
 
 
 def _goal(at_sea: bool, hold: int = 0) -> str:
@@ -80,7 +53,7 @@ def _follows_orders(role: str) -> str:
     return f"the {role} keeps to its standing orders and order of loss"
 
 
-def _attack(plan: AttackPlan, edition: Edition) -> Described:
+def _attack(plan: AttackPlan, edition: Edition) -> Page:
     best, goal = plan.best, _goal(plan.fight.result.setup.at_sea, plan.hold)
     aim = (
         "the least cost committed, then the least loss"
@@ -95,16 +68,10 @@ def _attack(plan: AttackPlan, edition: Edition) -> Described:
     if plan.alternatives:
         rows = [(edition.spell(other.force), str(other.cost), str(other.loss)) for other in plan.alternatives]
         page += [GAP, Grid(("Other trades of cost against loss", "Cost", "Loss"), rows, "lrr")]
-    others = [{"force": other.force, "cost": other.cost, "ipc_lost": other.loss} for other in plan.alternatives]
-    return (
-        "attack",
-        page,
-        {"force": best.force, "cost": best.cost, "home": plan.home, "alternatives": others},
-        [plan.fight],
-    )
+    return page
 
 
-def _no_attack(plan: NoAttack, edition: Edition) -> Described:
+def _no_attack(plan: NoAttack, edition: Edition) -> Page:
     page: Page = [Line(f"No force in the pool {_goal(plan.at_sea, plan.hold)}.", "bold")]
     if plan.add is None:
         page.append(Line("No addition of one unit type would do, within these orders and the limit of units."))
@@ -112,90 +79,66 @@ def _no_attack(plan: NoAttack, edition: Edition) -> Described:
         lead = "The least that would have to be added" if plan.proven else "One addition that would do"
         doubt = "" if plan.proven else " The search was too large to finish, so a cheaper one may exist."
         page.append(Line(f"{lead}: {edition.spell(plan.add)} ({plan.cost} IPC).{doubt}"))
-    page.append(Line(f"This assumes that {_follows_orders('defender')}."))
-    return (
-        "attack",
-        page,
-        {"force": None, "cost": None, "add": plan.add, "add_cost": plan.cost if plan.add else None},
-        [],
-    )
+    return [*page, Line(f"This assumes that {_follows_orders('defender')}.")]
 
 
 def _stops(at_sea: bool) -> str:
     return "stops the attacker from winning" if at_sea else "stops the capture"
 
 
-def _defence(plan: DefencePlan, edition: Edition) -> Described:
+def _defence(plan: DefencePlan, edition: Edition) -> Page:
     add = f"{edition.spell(plan.force)}: costs {plan.cost} IPC" if plan.force else "nothing: the defence is enough"
     best = f"the cheapest addition that {_stops(plan.fight.result.setup.at_sea)}, then the least loss"
     assumes = f"the whole attack comes, and {_follows_orders('attacker')}"
     if plan.fight.result.setup.at_sea and any(edition.units[name].needs_deck for name in plan.force):
         assumes += ". Added aircraft need a deck or an island, which is not counted"
-    page = [_says("Add", add, "bold"), *_meaning(plan, best, assumes)]
-    return "defence", page, {"force": plan.force, "cost": plan.cost}, [plan.fight]
+    return [_says("Add", add, "bold"), *_meaning(plan, best, assumes)]
 
 
-def _no_defence(plan: NoDefence, edition: Edition) -> Described:
+def _no_defence(plan: NoDefence, edition: Edition) -> Page:
     source = "from the pool" if plan.from_pool else "of one unit type, within the limit of units,"
     page: Page = [Line(f"No addition {source} {_stops(plan.at_sea)}.", "bold")]
     if plan.from_pool:
         page.append(Line("Leave out --from to see what would have to be bought."))
-    return "defence", page, {"force": None, "cost": None}, []
+    return page
 
 
-def _split(plan: SplitPlan, edition: Edition) -> Described:
-    choices = [share.choice for share in plan.shares if share.choice]
-    loss, cost = sum(choice.loss for choice in choices), sum(choice.cost for choice in choices)
-    rows, battles = [], []
-    for number, (defender, choice, fight) in enumerate(plan.shares, 1):
-        sent = (
-            (edition.spell(choice.force), str(choice.cost), str(choice.loss)) if choice else ("not attacked", "-", "-")
-        )
-        rows.append((str(number), edition.spell(defender.units, defender.cargo), *sent))
-        entry = {"force": choice.force, "cost": choice.cost} if choice else {"force": None, "cost": None}
-        battles.append({"against": dict(defender.units), **entry, "result": fight and _battle(fight), "command": None})
+def _split(plan: SplitPlan, edition: Edition) -> Page:
+    rows = []
+    for number, (defender, choice, _) in enumerate(plan.shares, 1):
+        sent = (edition.spell(choice.force), choice.cost, choice.loss) if choice else ("not attacked", "-", "-")
+        rows.append((str(number), edition.spell(defender.units, defender.cargo), *map(str, sent)))
+    taken = f"{len(fights_in(plan))} of {counted(len(plan.shares), 'target')}"
     best = "the most targets taken, earlier ones first, then the least loss in all, then the least cost"
-    page: Page = [
-        Line(f"Takes {len(choices)} of {counted(len(plan.shares), 'target')}: costs {cost} IPC, loses {loss}", "bold"),
+    return [
+        Line(f"Takes {taken}: costs {plan.cost} IPC, loses {plan.loss}", "bold"),
         Grid(("", "Target", "Send", "Cost", "Loss"), rows, "rllrr"),
         _says("At home", listed(edition, plan.home)),
         *_meaning(plan, best, "every unit can reach every target, and each defender keeps to its standing orders"),
     ]
-    fields = {"taken": len(choices), "cost": cost, "ipc_lost": loss, "home": plan.home, "battles": battles}
-    return "split", page, fields, [share.fight for share in plan.shares if share.fight]
 
 
-def _strafe(plan: StrafePlan, edition: Edition) -> Described:
-    concedes = plan.if_conceded < plan.if_held
+def _strafe(plan: StrafePlan, edition: Edition) -> Page:
     after = f" and then attacks with {edition.spell(plan.counter.units)} if that pays" if plan.counter else ""
     assumes = f"the defender concedes whenever that suits it{after}"
     if not plan.counter:
         assumes += ". That pays only with a counter-attack: name one with --counter"
-    answer = "concedes" if concedes else "lets go"
+    answer = "concedes" if plan.concedes else "lets go"
     trade = f"{plan.if_held:+} IPC if the defender lets go, {plan.if_conceded:+} if it concedes: it {answer}"
-    page: Page = [
+    return [
         _says("Send", f"{edition.spell(plan.force)}, and break off after round {plan.rounds}", "bold"),
         _says("Trade", trade if plan.trade > 0 else f"{trade}. This does not pay"),
         _says("At home", listed(edition, plan.home)),
         *_meaning(plan, "the defender's IPC lost less the attacker's, of every force and round to break off", assumes),
     ]
-    fields = {
-        "force": plan.force,
-        "cost": plan.cost,
-        "home": plan.home,
-        "break_off_after": plan.rounds,
-        "trade": plan.trade,
-    }
-    fields |= {"defender_concedes": concedes, "trade_if_held": plan.if_held, "trade_if_conceded": plan.if_conceded}
-    return "strafe", page, fields, [plan.fight]
 
 
-def _no_strafe(plan: NoStrafe, edition: Edition) -> Described:
+def _no_strafe(plan: NoStrafe, edition: Edition) -> Page:
     text = "No force in the pool gets the chance to break off: each battle ends in its first round, or is a landing."
-    return "strafe", [Line(text, "bold")], {"force": None, "cost": None}, []
+    return [Line(text, "bold")]
 
 
-def _losses(plan: LossesPlan, edition: Edition) -> Described:
+def _losses(plan: LossesPlan, edition: Edition) -> Page:
     side, other = ROLES[plan.role], ROLES[1 - plan.role]
     order = ", then ".join(edition.units[name].plural for name in plan.order) or "in the default order"
     order += ", but keep a ground unit to the last" if plan.keep_land else ""
@@ -208,16 +151,7 @@ def _losses(plan: LossesPlan, edition: Edition) -> Described:
     if in_brief(result) != in_brief(default):
         gain = f"'{in_brief(result)}' instead of '{in_brief(default)}'; {gain}"
     best = f"for the {side}, of every order of its unit types: the capture first, then the win, then the IPC trade"
-    page = [_says("Lose", order, "bold"), _says("Gain", gain), *_meaning(plan, best, _follows_orders(other))]
-    before = {"outcome": default.outcome, "captured": default.captured, "trade": default.trade}
-    fields = {
-        "side": side,
-        "order_of_loss": list(plan.order),
-        "keep_land": plan.keep_land,
-        "gain": plan.gain,
-        "default": before,
-    }
-    return "losses", page, fields, [plan.fight]
+    return [_says("Lose", order, "bold"), _says("Gain", gain), *_meaning(plan, best, _follows_orders(other))]
 
 
 _DESCRIBE: dict[type, Any] = {

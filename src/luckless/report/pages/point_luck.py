@@ -1,11 +1,12 @@
 """The report of a Point Luck attack."""
 
+from luckless.odds.point_luck import CardOdds, card_odds
 from luckless.play.fight import CardFight, card_under_other_ruling
 from luckless.report.commands import rule_flag
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.words import counted, seed_line, title
-from luckless.rules import point_luck
-from luckless.rules.point_luck import MOST_DICE, ROWS, Attack, Placement, Struck
+from luckless.rules.point_luck.card import MOST_DICE, ROWS, Attack, Placement, spelt
+from luckless.rules.point_luck.game import Struck
 from luckless.scenario import Scenario
 
 ATTACKS = {
@@ -40,18 +41,18 @@ def row(attack: Attack, placement: Placement | None = None) -> Grid:
     return Grid(sections, [units], "c" * len(sections), boxed=True)
 
 
-def _in(ways: int, odds: point_luck.Odds) -> str:
+def _in(ways: int, odds: CardOdds) -> str:
     return f"{ways} in {odds.out_of}"
 
 
 def offer(attack: Attack, placement: Placement) -> str:
-    odds = point_luck.odds(attack, placement, attack.attacks)
+    odds = card_odds(attack, placement, attack.attacks)
     all_lost = f"{_in(odds.ways[-1], odds)} ({odds.chances[-1]:.1%})"
     return f"all lost {all_lost}, none lost {_in(odds.ways[0], odds)}, mean loss {odds.mean:.2f}"
 
 
 def placed(attack: Attack, placement: Placement) -> Page:
-    odds = point_luck.odds(attack, placement, attack.planned)
+    odds = card_odds(attack, placement, attack.planned)
     chances = "; ".join(f"{lost} lost, {_in(ways, odds)}" for lost, ways in enumerate(odds.ways) if ways)
     return [row(attack, placement), Line(chances, lead="Odds      ")]
 
@@ -77,7 +78,7 @@ def closing(fight: CardFight) -> Page:
         flag = rule_flag(other.attack.house_rules, "hit")
         page.append(Line(f"With {flag} the same dice would destroy {other.destroyed}.", "yellow"))
     if state.rolls and fight.seed is None:
-        page.append(Line(f"--dice {point_luck.spelt(state.rolls)} plays the same dice again."))
+        page.append(Line(f"--dice {spelt(state.rolls)} plays the same dice again."))
     return page + seed_line(fight.seed)
 
 

@@ -1,9 +1,7 @@
 """An edition's table of units and its switches."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from luckless.report.json.fight import FORMAT
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.rules.editions.edition import Edition, Unit
 
@@ -50,18 +48,3 @@ def units_page(edition: Edition, names: Mapping[str, list[str]]) -> Page:
         GAP,
         Line(switches, "dim", "Switches  "),
     ]
-
-
-def units_data(edition: Edition, names: Mapping[str, list[str]]) -> dict[str, Any]:
-    units = {
-        name: {
-            "kind": u.kind,
-            "cost": u.cost,
-            "attack": u.attack,
-            "defence": u.defence,
-            "hits": u.hits,
-            "names": names[name],
-        }
-        for name, u in edition.units.items()
-    }
-    return {"name": None, "kind": "units", "format": FORMAT, "edition": edition.name, "units": units}

@@ -68,3 +68,9 @@ def paged(page: Page, reserve: int) -> None:
             used = 0
         show([GAP, *part])
         used += lines
+
+
+def show_fitted(reserve: int, *pages: Page) -> None:
+    """The first page that leaves `reserve` lines, or else the last."""
+    room = shutil.get_terminal_size().lines - reserve
+    show([GAP, *next((page for page in pages if drawn(page).count("\n") <= room), pages[-1])])

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from luckless.cli import ledger_changes as bookkeeping
 from luckless.cli.console import complain, note
 from luckless.cli.interactive.army_prompt import ask_army
-from luckless.cli.interactive.menu import keys as menu_keys
+from luckless.cli.interactive.menu.keys import press
 from luckless.cli.interactive.prompts import Back, ask_new_file, ask_value, pick
+from luckless.cli.ledger_changes import change_cash, place_units, starting_cash, take_back
 from luckless.cli.ledger_fight import Booking
 from luckless.errors import BadInput
 from luckless.files.ledger import new_ledger, read_ledger
@@ -32,11 +32,7 @@ _KEYS = {
 }
 
 
-def edition_of(path: Path) -> Edition:
-    return read_ledger(path).edition
-
-
-def opened(edition: Edition) -> Path:
+def choose_ledger(edition: Edition) -> Path:
     found = {}
     for path in sorted([*Path().glob("*.yaml"), *Path().glob("*.yml")]):
         with suppress(OSError), path.open("rb") as file:
@@ -50,23 +46,23 @@ def opened(edition: Edition) -> Path:
     path = ask_new_file("File:", "war.yaml")
 
     def read(text: str) -> list[tuple[str, int]]:
-        return bookkeeping.starting_cash(re.sub(r"\s*=\s*", "=", text).replace(",", " ").split() or [""])
+        return starting_cash(re.sub(r"\s*=\s*", "=", text).replace(",", " ").split() or [""])
 
     new_ledger(path, edition, ask_value("Powers:", read, hint="(such as germany=32 ussr=24)"))
     return path
 
 
-def keep(path: Path) -> bool:
+def keep_ledger(path: Path) -> bool:
     """Returns whether the ledger stays open."""
     while True:
         ledger = read_ledger(path)
         show([GAP, *ledger_page(ledger.edition, ledger.powers, [entry.what for entry in ledger.entries], 4)])
-        key = menu_keys.press(f"{path.name}. After a battle, 'Record in ledger' enters it.", _KEYS)
+        key = press(f"{path.name}. After a battle, 'Record in ledger' enters it.", _KEYS)
         if key in "cm":
             return key == "m"
         try:
             if key == "u":
-                note(bookkeeping.take_back(path)[1])
+                note(take_back(path)[1])
                 continue
             power = pick("Which power?", {name: name for name in ledger.powers})
             if key == "b":
@@ -76,18 +72,18 @@ def keep(path: Path) -> bool:
                     hint="(Enter for none)",
                 )
                 purchase = ask_army(ledger.edition, "attacker", message="New units, or none:")
-                bookkeeping.place_units(path, power, purchase, limit)
+                place_units(path, power, purchase, limit)
             elif key == "i":
-                bookkeeping.change_cash(path, power, ask_value("IPC (negative to pay):", whole_between(-(10**9))), None)
+                change_cash(path, power, ask_value("IPC (negative to pay):", whole_between(-(10**9))), None)
             else:
-                bookkeeping.change_cash(path, power, None, ask_value("New treasury:", whole_between(0)))
+                change_cash(path, power, None, ask_value("New treasury:", whole_between(0)))
         except Back:
             continue
         except BadInput as error:
             complain(error)
 
 
-def record(path: Path, scenario: Scenario, trial: Fight, tape: Tape) -> Fight:
+def record_fight(path: Path, scenario: Scenario, trial: Fight, tape: Tape) -> Fight:
     """Enter a fight that was tried without the treasuries. A bill that cannot be paid becomes a sacrifice."""
     powers = {name: name for name in read_ledger(path).powers}
     if len(powers) < 2:

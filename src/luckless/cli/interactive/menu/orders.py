@@ -18,7 +18,7 @@ def _shown(value: Any) -> str:
     return "never" if value is None else ", ".join(value) or "cheapest" if isinstance(value, tuple) else str(value)
 
 
-def changed(setup: Setup) -> list[Army]:
+def changed_orders(setup: Setup) -> list[Army]:
     armies = list(setup.armies)
     orders = [
         (role, name, key, getattr(armies[role].orders, name))

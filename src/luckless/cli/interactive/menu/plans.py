@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from luckless.cli.interactive.army_prompt import ask_army
+from luckless.cli.interactive.menu.keys import show_fitted
 from luckless.cli.interactive.prompts import ask_value, pick, yes
 from luckless.cli.planning import Planning
 from luckless.cli.request import Given
@@ -27,7 +28,7 @@ _PLANS = {
 }
 
 
-def plan(given: Given, show: Callable[..., None]) -> None:
+def plan(given: Given, menu_height: int) -> None:
     planning = Planning(given)
     rules = planning.rules
 
@@ -59,4 +60,6 @@ def plan(given: Given, show: Callable[..., None]) -> None:
             hint="(Enter for any)",
         )
         search = partial(plan_attack, rules, *armies, least, hold)
-    planning.search(search, lambda report: show(report.page(), report.page(brief=True)))
+    planning.search(
+        search, lambda found: show_fitted(menu_height, planning.page(found), planning.page(found, brief=True))
+    )

@@ -1,0 +1,83 @@
+"""luckless raid."""
+
+from typing import Annotated
+
+import typer
+
+from luckless.cli import flags
+from luckless.cli.commands.fighting import (
+    ANSWERS,
+    ROLLS,
+    LedgerPath,
+    Overwrite,
+    Play,
+    Powers,
+    Save,
+    ledger_fight_for,
+    run_fight,
+)
+from luckless.cli.console import on_terminal
+from luckless.cli.flags import Flag, with_flags
+from luckless.cli.output import Output
+from luckless.cli.request import Given
+from luckless.errors import BadInput
+from luckless.files.armies.forms import is_file_name
+from luckless.files.armies.shorthand import read_army
+from luckless.files.merging import Spec
+from luckless.files.values import whole_between
+
+
+@with_flags(
+    Flag(("aa",), "--aa", "Whether a gun fires (it does by default)."),
+    Flag(("treasury",), "--treasury", "The victim's cash.", "IPC", whole_between(0)),
+    Flag(("territory_value",), "--territory-value", "Limits the damage, in later editions.", "IPC", whole_between(0)),
+    Flag(("max_damage",), "--max-damage", "The most that the target can still take.", "IPC", whole_between(0)),
+    Flag(("repair",), "--repair", "Pay for a damaged bomber (the default), or sacrifice it."),
+    Flag(("cash",), "--cash", "The raider's treasury.", "IPC", whole_between(0)),
+    *flags.house_rules("raid"),
+    *ROLLS,
+    ANSWERS,
+    *flags.CHECKS,
+    *flags.OUTPUT,
+    flags.EXPLAIN,
+)
+def raid(
+    spec: Spec,
+    output: Output,
+    bombers: Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, or a saved raid.")] = None,
+    play: Play = False,
+    save: Save = None,
+    force: Overwrite = False,
+    game: LedgerPath = None,
+    powers: Powers = None,
+) -> None:
+    """Resolve a strategic bombing raid.
+
+    \b
+    Examples:
+      luckless raid 4 --treasury 30
+      luckless raid 3 --no-aa --luck dice --seed 7
+    """
+    given = Given("raid", spec)
+    booking = ledger_fight_for(given, game, powers)
+    if bombers is None and not on_terminal():
+        raise BadInput("the argument BOMBERS is missing. Give their as in: luckless raid 4")
+    if bombers is None:
+        from luckless.cli.interactive.prompts import ask_value
+
+        given.spec["bombers"] = ask_value("Bombers:", flags.UNIT_COUNT)
+    elif not (is_file_name(bombers) and given.read_file(bombers)):
+        given.spec["bombers"] = _bombers(given, bombers)
+    run_fight(given, output, play, save, force, booking)
+
+
+def _bombers(given: Given, text: str) -> int:
+    try:
+        if not any(char.isalpha() for char in text):
+            return flags.UNIT_COUNT(text)
+        units = read_army(given.edition, text).units
+        if len(units) != 1 or not given.edition.units[next(iter(units))].raids:
+            raise BadInput("only bombers raid. Give their as in: luckless raid 4")
+    except BadInput as error:
+        raise error.inside("bombers") from None
+    return sum(units.values())

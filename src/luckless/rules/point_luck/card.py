@@ -1,0 +1,92 @@
+"""The card: who uses it, its rows, and what a die destroys."""
+
+from typing import NamedTuple
+
+from luckless.errors import BadInput
+from luckless.rules.house_rules import HouseRules
+
+CARD_ATTACKS = ("battleship", "bombers", "fighters_vs_bombers", "interception", "fighter_vs_unarmed")
+BASE_GAME_ATTACKS = ("battalions", "armed_fighters")
+AT_AIRCRAFT = ("fighters_vs_bombers", "interception")
+MOST_DICE = 3
+MOST_BATTLE_UNITS = 3  # of a battleship
+MOST_TO_PLACE = 500  # every placement is weighed, and their number grows with the square
+
+ROWS = {1: (range(1, 5), range(3, 7)), 2: (range(1, 4), range(4, 7)), 3: (range(1, 3), range(3, 5), range(5, 7))}
+
+Placement = tuple[int, ...]
+
+
+class Attack(NamedTuple):
+    attack: str
+    units: int
+    target: int
+    moves: int = 0
+    placement: Placement | None = None
+    stop_after: int | None = None
+    ship: bool | None = None  # whether the target is one, if known
+    house_rules: HouseRules = HouseRules()
+
+    @property
+    def card_used(self) -> bool:
+        return self.attack in CARD_ATTACKS
+
+    @property
+    def attacks(self) -> int:
+        return self.units - self.moves
+
+    @property
+    def planned(self) -> int:
+        return self.attacks if self.stop_after is None else min(self.attacks, self.stop_after)
+
+    @property
+    def row(self) -> int:
+        return min(self.target, 3)
+
+
+def checked_attack(attack: Attack) -> Attack:
+    if attack.attack == "battleship":
+        if attack.units > MOST_BATTLE_UNITS:
+            raise BadInput(f"a battleship has 1 to 3 battle units, not {attack.units}. Use 1, 2 or 3.", "units")
+        if attack.moves > attack.units:
+            why = f"each move uses a battle unit's action, so there are at most {attack.units}. Use fewer."
+            raise BadInput(why, "moves")
+    elif attack.moves:
+        raise BadInput("only a battleship's moves cost it attacks. Remove them.", "moves")
+    if attack.attack in AT_AIRCRAFT:
+        if attack.ship:
+            raise BadInput("the target of this attack is bombers, not a ship. Remove this.", "ship")
+        attack = attack._replace(ship=False)
+    if attack.card_used and attack.placement is not None:
+        check_placement(attack, attack.placement)
+    elif attack.card_used and attack.target > MOST_TO_PLACE:
+        why = f"a placement is chosen for at most {MOST_TO_PLACE} battle units. Give the placement."
+        raise BadInput(why, "target")
+    return attack
+
+
+def check_placement(attack: Attack, placement: Placement) -> None:
+    sections = len(ROWS[attack.row])
+    share, spare = divmod(attack.target, sections)
+    example = spelt(tuple(share + (i < spare) for i in range(sections)))
+    if len(placement) != sections:
+        why = f"row {attack.row} has {sections} sections. Give a number for each, as in {example}."
+        raise BadInput(why, "placement")
+    if sum(placement) != attack.target or min(placement) < 0:
+        why = f"{spelt(placement)} does not add up to the target's {attack.target}. Try {example}."
+        raise BadInput(why, "placement")
+
+
+def spelt(placement: Placement) -> str:
+    return ",".join(map(str, placement))
+
+
+def sections_hit(row: int, roll: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(sum(face in section for face in roll) for section in ROWS[row])
+
+
+def units_left(attack: Attack, placement: Placement, hits: tuple[int, ...]) -> list[int]:
+    """The units left in each section after so many hits on it."""
+    if attack.house_rules.hit == "one":
+        return [units - hit if units > hit else 0 for units, hit in zip(placement, hits, strict=True)]
+    return [0 if hit else units for units, hit in zip(placement, hits, strict=True)]
