@@ -10,7 +10,7 @@ from support import COMMAND, ROOT, keys_in
 from support.picture import PICTURE, picture
 
 from luckless.files import models
-from luckless.report.json import types as shapes
+from luckless.report.json import types as result_types
 
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
@@ -60,7 +60,7 @@ def test_every_key_and_field_is_in_the_reference():
         text = (ROOT / "docs" / page).read_text()
         return [key for shape in types for key in shape if f"`{key}`" not in text]
 
-    results = [shape.__annotations__ for shape in vars(shapes).values() if hasattr(shape, "__total__")]
+    results = [shape.__annotations__ for shape in vars(result_types).values() if hasattr(shape, "__total__")]
     assert missing("scenarios.md", *map(keys_in, [models.AnyScenario, models.Side, models.HouseRules]), *results) == []
     assert missing("editions.md", keys_in(models.Unit), keys_in(models.Switches)) == []
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from luckless.files.checking import checked_scenario
-from luckless.files.scenarios import build
+from luckless.files.scenarios import scenario_from
 from luckless.report.json.types import Result
 from luckless.resolving import resolved
 
@@ -14,7 +14,7 @@ def resolve(scenario: Mapping[str, Any]) -> Result:
 
     Raises `BadInput` if it cannot be used. No settings file is read.
     """
-    return cast(Result, resolved(build(checked_scenario(_plain(scenario)))).data)
+    return cast(Result, resolved(scenario_from(checked_scenario(_plain(scenario)))).data)
 
 
 def _plain(value: object) -> object:

@@ -10,7 +10,7 @@ from statistics import median
 
 from timing import CASES, LUCKLESS, in_turns, process, report, seconds
 
-from luckless.files.scenarios import build
+from luckless.files.scenarios import scenario_from
 from luckless.odds import solver
 from luckless.odds.campaign import forecasts
 
@@ -32,7 +32,7 @@ print(f"kernel: {solver.kernel.__name__}")
 
 def against_the_peer(peer, battle):
     def ours():
-        return forecasts(build(battle).subject)[0]
+        return forecasts(scenario_from(battle).subject)[0]
 
     def theirs(prune):
         peer.stdin.write(json.dumps({"scenario": battle, "at_sea": ours_first.setup.at_sea, "prune": prune}) + "\n")

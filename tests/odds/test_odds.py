@@ -8,7 +8,7 @@ from support.random_battles import random_battle
 from support.slow_walk import walk
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import build
+from luckless.files.scenarios import scenario_from
 from luckless.odds import kernel_numpy, solver
 from luckless.play.dice import Tape
 from luckless.play.fight import fight
@@ -41,7 +41,7 @@ def test_the_reference_odds(luckless, either_kernel, name, count):
 def test_simulation_through_the_engine_agrees_with_the_reference_odds(name):
     battles, tape, squares, compared = 300, Tape(seed=1), 0, 0
     for case in cases(name):
-        setup = build(case | {"kind": "battle"}).subject
+        setup = scenario_from(case | {"kind": "battle"}).subject
         seen = Counter(fight(setup, tape).result.outcome for _ in range(battles))
         for outcome, chance in case["expect"]["outcomes"].items():
             error, deviation = seen[outcome] - battles * chance, max(0, battles * chance * (1 - chance)) ** 0.5
@@ -59,7 +59,7 @@ def test_the_solver_equals_the_slow_walk(edition, luck):
         spec = random_battle(rng, edition, luck, most=2)
         while luck == "dice" and sum(sum(spec[role]["units"].values()) for role in ROLES) > 8:  # or the walk crawls
             spec = random_battle(rng, edition, luck, most=2)
-        solved, endings = resolve(spec | {"kind": "odds"}), walk(build(spec).subject)
+        solved, endings = resolve(spec | {"kind": "odds"}), walk(scenario_from(spec).subject)
         outcomes, trade = dict.fromkeys(solved["outcomes"], 0), defaultdict(float)
         for result, chance in endings:
             outcomes[result.outcome] += chance
@@ -102,7 +102,7 @@ def test_both_kernels_give_the_same_numbers_when_they_prune(monkeypatch, name):
 
 
 def test_a_tighter_bound_is_kept_by_solving_again():
-    setup = build({"attacker": "60 inf", "defender": "40 inf", "luck": "dice"}).subject
+    setup = scenario_from({"attacker": "60 inf", "defender": "40 inf", "luck": "dice"}).subject
     assert (
         solver.solve(setup, {setup.health: 1}, bound=1e-13).dropped
         <= 1e-13
@@ -159,7 +159,7 @@ def test_waves_equal_one_battle_after_another(edition, first, defence, second, c
     gun = {"aa_gun": 1} if edition == "classic" else {}
 
     def endings(attacker, defender):
-        setup = build({"attacker": attacker, "defender": defender, "edition": edition, "luck": luck}).subject
+        setup = scenario_from({"attacker": attacker, "defender": defender, "edition": edition, "luck": luck}).subject
         return walk(setup)
 
     def left(side, *leave):

@@ -33,7 +33,7 @@ def subforces(counts):
         yield {name: number for name, number in zip(counts, numbers, strict=True) if number}
 
 
-class Table:
+class Armies:
     """A seeded source of armies, and plain battles between them."""
 
     def __init__(self, edition, at_sea, seed):
@@ -73,7 +73,7 @@ class Table:
 def test_attack(edition, at_sea):
     planned = 0
     for seed in range(8 if at_sea else 25):
-        table = Table(edition, at_sea, seed)
+        table = Armies(edition, at_sea, seed)
         pool, defender = table.army("attacker", 3 if at_sea else 9, 500), table.army("defender", 2 if at_sea else 3)
         pool = pool.with_keys(break_off_after=2) if seed % 7 == 6 else pool._replace(cash=3) if seed % 7 == 5 else pool
         hold = 0 if at_sea else table.rng.choice([0, 0, 2, 4])
@@ -95,7 +95,7 @@ def test_attack(edition, at_sea):
 def test_the_least_that_would_have_to_be_added(at_sea):
     refused = 0
     for seed in range(25):
-        table = Table("classic", at_sea, seed)
+        table = Armies("classic", at_sea, seed)
         pool, defender = table.army("attacker", 1), table.army("defender", 2)
         if table.winners(pool, defender):
             continue
@@ -117,7 +117,7 @@ def test_the_least_that_would_have_to_be_added(at_sea):
 @everywhere
 def test_defence(edition, at_sea):
     for seed in range(12):
-        table = Table(edition, at_sea, seed)
+        table = Armies(edition, at_sea, seed)
         attacker, have = table.army("attacker", 2 if at_sea else 5), table.army("defender", 1)
         attacker = attacker.with_keys(break_off_at=3) if seed % 5 == 4 else attacker
         pool = Army(table.army("defender", 3 if at_sea else 6, 300).units)
@@ -160,7 +160,7 @@ def test_a_gun_can_be_the_cheapest_defence():
 @everywhere
 def test_split(edition, at_sea):
     for seed in range(6):
-        table = Table(edition, at_sea, seed)
+        table = Armies(edition, at_sea, seed)
         pool = table.army("attacker", 4 if at_sea else 7, 120)
         defenders = [table.army("defender", 1, 4) for _ in range(2 + seed % 3)]
         ways = {tuple(sorted(pool.units.items())): {(): (0, 0)}}  # what is left -> targets taken -> least (loss, cost)
@@ -185,7 +185,7 @@ def test_split(edition, at_sea):
 @everywhere
 def test_strafe(edition, at_sea):
     for seed in range(6):
-        table = Table(edition, at_sea, seed)
+        table = Armies(edition, at_sea, seed)
         pool, defender = table.army("attacker", 4, 50), table.army("defender", 3).with_keys(concede=False)
         counter = Army({"submarine": 5} if at_sea else {"infantry": 4, "tank": 4}) if seed % 2 else None
         trades = []
@@ -226,7 +226,7 @@ def test_a_concession_spoils_a_strafe_when_a_counter_attack_waits():
 @everywhere
 def test_losses(edition, at_sea):
     for seed in range(6):
-        table = Table(edition, at_sea, seed)
+        table = Armies(edition, at_sea, seed)
         armies, role = [table.army("attacker", 3, 200), table.army("defender", 3, 200)], seed % 2
         scores = []
         for order, keep in product(permutations(armies[role].units), {False, role == 0}):

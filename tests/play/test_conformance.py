@@ -8,7 +8,7 @@ from support.random_battles import random_battle
 
 from luckless import resolve
 from luckless.files.saved_fight import save_fight
-from luckless.files.scenarios import build
+from luckless.files.scenarios import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
 from luckless.report.json.fight import battle_data
@@ -28,7 +28,7 @@ def battles(edition, luck, count):
 
 def assert_conserved(spec, result):
     edition = built_in(spec["edition"])
-    at_sea = build(spec).subject.at_sea
+    at_sea = scenario_from(spec).subject.at_sea
     for role in ("attacker", "defender"):
         side, start = result[role], Counter(spec[role]["units"]) + Counter(spec[role].get("cargo", {}))
         for name in list(start):
@@ -42,7 +42,7 @@ def assert_conserved(spec, result):
 
 
 def played(spec, answer):
-    session = fight_session(build(spec).subject, Tape(spec["seed"]))
+    session = fight_session(scenario_from(spec).subject, Tape(spec["seed"]))
     session.finish(lambda decision: answer(session))
     return session
 

@@ -8,7 +8,7 @@ from support import battle, odds
 from support.slow_walk import walk
 from support.terminal import DOWN, ENTER, Terminal
 
-from luckless.files.scenarios import build
+from luckless.files.scenarios import scenario_from
 from luckless.rules.editions.edition import BUILT_IN
 
 CONVOY = {"units": "1 sub, 2 trn (2 inf)", "order_of_loss": ["sub"], "save_transports": True}
@@ -43,7 +43,9 @@ def test_its_odds_on_paper():
 def test_the_solver_follows_it(edition, luck):
     spec = {"attacker": CONVOY | {"units": "1 sub, 1 ftr, 2 trn (2 inf)", "order_of_loss": ["sub", "ftr"]}}
     spec |= {"defender": "1 sub, 1 cv, 1 ftr", "edition": edition, "luck": luck}
-    saved = sum(chance for result, chance in walk(build(spec).subject) if result.outcome == "attacker_broke_off")
+    saved = sum(
+        chance for result, chance in walk(scenario_from(spec).subject) if result.outcome == "attacker_broke_off"
+    )
     assert odds(**spec)["outcomes"]["attacker_broke_off"] == pytest.approx(saved) and saved > 0.01
 
 

@@ -1,7 +1,7 @@
 """Seeded battles of every sort."""
 
 from luckless.errors import BadInput
-from luckless.files.scenarios import build
+from luckless.files.scenarios import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
 from luckless.rules.editions.edition import built_in
@@ -54,7 +54,7 @@ def random_battle(rng, edition="classic", luck="none", most=4, at_sea=None):
         spec = {role: random_side(rng, edition, role, sea, most) for role in ("attacker", "defender")}
         spec |= {"edition": edition, "luck": luck, "house_rules": random_house_rules(rng)}
         try:
-            build(spec)
+            scenario_from(spec)
         except BadInput:  # no attacker, too much cargo, or nothing to land
             continue
         return spec
@@ -66,7 +66,7 @@ def random_house_rules(rng):
 
 def with_a_past(rng, spec):
     """The same battle, perhaps with little cash, starting DP and ships that were hit before."""
-    units, at_sea = built_in(spec["edition"]).units, build(spec).subject.at_sea
+    units, at_sea = built_in(spec["edition"]).units, scenario_from(spec).subject.at_sea
     for side in (spec["attacker"], spec["defender"]):
         if rng.random() < 0.4:
             side["cash"] = rng.randint(0, 14)
@@ -80,7 +80,9 @@ def with_a_past(rng, spec):
 
 def with_answers(rng, spec):
     answers = (
-        fight_session(build(spec).subject, Tape(spec["seed"])).finish(lambda asked: rng.choice(asked.legal)).answers
+        fight_session(scenario_from(spec).subject, Tape(spec["seed"]))
+        .finish(lambda asked: rng.choice(asked.legal))
+        .answers
     )
     return spec | {"answers": list(answers[: rng.choice([3, 10, 1000])])}
 
@@ -88,7 +90,7 @@ def with_answers(rng, spec):
 def random_chain(rng, edition, luck, most=2, at_sea=None):
     """A battle with later waves, and perhaps a counter-attack."""
     spec = with_a_past(rng, random_battle(rng, edition, luck, most, at_sea))
-    at_sea = build(spec).subject.at_sea
+    at_sea = scenario_from(spec).subject.at_sea
     counter, *then = (random_battle(rng, edition, luck, most, at_sea)["attacker"] for _ in range(rng.randint(1, 3)))
     return spec | {"kind": "odds", "then": then} | ({"counter": counter} if not then or rng.random() < 0.5 else {})
 

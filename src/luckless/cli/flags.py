@@ -120,10 +120,10 @@ def _key(flag: Flag) -> str:
     return "_".join(("flag", *flag.path))
 
 
-def _collected(flags: Iterable[Flag], given: dict[str, Any]) -> dict[str, Any]:
+def _collected(flags: Iterable[Flag], typed: dict[str, Any]) -> dict[str, Any]:
     spec: dict[str, Any] = {}
     for flag in flags:
-        value = given.pop(_key(flag), None)
+        value = typed.pop(_key(flag), None)
         if value is None or value == []:
             continue
         try:
@@ -150,13 +150,13 @@ def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., No
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
-        def run(**given: Any) -> None:
+        def run(**typed: Any) -> None:
             from luckless.cli.output import Output
 
-            spec = _collected(flags, given)
+            spec = _collected(flags, typed)
             output = Output(**spec.pop("output", {}))
             try:
-                command(spec, output, **given)
+                command(spec, output, **typed)
             except BadInput as error:
                 raise _naming_the_flag(error, flags) from None
 

@@ -16,7 +16,7 @@ from luckless.rules.production import after_fight
 from luckless.scenario import Scenario
 
 
-class Booking:
+class LedgerFight:
     def __init__(self, path: Path, powers: str | None) -> None:
         self.path = path
         self.ledger = read_ledger(path)

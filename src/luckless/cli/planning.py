@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import cast
 
 from luckless.cli.console import progress_bar
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.errors import BadInput, flag_for
 from luckless.files.merging import with_settings
-from luckless.files.scenarios import HERE, house_rules_of, side
+from luckless.files.scenarios import HERE, house_rules_of, read_side
 from luckless.plan.search import Interrupted
 from luckless.plan.target import Rules, check_pool
 from luckless.play.fight import Fight
@@ -24,20 +24,20 @@ from luckless.rules.house_rules import SETTINGS, rules_for
 
 
 class Planning:
-    def __init__(self, given: Given) -> None:
-        if given.spec.get("luck", "none") != "none":
+    def __init__(self, request: Request) -> None:
+        if request.spec.get("luck", "none") != "none":
             raise BadInput(
                 "plans are for luckless battles, whose result is known. Use 'luckless odds' for dice.", "luck"
             )
-        self.given = given
-        settings = {key: value for key, value in given.settings.items() if key != "luck"}
-        self.spec, self.from_settings = with_settings(given.spec, settings)
-        self.rules = Rules(given.edition, house_rules_of(self.spec))
+        self.request = request
+        settings = {key: value for key, value in request.settings.items() if key != "luck"}
+        self.spec, self.from_settings = with_settings(request.spec, settings)
+        self.rules = Rules(request.edition, house_rules_of(self.spec))
 
     def army(self, text: str, role: str, flag: str, with_orders: bool = True) -> Army:
         orders = self.spec.get(role, {}) if with_orders else {}
         try:
-            return side(self.rules.edition, {**orders, "units": text}, role, HERE)
+            return read_side(self.rules.edition, {**orders, "units": text}, role, HERE)
         except BadInput as error:
             raise (error if error.where or len(error.path) > 1 else BadInput(error.why, flag)) from None
 
@@ -76,7 +76,7 @@ class Planning:
 
     def _command(self, fight: Fight) -> str:
         """With flags for the defaults that the group's settings would otherwise change."""
-        (edition, rules), settings, typed = self.rules, self.given.settings, self.given.spec.get("edition")
+        (edition, rules), settings, typed = self.rules, self.request.settings, self.request.spec.get("edition")
         name = edition.name if edition.built_in else typed if isinstance(typed, str) else DEFAULT_EDITION
         words = [battle_command(fight.result.setup, name)]
         words += ["--luck none"] if settings.get("luck", "none") != "none" else []

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from luckless.errors import BadInput
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, overridden
-from luckless.files.scenarios import HERE, build
+from luckless.files.scenarios import HERE, scenario_from
 from luckless.files.settings import group_settings
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.protocol import ROLES
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from luckless.files.document import Document
 
 
-class Given:
+class Request:
     def __init__(self, kind: str, flags: Spec) -> None:
         self.flags = flags
         self.spec: Spec = {**flags, "kind": kind}
@@ -74,4 +74,4 @@ class Given:
     def scenario(self) -> Scenario:
         with self.placing_errors():
             default = {"edition": self.default_edition} if self.default_edition else {}
-            return build(default | self.spec, self.folder, self.settings)
+            return scenario_from(default | self.spec, self.folder, self.settings)

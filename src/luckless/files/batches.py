@@ -43,16 +43,16 @@ class Entry(NamedTuple):
 
 
 def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
-    for given in paths:
+    for path in paths:
         found = False
-        is_folder = os.path.isdir(given)
-        for file in _files_in(given) if is_folder else [given]:
+        is_folder = os.path.isdir(path)
+        for file in _files_in(path) if is_folder else [path]:
             for entry in _from_file(file, form, skip_others=is_folder):
                 found = True
                 yield entry
-        if not found and given != "-":
+        if not found and path != "-":
             yield _failed(
-                BadInput("no scenario was found here. One looks like: {attacker: 3 inf, defender: 2 inf}"), given
+                BadInput("no scenario was found here. One looks like: {attacker: 3 inf, defender: 2 inf}"), path
             )
 
 

@@ -12,22 +12,22 @@ from luckless.rules.editions.edition import BUILT_IN, Edition, built_in, from_da
 _ENDINGS = (".yaml", ".yml", ".json", ".toml")
 
 
-def edition_of(given: Any, folder: Path) -> Edition:
+def edition_of(typed: Any, folder: Path) -> Edition:
     try:
-        if isinstance(given, Edition):
-            return given
-        if given in BUILT_IN:
-            return built_in(given)
-        if isinstance(given, dict):
-            return _own(given, "custom")
-        name = plain(str(given)).lower().removesuffix(".0")
+        if isinstance(typed, Edition):
+            return typed
+        if typed in BUILT_IN:
+            return built_in(typed)
+        if isinstance(typed, dict):
+            return _own(typed, "custom")
+        name = plain(str(typed)).lower().removesuffix(".0")
         if name in BUILT_IN:
             return built_in(name)
         if name.endswith(_ENDINGS):
-            path = folder / str(given).strip().replace("\\", "/")
+            path = folder / str(typed).strip().replace("\\", "/")
             return _from_file(path, _stamp(path))
         fix = suggestion(name, BUILT_IN)
-        raise BadInput(f"there is no edition {quoted(given)}. {fix} A group's own is a .yaml, .json or .toml file.")
+        raise BadInput(f"there is no edition {quoted(typed)}. {fix} A group's own is a .yaml, .json or .toml file.")
     except BadInput as error:
         raise error.inside("edition") from None
 

@@ -31,7 +31,7 @@ _EXAMPLES = {
 }
 
 
-def build(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = None) -> Scenario:
+def scenario_from(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = None) -> Scenario:
     spec, from_settings = with_settings(spec, settings) if settings else (spec, ())
     kind = spec.get("kind", "battle")
     subject = _BUILDERS[kind](spec, folder)
@@ -67,17 +67,17 @@ def house_rules_of(spec: Spec) -> HouseRules:
     return HouseRules(**spec["house_rules"]) if "house_rules" in spec else _NO_HOUSE_RULES
 
 
-def side(edition: Edition, given: Any, role: str, folder: Path, *path: str | int) -> Army:
+def read_side(edition: Edition, typed: Any, role: str, folder: Path, *path: str | int) -> Army:
     try:
-        return army_of(edition, given, role, folder)
+        return army_of(edition, typed, role, folder)
     except BadInput as error:
         raise error.inside(*(path or (role,))) from None
 
 
 def _battle(spec: Spec, folder: Path) -> Setup:
     edition = edition_of(spec.get("edition", DEFAULT_EDITION), folder)
-    attacker = side(edition, _needed(spec, "attacker"), "attacker", folder)
-    defender = side(edition, _needed(spec, "defender"), "defender", folder)
+    attacker = read_side(edition, _needed(spec, "attacker"), "attacker", folder)
+    defender = read_side(edition, _needed(spec, "defender"), "defender", folder)
     return set_up(edition, attacker, defender, house_rules_of(spec), spec.get("luck", "none"))
 
 
@@ -114,8 +114,8 @@ def _card(spec: Spec, folder: Path) -> Attack:
 def _odds(spec: Spec, folder: Path) -> Campaign:
     first = _battle(spec, folder)
     edition, setups = first.edition, [first]
-    then = tuple(side(edition, wave, "attacker", folder, "then", i) for i, wave in enumerate(spec.get("then", ())))
-    counter = side(edition, spec["counter"], "attacker", folder, "counter") if "counter" in spec else None
+    then = tuple(read_side(edition, wave, "attacker", folder, "then", i) for i, wave in enumerate(spec.get("then", ())))
+    counter = read_side(edition, spec["counter"], "attacker", folder, "counter") if "counter" in spec else None
     if "luck" not in spec:
         # Only luckless knows DP, so the other two start with the same units whole.
         attacker, defender = (army._replace(damage={}) for army in first.armies)

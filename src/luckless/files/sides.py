@@ -47,38 +47,38 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     return (army or Army()).with_keys(**fields)
 
 
-def _value(edition: Edition, key: str, given: Any) -> Any:
+def _value(edition: Edition, key: str, typed: Any) -> Any:
     kind = SIDE_KEYS[key].kind
     if kind == Counts:
-        return _counts(edition, given, key)
+        return _counts(edition, typed, key)
     if kind == tuple[str, ...]:
-        return _order(edition, given)
-    return checked_name(given) if kind is str else given
+        return _order(edition, typed)
+    return checked_name(typed) if kind is str else typed
 
 
-def _counts(edition: Edition, given: str | Mapping[str, int], key: str) -> Counts:
-    if isinstance(given, str):
+def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Counts:
+    if isinstance(typed, str):
         try:
-            return read_army(edition, given).units
+            return read_army(edition, typed).units
         except BadInput as error:
             raise error.inside(key) from None
-    if given.keys() <= edition.units.keys() and all(given.values()):
-        return given
+    if typed.keys() <= edition.units.keys() and all(typed.values()):
+        return typed
     counts: dict[str, int] = {}
-    for typed, count in given.items():
+    for word, count in typed.items():
         try:
-            name = unit_named(edition, typed).name
+            name = unit_named(edition, word).name
         except BadInput as error:
-            raise error.inside(key, typed) from None
+            raise error.inside(key, word) from None
         if name in counts:
-            raise BadInput(f"{quoted(typed)} names the {name} a second time. Keep one count.", key, typed)
+            raise BadInput(f"{quoted(word)} names the {name} a second time. Keep one count.", key, word)
         counts[name] = count
     return {name: count for name, count in counts.items() if count}
 
 
-def _order(edition: Edition, given: str | list[str]) -> tuple[str, ...]:
+def _order(edition: Edition, typed: str | list[str]) -> tuple[str, ...]:
     try:
-        order = read_names(edition, given) if isinstance(given, str) else [unit_named(edition, n).name for n in given]
+        order = read_names(edition, typed) if isinstance(typed, str) else [unit_named(edition, n).name for n in typed]
     except BadInput as error:
         raise error.inside("order_of_loss") from None
     if len(set(order)) < len(order):

@@ -93,12 +93,12 @@ class _Sharing:
         self.best: list[Point] | None = None
         self._reached: dict[tuple[int, Point], int] = {}
 
-    def share(self, pool: Point, given: list[Point], score: int = 0) -> None:
+    def share(self, pool: Point, shares: list[Point], score: int = 0) -> None:
         """No target can score better than with all that is left, so the sum of those scores is a bound."""
-        front, *later = self.fronts[len(given) :]
-        if score >= self._reached.get((len(given), pool), _NEVER):
+        front, *later = self.fronts[len(shares) :]
+        if score >= self._reached.get((len(shares), pool), _NEVER):
             return
-        self._reached[len(given), pool] = score
+        self._reached[len(shares), pool] = score
         floor = sum(other.within(pool) for other in later)
         for number, (own, force) in enumerate(front.forces):
             if score + own + floor >= self.score:
@@ -106,12 +106,12 @@ class _Sharing:
             if not all(map(le, force, pool)):
                 continue
             if not later:
-                self.score, self.best = score + own, [*given, force]
+                self.score, self.best = score + own, [*shares, force]
                 return
             left = tuple(map(sub, pool, force))
             if score + own + sum([other.within(left) for other in later]) < self.score:
-                self.share(left, [*given, force], score + own)
-            if not given:
+                self.share(left, [*shares, force], score + own)
+            if not shares:
                 self.progress(number / len(front.forces))
 
 
@@ -123,13 +123,13 @@ def plan_split(rules: Rules, pool: Army, defenders: Sequence[Army], progress: Pr
     shelf = Shelf(rules.edition, pool.units)
     targets = [Target(rules, pool, defender, shelf=shelf) for defender in defenders]
     whole = shelf.point(pool.units)
-    given: dict[int, Point] = {}
+    shares: dict[int, Point] = {}
     try:
         # One target after another, so that there is something to show if the full search is stopped.
         left = whole
         for i, target in enumerate(targets):
             if force := best_force(target, target.most(shelf.counts(left)), "cost", progress):
-                given[i], left = force, tuple(map(sub, left, force))
+                shares[i], left = force, tuple(map(sub, left, force))
         fronts = [_Front(target, progress) for target in targets]
         for count in range(len(targets), 0, -1):
             for chosen in combinations(range(len(targets)), count):
@@ -137,23 +137,23 @@ def plan_split(rules: Rules, pool: Army, defenders: Sequence[Army], progress: Pr
                 try:
                     sharing.share(whole, [])
                 finally:
-                    given = dict(zip(chosen, sharing.best, strict=True)) if sharing.best else given
+                    shares = dict(zip(chosen, sharing.best, strict=True)) if sharing.best else shares
                 if sharing.best:
-                    return _plan(targets, given, True)
+                    return _plan(targets, shares, True)
     except KeyboardInterrupt:
-        raise Interrupted(_plan(targets, given, False) if given else None) from None
+        raise Interrupted(_plan(targets, shares, False) if shares else None) from None
     return _plan(targets, {}, True)
 
 
-def _plan(targets: list[Target], given: dict[int, Point], proven: bool) -> SplitPlan:
+def _plan(targets: list[Target], shares: dict[int, Point], proven: bool) -> SplitPlan:
     shelf = targets[0].shelf
     left = shelf.point(targets[0].pool.units)
-    shares = []
+    plans = []
     for i, target in enumerate(targets):
-        if force := given.get(i):
+        if force := shares.get(i):
             choice = Choice(shelf.counts(force), shelf.cost(force), target.trial(force).loss)
-            shares.append(Share(target.defender, choice, target.fight(force)))
+            plans.append(Share(target.defender, choice, target.fight(force)))
             left = tuple(map(sub, left, force))
         else:
-            shares.append(Share(target.defender, None, None))
-    return SplitPlan(shares, shelf.counts(left), sum(target.battles for target in targets), proven)
+            plans.append(Share(target.defender, None, None))
+    return SplitPlan(plans, shelf.counts(left), sum(target.battles for target in targets), proven)

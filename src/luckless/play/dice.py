@@ -21,7 +21,7 @@ class Tape:
         self.position = 0
         self.seed = seed
         self.typed = False
-        self._given = None if dice is None or open_ended else len(dice)
+        self._supplied = None if dice is None or open_ended else len(dice)
         self._roll: Callable[..., list[int]] | None = None
 
     @property
@@ -45,9 +45,9 @@ class Tape:
 
     def _generate(self, count: int) -> list[int]:
         if self._roll is None:
-            if self.seed is None and self._given is not None:
+            if self.seed is None and self._supplied is not None:
                 raise BadInput(
-                    f"too few dice: {self._given} given, and at least {self._given + count} are needed. "
+                    f"too few dice: {self._supplied} given, and at least {self._supplied + count} are needed. "
                     "Give more, or a seed as well to roll the rest.",
                     "dice",
                 )

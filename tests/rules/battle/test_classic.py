@@ -8,7 +8,7 @@ from support import CASES, ROOT, battle, dealt, unit_by_unit
 from support.random_battles import random_battle
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import build
+from luckless.files.scenarios import scenario_from
 from luckless.play.fight import fight
 from luckless.rules.battle.events import DamageTaken
 
@@ -40,7 +40,7 @@ def test_round_by_round_against_a_fight_unit_by_unit():
 def test_dp_are_conserved():
     rng = Random(2)
     for _ in range(500):
-        done = fight(build(random_battle(rng, most=8)).subject)
+        done = fight(scenario_from(random_battle(rng, most=8)).subject)
         for shot, before, after in (event for event in done.events if isinstance(event, DamageTaken)):
             targets = done.result.setup.lineups[1 - shot.volley.role].targets[shot.volley.reach]
             assert sum(before) - sum(after) == min(shot.dp, sum(before[i] for i in targets))

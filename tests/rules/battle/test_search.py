@@ -10,7 +10,7 @@ from support.random_battles import random_battle, with_a_past
 from support.slow_walk import walk
 
 from luckless import resolve
-from luckless.files.scenarios import build
+from luckless.files.scenarios import scenario_from
 from luckless.rules.battle import engine
 from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.point_luck import game
@@ -36,7 +36,7 @@ def test_outcomes_equal_a_count_over_every_roll(dice):
 
 def test_a_raid_can_be_walked():
     # Two bombers: each gets through 5 times in 6, for 3.5 on average.
-    endings = walk(build({"kind": "raid", "bombers": 2, "luck": "dice"}).subject)
+    endings = walk(scenario_from({"kind": "raid", "bombers": 2, "luck": "dice"}).subject)
     assert sum(result.ipc_damage * chance for result, chance in endings) == pytest.approx(2 * 3.5 * 5 / 6)
 
 
@@ -56,7 +56,7 @@ def test_a_walk_of_the_card_gives_its_odds():
         return states.setdefault(step[0].key, step[0]).key
 
     mean = sum(units * chance for units, chance in enumerate(resolve(spec)["odds"]))
-    assert lost(known(game.start(build(spec).subject))) == pytest.approx(mean)
+    assert lost(known(game.start(scenario_from(spec).subject))) == pytest.approx(mean)
     assert len(states) < 6**3
 
 
@@ -73,7 +73,7 @@ def test_states_with_one_key_have_one_future(edition, luck):
         return getattr(waiting, "default", None), tuple(engine.apply(state, answer)[0].key for answer in answers)
 
     for _ in range(12):
-        setup = build(with_a_past(rng, random_battle(rng, edition, luck, most=3))).subject
+        setup = scenario_from(with_a_past(rng, random_battle(rng, edition, luck, most=3))).subject
         states = defaultdict(set)
         for _ in range(12):
             state, _ = engine.start(setup, engine.ASK_EVERYTHING)

@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from luckless.cli.console import on_terminal
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.shorthand import split_versus
-from luckless.files.scenarios import HERE, side
+from luckless.files.scenarios import HERE, read_side
 from luckless.rules.protocol import ROLES
 
 Attacker = Annotated[
@@ -19,27 +19,27 @@ Defender = Annotated[str | None, typer.Argument(metavar="DEFENDER", help="An arm
 More = Annotated[list[str] | None, typer.Argument(metavar="MORE", help="So that 'A vs B' needs no quotes.")]
 
 
-def read_armies(given: Given, attacker: str | None, defender: str | None, more: list[str] | None = None) -> Given:
+def read_armies(request: Request, attacker: str | None, defender: str | None, more: list[str] | None = None) -> Request:
     if more:  # typed without quotes
         attacker, defender = " ".join([attacker or "", defender or "", *more]), None
         if not split_versus(attacker):
             raise BadInput("there are more than two armies here. Put each in quotes, or 'vs' between the two.")
     if attacker is not None and defender is None:
         if is_file_name(attacker) or attacker.lower().endswith((".jsonl", ".csv", ".tsv")):
-            if given.read_file(attacker):
-                return given
+            if request.read_file(attacker):
+                return request
         else:
             attacker, defender = split_versus(attacker) or (attacker, None)
     for role, text in zip(ROLES, (attacker, defender), strict=True):
         if text is None:
-            text = _ask_for(given, role)
-        given.spec[role] = {**long_form(given.spec.get(role, {"units": text})), "units": text}
-    return given
+            text = _ask_for(request, role)
+        request.spec[role] = {**long_form(request.spec.get(role, {"units": text})), "units": text}
+    return request
 
 
-def _ask_for(given: Given, role: str) -> str:
-    edition = given.edition
-    attacker = side(edition, given.spec["attacker"], "attacker", HERE) if role == "defender" else None
+def _ask_for(request: Request, role: str) -> str:
+    edition = request.edition
+    attacker = read_side(edition, request.spec["attacker"], "attacker", HERE) if role == "defender" else None
     if not on_terminal():
         example = 'luckless battle "3 inf, 2 arm" "4 inf"'
         raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")

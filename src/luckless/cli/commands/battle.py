@@ -15,7 +15,7 @@ from luckless.cli.commands.fighting import (
 )
 from luckless.cli.flags import with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.files.merging import Spec
 
 
@@ -41,6 +41,6 @@ def battle(
       luckless battle "6 inf, 2 art" "5 inf" --edition 1942 --luck low
       luckless battle "3 inf, 2 arm" "4 inf" --game war.yaml --powers germany,ussr
     """
-    given = Given("battle", spec)
-    booking = ledger_fight_for(given, game, powers)
-    run_fight(read_armies(given, attacker, defender, more), output, play, save, force, booking)
+    request = Request("battle", spec)
+    ledger = ledger_fight_for(request, game, powers)
+    run_fight(read_armies(request, attacker, defender, more), output, play, save, force, ledger)

@@ -9,7 +9,7 @@ from luckless.cli import flags
 from luckless.cli.console import note, on_terminal
 from luckless.cli.flags import Flag
 from luckless.cli.output import Output
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight
@@ -18,7 +18,7 @@ from luckless.rules.forces.setup import Setup
 from luckless.scenario import Scenario
 
 if TYPE_CHECKING:
-    from luckless.cli.ledger_fight import Booking
+    from luckless.cli.ledger_fight import LedgerFight
 
 Play = Annotated[bool, typer.Option("--play", help="Ask every real decision, with undo. Resumes a saved fight.")]
 Save = Annotated[
@@ -35,39 +35,45 @@ ANSWERS = Flag(
 ROLLS = (flags.EDITION, flags.LUCK, flags.SEED, flags.DICE)
 
 
-def ledger_fight_for(given: Given, game: Path | None, powers: str | None) -> "Booking | None":
+def ledger_fight_for(request: Request, game: Path | None, powers: str | None) -> "LedgerFight | None":
     if game is None:
         if powers is not None:
             raise BadInput("this names a ledger's powers. Add --game FILE, or leave it out.", "--powers")
         return None
-    from luckless.cli.ledger_fight import Booking
+    from luckless.cli.ledger_fight import LedgerFight
 
-    booking = Booking(game, powers)
+    ledger = LedgerFight(game, powers)
     # The ledger's edition stands in for the group's, and a scenario that names another is refused later.
-    given.settings = {key: value for key, value in given.settings.items() if key != "edition"}
-    given.default_edition = booking.ledger.edition
-    return booking
+    request.settings = {key: value for key, value in request.settings.items() if key != "edition"}
+    request.default_edition = ledger.ledger.edition
+    return ledger
 
 
 def run_fight(
-    given: Given, output: Output, play: bool, save: Path | None, force: bool, booking: "Booking | None"
+    request: Request, output: Output, play: bool, save: Path | None, force: bool, ledger: "LedgerFight | None"
 ) -> None:
-    scenario = given.scenario()
-    if save and save.is_file() and save.stat().st_size and not force and not (given.file and save.samefile(given.file)):
+    scenario = request.scenario()
+    if (
+        save
+        and save.is_file()
+        and save.stat().st_size
+        and not force
+        and not (request.file and save.samefile(request.file))
+    ):
         raise BadInput(f"{save} exists. Choose another name, or add --force to replace it.", "--save")
-    if save and booking and save.resolve() == booking.path.resolve():
+    if save and ledger and save.resolve() == ledger.path.resolve():
         raise BadInput("that is the ledger. Choose another name.", "--save")
-    with given.placing_errors():
+    with request.placing_errors():
         if play and on_terminal():
             from luckless.cli.interactive.guided import play_to_the_end
 
-            resumed = given.file if scenario.unfinished else None
-            done, text = play_to_the_end(scenario, output, save or resumed, booking)
-        elif booking:
+            resumed = request.file if scenario.unfinished else None
+            done, text = play_to_the_end(scenario, output, save or resumed, ledger)
+        elif ledger:
             if scenario.unfinished:
                 raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")
-            with booking.recording() as record:
-                done = _at_once(booking.funded(scenario), save)
+            with ledger.recording() as record:
+                done = _at_once(ledger.funded(scenario), save)
                 text = output.result(done)  # before the entry, in case it fails
                 assert isinstance(done.done, Fight)
                 record(done.done.result)
@@ -77,8 +83,8 @@ def run_fight(
     try:
         output.finish(done, text)
     finally:
-        if booking:
-            note(booking.receipt())
+        if ledger:
+            note(ledger.receipt())
 
 
 def _at_once(scenario: Scenario, save: Path | None) -> Resolved:

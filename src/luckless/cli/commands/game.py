@@ -9,7 +9,7 @@ from luckless.cli import flags
 from luckless.cli.console import write
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
@@ -51,9 +51,9 @@ def new(
     from luckless.cli.ledger_changes import starting_cash
     from luckless.files.ledger import new_ledger
 
-    given = Given("battle", spec)
-    ledger = new_ledger(file, given.edition, starting_cash(powers))
-    source = " (from luckless.yaml)" if "edition" in given.settings and "edition" not in spec else ""
+    request = Request("battle", spec)
+    ledger = new_ledger(file, request.edition, starting_cash(powers))
+    source = " (from luckless.yaml)" if "edition" in request.settings and "edition" not in spec else ""
     _show(output, ledger, f"Started {file}, {ledger.edition.title} edition{source}.")
 
 

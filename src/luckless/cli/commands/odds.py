@@ -5,7 +5,7 @@ from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_
 from luckless.cli.console import progress_bar
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
 from luckless.resolving import resolved
@@ -34,8 +34,8 @@ def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defend
       luckless odds "4 inf, 2 art" "5 inf" --edition 1942 --luck dice --json
       luckless odds "5 inf, 2 arm" "7 inf" --then "4 inf, ftr" --counter "3 arm"
     """
-    given = read_armies(Given("odds", spec), attacker, defender, more)
-    scenario = given.scenario()
-    with given.placing_errors(), progress_bar("Solving") as progress:
+    request = read_armies(Request("odds", spec), attacker, defender, more)
+    scenario = request.scenario()
+    with request.placing_errors(), progress_bar("Solving") as progress:
         done = resolved(scenario, progress)
     output.finish(done)

@@ -11,7 +11,7 @@ from luckless.cli.console import write
 from luckless.cli.flags import Flag, one_of, with_flags
 from luckless.cli.output import Output
 from luckless.cli.planning import Planning
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
 from luckless.plan.attack import plan_attack
@@ -64,7 +64,7 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
     Example:
       luckless plan attack --from "9 inf, 4 arm, 2 ftr" --against "5 inf, aa"
     """
-    planning = Planning(Given("battle", spec))
+    planning = Planning(Request("battle", spec))
     armies = planning.pool(pool), planning.army(against, "defender", "--against")
     least: Any = spec.get("least", "cost")
     _search(
@@ -89,7 +89,7 @@ def defence(
     Example:
       luckless plan defence --against "6 inf, 3 arm, 2 ftr" --have "4 inf"
     """
-    planning = Planning(Given("battle", spec))
+    planning = Planning(Request("battle", spec))
     attacker, held = (planning.army(against, "attacker", "--against"), planning.army(have, "defender", "--have"))
     offered = None if pool is None else planning.pool(pool, "defender")
     _search(planning, output, lambda progress: plan_defence(planning.rules, attacker, held, offered, progress))
@@ -113,7 +113,7 @@ def split(
       luckless plan split --from "12 inf, 5 arm, 2 ftr" \\
           --against "3 inf" --against "2 inf, 1 arm"
     """
-    planning = Planning(Given("battle", spec))
+    planning = Planning(Request("battle", spec))
     shared = planning.pool(pool)
     targets = [planning.army(text, "defender", "--against") for text in against]
     _search(planning, output, lambda progress: plan_split(planning.rules, shared, targets, progress))
@@ -139,7 +139,7 @@ def strafe(
       luckless plan strafe --from "6 inf, 5 arm" --against "5 inf" \\
           --counter "8 inf, 4 arm"
     """
-    planning = Planning(Given("battle", spec))
+    planning = Planning(Request("battle", spec))
     armies = planning.pool(pool), planning.army(against, "defender", "--against")
     reply = None if counter is None else planning.army(counter, "attacker", "--counter", with_orders=False)
     _search(planning, output, lambda progress: plan_strafe(planning.rules, *armies, reply, progress))
@@ -154,8 +154,8 @@ def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defe
     Example:
       luckless plan losses "1 inf, 2 ftr, 1 bmr" "2 inf"
     """
-    given = read_armies(Given("battle", spec), attacker, defender, more)
-    planning = Planning(given)
-    setup = given.scenario().subject
+    request = read_armies(Request("battle", spec), attacker, defender, more)
+    planning = Planning(request)
+    setup = request.scenario().subject
     assert isinstance(setup, Setup)
     _search(planning, output, lambda progress: plan_losses(setup, ROLES.index(spec.get("side", "attacker")), progress))

@@ -6,7 +6,7 @@ from luckless.cli import flags
 from luckless.cli.console import on_terminal
 from luckless.cli.flags import UNIT_COUNT, Flag, one_of, with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.merging import Spec
@@ -44,23 +44,23 @@ def point_luck(spec: Spec, output: Output) -> None:
       luckless point-luck --attack battleship --units 3 --moves 1 \\
           --target 3 --placement 1,1,1 --dice 2,5
     """
-    given = Given("point_luck", spec)
+    request = Request("point_luck", spec)
     if on_terminal():
-        from luckless.cli.interactive.point_luck import CardTable, ask_attack
+        from luckless.cli.interactive.point_luck import CardGuide, ask_attack
         from luckless.report.page import GAP
         from luckless.report.pages.point_luck import closing
 
-        ask_attack(given.spec)
-        scenario = given.scenario()
-        if given.spec["attack"] in CARD_ATTACKS and not _is_settled(given.spec):
-            fight = CardTable(scenario).play()
+        ask_attack(request.spec)
+        scenario = request.scenario()
+        if request.spec["attack"] in CARD_ATTACKS and not _is_settled(request.spec):
+            fight = CardGuide(scenario).play()
             brief = output.form == "text" and sys.stdout.isatty()
             output.finish(described(scenario, fight), output.drawn([GAP, *closing(fight)]) if brief else None)
             return
     for key, example in (("attack", "battleship"), ("units", "3"), ("target", "2")):
-        if key not in given.spec and given.spec.get("attack") not in BASE_GAME_ATTACKS:
+        if key not in request.spec and request.spec.get("attack") not in BASE_GAME_ATTACKS:
             raise BadInput(f"this is missing. Add it, as in --{key} {example}.", key)
-    output.finish(resolved(given.scenario()))
+    output.finish(resolved(request.scenario()))
 
 
 def _is_settled(spec: Spec) -> bool:

@@ -19,7 +19,7 @@ from luckless.cli.commands.fighting import (
 from luckless.cli.console import on_terminal
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files.armies.forms import is_file_name
 from luckless.files.armies.shorthand import read_army
@@ -58,25 +58,25 @@ def raid(
       luckless raid 4 --treasury 30
       luckless raid 3 --no-aa --luck dice --seed 7
     """
-    given = Given("raid", spec)
-    booking = ledger_fight_for(given, game, powers)
+    request = Request("raid", spec)
+    ledger = ledger_fight_for(request, game, powers)
     if bombers is None and not on_terminal():
         raise BadInput("the argument BOMBERS is missing. Give their as in: luckless raid 4")
     if bombers is None:
         from luckless.cli.interactive.prompts import ask_value
 
-        given.spec["bombers"] = ask_value("Bombers:", flags.UNIT_COUNT)
-    elif not (is_file_name(bombers) and given.read_file(bombers)):
-        given.spec["bombers"] = _bombers(given, bombers)
-    run_fight(given, output, play, save, force, booking)
+        request.spec["bombers"] = ask_value("Bombers:", flags.UNIT_COUNT)
+    elif not (is_file_name(bombers) and request.read_file(bombers)):
+        request.spec["bombers"] = _bombers(request, bombers)
+    run_fight(request, output, play, save, force, ledger)
 
 
-def _bombers(given: Given, text: str) -> int:
+def _bombers(request: Request, text: str) -> int:
     try:
         if not any(char.isalpha() for char in text):
             return flags.UNIT_COUNT(text)
-        units = read_army(given.edition, text).units
-        if len(units) != 1 or not given.edition.units[next(iter(units))].raids:
+        units = read_army(request.edition, text).units
+        if len(units) != 1 or not request.edition.units[next(iter(units))].raids:
             raise BadInput("only bombers raid. Give their as in: luckless raid 4")
     except BadInput as error:
         raise error.inside("bombers") from None

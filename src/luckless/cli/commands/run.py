@@ -14,7 +14,7 @@ from luckless.cli.output import Output, report_mismatches
 from luckless.errors import BadInput
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, overridden
-from luckless.files.scenarios import HERE, build
+from luckless.files.scenarios import HERE, scenario_from
 from luckless.files.settings import group_settings
 from luckless.progress import Progress
 from luckless.report.render import markdown, rows
@@ -99,7 +99,7 @@ class _Batch:
             if isinstance(entry.spec, BadInput):
                 raise entry.spec
             spec = overridden(entry.spec, self.flags) if self.flags else entry.spec
-            done = resolved(build(spec, entry.folder, self.settings), progress)
+            done = resolved(scenario_from(spec, entry.folder, self.settings), progress)
             text = self._row(done.data) if self.summary else self.output.result(done)
         except BadInput as error:
             placed = entry.document.placed(error)

@@ -4,7 +4,7 @@ from luckless.cli import flags
 from luckless.cli.console import write
 from luckless.cli.flags import with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.files.armies.names import accepted
 from luckless.files.merging import Spec
 from luckless.report.json.listings import units_data
@@ -20,10 +20,10 @@ def units(spec: Spec, output: Output) -> None:
     Example:
       luckless units --edition global
     """
-    given = Given("battle", spec)
-    edition = given.edition
+    request = Request("battle", spec)
+    edition = request.edition
     names = {name: accepted(unit) for name, unit in edition.units.items()}
     page = units_page(edition, names)
-    if "edition" in given.settings and "edition" not in spec:
+    if "edition" in request.settings and "edition" not in spec:
         page.insert(1, Line(f"From luckless.yaml: edition: {edition.name}"))
     write(output.drawn(page) if output.is_page else output.data(units_data(edition, names)))

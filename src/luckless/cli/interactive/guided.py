@@ -25,7 +25,7 @@ from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
 from luckless.scenario import Scenario
 
 if TYPE_CHECKING:
-    from luckless.cli.ledger_fight import Booking
+    from luckless.cli.ledger_fight import LedgerFight
 
 _UNDO, _FINISH, _SAVE = ":undo", ":finish", ":save"
 
@@ -132,12 +132,12 @@ class Guide:
 
 
 def play_to_the_end(
-    scenario: Scenario, output: Output, save: Path | None, booking: "Booking | None"
+    scenario: Scenario, output: Output, save: Path | None, ledger: "LedgerFight | None"
 ) -> tuple[Resolved, str]:
-    guide = Guide(booking.funded(scenario) if booking else scenario, save)
+    guide = Guide(ledger.funded(scenario) if ledger else scenario, save)
     fight = guide.play()
-    if booking:
-        fight = booking.enter(guide.scenario, fight, guide.session.tape)
+    if ledger:
+        fight = ledger.enter(guide.scenario, fight, guide.session.tape)
     done = described(guide.scenario, fight)
     if output.form == "text" and sys.stdout.isatty():
         return done, output.drawn([GAP, *board(fight)])  # the rounds are on the screen already

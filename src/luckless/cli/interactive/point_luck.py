@@ -47,7 +47,7 @@ def ask_attack(spec: Spec) -> None:
         spec["target"] = ask_value("The target's battle units:", whole_between(1, MOST_TO_PLACE))
 
 
-class CardTable:
+class CardGuide:
     def __init__(self, scenario: Scenario) -> None:
         assert isinstance(scenario.subject, Attack)
         self.scenario, self.attack = scenario, scenario.subject

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from luckless.errors import BadInput
 from luckless.files.document import Document
-from luckless.files.formats import json as json_text
+from luckless.files.formats import json
 from luckless.files.formats.encoding import MOST_BYTES, opened, rest_of, too_deep
 
 FORMATS = {
@@ -31,25 +31,25 @@ def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]
             if line.strip() and not line.startswith("```"):
                 break
         if _starts_json_lines(head[-1].strip() if head else "", form, stream.seekable()):
-            yield from json_text.line_documents(json_text.stream_lines(stream, head), file, not stream.seekable())
+            yield from json.line_documents(json.stream_lines(stream, head), file, not stream.seekable())
             return
     text = rest_of(stream, "".join(head))
     if form not in ("yaml", "csv"):
         form = _told_from(text, form)
     if form == "jsonl":
-        yield from json_text.line_documents(text.split("\n"), file)
+        yield from json.line_documents(text.split("\n"), file)
     elif form == "json":
-        yield from json_text.documents(text, file)
+        yield from json.documents(text, file)
     elif form == "csv":
-        from luckless.files.formats import csv as csv_text
+        from luckless.files.formats import csv
 
-        yield from csv_text.documents(text, file)
+        yield from csv.documents(text, file)
     elif form == "toml":
         yield _toml(text, file)
     else:
-        from luckless.files.formats import yaml as yaml_text
+        from luckless.files.formats import yaml
 
-        yield from yaml_text.documents(text, file)
+        yield from yaml.documents(text, file)
 
 
 def _starts_json_lines(first: str, form: str | None, on_disk: bool) -> bool:

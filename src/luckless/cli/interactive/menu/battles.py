@@ -11,11 +11,11 @@ from luckless.cli.interactive.menu.keys import paged, show_fitted
 from luckless.cli.interactive.menu.ledger import record_fight
 from luckless.cli.interactive.menu.orders import changed_orders
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, yes
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.files.armies.forms import long_form, side_of
 from luckless.files.merging import Spec
 from luckless.files.saved_fight import save_fight
-from luckless.files.scenarios import HERE, side
+from luckless.files.scenarios import HERE, read_side
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight
 from luckless.report.page import GAP
@@ -33,8 +33,8 @@ MenuItem = tuple[str, Callable[[], None]]
 
 
 class Battles:
-    def __init__(self, given: Callable[..., Given], menu_height: Callable[[], int]) -> None:
-        self.given, self.menu_height = given, menu_height
+    def __init__(self, request: Callable[..., Request], menu_height: Callable[[], int]) -> None:
+        self.request, self.menu_height = request, menu_height
         self.spec: Spec = {}  # of the last fight
         self.scenario: Scenario | None = None
         self.fight: Fight | None = None
@@ -64,11 +64,11 @@ class Battles:
         return offered
 
     def ask_armies(self) -> Spec:
-        edition = self.given("battle").edition
+        edition = self.request("battle").edition
         attacker = ask_army(edition, "attacker")
         return {
             "attacker": attacker,
-            "defender": ask_army(edition, "defender", side(edition, attacker, "attacker", HERE)),
+            "defender": ask_army(edition, "defender", read_side(edition, attacker, "attacker", HERE)),
         }
 
     def _battle(self, guided: bool = False) -> None:
@@ -78,7 +78,7 @@ class Battles:
         self._resolve({"bombers": ask_value("Bombers:", UNIT_COUNT), "aa": yes("Does an AA gun fire?")})
 
     def _resolve(self, spec: Spec, guided: bool = False) -> None:
-        scenario = self.given("raid" if "bombers" in spec else "battle", spec).scenario()
+        scenario = self.request("raid" if "bombers" in spec else "battle", spec).scenario()
         assert isinstance(scenario.subject, Setup)
         guide = Guide(scenario) if guided else None
         tape = guide.session.tape if guide else Tape()
@@ -106,7 +106,7 @@ class Battles:
         show([GAP, *board(self.fight)])
 
     def _change(self, role: str) -> None:
-        setup, edition = self._last()[2], self.given("battle").edition
+        setup, edition = self._last()[2], self.request("battle").edition
         army, enemy = setup.armies if role == "attacker" else setup.armies[::-1]
         known = enemy.units.keys() <= edition.units.keys()
         text = ask_army(
@@ -134,10 +134,10 @@ class Battles:
             note(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
         if not attacker.units:
             note("No attacker is left. Who attacks the survivors?")
-            attacker = side(edition, ask_army(edition, "attacker", defender), "attacker", HERE)
+            attacker = read_side(edition, ask_army(edition, "attacker", defender), "attacker", HERE)
         elif result.taken or not defender.units:
             note("No defender is left. Whom do the survivors attack?")
-            defender = side(edition, ask_army(edition, "defender", attacker), "defender", HERE)
+            defender = read_side(edition, ask_army(edition, "defender", attacker), "defender", HERE)
         self._with_armies(attacker, defender)
 
     def _orders(self) -> None:

@@ -9,7 +9,7 @@ from luckless.cli.interactive.army_prompt import ask_army
 from luckless.cli.interactive.menu.keys import press
 from luckless.cli.interactive.prompts import Back, ask_new_file, ask_value, pick
 from luckless.cli.ledger_changes import change_cash, place_units, starting_cash, take_back
-from luckless.cli.ledger_fight import Booking
+from luckless.cli.ledger_fight import LedgerFight
 from luckless.errors import BadInput
 from luckless.files.ledger import new_ledger, read_ledger
 from luckless.files.values import whole_between
@@ -90,9 +90,9 @@ def record_fight(path: Path, scenario: Scenario, trial: Fight, tape: Tape) -> Fi
         raise BadInput("a fight needs two powers, and the ledger has one. Start a ledger with more.")
     attacker = pick("Who attacked?", powers)
     defender = pick("Who defended?", {name: name for name in powers if name != attacker})
-    booking = Booking(path, f"{attacker},{defender}")
-    done = booking.enter(scenario, trial, tape)
+    ledger = LedgerFight(path, f"{attacker},{defender}")
+    done = ledger.enter(scenario, trial, tape)
     if done is not trial:
         show(board(done))
-    note(booking.receipt())
+    note(ledger.receipt())
     return done

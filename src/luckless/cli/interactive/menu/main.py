@@ -8,10 +8,10 @@ from luckless.cli.interactive.menu.battles import Battles, MenuItem
 from luckless.cli.interactive.menu.keys import height, paged, press
 from luckless.cli.interactive.menu.ledger import choose_ledger, keep_ledger
 from luckless.cli.interactive.menu.plans import plan
-from luckless.cli.interactive.point_luck import CardTable, ask_attack
+from luckless.cli.interactive.point_luck import CardGuide, ask_attack
 from luckless.cli.interactive.prompts import Back, Keys, pick, yes
 from luckless.cli.output import page_of
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files.ledger import read_ledger
 from luckless.files.merging import Spec
@@ -27,7 +27,7 @@ from luckless.rules.point_luck.card import CARD_ATTACKS
 class Menu:
     def __init__(self) -> None:
         self.choices: Spec = {}  # the edition and luck chosen here, which win over luckless.yaml
-        self.battles = Battles(self.given, self._height)
+        self.battles = Battles(self.request, self._height)
         self.ledger: Path | None = None
         self.victory_points: Counter[str] = Counter()
 
@@ -46,18 +46,18 @@ class Menu:
             except BadInput as error:
                 complain(error)
 
-    def given(self, kind: str, spec: Spec | None = None) -> Given:
+    def request(self, kind: str, spec: Spec | None = None) -> Request:
         choices = {key: value for key, value in self.choices.items() if key != "luck" or kind in ("battle", "raid")}
-        return Given(kind, {**({} if kind == "point_luck" else choices), **(spec or {})})
+        return Request(kind, {**({} if kind == "point_luck" else choices), **(spec or {})})
 
     def _title(self) -> str:
         try:
-            given = self.given("battle")
+            request = self.request("battle")
         except BadInput:
             if not Keys.escape_goes_back:
                 raise
             return "luckless.yaml needs mending"
-        parts = [given.edition.title, LUCK[given.spec.get("luck", given.settings.get("luck", "none"))]]
+        parts = [request.edition.title, LUCK[request.spec.get("luck", request.settings.get("luck", "none"))]]
         parts += [f"ledger {self.ledger.name}"] if self.ledger else []
         parts += [f"VP {self._score()}"] if self.victory_points else []
         return f"{', '.join(parts)}. Press a key; Esc goes back."
@@ -67,7 +67,7 @@ class Menu:
             "r": ("Raid", self.battles.raid),
             "p": ("Point Luck", self._card),
             "o": ("Odds", self._odds),
-            "n": ("Plan", lambda: plan(self.given("battle", {"luck": "none"}), self._height())),
+            "n": ("Plan", lambda: plan(self.request("battle", {"luck": "none"}), self._height())),
             "l": ("Ledger", self._open_ledger),
             "e": ("Edition and luck", self._settings),
         }
@@ -76,7 +76,7 @@ class Menu:
         return height(len(self._offered()) + 1)
 
     def _open_ledger(self) -> None:
-        self.ledger = self.ledger or choose_ledger(self.given("battle").edition)
+        self.ledger = self.ledger or choose_ledger(self.request("battle").edition)
         try:
             edition = read_ledger(self.ledger).edition
         except BadInput:
@@ -88,19 +88,19 @@ class Menu:
 
     def _odds(self) -> None:
         reuse = self.battles.fight and "attacker" in self.battles.spec and yes("For the last battle?")
-        scenario = self.given("odds", self.battles.spec if reuse else self.battles.ask_armies()).scenario()
+        scenario = self.request("odds", self.battles.spec if reuse else self.battles.ask_armies()).scenario()
         with progress_bar("Solving") as progress:
             page = page_of(resolved(scenario, progress))
         paged(page, self._height())
 
     def _card(self) -> None:
-        given = self.given("point_luck")
-        ask_attack(given.spec)
-        scenario = given.scenario()
-        if given.spec["attack"] not in CARD_ATTACKS:
+        request = self.request("point_luck")
+        ask_attack(request.spec)
+        scenario = request.scenario()
+        if request.spec["attack"] not in CARD_ATTACKS:
             show(page_of(resolved(scenario)))
             return
-        done = CardTable(scenario).play()
+        done = CardGuide(scenario).play()
         show([GAP, *closing(done)])
         if done.result.destroyed and done.result.victory_points is None:
             labels = {"Japan": "Japan", "Allies": "The Allies", "": "Nobody: the target is not a ship"}
@@ -113,15 +113,15 @@ class Menu:
         return ", ".join(f"{name} {points}" for name, points in self.victory_points.items())
 
     def _settings(self) -> None:
-        given = self.given("battle")
+        request = self.request("battle")
         editions = {name: built_in(name) for name in BUILT_IN}
-        if not given.edition.built_in:
-            editions["own"] = given.edition
-        now = next(name for name, edition in editions.items() if edition is given.edition)
+        if not request.edition.built_in:
+            editions["own"] = request.edition
+        now = next(name for name, edition in editions.items() if edition is request.edition)
         edition = editions[pick("Edition:", {name: edition.title for name, edition in editions.items()}, now)]
         luck = pick(
             "Luck:",
             {key: capital(text) for key, text in LUCK.items()},
-            given.spec.get("luck", given.settings.get("luck")),
+            request.spec.get("luck", request.settings.get("luck")),
         )
         self.choices |= {"edition": edition, "luck": luck}

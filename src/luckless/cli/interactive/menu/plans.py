@@ -8,7 +8,7 @@ from luckless.cli.interactive.army_prompt import ask_army
 from luckless.cli.interactive.menu.keys import show_fitted
 from luckless.cli.interactive.prompts import ask_value, pick, yes
 from luckless.cli.planning import Planning
-from luckless.cli.request import Given
+from luckless.cli.request import Request
 from luckless.files.values import whole_between
 from luckless.plan.attack import plan_attack
 from luckless.plan.defence import plan_defence
@@ -28,8 +28,8 @@ _PLANS = {
 }
 
 
-def plan(given: Given, menu_height: int) -> None:
-    planning = Planning(given)
+def plan(request: Request, menu_height: int) -> None:
+    planning = Planning(request)
     rules = planning.rules
 
     def army(message: str, role: str, default: str = "") -> Army:
