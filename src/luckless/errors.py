@@ -1,6 +1,7 @@
 """The one error that bad input raises, and helpers for wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 KeyPath = tuple[str | int, ...]
 
@@ -25,6 +26,24 @@ class BadInput(ValueError):
     def __str__(self) -> str:
         keys = ".".join(printable(str(key)[:40]) for key in self.path)
         return ": ".join(part for part in (printable(self.where), keys, printable(self.why)) if part)
+
+
+@contextmanager
+def rewording(reword: Callable[[BadInput], BadInput]) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise reword(error) from None
+
+
+def inside(*path: str | int) -> AbstractContextManager[None]:
+    """An error within is about this part of the scenario."""
+    return rewording(lambda error: error.inside(*path))
+
+
+def blaming(*path: str | int) -> AbstractContextManager[None]:
+    """An error within is this key's fault, whatever it named."""
+    return rewording(lambda error: BadInput(error.why, *path))
 
 
 def printable(text: str) -> str:

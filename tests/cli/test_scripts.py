@@ -57,7 +57,7 @@ def test_flags_equal_their_keys_in_a_real_process():
 def test_a_missing_input_is_an_error_and_never_a_prompt(luckless):
     assert luckless("battle", "3 inf").refused("DEFENDER")
     assert luckless("battle").refused("ATTACKER")
-    assert luckless("raid").refused("BOMBERS")
+    assert luckless("raid").refused("BOMBERS", "give their number")
     assert luckless("point-luck").refused("--attack")
     assert luckless("battle", "3 inf", "2 inf", "--play", "--json").result == battle("3 inf", "2 inf")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from luckless.errors import BadInput, quoted
+from luckless.errors import BadInput, inside, quoted
 from luckless.files.ledger import Ledger, editing
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
@@ -19,10 +19,8 @@ def starting_cash(pairs: Iterable[str]) -> list[tuple[str, int]]:
         name, sign, amount = pair.rpartition("=")
         if not sign:
             raise BadInput(f"{quoted(pair)} has no treasury. Write it like germany=32.")
-        try:
+        with inside(name):
             cash.append((name, whole_between(0)(amount.rstrip(","))))
-        except BadInput as error:
-            raise error.inside(name) from None
     return cash
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from luckless.cli.console import note
-from luckless.errors import BadInput, printable
+from luckless.errors import BadInput, inside, printable
 from luckless.files.ledger import editing, read_ledger
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, with_treasuries
@@ -21,15 +21,13 @@ class LedgerFight:
         self.path = path
         self.ledger = read_ledger(path)
         typed = (powers or "").split(",")
-        try:
+        with inside("--powers"):
             if len(typed) != 2:
                 example = ",".join([*self.ledger.powers, "defender"][:2])
                 raise BadInput(f"name the attacking and the defending power, as in --powers {example}.")
             self.names = [self.ledger.find(name) for name in typed]
             if self.names[0] == self.names[1]:
                 raise BadInput("a power cannot attack itself. Name two powers.")
-        except BadInput as error:
-            raise error.inside("--powers") from None
 
     def funded(self, scenario: Scenario) -> Scenario:
         """The scenario with the powers' treasuries as they stood when the ledger was last read."""

@@ -15,21 +15,13 @@ _encode = json.JSONEncoder(check_circular=False).encode
 
 
 class Output:
-    def __init__(
-        self,
-        json: bool = False,
-        csv: bool = False,
-        markdown: bool = False,
-        get: str | None = None,
-        explain: bool = False,
-    ) -> None:
-        chosen = [
-            name for name, on in (("json", json), ("csv", csv), ("markdown", markdown), ("get", get is not None)) if on
-        ]
+    def __init__(self, explain: bool = False, **forms: bool | str) -> None:
+        """`forms` holds those of json, csv, markdown and get that were asked for."""
+        chosen = list(forms)
         if len(chosen) > 1:
             raise BadInput(f"--{chosen[0]} and --{chosen[1]} ask for different output. Keep one.")
         self.form = chosen[0] if chosen else "text"
-        self.field = get or ""
+        self.field = str(forms.get("get", ""))
         self.explain = explain
         self._has_heading = False
 

@@ -5,7 +5,7 @@ from typing import cast
 
 from luckless.cli.console import progress_bar
 from luckless.cli.request import Request
-from luckless.errors import BadInput, flag_for
+from luckless.errors import BadInput, blaming, flag_for
 from luckless.files.merging import with_settings
 from luckless.files.scenarios import HERE, house_rules_of, read_side
 from luckless.plan.search import Interrupted
@@ -44,10 +44,8 @@ class Planning:
     def pool(self, text: str, role: str = "attacker", flag: str = "--from") -> Army:
         pool = self.army(text, role, flag, with_orders=role == "attacker")
         fix = "For a landing, list the ground units and add --amphibious."
-        try:
+        with blaming(flag):
             check_pool(pool, fix if role == "attacker" else "Put such units under --have.")
-        except BadInput as error:
-            raise BadInput(error.why, flag) from None
         return pool
 
     def search(self, plan: Callable[[Progress], Plan], show: Callable[[Plan], None]) -> Plan:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from luckless.errors import BadInput, how_to_set, suggestion
+from luckless.errors import BadInput, how_to_set, rewording, suggestion
 from luckless.files import models, values
 from luckless.files.armies import names
 from luckless.files.armies.forms import is_long_form
@@ -33,12 +33,8 @@ class Entry(NamedTuple):
     @property
     def name(self) -> str | None:
         """Known even for a scenario that could not be read."""
-        data = self.document.data
-        found = (
-            [value for key, value in data.items() if str(key).strip().lower() == "name"]
-            if isinstance(data, dict)
-            else []
-        )
+        data = self.document.data if isinstance(self.document.data, dict) else {}
+        found = [value for key, value in data.items() if str(key).strip().lower() == "name"]
         return str(found[0])[:LONGEST_NAME] if found and isinstance(found[0], str | int | float) else None
 
 
@@ -127,7 +123,7 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
 
 def _file_parts(document: Document) -> dict[str, Document]:
     parts = {}
-    try:
+    with rewording(document.placed):
         for key, typed, _ in entries_of(document.data):
             if key not in _FILE_KEYS and not key.startswith("x_"):
                 raise BadInput(f"this key is unknown here. {suggestion(key, _FILE_KEYS[:3])}", key)
@@ -136,16 +132,12 @@ def _file_parts(document: Document) -> dict[str, Document]:
             checked(models.Settings, {"format": parts["format"].data})
         if "scenarios" in parts and not isinstance(parts["scenarios"].data, list):
             raise BadInput("this should be a list. Start each scenario with '- '.", "scenarios")
-    except BadInput as error:
-        raise document.placed(error) from None
     return parts
 
 
 def _defaults(document: Document) -> Spec:
-    try:
+    with rewording(document.placed):
         spec: Spec = checked(models.AnyScenario, {} if document.data is None else document.data)
-    except BadInput as error:
-        raise document.placed(error) from None
     return spec
 
 

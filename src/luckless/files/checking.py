@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from luckless.errors import BadInput, quoted
+from luckless.errors import BadInput, inside, quoted
 from luckless.files import models, values
 from luckless.files.formats.encoding import FORMAT
 from luckless.files.merging import Spec, merged
@@ -25,10 +25,8 @@ def checked(model: Any, data: object) -> Any:
 
 
 def _check_format(value: object) -> None:
-    try:
+    with inside("format"):
         number = values.whole(value)
-    except BadInput as error:
-        raise error.inside("format") from None
     if number != FORMAT:
         fix = "Upgrade luckless." if number > FORMAT else f"Use {FORMAT}."
         raise BadInput(f"this file has format {number}, and this luckless reads format {FORMAT}. {fix}", "format")
@@ -68,8 +66,6 @@ def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
 def _kind(data: dict[Any, Any], defaults: Spec | None) -> str:
     for key, value in data.items():
         if isinstance(key, str) and key.strip().lower() == "kind" and value not in (None, ""):
-            try:
+            with inside("kind"):
                 return values.choice(value, list(models.KINDS))
-            except BadInput as error:
-                raise error.inside("kind") from None
     return str(defaults.get("kind", "battle")) if defaults else "battle"

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, quoted, suggestion
+from luckless.errors import BadInput, quoted, rewording, suggestion
 from luckless.files.armies import names
 from luckless.files.values import key_of, plain
 from luckless.rules.editions.edition import BUILT_IN, Edition, built_in, from_data
@@ -52,10 +52,8 @@ def _from_file(path: Path, stamp: object) -> Edition:
     from luckless.files.formats.detect import only_document
 
     document = only_document(path)
-    try:
+    with rewording(document.placed):
         return _own(checked(models.EditionFile, document.data), path.stem)
-    except BadInput as error:
-        raise document.placed(error) from None
 
 
 def _own(data: dict[str, Any], default_name: str) -> Edition:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from luckless.errors import BadInput, KeyPath, suggestion
+from luckless.errors import BadInput, KeyPath, inside, suggestion
 from luckless.files import values
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army
@@ -14,19 +14,8 @@ from luckless.rules.editions.edition import Edition
 
 _UNIT_COUNTS = {"survivors", "rebuilding", "lost", "carryover", "first_hits", "left"}
 _OPEN = {"house_rules", "trade_chances", "units_left"}  # mappings whose keys vary from result to result
-_SOMETIMES = {
-    "seed",
-    "hits",
-    "rolls",
-    "aa",
-    "waves",
-    "counter",
-    "sample",
-    "margin",
-    "by_luck",
-    "from_settings",
-    "unfinished",
-}
+_SOMETIMES = {"seed", "hits", "rolls", "aa", "from_settings", "unfinished"}
+_SOMETIMES |= {"waves", "counter", "sample", "margin", "by_luck"}  # of odds
 
 
 class Mismatch(NamedTuple):
@@ -38,10 +27,8 @@ class Mismatch(NamedTuple):
 def mismatches(
     expect: Mapping[str, Any], result: Mapping[str, Any], tolerance: float, edition: Edition
 ) -> list[Mismatch]:
-    try:
+    with inside("expect"):
         return list(_Comparison(tolerance, edition).differences(_tidied(expect), result, ()))
-    except BadInput as error:
-        raise error.inside("expect") from None
 
 
 class _Comparison(NamedTuple):
@@ -71,23 +58,17 @@ class _Comparison(NamedTuple):
             yield Mismatch(".".join(map(str, path)), expected, got)
 
     def counts(self, expected: dict[str, Any] | str, path: KeyPath) -> Mapping[str, Any]:
-        try:
+        with inside(*path):
             if isinstance(expected, str):
                 return read_army(self.edition, expected).units
             return {unit_named(self.edition, name).name: count for name, count in expected.items()}
-        except BadInput as error:
-            raise error.inside(*path) from None
 
     def agree(self, expected: Any, got: Any) -> bool:
         with suppress(BadInput):
             if isinstance(got, bool):
                 return values.truth(expected) == got
-            if isinstance(got, int | float):
-                return (
-                    expected is not True
-                    and expected is not False
-                    and (expected == got or abs(values.number(expected) - got) <= self.tolerance)
-                )
+            if isinstance(got, int | float) and not isinstance(expected, bool):
+                return expected == got or abs(values.number(expected) - got) <= self.tolerance
         if isinstance(got, str) and isinstance(expected, str | int):
             return values.key_of(str(expected)) == values.key_of(got)
         return expected is None and got is None

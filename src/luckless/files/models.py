@@ -1,4 +1,4 @@
-"""The shape of every file that users write. `luckless schema` and all checking come from these."""
+"""The fields.shape of every file that users write. `luckless schema` and all checking come from these."""
 
 from functools import partial
 from typing import Annotated, Any, get_type_hints
@@ -6,30 +6,16 @@ from typing import Annotated, Any, get_type_hints
 from pydantic import BeforeValidator, Field
 
 from luckless.errors import nearest, suggestion
-from luckless.files import values
+from luckless.files import fields, values
 from luckless.files.armies.forms import is_long_form
-from luckless.files.fields import (
-    Label,
-    Text,
-    Truth,
-    Wholes,
-    about,
-    by_shape,
-    choice,
-    listed,
-    named,
-    record,
-    shape,
-    switch,
-    whole,
-)
+from luckless.files.fields import Label, Text, Truth, Wholes, about, choice, listed, named, record, switch, whole
 from luckless.rules import house_rules
 from luckless.rules.counts import Counts
 from luckless.rules.editions import edition
 from luckless.rules.editions.edition import BUILT_IN, DEFAULT_EDITION
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
 from luckless.rules.house_rules import RULINGS
-from luckless.rules.keys import Key
+from luckless.rules.orders import Key
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 from luckless.rules.protocol import ROLES, Luck
 
@@ -40,8 +26,8 @@ _ARMY = {"<text>": Text, "<mapping>": named(Count)}
 def _side_field(key: Key) -> Any:
     kinds = {
         int | None: whole(key.least, key.most),
-        Counts: by_shape("'3 inf, 2 arm'", _ARMY),
-        tuple[str, ...]: by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)}),
+        Counts: fields.by_shape("'3 inf, 2 arm'", _ARMY),
+        tuple[str, ...]: fields.by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)}),
         bool: Truth,
         str: Text,
     }
@@ -49,19 +35,16 @@ def _side_field(key: Key) -> Any:
 
 
 def _stray_in_a_side(key: str) -> str | None:
-    return (
-        None
-        if nearest(key, SIDE_KEYS)
-        else f"Beside standing orders, units go under 'units'. {suggestion(key, SIDE_KEYS)}"
-    )
+    fix = f"Beside standing orders, units go under 'units'. {suggestion(key, SIDE_KEYS)}"
+    return None if nearest(key, SIDE_KEYS) else fix
 
 
 def _side_shape(value: object) -> str:
-    return "<side>" if isinstance(value, dict) and is_long_form(value) else shape(value)
+    return "<side>" if isinstance(value, dict) and is_long_form(value) else fields.shape(value)
 
 
 Side = record("Side", {name: _side_field(key) for name, key in SIDE_KEYS.items()}, _stray_in_a_side)
-AnySide = by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": Side}, _side_shape)
+AnySide = fields.by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": Side}, _side_shape)
 HouseRules = record("HouseRules", {rule: switch(kind) for rule, kind in get_type_hints(house_rules.HouseRules).items()})
 
 _UNIT = {
@@ -85,7 +68,7 @@ _SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_
 Unit, Switches = record("Unit", _UNIT), record("Switches", _SWITCHES)
 _TITLES = dict.fromkeys(("name", "title", "extends"), Label)
 EditionFile = record("EditionFile", {"format": whole(), **_TITLES, "switches": Switches, "units": named(Unit)})
-EditionKey = by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
+EditionKey = fields.by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
 
 _SETTINGS = {
     "format": whole(),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, inside
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, with_settings
 from luckless.files.sides import army_of, checked_name
@@ -37,24 +37,13 @@ def scenario_from(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] |
     subject = _BUILDERS[kind](spec, folder)
     dice = tuple(spec["dice"]) if "dice" in spec else None
     if dice is not None:
-        try:
+        with inside("dice"):
             check_faces(dice)
-        except BadInput as error:
-            raise error.inside("dice") from None
         if dice and isinstance(subject, Setup) and subject.luck == "none":
             raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
-    return Scenario(
-        checked_name(str(spec.get("name", ""))) or None,
-        kind,
-        subject,
-        spec.get("seed"),
-        dice,
-        tuple(spec.get("answers", ())),
-        spec.get("unfinished", False),
-        spec.get("expect"),
-        spec.get("tolerance", 1e-9),
-        from_settings,
-    )
+    name, answers = checked_name(str(spec.get("name", ""))) or None, tuple(spec.get("answers", ()))
+    as_they_are = {key: spec[key] for key in ("seed", "unfinished", "expect", "tolerance") if key in spec}
+    return Scenario(name, kind, subject, dice=dice, answers=answers, from_settings=from_settings, **as_they_are)
 
 
 def _needed(spec: Spec, key: str) -> Any:
@@ -82,14 +71,11 @@ def _battle(spec: Spec, folder: Path) -> Setup:
 
 
 def _raid(spec: Spec, folder: Path) -> Setup:
+    edition, bombers = edition_of(spec.get("edition", DEFAULT_EDITION), folder), _needed(spec, "bombers")
+    target = RaidTarget(*map(spec.get, RaidTarget._fields))
+    raider = Army(orders=Orders(repair=spec.get("repair", True)), cash=spec.get("cash"))
     return set_up_raid(
-        edition_of(spec.get("edition", DEFAULT_EDITION), folder),
-        _needed(spec, "bombers"),
-        spec.get("aa", True),
-        RaidTarget(*map(spec.get, RaidTarget._fields)),
-        Army(orders=Orders(repair=spec.get("repair", True)), cash=spec.get("cash")),
-        house_rules_of(spec),
-        spec.get("luck", "none"),
+        edition, bombers, spec.get("aa", True), target, raider, house_rules_of(spec), spec.get("luck", "none")
     )
 
 
@@ -97,18 +83,12 @@ def _card(spec: Spec, folder: Path) -> Attack:
     attack = _needed(spec, "attack")
     if attack not in CARD_ATTACKS:
         spec = {"units": 0, "target": 0, **spec}
-    return checked_attack(
-        Attack(
-            attack,
-            _needed(spec, "units"),
-            _needed(spec, "target"),
-            spec.get("moves", 0),
-            tuple(spec["placement"]) if "placement" in spec else None,
-            spec.get("stop_after"),
-            spec.get("ship"),
-            house_rules_of(spec),
-        )
-    )
+    keys: Spec = {key: spec[key] for key in ("moves", "stop_after", "ship") if key in spec}
+    keys |= {
+        "placement": tuple(spec["placement"]) if "placement" in spec else None,
+        "house_rules": house_rules_of(spec),
+    }
+    return checked_attack(Attack(attack, _needed(spec, "units"), _needed(spec, "target"), **keys))
 
 
 def _odds(spec: Spec, folder: Path) -> Campaign:

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from luckless.files import models
+from luckless.files.formats.encoding import FORMAT
 
 
 def json_schema() -> dict[str, Any]:
@@ -17,37 +18,17 @@ def json_schema() -> dict[str, Any]:
 
     # Where defaults may apply, any key may be left out.
     loose = {"anyOf": [part(get_args(model)[0].__name__) for model in models.KINDS.values()]}
-    defaults = {
-        "type": "object",
-        "properties": {"defaults": part("AnyScenario")},
-        "required": ["defaults"],
-        "additionalProperties": False,
-    }
-    listed = {"type": "array", "items": {"anyOf": [loose, defaults]}}
-    whole_file = {
-        "type": "object",
-        "properties": {
-            "defaults": part("AnyScenario"),
-            "scenarios": listed,
-            "anchors": {},
-            "format": {"const": 1},
-            "$schema": {},
-        },
-        "patternProperties": {"^x[-_]": {}},
-        "additionalProperties": False,
-    }
+    closed = {"type": "object", "additionalProperties": False}
+    defaults = {"defaults": part("AnyScenario")}
+    listed = {"type": "array", "items": {"anyOf": [loose, closed | {"properties": defaults, "required": ["defaults"]}]}}
+    file_keys = {**defaults, "scenarios": listed, "anchors": {}, "format": {"const": FORMAT}, "$schema": {}}
+    whole_file = closed | {"properties": file_keys, "patternProperties": {"^x[-_]": {}}}
+    others = [part("Side", "units"), part("EditionFile", "extends"), part("EditionFile", "switches")]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "luckless scenario file",
         "description": "A scenario, a list of them, a file with defaults, a roster or an edition.",
-        "anyOf": [
-            loose,
-            listed,
-            whole_file,
-            part("Side", "units"),
-            part("EditionFile", "extends"),
-            part("EditionFile", "switches"),
-        ],
+        "anyOf": [loose, listed, whole_file, *others],
         "$defs": parts,
     }
 

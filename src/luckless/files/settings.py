@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput
+from luckless.errors import rewording
 from luckless.files.editions import edition_of
 
 SETTINGS_FILE = "luckless.yaml"
@@ -18,10 +18,8 @@ def group_settings() -> dict[str, Any]:
     from luckless.files.formats.detect import only_document
 
     document = only_document(path, may_be_empty=True)
-    try:
+    with rewording(document.placed):
         settings: dict[str, Any] = checked(models.Settings, document.data)
         if "edition" in settings:
             settings["edition"] = edition_of(settings["edition"], path.parent)
-    except BadInput as error:
-        raise document.placed(error) from None
     return settings

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, quoted
+from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army, read_names
@@ -58,18 +58,14 @@ def _value(edition: Edition, key: str, typed: Any) -> Any:
 
 def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Counts:
     if isinstance(typed, str):
-        try:
+        with inside(key):
             return read_army(edition, typed).units
-        except BadInput as error:
-            raise error.inside(key) from None
     if typed.keys() <= edition.units.keys() and all(typed.values()):
         return typed
     counts: dict[str, int] = {}
     for word, count in typed.items():
-        try:
+        with inside(key, word):
             name = unit_named(edition, word).name
-        except BadInput as error:
-            raise error.inside(key, word) from None
         if name in counts:
             raise BadInput(f"{quoted(word)} names the {name} a second time. Keep one count.", key, word)
         counts[name] = count
@@ -77,10 +73,8 @@ def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Count
 
 
 def _order(edition: Edition, typed: str | list[str]) -> tuple[str, ...]:
-    try:
+    with inside("order_of_loss"):
         order = read_names(edition, typed) if isinstance(typed, str) else [unit_named(edition, n).name for n in typed]
-    except BadInput as error:
-        raise error.inside("order_of_loss") from None
     if len(set(order)) < len(order):
         twice = next(name for name in order if order.count(name) > 1)
         raise BadInput(f"{twice} is named twice. Name each type once.", "order_of_loss")
@@ -97,12 +91,10 @@ def _roster(edition: Edition, path: Path, role: str) -> Army:
     except BadInput as error:
         # A missing roster is a fault of the scenario that names it.
         raise (BadInput(f"{path}: {error.why}") if error.where == str(path) else error) from None
-    try:
+    with rewording(document.placed):
         if isinstance(document.data, dict) and {"attacker", "defender"} & document.data.keys():
             raise BadInput("this file holds a whole scenario, not one side. Give it as the only argument.")
         side = checked(models.AnySide, document.data)
         if is_file_name(long_form(side).get("units")):
             raise BadInput("a roster cannot name another roster. List its units.", "units")
         return army_of(edition, side, role, path.parent)
-    except BadInput as error:
-        raise document.placed(error) from None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import chain
 from typing import NamedTuple
 
-from luckless.errors import BadInput
+from luckless.errors import blaming
 from luckless.odds.solver import ERROR_BOUND, Ending, Seeds, solve
 from luckless.odds.summary import Odds, summarise
 from luckless.play.dice import Tape, new_seed
@@ -74,10 +74,8 @@ class _Run:
 
     def _check(self, attacker: Army, *path: str | int) -> None:
         """A bad army is refused even if its turn never comes."""
-        try:
+        with blaming(*path):
             set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
-        except BadInput as error:
-            raise BadInput(error.why, *path) from None
 
     def _sequel(self, first: Odds, endings: list[Ending]) -> tuple[list[Standing], Standing | None]:
         self.lost = [side.ipc_lost for side in first.sides]

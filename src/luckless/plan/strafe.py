@@ -3,7 +3,7 @@
 from itertools import product
 from typing import NamedTuple
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, blaming
 from luckless.plan.search import Interrupted, Point, Rank, size
 from luckless.plan.target import Rules, Target, tie_break
 from luckless.play.fight import Fight, fight, fight_session
@@ -81,10 +81,8 @@ def _with_counter(conceded: Aftermath, counter: Army | None) -> int:
     """The attacker must stay, and the defender strikes back if that pays."""
     if counter is None or not conceded.taken:
         return conceded.trade
-    try:
+    with blaming("counter"):
         battle = conceded.next_battle(counter)
-    except BadInput as error:
-        raise BadInput(error.why, "counter") from None
     return conceded.trade - max(0, fight(battle).result.trade)
 
 

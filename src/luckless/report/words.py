@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from luckless.report.page import Line, Page
+from luckless.rules import aftermath
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
@@ -11,15 +12,7 @@ from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
-OUTCOMES = {
-    "attacker_wins": "attacker wins",
-    "defender_wins": "defender wins",
-    "both_destroyed": "both destroyed",
-    "attacker_broke_off": "attacker broke off",
-    "defender_withdrew": "defender withdrew",
-    "defender_conceded": "defender conceded",
-    "standoff": "standoff",
-}
+OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
 
 
 def counted(count: int, thing: str, things: str = "") -> str:

@@ -12,15 +12,8 @@ from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.setup import Setup, set_up
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
-OUTCOMES = (
-    "attacker_wins",
-    "defender_wins",
-    "both_destroyed",
-    "attacker_broke_off",
-    "defender_withdrew",
-    "defender_conceded",
-    "standoff",
-)
+FOUGHT_OUT = ("attacker_wins", "defender_wins", "both_destroyed")
+OUTCOMES = (*FOUGHT_OUT, "attacker_broke_off", "defender_withdrew", "defender_conceded", "standoff")
 CLEARED = ("attacker_wins", "defender_conceded")
 Action = Literal["repair", "rebuild", "sacrifice"]
 
@@ -157,11 +150,10 @@ class Aftermath(NamedTuple):
         if not self.taken:
             return army._replace(units=added(army.units, fixtures))
         # Aircraft cannot land where they have just fought, and orders for an attack do not hold for a defence.
-        staying = {
-            name: count
-            for name, count in army.units.items()
-            if (units[name].defends_at_sea if setup.at_sea else units[name].kind == "ground")
+        stays = {
+            name for name, unit in units.items() if (unit.defends_at_sea if setup.at_sea else unit.kind == "ground")
         }
+        staying = {name: count for name, count in army.units.items() if name in stays}
         return Army(added(staying, fixtures), army.cargo, cash=army.cash, first_hits=army.first_hits)
 
     def next_battle(self, attacker: Army) -> Setup:

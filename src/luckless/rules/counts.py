@@ -1,4 +1,4 @@
-"""Units by name, and sums of them."""
+"""Sums of units by name, and rounding."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -17,3 +17,12 @@ def added(*armies: Counts) -> dict[str, int]:
 
 def without(counts: Counts, taken: Counts) -> dict[str, int]:
     return {name: left for name, count in counts.items() if (left := count - taken.get(name, 0)) > 0}
+
+
+def half_up(numerator: int, denominator: int) -> int:
+    """To the nearest whole number. Python's own `round` sends halves to the even one."""
+    return (2 * numerator + denominator) // (2 * denominator)
+
+
+def half_down(numerator: int, denominator: int) -> int:
+    return (2 * numerator + denominator - 1) // (2 * denominator)

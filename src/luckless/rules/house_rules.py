@@ -11,42 +11,23 @@ class Ruling(NamedTuple):
 
 
 class HouseRules(NamedTuple):
-    aa_reduction: Annotated[
-        Literal["sixth", "six"],
-        Ruling(
-            "how AA cuts supported aircraft",
-            ("battle", "odds"),
-            "supported aircraft lose a sixth of their attack, as a gun would shoot down",
-            "takes off 6, as the source says literally",
-        ),
-    ] = "sixth"
-    finish_off: Annotated[
-        bool,
-        Ruling(
-            "fight on against ineffective units",
-            ("battle", "odds"),
-            "a battle ends when a side has no effective unit, since 6n - 2 DP beat n defenders",
-            "fights on",
-        ),
-    ] = False
-    raid_counts: Annotated[
-        Literal["sent", "effective"],
-        Ruling(
-            "which bombers do damage",
-            ("raid",),
-            "every bomber counts, as 3 is the average after AA",
-            "counts only those still flying",
-        ),
-    ] = "sent"
-    hit: Annotated[
-        Literal["section", "one"],
-        Ruling(
-            "what a die destroys",
-            ("point_luck",),
-            "a die destroys all in its section, or stacking would always be best",
-            "destroys one",
-        ),
-    ] = "section"
+    aa_reduction: Annotated[Literal["sixth", "six"], Ruling(
+        "how AA cuts supported aircraft", ("battle", "odds"),
+        "supported aircraft lose a sixth of their attack, as a gun would shoot down",
+        "takes off 6, as the source says literally",
+    )] = "sixth"  # fmt: skip
+    finish_off: Annotated[bool, Ruling(
+        "fight on against ineffective units", ("battle", "odds"),
+        "a battle ends when a side has no effective unit, since 6n - 2 DP beat n defenders", "fights on",
+    )] = False  # fmt: skip
+    raid_counts: Annotated[Literal["sent", "effective"], Ruling(
+        "which bombers do damage", ("raid",), "every bomber counts, as 3 is the average after AA",
+        "counts only those still flying",
+    )] = "sent"  # fmt: skip
+    hit: Annotated[Literal["section", "one"], Ruling(
+        "what a die destroys", ("point_luck",),
+        "a die destroys all in its section, or stacking would always be best", "destroys one",
+    )] = "section"  # fmt: skip
 
     def flipped(self, rule: str) -> "HouseRules":
         """The same rules with the other setting of one."""

@@ -1,11 +1,46 @@
 """Standing orders: what a side does when nobody is asked. Each is declared here, and only here."""
 
-from typing import Annotated, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from luckless.rules.counts import NOTHING, Counts
-from luckless.rules.editions.edition import Unit
-from luckless.rules.keys import Key, keys_of
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+
+class Key(NamedTuple):
+    """A key of a side. Its flag, schema, menu entry, saved form and printed command follow from this."""
+
+    meaning: str  # for the schema and the help
+    said: str | Callable[[Any, Edition], str] = ""  # beside the army in a report; {} stands for the value
+    side: int | None = None  # if only one side has it
+    least: int = 0
+    most: int | None = None
+    help: str = ""  # where the meaning would not do for a flag
+    menu: str = ""  # its label, if the menu offers it
+    needs: Callable[[Unit], bool] | None = None  # it matters only to a side that has such a unit
+    breaks_off: bool = False
+    counts_rounds: bool = False
+    kind: Any = None  # this and the default are taken from the field
+    default: Any = None
+
+    @property
+    def description(self) -> str:
+        return self.meaning if self.side is None else f"{ROLES[self.side].title()}: {self.meaning}"
+
+    def matters_to(self, units: Iterable[Unit]) -> bool:
+        return self.needs is None or any(map(self.needs, units))
+
+
+def keys_of(record: Any) -> dict[str, Key]:
+    """The keys declared on a record's fields, and on those of a record within it."""
+    keys = {}
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        if declared := get_args(hint):
+            keys[name] = declared[1]._replace(kind=declared[0], default=record._field_defaults[name])
+        else:
+            keys |= keys_of(hint)
+    return keys
 
 
 def _ground(unit: Unit) -> bool:
@@ -20,97 +55,47 @@ class Own(NamedTuple):
 
 
 class Orders(NamedTuple):
-    order_of_loss: Annotated[
-        tuple[str, ...],
-        Key(
-            "Unit types to lose first; the rest follow cheapest first.",
-            "loses {} first",
-            help="Types to lose first, as in 'ftr, inf'.",
-            menu="lose first",
-        ),
-    ] = ()
-    keep_land: Annotated[
-        bool,
-        Key(
-            "lose the last ground unit last.",
-            "keeps a ground unit to the last",
-            ATTACKER,
-            menu="keep a ground unit",
-            needs=_ground,
-        ),
-    ] = False
-    break_off_after: Annotated[
-        int | None,
-        Key(
-            "break off after this round.",
-            "breaks off after round {}",
-            ATTACKER,
-            least=1,
-            menu="break off after round",
-            breaks_off=True,
-            counts_rounds=True,
-        ),
-    ] = None
-    break_off_at: Annotated[
-        int | None,
-        Key(
-            "break off with this many units or fewer.",
-            lambda units, _: f"breaks off at {units:,} {'unit' if units == 1 else 'units'} left",
-            ATTACKER,
-            least=1,
-            menu="break off at units left",
-            breaks_off=True,
-        ),
-    ] = None
-    save_air: Annotated[
-        bool,
-        Key(
-            "break off once the ground units are gone.",
-            "breaks off once its ground units are gone",
-            ATTACKER,
-            menu="save the aircraft",
-            needs=_ground,
-            breaks_off=True,
-        ),
-    ] = False
-    save_transports: Annotated[
-        bool,
-        Key(
-            "break off once only transports are left.",
-            "breaks off once only transports are left",
-            ATTACKER,
-            menu="save the transports",
-            needs=lambda unit: unit.transport,
-            breaks_off=True,
-        ),
-    ] = False
+    order_of_loss: Annotated[tuple[str, ...], Key(
+        "Unit types to lose first; the rest follow cheapest first.", "loses {} first",
+        help="Types to lose first, as in 'ftr, inf'.", menu="lose first",
+    )] = ()  # fmt: skip
+    keep_land: Annotated[bool, Key(
+        "lose the last ground unit last.", "keeps a ground unit to the last", ATTACKER, menu="keep a ground unit",
+        needs=_ground,
+    )] = False  # fmt: skip
+    break_off_after: Annotated[int | None, Key(
+        "break off after this round.", "breaks off after round {}", ATTACKER, least=1, menu="break off after round",
+        breaks_off=True, counts_rounds=True,
+    )] = None  # fmt: skip
+    break_off_at: Annotated[int | None, Key(
+        "break off with this many units or fewer.",
+        lambda units, _: f"breaks off at {units:,} {'unit' if units == 1 else 'units'} left", ATTACKER, least=1,
+        menu="break off at units left", breaks_off=True,
+    )] = None  # fmt: skip
+    save_air: Annotated[bool, Key(
+        "break off once the ground units are gone.", "breaks off once its ground units are gone", ATTACKER,
+        menu="save the aircraft", needs=_ground, breaks_off=True,
+    )] = False  # fmt: skip
+    save_transports: Annotated[bool, Key(
+        "break off once only transports are left.", "breaks off once only transports are left", ATTACKER,
+        menu="save the transports", needs=lambda unit: unit.transport, breaks_off=True,
+    )] = False  # fmt: skip
     amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="is a landing", needs=_ground)] = False
     overland: Annotated[Counts, Key("those of the units that walk in beside a landing.", "{} overland", ATTACKER)] = (
         NOTHING
     )
-    withdraw_subs_after: Annotated[
-        int | None,
-        Key(
-            "Submarines leave after this round.",
-            lambda rounds, _: f"submarines leave {f'after round {rounds}' if rounds else 'as soon as they may'}",
-            menu="subs leave after round",
-            needs=lambda unit: unit.submarine,
-            counts_rounds=True,
-        ),
-    ] = None
-    concede: Annotated[
-        bool,
-        Key("the answer to a break-off.", "concedes if the attacker breaks off", DEFENDER, menu="concede a break-off"),
-    ] = False
-    repair: Annotated[
-        bool,
-        Key(
-            "False sacrifices damaged units.",
-            "sacrifices damaged units",
-            help="Pay for damaged units (the default), or sacrifice them.",
-            menu="pay for repairs",
-        ),
-    ] = True
+    withdraw_subs_after: Annotated[int | None, Key(
+        "Submarines leave after this round.",
+        lambda rounds, _: f"submarines leave {f'after round {rounds}' if rounds else 'as soon as they may'}",
+        menu="subs leave after round", needs=lambda unit: unit.submarine, counts_rounds=True,
+    )] = None  # fmt: skip
+    concede: Annotated[bool, Key(
+        "the answer to a break-off.", "concedes if the attacker breaks off", DEFENDER, menu="concede a break-off",
+    )] = False  # fmt: skip
+    repair: Annotated[bool, Key(
+        "False sacrifices damaged units.", "sacrifices damaged units",
+        help="Pay for damaged units (the default), or sacrifice them.", menu="pay for repairs",
+    )] = True  # fmt: skip
 
     @property
     def may_break_off(self) -> bool:

@@ -2,36 +2,16 @@
 
 from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
-from luckless.cli.commands.fighting import (
-    ANSWERS,
-    ROLLS,
-    LedgerPath,
-    Overwrite,
-    Play,
-    Powers,
-    Save,
-    ledger_fight_for,
-    run_fight,
-)
+from luckless.cli.commands.fighting import ANSWERS, PLAYING, ROLLS, Fighting
 from luckless.cli.flags import with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Request
 from luckless.files.merging import Spec
 
 
-@with_flags(flags.EXPLAIN, *ROLLS, *flags.house_rules("battle"), *flags.SIDES, ANSWERS, *flags.CHECKS, *flags.OUTPUT)
-def battle(
-    spec: Spec,
-    output: Output,
-    attacker: Attacker = None,
-    defender: Defender = None,
-    more: More = None,
-    play: Play = False,
-    save: Save = None,
-    force: Overwrite = False,
-    game: LedgerPath = None,
-    powers: Powers = None,
-) -> None:
+@with_flags(
+    *PLAYING, flags.EXPLAIN, *ROLLS, *flags.house_rules("battle"), *flags.SIDES, ANSWERS, *flags.CHECKS, *flags.OUTPUT
+)
+def battle(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """Resolve one battle, round by round.
 
     \b
@@ -41,6 +21,6 @@ def battle(
       luckless battle "6 inf, 2 art" "5 inf" --edition 1942 --luck low
       luckless battle "3 inf, 2 arm" "4 inf" --game war.yaml --powers germany,ussr
     """
-    request = Request("battle", spec)
-    ledger = ledger_fight_for(request, game, powers)
-    run_fight(read_armies(request, attacker, defender, more), output, play, save, force, ledger)
+    fighting = Fighting("battle", spec)
+    read_armies(fighting.request, attacker, defender, more)
+    fighting.run(output)

@@ -68,8 +68,8 @@ def show(spec: Spec, output: Output, file: File) -> None:
 
 @game.command()
 @with_flags(
-    Flag(("add",), "--add", "Income, or a payment if negative.", "IPC", whole_between(-(10**9))),
-    Flag(("set",), "--set", "The new amount.", "IPC", whole_between(0)),
+    Flag("add", "Income, or a payment if negative.", "IPC", whole_between(-(10**9))),
+    Flag("set", "The new amount.", "IPC", whole_between(0)),
     flags.JSON,
 )
 def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
@@ -88,10 +88,7 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
 
 
 @game.command()
-@with_flags(
-    Flag(("limit",), "--limit", "How many units may be placed. No limit if left out.", "N", whole_between(0)),
-    flags.JSON,
-)
+@with_flags(Flag("limit", "How many units may be placed. No limit if left out.", "N", whole_between(0)), flags.JSON)
 def build(
     spec: Spec,
     output: Output,

@@ -14,11 +14,9 @@ from luckless.resolving import resolved
 @with_flags(
     flags.EDITION,
     flags.LUCK._replace(help="One kind of luck, instead of all three."),
-    Flag(("then",), "--then", "A further attack on what is left. Repeatable.", "ARMY", repeats=True),
-    Flag(("counter",), "--counter", "An attack on the units that took the territory.", "ARMY"),
-    Flag(
-        ("sample",), "--sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000)
-    ),
+    Flag("then", "A further attack on what is left. Repeatable.", "ARMY", repeats=True),
+    Flag("counter", "An attack on the units that took the territory.", "ARMY"),
+    Flag("sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000)),
     flags.SEED,
     *flags.house_rules("battle"),
     *flags.SIDES,

@@ -1,7 +1,8 @@
 """luckless plan attack / defence / split / strafe / losses."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 import typer
 
@@ -29,23 +30,15 @@ plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich
 
 Pool = Annotated[str, typer.Option("--from", metavar="POOL", help="The units that could be sent.")]
 Against = Annotated[str, typer.Option("--against", metavar="ARMY", help="The enemy.")]
-_SHARED = (
-    flags.EDITION,
-    flags.LUCK._replace(help="Plans are luckless, so only none."),
-    *flags.house_rules("battle"),
-    *flags.SIDES,
-    flags.JSON,
-    flags.MARKDOWN,
-    flags.GET,
-    flags.EXPLAIN,
-)
+_LUCK = flags.LUCK._replace(help="Plans are luckless, so only none.")
+_OUTPUT = (flags.JSON, flags.MARKDOWN, flags.GET, flags.EXPLAIN)
+_SHARED = (flags.EDITION, _LUCK, *flags.house_rules("battle"), *flags.SIDES, *_OUTPUT)
 
 
 def _search(planning: Planning, output: Output, search: Callable[[Progress], Plan]) -> None:
     def show(found: Plan) -> None:
-        write(
-            output.drawn(planning.page(found, output.explain)) if output.is_page else output.data(planning.data(found))
-        )
+        page = output.is_page and planning.page(found, output.explain)
+        write(output.drawn(page) if page else output.data(planning.data(found)))
 
     if not fights_in(planning.search(search, show)):
         raise typer.Exit(1)
@@ -53,8 +46,8 @@ def _search(planning: Planning, output: Output, search: Callable[[Progress], Pla
 
 @plan.command()
 @with_flags(
-    one_of(("least",), "What to keep lowest: the cost committed (the default) or the IPC lost.", ("cost", "loss")),
-    Flag(("hold",), "--hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
+    one_of("least", "What to keep lowest: the cost committed (the default) or the IPC lost.", ("cost", "loss")),
+    Flag("hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
     *_SHARED,
 )
 def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
@@ -66,10 +59,8 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
     """
     planning = Planning(Request("battle", spec))
     armies = planning.pool(pool), planning.army(against, "defender", "--against")
-    least: Any = spec.get("least", "cost")
-    _search(
-        planning, output, lambda progress: plan_attack(planning.rules, *armies, least, spec.get("hold", 0), progress)
-    )
+    least, hold = spec.get("least", "cost"), spec.get("hold", 0)
+    _search(planning, output, partial(plan_attack, planning.rules, *armies, least, hold))
 
 
 @plan.command()
@@ -92,7 +83,7 @@ def defence(
     planning = Planning(Request("battle", spec))
     attacker, held = (planning.army(against, "attacker", "--against"), planning.army(have, "defender", "--have"))
     offered = None if pool is None else planning.pool(pool, "defender")
-    _search(planning, output, lambda progress: plan_defence(planning.rules, attacker, held, offered, progress))
+    _search(planning, output, partial(plan_defence, planning.rules, attacker, held, offered))
 
 
 plan.command("defense", hidden=True)(defence)
@@ -116,7 +107,7 @@ def split(
     planning = Planning(Request("battle", spec))
     shared = planning.pool(pool)
     targets = [planning.army(text, "defender", "--against") for text in against]
-    _search(planning, output, lambda progress: plan_split(planning.rules, shared, targets, progress))
+    _search(planning, output, partial(plan_split, planning.rules, shared, targets))
 
 
 @plan.command()
@@ -142,11 +133,11 @@ def strafe(
     planning = Planning(Request("battle", spec))
     armies = planning.pool(pool), planning.army(against, "defender", "--against")
     reply = None if counter is None else planning.army(counter, "attacker", "--counter", with_orders=False)
-    _search(planning, output, lambda progress: plan_strafe(planning.rules, *armies, reply, progress))
+    _search(planning, output, partial(plan_strafe, planning.rules, *armies, reply))
 
 
 @plan.command()
-@with_flags(one_of(("side",), "Whose order of loss: the attacker's by default.", ROLES), *_SHARED)
+@with_flags(one_of("side", "Whose order of loss: the attacker's by default.", ROLES), *_SHARED)
 def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """The order of loss that does best for a side.
 
@@ -158,4 +149,4 @@ def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defe
     planning = Planning(request)
     setup = request.scenario().subject
     assert isinstance(setup, Setup)
-    _search(planning, output, lambda progress: plan_losses(setup, ROLES.index(spec.get("side", "attacker")), progress))
+    _search(planning, output, partial(plan_losses, setup, ROLES.index(spec.get("side", "attacker"))))

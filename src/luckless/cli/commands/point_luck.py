@@ -19,13 +19,13 @@ _ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
 
 
 @with_flags(
-    one_of(("attack",), f"One of {', '.join(_ATTACKS)}.", _ATTACKS, "KIND"),
-    Flag(("units",), "--units", "The battleship's battle units, or the squadrons.", "N", UNIT_COUNT),
-    Flag(("moves",), "--moves", "The battleship's moves this turn.", "N", whole_between(0, MOST_UNITS)),
-    Flag(("target",), "--target", "The defender's battle units.", "N", UNIT_COUNT),
-    Flag(("ship",), "--ship", "Whether the target is a ship, for victory points."),
-    Flag(("placement",), "--placement", "Units in each section, as in 1,1,1.", "LIST", values.wholes),
-    Flag(("stop_after",), "--stop-after", "Stop after this many attacks.", "N", whole_between(0, MOST_UNITS)),
+    one_of("attack", f"One of {', '.join(_ATTACKS)}.", _ATTACKS, "KIND"),
+    Flag("units", "The battleship's battle units, or the squadrons.", "N", UNIT_COUNT),
+    Flag("moves", "The battleship's moves this turn.", "N", whole_between(0, MOST_UNITS)),
+    Flag("target", "The defender's battle units.", "N", UNIT_COUNT),
+    Flag("ship", "Whether the target is a ship, for victory points."),
+    Flag("placement", "Units in each section, as in 1,1,1.", "LIST", values.wholes),
+    Flag("stop_after", "Stop after this many attacks.", "N", whole_between(0, MOST_UNITS)),
     flags.DICE,
     flags.SEED,
     *flags.house_rules("point_luck"),

@@ -5,22 +5,12 @@ from typing import Annotated
 import typer
 
 from luckless.cli import flags
-from luckless.cli.commands.fighting import (
-    ANSWERS,
-    ROLLS,
-    LedgerPath,
-    Overwrite,
-    Play,
-    Powers,
-    Save,
-    ledger_fight_for,
-    run_fight,
-)
+from luckless.cli.commands.fighting import ANSWERS, PLAYING, ROLLS, Fighting
 from luckless.cli.console import on_terminal
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.output import Output
 from luckless.cli.request import Request
-from luckless.errors import BadInput
+from luckless.errors import BadInput, inside
 from luckless.files.armies.forms import is_file_name
 from luckless.files.armies.shorthand import read_army
 from luckless.files.merging import Spec
@@ -28,12 +18,13 @@ from luckless.files.values import whole_between
 
 
 @with_flags(
-    Flag(("aa",), "--aa", "Whether a gun fires (it does by default)."),
-    Flag(("treasury",), "--treasury", "The victim's cash.", "IPC", whole_between(0)),
-    Flag(("territory_value",), "--territory-value", "Limits the damage, in later editions.", "IPC", whole_between(0)),
-    Flag(("max_damage",), "--max-damage", "The most that the target can still take.", "IPC", whole_between(0)),
-    Flag(("repair",), "--repair", "Pay for a damaged bomber (the default), or sacrifice it."),
-    Flag(("cash",), "--cash", "The raider's treasury.", "IPC", whole_between(0)),
+    *PLAYING,
+    Flag("aa", "Whether a gun fires (it does by default)."),
+    Flag("treasury", "The victim's cash.", "IPC", whole_between(0)),
+    Flag("territory_value", "Limits the damage, in later editions.", "IPC", whole_between(0)),
+    Flag("max_damage", "The most that the target can still take.", "IPC", whole_between(0)),
+    Flag("repair", "Pay for a damaged bomber (the default), or sacrifice it."),
+    Flag("cash", "The raider's treasury.", "IPC", whole_between(0)),
     *flags.house_rules("raid"),
     *ROLLS,
     ANSWERS,
@@ -45,11 +36,6 @@ def raid(
     spec: Spec,
     output: Output,
     bombers: Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, or a saved raid.")] = None,
-    play: Play = False,
-    save: Save = None,
-    force: Overwrite = False,
-    game: LedgerPath = None,
-    powers: Powers = None,
 ) -> None:
     """Resolve a strategic bombing raid.
 
@@ -58,26 +44,24 @@ def raid(
       luckless raid 4 --treasury 30
       luckless raid 3 --no-aa --luck dice --seed 7
     """
-    request = Request("raid", spec)
-    ledger = ledger_fight_for(request, game, powers)
+    fighting = Fighting("raid", spec)
+    request = fighting.request
     if bombers is None and not on_terminal():
-        raise BadInput("the argument BOMBERS is missing. Give their as in: luckless raid 4")
+        raise BadInput("the argument BOMBERS is missing. Give their number, as in: luckless raid 4")
     if bombers is None:
         from luckless.cli.interactive.prompts import ask_value
 
         request.spec["bombers"] = ask_value("Bombers:", flags.UNIT_COUNT)
     elif not (is_file_name(bombers) and request.read_file(bombers)):
         request.spec["bombers"] = _bombers(request, bombers)
-    run_fight(request, output, play, save, force, ledger)
+    fighting.run(output)
 
 
 def _bombers(request: Request, text: str) -> int:
-    try:
+    with inside("bombers"):
         if not any(char.isalpha() for char in text):
             return flags.UNIT_COUNT(text)
         units = read_army(request.edition, text).units
         if len(units) != 1 or not request.edition.units[next(iter(units))].raids:
-            raise BadInput("only bombers raid. Give their as in: luckless raid 4")
-    except BadInput as error:
-        raise error.inside("bombers") from None
+            raise BadInput("only bombers raid. Give their number, as in: luckless raid 4")
     return sum(units.values())

@@ -29,9 +29,7 @@ if TYPE_CHECKING:
     *flags.OUTPUT,
     flags.EXPLAIN,
     one_of(
-        ("input_format",),
-        "How to read the input, if its name and content do not say.",
-        ("yaml", "json", "jsonl", "csv"),
+        "input_format", "How to read the input, if its name and content do not say.", ("yaml", "json", "jsonl", "csv")
     ),
     flags.EDITION,
     flags.LUCK,
@@ -104,11 +102,8 @@ class _Batch:
         except BadInput as error:
             placed = entry.document.placed(error)
             data = {"name": entry.name, "error": str(placed)}
-            return (
-                self._row(data) if self.summary else "" if self.output.is_page else self.output.data(data),
-                data,
-                placed,
-            )
+            text = self._row(data) if self.summary else "" if self.output.is_page else self.output.data(data)
+            return text, data, placed
         return (f"\n{text}" if self.in_full and self.output.is_page and self.count > 1 else text, done.data, None)
 
     def _print(self, entry: "Entry", text: str, data: dict[str, Any], error: BadInput | None, flush: bool) -> None:

@@ -132,12 +132,12 @@ class Guide:
 
 
 def play_to_the_end(
-    scenario: Scenario, output: Output, save: Path | None, ledger: "LedgerFight | None"
+    scenario: Scenario, output: Output, save: Path | None, entry: "LedgerFight | None"
 ) -> tuple[Resolved, str]:
-    guide = Guide(ledger.funded(scenario) if ledger else scenario, save)
+    guide = Guide(entry.funded(scenario) if entry else scenario, save)
     fight = guide.play()
-    if ledger:
-        fight = ledger.enter(guide.scenario, fight, guide.session.tape)
+    if entry:
+        fight = entry.enter(guide.scenario, fight, guide.session.tape)
     done = described(guide.scenario, fight)
     if output.form == "text" and sys.stdout.isatty():
         return done, output.drawn([GAP, *board(fight)])  # the rounds are on the screen already

@@ -105,13 +105,7 @@ class CardGuide:
                 raise BadInput(f"press Enter, or type {'a die from 1 to 6, ' if may_type else ''}s or u.")
             return text
 
-        enter = (
-            "Enter takes the automatic hit"
-            if automatic
-            else "Enter rolls, or type a real die"
-            if is_fresh
-            else "Enter rolls"
-        )
+        enter = "Enter takes the automatic hit" if automatic else f"Enter rolls{', or type a real die' * is_fresh}"
         message = f"Attacker, {state.used + 1} of {self.attack.attacks}:"
         answer = ask_value(message, read, hint=f"{enter}; s stops, u undoes:")
         if answer.isdecimal():

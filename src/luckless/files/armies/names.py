@@ -24,15 +24,8 @@ _AMBIGUOUS = {
     "aircraft": ("fighter", "bomber", "tactical_bomber"),
     "ship": ("transport", "submarine", "destroyer", "cruiser", "carrier", "battleship"),
 }
-_TECHNOLOGY = {
-    "heavy": "bomber",
-    "hvy": "bomber",
-    "hb": "bomber",
-    "jet": "fighter",
-    "super": "submarine",
-    "long range": "fighter",
-    "rocket": "aa_gun",
-}
+_TECHNOLOGY = {"jet": "fighter", "long range": "fighter", "super": "submarine", "rocket": "aa_gun"}
+_TECHNOLOGY |= dict.fromkeys(("heavy", "hvy", "hb"), "bomber")
 
 
 def words_of(name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from luckless.errors import BadInput, quoted
+from luckless.errors import BadInput, blaming, quoted
 from luckless.files.armies import names
 from luckless.files.armies.labels import POWER, side_named, unlabelled
 from luckless.files.values import plain
@@ -61,11 +61,11 @@ def read_army(edition: Edition, text: str) -> Typed:
         raise BadInput("the army is empty. List its units, as in '3 inf, 2 arm', or write none.")
     units: list[Counts] = []
     cargo: list[Counts] = []
-    for outside, inside in _bracketed(tokens):
+    for outside, within in _bracketed(tokens):
         units.append(_list(outside))
-        if inside is not None:
+        if within is not None:
             holder = next((token.unit for token in reversed(outside) if token.unit), None)
-            held = _list(inside)
+            held = _list(within)
             if holder and holder.transport:
                 cargo.append(held)
             elif holder and holder.deck and all(edition.units[name].needs_deck for name in held):
@@ -74,10 +74,8 @@ def read_army(edition: Edition, text: str) -> Typed:
                 raise BadInput("brackets hold the cargo of the transports just before them, as in '1 trn (2 inf)'.")
     army = Typed(added(*units), added(*cargo))
     if army.cargo:
-        try:
+        with blaming():
             pack(edition, army.cargo, sum(n for name, n in army.units.items() if edition.units[name].transport))
-        except BadInput as error:
-            raise BadInput(error.why) from None
     return army
 
 

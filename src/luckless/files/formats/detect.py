@@ -11,15 +11,8 @@ from luckless.files.document import Document
 from luckless.files.formats import json
 from luckless.files.formats.encoding import MOST_BYTES, opened, rest_of, too_deep
 
-FORMATS = {
-    ".yaml": "yaml",
-    ".yml": "yaml",
-    ".json": "json",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".csv": "csv",
-    ".tsv": "csv",
-}
+_ENDINGS = {"yaml": (".yaml", ".yml"), "json": (".json",), "jsonl": (".jsonl", ".ndjson"), "csv": (".csv", ".tsv")}
+FORMATS = {ending: form for form, endings in _ENDINGS.items() for ending in endings}
 
 
 def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]:

@@ -95,9 +95,6 @@ def opened(path: Path) -> Iterator[TextIO]:
 
 def cannot(verb: str, path: Path, error: Exception) -> BadInput:
     why = (getattr(error, "strerror", None) or str(error)).lower()
-    fix = (
-        "Check the path."
-        if isinstance(error, FileNotFoundError | ValueError)
-        else "Check the path, its rights and the disk."
-    )
+    is_the_path = isinstance(error, FileNotFoundError | ValueError)
+    fix = "Check the path." if is_the_path else "Check the path, its rights and the disk."
     return BadInput(f"cannot {verb} this file: {why}. {fix}", where=str(path))

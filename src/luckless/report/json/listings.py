@@ -15,14 +15,8 @@ def ledger_data(edition: Edition, powers: Mapping[str, Power], entries: Sequence
 
 def units_data(edition: Edition, names: Mapping[str, list[str]]) -> dict[str, Any]:
     units = {
-        name: {
-            "kind": u.kind,
-            "cost": u.cost,
-            "attack": u.attack,
-            "defence": u.defence,
-            "hits": u.hits,
-            "names": names[name],
-        }
-        for name, u in edition.units.items()
+        name: {key: getattr(unit, key) for key in ("kind", "cost", "attack", "defence", "hits")}
+        | {"names": names[name]}
+        for name, unit in edition.units.items()
     }
     return head("units") | {"edition": edition.name, "units": units}

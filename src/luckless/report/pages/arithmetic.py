@@ -5,17 +5,8 @@ from collections.abc import Iterable
 
 from luckless.report.page import Line, Page
 from luckless.report.words import counted
-from luckless.rules.battle.events import (
-    AaSetAside,
-    Barred,
-    Bombed,
-    BrokeOff,
-    DamageTaken,
-    Event,
-    Left,
-    RoundBegan,
-    Shot,
-)
+from luckless.rules.battle import events
+from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Shot
 from luckless.rules.battle.fire import Volley, air_power
 from luckless.rules.battle.luck import dice_for
 from luckless.rules.editions.edition import Unit
@@ -109,21 +100,21 @@ def damage_taken(setup: Setup, event: DamageTaken) -> str:
 
 
 def told(setup: Setup, event: Event) -> Line | None:
-    if isinstance(event, RoundBegan):
+    if isinstance(event, events.RoundBegan):
         return Line(f"Round {event.number}", "bold")
     if isinstance(event, DamageTaken):
         if event.shot.volley.pool == "aa":
             return Line(damage_taken(setup, event) + ".")
         return Line(damage_taken(setup, event), lead=f"  {ROLES[event.shot.volley.role].title()}  ")
-    if isinstance(event, AaSetAside):
+    if isinstance(event, events.AaSetAside):
         cut = "by 6" if setup.house_rules.aa_reduction == "six" else "by a sixth"
         if cut != "by 6" and event.dp != event.aircraft:
             cut = f"by {event.dp}/{HIT * event.aircraft}"
         return Line(f"AA fire: {event.dp} DP are set aside, and cut the aircraft's attack {cut}.")
-    if isinstance(event, Left):
+    if isinstance(event, events.Left):
         units = setup.edition.spell(setup.lineups[event.role].counts(event.health))
         return Line(_LEFT[event.how].format(side=ROLES[event.role], units=units))
-    if isinstance(event, BrokeOff):
+    if isinstance(event, events.BrokeOff):
         return Line(f"The attacker breaks off after round {event.after_round}.")
     if isinstance(event, Barred):
         return Line(f"The {ROLES[event.role]} has no choice: {event.why}.")
@@ -141,11 +132,11 @@ def _bombed(event: Bombed) -> str:
     return f"Bombs: {text}{f', limited to {event.damage}' if event.damage < total else ''}."
 
 
-def narrated(setup: Setup, events: Iterable[Event], said: set[Barred] | None = None) -> Page:
+def narrated(setup: Setup, happened: Iterable[Event], said: set[Barred] | None = None) -> Page:
     """A barred choice is mentioned once; `said` remembers that from one call to the next."""
     said = set() if said is None else said
     page: Page = []
-    for event in events:
+    for event in happened:
         if isinstance(event, Barred):
             if event in said:
                 continue

@@ -78,11 +78,8 @@ def _table(setup: Setup, rounds: list[list[Event]], most: int) -> Grid:
 
 def _row(setup: Setup, events: list[Event], role: int) -> list[str]:
     began, ended = (event for event in events if isinstance(event, RoundBegan | RoundEnded))
-    shots = [
-        e.shot
-        for e in events
-        if isinstance(e, DamageTaken) and e.shot.volley.role == role and e.shot.volley.pool != "aa"
-    ]
+    taken = (event.shot for event in events if isinstance(event, DamageTaken))
+    shots = [shot for shot in taken if shot.volley.role == role and shot.volley.pool != "aa"]
     lineup, dp = setup.lineups[role], sum(shot.dp for shot in shots)
     lost = listed(setup.edition, lineup.lost_between(began.health[role], ended.health[role]), "-")
     row = ["" if role else str(began.number), ROLES[role].title()]

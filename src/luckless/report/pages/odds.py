@@ -6,11 +6,11 @@ from itertools import pairwise
 from luckless.odds.campaign import Forecast, Standing
 from luckless.report.page import BAR, GAP, Grid, Line, Page
 from luckless.report.words import LUCK, OUTCOMES, army_line, capital, heading, percent, seed_line
+from luckless.rules.aftermath import FOUGHT_OUT
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Campaign, Scenario
 
 _BANDS = 5  # of the chart, for each side, beside "none"
-_ALWAYS_SHOWN = ("attacker_wins", "defender_wins", "both_destroyed")
 
 
 def _is_exact(forecast: Forecast) -> bool:
@@ -60,16 +60,12 @@ def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
     rows = [
         row(capital(label), chance_of(outcome))
         for outcome, label in OUTCOMES.items()
-        if outcome in _ALWAYS_SHOWN or any(forecast.first.outcomes[outcome] for forecast in forecasts)
+        if outcome in FOUGHT_OUT or any(forecast.first.outcomes[outcome] for forecast in forecasts)
     ]
     if not setup.at_sea:
-        possible = bool(setup.lineups[ATTACKER].ground)
-        rows.append(
-            row(
-                "Territory captured",
-                lambda f: percent(f.first.captured, f.first.not_captured, _is_exact(f) or not possible),
-            )
-        )
+        never = not setup.lineups[ATTACKER].ground
+        chances = (percent(f.first.captured, f.first.not_captured, _is_exact(f) or never) for f in forecasts)
+        rows.append(["Territory captured", *chances])
     rows += [row(f"Mean IPC lost, {name}", lost_by(role)) for role, name in enumerate(ROLES)]
     rows.append(row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+.1f}"))
     rows.append(

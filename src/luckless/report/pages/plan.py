@@ -55,11 +55,8 @@ def _follows_orders(role: str) -> str:
 
 def _attack(plan: AttackPlan, edition: Edition) -> Page:
     best, goal = plan.best, _goal(plan.fight.result.setup.at_sea, plan.hold)
-    aim = (
-        "the least cost committed, then the least loss"
-        if plan.least == "cost"
-        else "the least loss, then the least cost"
-    )
+    first, then = ("cost committed", "loss") if plan.least == "cost" else ("loss", "cost")
+    aim = f"the least {first}, then the least {then}"
     page: Page = [
         _says("Send", f"{edition.spell(best.force)}: costs {best.cost} IPC, loses {best.loss}", "bold"),
         _says("At home", listed(edition, plan.home)),
@@ -143,24 +140,13 @@ def _losses(plan: LossesPlan, edition: Edition) -> Page:
     order = ", then ".join(edition.units[name].plural for name in plan.order) or "in the default order"
     order += ", but keep a ground unit to the last" if plan.keep_land else ""
     result, default = plan.fight.result, plan.default
-    gain = (
-        f"{plan.gain:+} IPC in the trade over the default order"
-        if plan.order or plan.keep_land
-        else "no order does better"
-    )
+    is_default = not plan.order and not plan.keep_land
+    gain = "no order does better" if is_default else f"{plan.gain:+} IPC in the trade over the default order"
     if in_brief(result) != in_brief(default):
         gain = f"'{in_brief(result)}' instead of '{in_brief(default)}'; {gain}"
     best = f"for the {side}, of every order of its unit types: the capture first, then the win, then the IPC trade"
     return [_says("Lose", order, "bold"), _says("Gain", gain), *_meaning(plan, best, _follows_orders(other))]
 
 
-_DESCRIBE: dict[type, Any] = {
-    AttackPlan: _attack,
-    NoAttack: _no_attack,
-    DefencePlan: _defence,
-    NoDefence: _no_defence,
-    SplitPlan: _split,
-    StrafePlan: _strafe,
-    NoStrafe: _no_strafe,
-    LossesPlan: _losses,
-}
+_DESCRIBE: dict[type, Any] = {AttackPlan: _attack, DefencePlan: _defence, SplitPlan: _split, StrafePlan: _strafe}
+_DESCRIBE |= {LossesPlan: _losses, NoAttack: _no_attack, NoDefence: _no_defence, NoStrafe: _no_strafe}

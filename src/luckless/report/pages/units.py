@@ -28,15 +28,8 @@ def _notes(edition: Edition, unit: Unit) -> str:
 
 def units_page(edition: Edition, names: Mapping[str, list[str]]) -> Page:
     units = edition.units.values()
-    rows = [
-        (
-            u.name,
-            str(u.cost),
-            *(("-", "-") if u.kind in ("gun", "building") else (str(u.attack), str(u.defence))),
-            _notes(edition, u),
-        )
-        for u in units
-    ]
+    values = {u: ("-", "-") if u.kind in ("gun", "building") else (str(u.attack), str(u.defence)) for u in units}
+    rows = [(unit.name, str(unit.cost), *values[unit], _notes(edition, unit)) for unit in units]
     width = max(map(len, edition.units), default=0) + 2
     switches = ", ".join(f"{key}={str(value).lower()}" for key, value in edition.switches._asdict().items())
     return [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from luckless.rules.battle.rounding import half_down
+from luckless.rules.counts import half_down
 from luckless.rules.editions.edition import Switches
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT, ANY, NO_SUBMARINES, SHIPS, Health, Lineup

@@ -2,8 +2,8 @@
 
 from luckless.rules.aftermath import Action, Bill
 from luckless.rules.battle.events import Barred
-from luckless.rules.battle.rounding import half_down, half_up
 from luckless.rules.battle.state import Battlefield
+from luckless.rules.counts import half_down, half_up
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup, carryover
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option

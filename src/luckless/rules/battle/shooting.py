@@ -31,23 +31,22 @@ def begin_round(battle: Battlefield) -> None:
 
 
 def early_fire(battle: Battlefield) -> None:
-    first = battle.round == 1
-    volleys = fire.early_volleys(
-        battle.setup, ATTACKER, battle.health[ATTACKER], battle.stance(DEFENDER).sighting, first
-    )
-    _aim(
-        battle,
-        volleys
-        + fire.early_volleys(battle.setup, DEFENDER, battle.health[DEFENDER], battle.stance(ATTACKER).sighting, first),
-    )
+    setup, first = battle.setup, battle.round == 1
+    attack, defence = _sightings(battle)
+    volleys = fire.early_volleys(setup, ATTACKER, battle.health[ATTACKER], defence, first)
+    _aim(battle, volleys + fire.early_volleys(setup, DEFENDER, battle.health[DEFENDER], attack, first))
 
 
 def main_fire(battle: Battlefield) -> None:
     # Only a side's own first strike can have hurt the enemy, so its destroyers are as the round found them.
     setup, first = battle.setup, battle.round == 1
-    attack, defence = (battle.stance(ATTACKER).sighting, battle.stance(DEFENDER).sighting) if setup.at_sea else _ON_LAND
+    attack, defence = _sightings(battle)
     volleys = fire.main_volleys(setup, ATTACKER, battle.health[ATTACKER], defence, first, battle.aside)
     _aim(battle, volleys + fire.main_volleys(setup, DEFENDER, battle.health[DEFENDER], attack, first))
+
+
+def _sightings(battle: Battlefield) -> tuple[Sighting, Sighting]:
+    return (battle.stance(ATTACKER).sighting, battle.stance(DEFENDER).sighting) if battle.setup.at_sea else _ON_LAND
 
 
 def _aim(battle: Battlefield, volleys: list[Volley]) -> None:
@@ -71,10 +70,8 @@ def aa_damage_is_taken(battle: Battlefield) -> Decision | None:
 
 def bombs_fall(battle: Battlefield) -> Chance | None:
     setup = battle.setup
-    sent, effective = (
-        units_in(setup.health[ATTACKER][0]),
-        setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER])[0],
-    )
+    sent = units_in(setup.health[ATTACKER][0])
+    (effective,) = setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER])
     faces = battle.take_answer() if setup.luck != "none" and effective else ()
     if not isinstance(faces, tuple):
         return Chance(ATTACKER, "bombs", ((effective, 0),))

@@ -62,25 +62,9 @@ class Battlefield:
     __slots__ = (*State._fields, "answer", "events")
 
     def __init__(self, state: State, answer: Answer | None = None) -> None:
-        (
-            self.setup,
-            self.script,
-            self.asks,
-            self.last_counted_round,
-            self.health,
-            self.away,
-            self.step,
-            self.round,
-            self.aside,
-            self.unrolled,
-            self.shots,
-            self.taking,
-            self.breaking_off,
-            self.outcome,
-            self.ipc_damage,
-            self.bills,
-            self.waiting,
-        ) = state
+        self.setup, self.script, self.asks, self.last_counted_round, self.health, self.away = state[:6]
+        self.step, self.round, self.aside, self.unrolled, self.shots, self.taking = state[6:12]
+        self.breaking_off, self.outcome, self.ipc_damage, self.bills, self.waiting = state[12:]
         self.answer = answer
         self.events: list[Event] = []
 

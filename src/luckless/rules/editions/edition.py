@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, NamedTuple, get_args
 
-from luckless.errors import BadInput, suggestion
+from luckless.errors import BadInput, inside, suggestion
 
 DEFAULT_EDITION = "classic"
 
@@ -119,10 +119,8 @@ def built_in(name: str) -> Edition:
 
 def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     """Build an edition from well-typed data, laid over the edition that it extends."""
-    try:
+    with inside("extends"):
         base = built_in(data["extends"]).data if "extends" in data else {"switches": {}, "units": {}}
-    except BadInput as error:
-        raise error.inside("extends") from None
     switches = {**base["switches"], **data.get("switches", {})}
     for switch in Switches._fields:
         if switch not in switches:
@@ -151,17 +149,10 @@ def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
     return Unit(name=name, **fields)
 
 
-_TRAIT_KINDS = {
-    "attack": ("ground", "air", "sea"),
-    "defence": ("ground", "air", "sea"),
-    "transport": ("sea",),
-    "submarine": ("sea",),
-    "destroyer": ("sea",),
-    "bombards": ("sea",),
-    "deck": ("sea",),
-    "lost_last": ("sea",),
-    "needs_deck": ("air",),
-    "raids": ("air",),
+_TRAIT_KINDS: dict[str, tuple[Kind, ...]] = {
+    **dict.fromkeys(("attack", "defence"), ("ground", "air", "sea")),
+    **dict.fromkeys(("transport", "submarine", "destroyer", "bombards", "deck", "lost_last"), ("sea",)),
+    **dict.fromkeys(("needs_deck", "raids"), ("air",)),
 }
 
 

@@ -5,8 +5,7 @@ from typing import Annotated, Any, NamedTuple
 from luckless.errors import BadInput
 from luckless.rules.counts import NOTHING, Counts
 from luckless.rules.editions.edition import Edition
-from luckless.rules.keys import Key, keys_of
-from luckless.rules.orders import NO_ORDERS, ORDERS, Orders
+from luckless.rules.orders import NO_ORDERS, ORDERS, Key, Orders, keys_of
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 HIT = 6  # the DP that destroy a unit

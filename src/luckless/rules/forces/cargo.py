@@ -29,11 +29,8 @@ def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, i
             waiting[unit] = 0
     needed = sum(count for _, count in loads)
     if needed > transports:
-        room = (
-            "one ground unit or gun, plus one infantry"
-            if edition.switches.roomy_transports
-            else "2 infantry, or 1 tank, or 1 AA gun"
-        )
+        roomy = edition.switches.roomy_transports
+        room = "one ground unit or gun, plus one infantry" if roomy else "2 infantry, or 1 tank, or 1 AA gun"
         raise BadInput(
             f"this cargo needs {needed} transport{'s' * (needed != 1)}, and the army has {transports}. "
             f"A transport carries {room}: add transports or leave cargo behind.",

@@ -72,11 +72,8 @@ class Lineup:
         self.subs = self._where(lambda stack: stack.unit.submarine)
         self.ground = self._where(lambda stack: stack.unit.kind == "ground")
         self.guns = self._where(lambda stack: stack.unit.kind == "gun")
-        self.may_leave = self._where(
-            lambda stack: (
-                not landing or stack.overland or (stack.unit.kind == "air" and switches.landing_retreat != "none")
-            )
-        )
+        flies_off = switches.landing_retreat != "none"
+        self.may_leave = self._where(lambda s: not landing or s.overland or (s.unit.kind == "air" and flies_off))
         everyone = range(len(stacks))
         self.targets = {
             ANY: tuple(everyone),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, inside
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS, Army
@@ -67,26 +67,14 @@ def set_up(
     if fighting is not defender:
         idle = (name for name in defender.units if name not in fighting.units)
         guns = sum(defender.units[name] for name in idle if edition.units[name].kind == "gun")
-    return Setup(
-        edition,
-        luck,
-        house_rules,
-        (attacker, defender),
-        at_sea,
-        landing,
-        (attackers, defenders),
-        (attack_health, defence_health),
-        guns,
-        bombardment,
-    )
+    armies, lineups, health = (attacker, defender), (attackers, defenders), (attack_health, defence_health)
+    return Setup(edition, luck, house_rules, armies, at_sea, landing, lineups, health, guns, bombardment)
 
 
 def check_defence(edition: Edition, defender: Army, at_sea: bool) -> None:
     """Refuse a bad defence before any attacker is known."""
-    try:
+    with inside("defender"):
         line_up(edition, DEFENDER, _fighting(edition, DEFENDER, defender, at_sea, "none"))
-    except BadInput as error:
-        raise error.inside("defender") from None
 
 
 def _check_size(army: Army) -> None:

@@ -3,15 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from luckless.rules.point_luck.card import (
-    MOST_DICE,
-    Attack,
-    Placement,
-    check_placement,
-    sections_hit,
-    spelt,
-    units_left,
-)
+from luckless.rules.point_luck import card
+from luckless.rules.point_luck.card import MOST_DICE, Attack, Placement, spelt
 from luckless.rules.point_luck.placement import placements
 from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Chance, Decision, Finished, Option
 
@@ -95,11 +88,11 @@ def apply(state: CardState, answer: Answer) -> tuple[CardState, list[Struck]]:
     face = None
     if isinstance(waiting, Chance):
         (face,) = waiting.check(answer)
-        left = tuple(units_left(state.attack, state.left, sections_hit(state.attack.row, (face,))))
+        left = tuple(card.units_left(state.attack, state.left, card.sections_hit(state.attack.row, (face,))))
         after = state._replace(left=left, rolls=(*state.rolls, face), committed=False)
     elif waiting.topic == "placement":
         placement = tuple(map(int, answer.split(","))) if isinstance(answer, str) else answer
-        check_placement(state.attack, placement)
+        card.check_placement(state.attack, placement)
         return state._replace(placement=placement, left=placement), []
     elif waiting.check(answer) == "stop":
         return state._replace(stopped=True), []

@@ -90,9 +90,9 @@ def record_fight(path: Path, scenario: Scenario, trial: Fight, tape: Tape) -> Fi
         raise BadInput("a fight needs two powers, and the ledger has one. Start a ledger with more.")
     attacker = pick("Who attacked?", powers)
     defender = pick("Who defended?", {name: name for name in powers if name != attacker})
-    ledger = LedgerFight(path, f"{attacker},{defender}")
-    done = ledger.enter(scenario, trial, tape)
+    entry = LedgerFight(path, f"{attacker},{defender}")
+    done = entry.enter(scenario, trial, tape)
     if done is not trial:
         show(board(done))
-    note(ledger.receipt())
+    note(entry.receipt())
     return done
