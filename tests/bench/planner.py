@@ -5,11 +5,10 @@ from itertools import product
 from timing import LUCKLESS, ONE_LINE_BATTLE, in_turns, process, report, seconds
 
 from luckless.plan.attack import plan_attack
-from luckless.plan.target import Rules
 from luckless.play.fight import fight
 from luckless.rules.editions.edition import built_in
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import set_up
+from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.house_rules import HouseRules
 
 CLASSIC = built_in("classic")

@@ -14,14 +14,13 @@ from luckless.plan.losses import plan_losses
 from luckless.plan.search import Interrupted
 from luckless.plan.split import plan_split
 from luckless.plan.strafe import NoStrafe, plan_strafe
-from luckless.plan.target import Rules
 from luckless.play.fight import fight
 from luckless.report.json.plan import plan_data
 from luckless.report.pages.plan import plan_summary
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import BUILT_IN, built_in
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import set_up
+from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.house_rules import HouseRules
 
 everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(BUILT_IN, [False, True])))

@@ -9,7 +9,7 @@ from luckless.errors import BadInput, blaming, flag_for
 from luckless.files.merging import with_settings
 from luckless.files.scenarios import HERE, house_rules_of, read_side
 from luckless.plan.search import Interrupted
-from luckless.plan.target import Rules, check_pool
+from luckless.plan.target import check_pool
 from luckless.play.fight import Fight
 from luckless.progress import Progress
 from luckless.report.commands import battle_command, rule_flag
@@ -20,6 +20,7 @@ from luckless.report.pages.plan import plan_fights, plan_summary
 from luckless.report.words import settings_line
 from luckless.rules.editions.edition import DEFAULT_EDITION, built_in
 from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import SETTINGS, rules_for
 
 
@@ -74,7 +75,7 @@ class Planning:
 
     def _command(self, fight: Fight) -> str:
         """With flags for the defaults that the group's settings would otherwise change."""
-        (edition, rules), settings, typed = self.rules, self.request.settings, self.request.spec.get("edition")
+        (edition, rules, _), settings, typed = self.rules, self.request.settings, self.request.spec.get("edition")
         name = edition.name if edition.built_in else typed if isinstance(typed, str) else DEFAULT_EDITION
         words = [battle_command(fight.result.setup, name)]
         words += ["--luck none"] if settings.get("luck", "none") != "none" else []

@@ -6,30 +6,18 @@ from pydantic import TypeAdapter, ValidationError
 
 from luckless.errors import BadInput, inside, quoted
 from luckless.files import models, values
-from luckless.files.formats.encoding import FORMAT
 from luckless.files.merging import Spec, merged
 
 _validators: dict[int, Any] = {}  # by the model's id: hashing a model would take longer than checking with it
 
 
 def checked(model: Any, data: object) -> Any:
-    for key, value in data.items() if isinstance(data, dict) else ():
-        if values.key_of(str(key)) == "format" and value not in (None, "", FORMAT):
-            _check_format(value)  # first, since a later format has keys that we do not know
     if id(model) not in _validators:
         _validators[id(model)] = TypeAdapter(model).validator
     try:
         return _validators[id(model)].validate_python(data)
     except ValidationError as failure:
         raise _explained(failure) from None
-
-
-def _check_format(value: object) -> None:
-    with inside("format"):
-        number = values.whole(value)
-    if number != FORMAT:
-        fix = "Upgrade luckless." if number > FORMAT else f"Use {FORMAT}."
-        raise BadInput(f"this file has format {number}, and this luckless reads format {FORMAT}. {fix}", "format")
 
 
 def _explained(failure: ValidationError) -> BadInput:

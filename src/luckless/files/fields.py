@@ -1,15 +1,16 @@
 """The types of a file's values, for pydantic. Each first reads a value as people write it, then checks it strictly."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Any, Literal, Union, cast, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, with_config
 from typing_extensions import TypedDict
 
-from luckless.errors import BadInput, quoted, suggestion
+from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.files import values
 from luckless.files.document import entries_of
+from luckless.files.formats.encoding import FORMAT
 
 _SPELLINGS = {"defense": "defence"}
 _MEANT_WHEN_BLANK = ("name", "what", "defender_loses_before")
@@ -57,10 +58,17 @@ def listed(item: Any, most: int | None = None) -> Any:
     return Annotated[list[item], Field(max_length=most), as_list]
 
 
+@lru_cache(maxsize=512)
+def _is_plain(key: object) -> bool:
+    return key == values.key_of(str(key))
+
+
 def named(item: Any) -> Any:
     """A mapping whose keys are names, which keep their spelling."""
 
     def read(value: object) -> dict[str, Any]:
+        if isinstance(value, dict) and all(map(_is_plain, value)):
+            return value
         return {values.plain(str(typed)): entry for _, typed, entry in entries_of(value)}
 
     return Annotated[dict[str, item], BeforeValidator(read)]
@@ -73,13 +81,23 @@ def shape(value: object) -> str:
 def by_shape(example: str, shapes: dict[str, Any], shape_of: Callable[[Any], str] = shape) -> Any:
     """A union whose branch is picked by the look of the value, so that an error speaks of that branch alone."""
 
+    takes = (*((str, int, float) if shapes["<text>"] is Label else (str,)), list if "<list>" in shapes else dict)
+
     def read(value: object) -> object:
-        if shape(value) not in shapes or not (isinstance(value, str | dict | list) or shapes["<text>"] is Label):
+        if not isinstance(value, takes):
             raise BadInput(f"{quoted(value)} cannot be used here. Write something like {example}.")
         return value
 
     branches = tuple(Annotated[kind, Tag(tag)] for tag, kind in shapes.items())
     return Annotated[Union[branches], Discriminator(shape_of), BeforeValidator(read)]  # noqa: UP007 (built at run time)
+
+
+def _check_format(value: object) -> None:
+    with inside("format"):
+        number = values.whole(value)
+    if number != FORMAT:
+        fix = "Upgrade luckless." if number > FORMAT else f"Use {FORMAT}."
+        raise BadInput(f"this file has format {number}, and this luckless reads format {FORMAT}. {fix}", "format")
 
 
 def record(
@@ -92,9 +110,12 @@ def record(
     """A mapping with known keys, in any letter case. An empty value is one left out. `hint` helps with a stray key."""
 
     def read(value: object) -> dict[str, Any]:
+        if not (isinstance(value, dict) and value.keys() <= fields.keys()):
+            value = {_SPELLINGS.get(key, key): entry for key, _, entry in entries_of(value)}
+        if "format" in fields and value.get("format") not in (None, "", FORMAT):
+            _check_format(value["format"])  # first, since a later format has keys that we do not know
         tidied = {}
-        for key, _, entry in entries_of(value):
-            key = _SPELLINGS.get(key, key)
+        for key, entry in value.items():
             if key not in fields:
                 raise BadInput(f"this key is unknown here. {(hint and hint(key)) or suggestion(key, fields)}", key)
             if entry is not None and (type(entry) is not str or entry.strip() or key in _MEANT_WHEN_BLANK):

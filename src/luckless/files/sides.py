@@ -8,7 +8,7 @@ from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army, read_names
-from luckless.rules.counts import Counts
+from luckless.rules.counts import NOTHING, Counts
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, check_key
 from luckless.rules.protocol import ROLES
@@ -24,36 +24,29 @@ def checked_name(name: str) -> str:
 
 def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     """`side` has passed its model. A roster's path is relative to `folder`."""
-    fields = dict(long_form(side))
-    units = fields.pop("units", None)
+    keys = dict(long_form(side))
+    units = keys.pop("units", None)
     if units is None:
         raise BadInput("this side has no units. Add some, as in 'units: 3 inf', or write none.")
-    army = None
-    if isinstance(units, str):
-        if is_file_name(units):
-            army = _roster(edition, folder / units.strip().replace("\\", "/"), role)
-        else:
-            fields["units"], cargo = read_army(edition, units)
-            if cargo and fields.get("cargo"):
-                raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
-            army = Army(cargo=cargo) if cargo else None
+    if not isinstance(units, str):
+        army = Army(_counts(edition, units, "units"))
+    elif is_file_name(units):
+        army = _roster(edition, folder / units.strip().replace("\\", "/"), role)
     else:
-        fields["units"] = _counts(edition, units, "units")
-    if len(fields) == 1 and "units" in fields and not army:
-        return Army(fields["units"])
-    for key in fields:
-        fields[key] = _value(edition, key, fields[key])
-        check_key(key, fields[key], ROLES.index(role))
-    return (army or Army()).with_keys(**fields)
+        army = Army(*read_army(edition, units))
+        if army.cargo and keys.get("cargo"):
+            raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
+    for key, typed in keys.items():
+        keys[key] = _value(edition, key, typed)
+        check_key(key, keys[key], ROLES.index(role))
+    return army.with_keys(**keys) if keys else army
 
 
 def _value(edition: Edition, key: str, typed: Any) -> Any:
-    kind = SIDE_KEYS[key].kind
-    if kind == Counts:
+    default = SIDE_KEYS[key].default
+    if default is NOTHING:
         return _counts(edition, typed, key)
-    if kind == tuple[str, ...]:
-        return _order(edition, typed)
-    return checked_name(typed) if kind is str else typed
+    return _order(edition, typed) if default == () else checked_name(typed) if default == "" else typed
 
 
 def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Counts:

@@ -104,9 +104,13 @@ class SideTable:
         if views is None:
             switches = self.setup.edition.switches
             views = self._noticed[stance] = [fire.noticed(switches, stance, seen) for seen in self._sightings]
-        by_view = {view: self._fire(health, view, first_round) for view in dict.fromkeys(views)}
+        if views[0] == views[-1]:  # it fires alike at nothing and at everything
+            pools = self._fire(health, views[0], first_round) * VIEWS
+        else:
+            by_view = {view: self._fire(health, view, first_round) for view in dict.fromkeys(views)}
+            pools = b"".join([by_view[view] for view in views])
         leaving = self._may_leave and has_had_enough(self.setup, health)
-        return _SIGHTINGS.index(stance.sighting), (stance, leaving), b"".join([by_view[view] for view in views])
+        return _SIGHTINGS.index(stance.sighting), (stance, leaving), pools
 
     def _fire(self, health: Health, enemy: Sighting, first_round: bool) -> bytes:
         numbers = [-1] * (2 * POOLS)

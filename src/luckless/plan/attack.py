@@ -4,11 +4,12 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
-from luckless.plan.target import Rules, Shelf, Target, tie_break
+from luckless.plan.target import Shelf, Target, tie_break
 from luckless.play.fight import Fight
 from luckless.progress import Progress, unheard
 from luckless.rules.counts import without
 from luckless.rules.forces.army import MOST_UNITS, Army
+from luckless.rules.forces.setup import Rules
 from luckless.rules.forces.who_fights import may_join
 from luckless.rules.protocol import ATTACKER
 

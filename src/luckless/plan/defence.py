@@ -5,14 +5,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
-from luckless.plan.target import Rules, Shelf, check_pool, tie_break
+from luckless.plan.target import Shelf, check_pool, tie_break
 from luckless.play.fight import Fight, fight
 from luckless.progress import Progress, unheard
 from luckless.rules.counts import added
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.lineup import value_of
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.setup import set_up
+from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.forces.who_fights import is_at_sea_with_pool, may_join
 from luckless.rules.protocol import DEFENDER
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from luckless.errors import BadInput
 from luckless.plan.attack import Choice, best_force
 from luckless.plan.search import Interrupted, Point, with_count
-from luckless.plan.target import Rules, Shelf, Target, tie_break
+from luckless.plan.target import Shelf, Target, tie_break
 from luckless.play.fight import Fight
 from luckless.progress import Progress, unheard
 from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Rules
 
 MOST_TARGETS = 4
 _LOSS = 1 << 40  # a score is loss * _LOSS + cost, so that scores add up and loss comes first

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput, blaming
 from luckless.plan.search import Interrupted, Point, Rank, size
-from luckless.plan.target import Rules, Target, tie_break
+from luckless.plan.target import Target, tie_break
 from luckless.play.fight import Fight, fight, fight_session
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle import engine
 from luckless.rules.counts import without
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.protocol import ATTACKER, Decision
 
 

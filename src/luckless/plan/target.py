@@ -13,15 +13,9 @@ from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.setup import Setup, check_defence, set_up
+from luckless.rules.forces.setup import Rules, Setup, line_up_defence, set_up
 from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
-from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER
-
-
-class Rules(NamedTuple):
-    edition: Edition
-    house_rules: HouseRules
 
 
 class Trial(NamedTuple):
@@ -78,13 +72,14 @@ class Target:
         self.unbounded = list(range(len(units))) if not self.bounded else self.air if has_gun else []
         self.battles = 0
         self._trials: dict[Point, Trial] = {}
-        check_defence(rules.edition, defender, self.at_sea)
+        self._defence = line_up_defence(rules.edition, defender, self.at_sea)
 
     def _army(self, force: Point) -> Army:
         return self.pool._replace(units=self.shelf.counts(force))
 
     def setup(self, force: Point) -> Setup:
-        return set_up(self.rules.edition, self._army(force), self.defender, self.rules.house_rules, at_sea=self.at_sea)
+        edition, house_rules, luck = self.rules
+        return set_up(edition, self._army(force), self.defender, house_rules, luck, self.at_sea, self._defence)
 
     def fight(self, force: Point) -> Fight:
         self.battles += 1

@@ -90,15 +90,14 @@ class Session(Generic[State, Event, Done]):
 
     def finish(self, choose: Callable[[Decision], str] | None = None) -> Done:
         """Play to the end. Decisions follow the standing orders, unless `choose` answers them."""
-        while True:
-            self.catch_up(roll=True)
-            if not isinstance(self.waiting, Decision):
-                assert isinstance(self.waiting, Finished)
-                return self._record(self.waiting.result, self.events, self.tape.seed_used, tuple(self.answers))
-            if choose:
+        while not isinstance(self.waiting, Finished) or self.answers_to_come:
+            if self.answers_to_come or not isinstance(self.waiting, Decision):
+                self.catch_up(roll=True)
+            elif choose:
                 self.answer(choose(self.waiting))
             else:
                 self._apply(self.waiting.default)
+        return self._record(self.waiting.result, self.events, self.tape.seed_used, tuple(self.answers))
 
     def after(self, key: str) -> "Session[State, Event, Done]":
         """A trial of one answer, which leaves this session and its dice alone."""

@@ -27,6 +27,10 @@ class Bill(NamedTuple):
     away: bool = False  # it had left the battle
     aboard: int | None = None  # for cargo, the place of its transport's bill
 
+    @property
+    def leaves_the_map(self) -> bool:
+        return self.action != "repair"
+
 
 class Remains(NamedTuple):
     """Units that are still on the map, by name."""
@@ -50,7 +54,7 @@ class SideResult(NamedTuple):
         if with_away and any(self.away):
             units = added(units, lineup.counts(self.away))
         for bill in self.bills:
-            if bill.action != "repair" and (with_away or not bill.away):
+            if bill.leaves_the_map and (with_away or not bill.away):
                 units = without(units, {bill.unit.name: 1})
                 cargo = cargo if bill.aboard is None else without(cargo, {bill.unit.name: 1})
         return Remains(units, cargo, lineup.hit_once(units, self.health))
@@ -95,8 +99,10 @@ class SideResult(NamedTuple):
     @property
     def holding(self) -> int:
         """Ground units that stay on the field."""
-        staying = self.remains(with_away=False).units
-        return sum([staying.get(name, 0) for name in self.lineup.ground_types])
+        ground = self.lineup.count(self.health, self.lineup.ground)
+        for bill in self.bills:
+            ground -= bill.leaves_the_map and not bill.away and bill.stack in self.lineup.ground
+        return ground
 
     def without_a_deck(self, edition: Edition) -> int:
         """Surviving carrier aircraft for which no undamaged carrier has room."""

@@ -99,7 +99,7 @@ class Orders(NamedTuple):
 
     @property
     def may_break_off(self) -> bool:
-        return self != NO_ORDERS and any(getattr(self, name) for name, key in ORDERS.items() if key.breaks_off)
+        return self is not NO_ORDERS and any(getattr(self, name) for name in _BREAKING_OFF)
 
     def has_had_enough(self, own: Own) -> bool:
         """The orders to break off, apart from the one that counts rounds."""
@@ -112,3 +112,5 @@ class Orders(NamedTuple):
 
 NO_ORDERS = Orders()
 ORDERS = keys_of(Orders)
+COUNTING_ROUNDS = {name: key for name, key in ORDERS.items() if key.counts_rounds}
+_BREAKING_OFF = [name for name, key in ORDERS.items() if key.breaks_off]

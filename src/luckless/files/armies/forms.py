@@ -15,7 +15,11 @@ def is_long_form(side: Mapping[Any, Any]) -> bool:
 
 
 def long_form(side: Any) -> dict[str, Any]:
-    return side if isinstance(side, dict) and not SIDE_KEYS.keys().isdisjoint(side) else {"units": side}
+    return (
+        side
+        if isinstance(side, dict) and ("units" in side or not SIDE_KEYS.keys().isdisjoint(side))
+        else {"units": side}
+    )
 
 
 def is_file_name(text: object) -> bool:

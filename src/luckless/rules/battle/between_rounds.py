@@ -4,17 +4,16 @@ The odds solver puts one example of each pair of stances to these rules, and tak
 more, such as how many units the enemy has, would get wrong odds. So it is given nothing more to read.
 """
 
-from collections.abc import Callable
 from operator import add, sub
 from typing import Literal
 
 from luckless.rules.battle import fire, shooting
-from luckless.rules.battle.events import Barred, BrokeOff, HouseRuleUsed, Left, RoundEnded
+from luckless.rules.battle.events import Barred, BrokeOff, HouseRuleUsed, Left
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.lineup import Health, units_in
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.forces.stance import Stance
-from luckless.rules.orders import NO_ORDERS, ORDERS, Orders, Own
+from luckless.rules.orders import COUNTING_ROUNDS, NO_ORDERS, Orders, Own
 from luckless.rules.protocol import ATTACKER, Decision, Option
 
 
@@ -27,20 +26,22 @@ def has_had_enough(setup: Setup, attackers: Health) -> bool:
 def last_counted_round(setup: Setup) -> int:
     """After this round, no rule or standing order asks which round it is."""
     last = 1 if setup.bombardment else 0
-    for army, lineup in zip(setup.armies, setup.lineups, strict=True):
-        for name, key in ORDERS.items() if army.orders != NO_ORDERS else ():
-            if key.counts_rounds and key.matters_to(lineup.units):
-                last = max(last, getattr(army.orders, name) or 0)
+    for role, army in enumerate(setup.armies):
+        for name, key in () if army.orders is NO_ORDERS else COUNTING_ROUNDS.items():
+            if (rounds := getattr(army.orders, name)) and key.matters_to(setup.lineups[role].units):
+                last = max(last, rounds)
     return last
 
 
 class BetweenRounds:
-    __slots__ = ("__battle", "house_rules", "luck", "stance", "switches")
+    __slots__ = ("__battle", "stance")
 
     def __init__(self, battle: Battlefield) -> None:
-        self.__battle, setup = battle, battle.setup
-        self.switches, self.house_rules, self.luck = setup.edition.switches, setup.house_rules, setup.luck
-        self.stance: Callable[[int], Stance] = battle.stance
+        self.__battle, self.stance = battle, battle.stance
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.__battle.setup.edition, self.__battle.setup.house_rules, self.__battle.setup.luck)
 
     def orders(self, role: int) -> Orders:
         return self.__battle.setup.armies[role].orders
@@ -57,7 +58,7 @@ class BetweenRounds:
         if role == ATTACKER and battle.aside and not own.others_fire:  # only luckless, so never in the solver
             volleys = fire.main_volleys(battle.setup, role, battle.health[role], enemy.sighting, False, battle.aside)
             return enemy.has_units and any(volley.power for volley in volleys)  # AA may cut it to nothing
-        return fire.can_damage(self.switches, own, enemy)
+        return fire.can_damage(battle.setup.edition.switches, own, enemy)
 
     def is_asked(self, topic: str) -> bool:
         return topic in self.__battle.asks
@@ -84,10 +85,6 @@ class BetweenRounds:
 
     def tell_of_break_off(self) -> None:
         self.__battle.events.append(BrokeOff(self.__battle.round))
-
-    def close_round(self) -> None:
-        if self.__battle.round:
-            self.__battle.events.append(RoundEnded(self.__battle.round, self.__battle.health))
 
     def take_aa_damage(self) -> Decision | None:
         return shooting.aa_damage_is_taken(self.__battle)

@@ -28,10 +28,13 @@ def _defenceless_die(battle: BetweenRounds, role: int) -> bool:
 
 def end_if_over(battle: BetweenRounds, outcome: str = "") -> None:
     attack, defence = battle.stance(ATTACKER), battle.stance(DEFENDER)
+    both_stand = attack.is_effective and defence.is_effective
+    if both_stand and (attack.others_fire or defence.others_fire):  # such fire can hit anything
+        return
     goes_on = battle.can_damage(ATTACKER, attack, defence) or battle.can_damage(DEFENDER, defence, attack)
-    if goes_on and not (attack.is_effective and defence.is_effective):
+    if goes_on and not both_stand:
         battle.tell(HouseRuleUsed("finish_off"))
-        goes_on = battle.house_rules.finish_off
+        goes_on = battle.rules.house_rules.finish_off
     if not goes_on:
         battle.end(outcome)
 

@@ -115,14 +115,16 @@ def _volley(role: int, pool: str, reach: str, terms: Sequence[Term], cut: int = 
 def _terms(lineup: Lineup, health: Health) -> list[Term]:
     """The units that can fire and their values, with support counted afresh."""
     able = lineup.able_to_fire(health)
+    if not lineup.supports:
+        return [(unit, able[i], value) for i, unit, value in lineup.shooters if able[i] and value]
     lifted = {}
     for givers, takers in lineup.supports:
         support = 0
         for i in givers:
             support += able[i]
         for i in takers:
-            lifted[i] = min(able[i], support)
-            support -= lifted[i]
+            lifted[i] = count = able[i] if able[i] < support else support
+            support -= count
     terms = []
     for i, unit, value in lineup.shooters:
         if count := able[i]:

@@ -18,7 +18,7 @@ def _submarines_leave(battle: BetweenRounds, role: int, outcome: str) -> Decisio
     after = battle.orders(role).withdraw_subs_after
     if after is None and not battle.is_asked("withdraw"):
         return None
-    before_firing = battle.switches.submerge == "before_round"
+    before_firing = battle.rules.edition.switches.submerge == "before_round"
     if not (before_firing or battle.has_fought(1)) or not battle.stance(role).has_submarines:
         return None
     if battle.stance(1 - role).sighting.destroyer:
@@ -67,7 +67,7 @@ def attacker_leaves_or_defender_concedes(battle: BetweenRounds) -> Decision | No
         end_if_over(battle, "attacker_broke_off")
         return None
     ordered = battle.orders(DEFENDER).concede
-    concede = battle.luck == "none" and battle.decide(DEFENDER, "concede", "hold", "concede", ordered)
+    concede = battle.rules.luck == "none" and battle.decide(DEFENDER, "concede", "hold", "concede", ordered)
     if isinstance(concede, Decision):
         return concede
     battle.tell_of_break_off()

@@ -59,7 +59,7 @@ _FIELDS = attrgetter(*State._fields)
 class Battlefield:
     """A private working copy of a state. Steps change it, and the engine freezes it again."""
 
-    __slots__ = (*State._fields, "answer", "events")
+    __slots__ = (*State._fields, "answer", "events", "_stances")
 
     def __init__(self, state: State, answer: Answer | None = None) -> None:
         self.setup, self.script, self.asks, self.last_counted_round, self.health, self.away = state[:6]
@@ -67,15 +67,18 @@ class Battlefield:
         self.breaking_off, self.outcome, self.ipc_damage, self.bills, self.waiting = state[12:]
         self.answer = answer
         self.events: list[Event] = []
+        self._stances: list[Stance | None] = [None, None]
 
     def frozen(self) -> State:
         return State._make(_FIELDS(self))
 
     def stance(self, role: int) -> Stance:
-        return self.setup.lineups[role].stance(self.health[role])
+        stance = self._stances[role] = self._stances[role] or self.setup.lineups[role].stance(self.health[role])
+        return stance
 
     def set_health(self, role: int, health: Health) -> None:
         self.health = (self.health[0], health) if role else (health, self.health[1])
+        self._stances[role] = None
 
     def take_answer(self) -> Answer | None:
         answer, self.answer = self.answer, None

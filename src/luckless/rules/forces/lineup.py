@@ -86,7 +86,6 @@ class Lineup:
         self.shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
         self.supports = self._supports() if role == ATTACKER else ()
         self.members = tuple((i, unit.name) for i in self.real for unit in (stacks[i].unit, *stacks[i].cargo))
-        self.ground_types = frozenset(stacks[i].unit.name for i in self.ground)
         self.has_defenceless = any(unit.defenceless for unit in self.units)
         self._aboard = tuple((i, unit.name) for i in self.real for unit in stacks[i].cargo)
         self._first_hits = tuple((i, stack.unit.name) for i, stack in enumerate(stacks) if stack.first_hit)
@@ -169,7 +168,7 @@ class Lineup:
         """Each damaged unit, its DP, and whether they make it ineffective."""
         found = []
         for i, left in enumerate(health):
-            if dp := carryover(left):
+            if left and (dp := carryover(left)):
                 found.append((self.stacks[i], dp, dp >= self.ineffective_at and not self.stacks[i].first_hit))
         return found
 

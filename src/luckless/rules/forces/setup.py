@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from luckless.errors import BadInput, inside
+from luckless.errors import BadInput
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS, Army
@@ -11,8 +11,9 @@ from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import line_up
 from luckless.rules.forces.who_fights import is_at_sea, is_landing, may_join, why_not
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Luck
+from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
+Defence = tuple[Lineup, Health, int]  # with the guns that are never casualties
 Term = tuple[Unit, int, int]  # so many of a unit, firing at a value
 
 
@@ -20,6 +21,12 @@ class RaidTarget(NamedTuple):
     treasury: int | None = None
     territory_value: int | None = None
     max_damage: int | None = None
+
+
+class Rules(NamedTuple):
+    edition: Edition
+    house_rules: HouseRules
+    luck: Luck = "none"
 
 
 class Setup(NamedTuple):
@@ -43,49 +50,43 @@ def set_up(
     house_rules: HouseRules = HouseRules(),  # noqa: B008 (immutable)
     luck: Luck = "none",
     at_sea: bool | None = None,
+    defence: Defence | None = None,
 ) -> Setup:
+    """A search that tries many attacks may line up the `defence` once."""
     if at_sea is None:
         at_sea = is_at_sea(edition, attacker.units, defender.units)
     if not attacker.units:
         raise BadInput("an attack needs at least one unit, such as '3 inf'.", "attacker")
-    role = ATTACKER
     try:
-        fighting = _fighting(edition, role, attacker, at_sea, luck)
+        fighting = _fighting(edition, ATTACKER, attacker, at_sea, luck)
         bombardment: tuple[Term, ...] = ()
         landing = is_landing(edition, attacker, at_sea)
         if landing:
             fighting, bombardment = _landing(edition, attacker, fighting)
         elif attacker.orders.overland:
             raise BadInput("only a landing has overland units. Add 'amphibious', or remove this.", "overland")
-        attackers, attack_health = line_up(edition, role, fighting, landing)
-        role = DEFENDER
-        fighting = _fighting(edition, role, defender, at_sea, luck)
-        defenders, defence_health = line_up(edition, role, fighting)
+        attackers, attack_health = line_up(edition, ATTACKER, fighting, landing)
     except BadInput as error:
-        raise error.inside(ROLES[role]) from None
-    guns = 0
-    if fighting is not defender:
-        idle = (name for name in defender.units if name not in fighting.units)
-        guns = sum(defender.units[name] for name in idle if edition.units[name].kind == "gun")
+        raise error.inside("attacker") from None
+    defenders, defence_health, guns = defence or line_up_defence(edition, defender, at_sea, luck)
     armies, lineups, health = (attacker, defender), (attackers, defenders), (attack_health, defence_health)
     return Setup(edition, luck, house_rules, armies, at_sea, landing, lineups, health, guns, bombardment)
 
 
-def check_defence(edition: Edition, defender: Army, at_sea: bool) -> None:
-    """Refuse a bad defence before any attacker is known."""
-    with inside("defender"):
-        line_up(edition, DEFENDER, _fighting(edition, DEFENDER, defender, at_sea, "none"))
-
-
-def _check_size(army: Army) -> None:
-    total = sum(army.units.values()) + sum(army.cargo.values())
-    if total > MOST_UNITS:
-        raise BadInput(f"{total:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
+def line_up_defence(edition: Edition, defender: Army, at_sea: bool, luck: Luck = "none") -> Defence:
+    try:
+        fighting = _fighting(edition, DEFENDER, defender, at_sea, luck)
+        lineup, health = line_up(edition, DEFENDER, fighting)
+    except BadInput as error:
+        raise error.inside("defender") from None
+    idle = () if fighting is defender else defender.units.keys() - fighting.units.keys()
+    return lineup, health, sum([defender.units[name] for name in idle if edition.units[name].kind == "gun"])
 
 
 def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck) -> Army:
     """The army without the units that stand outside the fight: the same object when there are none."""
-    _check_size(army)
+    if (total := sum(army.units.values()) + sum(army.cargo.values())) > MOST_UNITS:
+        raise BadInput(f"{total:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
     if army.damage and luck != "none":
         raise BadInput("only luckless battles carry DP. Remove the damage, or use luck none.", "damage")
     idle = []
