@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from textwrap import fill
 from typing import Any
 
 from luckless.errors import BadInput
@@ -30,8 +31,6 @@ def write(text: str, flush: bool = True) -> None:
 
 def note(text: str) -> None:
     if sys.stderr.isatty():
-        from textwrap import fill
-
         text = fill(text, (os.get_terminal_size(2).columns or 80) - 1, break_on_hyphens=False)
     print(text, file=sys.stderr)
 

@@ -80,7 +80,7 @@ LUCK = one_of("luck", "Luckless (the default), Low Luck or dice.", ("none", "low
 SEED = Flag("seed", "Fixes the rolls.", "N", values.whole)
 DICE = Flag("dice", "The rolls to use, in order, as in 2,5.", "FACES", values.wholes)
 UNIT_COUNT = whole_between(1, MOST_UNITS)
-SIDES = tuple(_side_flag(role, name, key) for role, name, key in sided_keys() if name != "units")
+BATTLE = (*house_rules("battle"), *(_side_flag(role, name, key) for role, name, key in sided_keys() if name != "units"))
 CHECKS = (
     Flag("name", "A name for the result.", "TEXT"),
     Flag("expect", "Exit 1 unless it has this, as in captured=true.", "FIELD=VALUE", _expectation, repeats=True),

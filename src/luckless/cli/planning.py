@@ -27,9 +27,8 @@ from luckless.rules.house_rules import SETTINGS, rules_for
 class Planning:
     def __init__(self, request: Request) -> None:
         if request.spec.get("luck", "none") != "none":
-            raise BadInput(
-                "plans are for luckless battles, whose result is known. Use 'luckless odds' for dice.", "luck"
-            )
+            why = "plans are for luckless battles, whose result is known. Use 'luckless odds' for dice."
+            raise BadInput(why, "luck")
         self.request = request
         settings = {key: value for key, value in request.settings.items() if key != "luck"}
         self.spec, self.from_settings = with_settings(request.spec, settings)
@@ -42,10 +41,10 @@ class Planning:
         except BadInput as error:
             raise (error if error.where or len(error.path) > 1 else BadInput(error.why, flag)) from None
 
-    def pool(self, text: str, role: str = "attacker", flag: str = "--from") -> Army:
-        pool = self.army(text, role, flag, with_orders=role == "attacker")
+    def pool(self, text: str, role: str = "attacker") -> Army:
+        pool = self.army(text, role, "--from", with_orders=role == "attacker")
         fix = "For a landing, list the ground units and add --amphibious."
-        with blaming(flag):
+        with blaming("--from"):
             check_pool(pool, fix if role == "attacker" else "Put such units under --have.")
         return pool
 
@@ -69,9 +68,8 @@ class Planning:
         return page + plan_fights(plan, self._command, explain, brief)
 
     def data(self, plan: Plan) -> Data:
-        return plan_data(plan, self._command) | (
-            {"from_settings": list(self.from_settings)} if self.from_settings else {}
-        )
+        data = plan_data(plan, self._command)
+        return data | {"from_settings": list(self.from_settings)} if self.from_settings else data
 
     def _command(self, fight: Fight) -> str:
         """With flags for the defaults that the group's settings would otherwise change."""

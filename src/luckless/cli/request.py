@@ -31,9 +31,12 @@ class Request:
 
     @property
     def edition(self) -> Edition:
-        return edition_of(
-            self.spec.get("edition", self.default_edition or self.settings.get("edition", DEFAULT_EDITION)), self.folder
-        )
+        default = self.default_edition or self.settings.get("edition", DEFAULT_EDITION)
+        return edition_of(self.spec.get("edition", default), self.folder)
+
+    @property
+    def luck(self) -> str:
+        return str(self.spec.get("luck", self.settings.get("luck", "none")))
 
     def read_file(self, name: str) -> bool:
         """Lay the flags over the scenario in a file. False if the file is a roster instead."""
@@ -67,9 +70,8 @@ class Request:
             for key in error.path[: 2 if error.path[:1] and error.path[0] in ROLES else 1]:
                 flagged = flagged.get(key) if isinstance(flagged, dict) else None
             from_a_flag = flagged is not None and not isinstance(flagged, dict)
-            raise (
-                self._document.placed(error) if self._document and error.path and not from_a_flag else error
-            ) from None
+            document = self._document if error.path and not from_a_flag else None
+            raise (document.placed(error) if document else error) from None
 
     def scenario(self) -> Scenario:
         with self.placing_errors():

@@ -10,7 +10,7 @@ from luckless.errors import BadInput, how_to_set, rewording, suggestion
 from luckless.files import models, values
 from luckless.files.armies import names
 from luckless.files.armies.forms import is_long_form
-from luckless.files.checking import checked, checked_scenario
+from luckless.files.checking import EXAMPLE, checked, checked_scenario
 from luckless.files.document import Document, entries_of
 from luckless.files.formats.detect import FORMATS, documents
 from luckless.files.formats.encoding import as_text, opened
@@ -47,9 +47,7 @@ def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
                 found = True
                 yield entry
         if not found and path != "-":
-            yield _failed(
-                BadInput("no scenario was found here. One looks like: {attacker: 3 inf, defender: 2 inf}"), path
-            )
+            yield _failed(BadInput(f"no scenario was found here. {EXAMPLE}"), path)
 
 
 def _failed(error: BadInput, file: str) -> Entry:

@@ -1,13 +1,18 @@
 """Checking data against a model, and saying in our own words why it does not fit."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from luckless.errors import BadInput, inside, quoted
+from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files import models, values
+from luckless.files.formats.detect import only_document
 from luckless.files.merging import Spec, merged
 
+EXAMPLE = "One looks like: {attacker: 3 inf, defender: 2 inf}"
 _validators: dict[int, Any] = {}  # by the model's id: hashing a model would take longer than checking with it
 
 
@@ -39,7 +44,7 @@ def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
     if isinstance(data, BadInput):
         raise data
     if not isinstance(data, dict):
-        raise BadInput(f"{quoted(data)} is not a scenario. One looks like: {{attacker: 3 inf, defender: 2 inf}}")
+        raise BadInput(f"{quoted(data)} is not a scenario. {EXAMPLE}")
     kind = data.get("kind")
     if not isinstance(kind, str) or kind not in models.KINDS:
         kind = _kind(data, defaults)
@@ -57,3 +62,11 @@ def _kind(data: dict[Any, Any], defaults: Spec | None) -> str:
             with inside("kind"):
                 return values.choice(value, list(models.KINDS))
     return str(defaults.get("kind", "battle")) if defaults else "battle"
+
+
+@contextmanager
+def checked_file(path: Path, model: Any, may_be_empty: bool = False) -> Iterator[Any]:
+    """The data of a file that holds one thing. An error while it is in use gets its line."""
+    document = only_document(path, may_be_empty)
+    with rewording(document.placed):
+        yield checked(model, document.data)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, quoted, rewording, suggestion
+from luckless.errors import BadInput, quoted, suggestion
 from luckless.files.armies import names
 from luckless.files.values import key_of, plain
 from luckless.rules.editions.edition import BUILT_IN, Edition, built_in, from_data
@@ -47,13 +47,10 @@ def _stamp(path: Path) -> object:
 
 @lru_cache(maxsize=16)
 def _from_file(path: Path, stamp: object) -> Edition:
-    from luckless.files import models
-    from luckless.files.checking import checked
-    from luckless.files.formats.detect import only_document
+    from luckless.files import checking, models
 
-    document = only_document(path)
-    with rewording(document.placed):
-        return _own(checked(models.EditionFile, document.data), path.stem)
+    with checking.checked_file(path, models.EditionFile) as data:
+        return _own(data, path.stem)
 
 
 def _own(data: dict[str, Any], default_name: str) -> Edition:

@@ -12,6 +12,7 @@ from luckless.files import values
 from luckless.files.document import entries_of
 from luckless.files.formats.encoding import FORMAT
 
+Hint = Callable[[str], str | None]
 _SPELLINGS = {"defense": "defence"}
 _MEANT_WHEN_BLANK = ("name", "what", "defender_loses_before")
 
@@ -80,7 +81,6 @@ def shape(value: object) -> str:
 
 def by_shape(example: str, shapes: dict[str, Any], shape_of: Callable[[Any], str] = shape) -> Any:
     """A union whose branch is picked by the look of the value, so that an error speaks of that branch alone."""
-
     takes = (*((str, int, float) if shapes["<text>"] is Label else (str,)), list if "<list>" in shapes else dict)
 
     def read(value: object) -> object:
@@ -100,13 +100,7 @@ def _check_format(value: object) -> None:
         raise BadInput(f"this file has format {number}, and this luckless reads format {FORMAT}. {fix}", "format")
 
 
-def record(
-    name: str,
-    fields: dict[str, Any],
-    hint: Callable[[str], str | None] | None = None,
-    complete: bool = False,
-    doc: str = "",
-) -> Any:
+def record(name: str, fields: dict[str, Any], hint: Hint | None = None, complete: bool = False, doc: str = "") -> Any:
     """A mapping with known keys, in any letter case. An empty value is one left out. `hint` helps with a stray key."""
 
     def read(value: object) -> dict[str, Any]:

@@ -7,18 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, quoted, suggestion
+from luckless.errors import BadInput, quoted, rewording, suggestion
 from luckless.files import models
 from luckless.files.armies.shorthand import read_army
-from luckless.files.checking import checked
+from luckless.files.checking import checked_file
 from luckless.files.editions import edition_key, edition_of
-from luckless.files.formats.detect import only_document
 from luckless.files.formats.encoding import FORMAT, cannot
-from luckless.files.formats.write import write_whole
-from luckless.files.formats.yaml import dumped
+from luckless.files.formats.write import write_data
 from luckless.files.values import plain
 from luckless.rules.editions.edition import Edition
-from luckless.rules.production import Power
+from luckless.rules.production import Power, Queue
 
 _PATIENCE = 60  # seconds to wait for another command to finish with the file
 
@@ -77,10 +75,7 @@ def read_ledger(path: Path) -> Ledger:
     if not os.path.exists(path):
         why = f"there is no such ledger. Start one with: luckless game new {path} germany=32 ussr=24"
         raise BadInput(why, where=str(path))
-    document = None
-    try:
-        document = only_document(path)
-        data = checked(models.LedgerFile, document.data)
+    with rewording(_left_as_it_is), checked_file(path, models.LedgerFile) as data:
         if data["entry_count"] != len(data["entries"]):
             raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
         edition = edition_of(data["edition"], path.parent)
@@ -88,10 +83,11 @@ def read_ledger(path: Path) -> Ledger:
         for entry in data["entries"]:
             before = {ledger.find(name): power for name, power in _powers(edition, entry["before"]).items()}
             ledger.entries.append(Entry(entry["what"], before))
-    except BadInput as error:
-        placed = document.placed(error) if document else error
-        raise BadInput(f"{error.why} The ledger is left as it is.", *error.path, where=placed.where) from None
     return ledger
+
+
+def _left_as_it_is(error: BadInput) -> BadInput:
+    return BadInput(f"{error.why} The ledger is left as it is.", *error.path, where=error.where)
 
 
 @contextmanager
@@ -123,12 +119,10 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 def _powers(edition: Edition, data: Mapping[str, Any]) -> dict[str, Power]:
-    return {
-        name.lower(): Power(
-            entry["ipc"], tuple(run for text in entry["rebuilding"] for run in read_army(edition, text).units.items())
-        )
-        for name, entry in data.items()
-    }
+    def queue(texts: list[str]) -> Queue:
+        return tuple(run for text in texts for run in read_army(edition, text).units.items())
+
+    return {name.lower(): Power(entry["ipc"], queue(entry["rebuilding"])) for name, entry in data.items()}
 
 
 def _write(path: Path, ledger: Ledger) -> None:
@@ -146,9 +140,4 @@ def _write(path: Path, ledger: Ledger) -> None:
         "entries": [{"what": entry.what, "before": powers(entry.before)} for entry in ledger.entries],
         "entry_count": len(ledger.entries),  # last, so that a file cut short is noticed
     }
-    if path.suffix.lower() == ".json":
-        import json
-
-        write_whole(path, json.dumps(data, indent=2) + "\n")
-    else:
-        write_whole(path, dumped(data))
+    write_data(path, data, indent=2)

@@ -130,18 +130,16 @@ def _stray(kind: str | None, key: str) -> str | None:
         return "Put it under house_rules."
     if kind and key in SIDE_KEYS and "attacker" in KEYS_OF_KIND[kind]:
         return "Put it under attacker or defender, beside 'units'."
-    return next(
-        (f"It belongs to 'kind: {other}'." for other, keys in KEYS_OF_KIND.items() if kind and key in keys), None
-    )
+    others = [other for other, keys in KEYS_OF_KIND.items() if kind and key in keys]
+    return f"It belongs to 'kind: {others[0]}'." if others else None
 
 
 KINDS = {
     kind: record(kind.title().replace("_", ""), keys, partial(_stray, kind)) for kind, keys in KEYS_OF_KIND.items()
 }
 Settings = record("Settings", _SETTINGS, partial(_stray, None))
-AnyScenario = record(
-    "AnyScenario", ANY_KEYS, partial(_stray, None), doc="The keys of every kind: what `defaults` may hold."
-)
+_ANY = "The keys of every kind: what `defaults` may hold."
+AnyScenario = record("AnyScenario", ANY_KEYS, partial(_stray, None), doc=_ANY)
 
 _Powers = named(record("PowerEntry", {"ipc": whole(0), "rebuilding": listed(Text)}, complete=True))
 _Entries = listed(record("LedgerEntry", {"what": Text, "before": _Powers}, complete=True))

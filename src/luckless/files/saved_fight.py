@@ -7,7 +7,7 @@ from typing import Any
 from luckless.files.armies.forms import side_of
 from luckless.files.editions import edition_key
 from luckless.files.formats.encoding import FORMAT
-from luckless.files.formats.write import write_whole
+from luckless.files.formats.write import write_data
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import rules_for
 from luckless.rules.protocol import ATTACKER, ROLES
@@ -40,11 +40,4 @@ def save_fight(
     spec = scenario_of(setup, name) | {key: value for key, value in played.items() if value}
     if seed is not None and setup.luck != "none":
         spec["seed"] = seed
-    if path.suffix.lower() in (".json", ".jsonl"):
-        import json
-
-        write_whole(path, json.dumps(spec) + "\n")
-    else:
-        from luckless.files.formats.yaml import dumped
-
-        write_whole(path, dumped(spec))
+    write_data(path, spec)

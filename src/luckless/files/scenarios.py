@@ -10,7 +10,7 @@ from luckless.files.merging import Spec, with_settings
 from luckless.files.sides import army_of, checked_name
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import RaidTarget, Setup, set_up
+from luckless.rules.forces.setup import RaidTarget, Rules, Setup, set_up
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.orders import Orders
 from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
@@ -74,9 +74,8 @@ def _raid(spec: Spec, folder: Path) -> Setup:
     edition, bombers = edition_of(spec.get("edition", DEFAULT_EDITION), folder), _needed(spec, "bombers")
     target = RaidTarget(*map(spec.get, RaidTarget._fields))
     raider = Army(orders=Orders(repair=spec.get("repair", True)), cash=spec.get("cash"))
-    return set_up_raid(
-        edition, bombers, spec.get("aa", True), target, raider, house_rules_of(spec), spec.get("luck", "none")
-    )
+    rules = Rules(edition, house_rules_of(spec), spec.get("luck", "none"))
+    return set_up_raid(rules, bombers, spec.get("aa", True), target, raider)
 
 
 def _card(spec: Spec, folder: Path) -> Attack:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import rewording
 from luckless.files.editions import edition_of
 
 SETTINGS_FILE = "luckless.yaml"
@@ -13,13 +12,7 @@ def group_settings() -> dict[str, Any]:
     path = Path(SETTINGS_FILE)
     if not path.exists():
         return {}
-    from luckless.files import models
-    from luckless.files.checking import checked
-    from luckless.files.formats.detect import only_document
+    from luckless.files import checking, models
 
-    document = only_document(path, may_be_empty=True)
-    with rewording(document.placed):
-        settings: dict[str, Any] = checked(models.Settings, document.data)
-        if "edition" in settings:
-            settings["edition"] = edition_of(settings["edition"], path.parent)
-    return settings
+    with checking.checked_file(path, models.Settings, may_be_empty=True) as settings:
+        return {key: edition_of(value, path.parent) if key == "edition" else value for key, value in settings.items()}

@@ -8,7 +8,7 @@ from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army, read_names
-from luckless.rules.counts import NOTHING, Counts
+from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, check_key
 from luckless.rules.protocol import ROLES
@@ -37,16 +37,9 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
         if army.cargo and keys.get("cargo"):
             raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
     for key, typed in keys.items():
-        keys[key] = _value(edition, key, typed)
+        keys[key] = _READERS[key](edition, typed, key) if key in _READERS else typed
         check_key(key, keys[key], ROLES.index(role))
     return army.with_keys(**keys) if keys else army
-
-
-def _value(edition: Edition, key: str, typed: Any) -> Any:
-    default = SIDE_KEYS[key].default
-    if default is NOTHING:
-        return _counts(edition, typed, key)
-    return _order(edition, typed) if default == () else checked_name(typed) if default == "" else typed
 
 
 def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Counts:
@@ -65,18 +58,21 @@ def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Count
     return {name: count for name, count in counts.items() if count}
 
 
-def _order(edition: Edition, typed: str | list[str]) -> tuple[str, ...]:
-    with inside("order_of_loss"):
+def _order(edition: Edition, typed: str | list[str], key: str) -> tuple[str, ...]:
+    with inside(key):
         order = read_names(edition, typed) if isinstance(typed, str) else [unit_named(edition, n).name for n in typed]
     if len(set(order)) < len(order):
         twice = next(name for name in order if order.count(name) > 1)
-        raise BadInput(f"{twice} is named twice. Name each type once.", "order_of_loss")
+        raise BadInput(f"{twice} is named twice. Name each type once.", key)
     return tuple(order)
 
 
+_BY_KIND: dict[Any, Any] = {Counts: _counts, tuple[str, ...]: _order, str: lambda _, name, key: checked_name(name)}
+_READERS = {name: _BY_KIND[key.kind] for name, key in SIDE_KEYS.items() if key.kind in _BY_KIND}
+
+
 def _roster(edition: Edition, path: Path, role: str) -> Army:
-    from luckless.files import models
-    from luckless.files.checking import checked
+    from luckless.files import checking, models
     from luckless.files.formats.detect import only_document
 
     try:
@@ -87,7 +83,7 @@ def _roster(edition: Edition, path: Path, role: str) -> Army:
     with rewording(document.placed):
         if isinstance(document.data, dict) and {"attacker", "defender"} & document.data.keys():
             raise BadInput("this file holds a whole scenario, not one side. Give it as the only argument.")
-        side = checked(models.AnySide, document.data)
+        side = checking.checked(models.AnySide, document.data)
         if is_file_name(long_form(side).get("units")):
             raise BadInput("a roster cannot name another roster. List its units.", "units")
         return army_of(edition, side, role, path.parent)

@@ -141,7 +141,8 @@ def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
     if len(starts) == 1:
         return battle, {battle.health: chance}
     defences = [dict(zip(each.lineups[DEFENDER].stacks, each.health[DEFENDER], strict=True)) for each, _ in starts]
-    lineup = shared_lineup(battle.edition, DEFENDER, battle.armies[DEFENDER].orders.order_of_loss, chain(*defences))
+    named = battle.armies[DEFENDER].orders.order_of_loss
+    lineup = shared_lineup(battle.edition, DEFENDER, named, chain(*defences), landing=False)
     seeds: dict[tuple[Health, Health], float] = defaultdict(float)
     for defence, (_, chance) in zip(defences, starts, strict=True):
         seeds[battle.health[ATTACKER], tuple(defence.get(stack, 0) for stack in lineup.stacks)] += chance

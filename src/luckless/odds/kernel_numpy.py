@@ -43,9 +43,8 @@ def _binomial(hits_on: int, dice: int, cap: int) -> Chances:
 class _Side:
     def __init__(self, packed: Packed, cap: int) -> None:
         rows = np.frombuffer(packed.rows, np.intc).reshape(-1, 2 + REACHES + VIEWS * 2 * POOLS)
-        pools = [
-            _Pool(numbers, cap) for numbers in np.frombuffer(packed.pools, np.intc).reshape(-1, 2 + FACES).tolist()
-        ]
+        listed = np.frombuffer(packed.pools, np.intc).reshape(-1, 2 + FACES).tolist()
+        pools = [_Pool(numbers, cap) for numbers in listed]
         self.states = len(rows)
         self.view: list[int] = rows[:, 0].tolist()
         self.profile: list[int] = rows[:, 1].tolist()

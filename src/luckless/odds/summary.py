@@ -1,10 +1,11 @@
 """The figures that players ask for, summed over a battle's endings."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from luckless.odds.solver import Ending
 from luckless.rules.aftermath import OUTCOMES, SideResult
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
 
 class SideOdds(NamedTuple):
@@ -40,40 +41,30 @@ class Odds(NamedTuple):
 
 
 def summarise(endings: list[Ending]) -> Odds:
-    outcomes = dict.fromkeys(OUTCOMES, 0.0)
-    captured = {True: 0.0, False: 0.0}
-    trade: dict[int, float] = defaultdict(float)
-    attackers, defenders = _Tally(), _Tally()
+    outcomes, captured = dict.fromkeys(OUTCOMES, 0.0), {True: 0.0, False: 0.0}
+    attackers: dict[SideResult, float] = defaultdict(float)
+    defenders: dict[SideResult, float] = defaultdict(float)
     for result, chance in endings:
-        attacker, defender = result.sides
         outcomes[result.outcome] += chance
         captured[result.captured] += chance
-        trade[defenders.count(defender, chance) - attackers.count(attacker, chance)] += chance
+        attackers[result.sides[ATTACKER]] += chance
+        defenders[result.sides[DEFENDER]] += chance
+    lost = {side: side.ipc_lost for side in (*attackers, *defenders)}  # once, since many endings share each
+    trade: dict[int, float] = defaultdict(float)
+    for result, chance in endings:
+        trade[lost[result.sides[DEFENDER]] - lost[result.sides[ATTACKER]]] += chance
     outcomes = {outcome: min(1.0, chance) for outcome, chance in outcomes.items()}
-    sides = attackers.odds(), defenders.odds()
+    sides = _side_odds(attackers, lost), _side_odds(defenders, lost)
     return Odds(outcomes, min(1.0, captured[True]), captured[False], sides, dict(sorted(trade.items())))
 
 
-class _Tally:
-    """The ways in which one side ends. Many endings share each, so each is worked out once."""
-
-    def __init__(self) -> None:
-        self.ways: dict[SideResult, list[Any]] = {}  # to the IPC lost and the chance
-
-    def count(self, side: SideResult, chance: float) -> int:
-        """Returns the IPC lost."""
-        way = self.ways.get(side) or self.ways.setdefault(side, [side.ipc_lost, 0.0])
-        way[1] += chance
-        return int(way[0])
-
-    def odds(self) -> SideOdds:
-        mean_loss = 0.0
-        survivors = {name: 0.0 for _, name in next(iter(self.ways)).lineup.members}
-        units_left: dict[int, float] = defaultdict(float)
-        for side, (ipc_lost, chance) in self.ways.items():
-            units, cargo, _ = side.remains()
-            mean_loss += ipc_lost * chance
-            units_left[sum(units.values()) - sum(cargo.values())] += chance
-            for name, count in units.items():
-                survivors[name] += count * chance
-        return SideOdds(mean_loss, {name: n for name, n in survivors.items() if n}, dict(sorted(units_left.items())))
+def _side_odds(ways: dict[SideResult, float], lost: dict[SideResult, int]) -> SideOdds:
+    survivors = {name: 0.0 for _, name in next(iter(ways)).lineup.members}
+    units_left: dict[int, float] = defaultdict(float)
+    for side, chance in ways.items():
+        units, cargo, _ = side.remains()
+        units_left[sum(units.values()) - sum(cargo.values())] += chance
+        for name, count in units.items():
+            survivors[name] += count * chance
+    mean_loss = sum([lost[side] * chance for side, chance in ways.items()])
+    return SideOdds(mean_loss, {name: n for name, n in survivors.items() if n}, dict(sorted(units_left.items())))

@@ -57,10 +57,8 @@ class SideTable:
     def __init__(self, setup: Setup, role: int, enemy_starts: Iterable[Health]) -> None:
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
         seen = {setup.lineups[1 - role].stance(health).sighting for health in enemy_starts}
-        destroyer, submarines = map(any, zip(*seen, strict=True))  # all that the enemy could ever show
-        self._sightings = [
-            Sighting(view.destroyer and destroyer, view.submarines and submarines) for view in _SIGHTINGS
-        ]
+        destroyer, subs = map(any, zip(*seen, strict=True))  # all that the enemy could ever show
+        self._sightings = [Sighting(view.destroyer and destroyer, view.submarines and subs) for view in _SIGHTINGS]
         self._noticed: dict[Stance, list[Sighting]] = {}
         self.reaches = [ANY]  # of this side's fire, as found so far
         self.positions: list[Position] = []

@@ -96,9 +96,8 @@ class _Defence:
         return None if loss is None else ((cost, loss if low == high else 0, *tie_break(low)), box)
 
     def plan(self, force: Point, proven: bool) -> DefencePlan:
-        return DefencePlan(
-            self.shelf.counts(force), self.shelf.cost(force), self.fight(force), len(self.losses), proven
-        )
+        shelf = self.shelf
+        return DefencePlan(shelf.counts(force), shelf.cost(force), self.fight(force), len(self.losses), proven)
 
 
 def plan_defence(

@@ -94,9 +94,7 @@ def _plan(target: Target, force: Point, rounds: int, counter: Army | None, prove
         for concede in (False, True)
     )
     trades = held.result.trade, _with_counter(conceded.result, counter)
-    counts = target.shelf.counts(force)
+    counts, cost = target.shelf.counts(force), target.shelf.cost(force)
     chosen = conceded if trades[1] < trades[0] else held
     home = without(target.pool.units, counts)
-    return StrafePlan(
-        counts, target.shelf.cost(force), home, rounds, min(trades), *trades, counter, chosen, target.battles, proven
-    )
+    return StrafePlan(counts, cost, home, rounds, min(trades), *trades, counter, chosen, target.battles, proven)

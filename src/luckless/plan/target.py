@@ -139,6 +139,4 @@ class Target:
 
     def winners(self) -> list[tuple[Point, int]]:
         """Every force tried so far that takes the target, and its loss."""
-        return [
-            (force, trial.loss) for force, trial in self._trials.items() if trial.taken and sum(force) <= MOST_UNITS
-        ]
+        return [(f, trial.loss) for f, trial in self._trials.items() if trial.taken and sum(f) <= MOST_UNITS]

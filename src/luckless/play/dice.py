@@ -1,14 +1,13 @@
 """Where rolls come from: dice that were given, then a seeded generator or the players' own dice."""
 
 from collections.abc import Callable
+from random import Random, SystemRandom
 
 from luckless.errors import BadInput
 from luckless.rules.protocol import FACES, Faces
 
 
 def new_seed() -> int:
-    from random import SystemRandom
-
     return SystemRandom().randrange(1_000_000)
 
 
@@ -46,13 +45,8 @@ class Tape:
     def _generate(self, count: int) -> list[int]:
         if self._roll is None:
             if self.seed is None and self._supplied is not None:
-                raise BadInput(
-                    f"too few dice: {self._supplied} given, and at least {self._supplied + count} are needed. "
-                    "Give more, or a seed as well to roll the rest.",
-                    "dice",
-                )
-            from random import Random
-
+                why = f"too few dice: {self._supplied} given, and at least {self._supplied + count} are needed."
+                raise BadInput(f"{why} Give more, or a seed as well to roll the rest.", "dice")
             self.seed = new_seed() if self.seed is None else self.seed
             self._roll = Random(self.seed).choices
             self._roll(FACES, k=len(self.faces))  # so a resumed fight goes on as it would have

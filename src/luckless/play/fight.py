@@ -90,9 +90,7 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermat
 
 def card_under_other_ruling(done: CardFight) -> CardState | None:
     """The same placement and dice under the other `hit` rule, if that destroys another number of units."""
-    state = done.result
-    attack = state.attack._replace(
-        placement=state.placement, stop_after=state.used, house_rules=state.attack.house_rules.flipped("hit")
-    )
+    state, rules = done.result, done.result.attack.house_rules.flipped("hit")
+    attack = state.attack._replace(placement=state.placement, stop_after=state.used, house_rules=rules)
     other = card_session(attack, Tape(dice=state.rolls)).finish().result
     return other if other.destroyed != state.destroyed else None

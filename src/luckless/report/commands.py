@@ -1,6 +1,7 @@
 """Commands and flags to print, spelt so that they run."""
 
 import re
+import shlex
 from collections.abc import Mapping
 
 from luckless.errors import flag_for
@@ -48,6 +49,4 @@ def shell_word(text: str) -> str:
         return text
     if re.fullmatch(r"[\w ./,=():-]+", text):
         return f'"{text}"'
-    import shlex
-
     return shlex.quote(text)

@@ -81,9 +81,9 @@ class Orders(NamedTuple):
         menu="save the transports", needs=lambda unit: unit.transport, breaks_off=True,
     )] = False  # fmt: skip
     amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="is a landing", needs=_ground)] = False
-    overland: Annotated[Counts, Key("those of the units that walk in beside a landing.", "{} overland", ATTACKER)] = (
-        NOTHING
-    )
+    overland: Annotated[Counts, Key(
+        "those of the units that walk in beside a landing.", "{} overland", ATTACKER,
+    )] = NOTHING  # fmt: skip
     withdraw_subs_after: Annotated[int | None, Key(
         "Submarines leave after this round.",
         lambda rounds, _: f"submarines leave {f'after round {rounds}' if rounds else 'as soon as they may'}",

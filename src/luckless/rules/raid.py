@@ -1,18 +1,15 @@
 """Strategic bombing: who flies, and what the bombs do."""
 
 from luckless.errors import BadInput
-from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import RaidTarget, Setup, set_up
-from luckless.rules.house_rules import HouseRules
-from luckless.rules.protocol import ATTACKER, Faces, Luck
+from luckless.rules.forces.setup import RaidTarget, Rules, Setup, set_up
+from luckless.rules.protocol import ATTACKER, Faces
 
 IPC_A_BOMBER = 3
 
 
-def set_up_raid(
-    edition: Edition, bombers: int, aa: bool, target: RaidTarget, orders: Army, house_rules: HouseRules, luck: Luck
-) -> Setup:
+def set_up_raid(rules: Rules, bombers: int, aa: bool, target: RaidTarget, orders: Army) -> Setup:
+    edition, house_rules, luck = rules
     bomber = next((unit for unit in edition.units.values() if unit.raids), None)
     if bomber is None:
         raise BadInput(f"no unit of {edition.title} can raid. Give one the trait 'raids'.", "edition")

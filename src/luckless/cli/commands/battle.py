@@ -8,9 +8,7 @@ from luckless.cli.output import Output
 from luckless.files.merging import Spec
 
 
-@with_flags(
-    *PLAYING, flags.EXPLAIN, *ROLLS, *flags.house_rules("battle"), *flags.SIDES, ANSWERS, *flags.CHECKS, *flags.OUTPUT
-)
+@with_flags(*PLAYING, flags.EXPLAIN, *ROLLS, *flags.BATTLE, ANSWERS, *flags.CHECKS, *flags.OUTPUT)
 def battle(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """Resolve one battle, round by round.
 

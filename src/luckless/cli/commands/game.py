@@ -1,33 +1,34 @@
 """luckless game new / show / cash / build / undo."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from luckless.cli import flags
 from luckless.cli.console import write
 from luckless.cli.flags import Flag, with_flags
+from luckless.cli.ledger_changes import change_cash, place_units, starting_cash, take_back
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput
+from luckless.files.ledger import Ledger, new_ledger, read_ledger
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
 from luckless.report.json.listings import ledger_data
 from luckless.report.page import Line
 from luckless.report.pages.ledger import ledger_page, powers_page
 
-if TYPE_CHECKING:
-    from luckless.files.ledger import Ledger
-
 game = typer.Typer(help="Keep a ledger of cash and rebuilt units.", rich_markup_mode=None, no_args_is_help=True)
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The ledger.")]
 Power = Annotated[str, typer.Argument(metavar="POWER")]
+Treasuries = Annotated[list[str], typer.Argument(metavar="POWER=IPC...")]
+Purchase = Annotated[str, typer.Argument(metavar="ARMY", help="New units to buy.")]
 _OUTPUT = (flags.JSON, flags.GET, flags.MARKDOWN)
 
 
-def _show(output: Output, ledger: "Ledger", news: str = "") -> None:
+def _show(output: Output, ledger: Ledger, news: str = "") -> None:
     entries = [entry.what for entry in ledger.entries]
     if not output.is_page:
         write(output.data(ledger_data(ledger.edition, ledger.powers, entries)))
@@ -39,18 +40,13 @@ def _show(output: Output, ledger: "Ledger", news: str = "") -> None:
 
 @game.command()
 @with_flags(flags.EDITION, flags.JSON)
-def new(
-    spec: Spec, output: Output, file: File, powers: Annotated[list[str], typer.Argument(metavar="POWER=IPC...")]
-) -> None:
+def new(spec: Spec, output: Output, file: File, powers: Treasuries) -> None:
     """Start a ledger.
 
     \b
     Example:
       luckless game new war.yaml germany=32 ussr=24
     """
-    from luckless.cli.ledger_changes import starting_cash
-    from luckless.files.ledger import new_ledger
-
     request = Request("battle", spec)
     ledger = new_ledger(file, request.edition, starting_cash(powers))
     source = " (from luckless.yaml)" if "edition" in request.settings and "edition" not in spec else ""
@@ -61,8 +57,6 @@ def new(
 @with_flags(*_OUTPUT)
 def show(spec: Spec, output: Output, file: File) -> None:
     """Print the treasuries, the queues and the latest entries."""
-    from luckless.files.ledger import read_ledger
-
     _show(output, read_ledger(file))
 
 
@@ -79,8 +73,6 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
     Example:
       luckless game cash war.yaml germany --add 35
     """
-    from luckless.cli.ledger_changes import change_cash
-
     if len(spec) != 1:
         raise BadInput("give one of --add and --set, as in --add 35.")
     ledger = change_cash(file, power, spec.get("add"), spec.get("set"))
@@ -89,21 +81,13 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
 
 @game.command()
 @with_flags(Flag("limit", "How many units may be placed. No limit if left out.", "N", whole_between(0)), flags.JSON)
-def build(
-    spec: Spec,
-    output: Output,
-    file: File,
-    power: Power,
-    purchase: Annotated[str, typer.Argument(metavar="ARMY", help="New units to buy.")] = "none",
-) -> None:
+def build(spec: Spec, output: Output, file: File, power: Power, purchase: Purchase = "none") -> None:
     """Place rebuilt units first, then a new purchase.
 
     \b
     Example:
       luckless game build war.yaml germany "6 inf" --limit 8
     """
-    from luckless.cli.ledger_changes import place_units
-
     ledger = place_units(file, power, purchase, spec.get("limit"))
     _show(output, ledger, ledger.entries[-1].what)
 
@@ -112,6 +96,4 @@ def build(
 @with_flags(flags.JSON)
 def undo(spec: Spec, output: Output, file: File) -> None:
     """Take back the last entry."""
-    from luckless.cli.ledger_changes import take_back
-
     _show(output, *take_back(file))

@@ -18,8 +18,7 @@ from luckless.resolving import resolved
     Flag("counter", "An attack on the units that took the territory.", "ARMY"),
     Flag("sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000)),
     flags.SEED,
-    *flags.house_rules("battle"),
-    *flags.SIDES,
+    *flags.BATTLE,
     *flags.CHECKS,
     *flags.OUTPUT,
 )

@@ -30,9 +30,13 @@ plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich
 
 Pool = Annotated[str, typer.Option("--from", metavar="POOL", help="The units that could be sent.")]
 Against = Annotated[str, typer.Option("--against", metavar="ARMY", help="The enemy.")]
+Targets = Annotated[list[str], typer.Option("--against", metavar="ARMY", help="A target. Give up to four.")]
+Have = Annotated[str, typer.Option("--have", metavar="ARMY", help="What stands there already.")]
+Offered = Annotated[str | None, typer.Option("--from", metavar="POOL", help="What could be added; else anything.")]
+Reply = Annotated[str | None, typer.Option("--counter", metavar="ARMY", help="What the defender could hit back with.")]
 _LUCK = flags.LUCK._replace(help="Plans are luckless, so only none.")
 _OUTPUT = (flags.JSON, flags.MARKDOWN, flags.GET, flags.EXPLAIN)
-_SHARED = (flags.EDITION, _LUCK, *flags.house_rules("battle"), *flags.SIDES, *_OUTPUT)
+_SHARED = (flags.EDITION, _LUCK, *flags.BATTLE, *_OUTPUT)
 
 
 def _search(planning: Planning, output: Output, search: Callable[[Progress], Plan]) -> None:
@@ -65,15 +69,7 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
 
 @plan.command()
 @with_flags(*_SHARED)
-def defence(
-    spec: Spec,
-    output: Output,
-    against: Against,
-    have: Annotated[str, typer.Option("--have", metavar="ARMY", help="What stands there already.")] = "none",
-    pool: Annotated[
-        str | None, typer.Option("--from", metavar="POOL", help="What could be added; else anything.")
-    ] = None,
-) -> None:
+def defence(spec: Spec, output: Output, against: Against, have: Have = "none", pool: Offered = None) -> None:
     """The cheapest addition that stops an attack.
 
     \b
@@ -91,12 +87,7 @@ plan.command("defense", hidden=True)(defence)
 
 @plan.command()
 @with_flags(*_SHARED)
-def split(
-    spec: Spec,
-    output: Output,
-    pool: Pool,
-    against: Annotated[list[str], typer.Option("--against", metavar="ARMY", help="A target. Give up to four.")],
-) -> None:
+def split(spec: Spec, output: Output, pool: Pool, against: Targets) -> None:
     """Share one pool among up to four battles.
 
     \b
@@ -112,15 +103,7 @@ def split(
 
 @plan.command()
 @with_flags(*_SHARED)
-def strafe(
-    spec: Spec,
-    output: Output,
-    pool: Pool,
-    against: Against,
-    counter: Annotated[
-        str | None, typer.Option("--counter", metavar="ARMY", help="What the defender could strike back with.")
-    ] = None,
-) -> None:
+def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Reply = None) -> None:
     """The force and the round to break off that trade best.
 
     The defender is taken to concede whenever that suits it.

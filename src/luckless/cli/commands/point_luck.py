@@ -11,6 +11,7 @@ from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
+from luckless.report.page import GAP
 from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
@@ -47,7 +48,6 @@ def point_luck(spec: Spec, output: Output) -> None:
     request = Request("point_luck", spec)
     if on_terminal():
         from luckless.cli.interactive.point_luck import CardGuide, ask_attack
-        from luckless.report.page import GAP
         from luckless.report.pages.point_luck import closing
 
         ask_attack(request.spec)

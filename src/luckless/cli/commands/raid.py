@@ -16,6 +16,8 @@ from luckless.files.armies.shorthand import read_army
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
 
+Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, or a saved raid.")]
+
 
 @with_flags(
     *PLAYING,
@@ -32,11 +34,7 @@ from luckless.files.values import whole_between
     *flags.OUTPUT,
     flags.EXPLAIN,
 )
-def raid(
-    spec: Spec,
-    output: Output,
-    bombers: Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, or a saved raid.")] = None,
-) -> None:
+def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
     """Resolve a strategic bombing raid.
 
     \b

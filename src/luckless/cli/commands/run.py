@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -12,6 +12,7 @@ from luckless.cli.console import complain, note, on_terminal, progress_bar, writ
 from luckless.cli.flags import one_of, with_flags
 from luckless.cli.output import Output, report_mismatches
 from luckless.errors import BadInput
+from luckless.files.batches import Entry, entries
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, overridden
 from luckless.files.scenarios import HERE, scenario_from
@@ -20,9 +21,6 @@ from luckless.progress import Progress
 from luckless.report.render import markdown, rows
 from luckless.report.words import counted
 from luckless.resolving import resolved
-
-if TYPE_CHECKING:
-    from luckless.files.batches import Entry
 
 
 @with_flags(
@@ -52,8 +50,6 @@ def run(
       luckless run battles.csv --csv > results.csv
       echo '{"attacker": "3 inf", "defender": "1 inf"}' | luckless run - --json
     """
-    from luckless.files.batches import entries
-
     if "-" in paths and on_terminal():
         note("Reading scenarios from the terminal. End with Ctrl-D.")
     found = entries(paths, spec.pop("input_format", None))
@@ -75,7 +71,7 @@ class _Batch:
         self.count = self.bad = self.failed = self.checked = 0
         self.from_settings: dict[str, None] = {}
 
-    def run(self, entries: Iterator["Entry"]) -> None:
+    def run(self, entries: Iterator[Entry]) -> None:
         to_screen = sys.stdout.isatty()
         if to_screen:  # the rows are the progress, and only a slow scenario needs a bar
             for entry in entries:
@@ -91,7 +87,7 @@ class _Batch:
         if self.summary and self.count:
             write(self._footer())
 
-    def _answer(self, entry: "Entry", progress: Progress) -> tuple[str, dict[str, Any], BadInput | None]:
+    def _answer(self, entry: Entry, progress: Progress) -> tuple[str, dict[str, Any], BadInput | None]:
         self.count += 1
         try:
             if isinstance(entry.spec, BadInput):
@@ -106,7 +102,7 @@ class _Batch:
             return text, data, placed
         return (f"\n{text}" if self.in_full and self.output.is_page and self.count > 1 else text, done.data, None)
 
-    def _print(self, entry: "Entry", text: str, data: dict[str, Any], error: BadInput | None, flush: bool) -> None:
+    def _print(self, entry: Entry, text: str, data: dict[str, Any], error: BadInput | None, flush: bool) -> None:
         write(text, flush or error is not None)
         if error:
             self.bad += 1

@@ -35,9 +35,8 @@ class _Units(Completer):
             units = sorted(self.edition.units.values(), key=lambda unit: not unit.name.startswith(typed))
             for unit in units:
                 if unit.name != typed and any(name.startswith(typed) for name in names.accepted(unit)):
-                    yield Completion(
-                        unit.name, -len(typed), display_meta=f"{unit.cost} IPC, {unit.attack}/{unit.defence}"
-                    )
+                    facts = f"{unit.cost} IPC, {unit.attack}/{unit.defence}"
+                    yield Completion(unit.name, -len(typed), display_meta=facts)
 
 
 def ask_army(edition: Edition, role: str, enemy: Army | None = None, default: str = "", message: str = "") -> str:

@@ -2,10 +2,10 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from luckless.cli.console import complain, note
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, choose
+from luckless.cli.ledger_fight import LedgerFight
 from luckless.cli.output import Output
 from luckless.errors import BadInput
 from luckless.files import values
@@ -23,9 +23,6 @@ from luckless.rules.battle.events import Barred
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
 from luckless.scenario import Scenario
-
-if TYPE_CHECKING:
-    from luckless.cli.ledger_fight import LedgerFight
 
 _UNDO, _FINISH, _SAVE = ":undo", ":finish", ":save"
 
@@ -132,7 +129,7 @@ class Guide:
 
 
 def play_to_the_end(
-    scenario: Scenario, output: Output, save: Path | None, entry: "LedgerFight | None"
+    scenario: Scenario, output: Output, save: Path | None, entry: LedgerFight | None
 ) -> tuple[Resolved, str]:
     guide = Guide(entry.funded(scenario) if entry else scenario, save)
     fight = guide.play()

@@ -20,6 +20,7 @@ from prompt_toolkit.output import ColorDepth, Output, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from luckless.errors import BadInput, printable
+from luckless.files.values import whole_between
 from luckless.report.pages.choices import Offer
 
 Value = TypeVar("Value")
@@ -51,9 +52,7 @@ def asked(question: questionary.Question, hotkeys: Mapping[str, str] | None = No
     app, keys = question.application, KeyBindings()
 
     def leave_with(result: str | type[BaseException]) -> Callable[[KeyPressEvent], None]:
-        return lambda event: (
-            event.app.exit(result=result) if isinstance(result, str) else event.app.exit(exception=result)
-        )
+        return lambda _: app.exit(result=result) if isinstance(result, str) else app.exit(exception=result)
 
     for key, result in (hotkeys or {}).items():
         keys.add(key, eager=True)(leave_with(result))
@@ -161,3 +160,9 @@ def ask_new_file(message: str, default: str) -> Path:
     stem, _, ending = default.rpartition(".")
     free = next(name for n in count(1) if not os.path.lexists(name := default if n == 1 else f"{stem}-{n}.{ending}"))
     return ask_value(message, read, free)
+
+
+def ask_count(message: str, most: int, if_none: str) -> int | None:
+    """A number from 0 up, or None for Enter alone."""
+    read = whole_between(0, most)
+    return ask_value(message, lambda text: read(text) if text.strip() else None, hint=f"(Enter for {if_none})")

@@ -83,9 +83,8 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
     swapped = [name for name in names if sorted(name) == sorted(word)]
     if swapped or close:
         return BadInput(f"{quoted(word)} is not a unit. Did you mean {names[(swapped or [close or ''])[0]].name}?")
-    return BadInput(
-        f"{quoted(word)} is not a unit. 'luckless units' lists the names; an army looks like '3 inf, 2 arm'."
-    )
+    fix = "'luckless units' lists the names; an army looks like '3 inf, 2 arm'."
+    return BadInput(f"{quoted(word)} is not a unit. {fix}")
 
 
 def in_any_edition(name: str) -> bool:

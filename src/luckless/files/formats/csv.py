@@ -58,9 +58,8 @@ def find_header(text: str) -> tuple[str, int] | None:
     found = []
     for delimiter in ",;\t|":
         for line, cells in islice(_rows(text[:100_000], delimiter), _HEADER_WITHIN):
-            known = [
-                column[0] for cell in cells if 0 < len(cell) < 80 and ":" not in cell[:-1] and (column := _column(cell))
-            ]
+            short = (cell for cell in cells if 0 < len(cell) < 80 and ":" not in cell[:-1])
+            known = [column[0] for column in map(_column, short) if column]
             if len(known) > 1 or (known == ["bombers"] and ":" not in "".join(cells)):
                 found.append((len(known), -line, delimiter))
     return (max(found)[2], -max(found)[1]) if found else None
@@ -83,10 +82,8 @@ def documents(text: str, file: str) -> Iterator[Document]:
             cell[:1].isdigit() and column and column[0] in ROLES and cell[-1].isalpha()
             for column, cell in zip(columns, cells, strict=False)
         ):
-            raise BadInput(
-                "this row looks like a scenario, but stands above the header. Move it down.",
-                where=f"{file}, line {line}",
-            )
+            why = "this row looks like a scenario, but stands above the header. Move it down."
+            raise BadInput(why, where=f"{file}, line {line}")
     for line, cells in rows:
         filled = [cell for cell in cells if cell]
         if filled and cells != headings and not (len(filled) == 1 and filled[0].startswith("#")):

@@ -1,6 +1,7 @@
 """Telling a file's format, and reading it into documents."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -71,8 +72,6 @@ def _told_from(text: str, claimed: str | None) -> str:
 
 
 def _toml(text: str, file: str) -> Document:
-    import tomllib
-
     try:
         return Document(tomllib.loads(text), file, 0)
     except ValueError as error:

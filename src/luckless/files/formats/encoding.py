@@ -14,12 +14,8 @@ MOST_BYTES = 20 * 2**20
 DEEPEST = 32
 FORMAT = 1  # of the files that users store
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32"}  # first, since one starts like UTF-16's
+_MARKS |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
 def too_big(what: str) -> BadInput:
@@ -36,7 +32,7 @@ def as_text(binary: IO[bytes]) -> TextIO:
     head = buffered.peek(4)[:4]
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("this is a workbook or an archive, not text. Save the sheet as CSV.")
-    encoding = next((name for mark, name in _MARKS if head.startswith(mark)), None)
+    encoding = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
     if encoding is None and len(head) > 1 and bool(head[0]) != bool(head[1]):
         encoding = "utf-16-le" if head[0] else "utf-16-be"
     return io.TextIOWrapper(buffered, encoding or "utf-8-sig", "replace" if encoding else "surrogateescape")

@@ -1,13 +1,18 @@
 """Writing a file so that a crash or a full disk leaves the old one or the new one, never a part."""
 
+import json
 import os
 from contextlib import suppress
 from pathlib import Path
 
 from luckless.files.formats.encoding import cannot
+from luckless.files.formats.yaml import dumped
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_data(path: Path, data: object, indent: int | None = None) -> None:
+    """As JSON if the file's ending says so, or else as YAML."""
+    is_json = path.suffix.lower() == ".json" or (path.suffix.lower() == ".jsonl" and not indent)
+    text = json.dumps(data, indent=indent) + "\n" if is_json else dumped(data)
     real = Path(os.path.realpath(path))  # through a link, not over it
     draft = real.with_name(f".{real.name}.{os.getpid()}.tmp")
     try:

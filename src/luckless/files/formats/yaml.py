@@ -83,9 +83,8 @@ class _Builder:
         fix = "Check the indentation, brackets and quotes; text that holds ': ' needs quotes."
         if "\t" in line[: len(line) - len(line.lstrip())]:
             fix = "Indent with spaces, not tabs."
-        return BadInput(
-            f"this is not valid YAML ({error.problem}). {fix}", where=f"{self.file}, line {self.offset + number}"
-        )
+        where = f"{self.file}, line {self.offset + number}"
+        return BadInput(f"this is not valid YAML ({error.problem}). {fix}", where=where)
 
     def line(self, event: Any) -> int:
         return int(self.offset + event.start_mark.line)
@@ -98,9 +97,8 @@ class _Builder:
         if kind is yaml.AliasEvent:
             return self.alias(event, depth)
         if event.tag not in _PLAIN_TAGS:
-            raise self.refuse(
-                f"the tag {quoted(event.tag)} is not allowed. Remove it, or put the text in quotes.", event
-            )
+            why = f"the tag {quoted(event.tag)} is not allowed. Remove it, or put the text in quotes."
+            raise self.refuse(why, event)
         if depth > DEEPEST:
             raise self.refuse(too_deep().why, event)
         size, deepest, self.deepest = self.size, self.deepest, depth

@@ -95,13 +95,8 @@ def _round_side(lineup: Lineup, dealt: int, before: Health, after: Health) -> Da
         carryover[stack.unit.name] = dp
         if silenced:
             ineffective.append(stack.unit.name)
-    ineffective.sort()
-    return {
-        "dealt": dealt,
-        "lost": lineup.lost_between(before, after),
-        "carryover": carryover,
-        "ineffective": ineffective,
-    }
+    lost = lineup.lost_between(before, after)
+    return {"dealt": dealt, "lost": lost, "carryover": carryover, "ineffective": sorted(ineffective)}
 
 
 def _side(result: SideResult) -> Data:

@@ -44,12 +44,8 @@ def _fields(plan: Plan) -> tuple[str, Data]:
     match plan:
         case AttackPlan():
             others = [{"force": other.force, "cost": other.cost, "ipc_lost": other.loss} for other in plan.alternatives]
-            return "attack", {
-                "force": plan.best.force,
-                "cost": plan.best.cost,
-                "home": plan.home,
-                "alternatives": others,
-            }
+            force, cost, _ = plan.best
+            return "attack", {"force": force, "cost": cost, "home": plan.home, "alternatives": others}
         case NoAttack():
             return "attack", nothing | {"add": plan.add, "add_cost": plan.cost if plan.add else None}
         case DefencePlan():

@@ -32,9 +32,8 @@ def fight_page(scenario: Scenario | None, fight: Fight, explain: bool = False) -
     if not explain:
         page += arithmetic.narrated(setup, aside)
     if scenario and scenario.unfinished:
-        page.append(
-            Line("This fight was saved unfinished, and standing orders ended it. 'battle FILE --play' resumes it.")
-        )
+        text = "This fight was saved unfinished, and standing orders ended it. 'battle FILE --play' resumes it."
+        page.append(Line(text))
     return [*page, *([] if page[-1] == GAP else [GAP]), *board(fight)]
 
 
@@ -46,9 +45,8 @@ def brief_page(scenario: Scenario, fight: Fight, most_rounds: int) -> Page:
 
 
 def _is_told_elsewhere(event: Event) -> bool:
-    return isinstance(event, RoundBegan | RoundEnded | BrokeOff) or (
-        isinstance(event, DamageTaken) and event.shot.volley.pool != "aa"
-    )
+    is_fire = isinstance(event, DamageTaken) and event.shot.volley.pool != "aa"
+    return is_fire or isinstance(event, RoundBegan | RoundEnded | BrokeOff)
 
 
 def _by_round(events: list[Event]) -> list[list[Event]]:

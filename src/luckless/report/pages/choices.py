@@ -57,9 +57,8 @@ def question(session: FightSession, decision: Decision) -> Question:
     if isinstance(about, Bill):
         cargo = "cargo " if about.aboard is not None else ""
         text = f"{whose}: {cargo}{about.unit.label} has {about.damage} DP. Pay for it?"
-        return Question(
-            "", text, [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
-        )
+        offers = [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
+        return Question("", text, offers)
     offers = [Offer(key, capital(key), _leads_to(_outlook(session, key), who)) for key in decision.legal]
     forces = [
         _spelt(setup, lineup.counts(health), lineup.cargo(health))
@@ -107,9 +106,8 @@ def _settling(session: FightSession, who: int, bill: Bill, key: str) -> str:
         return f"pay {bill.cost} IPC, against {bill.unit.cost} for a new one; {fate}"
     paid, unpaid = _outlook(session, bill.action), _outlook(session, key)
     text = f"pay nothing, and lose a unit worth {bill.unit.cost}"
-    text += (
-        " and its cargo" if bill.aboard is None and session.state.setup.lineups[who].stacks[bill.stack].cargo else ""
-    )
+    is_loaded = bill.aboard is None and session.state.setup.lineups[who].stacks[bill.stack].cargo
+    text += " and its cargo" if is_loaded else ""
     return f"{text}, and the capture" if paid and unpaid and paid.captured and not unpaid.captured else text
 
 

@@ -36,10 +36,8 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     if len(forecasts) > 1 and any(army.damage or army.orders.concede for army in setup.armies):
         page.append(Line("Starting DP and concession count in the luckless column only."))
     if sampled:
-        margin = f"{100 * sampled[0].margin:.1f}"
-        page.append(
-            Line(f"Sampled from {sampled[0].sample:,} battles: a chance is within {margin} points, 19 times in 20.")
-        )
+        size, margin = sampled[0].sample, f"{100 * sampled[0].margin:.1f}"
+        page.append(Line(f"Sampled from {size:,} battles: a chance is within {margin} points, 19 times in 20."))
         page += seed_line(sampled[0].seed)
     return page
 
@@ -68,10 +66,8 @@ def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
         rows.append(["Territory captured", *chances])
     rows += [row(f"Mean IPC lost, {name}", lost_by(role)) for role, name in enumerate(ROLES)]
     rows.append(row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+.1f}"))
-    rows.append(
-        row("  9 times in 10", lambda f: " to ".join(dict.fromkeys(f"{f.first.trade_at(at):+}" for at in (0.05, 0.95))))
-    )
-    return rows
+    spans = (" to ".join(dict.fromkeys(f"{f.first.trade_at(at):+}" for at in (0.05, 0.95))) for f in forecasts)
+    return [*rows, ["  9 times in 10", *spans]]
 
 
 def _survivors(forecasts: list[Forecast]) -> list[list[str]]:

@@ -35,9 +35,7 @@ def opening(scenario: Scenario | None, attack: Attack) -> Page:
 
 def row(attack: Attack, placement: Placement | None = None) -> Grid:
     sections = [f"die {section[0]}-{section[-1]}" for section in ROWS[attack.row]]
-    units = (
-        [counted(count, "unit") if count else "empty" for count in placement] if placement else ["?"] * len(sections)
-    )
+    units = [counted(count, "unit") if count else "empty" for count in placement or ()] or ["?"] * len(sections)
     return Grid(sections, [units], "c" * len(sections), boxed=True)
 
 

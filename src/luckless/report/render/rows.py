@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping
+from textwrap import wrap
 from typing import Any
 
 from luckless.errors import printable
@@ -65,8 +66,6 @@ def text_heading() -> str:
 
 def _wrapped(cell: str, width: int, align: str) -> list[str]:
     if cell.isascii():
-        from textwrap import wrap
-
         lines = [cell] if len(cell) <= width else wrap(cell, width) or [""]
         return [line.rjust(width) if align == "r" else line.ljust(width) for line in lines]
     from rich.cells import chop_cells, set_cell_size

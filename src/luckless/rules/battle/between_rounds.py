@@ -8,7 +8,7 @@ from operator import add, sub
 from typing import Literal
 
 from luckless.rules.battle import fire, shooting
-from luckless.rules.battle.events import Barred, BrokeOff, HouseRuleUsed, Left
+from luckless.rules.battle.events import Barred, BrokeOff, HouseRuleUsed, Left, RoundEnded
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.lineup import Health, units_in
 from luckless.rules.forces.setup import Rules, Setup
@@ -85,6 +85,10 @@ class BetweenRounds:
 
     def tell_of_break_off(self) -> None:
         self.__battle.events.append(BrokeOff(self.__battle.round))
+
+    def close_round(self) -> None:
+        if self.__battle.round:
+            self.__battle.events.append(RoundEnded(self.__battle.round, self.__battle.health))
 
     def take_aa_damage(self) -> Decision | None:
         return shooting.aa_damage_is_taken(self.__battle)

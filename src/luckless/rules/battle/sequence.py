@@ -34,15 +34,11 @@ def _opening(has: Features) -> Iterator[Step]:
         yield from _exchange(shooting.guns_fire, has)
 
 
-def _lull(has: Features) -> Iterator[Step]:
-    """After each round, and also before the first."""
-    if has.defenceless_units:
-        yield _narrowed(ending.defenceless_defenders_die)
-    yield shooting.end_round
-    yield from map(_narrowed, _between_rounds(has))
-
-
 def _between_rounds(has: Features) -> Iterator[Rule]:
+    """Also before the first. The odds solver runs these same rules, so whatever ends a battle belongs here."""
+    if has.defenceless_units:
+        yield ending.defenceless_defenders_die
+    yield BetweenRounds.close_round
     yield ending.end_if_over
     if has.submarines_leave_after_a_round:
         yield retreat.attacking_submarines_leave
@@ -100,7 +96,7 @@ def _narrowed(rule: Rule) -> Step:
 def _script(has: Features) -> Script:
     steps: list[Step] = []
     starts = []
-    for part in (_opening(has), _lull(has), _round(has), _closing(has)):
+    for part in (_opening(has), map(_narrowed, _between_rounds(has)), _round(has), _closing(has)):
         starts.append(len(steps))
         steps += part
     return Script(tuple(steps), *starts[1:])
@@ -110,10 +106,9 @@ def script_for(setup: Setup, asks: frozenset[str]) -> Script:
     if setup.raid:
         return RAID
     attack, defence = setup.lineups
-    orders, submerge = (setup.armies[ATTACKER].orders, setup.armies[DEFENDER].orders), setup.edition.switches.submerge
-    submarines = bool(attack.subs or defence.subs) and (
-        "withdraw" in asks or any(own.withdraw_subs_after is not None for own in orders)
-    )
+    attacker, defender = setup.armies[ATTACKER].orders, setup.armies[DEFENDER].orders
+    may_withdraw = "withdraw" in asks or (attacker.withdraw_subs_after, defender.withdraw_subs_after) != (None, None)
+    submarines, submerge = may_withdraw and bool(attack.subs or defence.subs), setup.edition.switches.submerge
     has = Features(
         dice=setup.luck != "none",
         aa_fire=bool(attack.air and (setup.guns or defence.guns)),
@@ -121,6 +116,6 @@ def script_for(setup: Setup, asks: frozenset[str]) -> Script:
         submarines_leave_after_a_round=submarines and submerge == "after_round",
         submarines_leave_before_firing=submarines and submerge == "before_round",
         defenceless_units=attack.has_defenceless or defence.has_defenceless,
-        break_off="break off" in asks or orders[ATTACKER].may_break_off,
+        break_off="break off" in asks or attacker.may_break_off,
     )
     return _script(has)

@@ -6,7 +6,7 @@ from luckless.rules.battle.state import Battlefield
 from luckless.rules.counts import half_down, half_up
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup, carryover
-from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option
+from luckless.rules.protocol import ATTACKER, Decision, Option
 
 
 def repair_cost(role: int, price: int, dp: int) -> int:
@@ -31,20 +31,15 @@ def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
 
 
 def settle(battle: Battlefield) -> Decision | None:
-    for role in (ATTACKER, DEFENDER):
-        army = battle.setup.armies[role]
-        for bill in bills_due(battle.setup.lineups[role], battle.health[role], battle.away[role])[
-            len(battle.bills[role]) :
-        ]:
-            pay = army.orders.repair
-            if bill.aboard is not None and battle.bills[role][bill.aboard].action == "sacrifice":
+    for role, army in enumerate(battle.setup.armies):
+        due = bills_due(battle.setup.lineups[role], battle.health[role], battle.away[role])
+        for bill in due[len(battle.bills[role]) :]:
+            pay, settled = army.orders.repair, battle.bills[role]
+            if bill.aboard is not None and settled[bill.aboard].action == "sacrifice":
                 pay = False  # cargo goes with its transport
-            elif army.cash is not None and bill.cost > (
-                left := army.cash - sum(paid.cost for paid in battle.bills[role])
-            ):
-                battle.events.append(
-                    Barred(role, f"the {bill.unit.label}'s bill is {bill.cost} IPC, and the treasury has {left}")
-                )
+            elif army.cash is not None and bill.cost > (left := army.cash - sum(paid.cost for paid in settled)):
+                why = f"the {bill.unit.label}'s bill is {bill.cost} IPC, and the treasury has {left}"
+                battle.events.append(Barred(role, why))
                 pay = False
             elif "settle" in battle.asks and bill.cost:  # a free repair is no decision
                 answer = battle.take_answer()
@@ -52,6 +47,6 @@ def settle(battle: Battlefield) -> Decision | None:
                     options = (Option(bill.action), Option("sacrifice"))
                     return Decision(role, "settle", options, bill.action if pay else "sacrifice", bill)
                 pay = answer != "sacrifice"
-            settled = (*battle.bills[role], bill if pay else bill._replace(action="sacrifice", cost=0))
+            settled += (bill if pay else bill._replace(action="sacrifice", cost=0),)
             battle.bills = (battle.bills[0], settled) if role else (settled, battle.bills[1])
     return None

@@ -2,7 +2,7 @@
 
 from luckless.rules.battle import fire
 from luckless.rules.battle.casualties import take_casualties
-from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, RoundEnded, Shot
+from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, Shot
 from luckless.rules.battle.fire import SetAside, Volley
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.lineup import AIRCRAFT, units_in
@@ -28,11 +28,6 @@ def begin_round(battle: Battlefield) -> None:
     battle.events.append(RoundBegan(battle.round, battle.health))
     if battle.aside and battle.round == 1:
         battle.events.append(HouseRuleUsed("aa_reduction"))
-
-
-def end_round(battle: Battlefield) -> None:
-    if battle.round:
-        battle.events.append(RoundEnded(battle.round, battle.health))
 
 
 def early_fire(battle: Battlefield) -> None:

@@ -11,9 +11,11 @@ from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 HIT = 6  # the DP that destroy a unit
 MOST_UNITS = 10_000
 MOST_IPC = 10**9
+_TREASURY = "The treasury. A bill beyond it is a sacrifice."
+_HIT_ONCE = "Two-hit ships that have already taken one hit."
 
 
-def _starting_damage(damage: Counts, edition: Edition) -> str:
+def _damaged(damage: Counts, edition: Edition) -> str:
     return ", ".join(f"{edition.units[name].label} starts with {dp} DP" for name, dp in damage.items())
 
 
@@ -22,15 +24,9 @@ class Army(NamedTuple):
     cargo: Annotated[Counts, Key("What the transports carry.")] = NOTHING
     name: Annotated[str, Key("A label for this side.")] = ""
     orders: Orders = NO_ORDERS
-    cash: Annotated[
-        int | None, Key("The treasury. A bill beyond it is a sacrifice.", "{} IPC in cash", most=MOST_IPC)
-    ] = None
-    damage: Annotated[Counts, Key("Starting DP, by unit type.", _starting_damage, help="Starting DP, as in inf=2.")] = (
-        NOTHING
-    )
-    first_hits: Annotated[Counts, Key("Two-hit ships that have already taken one hit.", "{} already hit once")] = (
-        NOTHING
-    )
+    cash: Annotated[int | None, Key(_TREASURY, "{} IPC in cash", most=MOST_IPC)] = None
+    damage: Annotated[Counts, Key("Starting DP, by unit type.", _damaged, help="Starting DP, as in inf=2.")] = NOTHING
+    first_hits: Annotated[Counts, Key(_HIT_ONCE, "{} already hit once")] = NOTHING
 
     def with_keys(self, **keys: Any) -> "Army":
         """The same army with other values for some keys of a side, standing orders among them."""
@@ -49,10 +45,8 @@ SIDE_KEYS = keys_of(Army)
 
 def sided_keys() -> list[tuple[int, str, Key]]:
     """Each key with each side that has it: first those of one side only, then the attacker's, then the defender's."""
-    own = [(key.side, name, key) for name, key in SIDE_KEYS.items() if key.side is not None]
-    return own + [
-        (role, name, key) for role in (ATTACKER, DEFENDER) for name, key in SIDE_KEYS.items() if key.side is None
-    ]
+    both = [(role, name, key) for role in (ATTACKER, DEFENDER) for name, key in SIDE_KEYS.items() if key.side is None]
+    return [(key.side, name, key) for name, key in SIDE_KEYS.items() if key.side is not None] + both
 
 
 def check_key(name: str, value: Any, role: int) -> None:

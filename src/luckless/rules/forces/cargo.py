@@ -31,9 +31,6 @@ def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, i
     if needed > transports:
         roomy = edition.switches.roomy_transports
         room = "one ground unit or gun, plus one infantry" if roomy else "2 infantry, or 1 tank, or 1 AA gun"
-        raise BadInput(
-            f"this cargo needs {needed} transport{'s' * (needed != 1)}, and the army has {transports}. "
-            f"A transport carries {room}: add transports or leave cargo behind.",
-            "cargo",
-        )
+        why = f"this cargo needs {needed} transport{'s' * (needed != 1)}, and the army has {transports}."
+        raise BadInput(f"{why} A transport carries {room}: add transports or leave cargo behind.", "cargo")
     return loads

@@ -16,31 +16,33 @@ Line = list[tuple[Stack, int]]  # each stack with its health
 
 def line_up(edition: Edition, role: int, army: Army, landing: bool = False) -> tuple[Lineup, Health]:
     """`army.units` holds only units that fight."""
-    if army.cargo or army.orders.overland:
-        counts = _stacks(edition, army)
-        line = [(stack, counts[stack] * HIT) for stack in _sorted(edition, role, army.orders.order_of_loss, *counts)]
-    else:
-        stacks = _plain_stacks(edition, role, army.orders.order_of_loss, *army.units)
-        line = [(stack, army.units[stack.unit.name] * HIT) for stack in stacks]
+    orders = army.orders
+    if not (army.cargo or army.damage or army.first_hits or orders.overland or orders.keep_land):
+        lineup = _plain_lineup(edition, role, orders.order_of_loss, landing, *army.units)
+        return lineup, tuple([army.units[stack.unit.name] * HIT for stack in lineup.stacks])
+    counts = _stacks(edition, army)
+    line = [(stack, counts[stack] * HIT) for stack in _sorted(edition, role, orders.order_of_loss, *counts)]
     first_hits = _first_hits(edition, line, army)
     damaged = _take_out_damaged(edition, line, first_hits, army.damage) if army.damage else []
-    if army.orders.keep_land:
+    if orders.keep_land:
         _keep_land(line)
     whole = [entry for entry in first_hits + damaged + line if entry[1] or entry[0].first_hit]
     stacks, health = zip(*whole, strict=True) if whole else ((), ())
     return lineup_of(role, stacks, edition.switches, landing), health
 
 
-def shared_lineup(edition: Edition, role: int, named: tuple[str, ...], stacks: Iterable[Stack]) -> Lineup:
+def shared_lineup(
+    edition: Edition, role: int, named: tuple[str, ...], stacks: Iterable[Stack], landing: bool
+) -> Lineup:
     """One lineup for all these stacks, so that several remnants of an army can be laid side by side."""
     line = [(stack, HIT) for stack in _sorted(edition, role, named, *{s: 0 for s in stacks if not s.first_hit})]
     whole = _first_hits(edition, line, Army()) + line
-    return lineup_of(role, tuple(stack for stack, _ in whole), edition.switches, False)
+    return lineup_of(role, tuple(stack for stack, _ in whole), edition.switches, landing)
 
 
 @lru_cache(maxsize=1024)
-def _plain_stacks(edition: Edition, role: int, named: tuple[str, ...], *names: str) -> tuple[Stack, ...]:
-    return _sorted(edition, role, named, *(Stack(edition.units[name]) for name in names))
+def _plain_lineup(edition: Edition, role: int, named: tuple[str, ...], landing: bool, *names: str) -> Lineup:
+    return shared_lineup(edition, role, named, (Stack(edition.units[name]) for name in names), landing)
 
 
 def _stacks(edition: Edition, army: Army) -> dict[Stack, int]:
@@ -49,7 +51,7 @@ def _stacks(edition: Edition, army: Army) -> dict[Stack, int]:
         counts[Stack(edition.units[name])] -= count
         counts[Stack(edition.units[name], overland=True)] = count
     transports = [stack for stack in counts if stack.unit.transport]
-    for load, count in pack(edition, army.cargo, sum(counts[stack] for stack in transports)):
+    for load, count in pack(edition, army.cargo, sum(counts[stack] for stack in transports)) if army.cargo else ():
         for empty in transports:
             if loaded := min(count, counts[empty]):
                 counts[empty] -= loaded
@@ -100,11 +102,8 @@ def _take_out_damaged(edition: Edition, line: Line, first_hits: Line, damage: Co
     """Take the units that start damaged out of the line, to stand at its front."""
     aircraft = [edition.units[name].kind == "air" for name in damage]
     if len(set(aircraft)) < len(aircraft):
-        raise BadInput(
-            "damage cannot be spread: a side has at most one damaged aircraft and one other damaged unit. "
-            "Name fewer units.",
-            "damage",
-        )
+        why = "damage cannot be spread: a side has at most one damaged aircraft and one other damaged unit."
+        raise BadInput(f"{why} Name fewer units.", "damage")
     waiting, front = dict(damage), []
     for i, (stack, health) in enumerate(first_hits):
         if health and stack.unit.name in waiting:

@@ -66,10 +66,8 @@ class Battles:
     def ask_armies(self) -> Spec:
         edition = self.request("battle").edition
         attacker = ask_army(edition, "attacker")
-        return {
-            "attacker": attacker,
-            "defender": ask_army(edition, "defender", read_side(edition, attacker, "attacker", HERE)),
-        }
+        enemy = read_side(edition, attacker, "attacker", HERE)
+        return {"attacker": attacker, "defender": ask_army(edition, "defender", enemy)}
 
     def _battle(self, guided: bool = False) -> None:
         self._resolve(self.ask_armies(), guided)
@@ -87,12 +85,9 @@ class Battles:
         self.tape, self.guide, self.recorded = tape, guide, False
         if guide:
             show([GAP, *board(done)])
-            return
-        show_fitted(
-            self.menu_height(),
-            fight_page(scenario, done),
-            *(brief_page(scenario, done, most) for most in range(8, 0, -1)),
-        )
+        else:
+            shorter = (brief_page(scenario, done, most) for most in range(8, 0, -1))
+            show_fitted(self.menu_height(), fight_page(scenario, done), *shorter)
 
     def _last(self) -> tuple[Scenario, Fight, Setup]:
         assert self.scenario and self.fight
@@ -109,9 +104,8 @@ class Battles:
         setup, edition = self._last()[2], self.request("battle").edition
         army, enemy = setup.armies if role == "attacker" else setup.armies[::-1]
         known = enemy.units.keys() <= edition.units.keys()
-        text = ask_army(
-            edition, role, enemy if known else None, setup.edition.spell(army.units, army.cargo, short=True)
-        )
+        now = setup.edition.spell(army.units, army.cargo, short=True)
+        text = ask_army(edition, role, enemy if known else None, now)
         orders = long_form(side_of(setup.edition, army.with_keys(damage={}, first_hits={}, overland={})))
         self._resolve({**self.spec, role: {**orders, "units": text}})
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from luckless.cli.console import complain, note
 from luckless.cli.interactive.army_prompt import ask_army
 from luckless.cli.interactive.menu.keys import press
-from luckless.cli.interactive.prompts import Back, ask_new_file, ask_value, pick
+from luckless.cli.interactive.prompts import Back, ask_count, ask_new_file, ask_value, pick
 from luckless.cli.ledger_changes import change_cash, place_units, starting_cash, take_back
 from luckless.cli.ledger_fight import LedgerFight
 from luckless.errors import BadInput
@@ -20,16 +20,11 @@ from luckless.report.pages.board import board
 from luckless.report.pages.ledger import ledger_page
 from luckless.report.render.terminal import show
 from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import MOST_UNITS
 from luckless.scenario import Scenario
 
-_KEYS = {
-    "b": "Build",
-    "i": "Income or pay",
-    "s": "Set treasury",
-    "u": "Undo last entry",
-    "c": "Close ledger",
-    "m": "Menu",
-}
+_ENTRIES = {"b": "Build", "i": "Income or pay", "s": "Set treasury", "u": "Undo last entry"}
+_KEYS = _ENTRIES | {"c": "Close ledger", "m": "Menu"}
 
 
 def choose_ledger(edition: Edition) -> Path:
@@ -66,11 +61,7 @@ def keep_ledger(path: Path) -> bool:
                 continue
             power = pick("Which power?", {name: name for name in ledger.powers})
             if key == "b":
-                limit = ask_value(
-                    "Build limit:",
-                    lambda text: whole_between(0)(text) if text.strip() else None,
-                    hint="(Enter for none)",
-                )
+                limit = ask_count("Build limit:", MOST_UNITS, "none")
                 purchase = ask_army(ledger.edition, "attacker", message="New units, or none:")
                 place_units(path, power, purchase, limit)
             elif key == "i":

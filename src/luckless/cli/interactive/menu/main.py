@@ -57,7 +57,7 @@ class Menu:
             if not Keys.escape_goes_back:
                 raise
             return "luckless.yaml needs mending"
-        parts = [request.edition.title, LUCK[request.spec.get("luck", request.settings.get("luck", "none"))]]
+        parts = [request.edition.title, LUCK[request.luck]]
         parts += [f"ledger {self.ledger.name}"] if self.ledger else []
         parts += [f"VP {self._score()}"] if self.victory_points else []
         return f"{', '.join(parts)}. Press a key; Esc goes back."
@@ -76,14 +76,9 @@ class Menu:
         return height(len(self._offered()) + 1)
 
     def _open_ledger(self) -> None:
-        self.ledger = self.ledger or choose_ledger(self.request("battle").edition)
-        try:
-            edition = read_ledger(self.ledger).edition
-        except BadInput:
-            self.ledger = None
-            raise
-        self.choices["edition"] = edition
-        if not keep_ledger(self.ledger):
+        ledger, self.ledger = self.ledger or choose_ledger(self.request("battle").edition), None  # until it is read
+        self.choices["edition"], self.ledger = read_ledger(ledger).edition, ledger
+        if not keep_ledger(ledger):
             self.ledger = None
 
     def _odds(self) -> None:
@@ -119,9 +114,5 @@ class Menu:
             editions["own"] = request.edition
         now = next(name for name, edition in editions.items() if edition is request.edition)
         edition = editions[pick("Edition:", {name: edition.title for name, edition in editions.items()}, now)]
-        luck = pick(
-            "Luck:",
-            {key: capital(text) for key, text in LUCK.items()},
-            request.spec.get("luck", request.settings.get("luck")),
-        )
+        luck = pick("Luck:", {key: capital(text) for key, text in LUCK.items()}, request.luck)
         self.choices |= {"edition": edition, "luck": luck}

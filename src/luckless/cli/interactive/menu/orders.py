@@ -36,8 +36,7 @@ def changed_orders(setup: Setup) -> list[Army]:
             return whole_between(key.least)(text) if text.strip() else None
         return getattr(army_of(setup.edition, {"units": "none", name: text}, ROLES[role], HERE).orders, name)
 
-    value = (
-        not now if key.kind is bool else ask_value(f"{key.menu.capitalize()}:", read, hint="(Enter alone clears it)")
-    )
+    message = f"{key.menu.capitalize()}:"
+    value = not now if key.kind is bool else ask_value(message, read, hint="(Enter alone clears it)")
     armies[role] = armies[role].with_keys(**{name: value})
     return armies

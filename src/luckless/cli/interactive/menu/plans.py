@@ -6,7 +6,7 @@ from typing import Any
 
 from luckless.cli.interactive.army_prompt import ask_army
 from luckless.cli.interactive.menu.keys import show_fitted
-from luckless.cli.interactive.prompts import ask_value, pick, yes
+from luckless.cli.interactive.prompts import ask_count, ask_value, pick, yes
 from luckless.cli.planning import Planning
 from luckless.cli.request import Request
 from luckless.files.values import whole_between
@@ -28,12 +28,13 @@ _PLANS = {
 }
 
 
-def plan(request: Request, menu_height: int) -> None:
+def plan(request: Request, room: int) -> None:
+    """`room` lines are kept free for the menu."""
     planning = Planning(request)
     rules = planning.rules
 
-    def army(message: str, role: str, default: str = "") -> Army:
-        return planning.army(ask_army(rules.edition, role, default=default, message=message), role, message)
+    def army(message: str, role: str) -> Army:
+        return planning.army(ask_army(rules.edition, role, message=message), role, message)
 
     kind = pick("Which plan?", _PLANS)
     search: Callable[..., Any]
@@ -54,12 +55,6 @@ def plan(request: Request, menu_height: int) -> None:
     else:
         armies = army("Your pool:", "attacker"), army("The target:", "defender")
         least: Any = pick("Keep lowest:", {"cost": "The cost committed", "loss": "The IPC lost"})
-        hold = ask_value(
-            "Ground units to keep there:",
-            lambda text: whole_between(0, MOST_UNITS)(text or "0"),
-            hint="(Enter for any)",
-        )
+        hold = ask_count("Ground units to keep there:", MOST_UNITS, "any") or 0
         search = partial(plan_attack, rules, *armies, least, hold)
-    planning.search(
-        search, lambda found: show_fitted(menu_height, planning.page(found), planning.page(found, brief=True))
-    )
+    planning.search(search, lambda found: show_fitted(room, planning.page(found), planning.page(found, brief=True)))
