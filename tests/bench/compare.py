@@ -28,7 +28,7 @@ def scenarios(count, seed):
         elif kind == "raid":
             spec = random_raid(rng, edition, luck)
         elif kind == "chain":
-            spec = random_chain(rng, edition, luck)
+            spec = random_chain(rng, edition, luck) | ({"sample": 20} if rng.random() < 0.2 else {})
         else:
             spec = with_a_past(
                 rng, random_battle(rng, edition, luck, rng.choice([2, 4] if kind == "odds" else [2, 4, 9]))

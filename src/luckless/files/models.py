@@ -1,4 +1,4 @@
-"""The fields.shape of every file that users write. `luckless schema` and all checking come from these."""
+"""The shape of every file that users write. `luckless schema` and all checking come from these."""
 
 from functools import partial
 from typing import Annotated, Any, get_type_hints
@@ -21,17 +21,13 @@ from luckless.rules.protocol import ROLES, Luck
 
 Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)
 _ARMY = {"<text>": Text, "<mapping>": named(Count)}
+_NAMES = fields.by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)})
+_COUNTS = fields.by_shape("'3 inf, 2 arm'", _ARMY)
+_SIDE_KINDS: dict[Any, Any] = {Counts: _COUNTS, tuple[str, ...]: _NAMES, bool: Truth, str: Text}
 
 
 def _side_field(key: Key) -> Any:
-    kinds = {
-        int | None: whole(key.least, key.most),
-        Counts: fields.by_shape("'3 inf, 2 arm'", _ARMY),
-        tuple[str, ...]: fields.by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)}),
-        bool: Truth,
-        str: Text,
-    }
-    return about(kinds[key.kind], key.description)
+    return about(whole(key.least, key.most) if key.kind == int | None else _SIDE_KINDS[key.kind], key.description)
 
 
 def _stray_in_a_side(key: str) -> str | None:

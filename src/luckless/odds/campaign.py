@@ -67,7 +67,7 @@ class _Run:
             self._check(army, "then", number)
         if campaign.counter:
             self._check(campaign.counter, "counter")
-        endings, _ = self._endings([(self.setup, 1.0)])
+        endings = self._endings([(self.setup, 1.0)])
         first = summarise(endings)
         waves, counter = self._sequel(first, endings) if campaign.then or campaign.counter else ([], None)
         return Forecast(self.setup, first, waves, counter, self.dropped, self.sample, self.tape.seed_used)
@@ -105,22 +105,25 @@ class _Run:
             battle = battles.get(holder) or battles.setdefault(holder, result.next_battle(attacker))
             defence = battle.lineups[DEFENDER], battle.health[DEFENDER]
             starts[defence] = battle, chance + starts.get(defence, (battle, 0.0))[1]
-        endings, absent = self._endings(list(starts.values()))
-        self.lost[side] += sum(chance * result.sides[ATTACKER].ipc_lost for result, chance in endings)
-        self.lost[1 - side] += sum(chance * result.sides[DEFENDER].ipc_lost for result, chance in endings) - absent
+        endings = self._endings(list(starts.values()))
+        # Solved together, the battles share one start. So the defence's losses are all counted from the largest.
+        had = [(lineup.worth(health), chance) for (lineup, health), (_, chance) in starts.items()]
+        largest = max(had, default=(0, 0))[0]
+        self.lost[1 - side] -= sum(chance * (largest - worth) for worth, chance in had)
+        for result, chance in endings:
+            attack, holder = result.sides
+            self.lost[side] += chance * attack.ipc_lost
+            self.lost[1 - side] += chance * (largest - holder.lineup.worth(holder.start) + holder.ipc_lost)
         return endings
 
-    def _endings(self, starts: list[Start]) -> tuple[list[Ending], float]:
-        """Also the mean worth of defenders that the endings count as lost, but that were never there."""
+    def _endings(self, starts: list[Start]) -> list[Ending]:
         if not starts or self.setup.luck == "none":
-            return [(fight(battle).result, chance) for battle, chance in starts], 0.0
+            return [(fight(battle).result, chance) for battle, chance in starts]
         if self.sample:
-            return self._sampled(starts, self.sample), 0.0
-        battle, seeds = _together(starts)
-        solution = solve(battle, seeds, self.progress, ERROR_BOUND / (2 * (len(self.campaign.then) + 1)))
+            return self._sampled(starts, self.sample)
+        solution = solve(*_together(starts), self.progress, ERROR_BOUND / (2 * (len(self.campaign.then) + 1)))
         self.dropped += solution.dropped
-        missing, largest = battle.lineups[DEFENDER].worth_between, battle.health[DEFENDER]
-        return solution.endings, sum(chance * missing(largest, defence) for (_, defence), chance in seeds.items())
+        return solution.endings
 
     def _sampled(self, starts: list[Start], sample: int) -> list[Ending]:
         """The battles are spread evenly over the starts, so that only the dice add noise."""

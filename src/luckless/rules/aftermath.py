@@ -91,7 +91,7 @@ class SideResult(NamedTuple):
     def ipc_lost(self) -> int:
         lost = self.lineup.worth_between(self.start, self.health)
         if any(self.away):
-            lost -= self.lineup.worth_between(self.away, self.lineup.empty)
+            lost -= self.lineup.worth(self.away)
         for bill in self.bills:
             lost += bill.unit.cost if bill.action == "sacrifice" else bill.cost
         return lost

@@ -90,6 +90,7 @@ def main_volleys(
                 volleys.append(_volley(role, "submarines", SHIPS, subs))
         if (
             enemy.submarines
+            and lineup.air
             and not air_hits_subs(switches, lineup.stance(health))
             and (air := [term for term in terms if term[0].kind == "air"])
         ):

@@ -156,6 +156,9 @@ class Lineup:
                 counts[name] = counts.get(name, 0) + count
         return counts
 
+    def worth(self, health: Health) -> int:
+        return self.worth_between(health, self.empty)
+
     def worth_between(self, before: Health, after: Health) -> int:
         """The price of the units that were lost."""
         worth = 0

@@ -47,11 +47,13 @@ def _plain_lineup(edition: Edition, role: int, named: tuple[str, ...], landing: 
 
 def _stacks(edition: Edition, army: Army) -> dict[Stack, int]:
     counts = {Stack(edition.units[name]): count for name, count in army.units.items()}
+    if not army.cargo and not army.orders.overland:
+        return counts
     for name, count in army.orders.overland.items():
         counts[Stack(edition.units[name])] -= count
         counts[Stack(edition.units[name], overland=True)] = count
     transports = [stack for stack in counts if stack.unit.transport]
-    for load, count in pack(edition, army.cargo, sum(counts[stack] for stack in transports)) if army.cargo else ():
+    for load, count in pack(edition, army.cargo, sum(counts[stack] for stack in transports)):
         for empty in transports:
             if loaded := min(count, counts[empty]):
                 counts[empty] -= loaded

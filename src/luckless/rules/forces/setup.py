@@ -9,7 +9,7 @@ from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.cargo import pack
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.who_fights import is_at_sea, is_landing, may_join, why_not
+from luckless.rules.forces.who_fights import bystanders, is_at_sea, is_landing, why_not
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -89,13 +89,7 @@ def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck)
         raise BadInput(f"{total:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
     if army.damage and luck != "none":
         raise BadInput("only luckless battles carry DP. Remove the damage, or use luck none.", "damage")
-    idle = []
-    for name in army.units:
-        unit = edition.units[name]
-        if not may_join(unit, role, at_sea):
-            raise BadInput(why_not(unit, role, at_sea))
-        if not edition.fights(unit) or (unit.kind == "sea" and not at_sea):
-            idle.append(name)
+    idle = bystanders(edition, role, at_sea, *army.units)
     if army.cargo and not any(edition.units[name].transport for name in army.units):
         pack(edition, army.cargo, 0)
     if not idle:

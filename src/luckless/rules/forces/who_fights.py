@@ -1,5 +1,8 @@
 """Where a battle is fought, and which units may take part."""
 
+from functools import lru_cache
+
+from luckless.errors import BadInput
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import Army
@@ -19,6 +22,16 @@ def may_join(unit: Unit, role: int, at_sea: bool) -> bool:
     if role == DEFENDER:
         return unit.kind != "sea"
     return unit.kind in ("ground", "air") or unit.transport or unit.bombards > 0
+
+
+@lru_cache(maxsize=1024)
+def bystanders(edition: Edition, role: int, at_sea: bool, *names: str) -> tuple[str, ...]:
+    """Of these units, those that are there but never casualties. One that cannot be there is refused."""
+    units = [edition.units[name] for name in names]
+    for unit in units:
+        if not may_join(unit, role, at_sea):
+            raise BadInput(why_not(unit, role, at_sea))
+    return tuple(unit.name for unit in units if not edition.fights(unit) or (unit.kind == "sea" and not at_sea))
 
 
 def why_not(unit: Unit, role: int, at_sea: bool) -> str:
