@@ -10,7 +10,7 @@ _RULES = {
         "a unit, and the rest spill to the next in the order of loss, cheapest first.",
         "Carryover": "Fewer than 6 DP stay on their unit. An attacker with 3 or more, or a defender with 4 or more, is "
         "ineffective: it does not fire.",
-        "AA": "1 DP for each aircraft. They land at once on aircraft that come alone. With ground support they wait, "
+        "AA": "1 DP for each aircraft. Aircraft that come alone take them at once. With ground support the DP wait, "
         "and cut the aircraft's attack meanwhile.",
         "At sea": "Attacking submarines fire first. Submarines hit ships only, and may withdraw after a round. Cargo "
         "shares its transport's fate.",
