@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from luckless.cli.main import main
+from luckless.odds import kernel_numpy, solver
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -59,3 +60,9 @@ def luckless(monkeypatch, capsys):
         return Ran(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(params=["installed", "numpy"])
+def either_kernel(request, monkeypatch):
+    if request.param == "numpy":
+        monkeypatch.setattr(solver, "kernel", kernel_numpy)

@@ -78,10 +78,20 @@ def either(words: Iterable[str], joint: str = "or") -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
+    """What a slip of the fingers could have been meant for. No hint is better than a wild one."""
+    from difflib import SequenceMatcher
 
-    close = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=0.6)
-    return close[0] if close else None
+    word = word[:60].lower()
+
+    def likeness(name: str) -> float:
+        ratio = SequenceMatcher(None, word, name).ratio()
+        if word[:1] != name[:1] and sorted(word[:2]) != sorted(name[:2]):
+            return ratio if ratio >= 0.85 and len(word) > 3 else 0
+        is_a_slip = ratio >= 0.75 or sorted(word) == sorted(name) or (len(word) > 3 and name.startswith(word))
+        return ratio if is_a_slip else 0
+
+    best = max(known, key=likeness, default="")
+    return best if len(word) > 2 and likeness(best) else None
 
 
 def suggestion(word: object, known: Iterable[str]) -> str:

@@ -23,7 +23,8 @@ class Resolved(NamedTuple):
 def resolved(scenario: Scenario, progress: Progress = unheard) -> Resolved:
     subject = scenario.subject
     if isinstance(subject, Setup):
-        return described(scenario, fight(subject, Tape(scenario.seed, scenario.dice), scenario.answers))
+        tape = Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
+        return described(scenario, fight(subject, tape, scenario.answers))
     if isinstance(subject, Campaign):
         from luckless.odds.campaign import forecasts
 
@@ -46,6 +47,8 @@ def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast]") ->
         result |= odds_data(done)
     if scenario.from_settings:
         result["from_settings"] = list(scenario.from_settings)
+    if scenario.notices:
+        result["notices"] = list(scenario.notices)
     if scenario.unfinished:
         result["unfinished"] = True
     if scenario.expect is not None:

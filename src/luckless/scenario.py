@@ -8,13 +8,15 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.protocol import Faces
 
+TOLERANCE = 1e-9
+
 
 class Campaign(NamedTuple):
     """A question for the odds solver."""
 
     setups: tuple[Setup, ...]  # the first battle, once for each kind of luck
     then: tuple[Army, ...] = ()
-    counter: Army | None = None
+    counters: tuple[Army, ...] = ()
     sample: int | None = None
 
 
@@ -27,5 +29,7 @@ class Scenario(NamedTuple):
     answers: tuple[str, ...] = ()
     unfinished: bool = False
     expect: Mapping[str, Any] | None = None
-    tolerance: float = 1e-9
+    tolerance: float = TOLERANCE
+    note: str | None = None
+    notices: tuple[str, ...] = ()  # what its reader should be told
     from_settings: tuple[str, ...] = ()  # what the group's settings file decided

@@ -32,7 +32,18 @@ def test_version_and_help_without_a_terminal(luckless):
 
 
 def test_every_scenario_key_has_a_flag(luckless):
-    arguments = {"kind", "format", "note", "attacker", "defender", "house_rules", "bombers", "unfinished", "answers"}
+    arguments = {
+        "kind",
+        "format",
+        "note",
+        "attacker",
+        "defender",
+        "house_rules",
+        "bombers",
+        "unfinished",
+        "answers",
+        "$schema",
+    }
     for kind, model in models.KINDS.items():
         help_text = luckless(kind.replace("_", "-"), "--help").out
         keys = set(keys_in(model)) - arguments
@@ -198,3 +209,35 @@ def test_a_battle_loads_nothing_heavy():
 def test_shell_completion(line, offered):
     env = {"_LUCKLESS_COMPLETE": "complete_bash", "COMP_WORDS": line, "COMP_CWORD": str(len(line.split()) - 1)}
     assert run(env=os.environ | env).stdout.split() == [offered]
+
+
+def test_other_words_for_editions_luck_and_retreats(luckless):
+    for typed, edition in (("g40", "global"), ("AA50", "anniversary"), ("1942.2", "1942")):
+        ran = luckless("battle", "6 inf", "6 inf", "--edition", typed, "--luck", "LL", "--retreat-after", 1, "--json")
+        assert ran.result == battle({"units": "6 inf", "break_off_after": 1}, "6 inf", edition=edition, luck="low")
+
+
+def test_a_flag_given_twice_is_not_dropped_in_silence(luckless):
+    for ran in (
+        luckless("battle", "3 inf", "1 inf", "--edition", "revised", "--edition", "1942", "--json"),
+        luckless("plan", "attack", "--from", "9 inf", "--against", "1 inf", "--against", "2 inf", "--json"),
+    ):
+        assert ran.status == 0 and "only the last" in ran.err
+
+
+def test_get_says_when_it_gives_the_luckless_odds(luckless):
+    words = "odds", "3 inf", "1 inf", "--get"
+    assert luckless(*words, "captured")[:2] == (0, "1.0\n") and "luckless figure" in luckless(*words, "captured").err
+    assert luckless(*words, "by_luck.dice.captured").err == luckless(*words, "captured", "--luck", "none").err == ""
+
+
+def test_errors_in_waves_speak_of_the_wave(luckless):
+    assert luckless("odds", "2 sub", "1 bb", "--then", "1 sub", "--then", "3 inf").refused(
+        "--then '3 inf': infantry cannot attack at sea"
+    )
+    assert luckless("odds", "2 inf", "1 inf", "--counter", "1 sub").refused(
+        "--counter '1 sub': submarines cannot attack in a land"
+    )
+    eleven = json.dumps({"kind": "odds", "attacker": "1 inf", "defender": "1 inf", "then": ["1 inf"] * 11})
+    assert luckless("run", "-", stdin=eleven).refused("then: this lists 11", "10 or fewer")
+    assert luckless("battle", "1 jet", "1 inf", "--luck", "dice").refused("any kind of luck")

@@ -3,6 +3,9 @@ import resource
 import signal
 import subprocess
 import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from support import COMMAND
@@ -179,3 +182,97 @@ def test_a_link_and_the_files_rights_survive_a_write(luckless, war, folder, powe
     (folder / "link.yaml").symlink_to(war)
     luckless("game", "cash", "link.yaml", "ussr", "--add", 1)
     assert (folder / "link.yaml").is_symlink() and war.stat().st_mode & 0o777 == 0o640 and powers()["ussr"] == (25, {})
+
+
+@pytest.mark.parametrize("twin", ["Germany", "germany_", "GERMANY"])
+def test_a_power_that_is_there_twice(luckless, war, twin):
+    war.write_text(war.read_text().replace("  ussr:", f"  {twin}:"))
+    assert luckless("game", "show", war).refused("line 7", "twice")
+
+
+def test_a_renamed_power_is_found_where_it_still_stands(luckless, war):
+    luckless("game", "cash", war, "ussr", "--add", 1)
+    war.write_text(war.read_text().replace("ussr:", "russia:", 1))
+    line = war.read_text().splitlines().index("    ussr:") + 1
+    assert luckless("game", "show", war).refused(f"line {line}:", "renamed")
+
+
+@contextmanager
+def as_another_user():
+    """Root may do anything, so it stands down. Anyone else is already held to a file's mode."""
+    is_root = os.geteuid() == 0
+    if is_root:
+        os.setresuid(65534, 65534, 0)
+    try:
+        yield
+    finally:
+        if is_root:
+            os.setresuid(0, 0, 0)
+
+
+@pytest.fixture
+def shared_ledger(luckless):
+    with tempfile.TemporaryDirectory() as shared:
+        path = Path(shared, "war.yaml")
+        luckless("game", "new", path, "uk=3")
+        luckless("game", "cash", path, "uk", "--add", 1)  # loads all that the other user may not be able to read
+        path.parent.chmod(0o777)
+        path.chmod(0o666)
+        yield path
+
+
+@pytest.mark.parametrize("left_by_format_1", [False, True])
+def test_a_second_user_can_take_the_lock(luckless, shared_ledger, left_by_format_1):
+    if left_by_format_1:
+        (lock := shared_ledger.with_name(".war.yaml.lock")).touch()
+        lock.chmod(0o444)
+    with as_another_user():
+        ran = luckless("game", "cash", shared_ledger, "uk", "--add", 1, "--json")
+    assert ran.result["powers"]["uk"]["ipc"] == 5
+
+
+def test_a_ledger_in_an_unreadable_folder(luckless, shared_ledger):
+    shared_ledger.parent.chmod(0)
+    with as_another_user():
+        ran = luckless("game", "show", shared_ledger)
+    shared_ledger.parent.chmod(0o700)
+    assert ran.refused("permission denied") and "no such" not in ran.err
+
+
+def test_a_killed_writes_draft_is_cleared_away(luckless, war, folder):
+    for name in (".war.yaml.4242.tmp", ".war.yaml.mine.tmp"):
+        (folder / name).write_text("format: 1")
+    luckless("game", "cash", war, "ussr", "--add", 1)
+    assert [path.name for path in folder.glob(".*.tmp")] == [".war.yaml.mine.tmp"]
+
+
+def with_streams(redirection, *words):
+    return subprocess.run(["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, *words], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "game cash war.yaml ussr --add 5",
+        "game build war.yaml ussr 1inf",
+        "game new more.yaml uk=1",
+        "raid 2 --game war.yaml --powers germany,ussr",
+    ],
+)
+def test_an_entry_is_told_even_if_the_output_fails(war, words, redirection):
+    if not os.path.exists("/dev/full"):
+        redirection = ">&-"
+    before, ran = war.read_text(), with_streams(redirection, *words.split())
+    is_recorded = war.read_text() != before or os.path.exists("more.yaml")
+    assert (ran.returncode, "Recorded in" in ran.stderr, "Traceback" in ran.stderr) == (2, is_recorded, False)
+    assert is_recorded or redirection != ">&-"
+
+
+@pytest.mark.parametrize("redirection", ["<&-", "2>&-", "<&- 2>&-"])
+def test_other_closed_streams_do_no_harm(war, powers, redirection):
+    ran = with_streams(
+        redirection, "raid", "2", "--game", "war.yaml", "--powers", "germany,ussr", "--get", "ipc_damage"
+    )
+    assert (ran.returncode, ran.stdout, powers()["ussr"][0]) == (0, "6\n", 18)
+    assert with_streams(redirection, "battle", "3 elephants", "1 inf").returncode == 2

@@ -52,6 +52,9 @@ def test_however_it_was_saved(luckless, folder, name, saved):
                    "  attacker: {<<: *a, units: 3 inf 2 arm, break_off_after: 1}\n  defender: 4 inf"),
         ("a.yaml", f"defaults: {{attacker: {{keep_land: true, break_off_after: 1}}, defender: 9 inf, bombers: 3}}\n---\n"
                    f"{{name: {NAME}, attacker: 3 inf 2 arm, defender: 4 inf}}"),
+        ("a.yaml", YAML.replace("tank: 2}", "tank: 2, fighter: , bomber: ''}").replace("break_off_after", "retreat after")),
+        ("a.json", JSON.replace("{", '{"$schema": "schema.json", ', 1)),
+        ("a.csv", CSV.replace("break_off_after", "attacker retreat after").replace('arm"', 'arm" ')),
         ("a.json", f"[{JSON}]"),
         ("a.json", JSON.replace("keep_land", "keepLand")),
         ("a.jsonl", json.dumps(json.loads(JSON), indent=2)),
@@ -106,7 +109,7 @@ GOOD = "attacker: 3 inf\ndefender: 1 inf\n"
         (GOOD + "kind: radi", ["line 6", "did you mean raid"]),
         (GOOD + "edition: 1943", ["line 6", "did you mean 1942"]),
         (GOOD + "dice: [1]", ["line 6", "luckless"]),
-        (GOOD + "format: 2", ["line 6", "upgrade"]),
+        (GOOD + "format: 3", ["line 6", "upgrade"]),
         (GOOD + "expect:\n  outcom: attacker_wins", ["line 7", "did you mean outcome"]),
         (GOOD + "expect:\n  captured: true\n  captured: false", ["line 8", "twice"]),
         (GOOD + "answers: [surrender]", ["line 6", "fight on"]),
@@ -160,7 +163,8 @@ def test_bad_defaults_stop_their_file(luckless, folder):
 def test_files_that_hold_no_scenario(luckless, folder):
     for name, data, words in [
         ("empty.yaml", b"# nothing\n", ["no scenario"]),
-        ("book.csv", b"PK\x03\x04....", ["save the sheet as CSV"]),
+        ("book.csv", b"PK\x03\x04....", ["not an Excel workbook"]),
+        ("old.xls", b"\xd0\xcf\x11\xe0....", [".xlsx or CSV"]),
         ("bare.csv", b"3 inf,2 inf\n", ["header"]),
         ("typo.csv", b"name,attacker,defendr\n", ["did you mean defender"]),
         ("roster.yaml", b"infantry: 3\n", ["roster"]),

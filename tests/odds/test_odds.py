@@ -26,12 +26,6 @@ def close(expected):
     return pytest.approx(expected, abs=1e-9)
 
 
-@pytest.fixture(params=["installed", "numpy"])
-def either_kernel(request, monkeypatch):
-    if request.param == "numpy":
-        monkeypatch.setattr(solver, "kernel", kernel_numpy)
-
-
 @pytest.mark.parametrize(("name", "count"), [("odds_classic.jsonl", 60), ("odds_1942.jsonl", 48)])
 def test_the_reference_odds(luckless, either_kernel, name, count):
     assert [result["mismatches"] for result in luckless("run", CASES / name, "--json").results] == [[]] * count
@@ -59,23 +53,46 @@ def test_the_solver_equals_the_slow_walk(edition, luck):
         spec = random_battle(rng, edition, luck, most=2)
         while luck == "dice" and sum(sum(spec[role]["units"].values()) for role in ROLES) > 8:  # or the walk crawls
             spec = random_battle(rng, edition, luck, most=2)
-        solved, endings = resolve(spec | {"kind": "odds"}), walk(scenario_from(spec).subject)
-        outcomes, trade = dict.fromkeys(solved["outcomes"], 0), defaultdict(float)
+        assert_equals_the_slow_walk(spec)
+
+
+@pytest.mark.parametrize("luck", ["low", "dice"])
+@pytest.mark.parametrize("edition", BUILT_IN[1:])
+def test_the_same_where_submarines_aircraft_and_one_sides_destroyer_meet(edition, luck, either_kernel):
+    rng = Random(f"{edition} {luck}")
+    for _ in range(14):
+        most = 2 if luck == "dice" else 4
+        fleets = [
+            {"submarine": rng.randint(1, most), "fighter": rng.randint(0, most)},
+            {"submarine": rng.randint(1, 2), "destroyer": 1, rng.choice(["battleship", "carrier", "transport"]): 1},
+        ]
+        rng.shuffle(fleets)
+        sides = [
+            {"units": fleet, "order_of_loss": rng.sample(list(fleet), 2), "spare_carriers": rng.random() < 0.5}
+            for fleet in fleets
+        ]
+        sides[0] |= rng.choice([{}, {"break_off_after": 2}, {"save_transports": True}])
+        assert_equals_the_slow_walk({"attacker": sides[0], "defender": sides[1], "edition": edition, "luck": luck})
+
+
+def assert_equals_the_slow_walk(spec):
+    solved, endings = resolve(spec | {"kind": "odds"}), walk(scenario_from(spec).subject)
+    outcomes, trade = dict.fromkeys(solved["outcomes"], 0), defaultdict(float)
+    for result, chance in endings:
+        outcomes[result.outcome] += chance
+        trade[str(result.trade)] += chance
+    assert solved["outcomes"] == close(outcomes), spec
+    assert solved["captured"] == close(sum(chance * result.captured for result, chance in endings))
+    assert {key: solved["trade"]["chances"][key] for key in trade} == close(trade)
+    for role, name in enumerate(ROLES):
+        survivors = defaultdict(float)
         for result, chance in endings:
-            outcomes[result.outcome] += chance
-            trade[str(result.trade)] += chance
-        assert solved["outcomes"] == close(outcomes), spec
-        assert solved["captured"] == close(sum(chance * result.captured for result, chance in endings))
-        assert {key: solved["trade"]["chances"][key] for key in trade} == close(trade)
-        for role, name in enumerate(ROLES):
-            survivors = defaultdict(float)
-            for result, chance in endings:
-                for unit, count in result.sides[role].survivors.items():
-                    survivors[unit] += count * chance
-            assert solved[name]["survivors"] == close(survivors)
-            assert solved[name]["ipc_lost"] == close(
-                sum(chance * result.sides[role].ipc_lost for result, chance in endings)
-            )
+            for unit, count in result.sides[role].survivors.items():
+                survivors[unit] += count * chance
+        assert solved[name]["survivors"] == close(survivors)
+        assert solved[name]["ipc_lost"] == close(
+            sum(chance * result.sides[role].ipc_lost for result, chance in endings)
+        )
 
 
 @pytest.mark.parametrize("edition", BUILT_IN)

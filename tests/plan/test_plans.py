@@ -195,7 +195,7 @@ def test_strafe(edition, at_sea):
             )
             if conceded and conceded.outcome == "defender_conceded":
                 trades.append(min(held.trade, conceded.trade - countered(table, conceded, counter)))
-        plan = plan_strafe(table.rules, pool, defender, counter)
+        plan = plan_strafe(table.rules, pool, defender, [counter] if counter else [])
         assert plan.trade == max(trades) if trades else isinstance(plan, NoStrafe)
 
 
@@ -218,7 +218,7 @@ def countered(table, conceded, counter):
 
 def test_a_concession_spoils_a_strafe_when_a_counter_attack_waits():
     pool, defender = Army({"tank": 6}), Army({"infantry": 4})
-    free, punished = (plan_strafe(CLASSIC, pool, defender, counter) for counter in (None, Army({"infantry": 40})))
+    free, punished = (plan_strafe(CLASSIC, pool, defender, counter) for counter in ([], [Army({"infantry": 40})]))
     assert punished.trade < free.trade
 
 

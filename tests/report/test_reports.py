@@ -89,7 +89,7 @@ def test_no_cell_becomes_a_formula_and_no_name_breaks_a_table(luckless):
         ("attacker_wins", "true", "2", "3")
     }
     table = [line for line in luckless("run", "-", "--markdown", stdin=BATCH).out.splitlines() if line.startswith("|")]
-    assert [line.replace("\\|", "").count("|") for line in table] == [6] * (len(NASTY) + 2)
+    assert [line.replace("\\|", "").count("|") for line in table] == [7] * (len(NASTY) + 2)
     assert [result["name"] for result in luckless("run", "-", "--json", stdin=BATCH).results] == NASTY
 
 

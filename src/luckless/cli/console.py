@@ -4,9 +4,9 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from textwrap import fill
-from typing import Any
+from typing import Any, TextIO
 
 from luckless.errors import BadInput
 from luckless.progress import Progress, unheard
@@ -25,14 +25,26 @@ def write(text: str, flush: bool = True) -> None:
             sys.stdout.flush()
     except BrokenPipeError:
         # The reader has seen enough, as `head` does. That is no failure.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        give_up_on(sys.stdout)
         raise SystemExit(0) from None
+
+
+def give_up_on(stream: TextIO) -> None:
+    """Or Python would try to flush it again on the way out."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def note(text: str) -> None:
     if sys.stderr.isatty():
-        text = fill(text, (os.get_terminal_size(2).columns or 80) - 1, break_on_hyphens=False)
-    print(text, file=sys.stderr)
+        prose, _, command = text.partition(": luckless ")  # a command is never wrapped, so that it can be pasted
+        width = (os.get_terminal_size(2).columns or 80) - 1
+        if len(text) > width:
+            text = fill(prose, width - bool(command), break_on_hyphens=False) + (command and f":\n  luckless {command}")
+    try:
+        print(text, file=sys.stderr, flush=True)
+    except OSError:
+        give_up_on(sys.stderr)
 
 
 def complain(error: BadInput) -> None:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import typer
 
+from luckless.cli.console import note
 from luckless.cli.output import Output
-from luckless.errors import BadInput, blaming, flag_for, rewording
+from luckless.errors import BadInput, blaming, flag_for, quoted, rewording
 from luckless.files import values
 from luckless.files.values import whole_between
 from luckless.report.commands import side_flag
@@ -99,13 +100,14 @@ def _parameter(flag: Flag) -> inspect.Parameter:
         names = [f"{flag.name}/--no-{flag.name[2:]}"]  # so that a flag can undo a file's setting
     elif flag.name.endswith("-of-loss"):
         names.append(flag.name.removesuffix("-of-loss"))
+    names += [flag_for(other) for other, key in values.OTHER_KEYS.items() if key == flag.path[-1]]
 
     def complete(incomplete: str) -> list[str]:
         return [option for option in flag.options if option.startswith(incomplete)]
 
     looks: dict[str, Any] = {"help": flag.help, "metavar": flag.shown_as or None, "show_default": False}
     option = typer.Option(None, *names, **looks, autocompletion=complete if flag.options else None)
-    kind = list[str] | None if flag.repeats else str | None if flag.shown_as else bool | None
+    kind = list[str] | None if flag.shown_as else bool | None
     return inspect.Parameter(_parameter_name(flag), inspect.Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 
 
@@ -121,10 +123,17 @@ def _collected(flags: Iterable[Flag], typed: dict[str, Any]) -> dict[str, Any]:
             continue
         with blaming(flag.name):
             if flag.shown_as:
-                value = [flag.read(item) for item in value] if flag.repeats else flag.read(value)
+                value = [flag.read(item) for item in value] if flag.repeats else flag.read(last_of(flag.name, value))
         place = spec.setdefault(flag.path[0], {}) if len(flag.path) > 1 else spec
         place[flag.path[-1]] = _joined(value) if flag.path == ("expect",) else value
     return spec
+
+
+def last_of(flag: str, typed: list[str]) -> str:
+    """For a flag that takes one value. A later one wins, as scripts expect, but not in silence."""
+    if len(set(typed)) > 1:
+        note(f"Note: {flag} is given more than once, and only the last, {quoted(typed[-1])}, counts.")
+    return typed[-1]
 
 
 def _joined(parts: list[dict[Any, Any]]) -> dict[Any, Any]:
@@ -144,7 +153,7 @@ def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., No
         def run(**typed: Any) -> None:
             spec = _collected(flags, typed)
             output = Output(**spec.pop("output", {}))
-            with rewording(lambda error: _naming_the_flag(error, flags)):
+            with rewording(lambda error: _naming_the_flag(error, flags, spec)):
                 command(spec, output, **typed)
 
         parameters = [*list(inspect.signature(command).parameters.values())[2:], *map(_parameter, flags)]
@@ -156,8 +165,11 @@ def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., No
     return decorate
 
 
-def _naming_the_flag(error: BadInput, flags: Iterable[Flag]) -> BadInput:
+def _naming_the_flag(error: BadInput, flags: Iterable[Flag], spec: dict[str, Any]) -> BadInput:
     for flag in () if error.where else flags:
         if error.path[: len(flag.path)] == flag.path and flag.path[-1] != "cargo":  # cargo may be in brackets
-            return BadInput(error.why, " ".join([flag.name, *map(str, error.path[len(flag.path) :])]))
+            within, typed = list(error.path[len(flag.path) :]), spec.get(flag.key)
+            if within and isinstance(within[0], int) and isinstance(typed, list):
+                within[0] = quoted(typed[within[0]]) if within[0] < len(typed) else ""
+            return BadInput(error.why, where=" ".join([flag.name, *map(str, within)]).strip())
     return error

@@ -38,6 +38,8 @@ def place_units(path: Path, typed: str, purchase: str, limit: int | None) -> Led
     with editing(path) as ledger:
         name = ledger.find(typed)
         army = army_of(ledger.edition, purchase, "attacker", HERE)
+        if army.first_hits:
+            raise BadInput("a new ship is whole. Leave out 'damaged'.")
         bought = added(army.units, army.cargo)
         build = production.build(ledger.edition, ledger.powers[name], bought, limit)
         ledger.record(build_entry(ledger.edition, name, build, bought), {name: build.power})

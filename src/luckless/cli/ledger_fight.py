@@ -18,7 +18,7 @@ from luckless.scenario import Scenario
 
 class LedgerFight:
     def __init__(self, path: Path, powers: str | None) -> None:
-        self.path = path
+        self.path, self.is_recorded = path, False
         self.ledger = read_ledger(path)
         typed = (powers or "").split(",")
         with inside("--powers"):
@@ -29,11 +29,15 @@ class LedgerFight:
             if self.names[0] == self.names[1]:
                 raise BadInput("a power cannot attack itself. Name two powers.")
 
+    @property
+    def flags(self) -> list[str | Path]:
+        return ["--game", self.path, f"--powers={','.join(self.names)}"]
+
     def funded(self, scenario: Scenario) -> Scenario:
         """The scenario with the powers' treasuries as they stood when the ledger was last read."""
         setup = scenario.subject
         assert isinstance(setup, Setup)
-        if setup.edition.data != self.ledger.edition.data:
+        if not setup.edition.plays_like(self.ledger.edition):
             why = f"the ledger is for {self.ledger.edition.title}, not {setup.edition.title}. Leave the edition out."
             raise BadInput(why, "--game")
         cash = [self.ledger.powers[self.ledger.find(name)].ipc for name in self.names]
@@ -49,6 +53,7 @@ class LedgerFight:
         """Holds the ledger's lock, so that the treasuries cannot change between `funded` and the entry."""
         with editing(self.path) as self.ledger:
             yield self._record
+        self.is_recorded = True
 
     def enter(self, scenario: Scenario, played: Fight, tape: Tape) -> Fight:
         """Record a fight that was played without the lock, against the treasuries as they are now."""

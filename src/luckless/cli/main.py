@@ -1,5 +1,6 @@
 """The `luckless` command: its streams and its exit status."""
 
+import errno
 import gc
 import io
 import os
@@ -12,8 +13,9 @@ from luckless.errors import BadInput
 def main() -> None:
     # Importing makes many objects and no garbage: looking for some would take a tenth of the start-up.
     gc.set_threshold(200_000)
-    from luckless.cli.console import complain
+    from luckless.cli.console import complain, give_up_on
 
+    _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -33,7 +35,16 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries the flush again
+        give_up_on(sys.stdout)
         if not isinstance(error, BrokenPipeError):
-            complain(BadInput(f"cannot go on: {error}. Check the disk and the files."))
+            why = "standard output is closed" if error.errno == errno.EBADF else error
+            complain(BadInput(f"cannot go on: {why}. Check the disk, the files and where the output goes."))
             sys.exit(2)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Notes are then lost quietly, but a result fails to be written, as it would on a full disk."""
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")

@@ -23,7 +23,7 @@ class Output:
         self.form = chosen[0] if chosen else "text"
         self.field = str(forms.get("get", ""))
         self.explain = explain
-        self._has_heading = False
+        self._has_heading = self._has_said_luck = False
 
     @property
     def is_page(self) -> bool:
@@ -42,6 +42,9 @@ class Output:
         if self.form == "json":
             return _encode(data) + "\n"
         if self.form == "get":
+            if self.field.split(".")[0] in data.get("by_luck", {}).get("none", ()) and not self._has_said_luck:
+                note("Note: this is the luckless figure. For another, add --luck dice or --luck low.")
+                self._has_said_luck = True
             return "\n" if "error" in data else _bare(data, self.field) + "\n"
         from luckless.report.render import rows
 

@@ -12,16 +12,14 @@ from luckless.plan.search import Interrupted
 from luckless.plan.target import check_pool
 from luckless.play.fight import Fight
 from luckless.progress import Progress
-from luckless.report.commands import battle_command, rule_flag
+from luckless.report.commands import battle_command
 from luckless.report.json.fight import Data
 from luckless.report.json.plan import Plan, plan_data
 from luckless.report.page import Page
 from luckless.report.pages.plan import plan_fights, plan_summary
 from luckless.report.words import settings_line
-from luckless.rules.editions.edition import DEFAULT_EDITION, built_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
-from luckless.rules.house_rules import SETTINGS, rules_for
 
 
 class Planning:
@@ -58,7 +56,7 @@ class Planning:
                 show(cast(Plan, stop.best))
             raise KeyboardInterrupt from None
         except BadInput as error:
-            is_an_option = error.path in (("from",), ("against",), ("counter",))
+            is_an_option = error.path[:1] in (("from",), ("against",), ("counter",))
             raise (BadInput(error.why, flag_for(str(error.path[0]))) if is_an_option else error) from None
         show(found)
         return found
@@ -72,15 +70,4 @@ class Planning:
         return data | {"from_settings": list(self.from_settings)} if self.from_settings else data
 
     def _command(self, fight: Fight) -> str:
-        """With flags for the defaults that the group's settings would otherwise change."""
-        (edition, rules, _), settings, typed = self.rules, self.request.settings, self.request.spec.get("edition")
-        name = edition.name if edition.built_in else typed if isinstance(typed, str) else DEFAULT_EDITION
-        words = [battle_command(fight.result.setup, name)]
-        words += ["--luck none"] if settings.get("luck", "none") != "none" else []
-        if edition is built_in(DEFAULT_EDITION) and settings.get("edition", edition) is not edition:
-            words.append(f"--edition {DEFAULT_EDITION}")
-        for rule in rules_for("battle"):
-            own = getattr(rules, rule)
-            if own == SETTINGS[rule][0] and settings.get("house_rules", {}).get(rule, own) != own:
-                words.append(rule_flag(rules, rule))
-        return " ".join(words)
+        return battle_command(fight.result.setup, self.request.edition_file, self.request.settings)

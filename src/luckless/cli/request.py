@@ -1,22 +1,29 @@
 """The scenario that a command's arguments, flags and prompts add up to."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from luckless.cli.console import note
 from luckless.errors import BadInput
-from luckless.files.editions import edition_of
+from luckless.files.armies.forms import ROSTER_ENDINGS
+from luckless.files.armies.shorthand import is_an_army
+from luckless.files.editions import edition_of, edition_path
 from luckless.files.merging import Spec, overridden
 from luckless.files.scenarios import HERE, scenario_from
 from luckless.files.settings import group_settings
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
+from luckless.shell import command
 
 if TYPE_CHECKING:
     from luckless.files.document import Document
+
+_FILE_ENDINGS = (*ROSTER_ENDINGS, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt")
 
 
 class Request:
@@ -28,6 +35,9 @@ class Request:
         self.folder = HERE
         self.file: Path | None = None
         self._document: Document | None = None
+        self.edition_file: Path | None = None  # what --edition would take to give a group's own edition
+        if isinstance(typed := flags.get("edition"), str):
+            self.spec["edition"], self.edition_file = edition_in(typed), edition_path(typed, HERE)
 
     @property
     def edition(self) -> Edition:
@@ -41,22 +51,25 @@ class Request:
     def read_file(self, name: str) -> bool:
         """Lay the flags over the scenario in a file. False if the file is a roster instead."""
         from luckless.files.batches import entries
+        from luckless.files.document import PassedOver
 
-        found = list(islice(entries([name]), 2))
+        found = list(islice((entry for entry in entries([name]) if not isinstance(entry.spec, PassedOver)), 2))
         spec, document, self.folder, is_roster = found[0]
         if is_roster:
             return False
         if isinstance(spec, BadInput):
             raise spec
+        assert isinstance(spec, dict)
+        wanted, instead = self.spec["kind"], f"Use: {command('run', Path(name))}"
         if len(found) > 1:
-            raise BadInput(f"this file holds several scenarios. Use: luckless run {name}", where=name)
-        wanted = self.spec["kind"]
+            raise BadInput(f"this file holds several scenarios. {instead}", where=name)
         if spec["kind"] != wanted and {spec["kind"], wanted} != {"battle", "odds"}:
-            raise BadInput(f"this scenario is of kind {spec['kind']}. Use: luckless run {name}", where=name)
+            raise BadInput(f"this scenario is of kind {spec['kind']}. {instead}", where=name)
         if spec["kind"] != wanted:
             spec = {key: value for key, value in spec.items() if key not in ("expect", "unfinished")}
-        if "edition" in self.spec:
-            self.spec["edition"] = edition_of(self.spec["edition"], HERE)
+        if "edition" in spec and "edition" not in self.spec:
+            is_a_path = isinstance(spec["edition"], str)
+            self.edition_file = edition_path(spec["edition"], self.folder) if is_a_path else Path(name)
         self.spec, self.file, self._document = overridden(spec, self.spec), Path(name), document
         return True
 
@@ -76,4 +89,29 @@ class Request:
     def scenario(self) -> Scenario:
         with self.placing_errors():
             default = {"edition": self.default_edition} if self.default_edition else {}
-            return scenario_from(default | self.spec, self.folder, self.settings)
+            scenario = scenario_from(default | self.spec, self.folder, self.settings)
+        for notice in scenario.notices:
+            note(f"Note: {notice}")
+        return scenario
+
+
+def edition_in(typed: str) -> Edition:
+    """What --edition names. A file that is no edition may be a scenario, and lend its own."""
+    try:
+        return edition_of(typed, HERE)
+    except BadInput:
+        from luckless.files.batches import entries
+
+        entry = next(entries([typed])) if os.path.isfile(typed) else None
+        if entry and isinstance(entry.spec, dict) and "edition" in entry.spec:
+            return edition_of(entry.spec["edition"], entry.folder)
+        raise
+
+
+def names_a_file(argument: str) -> bool:
+    """By its ending or, if it is no army, by being there."""
+    if argument.rstrip().lower().endswith(_FILE_ENDINGS):
+        return True
+    return os.path.isfile(argument) and (
+        bool(os.path.dirname(argument)) or not (argument.isdecimal() or is_an_army(argument))
+    )

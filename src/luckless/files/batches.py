@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,22 +11,27 @@ from luckless.errors import BadInput, how_to_set, rewording, suggestion
 from luckless.files import models, values
 from luckless.files.armies import names
 from luckless.files.armies.forms import is_long_form
+from luckless.files.armies.shorthand import is_an_army
+from luckless.files.armies.versus import VERSUS
 from luckless.files.checking import EXAMPLE, checked, checked_scenario
-from luckless.files.document import Document, entries_of
+from luckless.files.document import Document, PassedOver, entries_of
 from luckless.files.formats.detect import FORMATS, documents
-from luckless.files.formats.encoding import as_text, opened
+from luckless.files.formats.encoding import cannot, opened
 from luckless.files.merging import Spec
 from luckless.files.scenarios import HERE
 from luckless.files.settings import SETTINGS_FILE
 from luckless.files.sides import LONGEST_NAME
+from luckless.shell import command
 
 _FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")
-_ROSTER = "a roster. Name it as a side, as in: luckless battle ROSTER 3inf"
+_ROSTER = "a roster. Name it as the attacker or the defender."
+_ENOUGH_TO_TELL = 20  # entries
+_MAY_HOLD_SCENARIOS = ("", ".txt", ".toml")
 _SCENARIO_KEYS = {"attacker", "defender", "kind", "attack", "bombers", "defaults", "scenarios"}
 
 
 class Entry(NamedTuple):
-    spec: Spec | BadInput
+    spec: Spec | BadInput | PassedOver
     document: Document
     folder: Path = HERE
     is_roster: bool = False
@@ -40,34 +46,48 @@ class Entry(NamedTuple):
 
 def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
     for path in paths:
-        found = False
-        is_folder = os.path.isdir(path)
-        for file in _files_in(path) if is_folder else [path]:
-            for entry in _from_file(file, form, skip_others=is_folder):
-                found = True
+        found, why = False, f"no scenario was found here. {EXAMPLE}"
+        for entry in _from_folder(path, form) if os.path.isdir(path) else _from_file(path, form, skip_others=False):
+            found = found or not isinstance(entry.spec, PassedOver)
+            if isinstance(entry.spec, PassedOver) and entry.document.file == path:
+                why = entry.spec.why
+            else:
                 yield entry
         if not found and path != "-":
-            yield _failed(BadInput(f"no scenario was found here. {EXAMPLE}"), path)
+            yield _failed(BadInput(why), path)
 
 
 def _failed(error: BadInput, file: str) -> Entry:
     return Entry(error.at(file), Document(None, file, 0))
 
 
-def _files_in(folder: str) -> Iterator[str]:
-    """Depth first, by name. Links to folders are not followed, so that a loop cannot form."""
+def _passed_over(file: str, why: str) -> Entry:
+    return Entry(PassedOver(why), Document(None, file, 0))
+
+
+def _from_folder(folder: str, form: str | None) -> Iterator[Entry]:
+    """Depth first, by name. Only hidden files, the settings, rosters, editions and ledgers go unmentioned."""
     try:
         items = sorted(os.scandir(folder), key=lambda item: item.name)
-    except OSError:
-        yield folder  # opening it will say why
+    except OSError as error:
+        yield _failed(cannot("read", Path(folder), error), folder)
         return
     for item in items:
+        ending = Path(item.name).suffix.lower()
         if item.name.startswith((".", "~$")) or item.name == SETTINGS_FILE:
             continue
-        if item.is_dir(follow_symlinks=False):
-            yield from _files_in(item.path)
-        elif Path(item.name).suffix.lower() in FORMATS and (item.is_file() or not os.path.exists(item)):
-            yield item.path
+        if item.is_dir(follow_symlinks=False):  # links to folders could form a loop
+            yield from _from_folder(item.path, form)
+        elif ending in FORMATS and (os.path.isfile(item) or not os.path.exists(item)):
+            yield from _from_file(item.path, form, skip_others=True)
+        elif ending in _MAY_HOLD_SCENARIOS and os.path.isfile(item):
+            found = list(islice(_from_file(item.path, None, skip_others=True), _ENOUGH_TO_TELL))
+            if any(isinstance(entry.spec, dict) for entry in found):
+                yield from _from_file(item.path, None, skip_others=True)
+            elif found:
+                yield _passed_over(item.path, "no scenario was found in it")
+        else:
+            yield _passed_over(item.path, "it is not a scenario file")
 
 
 def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[Entry]:
@@ -76,39 +96,51 @@ def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[Entry
         if file == "-":
             if sys.stdin is None:
                 raise BadInput("it is closed. Pipe scenarios in, or name a file.")
-            yield from _from_documents(documents(as_text(sys.stdin.buffer), label, form), HERE, skip_others)
+            yield from _from_documents(documents(sys.stdin.buffer, label, form), HERE, skip_others)
             return
         path = Path(file)
-        with opened(path) as stream:
-            form = form or FORMATS.get(path.suffix.lower())
-            yield from _from_documents(documents(stream, label, form), path.parent, skip_others)
+        with opened(path) as binary:
+            ending = path.suffix.lower()
+            found = documents(binary, label, form or ("toml" if ending == ".toml" else FORMATS.get(ending)))
+            first = list(islice(found, 1))
+            if skip_others and not first:
+                yield _passed_over(file, "it is empty")
+            yield from _from_documents(chain(first, found), path.parent, skip_others)
     except BadInput as error:
         yield _failed(error, label)
 
 
 def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) -> Iterator[Entry]:
     defaults: Spec = {}
+    stated: Spec = {}  # the file's format, which holds for its scenarios
 
     def unpacked(document: Document, top: bool, opens_the_file: bool = False) -> Iterator[Entry]:
-        nonlocal defaults
+        nonlocal defaults, stated
         data = document.data
+        if isinstance(data, PassedOver):
+            yield Entry(data, document)
+            return
         if isinstance(data, list) and top:
             for i in range(len(data)):
                 yield from unpacked(document.part(i), False)
             return
         if isinstance(data, str) or (isinstance(data, dict) and "attacker" not in data and "kind" not in data):
-            keys = {values.key_of(str(key)) for key in data} if isinstance(data, dict) else set()
+            keys = {values.key_of(str(key)) for key in data} - {"$schema"} if isinstance(data, dict) else set()
             if keys & {"defaults", "scenarios"}:
                 # Bad defaults end the file: its scenarios would be fought without them.
                 parts = _file_parts(document)
+                stated = _defaults(parts["format"], "format") if "format" in parts else stated
                 defaults = _defaults(parts["defaults"]) if "defaults" in parts else defaults
+                defaults = stated | defaults
                 if "scenarios" in parts:
                     yield from unpacked(parts["scenarios"], True)
                 return
-            if opens_the_file and (other := _other_sort(data, keys)):
+            if opens_the_file and (other := _other_sort(data, keys, document.file)):
                 if not skip_others:
-                    error = document.placed(BadInput(f"this is not a scenario but {other}."))
+                    error = document.placed(BadInput(f"this is not a scenario but {other}"))
                     yield Entry(error, document, is_roster=other == _ROSTER)
+                elif isinstance(data, str) and not is_an_army(data):
+                    yield _passed_over(document.file, "it is no battle, nor an army of a built-in edition")
                 return
         try:
             yield Entry(checked_scenario(data, defaults), document, folder)
@@ -126,29 +158,30 @@ def _file_parts(document: Document) -> dict[str, Document]:
             if key not in _FILE_KEYS and not key.startswith("x_"):
                 raise BadInput(f"this key is unknown here. {suggestion(key, _FILE_KEYS[:3])}", key)
             parts[key] = document.part(typed)
-        if "format" in parts:
-            checked(models.Settings, {"format": parts["format"].data})
         if "scenarios" in parts and not isinstance(parts["scenarios"].data, list):
             raise BadInput("this should be a list. Start each scenario with '- '.", "scenarios")
     return parts
 
 
-def _defaults(document: Document) -> Spec:
+def _defaults(document: Document, key: str = "") -> Spec:
+    """With a `key`, the document is only its value."""
     with rewording(document.placed):
-        spec: Spec = checked(models.AnyScenario, {} if document.data is None else document.data)
+        spec: Spec = checked(
+            models.AnyScenario, {key: document.data} if key else {} if document.data is None else document.data
+        )
     return spec
 
 
-def _other_sort(data: dict[Any, Any] | str, keys: set[str]) -> str | None:
+def _other_sort(data: dict[Any, Any] | str, keys: set[str], file: str) -> str | None:
     """What else a file in a folder of scenarios may be."""
     if isinstance(data, str):
-        return _ROSTER if data[:1].isdigit() else None
+        return _ROSTER if data[:1].isdigit() and not VERSUS.search(data) else None
     if keys & (_SCENARIO_KEYS - {"bombers"}) or (keys <= {"name", "bombers", "aa"} and "bombers" in keys):
         return None
     if "powers" in keys:
-        return "a ledger. Use 'luckless game show'"
+        return f"a ledger. Use: {command('game', 'show', Path(file))}"
     if keys & {"extends", "switches"}:
-        return f"an edition. Name it with {how_to_set('edition', 'FILE')}"
+        return f"an edition. Name it with {how_to_set('edition', 'FILE')}."
     if ("units" in keys and is_long_form(data) and "target" not in keys) or (
         keys and all(map(names.in_any_edition, keys))
     ):

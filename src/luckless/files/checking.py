@@ -9,10 +9,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files import models, values
+from luckless.files.armies.versus import battle_in
 from luckless.files.formats.detect import only_document
 from luckless.files.merging import Spec, merged
 
-EXAMPLE = "One looks like: {attacker: 3 inf, defender: 2 inf}"
+EXAMPLE = "One looks like '3 inf vs 2 inf', or: {attacker: 3 inf, defender: 2 inf}"
 _validators: dict[int, Any] = {}  # by the model's id: hashing a model would take longer than checking with it
 
 
@@ -37,12 +38,18 @@ def _explained(failure: ValidationError) -> BadInput:
         return BadInput(f"{value} is too low. Use {limits['ge']:,} or more.", *path)
     if "le" in limits:
         return BadInput(f"{value} is past the limit. Use {limits['le']:,} or less.", *path)
-    return BadInput(f"{value} cannot be used here. {error['msg']}.", *path)
+    if "max_length" in limits:
+        why = f"this lists {len(error['input'])}, which is past the limit. List {limits['max_length']} or fewer."
+        return BadInput(why, *path)
+    fix = "Write a number such as 0.001." if error["type"] == "finite_number" else "'luckless schema' shows what can."
+    return BadInput(f"{value} cannot be used here. {fix}", *path)
 
 
 def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
     if isinstance(data, BadInput):
         raise data
+    if isinstance(data, str) and (battle := battle_in(data)):
+        data = battle
     if not isinstance(data, dict):
         raise BadInput(f"{quoted(data)} is not a scenario. {EXAMPLE}")
     kind = data.get("kind")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from luckless.errors import BadInput, KeyPath, quoted
-from luckless.files.values import key_of
+from luckless.files.values import our_key
 
 
 class Repeated:
@@ -33,7 +33,7 @@ def line_of(data: object, path: KeyPath, line: int) -> int:
         data = data() if callable(data) else data
         if isinstance(data, LinedMap):
             # The last match, so that a repeated key is reported where it is repeated.
-            keys = [key for key in data if key_of(str(key)) == key_of(str(step))]
+            keys = [key for key in data if our_key(str(key)) == our_key(str(step))]
             if keys:
                 data, line = data[keys[-1]], data.lines[keys[-1]]
             elif step != "units":  # a side may leave this level out
@@ -43,6 +43,12 @@ def line_of(data: object, path: KeyPath, line: int) -> int:
         else:
             break
     return line
+
+
+class PassedOver(NamedTuple):
+    """Stands for a file or a sheet that holds no scenario, so that it can be mentioned."""
+
+    why: str
 
 
 class Document(NamedTuple):
@@ -73,7 +79,7 @@ def entries_of(mapping: object) -> Iterator[tuple[str, Any, Any]]:
         raise BadInput(f"{quoted(mapping)} is not a mapping. Write keys and values here, as in 'key: value'.")
     seen = set()
     for typed, value in mapping.items():
-        key = key_of(str(typed))
+        key = our_key(str(typed))
         if key in seen or isinstance(typed, Repeated):
             raise BadInput("this key is there twice. Remove one, or join them.", key)
         seen.add(key)

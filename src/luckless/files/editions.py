@@ -1,5 +1,6 @@
 """Finding the edition that a scenario names: a built-in one, a group's own file, or one written out."""
 
+from collections.abc import Container
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from luckless.errors import BadInput, quoted, suggestion
 from luckless.files.armies import names
 from luckless.files.values import key_of, plain
-from luckless.rules.editions.edition import BUILT_IN, Edition, built_in, from_data
+from luckless.rules.editions.edition import BUILT_IN, OTHER_NAMES, Edition, built_in, from_data
 
 _ENDINGS = (".yaml", ".yml", ".json", ".toml")
 
@@ -20,16 +21,25 @@ def edition_of(typed: Any, folder: Path) -> Edition:
             return built_in(typed)
         if isinstance(typed, dict):
             return _own(typed, "custom")
-        name = plain(str(typed)).lower().removesuffix(".0")
+        name = _name_of(typed)
         if name in BUILT_IN:
             return built_in(name)
         if name.endswith(_ENDINGS):
-            path = folder / str(typed).strip().replace("\\", "/")
+            path = edition_path(str(typed), folder)
             return _from_file(path, _stamp(path))
         fix = suggestion(name, BUILT_IN)
         raise BadInput(f"there is no edition {quoted(typed)}. {fix} A group's own is a .yaml, .json or .toml file.")
     except BadInput as error:
         raise error.inside("edition") from None
+
+
+def edition_path(typed: str, folder: Path) -> Path:
+    return folder / typed.strip().replace("\\", "/")
+
+
+def _name_of(typed: object) -> str:
+    name = plain(str(typed)).lower().removesuffix(".0")
+    return OTHER_NAMES.get(name, name)
 
 
 def edition_key(edition: Edition) -> Any:
@@ -58,16 +68,27 @@ def _own(data: dict[str, Any], default_name: str) -> Edition:
     data |= {key: str(data[key]) for key in ("name", "title") if key in data}
     units = {key_of(name): dict(entry) for name, entry in data.get("units", {}).items()}
     if "extends" in data:
-        data["extends"] = plain(str(data["extends"])).lower()
+        data["extends"] = _name_of(data["extends"])
         if data["extends"] in BUILT_IN:
             known = names.table(built_in(data["extends"]))
             for name in list(units):
-                if (unit := known.get(names.words_of(name))) and unit.name not in units:
+                unit = known.get(names.words_of(name))
+                is_another = unit and "kind" in units[name] and names.words_of(name).removesuffix("s") in unit.nicknames
+                if unit and unit.name not in units and not is_another:
                     units[unit.name] = units.pop(name)  # 'armor' changes the tank
     for name, entry in units.items():
         for key in ("label", "plural", "short"):
             if not entry.get(key, name).isprintable():
                 raise BadInput("a name cannot hold control characters. Remove them.", "units", name, key)
-    edition = from_data({**data, "units": units})
+    edition = _without_replaced_buildings(from_data({**data, "units": units}), units)
     names.table(edition)  # refuses names that clash
     return edition
+
+
+def _without_replaced_buildings(edition: Edition, own: Container[str]) -> Edition:
+    """A group that has added its own naval base keeps it, in place of the one that it would inherit."""
+    called = {unit: set(map(names.words_of, names.own_names(unit))) for unit in edition.units.values()}
+    taken = {word for unit, words in called.items() if unit.name in own for word in words}
+    replaced = [u.name for u, words in called.items() if u.kind == "building" and u.name not in own and words & taken]
+    kept = {name: entry for name, entry in edition.data["units"].items() if name not in replaced}
+    return from_data({**edition.data, "units": kept}) if replaced else edition

@@ -14,8 +14,8 @@ from luckless.rules.editions.edition import Edition
 
 _UNIT_COUNTS = {"survivors", "rebuilding", "lost", "carryover", "first_hits", "left"}
 _OPEN = {"house_rules", "trade_chances", "units_left"}  # mappings whose keys vary from result to result
-_SOMETIMES = {"seed", "hits", "rolls", "aa", "from_settings", "unfinished"}
-_SOMETIMES |= {"waves", "counter", "sample", "margin", "by_luck"}  # of odds
+_SOMETIMES = {"seed", "hits", "rolls", "aa", "from_settings", "notices", "unfinished"}
+_SOMETIMES |= {"waves", "counter", "counters", "sample", "margin", "by_luck"}  # of odds
 
 
 class Mismatch(NamedTuple):
@@ -28,7 +28,7 @@ def mismatches(
     expect: Mapping[str, Any], result: Mapping[str, Any], tolerance: float, edition: Edition
 ) -> list[Mismatch]:
     with inside("expect"):
-        return list(_Comparison(tolerance, edition).differences(_tidied(expect), result, ()))
+        return list(_Comparison(tolerance, edition).differences(tidied(expect), result, ()))
 
 
 class _Comparison(NamedTuple):
@@ -79,16 +79,16 @@ def _as_list(expected: Any) -> Any:
     return expected.replace(",", " ").replace(";", " ").split() if isinstance(expected, str) else expected
 
 
-def _tidied(value: Any, depth: int = 0) -> Any:
+def tidied(value: Any, depth: int = 0) -> Any:
     """With every key in its plain form."""
     if depth > DEEPEST:
         raise too_deep()
     if not isinstance(value, dict | list):
         return value
-    tidied = {}
+    entries = {}
     for key, item in ((k, v) for k, _, v in entries_of(value)) if isinstance(value, dict) else enumerate(value):
         try:
-            tidied[key] = _tidied(item, depth + 1)
+            entries[key] = tidied(item, depth + 1)
         except BadInput as error:
             raise (error.inside(key) if depth < 4 else error) from None
-    return tidied if isinstance(value, dict) else list(tidied.values())
+    return entries if isinstance(value, dict) else list(entries.values())

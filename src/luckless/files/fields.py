@@ -10,10 +10,8 @@ from typing_extensions import TypedDict
 from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.files import values
 from luckless.files.document import entries_of
-from luckless.files.formats.encoding import FORMAT
 
 Hint = Callable[[str], str | None]
-_SPELLINGS = {"defense": "defence"}
 _MEANT_WHEN_BLANK = ("name", "what", "defender_loses_before")
 
 
@@ -81,7 +79,8 @@ def shape(value: object) -> str:
 
 def by_shape(example: str, shapes: dict[str, Any], shape_of: Callable[[Any], str] = shape) -> Any:
     """A union whose branch is picked by the look of the value, so that an error speaks of that branch alone."""
-    takes = (*((str, int, float) if shapes["<text>"] is Label else (str,)), list if "<list>" in shapes else dict)
+    takes: tuple[type, ...] = (str, int, float) if shapes["<text>"] is Label else (str,)
+    takes += tuple(kind for kind, tag in ((list, "<list>"), (dict, "<mapping>")) if tag in shapes)
 
     def read(value: object) -> object:
         if not isinstance(value, takes):
@@ -92,22 +91,27 @@ def by_shape(example: str, shapes: dict[str, Any], shape_of: Callable[[Any], str
     return Annotated[Union[branches], Discriminator(shape_of), BeforeValidator(read)]  # noqa: UP007 (built at run time)
 
 
-def _check_format(value: object) -> None:
+def _check_format(value: object, newest: int) -> None:
     with inside("format"):
         number = values.whole(value)
-    if number != FORMAT:
-        fix = "Upgrade luckless." if number > FORMAT else f"Use {FORMAT}."
-        raise BadInput(f"this file has format {number}, and this luckless reads format {FORMAT}. {fix}", "format")
+    if not 1 <= number <= newest:
+        fix = "Upgrade luckless." if number > newest else f"Use {newest}."
+        raise BadInput(f"this file has format {number}, and this luckless reads up to format {newest}. {fix}", "format")
 
 
-def record(name: str, fields: dict[str, Any], hint: Hint | None = None, complete: bool = False, doc: str = "") -> Any:
-    """A mapping with known keys, in any letter case. An empty value is one left out. `hint` helps with a stray key."""
+def record(
+    name: str, fields: dict[str, Any], hint: Hint | None = None, complete: bool = False, doc: str = "", newest: int = 1
+) -> Any:
+    """A mapping with known keys, in any letter case. An empty value is one left out.
+
+    `hint` helps with a stray key. `newest` is the last format that can be read.
+    """
 
     def read(value: object) -> dict[str, Any]:
         if not (isinstance(value, dict) and value.keys() <= fields.keys()):
-            value = {_SPELLINGS.get(key, key): entry for key, _, entry in entries_of(value)}
-        if "format" in fields and value.get("format") not in (None, "", FORMAT):
-            _check_format(value["format"])  # first, since a later format has keys that we do not know
+            value = {key: entry for key, _, entry in entries_of(value)}
+        if "format" in fields and value.get("format") not in (None, "", newest):
+            _check_format(value["format"], newest)  # first, since a later format has keys that we do not know
         tidied = {}
         for key, entry in value.items():
             if key not in fields:

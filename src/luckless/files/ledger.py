@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, quoted, rewording, suggestion
+from luckless.errors import BadInput, inside, quoted, rewording, suggestion
 from luckless.files import models
 from luckless.files.armies.shorthand import read_army
 from luckless.files.checking import checked_file
 from luckless.files.editions import edition_key, edition_of
-from luckless.files.formats.encoding import FORMAT, cannot
-from luckless.files.formats.write import write_data
+from luckless.files.formats.encoding import cannot
+from luckless.files.formats.write import check_ending, write_data
+from luckless.files.lock import locked
 from luckless.files.values import plain
 from luckless.rules.editions.edition import Edition
-from luckless.rules.production import Power, Queue
-
-_PATIENCE = 60  # seconds to wait for another command to finish with the file
+from luckless.rules.production import Power
+from luckless.shell import command
 
 
 def power_name(typed: str) -> str:
@@ -56,6 +56,8 @@ class Ledger:
 
 
 def new_ledger(path: Path, edition: Edition, cash: list[tuple[str, int]]) -> Ledger:
+    with rewording(lambda error: error.at(str(path))):
+        check_ending(path)
     ledger = Ledger(edition, {})
     for typed, ipc in cash:
         name = plain(typed).lower()
@@ -64,25 +66,38 @@ def new_ledger(path: Path, edition: Edition, cash: list[tuple[str, int]]) -> Led
         if power_name(name) in map(power_name, ledger.powers):
             raise BadInput(f"{quoted(name)} is named twice. Name each power once.")
         ledger.powers[name] = Power(ipc)
-    with _locked(path):
+    with locked(path):
         if os.path.lexists(path):
             raise BadInput("this file exists, and a new ledger never overwrites. Choose another name.", where=str(path))
         _write(path, ledger)
     return ledger
 
 
+def _check_it_is_there(path: Path) -> None:
+    try:
+        path.stat()
+    except FileNotFoundError:
+        start = command("game", "new", path, "germany=32", "ussr=24")
+        fix = f"Start one with: {start}" if path.parent.is_dir() else "Check its folder."
+        raise BadInput(f"there is no such ledger. {fix}", where=str(path)) from None
+    except (OSError, ValueError) as error:
+        raise cannot("read", path, error) from None
+
+
 def read_ledger(path: Path) -> Ledger:
-    if not os.path.exists(path):
-        why = f"there is no such ledger. Start one with: luckless game new {path} germany=32 ussr=24"
-        raise BadInput(why, where=str(path))
+    _check_it_is_there(path)
     with rewording(_left_as_it_is), checked_file(path, models.LedgerFile) as data:
         if data["entry_count"] != len(data["entries"]):
             raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
         edition = edition_of(data["edition"], path.parent)
-        ledger = Ledger(edition, _powers(edition, data["powers"]))
-        for entry in data["entries"]:
-            before = {ledger.find(name): power for name, power in _powers(edition, entry["before"]).items()}
-            ledger.entries.append(Entry(entry["what"], before))
+        ledger = Ledger(edition, _powers(edition, data["powers"], "powers"))
+        for number, entry in enumerate(data["entries"]):
+            before = _powers(edition, entry["before"], "entries", number, "before")
+            for name in before:
+                if power_name(name) not in map(power_name, ledger.powers):
+                    why = f"{quoted(name)} is not among the powers. If you renamed it, do so in every entry too."
+                    raise BadInput(why, "entries", number, "before", name)
+            ledger.entries.append(Entry(entry["what"], {ledger.find(name): power for name, power in before.items()}))
     return ledger
 
 
@@ -93,36 +108,22 @@ def _left_as_it_is(error: BadInput) -> BadInput:
 @contextmanager
 def editing(path: Path) -> Iterator[Ledger]:
     """Read, change and write under one lock. An error on the way changes nothing."""
-    if not os.path.exists(path):
-        read_ledger(path)  # says how to start one, without leaving a lock file behind
-    with _locked(path):
+    _check_it_is_there(path)  # before a lock file is made
+    with locked(path):
         ledger = read_ledger(path)
         yield ledger
         _write(path, ledger)
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    real = Path(os.path.realpath(path))
-    try:
-        if not real.parent.is_dir():
-            raise FileNotFoundError("its folder does not exist")
-        held = FileLock(real.with_name(f".{real.name}.lock"), timeout=_PATIENCE).acquire()
-    except Timeout:
-        raise BadInput("another command is holding this ledger. Try again when it ends.", where=str(path)) from None
-    except (OSError, ValueError) as error:
-        raise cannot("lock", path, error) from None
-    with held:
-        yield
-
-
-def _powers(edition: Edition, data: Mapping[str, Any]) -> dict[str, Power]:
-    def queue(texts: list[str]) -> Queue:
-        return tuple(run for text in texts for run in read_army(edition, text).units.items())
-
-    return {name.lower(): Power(entry["ipc"], queue(entry["rebuilding"])) for name, entry in data.items()}
+def _powers(edition: Edition, data: Mapping[str, Any], *path: str | int) -> dict[str, Power]:
+    powers: dict[str, Power] = {}
+    for name, entry in data.items():
+        if power_name(name) in map(power_name, powers):
+            raise BadInput("this power is there twice. Remove one, or join them.", *path, name)
+        with inside(*path, name, "rebuilding"):
+            queue = tuple(run for text in entry["rebuilding"] for run in read_army(edition, text).units.items())
+        powers[name.lower()] = Power(entry["ipc"], queue)
+    return powers
 
 
 def _write(path: Path, ledger: Ledger) -> None:
@@ -134,7 +135,7 @@ def _write(path: Path, ledger: Ledger) -> None:
         }
 
     data = {
-        "format": FORMAT,
+        "format": models.LEDGER_FORMAT,
         "edition": edition_key(ledger.edition),
         "powers": powers(ledger.powers),
         "entries": [{"what": entry.what, "before": powers(entry.before)} for entry in ledger.entries],

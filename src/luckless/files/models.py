@@ -19,8 +19,11 @@ from luckless.rules.orders import Key
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 from luckless.rules.protocol import ROLES, Luck
 
+SCENARIO_FORMAT, LEDGER_FORMAT = 2, 1  # the newest; editions and settings have only format 1
+MOST_WAVES = 10
+
 Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)
-_ARMY = {"<text>": Text, "<mapping>": named(Count)}
+_ARMY = {"<text>": Text, "<mapping>": named(Annotated[Count, BeforeValidator(values.blank_as_zero)])}
 _NAMES = fields.by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)})
 _COUNTS = fields.by_shape("'3 inf, 2 arm'", _ARMY)
 _SIDE_KINDS: dict[Any, Any] = {Counts: _COUNTS, tuple[str, ...]: _NAMES, bool: Truth, str: Text}
@@ -50,7 +53,7 @@ _UNIT = {
     "defence": Value,
     "hits": whole(1, 2),
     **dict.fromkeys(("label", "plural", "short"), Text),
-    "names": listed(Text),
+    **dict.fromkeys(("names", "nicknames"), listed(Text)),
     "cargo": choice("small", "large", "never"),
     "supported_by": listed(Text),
     "defender_loses_before": Text,
@@ -62,7 +65,7 @@ _UNIT = {
 }
 _SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_type_hints(edition.Switches).items()}
 Unit, Switches = record("Unit", _UNIT), record("Switches", _SWITCHES)
-_TITLES = dict.fromkeys(("name", "title", "extends"), Label)
+_TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": listed(Label)}
 EditionFile = record("EditionFile", {"format": whole(), **_TITLES, "switches": Switches, "units": named(Unit)})
 EditionKey = fields.by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
 
@@ -74,6 +77,7 @@ _SETTINGS = {
 }
 _Tolerance = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(values.number)]
 _COMMON = {
+    "$schema": about(Text, "For editors."),
     "format": whole(),
     "name": Label,
     "note": about(Label, "Free text, which changes nothing."),
@@ -107,9 +111,11 @@ _CARD = {
     "stop_after": Count,
     "dice": Wholes,
 }
+_Waves = listed(AnySide, most=MOST_WAVES)
+_Counters = fields.by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": Side, "<list>": _Waves}, _side_shape)
 _ODDS = {
-    "then": about(listed(AnySide, most=10), "Further attacks on what is left of the defence."),
-    "counter": about(AnySide, "An attack on the units that took the territory."),
+    "then": about(_Waves, "Further attacks on what is left of the defence."),
+    "counter": about(_Counters, "An attack, or several in turn, on the units that took the territory."),
     "sample": about(whole(1, 1_000_000), "Estimate from this many battles instead of solving."),
 }
 KEYS_OF_KIND = {
@@ -131,13 +137,14 @@ def _stray(kind: str | None, key: str) -> str | None:
 
 
 KINDS = {
-    kind: record(kind.title().replace("_", ""), keys, partial(_stray, kind)) for kind, keys in KEYS_OF_KIND.items()
+    kind: record(kind.title().replace("_", ""), keys, partial(_stray, kind), newest=SCENARIO_FORMAT)
+    for kind, keys in KEYS_OF_KIND.items()
 }
 Settings = record("Settings", _SETTINGS, partial(_stray, None))
 _ANY = "The keys of every kind: what `defaults` may hold."
-AnyScenario = record("AnyScenario", ANY_KEYS, partial(_stray, None), doc=_ANY)
+AnyScenario = record("AnyScenario", ANY_KEYS, partial(_stray, None), doc=_ANY, newest=SCENARIO_FORMAT)
 
 _Powers = named(record("PowerEntry", {"ipc": whole(0), "rebuilding": listed(Text)}, complete=True))
 _Entries = listed(record("LedgerEntry", {"what": Text, "before": _Powers}, complete=True))
 _LEDGER = {"format": whole(), "edition": EditionKey, "powers": _Powers, "entries": _Entries, "entry_count": whole()}
-LedgerFile = record("LedgerFile", _LEDGER, complete=True)
+LedgerFile = record("LedgerFile", _LEDGER, complete=True, newest=LEDGER_FORMAT)

@@ -34,6 +34,12 @@ _EXAMPLES = {
 def scenario_from(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = None) -> Scenario:
     spec, from_settings = with_settings(spec, settings) if settings else (spec, ())
     kind = spec.get("kind", "battle")
+    notices: tuple[str, ...] = ()
+    if spec.get("format") == 1 and kind in ("battle", "odds"):
+        from luckless.files.format_1 import upgraded
+
+        rules = _rules(spec, folder)
+        spec, notices = upgraded(spec, rules, *_armies(rules.edition, spec, folder))
     subject = _BUILDERS[kind](spec, folder)
     dice = tuple(spec["dice"]) if "dice" in spec else None
     if dice is not None:
@@ -42,8 +48,9 @@ def scenario_from(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] |
         if dice and isinstance(subject, Setup) and subject.luck == "none":
             raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
     name, answers = checked_name(str(spec.get("name", ""))) or None, tuple(spec.get("answers", ()))
-    as_they_are = {key: spec[key] for key in ("seed", "unfinished", "expect", "tolerance") if key in spec}
-    return Scenario(name, kind, subject, dice=dice, answers=answers, from_settings=from_settings, **as_they_are)
+    as_they_are: Spec = {key: spec[key] for key in ("seed", "unfinished", "expect", "tolerance", "note") if key in spec}
+    as_they_are |= {"dice": dice, "answers": answers, "notices": notices, "from_settings": from_settings}
+    return Scenario(name, kind, subject, **as_they_are)
 
 
 def _needed(spec: Spec, key: str) -> Any:
@@ -63,18 +70,26 @@ def read_side(edition: Edition, typed: Any, role: str, folder: Path, *path: str 
         raise error.inside(*(path or (role,))) from None
 
 
-def _battle(spec: Spec, folder: Path) -> Setup:
-    edition = edition_of(spec.get("edition", DEFAULT_EDITION), folder)
+def _rules(spec: Spec, folder: Path) -> Rules:
+    return Rules(
+        edition_of(spec.get("edition", DEFAULT_EDITION), folder), house_rules_of(spec), spec.get("luck", "none")
+    )
+
+
+def _armies(edition: Edition, spec: Spec, folder: Path) -> tuple[Army, Army]:
     attacker = read_side(edition, _needed(spec, "attacker"), "attacker", folder)
-    defender = read_side(edition, _needed(spec, "defender"), "defender", folder)
-    return set_up(edition, attacker, defender, house_rules_of(spec), spec.get("luck", "none"))
+    return attacker, read_side(edition, _needed(spec, "defender"), "defender", folder)
+
+
+def _battle(spec: Spec, folder: Path) -> Setup:
+    edition, house_rules, luck = _rules(spec, folder)
+    return set_up(edition, *_armies(edition, spec, folder), house_rules, luck)
 
 
 def _raid(spec: Spec, folder: Path) -> Setup:
-    edition, bombers = edition_of(spec.get("edition", DEFAULT_EDITION), folder), _needed(spec, "bombers")
+    rules, bombers = _rules(spec, folder), _needed(spec, "bombers")
     target = RaidTarget(*map(spec.get, RaidTarget._fields))
     raider = Army(orders=Orders(repair=spec.get("repair", True)), cash=spec.get("cash"))
-    rules = Rules(edition, house_rules_of(spec), spec.get("luck", "none"))
     return set_up_raid(rules, bombers, spec.get("aa", True), target, raider)
 
 
@@ -93,13 +108,17 @@ def _card(spec: Spec, folder: Path) -> Attack:
 def _odds(spec: Spec, folder: Path) -> Campaign:
     first = _battle(spec, folder)
     edition, setups = first.edition, [first]
-    then = tuple(read_side(edition, wave, "attacker", folder, "then", i) for i, wave in enumerate(spec.get("then", ())))
-    counter = read_side(edition, spec["counter"], "attacker", folder, "counter") if "counter" in spec else None
+
+    def attacks(key: str) -> tuple[Army, ...]:
+        if not isinstance(typed := spec.get(key, []), list):
+            return (read_side(edition, typed, "attacker", folder, key),)
+        return tuple(read_side(edition, side, "attacker", folder, key, i) for i, side in enumerate(typed))
+
     if "luck" not in spec:
         # Only luckless knows DP, so the other two start with the same units whole.
         attacker, defender = (army._replace(damage={}) for army in first.armies)
         setups += [set_up(edition, attacker, defender, first.house_rules, luck) for luck in ("low", "dice")]
-    return Campaign(tuple(setups), then, counter, spec.get("sample"))
+    return Campaign(tuple(setups), attacks("then"), attacks("counter"), spec.get("sample"))
 
 
 _BUILDERS: dict[str, Any] = {"battle": _battle, "raid": _raid, "point_luck": _card, "odds": _odds}

@@ -6,12 +6,13 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from luckless.files import models
-from luckless.files.formats.encoding import FORMAT
 
 
 def json_schema() -> dict[str, Any]:
     everything: Any = GenericAlias(tuple, (*models.KINDS.values(), models.AnyScenario))
     parts = _loosened(TypeAdapter(everything).json_schema()["$defs"])
+    for whole_file_too in ("Side", "EditionFile"):
+        parts[whole_file_too]["properties"]["$schema"] = {}
 
     def part(name: str, *required: str) -> dict[str, Any]:
         return {"$ref": f"#/$defs/{name}", **({"required": list(required)} if required else {})}
@@ -21,7 +22,8 @@ def json_schema() -> dict[str, Any]:
     closed = {"type": "object", "additionalProperties": False}
     defaults = {"defaults": part("AnyScenario")}
     listed = {"type": "array", "items": {"anyOf": [loose, closed | {"properties": defaults, "required": ["defaults"]}]}}
-    file_keys = {**defaults, "scenarios": listed, "anchors": {}, "format": {"const": FORMAT}, "$schema": {}}
+    formats = {"enum": list(range(1, models.SCENARIO_FORMAT + 1))}
+    file_keys = {**defaults, "scenarios": listed, "anchors": {}, "format": formats, "$schema": {}}
     whole_file = closed | {"properties": file_keys, "patternProperties": {"^x[-_]": {}}}
     others = [part("Side", "units"), part("EditionFile", "extends"), part("EditionFile", "switches")]
     return {

@@ -1,14 +1,15 @@
 """One side of a scenario: shorthand, counts, the long form or a roster file, made into an army."""
 
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
-from luckless.files.armies.shorthand import read_army, read_names
-from luckless.rules.counts import Counts
+from luckless.files.armies.shorthand import read_army, read_order
+from luckless.rules.counts import NOTHING, Counts
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, check_key
 from luckless.rules.protocol import ROLES
@@ -33,11 +34,14 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     elif is_file_name(units):
         army = _roster(edition, folder / units.strip().replace("\\", "/"), role)
     else:
-        army = Army(*read_army(edition, units))
+        typed = read_army(edition, units)
+        army = Army(typed.units, typed.cargo, first_hits=typed.first_hits or NOTHING)
+        if army.first_hits and keys.get("first_hits"):
+            raise BadInput("the army lists damaged ships too. Keep one of the two.", "first_hits")
         if army.cargo and keys.get("cargo"):
             raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
-    for key, typed in keys.items():
-        keys[key] = _READERS[key](edition, typed, key) if key in _READERS else typed
+    for key, value in keys.items():
+        keys[key] = _READERS[key](edition, value, key) if key in _READERS else value
         check_key(key, keys[key], ROLES.index(role))
     return army.with_keys(**keys) if keys else army
 
@@ -60,7 +64,10 @@ def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Count
 
 def _order(edition: Edition, typed: str | list[str], key: str) -> tuple[str, ...]:
     with inside(key):
-        order = read_names(edition, typed) if isinstance(typed, str) else [unit_named(edition, n).name for n in typed]
+        if isinstance(typed, str):
+            order = read_order(edition, typed)
+        else:
+            order = [*chain(*(read_order(edition, n) if "(" in n else [unit_named(edition, n).name] for n in typed))]
     if len(set(order)) < len(order):
         twice = next(name for name in order if order.count(name) > 1)
         raise BadInput(f"{twice} is named twice. Name each type once.", key)

@@ -9,7 +9,9 @@ from luckless.errors import BadInput, quoted, suggestion
 
 _TRUE = {"true", "yes", "y", "on", "1", "wahr", "vrai", "verdadero"}
 _FALSE = {"false", "no", "n", "off", "0", "falsch", "faux", "falso"}
-_SYNONYMS = {"luckless": "none", "no_luck": "none", "low_luck": "low", "lowluck": "low", "pointluck": "point_luck"}
+_SYNONYMS = {"luckless": "none", "no_luck": "none", "pointluck": "point_luck"}
+_SYNONYMS |= dict.fromkeys(("low_luck", "lowluck", "ll"), "low")
+OTHER_KEYS = {"defense": "defence", "retreat_after": "break_off_after", "retreat_at": "break_off_at"}
 
 
 def plain(text: str) -> str:
@@ -26,6 +28,12 @@ def key_of(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", plain(text))).lower()
 
 
+def our_key(text: str) -> str:
+    """The same, and in our word where players have another."""
+    key = key_of(text)
+    return OTHER_KEYS.get(key, key)
+
+
 def whole(value: object) -> int:
     if isinstance(value, int) and not isinstance(value, bool):
         return value
@@ -39,6 +47,10 @@ def whole(value: object) -> int:
         if match := re.fullmatch(r"([+-]?[0-9]{1,30})([.,]0{1,2})?", text):
             return int(match[1])
     raise BadInput(f"{quoted(value)} is not a whole number. Write one in digits, such as 3.")
+
+
+def blank_as_zero(value: object) -> object:
+    return 0 if value is None or (isinstance(value, str) and not plain(value)) else value
 
 
 def number(value: object) -> float:

@@ -10,7 +10,7 @@ enum { LOOK_BACK = 24 }; /* earlier pools searched for one to build on */
 #define TINY 1e-200      /* a floor, so that the unlikely never rounds to the impossible */
 
 typedef struct { int view, profile, next[REACHES], fire[VIEWS][2][POOLS]; } Row;
-typedef struct { int reach, sure, dice[FACES]; } Pool;
+typedef struct { int reach, aimed, sure, dice[FACES]; } Pool;
 /* exactly[k], fewer[k] and more[k]: the chances of k hits on the dice, of fewer and of more */
 typedef struct { int top; double *exactly, *fewer, *more; } Hits;
 typedef struct { int size, *state; double *chance; } Spread;
@@ -21,7 +21,8 @@ typedef struct {
     const Pool *pools;
     int states, pool_count, most_hits;
     Hits *hits;
-    Spread spread, spare;
+    Spread spread, spare, struck;
+    int (*room)[REACHES]; /* the hits of each reach that a state can take */
     int *slot; /* one more than a state's place in the spread being built, or 0 */
 } Side;
 
@@ -74,17 +75,24 @@ static int count_hits(Side *side, int index, int cap) {
     return 1;
 }
 
+static int allocate(Spread *spread, size_t states) {
+    spread->state = malloc(states * sizeof(int)), spread->chance = malloc(states * sizeof(double));
+    return spread->state && spread->chance;
+}
+
 static int prepare(Side *side, int cap) {
     size_t states = (size_t)side->states;
     side->hits = calloc((size_t)side->pool_count + 1, sizeof(Hits));
     side->slot = calloc(states, sizeof(int));
-    side->spread.state = malloc(states * sizeof(int));
-    side->spare.state = malloc(states * sizeof(int));
-    side->spread.chance = malloc(states * sizeof(double));
-    side->spare.chance = malloc(states * sizeof(double));
-    if (!side->hits || !side->slot || !side->spread.state || !side->spare.state || !side->spread.chance ||
-        !side->spare.chance)
+    side->room = calloc(states, sizeof *side->room);
+    if (!side->hits || !side->slot || !side->room || !allocate(&side->spread, states) ||
+        !allocate(&side->spare, states) || !allocate(&side->struck, states))
         return 0;
+    for (int state = side->states - 1; state >= 0; state--)
+        for (int reach = 0; reach < REACHES; reach++) {
+            int next = side->rows[state].next[reach];
+            if (next > state) side->room[state][reach] = 1 + side->room[next][reach];
+        }
     for (int i = 0; i < side->pool_count; i++)
         if (!count_hits(side, i, cap)) return 0;
     return 1;
@@ -92,7 +100,7 @@ static int prepare(Side *side, int cap) {
 
 static void release(Side *side) {
     for (int i = 0; side->hits && i < side->pool_count; i++) free(side->hits[i].exactly);
-    free(side->hits), free(side->slot);
+    free(side->hits), free(side->slot), free(side->room), free(side->struck.state), free(side->struck.chance);
     free(side->spread.state), free(side->spread.chance), free(side->spare.state), free(side->spare.chance);
     PyBuffer_Release(&side->row_bytes), PyBuffer_Release(&side->pool_bytes);
 }
@@ -122,6 +130,12 @@ static void trim(const Hits *hits, double least, int *low, int *high) {
     *high = to;
 }
 
+/* Where one more hit leaves a state. If it has no target there but had one as the stage began, it is passed on. */
+static int after_hit(const Row *rows, int at, int reach, int had_a_target, int first_reach) {
+    int next = rows[at].next[reach];
+    return next == at && had_a_target ? rows[at].next[first_reach] : next;
+}
+
 /* Fills victim->spread with where the pools can leave it. Returns the chance that was dropped. */
 static double fire(const Side *shooter, const int *pools, Side *victim, int state, double least) {
     double dropped = 0;
@@ -131,15 +145,16 @@ static double fire(const Side *shooter, const int *pools, Side *victim, int stat
         const Pool *pool = &shooter->pools[pools[i]];
         const Hits *hits = &shooter->hits[pools[i]];
         Spread before = victim->spread, after = victim->spare;
-        int low, high, reach = pool->reach;
+        int low, high, reach = pool->reach, first = shooter->pools[pools[0]].reach;
+        int room = victim->room[state][reach] - pool->sure;
         trim(hits, least, &low, &high);
         dropped += hits->fewer[low] + hits->more[high];
         after.size = 0;
         for (int j = 0; j < before.size; j++) {
             int at = before.state[j];
-            for (int k = pool->sure + low; k > 0; k--) at = rows[at].next[reach];
+            for (int k = -pool->sure; k < low; k++) at = after_hit(rows, at, reach, k < room, first);
             for (int k = low; k <= high; k++) {
-                int next = rows[at].next[reach];
+                int next = after_hit(rows, at, reach, k < room, first);
                 double chance = hits->exactly[k];
                 if (next == at) chance += hits->more[k] - hits->more[high], k = high;
                 chance *= before.chance[j];
@@ -187,12 +202,19 @@ static void add_product(double *grid, size_t width, const Spread *rows, const Sp
     }
 }
 
+/* The pools that one stage of a round brings down on each side. */
+typedef struct { const int *at_one, *at_two; } Stage;
+
+static Stage stage_of(const Side *one, const Side *two, int a, int d, int stage) {
+    Stage pools = {two->rows[d].fire[one->rows[a].view][stage], one->rows[a].fire[two->rows[d].view][stage]};
+    return pools;
+}
+
 /* One stage of fire from one pair of states, for every result but "no change". Returns the mass dropped. */
-static double exchange(Side *one, Side *two, int a, int d, int stage, double mass, double epsilon, double *grid) {
-    const int *at_two = one->rows[a].fire[two->rows[d].view][stage], *at_one = two->rows[d].fire[one->rows[a].view][stage];
-    if (at_one[0] < 0 && at_two[0] < 0) return 0;
+static double exchange(Side *one, Side *two, int a, int d, Stage pools, double mass, double epsilon, double *grid) {
+    if (pools.at_one[0] < 0 && pools.at_two[0] < 0) return 0;
     if (mass < epsilon) return mass;
-    double dropped = fire(two, at_one, one, a, epsilon / mass) + fire(one, at_two, two, d, epsilon / mass);
+    double dropped = fire(two, pools.at_one, one, a, epsilon / mass) + fire(one, pools.at_two, two, d, epsilon / mass);
     size_t width = (size_t)two->states;
     double kept = grid[a * width + d];
     add_product(grid, width, &one->spread, &two->spread, mass);
@@ -200,10 +222,48 @@ static double exchange(Side *one, Side *two, int a, int d, int stage, double mas
     return mass * dropped;
 }
 
-static double no_change(const Side *one, const Side *two, int a, int d, int stage) {
-    const Row *first = &one->rows[a], *second = &two->rows[d];
-    return unharmed(one, first->fire[second->view][stage], second, d) *
-           unharmed(two, second->fire[first->view][stage], first, a);
+static double no_change(const Side *one, const Side *two, int a, int d, Stage pools) {
+    return unharmed(one, pools.at_two, &two->rows[d], d) * unharmed(two, pools.at_one, &one->rows[a], a);
+}
+
+static int is_aimed(const Side *shooter, const int *pools) { return pools[0] >= 0 && shooter->pools[pools[0]].aimed; }
+
+/* The late pools of a side that was struck early: `now`, but with the aimed pool that it had `before`. */
+static const int *with_aimed(const Side *shooter, const int *before, const int *now, int *joined) {
+    if (!is_aimed(shooter, before) || before[0] == now[0]) return now;
+    joined[0] = before[0];
+    memcpy(joined + 1, now + is_aimed(shooter, now), (POOLS - 1) * sizeof(int));
+    return joined;
+}
+
+static void keep_struck(Side *side) {
+    Spread kept = side->spread;
+    side->spread = side->struck, side->struck = kept;
+}
+
+/* The early stage, where a late pool is aimed. A result that changes such a pool goes on to `end` by itself. */
+static double strike(Side *one, Side *two, int a, int d, double mass, double epsilon, double *middle, double *end) {
+    Stage early = stage_of(one, two, a, d, 0), before = stage_of(one, two, a, d, 1);
+    if (early.at_one[0] < 0 && early.at_two[0] < 0) return 0;
+    if (mass < epsilon) return mass;
+    double dropped = mass * (fire(two, early.at_one, one, a, epsilon / mass) + fire(one, early.at_two, two, d, epsilon / mass));
+    keep_struck(one), keep_struck(two);
+    for (int i = 0; i < one->struck.size; i++)
+        for (int j = 0; j < two->struck.size; j++) {
+            int a2 = one->struck.state[i], d2 = two->struck.state[j], joined[2][POOLS];
+            size_t pair = (size_t)a2 * (size_t)two->states + (size_t)d2;
+            double part = mass * one->struck.chance[i] * two->struck.chance[j];
+            Stage now = stage_of(one, two, a2, d2, 1), late;
+            late.at_one = with_aimed(two, before.at_one, now.at_one, joined[0]);
+            late.at_two = with_aimed(one, before.at_two, now.at_two, joined[1]);
+            if (late.at_one != now.at_one || late.at_two != now.at_two) {
+                end[pair] += part * no_change(one, two, a2, d2, late);
+                dropped += exchange(one, two, a2, d2, late, part, epsilon, end);
+            } else if (a2 != a || d2 != d) {
+                middle[pair] += part;
+            }
+        }
+    return dropped;
 }
 
 static int read_side(Side *side) {
@@ -247,11 +307,15 @@ static PyObject *push(PyObject *module, PyObject *args) {
             size_t pair = a * width + d;
             if (start[pair] == 0 && middle[pair] == 0 && end[pair] == 0) continue;
             int goes_on = quiet[one.rows[a].profile * profiles + two.rows[d].profile];
-            double early = no_change(&one, &two, a, d, 0), late = no_change(&one, &two, a, d, 1), begun = start[pair];
+            Stage first = stage_of(&one, &two, a, d, 0), second = stage_of(&one, &two, a, d, 1);
+            double early = no_change(&one, &two, a, d, first), late = no_change(&one, &two, a, d, second), begun = start[pair];
             if (goes_on) begun = (begun + end[pair] + late * middle[pair]) / (1 - early * late);
             double halfway = middle[pair] + early * begun, leaving = goes_on ? 0 : end[pair] + late * halfway;
-            dropped += exchange(&one, &two, a, d, 0, begun, epsilon, middle);
-            dropped += exchange(&one, &two, a, d, 1, halfway, epsilon, end);
+            if (is_aimed(&two, second.at_one) || is_aimed(&one, second.at_two))
+                dropped += strike(&one, &two, a, d, begun, epsilon, middle, end);
+            else
+                dropped += exchange(&one, &two, a, d, first, begun, epsilon, middle);
+            dropped += exchange(&one, &two, a, d, second, halfway, epsilon, end);
             if (leaving > 0) {
                 PyObject *entry = Py_BuildValue("iid", a, d, leaving);
                 int failed = !entry || PyList_Append(exits, entry) < 0;

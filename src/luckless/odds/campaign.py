@@ -1,6 +1,7 @@
-"""The odds of a first battle, of the waves that follow it and of a counter-attack."""
+"""The odds of a first battle, of the waves that follow it and of the counter-attacks."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from luckless.scenario import Campaign
 
 
 class Standing(NamedTuple):
-    """How things stand after a wave or the counter-attack. The losses are those of all battles so far."""
+    """How things stand after a wave or a counter-attack. The losses are those of all battles so far."""
 
     fought: float
     held: float  # the chance that the first attacker's side has the territory, or the sea zone
@@ -32,7 +33,8 @@ class Forecast(NamedTuple):
     setup: Setup
     first: Odds
     waves: list[Standing]  # the first battle, then each wave; empty if nothing follows the first
-    counter: Standing | None
+    counters: list[Standing]
+    later: list[Setup]  # each later wave and counter-attack, lined up against nobody
     dropped: float
     sample: int | None = None
     seed: int | None = None
@@ -63,35 +65,35 @@ class _Run:
 
     def forecast(self) -> Forecast:
         campaign = self.campaign
-        for number, army in enumerate(campaign.then):
-            self._check(army, "then", number)
-        if campaign.counter:
-            self._check(campaign.counter, "counter")
+        later = [self._lined_up(army, "then", number) for number, army in enumerate(campaign.then)]
+        later += [self._lined_up(army, "counter", number) for number, army in enumerate(campaign.counters)]
         endings = self._endings([(self.setup, 1.0)])
         first = summarise(endings)
-        waves, counter = self._sequel(first, endings) if campaign.then or campaign.counter else ([], None)
-        return Forecast(self.setup, first, waves, counter, self.dropped, self.sample, self.tape.seed_used)
+        waves, counters = self._sequel(first, endings) if later else ([], [])
+        return Forecast(self.setup, first, waves, counters, later, self.dropped, self.sample, self.tape.seed_used)
 
-    def _check(self, attacker: Army, *path: str | int) -> None:
+    def _lined_up(self, attacker: Army, *path: str | int) -> Setup:
         """A bad army is refused even if its turn never comes."""
         with blaming(*path):
-            set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
+            return set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
 
-    def _sequel(self, first: Odds, endings: list[Ending]) -> tuple[list[Standing], Standing | None]:
+    def _sequel(self, first: Odds, endings: list[Ending]) -> tuple[list[Standing], list[Standing]]:
         self.lost = [side.ipc_lost for side in first.sides]
         took, failed = _split(endings)
-        winners, held = [took], _mass(took)
-        waves = [self._standing(1.0, held, _mass(failed))]
+        winners = [took]
+        waves = [self._standing(1.0, _mass(took), _mass(failed))]
         for wave in self.campaign.then:
             fought = _mass(failed)
             took, failed = _split(self._follow(failed, wave, ATTACKER))
             winners.append(took)
-            held += _mass(took)
-            waves.append(self._standing(fought, held, _mass(failed)))
-        if not (counter := self.campaign.counter):
-            return waves, None
-        retaken, kept = _split([ending for took in winners for ending in self._follow(took, counter, DEFENDER)])
-        return waves, self._standing(held, _mass(kept), _mass(failed) + _mass(retaken))
+            waves.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
+        counters = []
+        for counter in self.campaign.counters:
+            fought = _mass(chain(*winners))
+            retaken, kept = _split([ending for took in winners for ending in self._follow(took, counter, DEFENDER)])
+            winners, failed = [kept], failed + retaken
+            counters.append(self._standing(fought, _mass(kept), _mass(failed)))
+        return waves, counters
 
     def _standing(self, fought: float, held: float, not_held: float) -> Standing:
         return Standing(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
@@ -121,7 +123,8 @@ class _Run:
             return [(fight(battle).result, chance) for battle, chance in starts]
         if self.sample:
             return self._sampled(starts, self.sample)
-        solution = solve(*_together(starts), self.progress, ERROR_BOUND / (2 * (len(self.campaign.then) + 1)))
+        battles = 2 * (len(self.campaign.then) + 1) + len(self.campaign.counters[1:])
+        solution = solve(*_together(starts), self.progress, ERROR_BOUND / battles)
         self.dropped += solution.dropped
         return solution.endings
 
@@ -144,8 +147,7 @@ def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
     if len(starts) == 1:
         return battle, {battle.health: chance}
     defences = [dict(zip(each.lineups[DEFENDER].stacks, each.health[DEFENDER], strict=True)) for each, _ in starts]
-    named = battle.armies[DEFENDER].orders.order_of_loss
-    lineup = shared_lineup(battle.edition, DEFENDER, named, chain(*defences), landing=False)
+    lineup = shared_lineup(battle.edition, DEFENDER, battle.armies[DEFENDER].orders, chain(*defences), landing=False)
     seeds: dict[tuple[Health, Health], float] = defaultdict(float)
     for defence, (_, chance) in zip(defences, starts, strict=True):
         seeds[battle.health[ATTACKER], tuple(defence.get(stack, 0) for stack in lineup.stacks)] += chance
@@ -158,5 +160,5 @@ def _split(endings: list[Ending]) -> tuple[list[Ending], list[Ending]]:
     return [ending for ending in endings if ending[0].taken], [ending for ending in endings if not ending[0].taken]
 
 
-def _mass(endings: list[Ending]) -> float:
+def _mass(endings: Iterable[Ending]) -> float:
     return min(1.0, sum([chance for _, chance in endings], 0.0))

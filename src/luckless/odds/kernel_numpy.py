@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ _TINY = 1e-200  # a floor, so that the unlikely never rounds to the impossible
 
 class _Pool:
     def __init__(self, numbers: list[int], cap: int) -> None:
-        self.reach, self.sure, *dice = numbers
+        self.reach, self.aimed, self.sure, *dice = numbers
         exactly = np.ones(1)
         for face, count in enumerate(dice):
             if count:
@@ -43,7 +44,7 @@ def _binomial(hits_on: int, dice: int, cap: int) -> Chances:
 class _Side:
     def __init__(self, packed: Packed, cap: int) -> None:
         rows = np.frombuffer(packed.rows, np.intc).reshape(-1, 2 + REACHES + VIEWS * 2 * POOLS)
-        listed = np.frombuffer(packed.pools, np.intc).reshape(-1, 2 + FACES).tolist()
+        listed = np.frombuffer(packed.pools, np.intc).reshape(-1, 3 + FACES).tolist()
         pools = [_Pool(numbers, cap) for numbers in listed]
         self.states = len(rows)
         self.view: list[int] = rows[:, 0].tolist()
@@ -55,6 +56,11 @@ class _Side:
         ]
         self._step = rows[:, 2 : 2 + REACHES].T.astype(np.intp)
         self._after = [np.arange(self.states)[:, None]] * REACHES
+        room = [[0] * self.states for _ in range(REACHES)]  # the hits of each reach that a state can take
+        for state in reversed(range(self.states)):
+            for reach, following in enumerate(self.next[state]):
+                room[reach][state] = 1 + room[reach][following] if following > state else 0
+        self._room = np.array(room)
 
     def after(self, reach: int, hits: int) -> Places:
         """Column k: each state after k hits, up to `hits` at least."""
@@ -78,10 +84,69 @@ class _Side:
             high = max(low, top + 1 - bisect_left(pool.more_from_top, least))
             dropped += pool.fewer[low] + pool.more_from_top[top - high]
             reached = self.after(pool.reach, pool.sure + high)[states, pool.sure + low : pool.sure + high + 1]
+            if pool is not pools[0] and (room := self._room[pool.reach])[states].min() < pool.sure + high:
+                with_a_target = np.minimum(np.arange(pool.sure + low, pool.sure + high + 1), room[state])
+                passed_on = np.maximum(0, with_a_target - room[states][:, None])
+                reached = self.after(pools[0].reach, passed_on.max())[reached, passed_on]
             summed = np.bincount(reached.ravel(), (chances[:, None] * pool.exactly[low : high + 1]).ravel())
             states = summed.nonzero()[0]
             chances = summed[states].astype(np.float64, copy=False)
         return states, chances, dropped
+
+
+Stage = tuple[list[_Pool], list[_Pool]]  # the pools that it brings down on each side
+
+
+class _Battle:
+    def __init__(self, first: Packed, second: Packed, epsilon: float) -> None:
+        self.one, self.two = _Side(first, second.most_hits), _Side(second, first.most_hits)
+        self.start, self.middle, self.end = np.zeros((3, self.one.states, self.two.states))
+        self.epsilon, self.dropped = epsilon, 0.0
+
+    def stages(self, a: int, d: int) -> list[Stage]:
+        return list(zip(self.two.fire[d][self.one.view[a]], self.one.fire[a][self.two.view[d]], strict=True))
+
+    def no_change(self, a: int, d: int, pools: Stage) -> float:
+        return self.one.unharmed(a, pools[0]) * self.two.unharmed(d, pools[1])
+
+    def results(self, a: int, d: int, pools: Stage, mass: float) -> tuple[Places, Places, Chances] | None:
+        if not any(pools):
+            return None
+        if mass < self.epsilon:
+            self.dropped += mass
+            return None
+        rows, row_chances, row_drop = self.one.under_fire(a, pools[0], self.epsilon / mass)
+        columns, column_chances, column_drop = self.two.under_fire(d, pools[1], self.epsilon / mass)
+        self.dropped += mass * (row_drop + column_drop)
+        return rows, columns, (mass * row_chances)[:, None] * column_chances
+
+    def exchange(self, a: int, d: int, pools: Stage, mass: float, grid: Chances) -> None:
+        """One stage of fire from one pair of states, for every result but "no change"."""
+        if results := self.results(a, d, pools, mass):
+            kept = grid[a, d]
+            grid[results[0][:, None], results[1]] += results[2]
+            grid[a, d] = kept
+
+    def strike(self, a: int, d: int, early: Stage, before: Stage, mass: float) -> None:
+        """The early stage, where a late pool is aimed. A result that changes such a pool goes on by itself."""
+        if results := self.results(a, d, early, mass):
+            pairs = product(results[0].tolist(), results[1].tolist())
+            for (a2, d2), part in zip(pairs, results[2].ravel().tolist(), strict=True):
+                now = self.stages(a2, d2)[1]
+                late = _with_aimed(before[0], now[0]), _with_aimed(before[1], now[1])
+                if late != now:
+                    self.end[a2, d2] += part * self.no_change(a2, d2, late)
+                    self.exchange(a2, d2, late, part, self.end)
+                elif (a2, d2) != (a, d):
+                    self.middle[a2, d2] += part
+
+
+def _is_aimed(pools: list[_Pool]) -> bool:
+    return bool(pools and pools[0].aimed)
+
+
+def _with_aimed(before: list[_Pool], now: list[_Pool]) -> list[_Pool]:
+    return [before[0], *now[_is_aimed(now) :]] if _is_aimed(before) else now
 
 
 def push(
@@ -92,31 +157,28 @@ def push(
     A round has an early and a late stage. Returns the mass that ends a round on a pair that is not quiet,
     and a bound on the mass dropped in pieces smaller than `epsilon`.
     """
-    one, two = _Side(first, second.most_hits), _Side(second, first.most_hits)
-    start, middle, end = np.zeros((3, one.states, two.states))
+    battle = _Battle(first, second, epsilon)
+    one, two, start, middle, end = battle.one, battle.two, battle.start, battle.middle, battle.end
     for a, d, mass in seeds:
         start[a, d] += mass
-    exits, dropped = [], 0.0
+    exits = []
     for a in range(one.states):
         for d in range(two.states):
             begun, between, ended = start.item(a, d), middle.item(a, d), end.item(a, d)
             if not (begun or between or ended):
                 continue
-            stages = list(zip(two.fire[d][one.view[a]], one.fire[a][two.view[d]], strict=True))
-            early, late = (one.unharmed(a, at_one) * two.unharmed(d, at_two) for at_one, at_two in stages)
+            early_pools, late_pools = battle.stages(a, d)
+            early, late = battle.no_change(a, d, early_pools), battle.no_change(a, d, late_pools)
             goes_on = quiet[one.profile[a] * profiles + two.profile[d]]
             if goes_on:
                 begun = (begun + ended + late * between) / (1 - early * late)
             halfway = between + early * begun
-            for (at_one, at_two), mass, grid in zip(stages, (begun, halfway), (middle, end), strict=True):
-                if (at_one or at_two) and mass < epsilon:
-                    dropped += mass
-                elif at_one or at_two:
-                    rows, row_chances, row_drop = one.under_fire(a, at_one, epsilon / mass)
-                    columns, column_chances, column_drop = two.under_fire(d, at_two, epsilon / mass)
-                    grid[rows[:, None], columns] += (mass * row_chances)[:, None] * column_chances
-                    dropped += mass * (row_drop + column_drop)
+            if any(map(_is_aimed, late_pools)):
+                battle.strike(a, d, early_pools, late_pools, begun)
+            else:
+                battle.exchange(a, d, early_pools, begun, middle)
+            battle.exchange(a, d, late_pools, halfway, end)
             if not goes_on and (leaving := ended + late * halfway) > 0:
                 exits.append((a, d, leaving))
         progress((a + 1) / one.states)
-    return exits, dropped
+    return exits, battle.dropped

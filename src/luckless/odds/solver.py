@@ -7,8 +7,9 @@ from typing import NamedTuple
 from luckless.odds.tables import MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath, SideResult
-from luckless.rules.battle.casualties import take
+from luckless.rules.battle.casualties import take_shot
 from luckless.rules.battle.engine import Position, after_rounds, opening_state
+from luckless.rules.battle.events import Shot
 from luckless.rules.battle.fire import aa_volleys
 from luckless.rules.battle.luck import dice_for
 from luckless.rules.forces.army import HIT
@@ -83,14 +84,14 @@ class _Solver:
         spread = {attacker: chance}
         for volley in aa_volleys(self.setup, attacker, defender):
             sure, dice = dice_for(self.setup.luck, volley)
-            chances, targets = chances_of_hits(dice), self.setup.lineups[ATTACKER].targets[volley.reach]
+            chances, attack = chances_of_hits(dice), self.setup.lineups[ATTACKER]
             before, spread = spread, defaultdict(float)
             for health, mass in before.items():
                 for hits, part in enumerate(chances):
                     if mass * part < self.aim * 1e-10:
                         self.dropped += mass * part
                     else:
-                        spread[take(health, targets, (sure + hits) * HIT)] += mass * part
+                        spread[take_shot(attack, health, Shot(volley, (sure + hits) * HIT))] += mass * part
                 if len(spread) > MOST_STATES:
                     raise too_large()
         return spread
@@ -125,10 +126,10 @@ class _Solver:
     def _fate(self, rounds: int, attacker: Position, defender: Position) -> tuple[str, bool, bool] | None:
         """What happens to every pair with these profiles: the outcome, and whether each side is wiped out.
 
-        None if some units leave, for then each pair must be put to the rules by itself.
+        None if only some units go, for then each pair must be put to the rules by itself.
         """
         outcome, a, d = after_rounds(self.opening, rounds, attacker, defender)
-        if a[1] != attacker[1] or d[1] != defender[1]:
+        if any(now != was and (now[1] != was[1] or any(now[0])) for now, was in ((a, attacker), (d, defender))):
             return None
         return outcome, a != attacker, d != defender
 

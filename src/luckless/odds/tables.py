@@ -5,7 +5,10 @@ A row describes one state of a side, and hits only ever lead to a later row:
     profile   states with the same profile fare alike between rounds
     next      the state after one hit, for each of REACHES
     fire      for each view of the enemy and each stage of a round, up to POOLS pool numbers, padded with -1
-A pool is its reach, its sure hits, and how many dice hit on each of FACES or less.
+A pool is its reach, whether it is aimed, its sure hits, and how many dice hit on each of FACES or less.
+
+An aimed pool comes first in the late stage, but is that of the state in which its side began the round.
+A hit whose targets an earlier pool of its stage has used up is not lost: it passes to the reach of the first pool.
 """
 
 from collections.abc import Iterable
@@ -30,12 +33,10 @@ MOST_PAIRS = 2_000_000
 MOST_STATES = 25_000
 
 _SIGHTINGS = [Sighting(destroyer, submarines) for destroyer in (False, True) for submarines in (False, True)]
-_FIRE, _POOL = Struct(f"{2 * POOLS}i").pack, Struct(f"{2 + FACES}i").pack
+_FIRE, _POOL = Struct(f"{2 * POOLS}i").pack, Struct(f"{3 + FACES}i").pack
 
 
-Profile = tuple[
-    Stance, bool
-]  # all that the rules between rounds see of a side: its stance, and whether it has had enough
+Profile = tuple[Stance, bool]  # all that the rules between rounds see of a side: also whether it has had enough
 
 
 class Packed(NamedTuple):
@@ -121,7 +122,8 @@ class SideTable:
         for volley in volleys:
             if volley.reach not in self.reaches:
                 self.reaches.append(volley.reach)
-            pool = _POOL(self.reaches.index(volley.reach), *pool_of(self.setup.luck, volley))
+            aimed = volley.pool == "submarines" and self.setup.edition.switches.subs_fire_together
+            pool = _POOL(self.reaches.index(volley.reach), aimed, *pool_of(self.setup.luck, volley))
             numbers[at] = self._pools.setdefault(pool, len(self._pools))
             at += 1
 

@@ -34,7 +34,7 @@ class _Defence:
     def __init__(self, rules: Rules, attacker: Army, have: Army, pool: Army | None) -> None:
         edition = rules.edition
         self.rules, self.attacker, self.have = rules, attacker, have
-        self.at_sea = is_at_sea_with_pool(edition, [attacker.units, have.units], pool.units if pool else {})
+        self.at_sea = is_at_sea_with_pool(edition, attacker, [attacker.units, have.units], pool.units if pool else {})
         offered = (edition.units[name] for name in (pool.units if pool else edition.units))
         fit = (unit for unit in offered if may_join(unit, DEFENDER, self.at_sea) and unit.kind != "building")
         self.shelf = Shelf(edition, (unit.name for unit in fit))

@@ -1,5 +1,6 @@
 """The force, and the round after which to break off, that trade best against a defender who may concede."""
 
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.protocol import ATTACKER, Decision
 
+MOST_COUNTERS = 4
+
 
 class StrafePlan(NamedTuple):
     force: dict[str, int]
@@ -24,7 +27,7 @@ class StrafePlan(NamedTuple):
     trade: int
     if_held: int  # the trade if the defender lets the attacker go
     if_conceded: int  # and if it concedes, with any counter-attack that pays
-    counter: Army | None
+    counters: Sequence[Army]
     fight: Fight
     battles: int
     proven: bool = True
@@ -39,10 +42,12 @@ class NoStrafe(NamedTuple):
 
 
 def plan_strafe(
-    rules: Rules, pool: Army, defender: Army, counter: Army | None = None, progress: Progress = unheard
+    rules: Rules, pool: Army, defender: Army, counters: Sequence[Army] = (), progress: Progress = unheard
 ) -> StrafePlan | NoStrafe:
     if pool.orders.may_break_off or defender.orders.concede:
         raise BadInput("this plan decides when to break off and whether to concede. Leave those orders out.")
+    if len(counters) > MOST_COUNTERS:
+        raise BadInput(f"every choice among the counter-attacks is tried. Give {MOST_COUNTERS} or fewer.", "counter")
     target = Target(rules, pool, defender)
     most = target.most(pool.units)
     best: tuple[Rank, Point, int] | None = None
@@ -53,16 +58,16 @@ def plan_strafe(
             progress(number / forces)
             if target.can_attack(force):
                 target.battles += 1
-                for rounds, trade in _trades(target.setup(force), counter):
+                for rounds, trade in _trades(target.setup(force), counters):
                     rank = (-trade, target.shelf.cost(force), rounds, *tie_break(force))
                     if best is None or rank < best[0]:
                         best = (rank, force, rounds)
     except KeyboardInterrupt:
-        raise Interrupted(best and _plan(target, best[1], best[2], counter, False)) from None
-    return _plan(target, best[1], best[2], counter, True) if best else NoStrafe()
+        raise Interrupted(best and _plan(target, best[1], best[2], counters, False)) from None
+    return _plan(target, best[1], best[2], counters, True) if best else NoStrafe()
 
 
-def _trades(setup: Setup, counter: Army | None) -> list[tuple[int, int]]:
+def _trades(setup: Setup, counters: Sequence[Army]) -> list[tuple[int, int]]:
     """The trade from breaking off after each round, against the defender's best answer."""
     trades = []
     session = fight_session(setup, asks=engine.ASK_BREAK_OFF)
@@ -70,31 +75,37 @@ def _trades(setup: Setup, counter: Army | None) -> list[tuple[int, int]]:
         if session.waiting.topic == "break off":
             asked = session.after("break off")
             trade = asked.after("hold").finish().result.trade
-            if counter:  # without one, conceding only adds to the defender's losses
-                trade = min(trade, _with_counter(asked.after("concede").finish().result, counter))
+            if counters:  # without any, conceding only adds to the defender's losses
+                trade = min(trade, _with_counters(asked.after("concede").finish().result, counters))
             trades.append((session.state.round, trade))
         session.answer("fight on")
     return trades
 
 
-def _with_counter(conceded: Aftermath, counter: Army | None) -> int:
+def _with_counters(conceded: Aftermath, counters: Sequence[Army]) -> int:
     """The attacker must stay, and the defender strikes back if that pays."""
-    if counter is None or not conceded.taken:
-        return conceded.trade
-    with blaming("counter"):
-        battle = conceded.next_battle(counter)
-    return conceded.trade - max(0, fight(battle).result.trade)
+    return conceded.trade - (_best_reply(conceded, counters, 0) if conceded.taken else 0)
 
 
-def _plan(target: Target, force: Point, rounds: int, counter: Army | None, proven: bool) -> StrafePlan:
+def _best_reply(held: Aftermath, counters: Sequence[Army], first: int) -> int:
+    """The most that the defender gains by making some of its counter-attacks, in their order, from the `first` on."""
+    gain = 0
+    for number in range(first, len(counters)):
+        with blaming("counter", number):
+            reply = fight(held.next_battle(counters[number])).result
+        gain = max(gain, reply.trade + (0 if reply.taken else _best_reply(reply, counters, number + 1)))
+    return gain
+
+
+def _plan(target: Target, force: Point, rounds: int, counters: Sequence[Army], proven: bool) -> StrafePlan:
     setup = target.setup(force)
     attacker = setup.armies[ATTACKER].with_keys(break_off_after=rounds)
     held, conceded = (
         fight(setup._replace(armies=(attacker, target.defender.with_keys(concede=concede))))
         for concede in (False, True)
     )
-    trades = held.result.trade, _with_counter(conceded.result, counter)
+    trades = held.result.trade, _with_counters(conceded.result, counters)
     counts, cost = target.shelf.counts(force), target.shelf.cost(force)
     chosen = conceded if trades[1] < trades[0] else held
     home = without(target.pool.units, counts)
-    return StrafePlan(counts, cost, home, rounds, min(trades), *trades, counter, chosen, target.battles, proven)
+    return StrafePlan(counts, cost, home, rounds, min(trades), *trades, counters, chosen, target.battles, proven)

@@ -59,7 +59,7 @@ class Target:
     def __init__(self, rules: Rules, pool: Army, defender: Army, hold: int = 0, shelf: Shelf | None = None) -> None:
         check_pool(pool)
         self.rules, self.pool, self.defender, self.hold = rules, pool, defender, hold
-        self.at_sea = is_at_sea_with_pool(rules.edition, [defender.units], pool.units)
+        self.at_sea = is_at_sea_with_pool(rules.edition, pool, [defender.units], pool.units)
         if hold and self.at_sea:
             raise BadInput("there is no ground to hold at sea. Leave this out.", "hold")
         self.shelf = shelf or Shelf(rules.edition, pool.units)
@@ -72,7 +72,7 @@ class Target:
         self.unbounded = list(range(len(units))) if not self.bounded else self.air if has_gun else []
         self.battles = 0
         self._trials: dict[Point, Trial] = {}
-        self._defence = line_up_defence(rules.edition, defender, self.at_sea)
+        self._defence = line_up_defence(rules.edition, pool, defender, self.at_sea)
 
     def _army(self, force: Point) -> Army:
         return self.pool._replace(units=self.shelf.counts(force))

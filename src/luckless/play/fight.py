@@ -10,14 +10,17 @@ from luckless.play.dice import Tape
 from luckless.play.session import Session
 from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.battle import engine
-from luckless.rules.battle.events import Event, HouseRuleUsed, RoundBegan
+from luckless.rules.battle.between_rounds import has_had_enough
+from luckless.rules.battle.events import Event, HouseRuleUsed, RoundBegan, RoundEnded
 from luckless.rules.battle.state import State
+from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import HouseRules
+from luckless.rules.orders import Orders
 from luckless.rules.point_luck import game
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.point_luck.game import CardState, Struck
-from luckless.rules.protocol import Decision
+from luckless.rules.protocol import ATTACKER, Decision
 
 
 class Fight(NamedTuple):
@@ -86,6 +89,17 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermat
             session.catch_up()
         if what_counts(changed := session.finish().result) != what_counts(done.result):
             yield rule, other, changed
+
+
+def transports_left_to_sink(done: Fight) -> RoundEnded | None:
+    """The round after which `save_transports` would have broken off, if the attacker fought on and lost some."""
+    setup, attack = done.result.setup, done.result.sides[ATTACKER]
+    if not any(unit.transport for unit in attack.lineup.units):
+        return None
+    saving = setup._replace(armies=(Army(orders=Orders(save_transports=True)), Army()))
+    ends = (event for event in done.events if type(event) is RoundEnded)
+    alone = next((end for end in ends if has_had_enough(saving, end.health[ATTACKER])), None)
+    return alone if alone and attack.lineup.lost_between(alone.health[ATTACKER], attack.health) else None
 
 
 def card_under_other_ruling(done: CardFight) -> CardState | None:

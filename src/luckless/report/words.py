@@ -1,7 +1,9 @@
 """Phrases that several reports share."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
+from luckless.errors import flag_for
 from luckless.report.page import Line, Page
 from luckless.rules import aftermath
 from luckless.rules.counts import Counts, added
@@ -9,10 +11,11 @@ from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES
-from luckless.scenario import Scenario
+from luckless.scenario import Campaign, Scenario
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
+SAVE_TRANSPORTS = flag_for("save_transports")
 
 
 def counted(count: int, thing: str, things: str = "") -> str:
@@ -34,7 +37,9 @@ def orders(edition: Edition, army: Army) -> Iterator[str]:
         if callable(said):
             yield said(value, edition)
         elif said and isinstance(value, tuple):
-            yield said.format(", ".join(edition.units[unit].plural for unit in value))
+            yield said.format(
+                ", ".join(edition.units[unit].plural if unit in edition.units else unit for unit in value)
+            )
         elif said:
             yield said.format(edition.spell(value) if isinstance(value, Mapping) else value)
 
@@ -46,6 +51,22 @@ def army_line(edition: Edition, army: Army, lead: str) -> Line:
     return Line("; ".join([f"{army.name}: {text}" if army.name else text, *orders(edition, army)]), lead=lead.ljust(10))
 
 
+def forces(scenario: Scenario) -> str:
+    """Who fought whom, in a few words."""
+    subject = scenario.subject.setups[0] if isinstance(scenario.subject, Campaign) else scenario.subject
+    if not isinstance(subject, Setup):
+        return f"{subject.attack.replace('_', ' ')} {subject.units} vs {subject.target}" if subject.card_used else ""
+    armies = [subject.edition.spell(army.units, army.cargo, short=True) for army in subject.armies]
+    return f"{armies[0]}{' vs 1 aa' if subject.guns else ''}" if subject.raid else " vs ".join(armies)
+
+
+def losses_line(setup: Setup, role: int, lead: str = "") -> Page:
+    """The order of loss as it is really used: with first hits, loads, and any unit that is kept for last."""
+    stacks = (stack for stack, health in zip(setup.lineups[role].stacks, setup.health[role], strict=True) if health)
+    order = [label for label, _ in groupby(stack.label for stack in stacks)]
+    return [Line(f"order of loss: {', '.join(order)}", "dim", lead.ljust(10))] if order else []
+
+
 def settings_line(used: Sequence[str]) -> Page:
     return [Line(f"From luckless.yaml: {', '.join(used)}")] if used else []
 
@@ -55,12 +76,16 @@ def title(scenario: Scenario | None, what: str) -> Page:
     return [*page, Line(what, "bold"), *settings_line(scenario.from_settings if scenario else ())]
 
 
-def heading(scenario: Scenario | None, setup: Setup, luck: str = "") -> Page:
+def heading(scenario: Scenario | None, setup: Setup, luck: str = "", with_losses: bool = False) -> Page:
     """The armies as they were read, so that a typo is seen at once."""
     what = "Raid" if setup.raid else "Sea battle" if setup.at_sea else "Landing" if setup.amphibious else "Land battle"
     page = title(scenario, f"{what}, {setup.edition.title} edition, {luck or LUCK[setup.luck]}")
-    armies = setup.armies[:1] if setup.raid else setup.armies
-    return page + [army_line(setup.edition, army, role.title()) for role, army in zip(ROLES, armies, strict=False)]
+    for role, army in enumerate(setup.armies[:1] if setup.raid else setup.armies):
+        page += [
+            army_line(setup.edition, army, ROLES[role].title()),
+            *(losses_line(setup, role) if with_losses else ()),
+        ]
+    return page
 
 
 def seed_line(seed: int | None) -> Page:

@@ -80,6 +80,10 @@ class Orders(NamedTuple):
         "break off once only transports are left.", "breaks off once only transports are left", ATTACKER,
         menu="save the transports", needs=lambda unit: unit.transport, breaks_off=True,
     )] = False  # fmt: skip
+    spare_carriers: Annotated[bool, Key(
+        "Lose other units before a two-hit carrier takes its first hit.", "spares its carriers",
+        menu="spare the carriers", needs=lambda unit: unit.deck > 0 and unit.hits > 1,
+    )] = False  # fmt: skip
     amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="is a landing", needs=_ground)] = False
     overland: Annotated[Counts, Key(
         "those of the units that walk in beside a landing.", "{} overland", ATTACKER,

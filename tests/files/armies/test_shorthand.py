@@ -4,11 +4,12 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CASES
+from support import CASES, battle, dealt
 
 from luckless.errors import BadInput
 from luckless.files.armies.names import accepted
-from luckless.files.armies.shorthand import read_army, split_versus
+from luckless.files.armies.shorthand import read_army
+from luckless.files.armies.versus import split_versus
 from luckless.rules.editions.edition import BUILT_IN, built_in
 
 FORMS = json.loads((CASES / "armies.json").read_text())
@@ -17,7 +18,10 @@ CLASSIC, GLOBAL = built_in("classic"), built_in("global")
 
 @pytest.mark.parametrize("case", FORMS["armies"], ids=lambda case: repr(case["text"]))
 def test_reference_armies(case):
-    assert read_army(built_in(case.get("edition", "classic")), case["text"]) == (case["units"], case.get("cargo", {}))
+    assert read_army(built_in(case.get("edition", "classic")), case["text"])[:2] == (
+        case["units"],
+        case.get("cargo", {}),
+    )
 
 
 @pytest.mark.parametrize("case", FORMS["battles"], ids=lambda case: case["text"])
@@ -37,7 +41,7 @@ def test_reference_refusals(luckless, case):
 @pytest.mark.parametrize("edition", [*map(built_in, BUILT_IN)], ids=BUILT_IN)
 def test_every_name_in_any_case(edition):
     for unit in edition.units.values():
-        for name in FORMS["names"][unit.name] + accepted(unit):
+        for name in FORMS["names"].get(unit.name, []) + accepted(unit):
             for text in (f"2 {name}", f"2{name.upper()}", f"{name.title()} x2", f"{name}, a {name}", f"2x{name}"):
                 assert read_army(edition, text).units == {unit.name: 2}, text
 
@@ -60,6 +64,9 @@ def test_every_name_in_any_case(edition):
         "* 4 inf\n* 2 tanks",
         "\u2022 4 inf \u2022 2 tanks",
         "4 inf / 2 arm",
+        "**4 inf, 2 arm**",
+        "4-inf, 2 - arm",
+        "4 inf, 2 arm\n-----",
         "4 inf & 2 arm",
         "4 inf | 2 arm",
         "4 inf \u2013 2 arm",
@@ -88,12 +95,12 @@ def test_every_name_in_any_case(edition):
     ],
 )
 def test_other_forms_of_the_same_kinds(text):
-    assert read_army(CLASSIC, text) == ({"infantry": 4, "tank": 2}, {})
+    assert read_army(CLASSIC, text)[:2] == ({"infantry": 4, "tank": 2}, {})
 
 
 def test_large_counts_and_brackets():
     assert read_army(CLASSIC, "1,200 inf, twenty-one tanks").units == {"infantry": 1200, "tank": 21}
-    assert read_army(CLASSIC, "1 cv (2 ftr), trn [2 inf], 1 trn (tank)") == (
+    assert read_army(CLASSIC, "1 cv (2 ftr), trn [2 inf], 1 trn (tank)")[:2] == (
         {"carrier": 1, "fighter": 2, "transport": 2},
         {"infantry": 2, "tank": 1},
     )
@@ -128,6 +135,15 @@ def test_large_counts_and_brackets():
         ("\u00bd inf", "has no"),
         ("3-4 inf", "negative"),
         ("3 3 inf", "no unit"),
+        *(
+            (text, "sign '-'")
+            for text in ("1 -bb", "-bb", "2 sub, -bb", "1 \u2212bb", "1 --bb", "1 bb-", "1 bb -, 2 sub")
+        ),
+        ("inf: -", "sign '-'"),
+        ("3 inf - 1 infantry", "cannot take infantry away"),
+        ("1 bb*, 2 sub", "sign '[*]'"),
+        ("1 damaged bb", "one hit destroys battleships in Classic"),
+        ("1 harbour", "naval base.*global"),
         ("2 x", "no unit"),
         ("2 inf x3", "no unit"),
         ("1 bb (2 inf)", "transports"),
@@ -145,6 +161,48 @@ def test_what_is_never_guessed(text, words):
         read_army(CLASSIC, text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["1 bb, 2 damaged bb", "2 damaged battleships and a bb", "3 bb (2 damaged)", "bb, 2 bb (damaged)", "dmg bb x2, bb"],
+)
+def test_damaged_ships(text):
+    assert read_army(GLOBAL, text) == ({"battleship": 3}, {}, {"battleship": 2})
+
+
+def test_a_damaged_ship_bombards_and_is_not_given_twice():
+    assert dealt(battle("1 inf, 1 damaged bb", "1 inf", edition="global"))[0] == 1 + 4
+    with pytest.raises(BadInput, match="Keep one"):
+        battle({"units": "1 bb, 1 damaged bb", "first_hits": "1 bb"}, "1 dd", edition="global")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Germans attack with 1 armour and 3 infantry\nRussians defend with 2 infantry",
+        "    Germans attack with 1 armour and 3 infantry\r\n    Neutral_True defend with 2 infantry\r\n",
+        "Germans attack with 1 armour and 3 infantry Russians defend with 2 infantry",
+        "Germany attacks with 3 inf and 1 tank. The Soviet Union defends with 2 inf.",
+        "Attacker: 3 inf, 1 tank\nDefender: 2 inf",
+    ],
+)
+def test_two_lines_of_a_log_as_one_argument(luckless, text):
+    assert luckless("battle", text, "--json").result == battle("3 inf, 1 tank", "2 inf")
+
+
+@pytest.mark.parametrize("word", ["harbour", "player", "vs", "rus", "elephants", "stack", "team", "mine"])
+def test_no_wild_hint(luckless, word):
+    luckless("game", "new", "war.yaml", "usa=1", "ussr=1", "uk=1")
+    for ran in (luckless("battle", f"2 {word}", "1 inf"), luckless("game", "cash", "war.yaml", word, "--add", 1)):
+        assert ran.status == 2 and "did you mean" not in ran.err.lower()
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"), {"ifn": "infantry", "figter": "fighter", "bommer": "bomber", "subb": "submarine"}.items()
+)
+def test_a_slip_still_gets_its_hint(luckless, slip, meant):
+    assert luckless("battle", f"2 {slip}", "1 ftr").refused(f"did you mean {meant}")
+
+
 def test_labels_on_the_wrong_sides_of_vs_are_refused():
     with pytest.raises(BadInput, match="Swap"):
         split_versus("Defenders: 4 inf vs Attackers: 6 inf")
@@ -157,7 +215,7 @@ def test_labels_on_the_wrong_sides_of_vs_are_refused():
 )
 def test_printing_an_army_and_reading_it_back_is_the_identity(units, cargo, short):
     units |= {"transport": 200} if cargo else {}
-    assert read_army(GLOBAL, GLOBAL.spell(units, cargo, short)) == (units, cargo)
+    assert read_army(GLOBAL, GLOBAL.spell(units, cargo, short)) == (units, cargo, {})
 
 
 PIECES = [
@@ -173,6 +231,7 @@ PIECES = [
     "uk",
     "attack with",
     "twenty",
+    "damaged",
     "one",
     "3",
     "0",

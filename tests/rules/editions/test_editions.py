@@ -87,10 +87,46 @@ class TestDefencelessTransports:
         result = battle("1 ftr", "3 trn (2 inf)", edition=edition)
         assert (result["rounds"], result["defender"]["lost"]) == ([], {"transport": 3, "infantry": 2})
 
-    def test_an_attacker_may_still_pull_them_back(self, edition):
-        rolls = {"edition": edition, "luck": "dice", "dice": [6, 1]}
-        assert battle(once("1 dd, 2 trn"), "1 dd", **rolls)["attacker"]["survivors"] == {"transport": 2}
-        assert battle("1 dd, 2 trn", "1 dd", **rolls)["attacker"]["survivors"] == {}
+    def test_an_attackers_are_shot_at_round_by_round(self, edition):
+        def left(rounds):
+            attacker = {"units": "1 dd, 2 trn", "break_off_after": rounds}
+            return battle(attacker, "1 dd", edition=edition, luck="dice", dice=[6, 1, 6, 1, 1])["attacker"]["survivors"]
+
+        assert [left(rounds).get("transport", 0) for rounds in (1, 2, 3, 4)] == [2, 2, 1, 0]
+
+    @pytest.mark.parametrize(
+        ("attacker", "escort", "covered"),
+        [
+            ("2 ftr", "1 sub", False),
+            ("2 ftr, 1 trn", "1 sub", False),
+            ("2 sub", "1 ftr", False),
+            ("2 ftr, 1 dd", "1 sub", True),
+            ("2 ftr, 1 sub", "1 sub", True),
+            ("2 ftr, 1 sub", "1 ftr", True),
+            ("2 sub", "1 ftr, 1 sub", True),
+            ("2 sub", "1 cv", True),
+        ],
+    )
+    def test_are_covered_only_by_what_can_fight_back(self, edition, attacker, escort, covered):
+        result = battle(once(attacker), f"3 trn, {escort}", edition=edition, luck="dice", dice=MISSES)
+        assert result["defender"]["lost"] == ({} if covered else {"transport": 3})
+
+    def test_die_when_their_last_real_escort_does_and_before_a_break_off(self, edition):
+        result = battle(once("1 ftr"), "1 sub, 1 ca, 3 trn", edition=edition, luck="dice", dice=[1, 6])
+        assert (result["outcome"], result["defender"]["survivors"]) == ("standoff", {"submarine": 1})
+
+    def test_the_report_says_what_would_have_saved_them(self, edition, luckless):
+        fight = "battle", "1 dd, 2 trn", "2 ca", "--edition", edition  # 6 DP sink the destroyer in round 1
+        assert (
+            "--save-transports the attacker would break off after round 1, saving 2 transports" in luckless(*fight).text
+        )
+        assert "--save-transports" in luckless("odds", *fight[1:]).text
+        for words in (
+            (*fight, "--save-transports"),
+            ("odds", *fight[1:], "--save-transports"),
+            (*fight[:2], "9 ca", *fight[3:]),
+        ):
+            assert "--save-transports" not in luckless(*words).text
 
 
 @pytest.mark.parametrize("edition", BUILT_IN)

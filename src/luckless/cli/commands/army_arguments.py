@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from luckless.cli.console import on_terminal
-from luckless.cli.request import Request
+from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput
-from luckless.files.armies.forms import is_file_name, long_form
-from luckless.files.armies.shorthand import split_versus
+from luckless.files.armies.forms import long_form
+from luckless.files.armies.versus import split_versus
 from luckless.files.scenarios import HERE, read_side
 from luckless.rules.protocol import ROLES
 
@@ -25,7 +25,7 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
         if not split_versus(attacker):
             raise BadInput("there are more than two armies here. Put each in quotes, or 'vs' between the two.")
     if attacker is not None and defender is None:
-        if is_file_name(attacker) or attacker.lower().endswith((".jsonl", ".csv", ".tsv")):
+        if names_a_file(attacker):
             if request.read_file(attacker):
                 return request
         else:

@@ -1,5 +1,8 @@
 """What the battle and raid commands share: guided play, saving and the ledger."""
 
+import os
+import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +11,7 @@ from luckless.cli.console import note, on_terminal
 from luckless.cli.flags import Flag
 from luckless.cli.output import Output
 from luckless.cli.request import Request
-from luckless.errors import BadInput
+from luckless.errors import BadInput, blaming, printable
 from luckless.files.merging import Spec
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight
@@ -49,42 +52,62 @@ class Fighting:
             raise BadInput("this names a ledger's powers. Add --game FILE, or leave it out.", "--powers")
 
     def run(self, output: Output) -> None:
-        request, save, entry, scenario = self.request, self.save, self.entry, self.request.scenario()
-        is_taken = save and save.is_file() and save.stat().st_size
-        if save and is_taken and not self.force and not (request.file and save.samefile(request.file)):
-            raise BadInput(f"{save} exists. Choose another name, or add --force to replace it.", "--save")
-        if save and entry and save.resolve() == entry.path.resolve():
-            raise BadInput("that is the ledger. Choose another name.", "--save")
-        with request.placing_errors():
-            if self.play and on_terminal():
-                from luckless.cli.interactive.guided import play_to_the_end
-
-                resumed = request.file if scenario.unfinished else None
-                done, text = play_to_the_end(scenario, output, save or resumed, entry)
-            elif entry:
-                if scenario.unfinished:
-                    raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")
-                with entry.recording() as record:
-                    done = _at_once(entry.funded(scenario), save)
-                    text = output.result(done)  # before the entry, in case it fails
-                    assert isinstance(done.done, Fight)
-                    record(done.done.result)
-            else:
-                done = _at_once(scenario, save)
-                text = output.result(done)
+        scenario = self.request.scenario()
+        if self.save:
+            self._check_save(self.save)
         try:
+            with self.request.placing_errors():
+                done, text = self._fight(scenario, output)
             output.finish(done, text)
-        finally:
-            if entry:
-                note(entry.receipt())
+        finally:  # even if the output fails, so that nobody books it twice
+            if self.entry and self.entry.is_recorded:
+                note(self.entry.receipt())
+
+    def _check_save(self, save: Path) -> None:
+        from luckless.files.formats.write import check_ending
+
+        is_taken = os.path.isfile(save) and os.path.getsize(save)
+        is_own = is_taken and self.request.file and save.samefile(self.request.file)
+        if is_taken and not self.force and not is_own:
+            raise BadInput(f"{save} exists. Choose another name, or add --force to replace it.", "--save")
+        if self.entry and os.path.realpath(save) == os.path.realpath(self.entry.path):
+            raise BadInput("that is the ledger. Choose another name.", "--save")
+        with blaming("--save"):
+            check_ending(save)
+        if is_own and re.search(rb"(^|\s)#", save.read_bytes()):
+            note(printable(f"Note: the comments in {save} are not kept. Text under 'note' is."))
+
+    def _fight(self, scenario: Scenario, output: Output) -> tuple[Resolved, str]:
+        save, entry = self.save, self.entry
+        if self.play and on_terminal():
+            from luckless.cli.interactive.guided import play_to_the_end
+            from luckless.report.page import GAP
+            from luckless.report.pages.board import board
+
+            done = play_to_the_end(scenario, save or (self.request.file if scenario.unfinished else None), entry)
+            assert isinstance(done.done, Fight)
+            if output.form == "text" and sys.stdout.isatty():
+                return done, output.drawn([GAP, *board(done.done)])  # the rounds are on the screen already
+        elif entry:
+            if scenario.unfinished:
+                raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")
+            with entry.recording() as record:
+                done = _at_once(entry.funded(scenario), save)
+                text = output.result(done)  # before the entry, in case it fails
+                assert isinstance(done.done, Fight)
+                record(done.done.result)
+            return done, text
+        else:
+            done = _at_once(scenario, save)
+        return done, output.result(done)
 
 
 def _at_once(scenario: Scenario, save: Path | None) -> Resolved:
-    setup, tape = scenario.subject, Tape(scenario.seed, scenario.dice)
+    setup, tape = scenario.subject, Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
     assert isinstance(setup, Setup)
     done = described(scenario, fight(setup, tape, scenario.answers))
     if save:
         from luckless.files.saved_fight import save_fight
 
-        save_fight(save, setup, scenario.name, scenario.answers, tape.faces, tape.seed_used)
+        save_fight(save, scenario, scenario.answers, tape.faces, tape.seed_used)
     return done

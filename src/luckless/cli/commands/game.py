@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from luckless.cli import flags
-from luckless.cli.console import write
+from luckless.cli.console import note, write
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.ledger_changes import change_cash, place_units, starting_cash, take_back
 from luckless.cli.output import Output
 from luckless.cli.request import Request
-from luckless.errors import BadInput
+from luckless.errors import BadInput, printable
 from luckless.files.ledger import Ledger, new_ledger, read_ledger
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
@@ -28,14 +28,23 @@ Purchase = Annotated[str, typer.Argument(metavar="ARMY", help="New units to buy.
 _OUTPUT = (flags.JSON, flags.GET, flags.MARKDOWN)
 
 
-def _show(output: Output, ledger: Ledger, news: str = "") -> None:
+def _show(output: Output, ledger: Ledger) -> None:
     entries = [entry.what for entry in ledger.entries]
-    if not output.is_page:
-        write(output.data(ledger_data(ledger.edition, ledger.powers, entries)))
-    elif news:
-        write(output.drawn([Line(news, "bold"), *powers_page(ledger.edition, ledger.powers)]))
-    else:
-        write(output.drawn(ledger_page(ledger.edition, ledger.powers, entries)))
+    page = output.is_page and ledger_page(ledger.edition, ledger.powers, entries)
+    write(output.drawn(page) if page else output.data(ledger_data(ledger.edition, ledger.powers, entries)))
+
+
+def _report(output: Output, file: Path, ledger: Ledger, news: str = "") -> None:
+    """After a change. If the output fails, the change is still told, so that nobody makes it twice."""
+    news = news or ledger.entries[-1].what
+    try:
+        if output.is_page:
+            write(output.drawn([Line(news, "bold"), *powers_page(ledger.edition, ledger.powers)]))
+        else:
+            _show(output, ledger)
+    except BaseException:
+        note(printable(f"Recorded in {file}: {news}"))
+        raise
 
 
 @game.command()
@@ -50,7 +59,7 @@ def new(spec: Spec, output: Output, file: File, powers: Treasuries) -> None:
     request = Request("battle", spec)
     ledger = new_ledger(file, request.edition, starting_cash(powers))
     source = " (from luckless.yaml)" if "edition" in request.settings and "edition" not in spec else ""
-    _show(output, ledger, f"Started {file}, {ledger.edition.title} edition{source}.")
+    _report(output, file, ledger, f"Started {file}, {ledger.edition.title} edition{source}.")
 
 
 @game.command()
@@ -76,7 +85,7 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
     if len(spec) != 1:
         raise BadInput("give one of --add and --set, as in --add 35.")
     ledger = change_cash(file, power, spec.get("add"), spec.get("set"))
-    _show(output, ledger, ledger.entries[-1].what)
+    _report(output, file, ledger)
 
 
 @game.command()
@@ -89,11 +98,11 @@ def build(spec: Spec, output: Output, file: File, power: Power, purchase: Purcha
       luckless game build war.yaml germany "6 inf" --limit 8
     """
     ledger = place_units(file, power, purchase, spec.get("limit"))
-    _show(output, ledger, ledger.entries[-1].what)
+    _report(output, file, ledger)
 
 
 @game.command()
 @with_flags(flags.JSON)
 def undo(spec: Spec, output: Output, file: File) -> None:
     """Take back the last entry."""
-    _show(output, *take_back(file))
+    _report(output, file, *take_back(file))

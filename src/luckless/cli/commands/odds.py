@@ -15,7 +15,7 @@ from luckless.resolving import resolved
     flags.EDITION,
     flags.LUCK._replace(help="One kind of luck, instead of all three."),
     Flag("then", "A further attack on what is left. Repeatable.", "ARMY", repeats=True),
-    Flag("counter", "An attack on the units that took the territory.", "ARMY"),
+    Flag("counter", "An attack on the units that hold what was taken. Repeatable.", "ARMY", repeats=True),
     Flag("sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000)),
     flags.SEED,
     *flags.BATTLE,

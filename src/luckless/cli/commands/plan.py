@@ -9,7 +9,7 @@ import typer
 from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import write
-from luckless.cli.flags import Flag, one_of, with_flags
+from luckless.cli.flags import Flag, last_of, one_of, with_flags
 from luckless.cli.output import Output
 from luckless.cli.planning import Planning
 from luckless.cli.request import Request
@@ -28,12 +28,17 @@ from luckless.rules.protocol import ROLES
 
 plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
 
-Pool = Annotated[str, typer.Option("--from", metavar="POOL", help="The units that could be sent.")]
-Against = Annotated[str, typer.Option("--against", metavar="ARMY", help="The enemy.")]
+Pool = Annotated[list[str], typer.Option("--from", metavar="POOL", help="The units that could be sent.")]
+Against = Annotated[list[str], typer.Option("--against", metavar="ARMY", help="The enemy.")]
 Targets = Annotated[list[str], typer.Option("--against", metavar="ARMY", help="A target. Give up to four.")]
-Have = Annotated[str, typer.Option("--have", metavar="ARMY", help="What stands there already.")]
-Offered = Annotated[str | None, typer.Option("--from", metavar="POOL", help="What could be added; else anything.")]
-Reply = Annotated[str | None, typer.Option("--counter", metavar="ARMY", help="What the defender could hit back with.")]
+Have = Annotated[list[str] | None, typer.Option("--have", metavar="ARMY", help="What stands there already.")]
+Offered = Annotated[
+    list[str] | None, typer.Option("--from", metavar="POOL", help="What could be added; else anything.")
+]
+Replies = Annotated[
+    list[str] | None,
+    typer.Option("--counter", metavar="ARMY", help="What the defender could hit back with. Repeatable."),
+]
 _LUCK = flags.LUCK._replace(help="Plans are luckless, so only none.")
 _OUTPUT = (flags.JSON, flags.MARKDOWN, flags.GET, flags.EXPLAIN)
 _SHARED = (flags.EDITION, _LUCK, *flags.BATTLE, *_OUTPUT)
@@ -62,14 +67,17 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
       luckless plan attack --from "9 inf, 4 arm, 2 ftr" --against "5 inf, aa"
     """
     planning = Planning(Request("battle", spec))
-    armies = planning.pool(pool), planning.army(against, "defender", "--against")
+    armies = (
+        planning.pool(last_of("--from", pool)),
+        planning.army(last_of("--against", against), "defender", "--against"),
+    )
     least, hold = spec.get("least", "cost"), spec.get("hold", 0)
     _search(planning, output, partial(plan_attack, planning.rules, *armies, least, hold))
 
 
 @plan.command()
 @with_flags(*_SHARED)
-def defence(spec: Spec, output: Output, against: Against, have: Have = "none", pool: Offered = None) -> None:
+def defence(spec: Spec, output: Output, against: Against, have: Have = None, pool: Offered = None) -> None:
     """The cheapest addition that stops an attack.
 
     \b
@@ -77,8 +85,9 @@ def defence(spec: Spec, output: Output, against: Against, have: Have = "none", p
       luckless plan defence --against "6 inf, 3 arm, 2 ftr" --have "4 inf"
     """
     planning = Planning(Request("battle", spec))
-    attacker, held = (planning.army(against, "attacker", "--against"), planning.army(have, "defender", "--have"))
-    offered = None if pool is None else planning.pool(pool, "defender")
+    attacker = planning.army(last_of("--against", against), "attacker", "--against")
+    held = planning.army(last_of("--have", have or ["none"]), "defender", "--have")
+    offered = planning.pool(last_of("--from", pool), "defender") if pool else None
     _search(planning, output, partial(plan_defence, planning.rules, attacker, held, offered))
 
 
@@ -96,14 +105,14 @@ def split(spec: Spec, output: Output, pool: Pool, against: Targets) -> None:
           --against "3 inf" --against "2 inf, 1 arm"
     """
     planning = Planning(Request("battle", spec))
-    shared = planning.pool(pool)
+    shared = planning.pool(last_of("--from", pool))
     targets = [planning.army(text, "defender", "--against") for text in against]
     _search(planning, output, partial(plan_split, planning.rules, shared, targets))
 
 
 @plan.command()
 @with_flags(*_SHARED)
-def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Reply = None) -> None:
+def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Replies = None) -> None:
     """The force and the round to break off that trade best.
 
     The defender is taken to concede whenever that suits it.
@@ -114,9 +123,12 @@ def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Re
           --counter "8 inf, 4 arm"
     """
     planning = Planning(Request("battle", spec))
-    armies = planning.pool(pool), planning.army(against, "defender", "--against")
-    reply = None if counter is None else planning.army(counter, "attacker", "--counter", with_orders=False)
-    _search(planning, output, partial(plan_strafe, planning.rules, *armies, reply))
+    armies = (
+        planning.pool(last_of("--from", pool)),
+        planning.army(last_of("--against", against), "defender", "--against"),
+    )
+    replies = [planning.army(text, "attacker", "--counter", with_orders=False) for text in counter or ()]
+    _search(planning, output, partial(plan_strafe, planning.rules, *armies, replies))
 
 
 @plan.command()

@@ -9,9 +9,8 @@ from luckless.cli.commands.fighting import ANSWERS, PLAYING, ROLLS, Fighting
 from luckless.cli.console import on_terminal
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Request
+from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput, inside
-from luckless.files.armies.forms import is_file_name
 from luckless.files.armies.shorthand import read_army
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
@@ -50,7 +49,7 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
         from luckless.cli.interactive.prompts import ask_value
 
         request.spec["bombers"] = ask_value("Bombers:", flags.UNIT_COUNT)
-    elif not (is_file_name(bombers) and request.read_file(bombers)):
+    elif not (names_a_file(bombers) and request.read_file(bombers)):
         request.spec["bombers"] = _bombers(request, bombers)
     fighting.run(output)
 

@@ -11,23 +11,28 @@ from luckless.cli import flags
 from luckless.cli.console import complain, note, on_terminal, progress_bar, write
 from luckless.cli.flags import one_of, with_flags
 from luckless.cli.output import Output, report_mismatches
-from luckless.errors import BadInput
+from luckless.cli.request import edition_in
+from luckless.errors import BadInput, printable
 from luckless.files.batches import Entry, entries
-from luckless.files.editions import edition_of
+from luckless.files.document import PassedOver
 from luckless.files.merging import Spec, overridden
-from luckless.files.scenarios import HERE, scenario_from
+from luckless.files.scenarios import scenario_from
 from luckless.files.settings import group_settings
 from luckless.progress import Progress
 from luckless.report.render import markdown, rows
-from luckless.report.words import counted
+from luckless.report.words import counted, forces
 from luckless.resolving import resolved
+
+_MOST_NAMED = 20  # of the files that are passed over
 
 
 @with_flags(
     *flags.OUTPUT,
     flags.EXPLAIN,
     one_of(
-        "input_format", "How to read the input, if its name and content do not say.", ("yaml", "json", "jsonl", "csv")
+        "input_format",
+        "How to read the input, if its name and content do not say.",
+        ("yaml", "json", "jsonl", "csv", "xlsx"),
     ),
     flags.EDITION,
     flags.LUCK,
@@ -40,7 +45,7 @@ def run(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")],
     details: Annotated[bool, typer.Option("--details", help="Show every scenario in full, not a summary.")] = False,
 ) -> None:
-    """Resolve scenario files: YAML, JSON, JSON Lines, CSV or TSV.
+    """Resolve scenario files: YAML, JSON, CSV, Excel, or lines of 'A vs B'.
 
     Flags win over the files' own keys. Exit status: 1 if an expect failed, 2 if a scenario was bad.
 
@@ -52,15 +57,26 @@ def run(
     """
     if "-" in paths and on_terminal():
         note("Reading scenarios from the terminal. End with Ctrl-D.")
-    found = entries(paths, spec.pop("input_format", None))
+    found = _without_the_passed_over(entries(paths, spec.pop("input_format", None)))
     if "edition" in spec:
-        spec["edition"] = edition_of(spec["edition"], HERE)
+        spec["edition"] = edition_in(spec["edition"])
     head = list(islice(found, 1))
     streaming = bool(head) and head[0].document.streamed
     head += [] if streaming else islice(found, 1)
     batch = _Batch(output, spec, details or output.explain or (len(head) == 1 and not streaming))
     batch.run(chain(head, found))
     raise typer.Exit(2 if batch.bad else 1 if batch.failed else 0)
+
+
+def _without_the_passed_over(found: Iterator[Entry]) -> Iterator[Entry]:
+    passed_over = 0
+    for entry in found:
+        if not isinstance(entry.spec, PassedOver):
+            yield entry
+        elif (passed_over := passed_over + 1) <= _MOST_NAMED:
+            note(printable(f"Note: {entry.document.file} is passed over: {entry.spec.why}."))
+    if passed_over > _MOST_NAMED:
+        note(f"Note: so are {passed_over - _MOST_NAMED:,} more.")
 
 
 class _Batch:
@@ -92,9 +108,10 @@ class _Batch:
         try:
             if isinstance(entry.spec, BadInput):
                 raise entry.spec
+            assert isinstance(entry.spec, dict)
             spec = overridden(entry.spec, self.flags) if self.flags else entry.spec
             done = resolved(scenario_from(spec, entry.folder, self.settings), progress)
-            text = self._row(done.data) if self.summary else self.output.result(done)
+            text = self._row(done.data, forces(done.scenario)) if self.summary else self.output.result(done)
         except BadInput as error:
             placed = entry.document.placed(error)
             data = {"name": entry.name, "error": str(placed)}
@@ -110,11 +127,13 @@ class _Batch:
         elif "mismatches" in data:
             self.checked += 1
             self.failed += bool(data["mismatches"]) and report_mismatches(data, entry.document.where())
+        for notice in data.get("notices", ()):
+            note(printable(f"Note: {entry.document.where()}: {notice}"))
         if "from_settings" in data:
             self.from_settings |= dict.fromkeys(data["from_settings"])
 
-    def _row(self, data: dict[str, Any]) -> str:
-        cells = rows.summary(data, self.count)
+    def _row(self, data: dict[str, Any], armies: str = "") -> str:
+        cells = [*rows.summary(data, self.count), printable(armies)]
         if self.output.form == "markdown":
             return (markdown.heading(rows.HEADINGS, rows.ALIGN) if self.count == 1 else "") + markdown.row(cells)
         return (rows.text_heading() if self.count == 1 else "") + rows.text_row(cells)

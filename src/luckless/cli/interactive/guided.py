@@ -1,20 +1,18 @@
 """Guided play: each round as it happens, and only the decisions that are real."""
 
-import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from luckless.cli.console import complain, note
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, choose
 from luckless.cli.ledger_fight import LedgerFight
-from luckless.cli.output import Output
 from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.saved_fight import save_fight
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
-from luckless.report.page import GAP, Line
+from luckless.report.page import Line
 from luckless.report.pages.arithmetic import narrated
-from luckless.report.pages.board import board
 from luckless.report.pages.choices import question, undone
 from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
@@ -23,16 +21,18 @@ from luckless.rules.battle.events import Barred
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
 from luckless.scenario import Scenario
+from luckless.shell import command
 
 _UNDO, _FINISH, _SAVE = ":undo", ":finish", ":save"
 
 
 class Guide:
-    def __init__(self, scenario: Scenario, save: Path | None = None) -> None:
+    def __init__(self, scenario: Scenario, save: Path | None = None, flags: Sequence[str | Path] = ()) -> None:
+        """`flags` are those that the command to go on with it must repeat."""
         assert isinstance(scenario.subject, Setup)
         self.scenario, self.setup, self.save = scenario._replace(unfinished=False), scenario.subject, save
         self.session = fight_session(self.setup, Tape(scenario.seed, scenario.dice, open_ended=True), scenario.answers)
-        self._shown = 0
+        self._flags, self._shown = flags, 0
         self._said: set[Barred] = set()
         show(heading(scenario, self.setup), errors=True)
         self.session.catch_up(roll=scenario.seed is not None)
@@ -47,8 +47,8 @@ class Guide:
                 session.catch_up(roll=self.scenario.seed is not None)
                 self._keep()
         except BaseException:
-            if self._keep():
-                note(f"Saved. To go on: luckless {self.scenario.kind} {self.save} --play")
+            if self._keep() and self.save:
+                note(f"Saved. To go on: {command(self.scenario.kind, self.save, '--play', *self._flags)}")
             raise
         self._narrate()
         return session.finish()
@@ -116,7 +116,7 @@ class Guide:
         if self.save:
             session, tape = self.session, self.session.tape
             answers, seed = [*session.answers, *session.answers_to_come], None if tape.typed else tape.seed
-            save_fight(self.save, self.setup, self.scenario.name, answers, tape.faces, seed, not session.is_over)
+            save_fight(self.save, self.scenario, answers, tape.faces, seed, not session.is_over)
 
     def _keep(self) -> bool:
         """A disk that fills up must not end the fight."""
@@ -128,14 +128,7 @@ class Guide:
         return self.save is not None
 
 
-def play_to_the_end(
-    scenario: Scenario, output: Output, save: Path | None, entry: LedgerFight | None
-) -> tuple[Resolved, str]:
-    guide = Guide(entry.funded(scenario) if entry else scenario, save)
+def play_to_the_end(scenario: Scenario, save: Path | None, entry: LedgerFight | None) -> Resolved:
+    guide = Guide(entry.funded(scenario), save, entry.flags) if entry else Guide(scenario, save)
     fight = guide.play()
-    if entry:
-        fight = entry.enter(guide.scenario, fight, guide.session.tape)
-    done = described(guide.scenario, fight)
-    if output.form == "text" and sys.stdout.isatty():
-        return done, output.drawn([GAP, *board(fight)])  # the rounds are on the screen already
-    return done, output.result(done)
+    return described(guide.scenario, entry.enter(guide.scenario, fight, guide.session.tape) if entry else fight)

@@ -20,6 +20,7 @@ from prompt_toolkit.output import ColorDepth, Output, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from luckless.errors import BadInput, printable
+from luckless.files.formats.write import check_ending
 from luckless.files.values import whole_between
 from luckless.report.pages.choices import Offer
 
@@ -151,6 +152,7 @@ def ask_new_file(message: str, default: str) -> Path:
         if not path.name:
             raise BadInput("type a file name, such as fight.yaml.")
         path = path if path.suffix else path.with_suffix(".yaml")
+        check_ending(path)
         if os.path.lexists(path):
             raise BadInput(f"{path} exists. Choose another name.")
         if not os.path.isdir(path.parent):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from luckless.files.values import key_of
+from luckless.files.values import our_key
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 
@@ -11,7 +11,7 @@ ROSTER_ENDINGS = (".yaml", ".yml", ".json")
 
 
 def is_long_form(side: Mapping[Any, Any]) -> bool:
-    return "units" in side or any(isinstance(key, str) and key_of(key) in SIDE_KEYS for key in side)
+    return "units" in side or any(isinstance(key, str) and our_key(key) in SIDE_KEYS for key in side)
 
 
 def long_form(side: Any) -> dict[str, Any]:

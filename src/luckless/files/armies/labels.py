@@ -29,6 +29,10 @@ def unlabelled(edition: Edition, text: str) -> str:
     return text[label.end() :] if label else text
 
 
+def is_label(text: str) -> bool:
+    return bool(re.fullmatch(rf"{_LABEL}|[ad]", text.strip().casefold()))
+
+
 def side_named(text: str) -> str | None:
     """Which side a label in front of the army says it is."""
     label = re.match(_LABEL, text.strip().casefold())

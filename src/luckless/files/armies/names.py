@@ -26,6 +26,8 @@ _AMBIGUOUS = {
 }
 _TECHNOLOGY = {"jet": "fighter", "long range": "fighter", "super": "submarine", "rocket": "aa_gun"}
 _TECHNOLOGY |= dict.fromkeys(("heavy", "hvy", "hb"), "bomber")
+_OTHER_WORDS = dict.fromkeys(("vs", "versus"), "'vs' has no place within one army. Give each side by itself.")
+_OTHER_WORDS["damaged"] = "write 'damaged' before a ship, as in '1 damaged bb', or count such ships under first_hits."
 
 
 def words_of(name: str) -> str:
@@ -34,21 +36,30 @@ def words_of(name: str) -> str:
 
 def accepted(unit: Unit) -> list[str]:
     """Every name of a unit. Each also takes a plural s."""
-    return list(dict.fromkeys([unit.name, unit.label.lower(), unit.plural.lower(), unit.short, *unit.names]))
+    return list(dict.fromkeys([*own_names(unit), *unit.nicknames]))
+
+
+def own_names(unit: Unit) -> list[str]:
+    """Those that no other unit may have. A nickname gives way."""
+    return [unit.name, unit.label.lower(), unit.plural.lower(), unit.short, *unit.names]
 
 
 @lru_cache(maxsize=32)
 def table(edition: Edition) -> dict[str, Unit]:
     names: dict[str, Unit] = {}
     for unit in edition.units.values():
-        for name in map(words_of, accepted(unit)):
+        for name in map(words_of, own_names(unit)):
             if not re.fullmatch(r"[^\W\d]+( [^\W\d]+){0,3}", name):
                 why = f"{quoted(name)} could not be typed in an army. Use up to {LONGEST_NAME} words, without digits."
                 raise BadInput(why, "units", unit.name)
             if names.setdefault(name, unit) is not unit:
                 raise BadInput(f"'{name}' already names the {names[name].label}. Choose another.", "units", unit.name)
-    plurals = {f"{name}s": unit for name, unit in names.items() if len(name) > 1 and not name.endswith("s")}
-    return plurals | names
+    nicknames = {words_of(name): unit for unit in edition.units.values() for name in unit.nicknames}
+    return _with_plurals(nicknames) | _with_plurals(names)
+
+
+def _with_plurals(names: dict[str, Unit]) -> dict[str, Unit]:
+    return {f"{name}s": unit for name, unit in names.items() if len(name) > 1 and not name.endswith("s")} | names
 
 
 def unit_named(edition: Edition, name: str) -> Unit:
@@ -64,7 +75,7 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
     for phrase in phrases:
         for technology, ordinary in _TECHNOLOGY.items():
             if re.fullmatch(rf"{technology}(s| ?(bombers?|fighters?|subs?|submarines?))?", phrase):
-                why = "technology is not used in the Luckless variant"
+                why = "technology is not used, in any edition or with any kind of luck"
                 return BadInput(f"{quoted(phrase)} is refused: {why}. Use the ordinary {ordinary}.")
         others = [name for name in BUILT_IN if phrase in table(built_in(name))]
         if others:
@@ -79,10 +90,10 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
     if candidates := [name for name in meanings if name in edition.units]:
         return BadInput(f"{quoted(word)} is ambiguous. Write {either(candidates)}.")
     names = table(edition)
-    close = nearest(word, (name for name in names if len(name) > 2))
-    swapped = [name for name in names if sorted(name) == sorted(word)]
-    if swapped or close:
-        return BadInput(f"{quoted(word)} is not a unit. Did you mean {names[(swapped or [close or ''])[0]].name}?")
+    if word in _OTHER_WORDS:
+        return BadInput(_OTHER_WORDS[word])
+    if close := nearest(word, names):
+        return BadInput(f"{quoted(word)} is not a unit. Did you mean {names[close].name}?")
     fix = "'luckless units' lists the names; an army looks like '3 inf, 2 arm'."
     return BadInput(f"{quoted(word)} is not a unit. {fix}")
 

@@ -1,119 +1,119 @@
-"""Reading scenarios from a spreadsheet's CSV or TSV, one to a row."""
+"""Splitting CSV or TSV into rows, and noticing where its quotes and commas cannot mean what they say."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
 
-from luckless.errors import BadInput, quoted, suggestion
-from luckless.files.armies import names
+from luckless.errors import BadInput, quoted
+from luckless.files.armies.shorthand import is_an_army
 from luckless.files.document import Document
+from luckless.files.formats import sheet
 from luckless.files.formats.encoding import MOST_BYTES
-from luckless.files.models import ANY_KEYS
-from luckless.files.values import key_of, plain
+from luckless.files.formats.sheet import Column, Row
+from luckless.files.values import plain
+from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS
-from luckless.rules.house_rules import SETTINGS
 from luckless.rules.protocol import ROLES
 
-_HEADER_WITHIN = 30  # rows
-_COLUMNS: dict[str, tuple[str, ...]] = {
-    **{key: (key,) for key in ANY_KEYS if key not in ("house_rules", "expect")},
-    **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), ("note",)),
-    **{role: (role, "units") for role in ROLES},
-    **{f"{role}_{key}": (role, key) for role in ROLES for key in SIDE_KEYS},
-    **{name: (ROLES[key.side], name) for name, key in SIDE_KEYS.items() if key.side is not None},
-    **{f"{prefix}{rule}": ("house_rules", rule) for rule in SETTINGS for prefix in ("", "house_rules_")},
-}
-
-
-def _column(heading: str) -> tuple[str, ...] | None:
-    """Where a column's values go in a scenario."""
-    key = key_of(heading.replace(".", " ")).strip("_:")
-    if key in _COLUMNS:
-        return _COLUMNS[key]
-    first, _, rest = key.partition("_")
-    if first == "expect" and rest:
-        nested = re.fullmatch(r"(attacker|defender|outcomes)_(.+)", rest)
-        dotted = [key_of(part) for part in heading.split(".")]
-        return tuple(dotted) if dotted[0] == "expect" else ("expect", *(nested.groups() if nested else (rest,)))
-    unit = rest.removeprefix("units_")
-    if first in ROLES and names.in_any_edition(unit):
-        return (first, "units", unit)
-    return None
-
-
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    csv.field_size_limit(MOST_BYTES)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    for cells in reader:
-        yield line, [cell.strip() if plain(cell) else "" for cell in cells]
-        line = reader.line_num + 1
+_UNCLOSED = 'a quote (") is opened on this line and not closed. Close it where its cell ends, or remove it.'
+_QUOTED = r' *+"[^"]*+(?:""[^"]*+)*+"'
 
 
 def find_header(text: str) -> tuple[str, int] | None:
     """The delimiter and the header's line: the row with the most known headings."""
-    found = []
-    for delimiter in ",;\t|":
-        for line, cells in islice(_rows(text[:100_000], delimiter), _HEADER_WITHIN):
-            short = (cell for cell in cells if 0 < len(cell) < 80 and ":" not in cell[:-1])
-            known = [column[0] for column in map(_column, short) if column]
-            if len(known) > 1 or (known == ["bombers"] and ":" not in "".join(cells)):
-                found.append((len(known), -line, delimiter))
-    return (max(found)[2], -max(found)[1]) if found else None
+    ranked = ((sheet.likeliest_header(_Rows(text[:100_000], delimiter)), delimiter) for delimiter in ",;\t|")
+    found = [(rank, delimiter) for rank, delimiter in ranked if rank]
+    return (max(found)[1], -max(found)[0][1]) if found else None
 
 
 def documents(text: str, file: str) -> Iterator[Document]:
     header = find_header(text)
     if header is None:
-        why = "no header row was found. Name the columns in the first row, as in: name,attacker,defender"
-        raise BadInput(why, where=f"{file}, line 1")
-    rows = _rows(text, header[0])
-    above = []
-    for line, headings in rows:
-        if line == header[1]:
-            break
-        above.append((line, headings))
-    columns = _columns(headings, f"{file}, line {header[1]}")
-    for line, cells in above:
-        if any(
-            cell[:1].isdigit() and column and column[0] in ROLES and cell[-1].isalpha()
-            for column, cell in zip(columns, cells, strict=False)
-        ):
-            why = "this row looks like a scenario, but stands above the header. Move it down."
-            raise BadInput(why, where=f"{file}, line {line}")
-    for line, cells in rows:
-        filled = [cell for cell in cells if cell]
-        if filled and cells != headings and not (len(filled) == 1 and filled[0].startswith("#")):
-            yield Document(_scenario(columns, cells), file, line)
+        raise BadInput(sheet.NO_HEADER, where=f"{file}, line 1")
+    return sheet.documents(iter(_Rows(text, *header)), header[1], file)
 
 
-def _columns(headings: list[str], where: str) -> list[tuple[str, ...] | None]:
-    columns = [_column(heading) if heading else None for heading in headings]
-    for i, (heading, column) in enumerate(zip(headings, columns, strict=True)):
-        if heading and column is None:
-            fix = suggestion(key_of(heading), _COLUMNS)
-            fix = fix if fix.startswith("Did") else "Remove it, or call it note."
-            raise BadInput(f"the column {quoted(heading)} is unknown. {fix}", where=where)
-        if column and column in columns[:i]:
-            raise BadInput(f"the column {quoted(heading)} is there twice. Remove one.", where=where)
-    return columns
+class _Rows:
+    def __init__(self, text: str, delimiter: str, header_line: int = 0) -> None:
+        self.lines, self.delimiter, self.header_line = re.findall(r"[^\n]*\n|[^\n]+", text), delimiter, header_line
+        self.columns: list[Column | None] = []
+        self.is_spaced = False  # the header has a space after each delimiter
+        end = re.escape(delimiter)
+        loose = rf'[^{end}"\n]*+'
+        partly_quoted = rf' *+"[^"\n]*+"{loose}(?:"{loose}"{loose})*+'  # as in: "Big" day
+        self.cell = re.compile(rf'(?:{_QUOTED} *+|{partly_quoted}|(?! *")[^{end}\n]*+)(?={end}|\n?\Z)')
+
+    def __iter__(self) -> Iterator[Row]:
+        csv.field_size_limit(MOST_BYTES)
+        at = swallowed_to = 0
+        while at < len(self.lines):
+            # Lines that an open quote has run over are read one by one, or each might run over the rest again.
+            last = at + 1 if at + 1 < swallowed_to else len(self.lines)
+            reader = csv.reader(
+                (self.lines[i] for i in range(at, last)), delimiter=self.delimiter, skipinitialspace=True
+            )
+            cells = [cell.strip() if plain(cell) else "" for cell in next(reader)]
+            raw = "".join(self.lines[at : at + reader.line_num])
+            typed = self._as_typed(raw)
+            if typed is None or (reader.line_num > 1 and self._holds_rows(typed)):
+                yield Row(at + 1, cells if reader.line_num == 1 else self._split(self.lines[at]), BadInput(_UNCLOSED))
+                at, swallowed_to = at + 1, max(swallowed_to, at + reader.line_num)
+                continue
+            yield Row(at + 1, cells, self._shifted(cells, typed))
+            if at + 1 == self.header_line:
+                self.columns = [sheet.column_of(cell) if cell else None for cell in cells]
+                self.is_spaced = f"{self.delimiter} " in raw
+            at += reader.line_num
+
+    def _split(self, line: str) -> list[str]:
+        return [cell.strip(' "\n') for cell in line.split(self.delimiter)]
+
+    def _as_typed(self, raw: str) -> list[str] | None:
+        """The cells with their quotes and spaces. None if a quote is left open."""
+        if '"' not in raw:
+            return raw.split(self.delimiter)
+        cells, at = [], 0
+        while cell := self.cell.match(raw, at):
+            cells.append(cell[0])
+            if not raw.startswith(self.delimiter, cell.end()):
+                return cells
+            at = cell.end() + 1
+        return None
+
+    def _holds_rows(self, typed: list[str]) -> bool:
+        """A stray quote at the end of a later row closes an open one well, with whole rows inside."""
+        texts = (cell for cell, column in zip(typed, self.columns, strict=False) if not _holds_units(column))
+        return any(self._is_a_row(line) for cell in texts for line in cell.split("\n")[1:])
+
+    def _is_a_row(self, line: str) -> bool:
+        armies = [cell for cell, column in zip(self._split(line), self.columns, strict=False) if _is_a_side(column)]
+        return len(armies) == len(ROLES) and all(map(is_an_army, armies))
+
+    def _shifted(self, cells: list[str], typed: list[str]) -> BadInput | None:
+        """An army without quotes is cut at its commas, and pushes an army into a column that holds none."""
+        armies = [i for i, column in enumerate(self.columns[: len(cells)]) if _is_a_side(column)]
+        if self.delimiter == "\t" or not armies or len(typed) != len(cells):
+            return None
+        is_plain = [not cell.lstrip().startswith('"') for cell in typed]
+        for i, column in enumerate(self.columns[: len(cells)]):
+            if i < armies[0] or not cells[i] or _holds_units(column) or not any(is_plain[j] for j in armies if j < i):
+                continue
+            is_gappy = not self.is_spaced and any(cell.startswith(" ") for cell in typed[armies[0] + 1 : i + 1])
+            is_odd = is_gappy or len(cells) > len(self.columns)
+            has_count = cells[i][0].isdigit() and column != ("name",) and all(is_plain)
+            if (is_odd or has_count) and (is_plain[i] or is_gappy) and is_an_army(cells[i]):
+                under = ".".join(column or ("no heading",))
+                why = f"{quoted(cells[i])} looks like part of an army, but stands under {under}."
+                fix = f"Put quotes round an army that holds a '{self.delimiter}', or round this cell if it is right."
+                return BadInput(f"{why} {fix}")
+        return None
 
 
-def _scenario(columns: list[tuple[str, ...] | None], cells: list[str]) -> dict[str, Any] | BadInput:
-    scenario: dict[str, Any] = {}
-    for i, cell in enumerate(cells):
-        column = columns[i] if i < len(columns) else None
-        if not cell:
-            continue
-        if column is None:
-            return BadInput(f"{quoted(cell)} stands under no heading. Put quotes round an army that holds commas.")
-        place: Any = scenario
-        for key in column[:-1]:
-            place = place.setdefault(key, {}) if isinstance(place, dict) else None
-        if not isinstance(place, dict) or column[-1] in place:
-            return BadInput(f"{'.'.join(column[:2])} is given both whole and in parts. Empty one of the cells.")
-        place[column[-1]] = cell
-    return scenario
+def _is_a_side(column: Column | None) -> bool:
+    return column is not None and column[1:] == ("units",)
+
+
+def _holds_units(column: Column | None) -> bool:
+    if column is None or column[0] not in ROLES:
+        return column is not None and column[0] in ("then", "counter", "expect")
+    return SIDE_KEYS[column[1]].kind in (Counts, tuple[str, ...])

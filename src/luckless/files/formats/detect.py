@@ -5,19 +5,32 @@ import tomllib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
 from luckless.errors import BadInput
 from luckless.files.document import Document
-from luckless.files.formats import json
-from luckless.files.formats.encoding import MOST_BYTES, opened, rest_of, too_deep
+from luckless.files.formats import json, lines
+from luckless.files.formats.encoding import MOST_BYTES, as_text, buffered, opened, rest_of, too_deep
 
 _ENDINGS = {"yaml": (".yaml", ".yml"), "json": (".json",), "jsonl": (".jsonl", ".ndjson"), "csv": (".csv", ".tsv")}
+_ENDINGS["xlsx"] = (".xlsx", ".xlsm")
 FORMATS = {ending: form for form, endings in _ENDINGS.items() for ending in endings}
 
 
-def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]:
+_WRITTEN = re.compile(r"format: [0-9]")  # our own YAML, which format 1 wrote under any ending
+
+
+def documents(binary: IO[bytes], file: str, form: str | None) -> Iterator[Document]:
     """JSON Lines are read as they arrive. With no `form`, the content decides."""
+    ahead = buffered(binary)
+    if ahead.peek(4).startswith(b"PK\x03\x04"):
+        from luckless.files.formats import xlsx
+
+        return xlsx.documents(ahead, file)
+    return _from_text(as_text(ahead), file, None if form == "xlsx" else form)
+
+
+def _from_text(stream: TextIO, file: str, form: str | None) -> Iterator[Document]:
     head: list[str] = []
     if form in (None, "jsonl"):
         while len(head) < 1000 and (line := stream.readline(MOST_BYTES + 2)):
@@ -28,8 +41,7 @@ def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]
             yield from json.line_documents(json.stream_lines(stream, head), file, not stream.seekable())
             return
     text = rest_of(stream, "".join(head))
-    if form not in ("yaml", "csv"):
-        form = _told_from(text, form)
+    form = _told_from(text, form)
     if form == "jsonl":
         yield from json.line_documents(text.split("\n"), file)
     elif form == "json":
@@ -38,6 +50,8 @@ def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]
         from luckless.files.formats import csv
 
         yield from csv.documents(text, file)
+    elif form == "lines":
+        yield from lines.documents(text, file)
     elif form == "toml":
         yield _toml(text, file)
     else:
@@ -49,26 +63,36 @@ def documents(stream: TextIO, file: str, form: str | None) -> Iterator[Document]
 def _starts_json_lines(first: str, form: str | None, on_disk: bool) -> bool:
     if form and not on_disk:
         return True  # asked for, and a pipe may not be waited on
-    if first.startswith("[") or first.endswith(("{", "[", ":")) or (first.endswith(",") and not first.endswith("},")):
+    if (
+        _WRITTEN.match(first)
+        or first.startswith("[")
+        or first.endswith(("{", "[", ":"))
+        or (first.endswith(",") and not first.endswith("},"))
+    ):
         return False  # JSON over several lines
     return bool(form or re.match(r'\{(\s*"|[^:#]*$)', first))
 
 
 def _told_from(text: str, claimed: str | None) -> str:
+    if _WRITTEN.match(text):
+        return "yaml"
     if claimed == "toml":
         return claimed
-    lines = [line for line in text[:200_000].split("\n")[:200] if line.strip()]
-    whole = sum(line.startswith('{"') and line.rstrip().endswith("}") for line in lines)
-    if len(lines) > 1 and 2 * whole >= len(lines) and not re.search(r"(?m)^(---|\[)", text[:200_000]):
-        return "jsonl"
-    if claimed or re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return "json"
-    if lines and not re.match(r"\s*(#|---|- |[\[{%])", lines[0]) and re.search(r"[,;\t|]", text):
+    if claimed not in ("yaml", "csv"):
+        first = [line for line in text[:200_000].split("\n")[:200] if line.strip()]
+        whole = sum(line.startswith('{"') and line.rstrip().endswith("}") for line in first)
+        if len(first) > 1 and 2 * whole >= len(first) and not re.search(r"(?m)^(---|\[)", text[:200_000]):
+            return "jsonl"
+        if claimed or re.match(r'\s*(\[\s*)?\{\s*"', text):
+            return "json"
+    if claimed == "csv" or (
+        not claimed and not re.match(r"\s*(#|---|- |[\[{%])", text) and re.search(r"[,;\t|]", text)
+    ):
         from luckless.files.formats.csv import find_header
 
         if find_header(text):
             return "csv"
-    return "yaml"
+    return "lines" if lines.holds_battles(text) else claimed or "yaml"
 
 
 def _toml(text: str, file: str) -> Document:
@@ -83,8 +107,8 @@ def _toml(text: str, file: str) -> Document:
 def only_document(path: Path, may_be_empty: bool = False) -> Document:
     """For files that hold one thing: a roster, an edition, a ledger, the settings."""
     form = {".json": "json", ".toml": "toml"}.get(path.suffix.lower(), "yaml")
-    with opened(path) as stream:
-        found = list(islice(documents(stream, str(path), form), 2))
+    with opened(path) as binary:
+        found = list(islice(_from_text(as_text(binary), str(path), form), 2))
     if not found and may_be_empty:
         return Document({}, str(path), 1)
     if not found:
@@ -94,4 +118,6 @@ def only_document(path: Path, may_be_empty: bool = False) -> Document:
             raise document.placed(document.data)
     if len(found) > 1:
         raise found[1].placed(BadInput("this file should hold one document, and a second starts here. Remove it."))
+    if isinstance(found[0].data, dict):
+        found[0].data.pop("$schema", None)  # for editors
     return found[0]

@@ -12,7 +12,6 @@ from luckless.errors import BadInput
 
 MOST_BYTES = 20 * 2**20
 DEEPEST = 32
-FORMAT = 1  # of the files that users store
 
 _MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32"}  # first, since one starts like UTF-16's
 _MARKS |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
@@ -26,16 +25,21 @@ def too_deep() -> BadInput:
     return BadInput(f"this is nested more than {DEEPEST} levels deep, which is past the limit. Flatten it.")
 
 
+def buffered(binary: IO[bytes]) -> io.BufferedReader:
+    """So that its first bytes can be looked at."""
+    return binary if isinstance(binary, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, binary))
+
+
 def as_text(binary: IO[bytes]) -> TextIO:
     """Bytes that are not UTF-8 come through as surrogates, for `mended` to read as Windows-1252."""
-    buffered = binary if isinstance(binary, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, binary))
-    head = buffered.peek(4)[:4]
+    ahead = buffered(binary)
+    head = ahead.peek(4)[:4]
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadInput("this is a workbook or an archive, not text. Save the sheet as CSV.")
+        raise BadInput("this is a workbook or an archive, not text. Scenarios may be saved as .xlsx or CSV.")
     encoding = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
     if encoding is None and len(head) > 1 and bool(head[0]) != bool(head[1]):
         encoding = "utf-16-le" if head[0] else "utf-16-be"
-    return io.TextIOWrapper(buffered, encoding or "utf-8-sig", "replace" if encoding else "surrogateescape")
+    return io.TextIOWrapper(ahead, encoding or "utf-8-sig", "replace" if encoding else "surrogateescape")
 
 
 def mended(text: str) -> str:
@@ -77,14 +81,14 @@ def rest_of(stream: TextIO, head: str = "") -> str:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[TextIO]:
+def opened(path: Path) -> Iterator[IO[bytes]]:
     try:
         binary = path.open("rb")
     except (OSError, ValueError) as error:
         raise cannot("read", path, error) from None
     with binary:
         try:
-            yield as_text(binary)
+            yield binary
         except BadInput as error:
             raise error.at(str(path)) from None
 

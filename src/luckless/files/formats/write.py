@@ -1,20 +1,31 @@
 """Writing a file so that a crash or a full disk leaves the old one or the new one, never a part."""
 
+import glob
 import json
 import os
 from contextlib import suppress
 from pathlib import Path
 
+from luckless.errors import BadInput
 from luckless.files.formats.encoding import cannot
 from luckless.files.formats.yaml import dumped
+
+_JSON = (".json", ".jsonl", ".ndjson")
+
+
+def check_ending(path: Path) -> None:
+    """Before a new file is begun. Other programs would take these endings at their word."""
+    if path.suffix.lower() in (".csv", ".tsv", ".toml", ".xls", ".xlsx", ".xlsm"):
+        raise BadInput(f"this is written as YAML or JSON, not as {path.suffix}. Call it {path.with_suffix('.yaml')}.")
 
 
 def write_data(path: Path, data: object, indent: int | None = None) -> None:
     """As JSON if the file's ending says so, or else as YAML."""
-    is_json = path.suffix.lower() == ".json" or (path.suffix.lower() == ".jsonl" and not indent)
+    is_json = path.suffix.lower() in (_JSON[:1] if indent else _JSON)
     text = json.dumps(data, indent=indent) + "\n" if is_json else dumped(data)
     real = Path(os.path.realpath(path))  # through a link, not over it
-    draft = real.with_name(f".{real.name}.{os.getpid()}.tmp")
+    draft = real.parent / f".{real.name}.{os.getpid()}.tmp"
+    _remove_old_drafts(real)
     try:
         if real.exists() and not (real.is_file() and os.access(real, os.W_OK)):
             raise PermissionError("it is read-only, or not an ordinary file")
@@ -24,6 +35,8 @@ def write_data(path: Path, data: object, indent: int | None = None) -> None:
             os.fsync(file.fileno())
         if real.exists():
             draft.chmod(real.stat().st_mode)
+            with suppress(OSError, AttributeError):  # so that the group which shares it can still write
+                os.chown(draft, -1, real.stat().st_gid)
         os.replace(draft, real)
     except (OSError, ValueError) as error:
         raise cannot("write", path, error) from None
@@ -36,3 +49,12 @@ def write_data(path: Path, data: object, indent: int | None = None) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _remove_old_drafts(real: Path) -> None:
+    """Those that a killed command left behind."""
+    with suppress(OSError, ValueError):
+        for draft in real.parent.glob(f".{glob.escape(real.name)}.*.tmp"):
+            if draft.name[len(real.name) + 2 : -len(".tmp")].isdecimal():
+                with suppress(OSError):
+                    draft.unlink()

@@ -158,7 +158,7 @@ class _Builder:
                 if not all(isinstance(source, LinedMap) for source in merged):
                     raise self.refuse("'<<' merges mappings only. Give it an alias of one, as in '<<: *base'.", event)
                 continue
-            key = Repeated(key) if key in entries or key == "<<" else key
+            key = Repeated(key) if key in entries or (key == "<<" and not event.style) else key
             entries[key], entries.lines[key] = value, self.line(event)
         for source in merged:
             for key in source:

@@ -9,6 +9,7 @@ from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundB
 from luckless.rules.counts import added
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 Data = dict[str, Any]
@@ -17,6 +18,10 @@ Data = dict[str, Any]
 def head(kind: str, name: str | None = None) -> Data:
     """What every result starts with. The format is that of results, not of stored files."""
     return {"name": name, "kind": kind, "format": 1}
+
+
+def orders_of_loss(setup: Setup) -> Data:
+    return {name: setup.order_of_loss(role) for role, name in enumerate(ROLES)}
 
 
 def battle_data(fight: Fight) -> Data:

@@ -1,7 +1,7 @@
 """Odds as data."""
 
 from luckless.odds.campaign import Forecast, Standing
-from luckless.report.json.fight import Data
+from luckless.report.json.fight import Data, orders_of_loss
 from luckless.rules.protocol import ROLES
 
 
@@ -20,13 +20,16 @@ def _forecast(forecast: Forecast) -> Data:
     for role, own in zip(ROLES, first.sides, strict=True):
         left = {str(units): chance for units, chance in own.units_left.items()}
         data[role] = {"ipc_lost": own.ipc_lost, "survivors": own.survivors, "units_left": left}
+    data["orders_of_loss"] = orders_of_loss(forecast.setup)
     chances = {str(trade): chance for trade, chance in first.trade.items()}
     data["trade"] = {"mean": first.mean_trade, "deviation": first.trade_deviation, "chances": chances}
     data["error_bound"] = forecast.dropped
     if len(forecast.waves) > 1:
         data["waves"] = list(map(_standing, forecast.waves))
-    if forecast.counter:
-        data["counter"] = _standing(forecast.counter)
+    if forecast.counters:
+        data["counter"] = _standing(forecast.counters[-1])
+    if len(forecast.counters) > 1:
+        data["counters"] = list(map(_standing, forecast.counters))
     return data | {"sample": forecast.sample, "margin": forecast.margin} if forecast.sample else data
 
 

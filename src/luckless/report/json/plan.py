@@ -8,7 +8,7 @@ from luckless.plan.losses import LossesPlan
 from luckless.plan.split import SplitPlan
 from luckless.plan.strafe import NoStrafe, StrafePlan
 from luckless.play.fight import Fight
-from luckless.report.json.fight import Data, battle_data, head
+from luckless.report.json.fight import Data, battle_data, head, orders_of_loss
 from luckless.rules.protocol import ROLES
 
 Plan = AttackPlan | NoAttack | DefencePlan | NoDefence | SplitPlan | StrafePlan | NoStrafe | LossesPlan
@@ -25,7 +25,11 @@ def plan_data(plan: Plan, command: Callable[[Fight], str]) -> Data:
     """`command` gives the command that reproduces a fight."""
 
     def fought(fight: Fight | None) -> Data:
-        return {"result": fight and head("battle") | battle_data(fight), "command": fight and command(fight)}
+        return {
+            "result": fight and head("battle") | battle_data(fight),
+            "orders_of_loss": fight and orders_of_loss(fight.result.setup),
+            "command": fight and command(fight),
+        }
 
     kind, fields = _fields(plan)
     if isinstance(plan, SplitPlan):

@@ -10,6 +10,7 @@ class _Result(TypedDict):
     format: int
     seed: NotRequired[int]
     from_settings: NotRequired[list[str]]
+    notices: NotRequired[list[str]]
     unfinished: NotRequired[bool]
     mismatches: NotRequired[list[dict[str, Any]]]
 
@@ -114,10 +115,12 @@ class Forecast(TypedDict):
     captured: float
     attacker: SideOdds
     defender: SideOdds
+    orders_of_loss: dict[str, list[str]]
     trade: Trade
     error_bound: float
     waves: NotRequired[list[Standing]]
     counter: NotRequired[Standing]
+    counters: NotRequired[list[Standing]]
     sample: NotRequired[int]
     margin: NotRequired[float]
 

@@ -22,7 +22,7 @@ _LEFT = {
     "submerged": "The {side} submerges {units}.",
     "retreated": "The {side} pulls back {units}; the units that landed must stay.",
     "conceded": "The {side} concedes, and loses {units}.",
-    "defenceless": "Left alone and defenceless, the {side} loses {units} at once.",
+    "defenceless": "The {side} loses {units} at once: nothing there can fight for them.",
 }
 
 

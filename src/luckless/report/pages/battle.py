@@ -14,9 +14,9 @@ from luckless.scenario import Scenario
 MOST_ROUNDS = 60
 
 
-def fight_page(scenario: Scenario | None, fight: Fight, explain: bool = False) -> Page:
+def fight_page(scenario: Scenario | None, fight: Fight, explain: bool = False, with_losses: bool = False) -> Page:
     setup = fight.result.setup
-    page = heading(scenario, setup)
+    page = heading(scenario, setup, with_losses=with_losses)
     opening, *rounds = _by_round(fight.events)
     aside = [event for event in fight.events[len(opening) :] if not _is_told_elsewhere(event)]
     if explain:
@@ -32,8 +32,7 @@ def fight_page(scenario: Scenario | None, fight: Fight, explain: bool = False) -
     if not explain:
         page += arithmetic.narrated(setup, aside)
     if scenario and scenario.unfinished:
-        text = "This fight was saved unfinished, and standing orders ended it. 'battle FILE --play' resumes it."
-        page.append(Line(text))
+        page.append(Line("This fight was saved unfinished, and standing orders ended it. With --play it goes on."))
     return [*page, *([] if page[-1] == GAP else [GAP]), *board(fight)]
 
 

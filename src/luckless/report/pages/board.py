@@ -1,9 +1,9 @@
 """What to do on the board once a fight is over."""
 
-from luckless.play.fight import Fight, under_other_rulings
+from luckless.play.fight import Fight, transports_left_to_sink, under_other_rulings
 from luckless.report.commands import rule_flag
 from luckless.report.page import Line, Page
-from luckless.report.words import OUTCOMES, counted, seed_line
+from luckless.report.words import OUTCOMES, SAVE_TRANSPORTS, counted, seed_line
 from luckless.rules.aftermath import CLEARED, Aftermath, Bill
 from luckless.rules.counts import without
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
@@ -105,4 +105,8 @@ def board(fight: Fight, brief: bool = False) -> Page:
     page = verdict(fight) + to_do(result, ATTACKER, brief)
     if not result.setup.raid and any(result.setup.health[DEFENDER]):
         page += to_do(result, DEFENDER, brief)
+    if alone := transports_left_to_sink(fight):
+        kept = result.setup.edition.spell(result.sides[ATTACKER].lineup.counts(alone.health[ATTACKER]))
+        text = f"With {SAVE_TRANSPORTS} the attacker would break off after round {alone.number}, saving {kept}."
+        page.append(Line(text, "yellow"))
     return page + rulings(fight) + seed_line(fight.seed)

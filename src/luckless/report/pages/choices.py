@@ -8,7 +8,7 @@ from luckless.report.pages import arithmetic
 from luckless.report.pages.board import in_brief
 from luckless.report.words import capital, counted
 from luckless.rules.aftermath import Aftermath, Bill
-from luckless.rules.battle.casualties import BY_ORDER, by_order
+from luckless.rules.battle.choosing import BY_ORDER, Choosing
 from luckless.rules.battle.events import Shot
 from luckless.rules.counts import Counts, without
 from luckless.rules.forces.army import HIT
@@ -91,7 +91,7 @@ def _casualty(session: FightSession, decision: Decision, shot: Shot, key: str) -
     parts = []
     if key == BY_ORDER:
         lineup, before = setup.lineups[who], session.state.health[who]
-        after = by_order(setup, who, before, shot.volley.reach, shot.dp)
+        after = Choosing(setup, session.state.shots, before, shot.dp).follow_the_order()
         now = [f"lose {setup.edition.spell(lost, short=True)}"] if (lost := lineup.lost_between(before, after)) else []
         now += [f"{dp} DP on {stack.unit.short}" for stack, dp, _ in lineup.damaged(after)]
         parts.append(", ".join(now) or "a first hit")

@@ -4,8 +4,19 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from luckless.odds.campaign import Forecast, Standing
+from luckless.play.fight import fight, transports_left_to_sink
 from luckless.report.page import BAR, GAP, Grid, Line, Page
-from luckless.report.words import LUCK, OUTCOMES, army_line, capital, heading, percent, seed_line
+from luckless.report.words import (
+    LUCK,
+    OUTCOMES,
+    SAVE_TRANSPORTS,
+    army_line,
+    capital,
+    heading,
+    losses_line,
+    percent,
+    seed_line,
+)
 from luckless.rules.aftermath import FOUGHT_OUT
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Campaign, Scenario
@@ -22,12 +33,13 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     assert isinstance(campaign, Campaign)
     sampled = [forecast for forecast in forecasts if forecast.sample]
     what = "sampled odds" if sampled else "exact odds"
-    page = heading(scenario, setup, what if len(forecasts) > 1 else f"{what}, {LUCK[setup.luck]}")
-    page += [army_line(setup.edition, army, f"Wave {number}") for number, army in enumerate(campaign.then, 2)]
-    page += [army_line(setup.edition, campaign.counter, "Counter")] if campaign.counter else []
+    page = heading(scenario, setup, what if len(forecasts) > 1 else f"{what}, {LUCK[setup.luck]}", with_losses=True)
+    later = forecasts[0].later
+    leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + _counters(len(campaign.counters))
+    for lead, battle in zip(leads, later, strict=True):
+        page += [army_line(setup.edition, battle.armies[ATTACKER], capital(lead)), *losses_line(battle, ATTACKER)]
     lucks = [capital(LUCK[forecast.setup.luck]) for forecast in forecasts]
     align = "l" + "r" * len(lucks)
-    later = campaign.then or campaign.counter
     page += [GAP, Grid(["First battle" if later else "", *lucks], _first_battle(forecasts), align)]
     page += [GAP, Grid(["Mean survivors", *lucks], _survivors(forecasts), align)]
     page += [GAP, Grid(["Units left", *lucks], _chart(forecasts))]
@@ -35,11 +47,28 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
         page += [GAP, Grid(["Afterwards (IPC in all)", *lucks], _afterwards(forecasts), align)]
     if len(forecasts) > 1 and any(army.damage or army.orders.concede for army in setup.armies):
         page.append(Line("Starting DP and concession count in the luckless column only."))
+    if _may_lose_lone_transports(forecasts):
+        page.append(Line(f"Transports left alone fight on and are sunk. {SAVE_TRANSPORTS} breaks off instead."))
     if sampled:
         size, margin = sampled[0].sample, f"{100 * sampled[0].margin:.1f}"
         page.append(Line(f"Sampled from {size:,} battles: a chance is within {margin} points, 19 times in 20."))
         page += seed_line(sampled[0].seed)
     return page
+
+
+def _counters(count: int) -> list[str]:
+    return ["counter"] if count == 1 else [f"counter {number + 1}" for number in range(count)]
+
+
+def _may_lose_lone_transports(forecasts: list[Forecast]) -> bool:
+    setup = forecasts[0].setup
+    line = setup.lineups[ATTACKER].stacks
+    if not line or not line[-1].unit.transport or setup.armies[ATTACKER].orders.save_transports:
+        return False
+    return any(
+        transports_left_to_sink(fight(setup)) if f.setup.luck == "none" else f.first.outcomes["defender_wins"]
+        for f in forecasts
+    )
 
 
 def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
@@ -114,8 +143,9 @@ def _afterwards(forecasts: list[Forecast]) -> list[list[str]]:
         (f"{place} taken by wave {number + 1}", [forecast.waves[number] for forecast in forecasts])
         for number in range(len(forecasts[0].waves))
     ]
-    if counters := [forecast.counter for forecast in forecasts if forecast.counter]:
-        stages.append(("Still held after the counter", counters))
+    for number, counter in enumerate(_counters(len(forecasts[0].counters))):
+        label = f"Still held after {'the counter' if counter == 'counter' else counter}"
+        stages.append((label, [forecast.counters[number] for forecast in forecasts]))
     rows = []
     for label, standings in stages:
         held = (percent(s.held, s.not_held, _is_exact(f)) for s, f in zip(standings, forecasts, strict=True))

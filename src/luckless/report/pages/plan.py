@@ -13,7 +13,7 @@ from luckless.report.json.plan import Plan, fights_in
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import in_brief, rulings
-from luckless.report.words import counted, listed
+from luckless.report.words import counted, listed, losses_line
 from luckless.rules.editions.edition import Edition
 from luckless.rules.protocol import ROLES
 
@@ -28,9 +28,14 @@ def plan_summary(plan: Plan, edition: Edition) -> Page:
 def plan_fights(plan: Plan, command: Callable[[Fight], str], explain: bool = False, brief: bool = False) -> Page:
     fights = fights_in(plan)
     if len(fights) == 1 and not brief:
-        page = [GAP, *fight_page(None, fights[0], explain)]
+        page = [GAP, *fight_page(None, fights[0], explain, with_losses=True)]
     else:
-        page = [line for fight in fights for line in rulings(fight)[1:]]
+        page = []
+        for fight in fights:
+            page += [
+                line for role, name in enumerate(ROLES) for line in losses_line(fight.result.setup, role, name.title())
+            ]
+            page += rulings(fight)[1:]
     return [*page, GAP, *(Command(command(fight)) for fight in fights)] if fights else page
 
 
@@ -116,9 +121,10 @@ def _split(plan: SplitPlan, edition: Edition) -> Page:
 
 
 def _strafe(plan: StrafePlan, edition: Edition) -> Page:
-    after = f" and then attacks with {edition.spell(plan.counter.units)} if that pays" if plan.counter else ""
+    counters = ", then with ".join(edition.spell(counter.units) for counter in plan.counters)
+    after = f" and then attacks with {counters} if that pays" if counters else ""
     assumes = f"the defender concedes whenever that suits it{after}"
-    if not plan.counter:
+    if not counters:
         assumes += ". That pays only with a counter-attack: name one with --counter"
     answer = "concedes" if plan.concedes else "lets go"
     trade = f"{plan.if_held:+} IPC if the defender lets go, {plan.if_conceded:+} if it concedes: it {answer}"

@@ -11,8 +11,8 @@ from luckless.report.words import LUCK, OUTCOMES, counted, percent
 
 Result = Mapping[str, Any]
 
-HEADINGS = ["Scenario", "Game", "Result", "IPC lost", "Expect"]
-ALIGN = "lllrl"
+HEADINGS = ["Scenario", "Game", "Result", "IPC lost", "Expect", "Armies"]
+ALIGN = "lllrll"
 _WIDTHS = (22, 12, 24, 11, 6)
 _SIDE_FIELDS = ("survivors", "rebuilding", "lost", "ipc_lost")
 CSV_COLUMNS = [
@@ -53,15 +53,18 @@ def summary(result: Result, number: int) -> list[str]:
 
 
 def text_row(cells: list[str]) -> str:
-    """Fixed widths, so that no row waits for another. A long cell wraps."""
-    columns = [_wrapped(cell, width, align) for cell, width, align in zip(cells, _WIDTHS, ALIGN, strict=True)]
+    """Fixed widths, so that no row waits for another. A long cell wraps, and the armies stand underneath."""
+    *cells, armies = cells
+    columns = [_wrapped(cell, width, align) for cell, width, align in zip(cells, _WIDTHS, ALIGN, strict=False)]
     height = max(map(len, columns))
     columns = [column + [" " * width] * (height - len(column)) for column, width in zip(columns, _WIDTHS, strict=True)]
-    return "".join(" ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+    lines = [" ".join(line) for line in zip(*columns, strict=True)]
+    lines += [f"  {line}" for line in _wrapped(armies, sum(_WIDTHS), "l")] if armies else []
+    return "".join(f"{line.rstrip()}\n" for line in lines)
 
 
 def text_heading() -> str:
-    return text_row(HEADINGS) + " ".join("-" * width for width in _WIDTHS) + "\n"
+    return text_row([*HEADINGS[:-1], ""]) + " ".join("-" * width for width in _WIDTHS) + "\n"
 
 
 def _wrapped(cell: str, width: int, align: str) -> list[str]:

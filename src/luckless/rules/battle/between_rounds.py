@@ -4,17 +4,18 @@ The odds solver puts one example of each pair of stances to these rules, and tak
 more, such as how many units the enemy has, would get wrong odds. So it is given nothing more to read.
 """
 
+from collections.abc import Container
 from operator import add, sub
 from typing import Literal
 
 from luckless.rules.battle import fire, shooting
 from luckless.rules.battle.events import Barred, BrokeOff, HouseRuleUsed, Left, RoundEnded
 from luckless.rules.battle.state import Battlefield
-from luckless.rules.forces.lineup import Health, units_in
+from luckless.rules.forces.lineup import ANY, Health, units_in
 from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.forces.stance import Stance
 from luckless.rules.orders import COUNTING_ROUNDS, NO_ORDERS, Orders, Own
-from luckless.rules.protocol import ATTACKER, Decision, Option
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option
 
 
 def has_had_enough(setup: Setup, attackers: Health) -> bool:
@@ -93,20 +94,26 @@ class BetweenRounds:
     def take_aa_damage(self) -> Decision | None:
         return shooting.aa_damage_is_taken(self.__battle)
 
-    def lose_everything(self, role: int, how: str) -> None:
-        battle = self.__battle
-        battle.events.append(Left(role, how, battle.health[role]))
-        battle.set_health(role, battle.setup.lineups[role].empty)
+    def concede(self) -> None:
+        self._take_out(DEFENDER, "conceded", self.__battle.setup.lineups[DEFENDER].targets[ANY])
+
+    def lose_defenceless(self, role: int) -> None:
+        lineup = self.__battle.setup.lineups[role]
+        self._take_out(role, "defenceless", [i for i, stack in enumerate(lineup.stacks) if stack.unit.defenceless])
 
     def send_away(self, role: int, how: Literal["withdrew", "submerged", "retreated"]) -> None:
         """Submarines withdraw or submerge. All that did not land retreats."""
         battle, lineup = self.__battle, self.__battle.setup.lineups[role]
-        stacks = lineup.may_leave if how == "retreated" else lineup.subs
-        leaving = tuple(left if i in stacks else 0 for i, left in enumerate(battle.health[role]))
+        leaving = self._take_out(role, how, lineup.may_leave if how == "retreated" else lineup.subs)
         away = tuple(map(add, battle.away[role], leaving))
         battle.away = (battle.away[0], away) if role else (away, battle.away[1])
+
+    def _take_out(self, role: int, how: str, stacks: Container[int]) -> Health:
+        battle = self.__battle
+        leaving = tuple(left if i in stacks else 0 for i, left in enumerate(battle.health[role]))
         battle.set_health(role, tuple(map(sub, battle.health[role], leaving)))
         battle.events.append(Left(role, how, leaving))
+        return leaving
 
     def end(self, outcome: str = "") -> None:
         """With no outcome, it is named once any AA damage has been taken."""

@@ -3,7 +3,9 @@
 from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.battle.between_rounds import BetweenRounds
 from luckless.rules.battle.events import HouseRuleUsed
+from luckless.rules.battle.fire import air_hits_subs
 from luckless.rules.battle.state import Battlefield
+from luckless.rules.editions.edition import Switches
 from luckless.rules.forces.stance import Stance
 from luckless.rules.protocol import ATTACKER, DEFENDER, Finished
 
@@ -13,17 +15,32 @@ def defenceless_defenders_die(battle: BetweenRounds) -> None:
 
 
 def all_defenceless_die(battle: BetweenRounds) -> None:
-    """The attacker's go only now, after their chance to break off."""
-    if _defenceless_die(battle, DEFENDER) or _defenceless_die(battle, ATTACKER):
+    """The attacker's are shot at round by round instead, for as long as they could retreat."""
+    is_trapped = not battle.stance(ATTACKER).some_may_leave
+    if _defenceless_die(battle, DEFENDER) or (is_trapped and _defenceless_die(battle, ATTACKER)):
         end_if_over(battle)
 
 
 def _defenceless_die(battle: BetweenRounds, role: int) -> bool:
     own = battle.stance(role)
-    doomed = own.is_defenceless and battle.can_damage(1 - role, battle.stance(1 - role), own)
-    if doomed:
-        battle.lose_everything(role, "defenceless")
-    return doomed
+    if own.escort is None or own.escort.others:
+        return False
+    enemy = battle.stance(1 - role)
+    if _gives_cover(battle.rules.edition.switches, own, enemy) or not battle.can_damage(1 - role, enemy, own):
+        return False
+    battle.lose_defenceless(role)
+    return True
+
+
+def _gives_cover(switches: Switches, own: Stance, enemy: Stance) -> bool:
+    """Whether an escort of submarines or aircraft could fight any of the units that fire at it."""
+    assert own.escort
+    reaches_submarines = own.escort.submarines or (own.escort.aircraft and air_hits_subs(switches, own))
+    return (
+        (enemy.others_fire and any(own.escort))
+        or (enemy.aircraft_fire and own.escort.aircraft)
+        or (enemy.submarines_fire and reaches_submarines)
+    )
 
 
 def end_if_over(battle: BetweenRounds, outcome: str = "") -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from luckless.rules.counts import half_down
 from luckless.rules.editions.edition import Switches
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import AIRCRAFT, ANY, NO_SUBMARINES, SHIPS, Health, Lineup
+from luckless.rules.forces.lineup import AIRCRAFT, ANY, EACH_TYPE, NO_SUBMARINES, SHIPS, Health, Lineup
 from luckless.rules.forces.setup import Setup, Term
 from luckless.rules.forces.stance import Sighting, Stance
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -40,14 +40,19 @@ def aa_volleys(setup: Setup, attackers: Health, defenders: Health) -> list[Volle
     shots = attack.count(attackers, attack.air)
     if switches.aa_shots_per_gun and not setup.raid:
         shots = min(shots, guns * switches.aa_shots_per_gun)
-    # DP are one pool in every edition: a pool for each type would spread the damage.
-    by_type = switches.aa_by_type and setup.luck != "none"
-    volleys = []
-    for reach in dict.fromkeys(attack.stacks[i].unit.name for i in attack.air) if by_type else [AIRCRAFT]:
-        if fired := min(shots, attack.count(attackers, attack.targets[reach])):
-            volleys.append(Volley(DEFENDER, "aa", reach, ((gun, fired, 1),), fired))
-            shots -= fired
-    return volleys
+    pools = {AIRCRAFT: shots}  # under luckless too, where a pool for each type would spread the damage
+    if switches.aa_by_type and setup.luck != "none":
+        pools = shots_by_type(attack, attackers, shots) if setup.luck == "dice" else {EACH_TYPE: shots}
+    return [Volley(DEFENDER, "aa", reach, ((gun, fired, 1),), fired) for reach, fired in pools.items() if fired]
+
+
+def shots_by_type(attack: Lineup, health: Health, shots: int) -> dict[str, int]:
+    """The shots at each type of aircraft, in the order of loss."""
+    aimed = {}
+    for name in dict.fromkeys(attack.stacks[i].unit.name for i in attack.air):
+        aimed[name] = min(shots, attack.count(health, attack.targets[name]))
+        shots -= aimed[name]
+    return aimed
 
 
 def strikes_first(switches: Switches, role: int, enemy: Sighting) -> bool:

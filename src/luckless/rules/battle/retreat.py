@@ -72,6 +72,6 @@ def attacker_leaves_or_defender_concedes(battle: BetweenRounds) -> Decision | No
         return concede
     battle.tell_of_break_off()
     if concede:
-        battle.lose_everything(DEFENDER, "conceded")
+        battle.concede()
     battle.end("defender_conceded" if concede else "attacker_broke_off")
     return None

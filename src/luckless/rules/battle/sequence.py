@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from luckless.rules.battle import ending, retreat, shooting
 from luckless.rules.battle.between_rounds import BetweenRounds
-from luckless.rules.battle.casualties import take_casualties
+from luckless.rules.battle.choosing import take_casualties
 from luckless.rules.battle.fire import fires_early
 from luckless.rules.battle.luck import roll_dice
 from luckless.rules.battle.settlement import settle
@@ -23,6 +23,7 @@ class Features(NamedTuple):
     dice: bool
     aa_fire: bool
     early_fire: bool  # whose victims do not reply: a first strike, or a bombardment in Revised
+    submarines_fire_together: bool
     submarines_leave_after_a_round: bool
     submarines_leave_before_firing: bool
     defenceless_units: bool
@@ -57,6 +58,8 @@ def _between_rounds(has: Features) -> Iterator[Rule]:
 
 def _round(has: Features) -> Iterator[Step]:
     yield shooting.begin_round
+    if has.submarines_fire_together:
+        yield shooting.submarines_take_aim
     if has.early_fire:
         yield from _exchange(shooting.early_fire, has)
     yield from _exchange(shooting.main_fire, has)
@@ -113,9 +116,10 @@ def script_for(setup: Setup, asks: frozenset[str]) -> Script:
         dice=setup.luck != "none",
         aa_fire=bool(attack.air and (setup.guns or defence.guns)),
         early_fire=fires_early(setup, ATTACKER) or fires_early(setup, DEFENDER),
+        submarines_fire_together=setup.at_sea and setup.edition.switches.subs_fire_together,
         submarines_leave_after_a_round=submarines and submerge == "after_round",
         submarines_leave_before_firing=submarines and submerge == "before_round",
-        defenceless_units=attack.has_defenceless or defence.has_defenceless,
+        defenceless_units=bool(defence.defenceless or (attack.defenceless and setup.amphibious)),
         break_off="break off" in asks or attacker.may_break_off,
     )
     return _script(has)

@@ -1,7 +1,7 @@
 """The steps in which units fire."""
 
 from luckless.rules.battle import fire
-from luckless.rules.battle.casualties import take_casualties
+from luckless.rules.battle.choosing import take_casualties
 from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, Shot
 from luckless.rules.battle.fire import SetAside, Volley
 from luckless.rules.battle.state import Battlefield
@@ -30,6 +30,13 @@ def begin_round(battle: Battlefield) -> None:
         battle.events.append(HouseRuleUsed("aa_reduction"))
 
 
+def submarines_take_aim(battle: Battlefield) -> None:
+    """Those that a destroyer keeps from striking first still fire before any is removed. Only their hits wait."""
+    enemies = reversed(_sightings(battle))
+    sides = (fire.main_volleys(battle.setup, r, battle.health[r], enemy, False) for r, enemy in enumerate(enemies))
+    battle.aimed = tuple(volley for volleys in sides for volley in volleys if volley.pool == "submarines")
+
+
 def early_fire(battle: Battlefield) -> None:
     setup, first = battle.setup, battle.round == 1
     attack, defence = _sightings(battle)
@@ -42,7 +49,11 @@ def main_fire(battle: Battlefield) -> None:
     setup, first = battle.setup, battle.round == 1
     attack, defence = _sightings(battle)
     volleys = fire.main_volleys(setup, ATTACKER, battle.health[ATTACKER], defence, first, battle.aside)
-    _aim(battle, volleys + fire.main_volleys(setup, DEFENDER, battle.health[DEFENDER], attack, first))
+    volleys += fire.main_volleys(setup, DEFENDER, battle.health[DEFENDER], attack, first)
+    if battle.aimed is not None:
+        others = [volley for volley in volleys if volley.pool != "submarines"]
+        volleys, battle.aimed = sorted([*battle.aimed, *others], key=lambda volley: volley.role), None
+    _aim(battle, volleys)
 
 
 def _sightings(battle: Battlefield) -> tuple[Sighting, Sighting]:

@@ -35,6 +35,7 @@ class State(NamedTuple):
     step: int = 0
     round: int = 0
     aside: SetAside | None = None
+    aimed: tuple[Volley, ...] | None = None  # by submarines that fire even if a first strike sinks them
     unrolled: tuple[Volley, ...] = ()
     shots: tuple[Shot, ...] = ()
     taking: tuple[int, Health] | None = None  # of the first shot: the DP left, and the health before it
@@ -48,7 +49,7 @@ class State(NamedTuple):
     def key(self) -> Hashable:
         """Within one fight, states with the same key have the same future, however they came about."""
         shots = tuple([(shot.volley.role, shot.volley.reach, shot.dp) for shot in self.shots])
-        in_the_air = self.aside, self.unrolled, shots, self.taking and self.taking[0]
+        in_the_air = self.aside, self.aimed, self.unrolled, shots, self.taking and self.taking[0]
         decided = self.breaking_off, self.outcome, self.ipc_damage, self.bills
         return self.step, min(self.round, self.last_counted_round + 1), self.health, self.away, in_the_air, decided
 
@@ -63,8 +64,8 @@ class Battlefield:
 
     def __init__(self, state: State, answer: Answer | None = None) -> None:
         self.setup, self.script, self.asks, self.last_counted_round, self.health, self.away = state[:6]
-        self.step, self.round, self.aside, self.unrolled, self.shots, self.taking = state[6:12]
-        self.breaking_off, self.outcome, self.ipc_damage, self.bills, self.waiting = state[12:]
+        self.step, self.round, self.aside, self.aimed, self.unrolled, self.shots, self.taking = state[6:13]
+        self.breaking_off, self.outcome, self.ipc_damage, self.bills, self.waiting = state[13:]
         self.answer = answer
         self.events: list[Event] = []
         self._stances: list[Stance | None] = [None, None]

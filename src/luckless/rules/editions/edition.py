@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -26,6 +26,7 @@ class Unit:
     attack: int = 0
     defence: int = 0
     names: tuple[str, ...] = ()
+    nicknames: tuple[str, ...] = ()
     hits: int = 1
     cargo: Literal["small", "large", "never"] = "never"
     supported_by: tuple[str, ...] = ()
@@ -54,6 +55,7 @@ class Unit:
 
 class Switches(NamedTuple):
     first_strike: Literal["attacker", "both"]
+    subs_fire_together: bool
     air_needs_destroyer: bool
     submerge: Literal["after_round", "before_round"]
     bombard_cap: bool
@@ -89,6 +91,15 @@ class Edition:
             parts[holders[-1]] += f" ({self.spell(cargo, short=short)})"
         return ", ".join(parts) or "none"
 
+    def plays_like(self, other: "Edition") -> bool:
+        """A stored copy still does, though the edition that it extends has gained names and buildings."""
+
+        def rules(edition: Edition) -> tuple[object, ...]:
+            units = (unit for unit in edition.units.values() if unit.kind != "building")
+            return edition.name, edition.switches, {astuple(replace(unit, nicknames=())) for unit in units}
+
+        return self is other or rules(self) == rules(other)
+
     def fights(self, unit: Unit) -> bool:
         """Whether the unit stands in the line of battle and can be a casualty."""
         return self.switches.aa_casualty if unit.kind == "gun" else unit.kind != "building"
@@ -109,6 +120,8 @@ def _generation(name: str) -> int:
 _FILES = dict(_data_files())
 BUILT_IN = tuple(sorted(_FILES, key=lambda name: (_generation(name), name)))  # each after the one that it extends
 
+OTHER_NAMES = {other: name for name in BUILT_IN for other in _FILES[name].get("also_called", ())}
+
 
 @cache
 def built_in(name: str) -> Edition:
@@ -122,6 +135,8 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     with inside("extends"):
         base = built_in(data["extends"]).data if "extends" in data else {"switches": {}, "units": {}}
     switches = {**base["switches"], **data.get("switches", {})}
+    as_in_revised = (switches.get("first_strike"), switches.get("submerge")) == ("both", "after_round")
+    switches.setdefault("subs_fire_together", as_in_revised)  # editions of format 1 do not have this one
     for switch in Switches._fields:
         if switch not in switches:
             raise BadInput(f"{switch} is missing. Set it, or add 'extends: classic'.", "switches")

@@ -21,6 +21,7 @@ Health = tuple[int, ...]
 
 # What a volley can hit. AA fire at one type of aircraft uses that unit's name.
 ANY, SHIPS, NO_SUBMARINES, AIRCRAFT = "<any>", "<ships>", "<no submarines>", "<aircraft>"
+SUBMARINES, SURFACE, EACH_TYPE = "<submarines>", "<surface ships>", "<each type of aircraft>"
 
 
 class Stack(NamedTuple):
@@ -72,6 +73,7 @@ class Lineup:
         self.subs = self._where(lambda stack: stack.unit.submarine)
         self.ground = self._where(lambda stack: stack.unit.kind == "ground")
         self.guns = self._where(lambda stack: stack.unit.kind == "gun")
+        self.defenceless = self._where(lambda stack: stack.unit.defenceless)
         flies_off = switches.landing_retreat != "none"
         self.may_leave = self._where(lambda s: not landing or s.overland or (s.unit.kind == "air" and flies_off))
         everyone = range(len(stacks))
@@ -79,14 +81,16 @@ class Lineup:
             ANY: tuple(everyone),
             SHIPS: tuple(i for i in everyone if stacks[i].unit.kind == "sea"),
             NO_SUBMARINES: tuple(i for i in everyone if i not in self.subs),
+            SUBMARINES: self.subs,
+            SURFACE: tuple(i for i in everyone if stacks[i].unit.kind == "sea" and i not in self.subs),
             AIRCRAFT: self.air,
+            EACH_TYPE: self.air,
         }
         for unit in (stacks[i].unit for i in self.air):
             self.targets[unit.name] = tuple(i for i in self.air if stacks[i].unit is unit)
         self.shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
         self.supports = self._supports() if role == ATTACKER else ()
         self.members = tuple((i, unit.name) for i in self.real for unit in (stacks[i].unit, *stacks[i].cargo))
-        self.has_defenceless = any(unit.defenceless for unit in self.units)
         self._aboard = tuple((i, unit.name) for i in self.real for unit in stacks[i].cargo)
         self._first_hits = tuple((i, stack.unit.name) for i, stack in enumerate(stacks) if stack.first_hit)
         self._stances: dict[tuple[int, ...], Stance] = {}

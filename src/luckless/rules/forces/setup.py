@@ -8,8 +8,8 @@ from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.cargo import pack
 from luckless.rules.forces.lineup import Health, Lineup
-from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.who_fights import bystanders, is_at_sea, is_landing, why_not
+from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
+from luckless.rules.forces.who_fights import bystanders, check_ships, is_at_sea, is_landing, why_not
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -42,6 +42,9 @@ class Setup(NamedTuple):
     bombardment: tuple[Term, ...] = ()
     raid: RaidTarget | None = None
 
+    def order_of_loss(self, role: int) -> list[str]:
+        return spelt_out(self.edition, self.lineups[role], self.armies[role].orders.order_of_loss)
+
 
 def set_up(
     edition: Edition,
@@ -54,7 +57,7 @@ def set_up(
 ) -> Setup:
     """A search that tries many attacks may line up the `defence` once."""
     if at_sea is None:
-        at_sea = is_at_sea(edition, attacker.units, defender.units)
+        at_sea = is_at_sea(edition, attacker, defender)
     if not attacker.units:
         raise BadInput("an attack needs at least one unit, such as '3 inf'.", "attacker")
     try:
@@ -67,17 +70,21 @@ def set_up(
             raise BadInput("only a landing has overland units. Add 'amphibious', or remove this.", "overland")
         attackers, attack_health = line_up(edition, ATTACKER, fighting, landing)
     except BadInput as error:
+        if not at_sea:
+            check_ships(edition, attacker, defender)
         raise error.inside("attacker") from None
-    defenders, defence_health, guns = defence or line_up_defence(edition, defender, at_sea, luck)
+    defenders, defence_health, guns = defence or line_up_defence(edition, attacker, defender, at_sea, luck)
     armies, lineups, health = (attacker, defender), (attackers, defenders), (attack_health, defence_health)
     return Setup(edition, luck, house_rules, armies, at_sea, landing, lineups, health, guns, bombardment)
 
 
-def line_up_defence(edition: Edition, defender: Army, at_sea: bool, luck: Luck = "none") -> Defence:
+def line_up_defence(edition: Edition, attacker: Army, defender: Army, at_sea: bool, luck: Luck = "none") -> Defence:
     try:
         fighting = _fighting(edition, DEFENDER, defender, at_sea, luck)
         lineup, health = line_up(edition, DEFENDER, fighting)
     except BadInput as error:
+        if not at_sea:
+            check_ships(edition, attacker, defender)
         raise error.inside("defender") from None
     idle = () if fighting is defender else defender.units.keys() - fighting.units.keys()
     return lineup, health, sum([defender.units[name] for name in idle if edition.units[name].kind == "gun"])
@@ -128,4 +135,6 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
             room -= firing
     if edition.switches.landing_retreat != "aircraft_and_overland":
         overland = NOTHING
-    return fighting.with_keys(units={**fighting.units, **ground}, cargo=NOTHING, overland=overland), tuple(bombardment)
+    check_first_hits(edition, army)
+    ashore = {"units": {**fighting.units, **ground}, "cargo": NOTHING, "overland": overland, "first_hits": NOTHING}
+    return fighting.with_keys(**ashore), tuple(bombardment)

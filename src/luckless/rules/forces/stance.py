@@ -12,13 +12,21 @@ class Sighting(NamedTuple):
     submarines: bool = False
 
 
+class Escort(NamedTuple):
+    """What stands beside a side's defenceless units."""
+
+    submarines: bool
+    aircraft: bool
+    others: bool
+
+
 class Stance(NamedTuple):
     has_submarines: bool
     has_other_units: bool
     has_ships: bool
     has_aircraft: bool
     has_ground_units: bool
-    is_defenceless: bool
+    escort: Escort | None  # None if it has no defenceless units
     some_may_leave: bool
     some_must_stay: bool  # they landed from the sea
     # The rest counts only effective units.
@@ -35,13 +43,14 @@ class Stance(NamedTuple):
 
 def stance_of(present: list[Unit], effective: list[Unit], firing: list[Unit], may_leave: list[bool]) -> Stance:
     has_submarines = any(unit.submarine for unit in present)
+    armed = [unit for unit in present if not unit.defenceless]
     return Stance(
         has_submarines=has_submarines,
         has_other_units=any(not unit.submarine for unit in present),
         has_ships=any(unit.kind == "sea" for unit in present),
         has_aircraft=any(unit.kind == "air" for unit in present),
         has_ground_units=any(unit.kind == "ground" for unit in present),
-        is_defenceless=all(unit.defenceless for unit in present),
+        escort=_escort(armed) if len(armed) < len(present) else None,
         some_may_leave=any(may_leave),
         some_must_stay=not all(may_leave),
         is_effective=bool(effective),
@@ -50,3 +59,8 @@ def stance_of(present: list[Unit], effective: list[Unit], firing: list[Unit], ma
         others_fire=any(unit.kind != "air" and not unit.submarine for unit in firing),
         sighting=Sighting(any(unit.destroyer for unit in effective), has_submarines),
     )
+
+
+def _escort(armed: list[Unit]) -> Escort:
+    submarines, aircraft = [unit.submarine for unit in armed], [unit.kind == "air" for unit in armed]
+    return Escort(any(submarines), any(aircraft), sum(submarines) + sum(aircraft) < len(armed))

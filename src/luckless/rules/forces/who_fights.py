@@ -7,18 +7,23 @@ from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import Army
 from luckless.rules.orders import ORDERS
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+_ASHORE = ("ground", "gun", "building")
 
 
-def is_at_sea(edition: Edition, *armies: Counts) -> bool:
-    kinds = kinds_of(edition, *armies)
-    return "sea" in kinds and "ground" not in kinds and "gun" not in kinds
+def is_at_sea(edition: Edition, attacker: Army, defender: Army) -> bool:
+    return not attacker.orders.amphibious and _afloat(kinds_of(edition, attacker.units, defender.units))
+
+
+def _afloat(kinds: set[str]) -> bool:
+    return "sea" in kinds and kinds.isdisjoint(_ASHORE)
 
 
 def may_join(unit: Unit, role: int, at_sea: bool) -> bool:
     """Whether a unit can be on that side of such a battle."""
     if at_sea:
-        return unit.kind in ("sea", "air") if role == ATTACKER else unit.defends_at_sea or unit.kind == "building"
+        return unit.kind in ("sea", "air") if role == ATTACKER else unit.defends_at_sea
     if role == DEFENDER:
         return unit.kind != "sea"
     return unit.kind in ("ground", "air") or unit.transport or unit.bombards > 0
@@ -37,18 +42,36 @@ def bystanders(edition: Edition, role: int, at_sea: bool, *names: str) -> tuple[
 def why_not(unit: Unit, role: int, at_sea: bool) -> str:
     if unit.kind in ("gun", "building") and role == ATTACKER:
         return f"{unit.plural} cannot attack. Leave them out, or list them with the defender."
-    if at_sea:
-        return f"{unit.plural} cannot defend at sea. Leave them out."
-    return (
-        f"{unit.plural} cannot {'attack' if role == ATTACKER else 'defend'} in a land battle, and ground units "
-        "or guns make it one. Leave them out or, at sea, put ground units in brackets: '1 trn (2 inf)'."
-    )
+    verb = "attack" if role == ATTACKER else "defend"
+    if at_sea and unit.cargo != "never":
+        return f"{unit.plural} cannot {verb} at sea, where this battle is. Carry them, as in '1 trn (2 inf)'."
+    return f"{unit.plural} cannot {verb} {'at sea' if at_sea else 'in a land battle'}. Leave them out."
 
 
-def is_at_sea_with_pool(edition: Edition, certain: list[Counts], pool: Counts) -> bool:
+def check_ships(edition: Edition, attacker: Army, defender: Army) -> None:
+    """Refuse a ship that has no place in a land battle, and say what makes it one."""
+    armies = attacker, defender
+    for role in (DEFENDER, ATTACKER):  # a defending fleet is the surer sign of what was meant
+        for ship in map(edition.units.__getitem__, armies[role].units):
+            if ship.kind == "sea" and not may_join(ship, role, False):
+                raise BadInput(f"{why_not(ship, role, False)} {_why_on_land(edition, armies, role)}", ROLES[role])
+
+
+def _why_on_land(edition: Edition, armies: tuple[Army, Army], first: int) -> str:
+    for role in (first, 1 - first):
+        for unit in map(edition.units.__getitem__, armies[role].units):
+            if unit.kind in _ASHORE:
+                fix = "leave those out" if unit.cargo == "never" else "put cargo in brackets, as in '1 trn (2 inf)'"
+                return f"It is on land because of the {ROLES[role]}'s {unit.plural}: for a sea battle, {fix}."
+    if armies[ATTACKER].orders.amphibious:
+        return "It is on land because it is declared a landing: for a sea battle, leave out 'amphibious'."
+    return "It is fought where the first battle was."
+
+
+def is_at_sea_with_pool(edition: Edition, attacker: Army, certain: list[Counts], pool: Counts) -> bool:
     """The armies that are certain to be there decide. Only if they are all aircraft does the pool."""
-    decisive = any(edition.units[name].kind not in ("air", "building") for counts in certain for name in counts)
-    return is_at_sea(edition, *certain) if decisive else is_at_sea(edition, pool)
+    kinds = kinds_of(edition, *certain) - {"air"}
+    return not attacker.orders.amphibious and _afloat(kinds or kinds_of(edition, pool))
 
 
 def is_landing(edition: Edition, attacker: Army, at_sea: bool) -> bool:

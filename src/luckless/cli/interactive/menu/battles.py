@@ -28,6 +28,7 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.who_fights import on_the_other_side
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Scenario
+from luckless.shell import command
 
 MenuItem = tuple[str, Callable[[], None]]
 
@@ -142,10 +143,10 @@ class Battles:
         paged(fight_page(scenario, done, explain=True), self.menu_height())
 
     def _save(self) -> None:
-        _, done, setup = self._last()
+        scenario, done, setup = self._last()
         path = ask_new_file("Save as:", "battle.yaml")
-        save_fight(path, setup, path.stem, done.answers, self.tape.faces, done.seed)
-        note(f"Saved. To see it again: luckless run {path}")
+        save_fight(path, scenario._replace(name=path.stem, subject=setup), done.answers, self.tape.faces, done.seed)
+        note(f"Saved. To see it again: {command('run', path)}")
 
     def _record(self, ledger: Path) -> None:
         scenario, done, _ = self._last()

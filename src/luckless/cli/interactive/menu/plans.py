@@ -50,8 +50,8 @@ def plan(request: Request, room: int) -> None:
         search = partial(plan_split, rules, pool, [army(f"Target {n + 1}:", "defender") for n in range(count)])
     elif kind == "strafe":
         armies = army("Your pool:", "attacker"), army("The target:", "defender")
-        counter = army("The counter-attack:", "attacker") if yes("Could the defender strike back?", False) else None
-        search = partial(plan_strafe, rules, *armies, counter)
+        counters = [army("The counter-attack:", "attacker")] if yes("Could the defender strike back?", False) else []
+        search = partial(plan_strafe, rules, *armies, counters)
     else:
         armies = army("Your pool:", "attacker"), army("The target:", "defender")
         least: Any = pick("Keep lowest:", {"cost": "The cost committed", "loss": "The IPC lost"})

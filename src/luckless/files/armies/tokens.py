@@ -1,0 +1,141 @@
+"""The words, counts and signs of an army."""
+
+import re
+from typing import NamedTuple
+
+from luckless.errors import BadInput, quoted
+from luckless.files.armies import names
+from luckless.files.armies.labels import POWER
+from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.forces.army import MOST_UNITS
+
+_ONES = "one two three four five six seven eight nine".split()  # noqa: SIM905
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()  # noqa: SIM905
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
+_NUMBERS = {word: n for n, word in enumerate(["zero", *_ONES, *_TEENS])} | {"no": 0}
+_NUMBERS |= {word: 10 * n for n, word in enumerate(_TENS, 2)}
+_TOKEN = re.compile(
+    r"""(?P<number>-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+(?:[./][0-9]+)*|(?<![^\W_])\.[0-9]+))
+      | (?P<word>[^\W\d_]+)
+      | (?P<comma>[,;+&/|\n\r\u2022\u00b7\u3001]|\.(?=\s*$))
+      | (?P<times>[:=*\u00d7\u2715])
+      | (?P<open>[(\[]) | (?P<close>[)\]])
+      | [\s._"\u201c\u201d-]  # one at a time, or a run would swallow a sign, a point or a line end
+      | (?P<other>.)""",
+    re.VERBOSE,
+)
+_DAMAGED = ("damaged", "dmg")
+_DAMAGED_AFTER = re.compile(r"(?<!\w)(?:([0-9]{1,5}) ?)?([^\W\d_]+) ?[(\[] ?([0-9]{1,5})? ?(?:damaged|dmg) ?[)\]]")
+# Other calculators mark a damaged ship with such signs: -bb, bb-, bb*.
+_STRAY_SIGN = re.compile(r"(?<![^\W_])-(?=[^\W\d_])|(?:[^\s-] ?-+|\A[^*]*[^\W\d_]\*)(?= *(?:\Z|[,;)\]\r\n]))")
+
+
+class Token(NamedTuple):
+    kind: str  # count, unit, comma, times, open or close
+    text: str
+    count_value: int = 0
+    unit: Unit | None = None
+    touches: bool = False  # no space between it and the token before
+    damaged: bool = False
+
+
+def tokens_of(edition: Edition, text: str) -> list[Token]:
+    table = names.table(edition)
+    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] or "\r" in gap[0] else " ", text)
+    text = re.sub(rf"[(\[]\s*{POWER}\s*[)\]]", " ", text)
+    text = _DAMAGED_AFTER.sub(_damaged_in_front, text)
+    text = re.sub(r"[(\[]\s*x?\s*([0-9]+)\s*[)\]]", r":\1,", text)  # inf (4)
+    raw, end = [], -1
+    for match in _TOKEN.finditer(text):
+        if match.lastgroup:
+            raw.append(Token(match.lastgroup, match[0], touches=match.start() == end))
+            end = match.end()
+    tokens: list[Token] = []
+    at = 0
+    while at < len(raw):
+        token = raw[at]
+        if token.kind == "word":
+            words = []
+            for following in raw[at : at + 8]:
+                if following.kind != "word":
+                    break
+                words.append(following.text)
+            after_count = bool(tokens) and tokens[-1].kind == "count"
+            before_count = at + 1 < len(raw) and raw[at + 1].kind == "number"
+            read, used = _read_words(edition, table, words, after_count, before_count)
+            if words[0] in ("with", "w") and tokens and tokens[-1].unit and tokens[-1].unit.transport:
+                raise BadInput("put a transport's cargo in brackets, as in '1 trn (2 inf)'.")
+            tokens += [new._replace(touches=token.touches) for new in read]
+            at += used
+            continue
+        if token.kind == "other":
+            raise BadInput(f"{quoted(token.text)} has no place in an army. Write it like '3 inf, 2 arm'.")
+        tokens.append(token._replace(kind="count", count_value=_count(token.text)) if token.kind == "number" else token)
+        at += 1
+    return tokens
+
+
+def _damaged_in_front(match: re.Match[str]) -> str:
+    """For '1 bb (damaged)' and '2 bb (1 damaged)'."""
+    listed, ship = int(match[1] or 1), match[2]
+    damaged = int(match[3] or listed)
+    if damaged > listed:
+        raise BadInput(f"{quoted(match[0])} has more damaged ships than ships. Write it like '1 bb, 1 damaged bb'.")
+    return f"{listed - damaged} {ship}, {damaged} damaged {ship}," if match[1] or match[3] else f" damaged {ship} "
+
+
+def _read_words(
+    edition: Edition, table: dict[str, Unit], words: list[str], after_count: bool, before_count: bool
+) -> tuple[list[Token], int]:
+    """What the words at this point mean, and how many of them that takes."""
+    word = words[0]
+    for used in range(min(len(words), names.LONGEST_NAME), 0, -1):
+        phrase = " ".join(words[:used])
+        if phrase in table:
+            return [Token("unit", phrase, unit=table[phrase])], used
+        if after_count and phrase.startswith("x") and phrase[1:] in table:  # 2xinf
+            return [Token("times", "x"), Token("unit", phrase[1:], unit=table[phrase[1:]])], used
+    if before_count and word.endswith("x") and word[:-1] in table:  # infx2
+        return [Token("unit", word[:-1], unit=table[word[:-1]]), Token("times", "x")], 1
+    for used in range(min(len(words), 1 + names.LONGEST_NAME), 1, -1) if word in _DAMAGED else ():
+        if unit := table.get(phrase := " ".join(words[1:used])):
+            if unit.hits == 1:
+                why = f"one hit destroys {unit.plural} in {edition.title}, so none is {word}."
+                raise BadInput(f"{why} For starting DP, give the side 'damage'.")
+            return [Token("unit", phrase, unit=unit, damaged=True)], used
+    if word in ("and", "plus", "with", "w"):
+        return [Token("comma", word)], 1
+    if word == "x":
+        return [Token("times", word)], 1
+    if word in _TENS and words[1:2] and words[1] in _ONES:
+        return [Token("count", f"{word} {words[1]}", _NUMBERS[word] + _NUMBERS[words[1]])], 2
+    if word in _NUMBERS or (word in ("a", "an") and len(words) > 1 and words[1] != "and"):
+        return [Token("count", word, _NUMBERS.get(word, 1))], 1
+    rest = " ".join(words)
+    if owner := re.match(rf"(owned by (the )?({POWER}\b|\w+)|(of |from )?(the )?{POWER}\b)", rest):
+        last = owner[0].split()[-1]
+        if last not in table:
+            return [], len(owner[0].split())
+    raise names.unknown(edition, words)
+
+
+def _count(text: str) -> int:
+    if text.startswith("-"):
+        raise BadInput(f"{quoted(text)} is a negative count. Use a whole number from 0 up.")
+    digits = re.sub(r"\.00?$", "", text.replace(",", ""))
+    if not digits.isdigit():
+        raise BadInput(f"{quoted(text)} is not a whole count. Units come whole, as in '2 inf'.")
+    if len(digits) > 20 or int(digits) > MOST_UNITS:
+        raise BadInput(f"{quoted(text)} is past the limit of {MOST_UNITS:,} units a side. Use a smaller count.")
+    return int(digits)
+
+
+def check_signs(text: str, tokens: list[Token]) -> None:
+    """A dash may join words, start a line or part two units. Anywhere else it means something that we do not know."""
+    if stray := _STRAY_SIGN.search(text):
+        fix = "Remove it. A ship that has taken a hit is written '1 damaged bb'."
+        raise BadInput(f"the sign '{stray[0][-1]}' has no meaning here. {fix}")
+    units = {token.text: token.unit for token in tokens if token.unit}
+    for before, after in re.findall(r"(?<![^\W\d_])([^\W\d_]+) +- +[0-9]+ *(?=([^\W\d_]+))", text):
+        if before in units and units[before] is units.get(after):
+            raise BadInput(f"the sign '-' cannot take {units[before].plural} away. Give the number that fight.")

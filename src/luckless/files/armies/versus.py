@@ -1,0 +1,44 @@
+"""Both armies in one text: 'A vs B', or the two lines that a game log prints."""
+
+import re
+
+from luckless.errors import BadInput
+from luckless.files.armies.labels import POWER, is_label, side_named
+from luckless.files.armies.shorthand import is_an_army
+
+VERSUS = re.compile(r"(?<![^\W\d_])(?:vs|v/s|v|versus|against)(?![^\W\d_])\.?", re.IGNORECASE)
+_BEFORE_THE_DEFENCE = (
+    r"(?:[\r\n;]|\.\s)(?=[^0-9,;:.\r\n]{0,60}\bdefend(?:s|ing|ed)?\b[^,;:\r\n]{0,60}\bwith\b)",
+    rf"[\s,](?=(?:the )?(?:{POWER}|\w{{1,30}}) defends? with\b)",  # the line break was lost
+    r"[\s,;](?=(?:defenders?|defen[cs]e) ?:)",
+)
+
+
+def split_versus(text: str) -> tuple[str, str] | None:
+    """Both armies, if the text holds two."""
+    sides = VERSUS.split(text)
+    if len(sides) == 1:
+        return _two_sentences(text)
+    if len(sides) > 2:
+        raise BadInput("a battle has two sides. Use one 'vs', as in '6 inf vs 4 inf'.")
+    if side_named(sides[0]) == "defender" or side_named(sides[1]) == "attacker":
+        raise BadInput("the attacker comes before 'vs' and the defender after it. Swap the armies, or their labels.")
+    return sides[0].strip(), sides[1].strip()
+
+
+def battle_in(line: str) -> dict[str, str] | None:
+    """The scenario that a line such as 'Kursk: 6 inf vs 4 inf' stands for."""
+    name, colon, rest = line.partition(": ")
+    if colon and not is_label(name) and not is_an_army(name) and (sides := split_versus(rest)):
+        return {"name": name.strip(), "attacker": sides[0], "defender": sides[1]}
+    sides = split_versus(line)
+    return sides and {"attacker": sides[0], "defender": sides[1]}
+
+
+def _two_sentences(text: str) -> tuple[str, str] | None:
+    first_count = re.search("[0-9]", text)
+    if first_count and re.search("(?i)defen", text[first_count.end() :]) and side_named(text) != "defender":
+        for pattern in _BEFORE_THE_DEFENCE:
+            if cut := re.compile(pattern, re.IGNORECASE).search(text, first_count.end()):
+                return text[: cut.start()].strip(), text[cut.end() :].strip()
+    return None

@@ -1,0 +1,139 @@
+"""Bringing a battle that states format 1 up to date.
+
+It keeps the order of loss and the decisions that it had. It is fought by today's rules, so its dice or answers may no
+longer fit: then its seed and standing orders finish it.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import pairwise
+from operator import sub
+
+from luckless.errors import BadInput
+from luckless.files.armies.forms import side_of
+from luckless.files.merging import Spec
+from luckless.play.dice import Tape
+from luckless.play.fight import FightSession, fight_session
+from luckless.rules.battle.casualties import room_on_the_surface
+from luckless.rules.battle.engine import ASK_EVERYTHING, ASK_NOTHING
+from luckless.rules.battle.events import DamageTaken, Event, Left, RoundBegan, Shot
+from luckless.rules.battle.fire import shots_by_type
+from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import HIT, Army
+from luckless.rules.forces.lineup import EACH_TYPE, SURFACE, Stack
+from luckless.rules.forces.order_of_loss import cheapest_first
+from luckless.rules.forces.setup import Rules, Setup, set_up
+from luckless.rules.forces.who_fights import is_at_sea, kinds_of
+from luckless.rules.protocol import ATTACKER, DEFENDER, FACES, ROLES, Chance, Decision
+
+_SEED = 1  # for a fight that was rolled by hand, so that it opens the same way every time
+_STILL_AT_SEA = (
+    "A declared landing or a factory now puts a battle on land, where these ships cannot be. "
+    "As this file is of format 1, that is left out, and the battle is fought at sea."
+)
+_CORRECTED = (
+    "The rule for {} has been corrected since this fight was stored, so it may end differently. "
+    "Where its dice or answers no longer fit, its seed and standing orders finish it."
+)
+
+
+def upgraded(spec: Spec, rules: Rules, attacker: Army, defender: Army) -> tuple[Spec, tuple[str, ...]]:
+    """The same scenario in today's format, and what its reader should be told."""
+    edition, house_rules, luck = rules
+    defender, notices = _with_guns_by_price(edition, defender), []
+    moved = _was_at_sea(edition, attacker, defender) and not is_at_sea(edition, attacker, defender)
+    try:
+        setup = set_up(edition, attacker, defender, house_rules, luck)
+    except BadInput:
+        if not moved:
+            raise
+        afloat = {name: count for name, count in defender.units.items() if edition.units[name].kind != "building"}
+        setup = set_up(
+            edition, attacker.with_keys(amphibious=False), defender._replace(units=afloat), house_rules, luck
+        )
+        notices.append(_STILL_AT_SEA)
+    spec = spec | {role: side_of(edition, army) for role, army in zip(ROLES, setup.armies, strict=True)}
+    if spec.get("kind") != "odds" and set(spec.get("dice", ())) <= set(FACES):
+        refitted, rule = _replayed(setup, spec, is_moved=moved and not setup.at_sea)
+        spec |= refitted
+        notices += [_CORRECTED.format(rule)] if rule else []
+    return spec, tuple(notices)
+
+
+def _with_guns_by_price(edition: Edition, defender: Army) -> Army:
+    """Guns that are casualties were not lost first."""
+    if not edition.switches.aa_casualty or "gun" not in kinds_of(edition, defender.units):
+        return defender
+    units = [unit for unit in map(edition.units.__getitem__, defender.units) if edition.fights(unit)]
+    units.sort(key=lambda unit: cheapest_first(edition, DEFENDER, Stack(unit)))
+    order = dict.fromkeys([*defender.orders.order_of_loss, *(unit.name for unit in units)])
+    return defender.with_keys(order_of_loss=tuple(order))
+
+
+def _was_at_sea(edition: Edition, attacker: Army, defender: Army) -> bool:
+    kinds = kinds_of(edition, attacker.units, defender.units)
+    return "sea" in kinds and kinds.isdisjoint(("ground", "gun"))
+
+
+def _replayed(setup: Setup, spec: Spec, is_moved: bool) -> tuple[Spec, str | None]:
+    """Its answers as they would be given today, any seed that it needs, and a corrected rule that bears on it."""
+    stored, dice = deque(spec.get("answers", ())), spec.get("dice")
+    is_fixed = setup.luck == "none" or dice or "seed" in spec  # or else it is rolled afresh every time
+    tape = Tape(spec.get("seed", _SEED), dice)
+    session = fight_session(setup, tape, asks=ASK_EVERYTHING if stored else ASK_NOTHING)
+    while not session.is_over:
+        waiting = session.waiting
+        if isinstance(waiting, Chance) and (tape.unused >= waiting.size if dice else is_fixed):
+            session.roll()
+        elif isinstance(waiting, Decision) and (forced := _forced_first_hit(session, waiting)):
+            session.answer(forced)
+        elif isinstance(waiting, Decision) and stored and stored[0] in waiting.legal:
+            session.answer(stored.popleft())
+        else:
+            break
+    if is_fixed and (stored or not spec.get("unfinished")):
+        session.finish()
+    rule = "where a landing is fought" if is_moved else next(_corrected_rules(setup, session.events), None)
+    if not rule:  # a misfit is the file's own fault, and is refused as ever
+        return {"answers": [*session.answers, *stored]}, None
+    needs_a_seed = dice and len(tape.faces) > len(dice) and not spec.get("unfinished")
+    return {"answers": session.answers} | ({"seed": tape.seed} if needs_a_seed else {}), rule
+
+
+def _forced_first_hit(session: FightSession, decision: Decision) -> str | None:
+    """A carrier's first hit was no choice, so no answer was stored for it."""
+    first_hits = {stack.label for stack in session.state.setup.lineups[decision.who].stacks if stack.first_hit}
+    offered = first_hits.intersection(decision.legal)
+    return offered.pop() if len(offered) == 1 else None
+
+
+def _corrected_rules(setup: Setup, events: list[Event]) -> Iterator[str]:
+    """Each point at which the rules of format 1 would have done something else."""
+    health = list(setup.health)
+    for event, following in pairwise([*events, None]):
+        if isinstance(event, RoundBegan):
+            escort = setup.lineups[ATTACKER].stance(health[ATTACKER]).escort
+            if escort is not None and not any(escort):
+                yield "an attacker's lone transports"
+        elif isinstance(event, Left):
+            health[event.role] = tuple(map(sub, health[event.role], event.health))
+            if event.how == "defenceless" and any(health[event.role]):
+                yield "defenceless transports"
+        elif isinstance(event, DamageTaken):
+            health[1 - event.shot.volley.role] = event.after
+            yield from _corrected_fire(setup, event, [following.shot] if isinstance(following, DamageTaken) else [])
+
+
+def _corrected_fire(setup: Setup, event: DamageTaken, next_shot: list[Shot]) -> Iterator[str]:
+    (volley, dp, _), before, after = event
+    victim, shooter = setup.lineups[1 - volley.role], setup.lineups[volley.role]
+    if volley.reach == EACH_TYPE and sum(n % HIT > 0 for n in shots_by_type(victim, before, volley.power).values()) > 1:
+        yield "Low Luck AA"
+    if volley.pool == "first strike" and setup.edition.switches.subs_fire_together:
+        silenced = any(victim.able_to_fire(before)[i] > victim.able_to_fire(after)[i] for i in victim.subs)
+        if silenced and any(unit.destroyer for unit in shooter.units):
+            yield "the fire of submarines"
+    if volley.pool == "submarines":
+        surface = sum(before[i] for i in victim.targets[SURFACE])
+        if room_on_the_surface(victim, before, dp, next_shot) < min(dp, surface):
+            yield "wasted hits"

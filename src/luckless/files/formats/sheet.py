@@ -1,0 +1,120 @@
+"""Reading scenarios from a spreadsheet's rows, one to a row."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from luckless.errors import BadInput, nearest, quoted, suggestion
+from luckless.files.armies import names
+from luckless.files.document import Document
+from luckless.files.models import ANY_KEYS
+from luckless.files.values import OTHER_KEYS, key_of, our_key
+from luckless.rules.forces.army import SIDE_KEYS
+from luckless.rules.house_rules import SETTINGS
+from luckless.rules.protocol import ROLES
+
+NO_HEADER = "no header row was found. Name the columns in the first row, as in: name,attacker,defender"
+Column = tuple[str, ...]  # where its values go in a scenario
+HEADER_WITHIN = 30  # rows
+_COLUMNS: dict[str, Column] = {
+    **{key: (key,) for key in ANY_KEYS if key not in ("house_rules", "expect")},
+    **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), ("note",)),
+    **{role: (role, "units") for role in ROLES},
+    **{f"{role}_{key}": (role, key) for role in ROLES for key in SIDE_KEYS},
+    **{name: (ROLES[key.side], name) for name, key in SIDE_KEYS.items() if key.side is not None},
+    **{f"{prefix}{rule}": ("house_rules", rule) for rule in SETTINGS for prefix in ("", "house_rules_")},
+}
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    fault: BadInput | None = None
+
+
+def column_of(heading: str) -> Column | None:
+    key = our_key(key_of(heading.replace(".", " ")).strip("_:"))
+    if key in _COLUMNS:
+        return _COLUMNS[key]
+    first, _, rest = key.partition("_")
+    if first == "expect" and rest:
+        nested = re.fullmatch(r"(attacker|defender|outcomes)_(.+)", rest)
+        dotted = [key_of(part) for part in heading.split(".")]
+        return tuple(dotted) if dotted[0] == "expect" else ("expect", *(nested.groups() if nested else (rest,)))
+    if first not in ROLES:
+        return None
+    if rest in OTHER_KEYS:
+        return _COLUMNS.get(f"{first}_{OTHER_KEYS[rest]}")
+    # Only the row's edition can tell whether a group's own unit is one.
+    unit = rest.removeprefix("units_")
+    may_be_a_unit = re.fullmatch(r"[^\W\d]{1,40}", unit) and not nearest(rest, SIDE_KEYS)
+    return (first, "units", unit) if names.in_any_edition(unit) or may_be_a_unit else None
+
+
+def likeliest_header(rows: Iterable[Row]) -> tuple[tuple[int, int], int] | None:
+    """How many headings the best of the first rows has, sure ones first, and its line, negated so as to rank."""
+    found = []
+    for line, cells, _ in islice(rows, HEADER_WITHIN):
+        short = (cell for cell in cells if 0 < len(cell) < 80 and ":" not in cell[:-1])
+        known = [column for column in map(column_of, short) if column]
+        sure = [
+            column
+            for column in known
+            if column[1:2] != ("units",) or len(column) < 3 or names.in_any_edition(column[2])
+        ]
+        if len(known) > 1 or (known == [("bombers",)] and ":" not in "".join(cells)):
+            found.append(((len(sure), len(known)), -line))
+    return max(found, default=None)
+
+
+def documents(rows: Iterator[Row], header_line: int, file: str) -> Iterator[Document]:
+    above = []
+    for header in rows:
+        if header.line == header_line:
+            break
+        above.append(header)
+    if header.fault:
+        raise header.fault.at(f"{file}, line {header_line}")
+    columns = _columns(header.cells, f"{file}, line {header_line}")
+    for line, cells, _ in above:
+        if any(
+            cell[:1].isdigit() and column and column[0] in ROLES and cell[-1].isalpha()
+            for column, cell in zip(columns, cells, strict=False)
+        ):
+            why = "this row looks like a scenario, but stands above the header. Move it down."
+            raise BadInput(why, where=f"{file}, line {line}")
+    for line, cells, fault in rows:
+        filled = [cell for cell in cells if cell]
+        is_remark = len(filled) == 1 and filled[0].startswith("#")
+        if fault or (filled and filled != [cell for cell in header.cells if cell] and not is_remark):
+            yield Document(fault or _scenario(columns, cells), file, line)
+
+
+def _columns(headings: list[str], where: str) -> list[Column | None]:
+    columns = [column_of(heading) if heading else None for heading in headings]
+    for i, (heading, column) in enumerate(zip(headings, columns, strict=True)):
+        if heading and column is None:
+            fix = suggestion(key_of(heading), _COLUMNS)
+            fix = fix if fix.startswith("Did") else "Remove it, or call it note."
+            raise BadInput(f"the column {quoted(heading)} is unknown. {fix}", where=where)
+        if column and column in columns[:i]:
+            raise BadInput(f"the column {quoted(heading)} is there twice. Remove one.", where=where)
+    return columns
+
+
+def _scenario(columns: list[Column | None], cells: list[str]) -> dict[str, Any] | BadInput:
+    scenario: dict[str, Any] = {}
+    for i, cell in enumerate(cells):
+        column = columns[i] if i < len(columns) else None
+        if not cell:
+            continue
+        if column is None:
+            return BadInput(f"{quoted(cell)} stands under no heading. Put quotes round an army that holds commas.")
+        place: Any = scenario
+        for key in column[:-1]:
+            place = place.setdefault(key, {}) if isinstance(place, dict) else None
+        if not isinstance(place, dict) or column[-1] in place:
+            return BadInput(f"{'.'.join(column[:2])} is given both whole and in parts. Empty one of the cells.")
+        place[column[-1]] = cell
+    return scenario

@@ -1,0 +1,86 @@
+"""Reading an Excel workbook: each sheet as a CSV file would be."""
+
+import warnings
+from collections.abc import Iterator
+from datetime import datetime, time
+from io import BytesIO
+from typing import IO, Any
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+
+from luckless.errors import BadInput
+from luckless.files.document import Document, PassedOver
+from luckless.files.formats import sheet
+from luckless.files.formats.encoding import MOST_BYTES, too_big
+from luckless.files.formats.sheet import Row
+from luckless.files.values import plain
+
+_MOST_ROWS = 2**20  # Excel's own limit
+_NO_VALUE = "the formula in {} has no value yet. Open the workbook in a spreadsheet program, and save it again."
+
+
+def documents(binary: IO[bytes], file: str) -> Iterator[Document]:
+    packed = binary.read(MOST_BYTES + 1)
+    if len(packed) > MOST_BYTES:
+        raise too_big("the file")
+    try:
+        sheets = _sheets(packed)
+    except BadInput:
+        raise
+    except Exception:  # openpyxl lets all manner of errors out of a damaged file
+        raise BadInput("this is not an Excel workbook, or it is damaged. Save it again as .xlsx or CSV.") from None
+    for title, rows in sheets.items():
+        where = f"{file}, sheet {title}" if len(sheets) > 1 else file
+        header = sheet.likeliest_header(rows)
+        try:
+            if header:
+                yield from sheet.documents(iter(rows), -header[1], where)
+            else:
+                yield Document(PassedOver(sheet.NO_HEADER), where, 0)
+        except BadInput as error:  # the other sheets still run
+            yield Document(error, where, 0)
+
+
+def _sheets(packed: bytes) -> dict[str, list[Row]]:
+    """Those that are not empty."""
+    with ZipFile(BytesIO(packed)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
+            raise too_big("the workbook, once unpacked,")
+        parts = [archive.read(part) for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+    if any(b"<!DOCTYPE" in part.replace(b"\0", b"") for part in parts):
+        raise ValueError("entities could expand past any limit, and no spreadsheet program writes them")
+    with warnings.catch_warnings(action="ignore"):  # about styles and other things that we do not read
+        books = [load_workbook(BytesIO(packed), read_only=True, data_only=values) for values in (True, False)]
+        size, sheets = [0], {}
+        for values, formulas in zip(*(book.worksheets for book in books), strict=True):
+            sheets[values.title] = list(_rows(values, formulas, size))
+    return {title: rows for title, rows in sheets.items() if rows}
+
+
+def _rows(values: Any, formulas: Any, size: list[int]) -> Iterator[Row]:
+    """`size` adds up what the cells would take as CSV, since a small file can stand for very many."""
+    values.reset_dimensions()  # some programs state too few rows
+    formulas.reset_dimensions()
+    for line, (row, as_typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
+        cells = [_text(cell.value) for cell in row]
+        size[0] += 1 + len(cells) + sum(map(len, cells))
+        if size[0] > MOST_BYTES or line > _MOST_ROWS:
+            raise too_big("the workbook, once unpacked,")
+        unworked = [
+            typed.coordinate
+            for cell, typed in zip(row, as_typed, strict=True)
+            if typed.data_type == "f" and cell.value is None and cell.data_type == "n"
+        ]
+        if any(cells) or unworked:
+            yield Row(line, cells, BadInput(_NO_VALUE.format(unworked[0])) if unworked else None)
+
+
+def _text(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    elif isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value).strip() if plain(str(value)) else ""

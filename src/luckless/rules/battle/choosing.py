@@ -1,0 +1,148 @@
+"""Taking casualties, and what a player may pick by hand."""
+
+from collections.abc import Sequence
+
+from luckless.rules.battle.casualties import room_on_the_surface, take, take_shot
+from luckless.rules.battle.events import DamageTaken, Shot
+from luckless.rules.battle.state import Battlefield
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import (
+    EACH_TYPE,
+    NO_SUBMARINES,
+    SHIPS,
+    SUBMARINES,
+    Health,
+    Lineup,
+    Stack,
+    carryover,
+    units_in,
+)
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import Decision, Option
+
+BY_ORDER = "order of loss"
+
+
+def take_casualties(battle: Battlefield) -> Decision | None:
+    if "casualty" in battle.asks:
+        return _take_by_hand(battle)
+    for shot in battle.shots:
+        victim = 1 - shot.volley.role
+        before = battle.health[victim]
+        after = take_shot(battle.setup.lineups[victim], before, shot, battle.shots)
+        battle.set_health(victim, after)
+        battle.events.append(DamageTaken(shot, before, after))
+    battle.shots = ()
+    return None
+
+
+class Choosing:
+    """The victim's choices for the first of a stage's shots, with `dp` of it still to be taken."""
+
+    def __init__(self, setup: Setup, stage: Sequence[Shot], health: Health, dp: int) -> None:
+        self.setup, self.stage, self.health, self.dp = setup, stage, health, dp
+        self.reach = stage[0].volley.reach
+        self.lineup: Lineup = setup.lineups[1 - stage[0].volley.role]
+
+    def options(self) -> dict[int, Option]:
+        """One for each sort of unit on the side, by its stack, in order of loss."""
+        reach = self.reach if self._room_beside_submarines() else SUBMARINES
+        open_to = [i for i in self.lineup.targets[reach] if self.health[i]]
+        options: dict[str, tuple[int, Option]] = {}
+        for i, stack in enumerate(self.lineup.stacks):
+            if self.health[i] and (stack.label not in options or options[stack.label][1].barred):
+                why = self._why_not(i, open_to) if i in open_to else _out_of_reach(stack, self.reach)
+                options[stack.label] = (i, Option(stack.label, why))
+        return dict(sorted(options.values()))
+
+    def _room_beside_submarines(self) -> int:
+        return room_on_the_surface(self.lineup, self.health, self.dp, self.stage) if self.reach == SHIPS else self.dp
+
+    def _why_not(self, i: int, open_to: list[int]) -> str:
+        stacks, health = self.lineup.stacks, self.health
+        stack = stacks[i]
+        for j in () if stack.first_hit else (j for j in open_to if stacks[j].first_hit):
+            if not stacks[j].unit.deck:  # nothing lands on a damaged carrier, so its owner may spare it
+                return "a two-hit ship's free hit is taken before any unit is lost"
+            if stacks[j].unit is stack.unit and units_in(health[j]) >= self.lineup.counts(health)[stack.unit.name]:
+                return f"a {stack.unit.label} is damaged before it is sunk"
+        if stack.unit.lost_last and not all(stacks[j].unit.lost_last for j in open_to):
+            return f"{stack.unit.plural} are lost last"
+        for j in () if carryover(health[i]) else (j for j in open_to if carryover(health[j])):
+            comes_later = stacks[j].unit.lost_last > stack.unit.lost_last
+            is_free = stack.first_hit and not stacks[j].first_hit
+            if not comes_later and not is_free and self._group(stacks[j]) == self._group(stack):
+                return f"damage cannot be spread, and a {stacks[j].label} is damaged"
+        return ""
+
+    def _group(self, stack: Stack) -> str:
+        """Only one unit of a group may be damaged."""
+        if not self.setup.at_sea:
+            return "land"
+        enemy = self.setup.lineups[1 - self.lineup.role]
+        if stack.unit.submarine and self.setup.edition.switches.air_needs_destroyer and enemy.air:
+            return "submarine"  # aircraft that cannot hit it must damage another ship
+        return stack.unit.kind
+
+    def hit(self, stack: int, most: int) -> None:
+        taken = min(most, self.dp, self.dp if stack in self.lineup.subs else self._room_beside_submarines())
+        self.health, self.dp = take(self.health, (stack,), taken), self.dp - taken
+
+    def follow_the_order(self) -> Health:
+        """After earlier choices by hand too, so without spreading damage."""
+        if self.reach == EACH_TYPE:
+            self.health = take_shot(self.lineup, self.health, self.stage[0])
+        else:
+            while self.dp and (legal := [i for i, option in self.options().items() if not option.barred]):
+                self.hit(legal[0], self.health[legal[0]] % HIT or self.health[legal[0]])
+        self.dp = 0
+        return self.health
+
+    def is_idle(self) -> bool:
+        """Whether every choice comes to the same: there is one sort of target, or all of them are doomed."""
+        lineup = self.lineup
+        targets = [i for i in lineup.targets[self.reach] if self.health[i]]
+        if self.reach == EACH_TYPE or len({lineup.stacks[i] for i in targets}) <= 1:
+            return True
+        health = take(self.health, tuple(targets), self.dp)
+        for later in self.stage[1:]:
+            if later.volley.role != lineup.role and later.volley.reach != NO_SUBMARINES:
+                health = take(health, lineup.targets[later.volley.reach], later.dp)
+        return not any(health[i] for i in targets)
+
+
+def _out_of_reach(stack: Stack, reach: str) -> str:
+    if reach == SHIPS and stack.unit.kind == "sea":
+        return "the aircraft's hits need this target, and none may be wasted"
+    if reach == SHIPS:
+        return f"a submarine cannot hit a {stack.unit.label}"
+    if reach == NO_SUBMARINES:
+        return "aircraft cannot hit a submarine without a destroyer"
+    return "this AA fire is not aimed at it"
+
+
+def _take_by_hand(battle: Battlefield) -> Decision | None:
+    while battle.shots:
+        shot = battle.shots[0]
+        victim = 1 - shot.volley.role
+        dp, before = battle.taking or (shot.dp, battle.health[victim])
+        choosing = Choosing(battle.setup, battle.shots, battle.health[victim], dp)
+        while choosing.dp:
+            options = choosing.options()
+            legal = {option.key: i for i, option in options.items() if not option.barred}
+            answer: object = BY_ORDER
+            if not choosing.is_idle():
+                answer = next(iter(legal)) if len(legal) == 1 else battle.take_answer()
+            if answer == BY_ORDER:
+                choosing.follow_the_order()
+            elif isinstance(answer, str):
+                choosing.hit(legal[answer], HIT - carryover(choosing.health[legal[answer]]))
+            else:
+                battle.set_health(victim, choosing.health)
+                battle.taking = (choosing.dp, before)
+                offered = (Option(BY_ORDER), *options.values())
+                return Decision(victim, "casualty", offered, BY_ORDER, Shot(shot.volley, choosing.dp, shot.faces))
+        battle.set_health(victim, choosing.health)
+        battle.events.append(DamageTaken(shot, before, choosing.health))
+        battle.shots, battle.taking = battle.shots[1:], None
+    return None
