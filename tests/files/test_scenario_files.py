@@ -61,7 +61,7 @@ def test_however_it_was_saved(luckless, folder, name, saved):
         ("a.csv", f"Battles of the evening;;\n;;\nName;Attacker;Defender;Keep land;Attacker break off after;\n;;;\n{NAME};3 inf, 2 arm;4 inf;YES;1,0;\n"),
         ("a.csv", "sep=,\n" + CSV.replace("keep_land", "attacker.keep_land")),
         ("a.tsv", f"name\tattacker infantry\tattacker tanks\tdefender\tkeep land\tbreak off after\n{NAME}\t3\t2\t4 inf\t1\t1.0\n"),
-        ("a.txt", CSV.replace("after\n", "after,Remarks\n").replace("1\n", "1,went well\n")),
+        ("a.txt", CSV.replace("after\n", "after,Remarks,notes\n").replace("1\n", "1,went well,x\n")),
     ],
 )  # fmt: skip
 def test_however_it_was_typed(luckless, folder, name, text):

@@ -38,8 +38,8 @@ def about(kind: Any, description: str) -> Any:
     return Annotated[kind, Field(description=description)]
 
 
-def whole(least: int | None = None, most: int | None = None) -> Any:
-    return Annotated[int, Field(ge=least, le=most), BeforeValidator(values.whole)]
+def whole(least: int | None = None, most: int | None = None, read: Callable[[object], int] = values.whole) -> Any:
+    return Annotated[int, Field(ge=least, le=most), BeforeValidator(read)]
 
 
 def choice(*words: str) -> Any:

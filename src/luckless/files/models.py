@@ -23,7 +23,7 @@ SCENARIO_FORMAT, LEDGER_FORMAT = 2, 1  # the newest; editions and settings have 
 MOST_WAVES = 10
 
 Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)
-_ARMY = {"<text>": Text, "<mapping>": named(Annotated[Count, BeforeValidator(values.blank_as_zero)])}
+_ARMY = {"<text>": Text, "<mapping>": named(whole(0, MOST_UNITS, read=values.count))}
 _NAMES = fields.by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)})
 _COUNTS = fields.by_shape("'3 inf, 2 arm'", _ARMY)
 _SIDE_KINDS: dict[Any, Any] = {Counts: _COUNTS, tuple[str, ...]: _NAMES, bool: Truth, str: Text}

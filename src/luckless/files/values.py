@@ -49,8 +49,11 @@ def whole(value: object) -> int:
     raise BadInput(f"{quoted(value)} is not a whole number. Write one in digits, such as 3.")
 
 
-def blank_as_zero(value: object) -> object:
-    return 0 if value is None or (isinstance(value, str) and not plain(value)) else value
+def count(value: object) -> int:
+    """An empty count is none."""
+    if type(value) is int:
+        return value
+    return 0 if value is None or (isinstance(value, str) and not plain(value)) else whole(value)
 
 
 def number(value: object) -> float:

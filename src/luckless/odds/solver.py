@@ -111,26 +111,22 @@ class _Solver:
         exits, dropped = kernel.push(*packed, quiet, width, seeds, epsilon, self.progress)
         self.dropped += dropped
         live = defaultdict(float)
+        # A side fares the same against all of an enemy's profile, so the rules are asked once for each.
+        thinned: tuple[dict[tuple[int, int], Position], ...] = ({}, {})
         for a, d, chance in exits:
             attacker, defender = attack.positions[a], defence.positions[d]
-            fate = fates[attack.profiles[a] * width + defence.profiles[d]]
-            if fate is None:
-                outcome, attacker, defender = after_rounds(self.opening, rounds, attacker, defender)
-            else:
-                outcome = fate[0]
-                attacker = (attack.lineup.empty, attacker[1]) if fate[1] else attacker
-                defender = (defence.lineup.empty, defender[1]) if fate[2] else defender
+            one, two = attack.profiles[a], defence.profiles[d]
+            outcome, attacker_changes, defender_changes = fates[one * width + two]
+            if (attacker_changes and (a, two) not in thinned[0]) or (defender_changes and (d, one) not in thinned[1]):
+                _, thinned[0][a, two], thinned[1][d, one] = after_rounds(self.opening, rounds, attacker, defender)
+            attacker = thinned[0][a, two] if attacker_changes else attacker
+            defender = thinned[1][d, one] if defender_changes else defender
             self._route(live, outcome, attacker, defender, chance)
         return live
 
-    def _fate(self, rounds: int, attacker: Position, defender: Position) -> tuple[str, bool, bool] | None:
-        """What happens to every pair with these profiles: the outcome, and whether each side is wiped out.
-
-        None if only some units go, for then each pair must be put to the rules by itself.
-        """
+    def _fate(self, rounds: int, attacker: Position, defender: Position) -> tuple[str, bool, bool]:
+        """What happens to every pair with these profiles: the outcome, and whether units of each side go."""
         outcome, a, d = after_rounds(self.opening, rounds, attacker, defender)
-        if any(now != was and (now[1] != was[1] or any(now[0])) for now, was in ((a, attacker), (d, defender))):
-            return None
         return outcome, a != attacker, d != defender
 
     def _route(self, live: Pairs, outcome: str, attacker: Position, defender: Position, chance: float) -> None:

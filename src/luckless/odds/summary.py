@@ -62,7 +62,7 @@ def _side_odds(ways: dict[SideResult, float], lost: dict[SideResult, int]) -> Si
     survivors = {name: 0.0 for _, name in next(iter(ways)).lineup.members}
     units_left: dict[int, float] = defaultdict(float)
     for side, chance in ways.items():
-        units, cargo, _ = side.remains()
+        units, cargo = side.on_the_map()
         units_left[sum(units.values()) - sum(cargo.values())] += chance
         for name, count in units.items():
             survivors[name] += count * chance

@@ -69,6 +69,7 @@ class SideTable:
         self._after: dict[Health, list[Health]] = {}
         self._facts: dict[tuple[Health, bool], tuple[int, Profile, bytes]] = {}
         self._pools: dict[bytes, int] = {}
+        self._numbers: dict[Volley, int] = {}  # at sea, many states fire the same volley
         self._fires_early = fire.fires_early(setup, role)
         self._may_leave = role == ATTACKER and setup.armies[role].orders.may_break_off
 
@@ -120,12 +121,16 @@ class SideTable:
 
     def _number(self, volleys: list[Volley], numbers: list[int], at: int) -> None:
         for volley in volleys:
-            if volley.reach not in self.reaches:
-                self.reaches.append(volley.reach)
-            aimed = volley.pool == "submarines" and self.setup.edition.switches.subs_fire_together
-            pool = _POOL(self.reaches.index(volley.reach), aimed, *pool_of(self.setup.luck, volley))
-            numbers[at] = self._pools.setdefault(pool, len(self._pools))
+            number = self._numbers.get(volley)
+            numbers[at] = self._numbers.setdefault(volley, self._pool(volley)) if number is None else number
             at += 1
+
+    def _pool(self, volley: Volley) -> int:
+        if volley.reach not in self.reaches:
+            self.reaches.append(volley.reach)
+        aimed = volley.pool == "submarines" and self.setup.edition.switches.subs_fire_together
+        pool = _POOL(self.reaches.index(volley.reach), aimed, *pool_of(self.setup.luck, volley))
+        return self._pools.setdefault(pool, len(self._pools))
 
     def packed(self, first_round: bool) -> Packed:
         rows = []

@@ -48,7 +48,11 @@ class SideResult(NamedTuple):
     bills: tuple[Bill, ...] = ()
 
     def remains(self, with_away: bool = True) -> Remains:
-        """What is on the map once the bills are settled: of damaged units and cargo, only what was repaired."""
+        units, cargo = self.on_the_map(with_away)
+        return Remains(units, cargo, self.lineup.hit_once(units, self.health))
+
+    def on_the_map(self, with_away: bool = True) -> tuple[dict[str, int], dict[str, int]]:
+        """All units once the bills are settled, and the cargo among them. Of the damaged, only what was repaired."""
         lineup = self.lineup
         units, cargo = lineup.counts(self.health), lineup.cargo(self.health)
         if with_away and any(self.away):
@@ -57,12 +61,12 @@ class SideResult(NamedTuple):
             if bill.leaves_the_map and (with_away or not bill.away):
                 units = without(units, {bill.unit.name: 1})
                 cargo = cargo if bill.aboard is None else without(cargo, {bill.unit.name: 1})
-        return Remains(units, cargo, lineup.hit_once(units, self.health))
+        return units, cargo
 
     @property
     def survivors(self) -> dict[str, int]:
         """With `rebuilding` and `lost`, these add up to the starting force."""
-        return self.remains().units
+        return self.on_the_map()[0]
 
     @property
     def rebuilding(self) -> dict[str, int]:

@@ -17,9 +17,10 @@ from luckless.rules.protocol import ROLES
 NO_HEADER = "no header row was found. Name the columns in the first row, as in: name,attacker,defender"
 Column = tuple[str, ...]  # where its values go in a scenario
 HEADER_WITHIN = 30  # rows
+_NOTE = ("note",)
 _COLUMNS: dict[str, Column] = {
     **{key: (key,) for key in ANY_KEYS if key not in ("house_rules", "expect")},
-    **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), ("note",)),
+    **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), _NOTE),
     **{role: (role, "units") for role in ROLES},
     **{f"{role}_{key}": (role, key) for role in ROLES for key in SIDE_KEYS},
     **{name: (ROLES[key.side], name) for name, key in SIDE_KEYS.items() if key.side is not None},
@@ -98,7 +99,7 @@ def _columns(headings: list[str], where: str) -> list[Column | None]:
             fix = suggestion(key_of(heading), _COLUMNS)
             fix = fix if fix.startswith("Did") else "Remove it, or call it note."
             raise BadInput(f"the column {quoted(heading)} is unknown. {fix}", where=where)
-        if column and column in columns[:i]:
+        if column and column != _NOTE and column in columns[:i]:
             raise BadInput(f"the column {quoted(heading)} is there twice. Remove one.", where=where)
     return columns
 
@@ -111,6 +112,9 @@ def _scenario(columns: list[Column | None], cells: list[str]) -> dict[str, Any] 
             continue
         if column is None:
             return BadInput(f"{quoted(cell)} stands under no heading. Put quotes round an army that holds commas.")
+        if column == _NOTE and "note" in scenario:
+            scenario["note"] += f"\n{cell}"
+            continue
         place: Any = scenario
         for key in column[:-1]:
             place = place.setdefault(key, {}) if isinstance(place, dict) else None

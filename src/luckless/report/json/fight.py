@@ -105,19 +105,18 @@ def _round_side(lineup: Lineup, dealt: int, before: Health, after: Health) -> Da
 
 
 def _side(result: SideResult) -> Data:
-    survivors, _, hit_once = result.remains()
     bills = result.bills
     if len(bills) > 1:
         bills = tuple(sorted(bills, key=lambda bill: (bill.unit.name, bill.damage)))
     data = {
-        "survivors": survivors,
+        "survivors": result.survivors,
         "rebuilding": result.rebuilding,
         "lost": result.lost,
         "repairs": [{"unit": b.unit.name, "damage": b.damage, "action": b.action, "cost": b.cost} for b in bills],
         "ipc_lost": result.ipc_lost,
     }
     if len(result.lineup.real) < len(result.start):
-        data["first_hits"] = hit_once
+        data["first_hits"] = result.remains().first_hits
     return data
 
 

@@ -106,7 +106,8 @@ def board(fight: Fight, brief: bool = False) -> Page:
     if not result.setup.raid and any(result.setup.health[DEFENDER]):
         page += to_do(result, DEFENDER, brief)
     if alone := transports_left_to_sink(fight):
-        kept = result.setup.edition.spell(result.sides[ATTACKER].lineup.counts(alone.health[ATTACKER]))
+        lineup, health = result.sides[ATTACKER].lineup, alone.health[ATTACKER]
+        kept = result.setup.edition.spell(without(lineup.counts(health), lineup.cargo(health)), lineup.cargo(health))
         text = f"With {SAVE_TRANSPORTS} the attacker would break off after round {alone.number}, saving {kept}."
         page.append(Line(text, "yellow"))
     return page + rulings(fight) + seed_line(fight.seed)

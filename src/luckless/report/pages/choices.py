@@ -81,7 +81,7 @@ def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> st
     if result is None:
         return "the dice decide"
     own, other = result.sides[who], result.sides[1 - who]
-    survivors, cargo, _ = own.remains()
+    survivors, cargo = own.on_the_map()
     left = f"\nyou keep {_spelt(result.setup, survivors, cargo)}"
     return f"{in_brief(result)}; you lose {own.ipc_lost} IPC, they {other.ipc_lost}{left if with_units else ''}"
 

@@ -35,9 +35,9 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     what = "sampled odds" if sampled else "exact odds"
     page = heading(scenario, setup, what if len(forecasts) > 1 else f"{what}, {LUCK[setup.luck]}", with_losses=True)
     later = forecasts[0].later
-    leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + _counters(len(campaign.counters))
+    leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + ["Counter"] * len(campaign.counters)
     for lead, battle in zip(leads, later, strict=True):
-        page += [army_line(setup.edition, battle.armies[ATTACKER], capital(lead)), *losses_line(battle, ATTACKER)]
+        page += [army_line(setup.edition, battle.armies[ATTACKER], lead), *losses_line(battle, ATTACKER)]
     lucks = [capital(LUCK[forecast.setup.luck]) for forecast in forecasts]
     align = "l" + "r" * len(lucks)
     page += [GAP, Grid(["First battle" if later else "", *lucks], _first_battle(forecasts), align)]
@@ -54,10 +54,6 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
         page.append(Line(f"Sampled from {size:,} battles: a chance is within {margin} points, 19 times in 20."))
         page += seed_line(sampled[0].seed)
     return page
-
-
-def _counters(count: int) -> list[str]:
-    return ["counter"] if count == 1 else [f"counter {number + 1}" for number in range(count)]
 
 
 def _may_lose_lone_transports(forecasts: list[Forecast]) -> bool:
@@ -143,8 +139,9 @@ def _afterwards(forecasts: list[Forecast]) -> list[list[str]]:
         (f"{place} taken by wave {number + 1}", [forecast.waves[number] for forecast in forecasts])
         for number in range(len(forecasts[0].waves))
     ]
-    for number, counter in enumerate(_counters(len(forecasts[0].counters))):
-        label = f"Still held after {'the counter' if counter == 'counter' else counter}"
+    counters = len(forecasts[0].counters)
+    for number in range(counters):
+        label = f"Still held after {f'counter {number + 1}' if counters > 1 else 'the counter'}"
         stages.append((label, [forecast.counters[number] for forecast in forecasts]))
     rows = []
     for label, standings in stages:

@@ -15,7 +15,7 @@ from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import in_brief, rulings
 from luckless.report.words import counted, listed, losses_line
 from luckless.rules.editions.edition import Edition
-from luckless.rules.protocol import ROLES
+from luckless.rules.protocol import DEFENDER, ROLES
 
 
 def plan_summary(plan: Plan, edition: Edition) -> Page:
@@ -32,9 +32,9 @@ def plan_fights(plan: Plan, command: Callable[[Fight], str], explain: bool = Fal
     else:
         page = []
         for fight in fights:
-            page += [
-                line for role, name in enumerate(ROLES) for line in losses_line(fight.result.setup, role, name.title())
-            ]
+            setup = fight.result.setup
+            page += [Line(f"Against {setup.edition.spell(setup.armies[DEFENDER].units)}")] if len(fights) > 1 else []
+            page += [line for role, name in enumerate(ROLES) for line in losses_line(setup, role, name.title())]
             page += rulings(fight)[1:]
     return [*page, GAP, *(Command(command(fight)) for fight in fights)] if fights else page
 

@@ -28,7 +28,7 @@ def take_shot(lineup: Lineup, health: Health, shot: Shot, stage: Sequence[Shot] 
     after = take(health, targets[reach], shot.dp)
     if reach == SHIPS and lineup.subs:
         room = room_on_the_surface(lineup, health, shot.dp, stage)
-        if sum(health[i] - after[i] for i in targets[SURFACE]) > room:
+        if room < shot.dp and sum([health[i] - after[i] for i in targets[SURFACE]]) > room:
             return take(take(health, targets[SURFACE], room), targets[SUBMARINES], shot.dp - room)
     return after
 
@@ -39,6 +39,8 @@ def room_on_the_surface(lineup: Lineup, health: Health, dp: int, stage: Sequence
     Any more would use up targets that aircraft need, while submarines, which they cannot hit, could take it instead.
     """
     aircraft = sum([dp for volley, dp, _ in stage if volley.reach == NO_SUBMARINES and volley.role != lineup.role])
+    if not aircraft:
+        return dp
     to_spare = sum([health[i] for i in lineup.targets[NO_SUBMARINES]]) - aircraft
     return max(0, to_spare, dp - sum([health[i] for i in lineup.subs]))
 

@@ -1,6 +1,7 @@
 """Who fires when, how hard, and at what."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from luckless.rules.counts import half_down
@@ -105,7 +106,7 @@ def main_volleys(
         if setup.luck == "low":
             volleys.append(_volley(role, "bombardment", ANY, setup.bombardment))
         else:
-            terms += setup.bombardment
+            terms = (*terms, *setup.bombardment)
     if terms:
         volleys.append(_volley(role, "main", ANY, terms, _aa_cut(setup, terms, aside) if aside else 0))
     return volleys
@@ -118,7 +119,8 @@ def _volley(role: int, pool: str, reach: str, terms: Sequence[Term], cut: int = 
     return Volley(role, pool, reach, tuple(terms), power, cut)
 
 
-def _terms(lineup: Lineup, health: Health) -> list[Term]:
+@lru_cache(maxsize=64)  # a fleet is asked for each of its stages, and each sighting of the enemy
+def _terms(lineup: Lineup, health: Health) -> Sequence[Term]:
     """The units that can fire and their values, with support counted afresh."""
     able = lineup.able_to_fire(health)
     if not lineup.supports:
@@ -146,7 +148,7 @@ def air_power(terms: Sequence[Term]) -> int:
     return sum([count * value for unit, count, value in terms if unit.kind == "air"])
 
 
-def _aa_cut(setup: Setup, terms: list[Term], aside: SetAside) -> int:
+def _aa_cut(setup: Setup, terms: Sequence[Term], aside: SetAside) -> int:
     air = air_power(terms)
     if setup.house_rules.aa_reduction == "six":
         return min(air, HIT)

@@ -10,6 +10,7 @@ from luckless.rules.orders import ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _ASHORE = ("ground", "gun", "building")
+_VERBS = ("attack", "defend")
 
 
 def is_at_sea(edition: Edition, attacker: Army, defender: Army) -> bool:
@@ -42,10 +43,9 @@ def bystanders(edition: Edition, role: int, at_sea: bool, *names: str) -> tuple[
 def why_not(unit: Unit, role: int, at_sea: bool) -> str:
     if unit.kind in ("gun", "building") and role == ATTACKER:
         return f"{unit.plural} cannot attack. Leave them out, or list them with the defender."
-    verb = "attack" if role == ATTACKER else "defend"
     if at_sea and unit.cargo != "never":
-        return f"{unit.plural} cannot {verb} at sea, where this battle is. Carry them, as in '1 trn (2 inf)'."
-    return f"{unit.plural} cannot {verb} {'at sea' if at_sea else 'in a land battle'}. Leave them out."
+        return f"{unit.plural} cannot {_VERBS[role]} at sea, where this battle is. Carry them, as in '1 trn (2 inf)'."
+    return f"{unit.plural} cannot {_VERBS[role]} {'at sea' if at_sea else 'in a land battle'}. Leave them out."
 
 
 def check_ships(edition: Edition, attacker: Army, defender: Army) -> None:
@@ -54,18 +54,21 @@ def check_ships(edition: Edition, attacker: Army, defender: Army) -> None:
     for role in (DEFENDER, ATTACKER):  # a defending fleet is the surer sign of what was meant
         for ship in map(edition.units.__getitem__, armies[role].units):
             if ship.kind == "sea" and not may_join(ship, role, False):
-                raise BadInput(f"{why_not(ship, role, False)} {_why_on_land(edition, armies, role)}", ROLES[role])
+                cause, fix = _why_on_land(edition, armies, role)
+                why = f"{ship.plural} cannot {_VERBS[role]} in a land battle, and {cause} it one. Leave them out"
+                raise BadInput(f"{why} or, for a sea battle, {fix}." if fix else f"{why}.", ROLES[role])
 
 
-def _why_on_land(edition: Edition, armies: tuple[Army, Army], first: int) -> str:
+def _why_on_land(edition: Edition, armies: tuple[Army, Army], first: int) -> tuple[str, str]:
+    """What makes it a land battle, and how to undo that."""
     for role in (first, 1 - first):
         for unit in map(edition.units.__getitem__, armies[role].units):
             if unit.kind in _ASHORE:
-                fix = "leave those out" if unit.cargo == "never" else "put cargo in brackets, as in '1 trn (2 inf)'"
-                return f"It is on land because of the {ROLES[role]}'s {unit.plural}: for a sea battle, {fix}."
+                carry = "put cargo in brackets: '1 trn (2 inf)'"
+                return f"the {ROLES[role]}'s {unit.plural} make", "leave those out" if unit.cargo == "never" else carry
     if armies[ATTACKER].orders.amphibious:
-        return "It is on land because it is declared a landing: for a sea battle, leave out 'amphibious'."
-    return "It is fought where the first battle was."
+        return "being declared a landing makes", "leave out 'amphibious'"
+    return "the first battle makes", ""
 
 
 def is_at_sea_with_pool(edition: Edition, attacker: Army, certain: list[Counts], pool: Counts) -> bool:
