@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import count
 from pathlib import Path
-from textwrap import wrap
+from textwrap import fill, wrap
 from typing import Any, TypeVar
 
 import questionary
@@ -87,7 +87,7 @@ def ask_value(
             read(typed.text)
             complaint = ""
         except BadInput as error:
-            complaint = printable(error.why)
+            complaint = fill(printable(error.why), (screen().get_size().columns or 80) - 1, break_on_hyphens=False)
 
     @keys.add("enter")
     @keys.add("c-j")

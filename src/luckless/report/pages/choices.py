@@ -93,7 +93,9 @@ def _casualty(session: FightSession, decision: Decision, shot: Shot, key: str) -
         lineup, before = setup.lineups[who], session.state.health[who]
         after = Choosing(setup, session.state.shots, before, shot.dp).follow_the_order()
         now = [f"lose {setup.edition.spell(lost, short=True)}"] if (lost := lineup.lost_between(before, after)) else []
-        now += [f"{dp} DP on {stack.unit.short}" for stack, dp, _ in lineup.damaged(after)]
+        now += [
+            f"{dp} DP on {stack.unit.short}{' (first hit)' * stack.first_hit}" for stack, dp, _ in lineup.damaged(after)
+        ]
         parts.append(", ".join(now) or "a first hit")
     if setup.luck == "none":
         parts.append(f"then {_leads_to(_outlook(session, key), who, with_units=False)}")
