@@ -7,6 +7,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.protocol import Faces
+from luckless.rules.turn import Stakes
 
 TOLERANCE = 1e-9
 
@@ -18,6 +19,8 @@ class Campaign(NamedTuple):
     then: tuple[Army, ...] = ()
     counters: tuple[Army, ...] = ()
     sample: int | None = None
+    reinforcements: tuple[Army, ...] = ()  # for each later battle: the waves, then the counter-attacks
+    relief: Army | None = None  # for whichever side holds the place after the first battle
 
 
 class Scenario(NamedTuple):
@@ -30,6 +33,7 @@ class Scenario(NamedTuple):
     unfinished: bool = False
     expect: Mapping[str, Any] | None = None
     tolerance: float = TOLERANCE
+    stakes: Stakes = Stakes()
     note: str | None = None
     notices: tuple[str, ...] = ()  # what its reader should be told
     from_settings: tuple[str, ...] = ()  # what the group's settings file decided

@@ -18,6 +18,6 @@ def shell_word(word: str | PurePath) -> str:
         text = f"./{text}"
     if re.fullmatch(r"[\w./,=-]+", text):
         return text
-    if re.fullmatch(r"[\w ./,=():-]+", text):
+    if re.fullmatch(r"[\w ./,;=():-]+", text):
         return f'"{text}"'
     return shlex.quote(text)

@@ -94,6 +94,9 @@ def test_no_cell_becomes_a_formula_and_no_name_breaks_a_table(luckless):
 
 
 def test_results_have_exactly_the_published_types(luckless):
+    import functools
+    import operator
+    import types
     import typing
 
     import typing_extensions
@@ -106,6 +109,8 @@ def test_results_have_exactly_the_published_types(luckless):
             shape.__pydantic_config__ = {"extra": "forbid", "strict": True}
             return shape
         origin, parts = typing.get_origin(hint), tuple(map(checkable, typing.get_args(hint)))
+        if origin is typing.Union or origin is types.UnionType:
+            return functools.reduce(operator.or_, parts)
         return origin[parts if len(parts) > 1 else parts[0]] if origin in (list, dict, typing.NotRequired) else hint
 
     shapes = {
@@ -121,5 +126,7 @@ def test_results_have_exactly_the_published_types(luckless):
     results += luckless(
         "odds", "3 inf", "2 inf", "--then", "1 inf", "--counter", "1 inf", "--sample", 5, "--json"
     ).results
+    invasion = "1 ftr", "uk: 1 inf; usa: 1 ftr", "--fleet", "1 trn (2 inf), 1 bb", "--enemy-fleet", "uk: 1 sub"
+    results += luckless("odds", *invasion, "--json").results
     for result in results:
         assert adapters[result["kind"]].validate_python(result) == result

@@ -114,3 +114,35 @@ def random_card(rng):
     spec = {"kind": "point_luck", "attack": attack, "units": units, "target": rng.randint(1, 7)}
     spec |= {"moves": rng.randint(0, units)} if attack == "battleship" else {}
     return spec | some(rng, ["stop_after"], 4, 0.3) | {"house_rules": {"hit": rng.choice(["section", "one"])}}
+
+
+POWERS = ("ussr", "uk", "romania")
+
+
+def with_owners(rng, side):
+    """The same side, with its units and cargo dealt out among allies."""
+    owners = {power: {"units": {}, "cargo": {}} for power in rng.sample(POWERS, rng.randint(1, 3))}
+    for key in ("units", "cargo"):
+        for name, count in side.get(key, {}).items():
+            for _ in range(count):
+                own = rng.choice(list(owners.values()))[key]
+                own[name] = own.get(name, 0) + 1
+    return {key: value for key, value in side.items() if key not in ("units", "cargo")} | {"owners": owners}
+
+
+def random_invasion(rng, edition, luck, most=3):
+    ground = units_of(edition, "ground")
+    while True:
+        sea, land = (random_battle(rng, edition, luck, most, at_sea) for at_sea in (True, False))
+        transports = rng.randint(1, most)
+        fleet = sea["attacker"] | {"cargo": {rng.choice(ground): transports}}
+        fleet["units"] = fleet["units"] | {"transport": transports}
+        units = {name: n for name, n in land["attacker"]["units"].items() if name in units_of(edition, "ground", "air")}
+        attacker = {key: value for key, value in land["attacker"].items() if key not in ("amphibious", "overland")}
+        spec = land | {"fleet": fleet, "attacker": attacker | {"units": units if rng.random() < 0.6 else {}}}
+        spec |= {"enemy_fleet": sea["defender"]} if rng.random() < 0.85 else {}
+        try:
+            scenario_from(spec)
+        except BadInput:  # a land battle came out with ships
+            continue
+        return spec

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from luckless.rules.battle import engine
+from luckless.play import operation
 from luckless.rules.protocol import Finished
 
 
@@ -14,18 +14,18 @@ def walk(setup):
         states.setdefault(state.key, state)
         return state.key
 
-    fighting, ended = {key_of(engine.start(setup)[0]): 1.0}, defaultdict(float)
+    fighting, ended = {key_of(operation.start(setup)[0]): 1.0}, defaultdict(float)
     while sum(fighting.values()) > 1e-13:
         before, fighting = fighting, defaultdict(float)
         for key, mass in before.items():
-            waiting = engine.pending(states[key])
+            waiting = operation.pending(states[key])
             if isinstance(waiting, Finished):
                 ended[key] += mass
                 continue
             if key not in onward:
                 onward[key] = [
-                    (key_of(engine.apply(states[key], faces)[0]), part) for faces, part in waiting.outcomes()
+                    (key_of(operation.apply(states[key], faces)[0]), part) for faces, part in waiting.outcomes()
                 ]
             for following, part in onward[key]:
                 fighting[following] += mass * part
-    return [(engine.pending(states[key]).result, mass) for key, mass in ended.items()]
+    return [(operation.pending(states[key]).result, mass) for key, mass in ended.items()]

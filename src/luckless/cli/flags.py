@@ -14,7 +14,7 @@ from luckless.files import values
 from luckless.files.values import whole_between
 from luckless.report.commands import side_flag
 from luckless.rules.editions.edition import BUILT_IN
-from luckless.rules.forces.army import MOST_UNITS, sided_keys
+from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, sided_keys
 from luckless.rules.house_rules import RULINGS, SETTINGS, rules_for
 from luckless.rules.orders import Key
 from luckless.rules.protocol import ROLES
@@ -65,9 +65,9 @@ def _tolerance(text: str) -> float:
 
 def _side_flag(role: int, name: str, key: Key) -> Flag:
     flag = Flag(f"{ROLES[role]}.{name}", key.help or key.description, own_name=side_flag(role, name))
-    if key.kind == int | None:
-        return flag._replace(shown_as="N", read=whole_between(key.least))
-    return flag if key.kind is bool else flag._replace(shown_as="TEXT" if key.kind is str else "UNITS")
+    if key.is_a_number:
+        return flag._replace(shown_as="N", read=whole_between(key.least, key.most or MOST_IPC))
+    return flag if key.kind is bool else flag._replace(shown_as="TEXT" if name in ("name", "owners") else "UNITS")
 
 
 def house_rules(*kinds: str) -> Iterator[Flag]:
@@ -82,6 +82,17 @@ SEED = Flag("seed", "Fixes the rolls.", "N", values.whole)
 DICE = Flag("dice", "The rolls to use, in order, as in 2,5.", "FACES", values.wholes)
 UNIT_COUNT = whole_between(1, MOST_UNITS)
 BATTLE = (*house_rules("battle"), *(_side_flag(role, name, key) for role, name, key in sided_keys() if name != "units"))
+FLEETS = (
+    Flag(
+        "fleet.units", "An invasion's fleet. The attacker is then what walks or flies in.", "ARMY", own_name="--fleet"
+    ),
+    Flag("enemy_fleet.units", "What the fleet must fight first.", "ARMY", own_name="--enemy-fleet"),
+)
+STAKES = (
+    Flag("territory_value", "The income that a capture moves.", "IPC", whole_between(0)),
+    Flag("capital", "The territory is a capital."),
+    Flag("belongs_to", "The power for which it is freed, or whose capital it is.", "POWER"),
+)
 CHECKS = (
     Flag("name", "A name for the result.", "TEXT"),
     Flag("expect", "Exit 1 unless it has this, as in captured=true.", "FIELD=VALUE", _expectation, repeats=True),
@@ -167,8 +178,9 @@ def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., No
 
 def _naming_the_flag(error: BadInput, flags: Iterable[Flag], spec: dict[str, Any]) -> BadInput:
     for flag in () if error.where else flags:
-        if error.path[: len(flag.path)] == flag.path and flag.path[-1] != "cargo":  # cargo may be in brackets
-            within, typed = list(error.path[len(flag.path) :]), spec.get(flag.key)
+        path = flag.path[:-1] if flag.path[-1] == "units" and len(flag.path) > 1 else flag.path
+        if error.path[: len(path)] == path and path[-1] != "cargo":  # cargo may be in brackets
+            within, typed = list(error.path[len(path) :]), spec.get(flag.key)
             if within and isinstance(within[0], int) and isinstance(typed, list):
                 within[0] = quoted(typed[within[0]]) if within[0] < len(typed) else ""
             return BadInput(error.why, where=" ".join([flag.name, *map(str, within)]).strip())

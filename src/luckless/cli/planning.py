@@ -7,7 +7,7 @@ from luckless.cli.console import progress_bar
 from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, flag_for
 from luckless.files.merging import with_settings
-from luckless.files.scenarios import HERE, house_rules_of, read_side
+from luckless.files.scenarios import HERE, fleets_of, house_rules_of, read_side
 from luckless.plan.search import Interrupted
 from luckless.plan.target import check_pool
 from luckless.play.fight import Fight
@@ -20,6 +20,7 @@ from luckless.report.pages.plan import plan_fights, plan_summary
 from luckless.report.words import settings_line
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
+from luckless.rules.invasion import Fleets
 
 
 class Planning:
@@ -39,9 +40,13 @@ class Planning:
         except BadInput as error:
             raise (error if error.where or len(error.path) > 1 else BadInput(error.why, flag)) from None
 
+    @property
+    def fleets(self) -> Fleets | None:
+        return fleets_of(self.rules.edition, self.spec, HERE)
+
     def pool(self, text: str, role: str = "attacker") -> Army:
         pool = self.army(text, role, "--from", with_orders=role == "attacker")
-        fix = "For a landing, list the ground units and add --amphibious."
+        fix = "For a landing, list the ground units and add --amphibious, or give the ships as --fleet."
         with blaming("--from"):
             check_pool(pool, fix if role == "attacker" else "Put such units under --have.")
         return pool
@@ -70,4 +75,4 @@ class Planning:
         return data | {"from_settings": list(self.from_settings)} if self.from_settings else data
 
     def _command(self, fight: Fight) -> str:
-        return battle_command(fight.result.setup, self.request.edition_file, self.request.settings)
+        return battle_command(fight.opening, self.request.edition_file, self.request.settings)

@@ -16,6 +16,7 @@ from luckless.files.merging import Spec, overridden
 from luckless.files.scenarios import HERE, scenario_from
 from luckless.files.settings import group_settings
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
+from luckless.rules.invasion import FLEETS
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
 from luckless.shell import command
@@ -82,7 +83,9 @@ class Request:
             flagged: Any = self.flags
             for key in error.path[: 2 if error.path[:1] and error.path[0] in ROLES else 1]:
                 flagged = flagged.get(key) if isinstance(flagged, dict) else None
-            from_a_flag = flagged is not None and not isinstance(flagged, dict)
+            from_a_flag = flagged is not None and (
+                not isinstance(flagged, dict) or any(key in FLEETS for key in error.path[:1])
+            )
             document = self._document if error.path and not from_a_flag else None
             raise (document.placed(error) if document else error) from None
 

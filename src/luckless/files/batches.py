@@ -27,7 +27,7 @@ _FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")
 _ROSTER = "a roster. Name it as the attacker or the defender."
 _ENOUGH_TO_TELL = 20  # entries
 _MAY_HOLD_SCENARIOS = ("", ".txt", ".toml")
-_SCENARIO_KEYS = {"attacker", "defender", "kind", "attack", "bombers", "defaults", "scenarios"}
+_SCENARIO_KEYS = {"attacker", "defender", "fleet", "kind", "attack", "bombers", "defaults", "scenarios"}
 
 
 class Entry(NamedTuple):
@@ -182,7 +182,7 @@ def _other_sort(data: dict[Any, Any] | str, keys: set[str], file: str) -> str | 
         return f"a ledger. Use: {command('game', 'show', Path(file))}"
     if keys & {"extends", "switches"}:
         return f"an edition. Name it with {how_to_set('edition', 'FILE')}."
-    if ("units" in keys and is_long_form(data) and "target" not in keys) or (
+    if (keys & {"units", "owners"} and is_long_form(data) and "target" not in keys) or (
         keys and all(map(names.in_any_edition, keys))
     ):
         return _ROSTER

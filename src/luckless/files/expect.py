@@ -13,8 +13,8 @@ from luckless.files.formats.encoding import DEEPEST, too_deep
 from luckless.rules.editions.edition import Edition
 
 _UNIT_COUNTS = {"survivors", "rebuilding", "lost", "carryover", "first_hits", "left"}
-_OPEN = {"house_rules", "trade_chances", "units_left"}  # mappings whose keys vary from result to result
-_SOMETIMES = {"seed", "hits", "rolls", "aa", "from_settings", "notices", "unfinished"}
+_OPEN = {"house_rules", "trade_chances", "units_left", "by_owner"}  # mappings whose keys vary from result to result
+_SOMETIMES = {"seed", "hits", "rolls", "aa", "by_owner", "sea", "total", "from_settings", "notices", "unfinished"}
 _SOMETIMES |= {"waves", "counter", "counters", "sample", "margin", "by_luck"}  # of odds
 
 

@@ -1,8 +1,8 @@
 """The types of a file's values, for pydantic. Each first reads a value as people write it, then checks it strictly."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import lru_cache, partial
-from typing import Annotated, Any, Literal, Union, cast, get_args
+from typing import Annotated, Any, Literal, Required, Union, cast, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, with_config
 from typing_extensions import TypedDict
@@ -100,7 +100,12 @@ def _check_format(value: object, newest: int) -> None:
 
 
 def record(
-    name: str, fields: dict[str, Any], hint: Hint | None = None, complete: bool = False, doc: str = "", newest: int = 1
+    name: str,
+    fields: dict[str, Any],
+    hint: Hint | None = None,
+    needed: Container[str] = (),
+    doc: str = "",
+    newest: int = 1,
 ) -> Any:
     """A mapping with known keys, in any letter case. An empty value is one left out.
 
@@ -120,6 +125,8 @@ def record(
                 tidied[key] = entry
         return tidied
 
-    model = cast(Any, TypedDict)(name, fields, total=complete)
+    model = cast(Any, TypedDict)(
+        name, {key: Required[kind] if key in needed else kind for key, kind in fields.items()}, total=False
+    )
     model.__doc__ = doc
     return Annotated[with_config(ConfigDict(extra="forbid", strict=True))(model), BeforeValidator(read)]

@@ -1,14 +1,14 @@
-"""The ledger file: each power's cash and queue, and the entries that led there."""
+"""The ledger's file."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, inside, quoted, rewording, suggestion
+from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files import models
+from luckless.files.armies.powers import spelling
 from luckless.files.armies.shorthand import read_army
 from luckless.files.checking import checked_file
 from luckless.files.editions import edition_key, edition_of
@@ -16,56 +16,27 @@ from luckless.files.formats.encoding import cannot
 from luckless.files.formats.write import check_ending, write_data
 from luckless.files.lock import locked
 from luckless.files.values import plain
+from luckless.play.ledger import Entry, Ledger
 from luckless.rules.editions.edition import Edition
 from luckless.rules.production import Power
+from luckless.rules.turn import Turn
 from luckless.shell import command
 
-
-def power_name(typed: str) -> str:
-    return " ".join(plain(typed).lower().replace("_", " ").replace("-", " ").split())
+_AS_THEY_ARE = ("income", "side", "limit", "lost", "capital_held_by")  # a power's keys that may be left out
 
 
-@dataclass
-class Entry:
-    what: str
-    before: dict[str, Power]  # the powers that it changed, as they were
-
-
-@dataclass
-class Ledger:
-    edition: Edition
-    powers: dict[str, Power]
-    entries: list[Entry] = field(default_factory=list)
-
-    def find(self, typed: str) -> str:
-        for name in self.powers:
-            if power_name(name) == power_name(typed):
-                return name
-        raise BadInput(f"the ledger has no power {quoted(typed)}. {suggestion(typed, self.powers)}")
-
-    def record(self, what: str, changed: Mapping[str, Power]) -> None:
-        self.entries.append(Entry(what, {name: self.powers[name] for name in changed}))
-        self.powers.update(changed)
-
-    def undo(self) -> Entry:
-        if not self.entries:
-            raise BadInput("the ledger has no entry to take back.")
-        entry = self.entries.pop()
-        self.powers.update(entry.before)
-        return entry
-
-
-def new_ledger(path: Path, edition: Edition, cash: list[tuple[str, int]]) -> Ledger:
+def new_ledger(path: Path, edition: Edition, powers: Iterable[tuple[str, Power]], in_order: bool = False) -> Ledger:
     with rewording(lambda error: error.at(str(path))):
         check_ending(path)
     ledger = Ledger(edition, {})
-    for typed, ipc in cash:
+    for typed, power in powers:
         name = plain(typed).lower()
         if not name or not name.isprintable() or "," in name or len(name) > 40:
             raise BadInput(f"{quoted(typed)} cannot name a power. Use up to 40 characters, without a comma.")
-        if power_name(name) in map(power_name, ledger.powers):
+        if spelling(name) in map(spelling, ledger.powers):
             raise BadInput(f"{quoted(name)} is named twice. Name each power once.")
-        ledger.powers[name] = Power(ipc)
+        ledger.powers[name] = power
+    ledger.turn = Turn(tuple(ledger.powers), next(iter(ledger.powers))) if in_order else None
     with locked(path):
         if os.path.lexists(path):
             raise BadInput("this file exists, and a new ledger never overwrites. Choose another name.", where=str(path))
@@ -77,7 +48,7 @@ def _check_it_is_there(path: Path) -> None:
     try:
         path.stat()
     except FileNotFoundError:
-        start = command("game", "new", path, "germany=32", "ussr=24")
+        start = command("game", "new", path)
         fix = f"Start one with: {start}" if path.parent.is_dir() else "Check its folder."
         raise BadInput(f"there is no such ledger. {fix}", where=str(path)) from None
     except (OSError, ValueError) as error:
@@ -89,16 +60,11 @@ def read_ledger(path: Path) -> Ledger:
     with rewording(_left_as_it_is), checked_file(path, models.LedgerFile) as data:
         if data["entry_count"] != len(data["entries"]):
             raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
-        edition = edition_of(data["edition"], path.parent)
-        ledger = Ledger(edition, _powers(edition, data["powers"], "powers"))
-        for number, entry in enumerate(data["entries"]):
-            before = _powers(edition, entry["before"], "entries", number, "before")
-            for name in before:
-                if power_name(name) not in map(power_name, ledger.powers):
-                    why = f"{quoted(name)} is not among the powers. If you renamed it, do so in every entry too."
-                    raise BadInput(why, "entries", number, "before", name)
-            ledger.entries.append(Entry(entry["what"], {ledger.find(name): power for name, power in before.items()}))
-    return ledger
+        reader = _Reader(edition_of(data["edition"], path.parent), data["powers"])
+        with inside("powers"):
+            powers = reader.powers(data["powers"])
+        turn = reader.turn(data.get("turn"))
+        return Ledger(reader.edition, powers, turn, reader.entries(data, "entries"), reader.entries(data, "undone"))
 
 
 def _left_as_it_is(error: BadInput) -> BadInput:
@@ -115,30 +81,67 @@ def editing(path: Path) -> Iterator[Ledger]:
         _write(path, ledger)
 
 
-def _powers(edition: Edition, data: Mapping[str, Any], *path: str | int) -> dict[str, Power]:
-    powers: dict[str, Power] = {}
-    for name, entry in data.items():
-        if power_name(name) in map(power_name, powers):
-            raise BadInput("this power is there twice. Remove one, or join them.", *path, name)
-        with inside(*path, name, "rebuilding"):
-            queue = tuple(run for text in entry["rebuilding"] for run in read_army(edition, text).units.items())
-        powers[name.lower()] = Power(entry["ipc"], queue)
-    return powers
+class _Reader:
+    def __init__(self, edition: Edition, names: Iterable[str]) -> None:
+        self.edition, self.names = edition, {spelling(name): name.lower() for name in names}
+
+    def name(self, typed: object, *path: str | int) -> str:
+        if spelling(str(typed)) not in self.names:
+            raise BadInput(f"{quoted(typed)} is not among the powers. If you renamed it, do so everywhere.", *path)
+        return self.names[spelling(str(typed))]
+
+    def powers(self, data: Mapping[str, Any]) -> dict[str, Power]:
+        powers: dict[str, Power] = {}
+        for typed, entry in data.items():
+            if (name := self.name(typed, typed)) in powers:
+                raise BadInput("this power is there twice. Remove one, or join them.", typed)
+            queue: list[tuple[str, int]] = []
+            for text in entry["rebuilding"]:
+                with inside(typed, "rebuilding"):
+                    queue += read_army(self.edition, text).units.items()
+            keys = {key: entry[key] for key in _AS_THEY_ARE if key in entry}
+            if "capital_held_by" in keys:
+                keys["capital_held_by"] = self.name(keys["capital_held_by"], typed, "capital_held_by")
+            powers[name] = Power(entry["ipc"], tuple(queue), **keys)
+        return powers
+
+    def turn(self, data: Mapping[str, Any] | None) -> Turn | None:
+        if not data:
+            return None
+        order = tuple(self.name(name, "turn", "order") for name in data.get("order", ()))
+        if not order or len(set(order)) < len(order):
+            raise BadInput("this should list the powers in turn order, each once.", "turn", "order")
+        power = self.name(data.get("power", order[0]), "turn", "power")
+        if power not in order:
+            raise BadInput(f"{power} is not in the order. Add it there, or name another.", "turn", "power")
+        return Turn(order, power, data.get("round", 1))
+
+    def entries(self, data: Mapping[str, Any], key: str) -> list[Entry]:
+        entries = []
+        for number, entry in enumerate(data.get(key, ())):
+            with inside(key, number):
+                with inside("before"):
+                    before = self.powers(entry["before"])
+                entries.append(Entry(entry["what"], before, "turn" in entry, self.turn(entry.get("turn"))))
+        return entries
 
 
 def _write(path: Path, ledger: Ledger) -> None:
     def powers(some: Mapping[str, Power]) -> dict[str, Any]:
-        units = ledger.edition.units
+        units, usual = ledger.edition.units, Power._field_defaults
         return {
             name: {"ipc": power.ipc, "rebuilding": [units[unit].counted(count) for unit, count in power.queue]}
+            | {key: getattr(power, key) for key in _AS_THEY_ARE if getattr(power, key) != usual[key]}
             for name, power in some.items()
         }
 
-    data = {
-        "format": models.LEDGER_FORMAT,
-        "edition": edition_key(ledger.edition),
-        "powers": powers(ledger.powers),
-        "entries": [{"what": entry.what, "before": powers(entry.before)} for entry in ledger.entries],
-        "entry_count": len(ledger.entries),  # last, so that a file cut short is noticed
-    }
-    write_data(path, data, indent=2)
+    def turn(at: Turn | None) -> dict[str, Any]:
+        return {"turn": {"round": at.round, "power": at.power, "order": list(at.order)} if at else {}}
+
+    def entries(some: list[Entry]) -> list[dict[str, Any]]:
+        return [{"what": e.what, "before": powers(e.before)} | (turn(e.turn) if e.moves_the_turn else {}) for e in some]
+
+    data = {"format": models.LEDGER_FORMAT, "edition": edition_key(ledger.edition)}
+    data |= (turn(ledger.turn) if ledger.turn else {}) | {"powers": powers(ledger.powers)}
+    data |= {"entries": entries(ledger.entries)} | ({"undone": entries(ledger.undone)} if ledger.undone else {})
+    write_data(path, data | {"entry_count": len(ledger.entries)}, indent=2)  # last, so that a file cut short is noticed

@@ -6,9 +6,11 @@ from typing import Any
 from luckless.files.armies.forms import long_form
 from luckless.rules.editions.edition import Edition
 from luckless.rules.house_rules import rules_for
+from luckless.rules.invasion import FLEETS
 from luckless.rules.protocol import ROLES
 
 Spec = dict[str, Any]
+SIDES = (*FLEETS, *ROLES)  # in the order of an invasion's armies
 
 
 _SETTINGS_FOR = {"battle": ("edition", "luck"), "odds": ("edition",), "raid": ("edition", "luck"), "point_luck": ()}
@@ -18,7 +20,7 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
     """`over` wins, key by key within the sides, the house rules and `expect`."""
     spec = {**base, **over}
     for key in base.keys() & over.keys():
-        if key in ROLES:
+        if key in SIDES:
             spec[key] = long_form(base[key]) | long_form(over[key])
         elif key in ("house_rules", "expect"):
             spec[key] = base[key] | over[key]

@@ -13,33 +13,38 @@ from luckless.rules import house_rules
 from luckless.rules.counts import Counts
 from luckless.rules.editions import edition
 from luckless.rules.editions.edition import BUILT_IN, DEFAULT_EDITION
-from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
+from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS, Share
 from luckless.rules.house_rules import RULINGS
-from luckless.rules.orders import Key
+from luckless.rules.orders import MOST_FLOWN_OVER, Key
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 from luckless.rules.protocol import ROLES, Luck
 
-SCENARIO_FORMAT, LEDGER_FORMAT = 2, 1  # the newest; editions and settings have only format 1
+SCENARIO_FORMAT, LEDGER_FORMAT = 2, 2  # the newest; editions and settings have only format 1
 MOST_WAVES = 10
 
 Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)
 _ARMY = {"<text>": Text, "<mapping>": named(whole(0, MOST_UNITS, read=values.count))}
 _NAMES = fields.by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)})
 _COUNTS = fields.by_shape("'3 inf, 2 arm'", _ARMY)
+
+
+def _side_shape(value: object) -> str:
+    return "<side>" if isinstance(value, dict) and is_long_form(value) else fields.shape(value)
+
+
+_OWNER = {**dict.fromkeys(("units", "cargo", "first_hits"), _COUNTS), "cash": Ipc, "carried_by": Text}
+Owners = named(fields.by_shape("'2 ftr'", _ARMY | {"<side>": record("Owner", _OWNER)}, _side_shape))
 _SIDE_KINDS: dict[Any, Any] = {Counts: _COUNTS, tuple[str, ...]: _NAMES, bool: Truth, str: Text}
+_SIDE_KINDS[tuple[Share, ...]] = fields.by_shape("{uk: 2 ftr}", {"<text>": Text, "<mapping>": Owners})
 
 
 def _side_field(key: Key) -> Any:
-    return about(whole(key.least, key.most) if key.kind == int | None else _SIDE_KINDS[key.kind], key.description)
+    return about(whole(key.least, key.most) if key.is_a_number else _SIDE_KINDS[key.kind], key.description)
 
 
 def _stray_in_a_side(key: str) -> str | None:
     fix = f"Beside standing orders, units go under 'units'. {suggestion(key, SIDE_KEYS)}"
     return None if nearest(key, SIDE_KEYS) else fix
-
-
-def _side_shape(value: object) -> str:
-    return "<side>" if isinstance(value, dict) and is_long_form(value) else fields.shape(value)
 
 
 Side = record("Side", {name: _side_field(key) for name, key in SIDE_KEYS.items()}, _stray_in_a_side)
@@ -66,7 +71,9 @@ _UNIT = {
 _SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_type_hints(edition.Switches).items()}
 Unit, Switches = record("Unit", _UNIT), record("Switches", _SWITCHES)
 _TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": listed(Label)}
-EditionFile = record("EditionFile", {"format": whole(), **_TITLES, "switches": Switches, "units": named(Unit)})
+_Start = named(record("StartingPower", {"side": Text, "cash": Ipc, "income": Ipc}, needed=("side", "cash")))
+_PARTS = {"switches": Switches, "units": named(Unit), "starts": named(_Start)}
+EditionFile = record("EditionFile", {"format": whole(), **_TITLES, **_PARTS})
 EditionKey = fields.by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
 
 _SETTINGS = {
@@ -91,7 +98,13 @@ _PLAYED = {
     "answers": about(listed(Text), "The decisions of a saved fight."),
     "unfinished": about(Truth, "The saved fight stopped before its end."),
 }
-_ARMIES = dict.fromkeys(ROLES, AnySide)
+_ARMIES = dict.fromkeys(ROLES, AnySide) | {
+    "fleet": about(AnySide, "The fleet of an invasion. The attacker is then what walks or flies in."),
+    "enemy_fleet": about(AnySide, "What the fleet must fight first."),
+    "territory_value": about(Ipc, "The income that a capture moves."),
+    "capital": about(Truth, "The territory is a capital."),
+    "belongs_to": about(Text, "The power for which the territory is freed, or whose capital it is."),
+}
 _RAID = {
     "bombers": Units,
     "aa": about(Truth, "Whether a gun fires at the bombers."),
@@ -100,6 +113,7 @@ _RAID = {
     "max_damage": about(Ipc, "The most that the target can still take."),
     "repair": Truth,
     "cash": about(Ipc, "The raider's treasury."),
+    "fly_over": about(whole(0, MOST_FLOWN_OVER), "AA guns that the bombers fly over on the way."),
 }
 _CARD = {
     "attack": choice(*CARD_ATTACKS, *BASE_GAME_ATTACKS),
@@ -112,10 +126,11 @@ _CARD = {
     "dice": Wholes,
 }
 _Waves = listed(AnySide, most=MOST_WAVES)
-_Counters = fields.by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": Side, "<list>": _Waves}, _side_shape)
+_OneOrMore = fields.by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": Side, "<list>": _Waves}, _side_shape)
 _ODDS = {
     "then": about(_Waves, "Further attacks on what is left of the defence."),
-    "counter": about(_Counters, "An attack, or several in turn, on the units that took the territory."),
+    "counter": about(_OneOrMore, "An attack, or several in turn, on the units that took the territory."),
+    "reinforce": about(_OneOrMore, "Joins the holders before the next battle; or one for each later battle."),
     "sample": about(whole(1, 1_000_000), "Estimate from this many battles instead of solving."),
 }
 KEYS_OF_KIND = {
@@ -144,7 +159,10 @@ Settings = record("Settings", _SETTINGS, partial(_stray, None))
 _ANY = "The keys of every kind: what `defaults` may hold."
 AnyScenario = record("AnyScenario", ANY_KEYS, partial(_stray, None), doc=_ANY, newest=SCENARIO_FORMAT)
 
-_Powers = named(record("PowerEntry", {"ipc": whole(0), "rebuilding": listed(Text)}, complete=True))
-_Entries = listed(record("LedgerEntry", {"what": Text, "before": _Powers}, complete=True))
+_POWER = {"ipc": whole(0), "rebuilding": listed(Text), "side": Text, "capital_held_by": Text}
+_POWER |= dict.fromkeys(("income", "limit", "lost"), whole(0))
+_Powers = named(record("PowerEntry", _POWER, needed=("ipc", "rebuilding")))
+_Turn = record("Turn", {"round": whole(1), "power": Label, "order": listed(Label)})
+_Entries = listed(record("LedgerEntry", {"what": Text, "before": _Powers, "turn": _Turn}, needed=("what", "before")))
 _LEDGER = {"format": whole(), "edition": EditionKey, "powers": _Powers, "entries": _Entries, "entry_count": whole()}
-LedgerFile = record("LedgerFile", _LEDGER, complete=True, newest=LEDGER_FORMAT)
+LedgerFile = record("LedgerFile", _LEDGER | {"turn": _Turn, "undone": _Entries}, needed=_LEDGER, newest=LEDGER_FORMAT)

@@ -9,10 +9,13 @@ from luckless.files.armies.forms import side_of
 from luckless.files.editions import edition_key
 from luckless.files.expect import tidied
 from luckless.files.formats.write import write_data
+from luckless.files.merging import SIDES
 from luckless.files.models import SCENARIO_FORMAT
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import rules_for
+from luckless.rules.invasion import FLEETS, armies_of, full_landing
 from luckless.rules.protocol import ATTACKER, ROLES
+from luckless.rules.turn import Stakes
 from luckless.scenario import TOLERANCE, Scenario
 
 
@@ -25,10 +28,13 @@ def scenario_of(setup: Setup, name: str | None = None) -> dict[str, Any]:
     if setup.raid:
         raider = setup.armies[ATTACKER]
         keys = {"bombers": sum(raider.units.values()), **setup.raid._asdict(), "aa": bool(setup.guns)}
-        keys |= {"repair": raider.orders.repair, "cash": raider.cash}
+        keys |= {"repair": raider.orders.repair, "cash": raider.cash, "fly_over": raider.orders.fly_over or None}
         return spec | {key: value for key, value in keys.items() if value is not None}
-    for role, army in enumerate(setup.armies):
-        spec[ROLES[role]] = side_of(setup.edition, army.with_keys(order_of_loss=tuple(setup.order_of_loss(role))))
+    battles = [setup] if not setup.invasion else [setup, full_landing(setup.rules, setup.invasion)]
+    for key, army in zip(SIDES if setup.invasion else ROLES, armies_of(setup), strict=True):
+        battle, role = battles[0 if key in FLEETS else -1], SIDES.index(key) % 2
+        order = battle.order_of_loss(role) if battle.at_sea or key in ROLES else army.orders.order_of_loss
+        spec[key] = side_of(setup.edition, army.with_keys(order_of_loss=tuple(order)))
     return spec
 
 
@@ -46,6 +52,7 @@ def save_fight(
     spec = scenario_of(setup, scenario.name) | {key: value for key, value in played.items() if value}
     if seed is not None and setup.luck != "none":
         spec["seed"] = seed
+    spec |= {key: value for key, value in scenario.stakes._asdict().items() if value != Stakes._field_defaults[key]}
     if scenario.note is not None:
         spec["note"] = scenario.note
     if scenario.expect is not None:

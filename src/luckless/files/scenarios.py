@@ -10,17 +10,21 @@ from luckless.files.merging import Spec, with_settings
 from luckless.files.sides import army_of, checked_name
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import RaidTarget, Rules, Setup, set_up
+from luckless.rules.forces.setup import Invasion, RaidTarget, Rules, Setup, set_up
+from luckless.rules.forces.who_fights import only_flies
 from luckless.rules.house_rules import HouseRules
+from luckless.rules.invasion import FLEETS, Fleets, armies_of, set_up_again, set_up_invasion
 from luckless.rules.orders import Orders
 from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
-from luckless.rules.protocol import check_faces
+from luckless.rules.protocol import Luck, check_faces
 from luckless.rules.raid import set_up_raid
+from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Scenario
 
 HERE = Path()
 
 _NO_HOUSE_RULES = HouseRules()
+_WITH_DICE: tuple[Luck, ...] = ("low", "dice")
 _EXAMPLES = {
     "attacker": "attacker: 3 inf, 2 arm",
     "defender": "defender: 4 inf' or 'defender: none",
@@ -35,7 +39,7 @@ def scenario_from(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] |
     spec, from_settings = with_settings(spec, settings) if settings else (spec, ())
     kind = spec.get("kind", "battle")
     notices: tuple[str, ...] = ()
-    if spec.get("format") == 1 and kind in ("battle", "odds"):
+    if spec.get("format") == 1 and kind in ("battle", "odds") and spec.keys().isdisjoint(FLEETS):
         from luckless.files.format_1 import upgraded
 
         rules = _rules(spec, folder)
@@ -49,8 +53,21 @@ def scenario_from(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] |
             raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
     name, answers = checked_name(str(spec.get("name", ""))) or None, tuple(spec.get("answers", ()))
     as_they_are: Spec = {key: spec[key] for key in ("seed", "unfinished", "expect", "tolerance", "note") if key in spec}
+    if kind != "raid" and not spec.keys().isdisjoint(Stakes._fields):
+        as_they_are["stakes"] = Stakes(**{key: spec[key] for key in Stakes._fields if key in spec})
+    notices += _onlookers(subject)
     as_they_are |= {"dice": dice, "answers": answers, "notices": notices, "from_settings": from_settings}
     return Scenario(name, kind, subject, **as_they_are)
+
+
+def _onlookers(subject: Setup | Attack | Campaign) -> tuple[str, ...]:
+    setup, later = (
+        (subject.setups[0], subject.then + subject.counters) if isinstance(subject, Campaign) else (subject, ())
+    )
+    if not isinstance(setup, Setup):
+        return ()
+    idle = [army.onlookers for army in (*armies_of(setup), *later) if army.onlookers]
+    return tuple([f"Left out, since an ally's units do not join an attack: {setup.edition.spell(i)}." for i in idle])
 
 
 def _needed(spec: Spec, key: str) -> Any:
@@ -77,19 +94,38 @@ def _rules(spec: Spec, folder: Path) -> Rules:
 
 
 def _armies(edition: Edition, spec: Spec, folder: Path) -> tuple[Army, Army]:
-    attacker = read_side(edition, _needed(spec, "attacker"), "attacker", folder)
+    attacker = read_side(
+        edition, spec.get("attacker", "none") if "fleet" in spec else _needed(spec, "attacker"), "attacker", folder
+    )
+    if "defender" not in spec and only_flies(edition, attacker):
+        return attacker, Army()
     return attacker, read_side(edition, _needed(spec, "defender"), "defender", folder)
 
 
+def fleets_of(edition: Edition, spec: Spec, folder: Path) -> Fleets | None:
+    if "fleet" not in spec:
+        if "enemy_fleet" in spec:
+            raise BadInput(
+                "an enemy fleet is fought by the fleet of an invasion. Add one, or leave this out.", "enemy_fleet"
+            )
+        return None
+    fleet = read_side(edition, spec["fleet"], "attacker", folder, "fleet")
+    return fleet, read_side(edition, spec.get("enemy_fleet", "none"), "defender", folder, "enemy_fleet")
+
+
 def _battle(spec: Spec, folder: Path) -> Setup:
-    edition, house_rules, luck = _rules(spec, folder)
+    edition, house_rules, luck = rules = _rules(spec, folder)
+    if fleets := fleets_of(edition, spec, folder):
+        return set_up_invasion(rules, Invasion(*fleets, *_armies(edition, spec, folder)))
     return set_up(edition, *_armies(edition, spec, folder), house_rules, luck)
 
 
 def _raid(spec: Spec, folder: Path) -> Setup:
     rules, bombers = _rules(spec, folder), _needed(spec, "bombers")
     target = RaidTarget(*map(spec.get, RaidTarget._fields))
-    raider = Army(orders=Orders(repair=spec.get("repair", True)), cash=spec.get("cash"))
+    raider = Army(
+        orders=Orders(repair=spec.get("repair", True), fly_over=spec.get("fly_over", 0)), cash=spec.get("cash")
+    )
     return set_up_raid(rules, bombers, spec.get("aa", True), target, raider)
 
 
@@ -109,16 +145,23 @@ def _odds(spec: Spec, folder: Path) -> Campaign:
     first = _battle(spec, folder)
     edition, setups = first.edition, [first]
 
-    def attacks(key: str) -> tuple[Army, ...]:
+    def armies(key: str, role: str = "attacker") -> tuple[Army, ...]:
         if not isinstance(typed := spec.get(key, []), list):
-            return (read_side(edition, typed, "attacker", folder, key),)
-        return tuple(read_side(edition, side, "attacker", folder, key, i) for i, side in enumerate(typed))
+            return (read_side(edition, typed, role, folder, key),)
+        return tuple(read_side(edition, side, role, folder, key, i) for i, side in enumerate(typed))
 
     if "luck" not in spec:
         # Only luckless knows DP, so the other two start with the same units whole.
-        attacker, defender = (army._replace(damage={}) for army in first.armies)
-        setups += [set_up(edition, attacker, defender, first.house_rules, luck) for luck in ("low", "dice")]
-    return Campaign(tuple(setups), attacks("then"), attacks("counter"), spec.get("sample"))
+        whole = [army._replace(damage={}) for army in armies_of(first)]
+        setups += [set_up_again(first._replace(luck=luck), *whole) for luck in _WITH_DICE]
+    campaign, joining = (
+        Campaign(tuple(setups), armies("then"), armies("counter"), spec.get("sample")),
+        armies("reinforce", "defender"),
+    )
+    if len(joining) > len(campaign.then + campaign.counters):
+        raise BadInput("no battle follows for these to join. Add a wave or a counter-attack after them.", "reinforce")
+    is_listed = isinstance(spec.get("reinforce", []), list)
+    return campaign._replace(reinforcements=joining) if is_listed else campaign._replace(relief=joining[0])
 
 
 _BUILDERS: dict[str, Any] = {"battle": _battle, "raid": _raid, "point_luck": _card, "odds": _odds}

@@ -1,17 +1,19 @@
 """One side of a scenario: shorthand, counts, the long form or a roster file, made into an army."""
 
+import re
 from collections.abc import Mapping
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
+from luckless.files.armies.powers import power_named
 from luckless.files.armies.shorthand import read_army, read_order
-from luckless.rules.counts import NOTHING, Counts
+from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import SIDE_KEYS, Army, check_key
+from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key
+from luckless.rules.forces.owners import joined, made_of, renamed, shares_of
 from luckless.rules.protocol import ROLES
 
 LONGEST_NAME = 1000
@@ -27,23 +29,71 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     """`side` has passed its model. A roster's path is relative to `folder`."""
     keys = dict(long_form(side))
     units = keys.pop("units", None)
-    if units is None:
+    if isinstance(units, str) and "--" in units:
+        from luckless.files.own_flags import split_flags
+
+        units, own = split_flags(units)
+        keys |= own
+    owners = keys.pop("owners", None)
+    if units is None and owners is None:
         raise BadInput("this side has no units. Add some, as in 'units: 3 inf', or write none.")
-    if not isinstance(units, str):
-        army = Army(_counts(edition, units, "units"))
-    elif is_file_name(units):
-        army = _roster(edition, folder / units.strip().replace("\\", "/"), role)
-    else:
-        typed = read_army(edition, units)
-        army = Army(typed.units, typed.cargo, first_hits=typed.first_hits or NOTHING)
-        if army.first_hits and keys.get("first_hits"):
-            raise BadInput("the army lists damaged ships too. Keep one of the two.", "first_hits")
-        if army.cargo and keys.get("cargo"):
-            raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
+    army = Army() if units is None else _listed(edition, units, keys, role, folder)
     for key, value in keys.items():
         keys[key] = _READERS[key](edition, value, key) if key in _READERS else value
         check_key(key, keys[key], ROLES.index(role))
-    return army.with_keys(**keys) if keys else army
+    army = army.with_keys(**keys) if keys else army
+    if owners is not None:
+        with inside("owners"):
+            army = _with_owners(edition, army, owners, role)
+    if "order_of_loss" in keys:
+        with inside("order_of_loss"):
+            army = army.with_keys(order_of_loss=_order(edition, keys["order_of_loss"], army))
+    return army
+
+
+def _listed(edition: Edition, units: Any, keys: Mapping[str, Any], role: str, folder: Path | None) -> Army:
+    if not isinstance(units, str):
+        return Army(_counts(edition, units, "units"))
+    if folder is not None and is_file_name(units):
+        return _roster(edition, folder / units.strip().replace("\\", "/"), role)
+    army = read_army(edition, units, role == "attacker")
+    if army.cargo and keys.get("cargo"):
+        raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
+    if army.first_hits and keys.get("first_hits"):
+        raise BadInput("the army lists damaged ships too. Keep one of the two.", "first_hits")
+    return army
+
+
+def _with_owners(edition: Edition, army: Army, owners: Any, role: str) -> Army:
+    if isinstance(owners, str) and not owners.lstrip().startswith("{"):
+        return joined(army, read_army(edition, owners, role == "attacker"))
+    if isinstance(owners, str):
+        from luckless.files import checking, models
+        from luckless.files.formats.yaml import documents
+
+        data = next(documents(owners, "the text")).data
+        if isinstance(data, BadInput):
+            raise BadInput(data.why)
+        owners = checking.checked(models.Owners, data)
+    shares: list[Share] = []
+    for typed, entry in owners.items():
+        with inside(typed):
+            shares += _shares(edition, power_named(checked_name(typed)), dict(long_form(entry)), role)
+    first_hits = added(army.first_hits, *(share.first_hits for share in shares))
+    cargo = added(army.cargo, *(share.cargo for share in shares))
+    # The side's own cargo, first hits and overland units may be any owner's.
+    whole = made_of(army, [*(shares_of(army) if army.units else army.owners), *shares])
+    return whole.with_keys(cargo=cargo, first_hits=first_hits, overland=army.orders.overland)
+
+
+def _shares(edition: Edition, power: str, keys: dict[str, Any], role: str) -> list[Share]:
+    if not power:
+        raise BadInput("this names a whole side. Name the power that owns the units.")
+    listed = renamed(_listed(edition, keys.get("units", {}), keys, role, None), {"": power})
+    counts = {key: _counts(edition, keys.get(key, {}), key) for key in ("cargo", "first_hits")}
+    carrier = power_named(keys["carried_by"]) if "carried_by" in keys else None
+    own = Share(power, cargo=counts["cargo"], first_hits=counts["first_hits"], cash=keys.get("cash"), carrier=carrier)
+    return [own, *listed.owners]
 
 
 def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Counts:
@@ -62,19 +112,23 @@ def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Count
     return {name: count for name, count in counts.items() if count}
 
 
-def _order(edition: Edition, typed: str | list[str], key: str) -> tuple[str, ...]:
-    with inside(key):
-        if isinstance(typed, str):
-            order = read_order(edition, typed)
-        else:
-            order = [*chain(*(read_order(edition, n) if "(" in n else [unit_named(edition, n).name] for n in typed))]
+def _order(edition: Edition, typed: str | list[str], army: Army) -> tuple[str, ...]:
+    if isinstance(typed, list) and edition.units.keys() >= set(typed):
+        order = typed
+    else:
+        powers = sorted((share.power for share in army.owners if share.power), key=len, reverse=True)
+        order = []
+        for entry in re.split(r",(?![^()]*\))", typed) if isinstance(typed, str) else typed:
+            entry = entry.strip().lower()
+            power = next((power for power in powers if entry.startswith(f"{power} ")), "")
+            order += [f"{power} {name}".strip() for name in read_order(edition, entry[len(power) :])]
     if len(set(order)) < len(order):
         twice = next(name for name in order if order.count(name) > 1)
-        raise BadInput(f"{twice} is named twice. Name each type once.", key)
+        raise BadInput(f"{twice} is named twice. Name each type once.")
     return tuple(order)
 
 
-_BY_KIND: dict[Any, Any] = {Counts: _counts, tuple[str, ...]: _order, str: lambda _, name, key: checked_name(name)}
+_BY_KIND: dict[Any, Any] = {Counts: _counts, str: lambda _, name, key: checked_name(name)}
 _READERS = {name: _BY_KIND[key.kind] for name, key in SIDE_KEYS.items() if key.kind in _BY_KIND}
 
 

@@ -15,7 +15,8 @@ from luckless.rules.aftermath import SideResult
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import shared_lineup
-from luckless.rules.forces.setup import Setup, set_up
+from luckless.rules.forces.setup import Setup, line_up_defence, set_up
+from luckless.rules.invasion import full_landing, landing_after, may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Campaign
 
@@ -29,8 +30,17 @@ class Standing(NamedTuple):
     ipc_lost: tuple[float, float]
 
 
-class Forecast(NamedTuple):
+class SeaOdds(NamedTuple):
+    """The battle before an invasion's landing."""
+
     setup: Setup
+    odds: Odds
+    landed: float  # the chance that any troops get ashore
+    not_landed: float
+
+
+class Forecast(NamedTuple):
+    setup: Setup  # for an invasion, the landing with all of its troops
     first: Odds
     waves: list[Standing]  # the first battle, then each wave; empty if nothing follows the first
     counters: list[Standing]
@@ -38,6 +48,11 @@ class Forecast(NamedTuple):
     dropped: float
     sample: int | None = None
     seed: int | None = None
+    sea: SeaOdds | None = None
+
+    def ipc_lost(self, role: int) -> float:
+        """At sea and ashore."""
+        return self.first.sides[role].ipc_lost + (self.sea.odds.sides[role].ipc_lost if self.sea else 0)
 
     @property
     def margin(self) -> float:
@@ -57,7 +72,8 @@ Start = tuple[Setup, float]  # one way in which a battle may begin, with its cha
 
 class _Run:
     def __init__(self, campaign: Campaign, setup: Setup, seed: int | None, progress: Progress) -> None:
-        self.campaign, self.setup, self.progress = campaign, setup, progress
+        self.campaign, self.opening, self.progress = campaign, setup, progress
+        self.setup = full_landing(setup.rules, setup.invasion) if setup.invasion else setup
         self.sample = campaign.sample if setup.luck != "none" else None
         self.tape = Tape(seed)
         self.dropped = 0.0
@@ -67,44 +83,74 @@ class _Run:
         campaign = self.campaign
         later = [self._lined_up(army, "then", number) for number, army in enumerate(campaign.then)]
         later += [self._lined_up(army, "counter", number) for number, army in enumerate(campaign.counters)]
-        endings = self._endings([(self.setup, 1.0)])
-        first = summarise(endings)
-        waves, counters = self._sequel(first, endings) if later else ([], [])
-        return Forecast(self.setup, first, waves, counters, later, self.dropped, self.sample, self.tape.seed_used)
+        for number, army in enumerate([*campaign.reinforcements, *([campaign.relief] if campaign.relief else [])]):
+            with blaming("reinforce", number):
+                line_up_defence(self.setup.edition, Army(), army, self.setup.at_sea, self.setup.luck)
+        sea, endings = self._first_battle()
+        first = summarise(endings, self.setup)
+        forecast = Forecast(self.setup, first, [], [], later, 0.0, self.sample, sea=sea)
+        self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
+        waves, counters = self._sequel(endings) if later else ([], [])
+        return forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
+
+    def _first_battle(self) -> tuple[SeaOdds | None, list[Ending]]:
+        """An invasion's landing is fought with each force that the sea battle can put ashore."""
+        opening, invasion = self.opening._replace(invasion=None), self.opening.invasion
+        if not (invasion and opening.at_sea):
+            return None, self._endings([(self.setup, 1.0)])
+        at_sea = self._endings([(opening, 1.0)])
+        landings: dict[object, Setup] = {}
+        starts: dict[object, Start] = {}
+        for result, chance in at_sea:
+            way = may_land(result) and result.sides[ATTACKER]  # the enemy's bills matter only in luckless's one ending
+            landing = landings.get(way) or landings.setdefault(way, landing_after(invasion, result))
+            force = landing.lineups[ATTACKER], landing.health[ATTACKER], landing.amphibious
+            starts[force] = landing, chance + starts.get(force, (landing, 0.0))[1]
+        landed, not_landed = (
+            sum(p for s, p in starts.values() if s.amphibious == is_ashore) for is_ashore in (True, False)
+        )
+        sea = SeaOdds(opening, summarise(at_sea, opening), min(1.0, float(landed)), float(not_landed))
+        if self.sample:
+            return sea, self._endings(list(starts.values()))
+        return sea, [ending for start in starts.values() for ending in self._endings([start], 1 / len(starts))]
 
     def _lined_up(self, attacker: Army, *path: str | int) -> Setup:
         """A bad army is refused even if its turn never comes."""
         with blaming(*path):
             return set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
 
-    def _sequel(self, first: Odds, endings: list[Ending]) -> tuple[list[Standing], list[Standing]]:
-        self.lost = [side.ipc_lost for side in first.sides]
-        took, failed = _split(endings)
+    def _sequel(self, endings: list[Ending]) -> tuple[list[Standing], list[Standing]]:
+        campaign, (took, failed) = self.campaign, _split(endings)
         winners = [took]
         waves = [self._standing(1.0, _mass(took), _mass(failed))]
-        for wave in self.campaign.then:
+        joining = [*campaign.reinforcements, *[None] * (len(campaign.then) + len(campaign.counters))]
+        for number, wave in enumerate(campaign.then):
             fought = _mass(failed)
-            took, failed = _split(self._follow(failed, wave, ATTACKER))
+            took, failed = _split(
+                self._follow(failed, wave, ATTACKER, joining[number] or (None if number else campaign.relief))
+            )
             winners.append(took)
             waves.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
-        counters = []
-        for counter in self.campaign.counters:
+        counters: list[Standing] = []
+        for counter, reinforcements in zip(campaign.counters, joining[len(campaign.then) :], strict=False):
             fought = _mass(chain(*winners))
-            retaken, kept = _split([ending for took in winners for ending in self._follow(took, counter, DEFENDER)])
-            winners, failed = [kept], failed + retaken
-            counters.append(self._standing(fought, _mass(kept), _mass(failed)))
+            for number, took in enumerate(winners):
+                relief = None if counters or number else campaign.relief
+                retaken, winners[number] = _split(self._follow(took, counter, DEFENDER, reinforcements or relief))
+                failed += retaken
+            counters.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
         return waves, counters
 
     def _standing(self, fought: float, held: float, not_held: float) -> Standing:
         return Standing(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
 
-    def _follow(self, earlier: list[Ending], attacker: Army, side: int) -> list[Ending]:
+    def _follow(self, earlier: list[Ending], attacker: Army, side: int, joining: Army | None) -> list[Ending]:
         """Attack whoever holds the place after each ending. `side` is the attacker's, as in the first battle."""
         battles: dict[SideResult, Setup] = {}
         starts: dict[tuple[Lineup, Health], Start] = {}
         for result, chance in earlier:
             holder = result.sides[ATTACKER if result.taken else DEFENDER]
-            battle = battles.get(holder) or battles.setdefault(holder, result.next_battle(attacker))
+            battle = battles.get(holder) or battles.setdefault(holder, result.next_battle(attacker, joining))
             defence = battle.lineups[DEFENDER], battle.health[DEFENDER]
             starts[defence] = battle, chance + starts.get(defence, (battle, 0.0))[1]
         endings = self._endings(list(starts.values()))
@@ -118,13 +164,14 @@ class _Run:
             self.lost[1 - side] += chance * (largest - holder.lineup.worth(holder.start) + holder.ipc_lost)
         return endings
 
-    def _endings(self, starts: list[Start]) -> list[Ending]:
+    def _endings(self, starts: list[Start], share_of_the_bound: float = 1.0) -> list[Ending]:
         if not starts or self.setup.luck == "none":
             return [(fight(battle).result, chance) for battle, chance in starts]
         if self.sample:
             return self._sampled(starts, self.sample)
-        battles = 2 * (len(self.campaign.then) + 1) + len(self.campaign.counters[1:])
-        solution = solve(*_together(starts), self.progress, ERROR_BOUND / battles)
+        waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
+        battles = waves * (1 + counters) + bool(self.opening.invasion)
+        solution = solve(*_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles)
         self.dropped += solution.dropped
         return solution.endings
 

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from luckless.odds.merging import Merged
 from luckless.odds.tables import MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.battle.casualties import take_shot
 from luckless.rules.battle.engine import Position, after_rounds, opening_state
 from luckless.rules.battle.events import Shot
-from luckless.rules.battle.fire import aa_volleys
+from luckless.rules.battle.fire import Volley, aa_volleys
 from luckless.rules.battle.luck import dice_for
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
@@ -59,14 +60,16 @@ def solve(setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float
 
 class _Solver:
     def __init__(self, setup: Setup, aim: float, progress: Progress) -> None:
-        self.setup, self.aim, self.progress = setup, aim, progress
-        self.opening = opening_state(setup)
+        self.owned, self.setup, self.aim, self.progress = setup, setup, aim, progress
+        self.merged: list[Merged] = []
         self.dropped = 0.0
         self.endings: list[Ending] = []
         self.sides: tuple[dict[Position, SideResult], dict[Position, SideResult]] = ({}, {})
 
     def run(self, seeds: Seeds) -> Solution:
-        setup = self.setup
+        if any(army.owners for army in self.owned.armies):
+            seeds = self._merge_owners(seeds)
+        setup, self.opening = self.setup, opening_state(self.setup)
         live: Pairs = defaultdict(float)
         for (attacker, defender), chance in seeds.items():
             for shot_at, part in self._after_aa(attacker, defender, chance).items():
@@ -80,9 +83,26 @@ class _Solver:
             live = self._fire(tables, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         return Solution(self.endings, self.dropped)
 
+    def _merge_owners(self, seeds: Seeds) -> Seeds:
+        one, two = self.merged = [Merged(self.owned, role, {seed[role] for seed in seeds}) for role in range(2)]
+        health = one.together(self.owned.health[ATTACKER]), two.together(self.owned.health[DEFENDER])
+        self.setup = self.owned._replace(lineups=(one.lineup, two.lineup), health=health)
+        return {(one.together(a), two.together(d)): chance for (a, d), chance in seeds.items()}
+
     def _after_aa(self, attacker: Health, defender: Health, chance: float) -> dict[Health, float]:
         spread = {attacker: chance}
-        for volley in aa_volleys(self.setup, attacker, defender):
+        for guns in [None] * self.setup.armies[ATTACKER].orders.fly_over + [defender]:
+            before, spread = spread, defaultdict(float)
+            for health, mass in before.items():
+                for after, part in self._under_aa(aa_volleys(self.setup, health, guns), health, mass).items():
+                    spread[after] += part
+            if len(spread) > MOST_STATES:
+                raise too_large()
+        return spread
+
+    def _under_aa(self, volleys: list[Volley], attacker: Health, chance: float) -> dict[Health, float]:
+        spread = {attacker: chance}
+        for volley in volleys:
             sure, dice = dice_for(self.setup.luck, volley)
             chances, attack = chances_of_hits(dice), self.setup.lineups[ATTACKER]
             before, spread = spread, defaultdict(float)
@@ -133,10 +153,11 @@ class _Solver:
         if outcome:
             one = self.sides[ATTACKER].get(attacker) or self._side(ATTACKER, attacker)
             two = self.sides[DEFENDER].get(defender) or self._side(DEFENDER, defender)
-            self.endings.append((Aftermath(self.setup, outcome, (one, two)), chance))
+            self.endings.append((Aftermath(self.owned, outcome, (one, two)), chance))
         else:
             live[attacker, defender] += chance
 
     def _side(self, role: int, position: Position) -> SideResult:
-        side = self.sides[role][position] = SideResult(self.setup.lineups[role], self.setup.health[role], *position)
+        health, away = map(self.merged[role].apart, position) if self.merged else position
+        side = self.sides[role][position] = SideResult(self.owned.lineups[role], self.owned.health[role], health, away)
         return side

@@ -10,8 +10,7 @@ from luckless.progress import Progress, unheard
 from luckless.rules.counts import without
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.setup import Rules
-from luckless.rules.forces.who_fights import may_join
-from luckless.rules.protocol import ATTACKER
+from luckless.rules.invasion import Fleets
 
 Least = Literal["cost", "loss"]
 _MOST_FOR_A_SHORTFALL = 25_000  # battles; the answer, that there is no plan, should not wait long on this hint
@@ -47,9 +46,15 @@ class NoAttack(NamedTuple):
 
 
 def plan_attack(
-    rules: Rules, pool: Army, defender: Army, least: Least = "cost", hold: int = 0, progress: Progress = unheard
+    rules: Rules,
+    pool: Army,
+    defender: Army,
+    least: Least = "cost",
+    hold: int = 0,
+    progress: Progress = unheard,
+    fleets: Fleets | None = None,
 ) -> AttackPlan | NoAttack:
-    target = Target(rules, pool, defender, hold)
+    target = Target(rules, pool, defender, hold, fleets=fleets)
     most = target.most(pool.units)
     best, others = None, []
     try:
@@ -117,9 +122,9 @@ def _plan(target: Target, most: Point, best: Point, least: Least, others: list[P
 def _shortfall(failed: Target, progress: Progress) -> NoAttack:
     """The cheapest purchase with which some part of the pool would do."""
     edition, pool = failed.rules.edition, failed.pool
-    on_sale = [unit for unit in edition.units.values() if may_join(unit, ATTACKER, failed.at_sea)]
+    on_sale = [unit for unit in edition.units.values() if failed.may_send(unit)]
     shelf = Shelf(edition, (unit.name for unit in on_sale))
-    target = Target(failed.rules, pool, failed.defender, failed.hold, shelf)
+    target = Target(failed.rules, pool, failed.defender, failed.hold, shelf, failed.fleets)
     owned = shelf.point(pool.units)
 
     def extra(force: Point) -> Point:

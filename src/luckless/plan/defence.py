@@ -12,8 +12,9 @@ from luckless.rules.counts import added
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.lineup import value_of
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.setup import Rules, set_up
+from luckless.rules.forces.setup import Invasion, Rules, set_up
 from luckless.rules.forces.who_fights import is_at_sea_with_pool, may_join
+from luckless.rules.invasion import Fleets, set_up_invasion
 from luckless.rules.protocol import DEFENDER
 
 
@@ -31,10 +32,11 @@ class NoDefence(NamedTuple):
 
 
 class _Defence:
-    def __init__(self, rules: Rules, attacker: Army, have: Army, pool: Army | None) -> None:
+    def __init__(self, rules: Rules, attacker: Army, have: Army, pool: Army | None, fleets: Fleets | None) -> None:
         edition = rules.edition
-        self.rules, self.attacker, self.have = rules, attacker, have
-        self.at_sea = is_at_sea_with_pool(edition, attacker, [attacker.units, have.units], pool.units if pool else {})
+        self.rules, self.attacker, self.have, self.fleets = rules, attacker, have, fleets
+        certain = [attacker.units, have.units]
+        self.at_sea = not fleets and is_at_sea_with_pool(edition, attacker, certain, pool.units if pool else {})
         offered = (edition.units[name] for name in (pool.units if pool else edition.units))
         fit = (unit for unit in offered if may_join(unit, DEFENDER, self.at_sea) and unit.kind != "building")
         self.shelf = Shelf(edition, (unit.name for unit in fit))
@@ -63,6 +65,8 @@ class _Defence:
 
     def fight(self, force: Point) -> Fight:
         defender = self.have._replace(units=added(self.have.units, self.shelf.counts(force)))
+        if self.fleets:
+            return fight(set_up_invasion(self.rules, Invasion(*self.fleets, self.attacker, defender)))
         return fight(set_up(self.rules.edition, self.attacker, defender, self.rules.house_rules, at_sea=self.at_sea))
 
     def loss(self, force: Point) -> int | None:
@@ -101,11 +105,16 @@ class _Defence:
 
 
 def plan_defence(
-    rules: Rules, attacker: Army, have: Army, pool: Army | None = None, progress: Progress = unheard
+    rules: Rules,
+    attacker: Army,
+    have: Army,
+    pool: Army | None = None,
+    progress: Progress = unheard,
+    fleets: Fleets | None = None,
 ) -> DefencePlan | NoDefence:
     if pool:
         check_pool(pool)
-    search = _Defence(rules, attacker, have, pool)
+    search = _Defence(rules, attacker, have, pool, fleets)
     best: Point | None = search.shelf.none
     try:
         if search.loss(search.shelf.none) is None:

@@ -8,8 +8,8 @@ from luckless.plan.search import Interrupted, Rank
 from luckless.play.fight import Fight, fight
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import CLEARED, Aftermath
-from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Setup, set_up
+from luckless.rules.forces.setup import Setup
+from luckless.rules.invasion import armies_of, set_up_again
 from luckless.rules.protocol import ATTACKER
 
 
@@ -38,9 +38,9 @@ def merit(result: Aftermath, role: int) -> Rank:
 
 def plan_losses(setup: Setup, role: int, progress: Progress = unheard) -> LossesPlan:
     def ordered(order: tuple[str, ...], keep_land: bool) -> Setup:
-        armies: list[Army] = list(setup.armies)
-        armies[role] = armies[role].with_keys(order_of_loss=order, keep_land=keep_land)
-        return set_up(setup.edition, armies[0], armies[1], setup.house_rules, at_sea=setup.at_sea)
+        armies = list(armies_of(setup))  # of an invasion, the order that is sought is the one ashore
+        armies[role - 2] = armies[role - 2].with_keys(order_of_loss=order, keep_land=keep_land)
+        return set_up_again(setup._replace(luck="none"), *armies)
 
     default = fight(ordered((), False))
     lineup = default.result.setup.lineups[role]

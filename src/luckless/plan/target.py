@@ -13,8 +13,9 @@ from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.setup import Rules, Setup, line_up_defence, set_up
+from luckless.rules.forces.setup import Invasion, Rules, Setup, line_up_defence, set_up
 from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
+from luckless.rules.invasion import Fleets, set_up_invasion
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 
@@ -56,28 +57,48 @@ def check_pool(pool: Army, fix: str = "Leave that out.") -> None:
 
 
 class Target:
-    def __init__(self, rules: Rules, pool: Army, defender: Army, hold: int = 0, shelf: Shelf | None = None) -> None:
+    """With `fleets`, a force is what walks or flies in beside an invasion's landing."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        pool: Army,
+        defender: Army,
+        hold: int = 0,
+        shelf: Shelf | None = None,
+        fleets: Fleets | None = None,
+    ) -> None:
         check_pool(pool)
-        self.rules, self.pool, self.defender, self.hold = rules, pool, defender, hold
-        self.at_sea = is_at_sea_with_pool(rules.edition, pool, [defender.units], pool.units)
+        self.rules, self.pool, self.defender, self.hold, self.fleets = rules, pool, defender, hold, fleets
+        self.at_sea = not fleets and is_at_sea_with_pool(rules.edition, pool, [defender.units], pool.units)
         if hold and self.at_sea:
             raise BadInput("there is no ground to hold at sea. Leave this out.", "hold")
         self.shelf = shelf or Shelf(rules.edition, pool.units)
         units = self.shelf.units
-        self.usable = [may_join(unit, ATTACKER, self.at_sea) for unit in units]
+        self.usable = [self.may_send(unit) for unit in units]
         self.ground = [i for i, unit in enumerate(units) if unit.kind == "ground" and self.usable[i]]
         self.air = [i for i, unit in enumerate(units) if unit.kind == "air"]
         self.bounded = not self.at_sea and not pool.orders.may_break_off  # see bounds.py
-        has_gun = "gun" in kinds_of(rules.edition, defender.units)
+        self.bounded &= not (fleets and pool.orders.keep_land)  # the unit that is kept may be one that landed
+        has_gun = "gun" in kinds_of(rules.edition, defender.units) or pool.orders.fly_over
         self.unbounded = list(range(len(units))) if not self.bounded else self.air if has_gun else []
         self.battles = 0
+        self._room = MOST_UNITS - (sum(fleets[0].units.values()) + sum(fleets[0].cargo.values()) if fleets else 0)
         self._trials: dict[Point, Trial] = {}
         self._defence = line_up_defence(rules.edition, pool, defender, self.at_sea)
+        alone = self.fight(self.shelf.none).result.sides[ATTACKER] if fleets else None
+        landed = alone.lineup.counts(alone.start) if alone else {}
+        self._landed = [(rules.edition.units[name], count) for name, count in landed.items()]
+
+    def may_send(self, unit: Unit) -> bool:
+        return may_join(unit, ATTACKER, self.at_sea) and not (self.fleets and unit.kind == "sea")
 
     def _army(self, force: Point) -> Army:
         return self.pool._replace(units=self.shelf.counts(force))
 
     def setup(self, force: Point) -> Setup:
+        if self.fleets:
+            return set_up_invasion(self.rules, Invasion(*self.fleets, self._army(force), self.defender))
         edition, house_rules, luck = self.rules
         return set_up(edition, self._army(force), self.defender, house_rules, luck, self.at_sea, self._defence)
 
@@ -95,9 +116,9 @@ class Target:
         return trial
 
     def _try(self, force: Point) -> Trial:
-        if sum(force) > MOST_UNITS:  # only ever the corner of a box: it rules nothing out
+        if sum(force) > self._room:  # only ever the corner of a box: it rules nothing out
             return Trial(True)
-        if not any(force) or not (self.at_sea or any(force[i] for i in self.ground)):
+        if not self.fleets and not (any(force) if self.at_sea else any(force[i] for i in self.ground)):
             return Trial(False)
         result, events, *_ = self.fight(force)
         if not result.taken or result.sides[ATTACKER].holding < self.hold:
@@ -133,10 +154,11 @@ class Target:
         if not trial.taken:
             return None
         if low == high:
-            return trial.loss if sum(high) <= MOST_UNITS else None
-        ground, air = (by_price((self.shelf.prices[i], high[i]) for i in part) for part in (self.ground, self.air))
+            return trial.loss if sum(high) <= self._room else None
+        units = [*zip(self.shelf.units, high, strict=True), *self._landed]
+        ground, air = (by_price((u.cost, n) for u, n in units if u.kind == kind) for kind in ("ground", "air"))
         return least_loss(ground, air, trial.dp, trial.aa_dp)
 
     def winners(self) -> list[tuple[Point, int]]:
         """Every force tried so far that takes the target, and its loss."""
-        return [(f, trial.loss) for f, trial in self._trials.items() if trial.taken and sum(f) <= MOST_UNITS]
+        return [(f, trial.loss) for f, trial in self._trials.items() if trial.taken and sum(f) <= self._room]

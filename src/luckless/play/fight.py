@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from luckless.errors import BadInput
+from luckless.play import operation
 from luckless.play.dice import Tape
 from luckless.play.session import Session
-from luckless.rules.aftermath import Aftermath, Bill
+from luckless.rules.aftermath import Action, Aftermath, Bill
 from luckless.rules.battle import engine
 from luckless.rules.battle.between_rounds import has_had_enough
-from luckless.rules.battle.events import Event, HouseRuleUsed, RoundBegan, RoundEnded
+from luckless.rules.battle.events import Ashore, Event, HouseRuleUsed, RoundBegan, RoundEnded
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup
@@ -28,11 +29,20 @@ class Fight(NamedTuple):
     events: list[Event]
     seed: int | None = None  # if the product rolled
     answers: tuple[str, ...] = ()  # if any decision was made by hand
+    sea: "Fight | None" = None  # an invasion's sea battle; the result and events are then the landing's
+
+    @property
+    def opening(self) -> Setup:
+        return (self.sea or self).result.setup
 
     @property
     def rules_used(self) -> list[str]:
         """The house rules that had a say."""
         return list(dict.fromkeys([event.rule for event in self.events if type(event) is HouseRuleUsed]))
+
+    @property
+    def all_rules_used(self) -> list[str]:
+        return list(dict.fromkeys([*(self.sea.rules_used if self.sea else ()), *self.rules_used]))
 
     @property
     def rounds(self) -> int:
@@ -53,7 +63,14 @@ CardSession = Session[CardState, Struck, CardFight]
 def fight_session(
     setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = (), asks: frozenset[str] = engine.ASK_EVERYTHING
 ) -> FightSession:
-    return Session(engine, engine.start(setup, asks), Fight, tape, answers)
+    return Session(operation, operation.start(setup, asks), _record, tape, answers)
+
+
+def _record(result: Aftermath, events: list[Event], seed: int | None, answers: tuple[str, ...]) -> Fight:
+    if not result.sea:
+        return Fight(result, events, seed, answers)
+    at = next(i for i, event in enumerate(events) if type(event) is Ashore)
+    return Fight(result, events[at + 1 :], seed, answers, Fight(result.sea, events[:at]))
 
 
 def card_session(attack: Attack, tape: Tape) -> CardSession:
@@ -65,23 +82,28 @@ def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ())
     return fight_session(setup, tape, answers, engine.ASK_EVERYTHING if answers else engine.ASK_NOTHING).finish()
 
 
-def with_treasuries(setup: Setup, earlier: Fight, tape: Tape) -> Fight:
+def fought_again(setup: Setup, earlier: Fight, tape: Tape) -> Fight:
     """The same fight, choices and dice, with other cash. A bill that can no longer be paid is a sacrifice."""
     tape.position = 0
-    session, answers = fight_session(setup, tape), iter(earlier.answers)
+    session = fight_session(setup, tape)
+    answers = (answer for answer in earlier.answers if answer not in get_args(Action))
 
     def as_before(decision: Decision) -> str:
         if not isinstance(decision.about, Bill):
-            return next(answers, decision.default)
-        return earlier.result.sides[decision.who].bills[len(session.state.bills[decision.who])].action
+            answer = next(answers, decision.default)
+        else:
+            battle = earlier.result.battles[0 if session.state.setup.at_sea else -1]
+            bills = battle.sides[decision.who].bills[len(session.state.bills[decision.who]) :]
+            answer = bills[0].action if bills else decision.default
+        return answer if answer in decision.legal else decision.default  # less may have landed this time
 
     return session.finish(as_before)
 
 
 def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermath]]:
     """Each house rule whose other setting changes the outcome, the capture or a raid's damage."""
-    setup, what_counts = done.result.setup, attrgetter("outcome", "captured", "ipc_damage")
-    for rule in done.rules_used:
+    setup, what_counts = done.opening, attrgetter("outcome", "captured", "ipc_damage")
+    for rule in done.all_rules_used:
         other = setup.house_rules.flipped(rule)
         asks = engine.ASK_EVERYTHING if done.answers else engine.ASK_NOTHING
         session = fight_session(setup._replace(house_rules=other), None, done.answers, asks)

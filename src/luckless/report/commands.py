@@ -1,14 +1,17 @@
 """Commands and flags to print, spelt so that they run."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from luckless.errors import flag_for
-from luckless.rules.editions.edition import DEFAULT_EDITION
-from luckless.rules.forces.army import SIDE_KEYS
+from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
+from luckless.rules.forces.army import SIDE_KEYS, Army
+from luckless.rules.forces.owners import apart_from_owners, spelt
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
+from luckless.rules.invasion import FLEETS, armies_of
 from luckless.rules.protocol import ROLES
 from luckless.shell import command
 
@@ -28,24 +31,49 @@ def rule_flag(rules: HouseRules, rule: str) -> str:
     return " ".join(_setting(flag_for(rule), getattr(rules, rule)))
 
 
+def own_flags(edition: Edition, army: Army, role: int | None = None) -> list[str]:
+    """For all that is not as usual. With no `role`, as they stand within the army's own text."""
+    words = []
+    for key, value in army._replace(name="").keys_set().items():
+        if isinstance(value, tuple):
+            value = ",".join(edition.units[name].short if name in edition.units else name for name in value)
+        elif isinstance(value, Mapping):
+            value = edition.spell(value, short=True)
+        words += _setting(flag_for(key) if role is None else side_flag(role, key), value)
+    return words
+
+
+def _army(edition: Edition, army: Army, role: int | None) -> tuple[str, list[str]]:
+    """Its text and its flags. Shorthand cannot say which owner has what cash, or whose ship was hit."""
+    if not any(share.cash is not None or share.first_hits or share.carrier is not None for share in army.owners):
+        return spelt(edition, army, short=True), own_flags(edition, army, role)
+    rest, owners = apart_from_owners(edition, army)
+    flags = [flag_for("owners") if role is None else side_flag(role, "owners"), json.dumps(owners, ensure_ascii=False)]
+    if rest.cargo:
+        flags += [
+            flag_for("cargo") if role is None else side_flag(role, "cargo"),
+            edition.spell(rest.cargo, short=True),
+        ]
+    return edition.spell(rest.units, short=True), flags + own_flags(edition, rest, role)
+
+
 def battle_command(setup: Setup, edition_flag: Path | None, settings: Mapping[str, Any]) -> str:
     """With flags for all that is not as usual, or that the group's `settings` would otherwise change.
 
     `edition_flag` is what --edition takes to give a group's own edition, if the settings do not give it.
     """
     edition, rules = setup.edition, setup.house_rules
-    words: list[str | Path] = [edition.spell(army.units, army.cargo, short=True) for army in setup.armies]
+    *fleets, attacker, defender = armies_of(setup)
+    texts, flags = zip(*(_army(edition, army, role) for role, army in enumerate((attacker, defender))), strict=True)
+    words: list[str | Path] = list(texts)
+    for key, fleet in zip(FLEETS, fleets, strict=False):
+        text, own = _army(edition, fleet, None)
+        words += [flag_for(key), " ".join([text, *own])] if fleet.units else []
     if not edition.built_in:
         words += ["--edition", edition_flag] if edition_flag else []
     elif edition.name != DEFAULT_EDITION or settings.get("edition", edition) is not edition:
         words += ["--edition", edition.name]
-    for role, army in enumerate(setup.armies):
-        for key, value in army._replace(name="").keys_set().items():
-            if isinstance(value, tuple):
-                value = ",".join(edition.units[name].short if name in edition.units else name for name in value)
-            elif isinstance(value, Mapping):
-                value = edition.spell(value, short=True)
-            words += _setting(side_flag(role, key), value)
+    words += [*flags[0], *flags[1]]
     for rule in rules_for("battle"):
         own, usual = getattr(rules, rule), SETTINGS[rule][0]
         if own != usual or settings.get("house_rules", {}).get(rule, usual) != usual:

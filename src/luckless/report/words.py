@@ -9,17 +9,25 @@ from luckless.rules import aftermath
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
+from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import ROLES
+from luckless.rules.invasion import armies_of, full_landing
+from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Scenario
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
+_INITIALS = ("uk", "usa", "ussr", "anzac")
+_INVASION = ("Fleet", "Enemy", "Attacker", "Defender")
 SAVE_TRANSPORTS = flag_for("save_transports")
 
 
 def counted(count: int, thing: str, things: str = "") -> str:
     return f"{count:,} {thing if count == 1 else things or thing + 's'}"
+
+
+def power_title(power: str) -> str:
+    return " ".join(word.upper() if word in _INITIALS else capital(word) for word in power.split("_"))
 
 
 def capital(text: str) -> str:
@@ -45,10 +53,12 @@ def orders(edition: Edition, army: Army) -> Iterator[str]:
 
 
 def army_line(edition: Edition, army: Army, lead: str) -> Line:
-    text = edition.spell(army.units, army.cargo)
+    text = spelt(edition, army)
     if army.units:
         text += f" ({edition.cost(added(army.units, army.cargo))} IPC)"
-    return Line("; ".join([f"{army.name}: {text}" if army.name else text, *orders(edition, army)]), lead=lead.ljust(10))
+    cash = [f"{share.power} has {share.cash} IPC in cash" for share in army.owners if share.cash is not None]
+    parts = [f"{army.name}: {text}" if army.name else text, *orders(edition, army), *cash]
+    return Line("; ".join(parts), lead=lead.ljust(10))
 
 
 def forces(scenario: Scenario) -> str:
@@ -56,14 +66,16 @@ def forces(scenario: Scenario) -> str:
     subject = scenario.subject.setups[0] if isinstance(scenario.subject, Campaign) else scenario.subject
     if not isinstance(subject, Setup):
         return f"{subject.attack.replace('_', ' ')} {subject.units} vs {subject.target}" if subject.card_used else ""
-    armies = [subject.edition.spell(army.units, army.cargo, short=True) for army in subject.armies]
-    return f"{armies[0]}{' vs 1 aa' if subject.guns else ''}" if subject.raid else " vs ".join(armies)
+    armies = [spelt(subject.edition, army, short=True) for army in armies_of(subject)]
+    if subject.raid or subject.is_a_flight:
+        return f"{armies[0]}{' vs 1 aa' if subject.guns else ''}"
+    return ", then ".join(f"{one} vs {two}" for one, two in zip(armies[::2], armies[1::2], strict=True))
 
 
 def losses_line(setup: Setup, role: int, lead: str = "") -> Page:
     """The order of loss as it is really used: with first hits, loads, and any unit that is kept for last."""
-    stacks = (stack for stack, health in zip(setup.lineups[role].stacks, setup.health[role], strict=True) if health)
-    order = [label for label, _ in groupby(stack.label for stack in stacks)]
+    labels = (label for label, health in zip(setup.lineups[role].labels, setup.health[role], strict=True) if health)
+    order = [label for label, _ in groupby(labels)]
     return [Line(f"order of loss: {', '.join(order)}", "dim", lead.ljust(10))] if order else []
 
 
@@ -78,14 +90,28 @@ def title(scenario: Scenario | None, what: str) -> Page:
 
 def heading(scenario: Scenario | None, setup: Setup, luck: str = "", with_losses: bool = False) -> Page:
     """The armies as they were read, so that a typo is seen at once."""
-    what = "Raid" if setup.raid else "Sea battle" if setup.at_sea else "Landing" if setup.amphibious else "Land battle"
-    page = title(scenario, f"{what}, {setup.edition.title} edition, {luck or LUCK[setup.luck]}")
-    for role, army in enumerate(setup.armies[:1] if setup.raid else setup.armies):
-        page += [
-            army_line(setup.edition, army, ROLES[role].title()),
-            *(losses_line(setup, role) if with_losses else ()),
-        ]
-    return page
+    page = title(scenario, f"{_kind_of(setup)}, {setup.edition.title} edition, {luck or LUCK[setup.luck]}")
+    leads = _INVASION if setup.invasion else _INVASION[2 : 3 if setup.raid or setup.is_a_flight else 4]
+    battles = [setup, setup] if not setup.invasion else [setup, full_landing(setup.rules, setup.invasion)]
+    for number, (lead, army) in enumerate(zip(leads, armies_of(setup), strict=False)):
+        battle, is_afloat = battles[number // 2], lead in _INVASION[:2]
+        if army.units or lead != "Enemy":
+            page.append(army_line(setup.edition, army, lead))
+            page += losses_line(battle, number % 2) if with_losses and (battle.at_sea or not is_afloat) else []
+    return page + _stakes(scenario.stakes if scenario else Stakes())
+
+
+def _kind_of(setup: Setup) -> str:
+    kinds: dict[str, object] = {"Raid": setup.raid, "Invasion": setup.invasion, "Flight over AA": setup.is_a_flight}
+    kinds |= {"Sea battle": setup.at_sea, "Landing": setup.amphibious}
+    return next((kind for kind, it_is in kinds.items() if it_is), "Land battle")
+
+
+def _stakes(stakes: Stakes) -> Page:
+    parts = [f"{stakes.territory_value} IPC of income"] if stakes.territory_value else []
+    parts += ["a capital"] if stakes.capital else []
+    parts += [f"it belongs to {stakes.belongs_to}"] if stakes.belongs_to else []
+    return [Line("; ".join(parts), lead="At stake  ")] if parts else []
 
 
 def seed_line(seed: int | None) -> Page:

@@ -3,17 +3,21 @@
 A lost, sacrificed or rebuilding unit never fights again, and no IPC is spent twice.
 """
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from luckless.rules.counts import NOTHING, added, without
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.owners import Treasuries, joined, made_of, payer, treasuries, with_treasuries
 from luckless.rules.forces.setup import Setup, set_up
+from luckless.rules.orders import NO_ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 FOUGHT_OUT = ("attacker_wins", "defender_wins", "both_destroyed")
 OUTCOMES = (*FOUGHT_OUT, "attacker_broke_off", "defender_withdrew", "defender_conceded", "standoff")
+FLEW_OVER = "flew_over"  # the outcome of a flight, which is no battle
 CLEARED = ("attacker_wins", "defender_conceded")
 Action = Literal["repair", "rebuild", "sacrifice"]
 
@@ -26,10 +30,19 @@ class Bill(NamedTuple):
     stack: int
     away: bool = False  # it had left the battle
     aboard: int | None = None  # for cargo, the place of its transport's bill
+    owner: str = ""
 
     @property
     def leaves_the_map(self) -> bool:
         return self.action != "repair"
+
+
+def after_paying(cash: Treasuries, bills: Iterable[Bill]) -> Treasuries:
+    left = dict(cash)
+    for bill in bills:
+        if (treasury := payer(cash, bill.owner)) in left:
+            left[treasury] = max(0, left[treasury] - bill.cost)
+    return left
 
 
 class Remains(NamedTuple):
@@ -46,6 +59,11 @@ class SideResult(NamedTuple):
     health: Health  # of the units that stayed to the end
     away: Health  # of those that withdrew or retreated before it
     bills: tuple[Bill, ...] = ()
+
+    def of(self, power: str) -> "SideResult":
+        """The part of the result that is one owner's."""
+        bills = tuple([bill for bill in self.bills if bill.owner == power])
+        return SideResult(self.lineup.seen_by(power), self.start, self.health, self.away, bills)
 
     def remains(self, with_away: bool = True) -> Remains:
         units, cargo = self.on_the_map(with_away)
@@ -121,6 +139,15 @@ class Aftermath(NamedTuple):
     outcome: str
     sides: tuple[SideResult, SideResult]
     ipc_damage: int = 0  # of a raid
+    sea: "Aftermath | None" = None  # the battle that came before an invasion's landing
+
+    @property
+    def battles(self) -> tuple["Aftermath", ...]:
+        return (self.sea, self) if self.sea else (self,)
+
+    def ipc_lost(self, role: int) -> int:
+        """At sea and ashore."""
+        return sum([battle.sides[role].ipc_lost for battle in self.battles])
 
     @property
     def captured(self) -> bool:
@@ -134,38 +161,36 @@ class Aftermath(NamedTuple):
     @property
     def trade(self) -> int:
         """IPC lost by the defender, less those lost by the attacker."""
-        return self.sides[DEFENDER].ipc_lost - self.sides[ATTACKER].ipc_lost
+        return self.ipc_lost(DEFENDER) - self.ipc_lost(ATTACKER)
 
     def army(self, role: int, with_away: bool = True) -> Army:
         """A side's survivors, ready for another battle, with its standing orders and the cash that it has left."""
         before, side = self.setup.armies[role], self.sides[role]
-        units, cargo, hit_once = side.remains(with_away)
-        return before.with_keys(
-            units=without(units, cargo),
-            cargo=cargo,
-            cash=None if before.cash is None else before.cash - side.paid,
-            damage=NOTHING,
-            first_hits=NOTHING if self.setup.edition.switches.ships_mend else hit_once,
-            amphibious=False,
-            overland=NOTHING,
-        )
+        shares = []
+        for share in before.owners or (Share(""),):
+            units, cargo, hit_once = (side.of(share.power) if before.owners else side).remains(with_away)
+            hit_once = {} if self.setup.edition.switches.ships_mend else hit_once
+            shares.append(
+                share._replace(units=without(units, cargo), cargo=cargo, first_hits=hit_once, overland=NOTHING)
+            )
+        afresh = before.with_keys(damage=NOTHING, amphibious=False, fly_over=0, onlookers=NOTHING)
+        return with_treasuries(made_of(afresh, shares), after_paying(treasuries(before), side.bills))
 
     def holders(self) -> Army:
         """Who defends the place against the next attack. Units that left the battle stay away."""
-        setup, units = self.setup, self.setup.edition.units
-        fixtures = {
-            name: n for name, n in setup.armies[DEFENDER].units.items() if not setup.edition.fights(units[name])
-        }
-        army = self.army(ATTACKER if self.taken else DEFENDER, with_away=False)
+        setup, edition = self.setup, self.setup.edition
+        defender, army = setup.armies[DEFENDER], self.army(ATTACKER if self.taken else DEFENDER, with_away=False)
+        fixtures = {name: n for name, n in defender.units.items() if not edition.fights(edition.units[name])}
         if not self.taken:
-            return army._replace(units=added(army.units, fixtures))
+            return joined(army, Army(fixtures, owners=defender.owners)) if fixtures else army
         # Aircraft cannot land where they have just fought, and orders for an attack do not hold for a defence.
-        stays = {
-            name for name, unit in units.items() if (unit.defends_at_sea if setup.at_sea else unit.kind == "ground")
-        }
-        staying = {name: count for name, count in army.units.items() if name in stays}
-        return Army(added(staying, fixtures), army.cargo, cash=army.cash, first_hits=army.first_hits)
+        stays = (
+            unit for unit in edition.units.values() if (unit.defends_at_sea if setup.at_sea else unit.kind == "ground")
+        )
+        staying = {unit.name: army.units[unit.name] for unit in stays if unit.name in army.units}
+        return army._replace(units=added(staying, fixtures), name="", orders=NO_ORDERS)
 
-    def next_battle(self, attacker: Army) -> Setup:
-        setup = self.setup
-        return set_up(setup.edition, attacker, self.holders(), setup.house_rules, setup.luck, setup.at_sea)
+    def next_battle(self, attacker: Army, reinforcements: Army | None = None) -> Setup:
+        setup, holders = self.setup, self.holders()
+        defender = joined(holders, reinforcements) if reinforcements else holders
+        return set_up(setup.edition, attacker, defender, setup.house_rules, setup.luck, setup.at_sea)

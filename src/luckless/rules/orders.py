@@ -1,11 +1,13 @@
 """Standing orders: what a side does when nobody is asked. Each is declared here, and only here."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from luckless.rules.counts import NOTHING, Counts
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+MOST_FLOWN_OVER = 20
 
 
 class Key(NamedTuple):
@@ -21,8 +23,13 @@ class Key(NamedTuple):
     needs: Callable[[Unit], bool] | None = None  # it matters only to a side that has such a unit
     breaks_off: bool = False
     counts_rounds: bool = False
+    only_at_sea: bool = False  # so in an invasion, it is meant for the fleet
     kind: Any = None  # this and the default are taken from the field
     default: Any = None
+
+    @property
+    def is_a_number(self) -> bool:
+        return self.kind in (int, int | None)
 
     @property
     def description(self) -> str:
@@ -36,9 +43,10 @@ def keys_of(record: Any) -> dict[str, Key]:
     """The keys declared on a record's fields, and on those of a record within it."""
     keys = {}
     for name, hint in get_type_hints(record, include_extras=True).items():
-        if declared := get_args(hint):
+        if get_origin(hint) is Annotated:
+            declared = get_args(hint)
             keys[name] = declared[1]._replace(kind=declared[0], default=record._field_defaults[name])
-        else:
+        elif hasattr(hint, "_fields"):
             keys |= keys_of(hint)
     return keys
 
@@ -78,20 +86,25 @@ class Orders(NamedTuple):
     )] = False  # fmt: skip
     save_transports: Annotated[bool, Key(
         "break off once only transports are left.", "breaks off once only transports are left", ATTACKER,
-        menu="save the transports", needs=lambda unit: unit.transport, breaks_off=True,
+        menu="save the transports", needs=lambda unit: unit.transport, breaks_off=True, only_at_sea=True,
     )] = False  # fmt: skip
     spare_carriers: Annotated[bool, Key(
         "Lose other units before a two-hit carrier takes its first hit.", "spares its carriers",
-        menu="spare the carriers", needs=lambda unit: unit.deck > 0 and unit.hits > 1,
+        menu="spare the carriers", needs=lambda unit: unit.deck > 0 and unit.hits > 1, only_at_sea=True,
     )] = False  # fmt: skip
     amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="is a landing", needs=_ground)] = False
     overland: Annotated[Counts, Key(
         "those of the units that walk in beside a landing.", "{} overland", ATTACKER,
     )] = NOTHING  # fmt: skip
+    fly_over: Annotated[int, Key(
+        "AA guns that its aircraft fly over on the way.",
+        lambda guns, _: f"flies over {guns} AA {'gun' if guns == 1 else 'guns'}", ATTACKER, most=MOST_FLOWN_OVER,
+        menu="guns flown over", needs=lambda unit: unit.kind == "air",
+    )] = 0  # fmt: skip
     withdraw_subs_after: Annotated[int | None, Key(
         "Submarines leave after this round.",
         lambda rounds, _: f"submarines leave {f'after round {rounds}' if rounds else 'as soon as they may'}",
-        menu="subs leave after round", needs=lambda unit: unit.submarine, counts_rounds=True,
+        menu="subs leave after round", needs=lambda unit: unit.submarine, counts_rounds=True, only_at_sea=True,
     )] = None  # fmt: skip
     concede: Annotated[bool, Key(
         "the answer to a break-off.", "concedes if the attacker breaks off", DEFENDER, menu="concede a break-off",

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.rules.aftermath import Aftermath
-from luckless.rules.counts import Counts
+from luckless.rules.aftermath import Aftermath, SideResult
+from luckless.rules.counts import Counts, without
 from luckless.rules.editions.edition import Edition
-from luckless.rules.protocol import ATTACKER, DEFENDER
 
 Queue = tuple[tuple[str, int], ...]  # runs of a unit, oldest first
 
@@ -14,6 +13,11 @@ Queue = tuple[tuple[str, int], ...]  # runs of a unit, oldest first
 class Power(NamedTuple):
     ipc: int
     queue: Queue = ()
+    income: int | None = None  # if the ledger has been told
+    side: str = ""
+    limit: int | None = None  # of its last build
+    lost: int = 0  # IPC, in all its battles
+    capital_held_by: str = ""
 
     @property
     def rebuilding(self) -> dict[str, int]:
@@ -33,21 +37,36 @@ def _counts(queue: Queue) -> dict[str, int]:
     return counts
 
 
-def after_fight(result: Aftermath, attacker: Power, defender: Power) -> tuple[Power, Power]:
-    """The fight must have been settled with these powers' cash."""
-    powers = []
-    for role, power in ((ATTACKER, attacker), (DEFENDER, defender)):
-        side = result.sides[role]
-        raided = result.ipc_damage if role == DEFENDER and result.setup.edition.switches.raid_hits == "cash" else 0
-        queue = list(power.queue)
-        for name, count in side.rebuilding.items():
-            queue.append((name, count + queue.pop()[1] if queue and queue[-1][0] == name else count))
-        powers.append(Power(max(0, power.ipc - side.paid - raided), tuple(queue)))
-    return powers[0], powers[1]
+def after_battle(power: Power, own: SideResult) -> Power:
+    """`own` is its part of a battle that was settled with its cash."""
+    queue = list(power.queue)
+    for name, count in own.rebuilding.items():
+        queue.append((name, count + queue.pop()[1] if queue and queue[-1][0] == name else count))
+    return power._replace(ipc=max(0, power.ipc - own.paid), queue=tuple(queue), lost=power.lost + own.ipc_lost)
+
+
+def after_raid(victim: Power, result: Aftermath) -> Power:
+    taken = min(victim.ipc, result.ipc_damage) if result.setup.edition.switches.raid_hits == "cash" else 0
+    return victim._replace(ipc=victim.ipc - taken, lost=victim.lost + taken)
+
+
+def placing_first(edition: Edition, power: Power, first: Counts) -> Power:
+    """With these of its rebuilt units at the head of the queue."""
+    if missing := without(first, power.rebuilding):
+        waiting = edition.spell(power.rebuilding) if power.queue else "nothing"
+        raise BadInput(f"{edition.spell(missing)} cannot go first: it is rebuilding {waiting}. Name some of those.")
+    left, rest = dict(first), []
+    for name, count in power.queue:
+        moved = min(count, left.get(name, 0))
+        left[name] = left.get(name, 0) - moved
+        rest += [(name, count - moved)] if count > moved else []
+    return power._replace(queue=(*first.items(), *rest))
 
 
 def build(edition: Edition, power: Power, purchase: Counts, limit: int | None) -> Build:
     """Rebuilt units are placed first, oldest first, and use up the limit. Those that do not fit wait."""
+    if power.capital_held_by:
+        raise BadInput(f"{power.capital_held_by} holds its capital, so it cannot build until that is freed.")
     wanted = sum(purchase.values())
     room = sum(power.rebuilding.values()) + wanted if limit is None else limit
     placed, waiting = [], []
@@ -63,7 +82,7 @@ def build(edition: Edition, power: Power, purchase: Counts, limit: int | None) -
     cost = edition.cost(purchase)
     if cost > power.ipc:
         raise BadInput(f"the purchase costs {cost} IPC and the treasury has {power.ipc}. Buy less.")
-    return Build(Power(power.ipc - cost, tuple(waiting)), _counts(tuple(placed)), cost)
+    return Build(power._replace(ipc=power.ipc - cost, queue=tuple(waiting)), _counts(tuple(placed)), cost)
 
 
 def with_cash(power: Power, ipc: int) -> Power:

@@ -3,6 +3,7 @@
 from luckless.errors import BadInput
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import RaidTarget, Rules, Setup, set_up
+from luckless.rules.forces.who_fights import check_flight
 from luckless.rules.protocol import ATTACKER, Faces
 
 IPC_A_BOMBER = 3
@@ -18,6 +19,8 @@ def set_up_raid(rules: Rules, bombers: int, aa: bool, target: RaidTarget, orders
     if target.territory_value is not None and edition.switches.raid_cap == "none":
         why = f"the territory's value does not limit a raid in {edition.title}. Remove it, or use max_damage."
         raise BadInput(why, "territory_value")
+    if orders.orders.fly_over:
+        check_flight(edition)
     setup = set_up(edition, orders._replace(units={bomber.name: bombers}), Army(), house_rules, luck)
     return setup._replace(guns=int(aa), raid=target)
 

@@ -19,7 +19,7 @@ def test_it_simply_runs(luckless, folder, name):
 
 
 @pytest.mark.parametrize(
-    "text", ["3 inf vs none", "- 3 inf vs none", "Attacker: 3 inf vs Defender: none", "Germany: 3 inf vs none"]
+    "text", ["3 inf vs none", "- 3 inf vs none", "Attacker: 3 inf vs Defender: none", "Allies: 3 inf vs none"]
 )
 def test_one_line_is_no_roster(luckless, folder, text):
     (folder / "a.yaml").write_text(text)

@@ -10,6 +10,8 @@ from luckless.errors import BadInput
 from luckless.files.armies.forms import long_form
 from luckless.files.armies.versus import split_versus
 from luckless.files.scenarios import HERE, read_side
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.who_fights import only_flies
 from luckless.rules.protocol import ROLES
 
 Attacker = Annotated[
@@ -31,18 +33,28 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
         else:
             attacker, defender = split_versus(attacker) or (attacker, None)
     for role, text in zip(ROLES, (attacker, defender), strict=True):
-        if text is None:
+        if text is None and _needs_no_defender(request, role):
+            text = "none"
+        elif text is None:
             text = _ask_for(request, role)
         request.spec[role] = {**long_form(request.spec.get(role, {"units": text})), "units": text}
     return request
 
 
+def _needs_no_defender(request: Request, role: str) -> bool:
+    return role == "defender" and only_flies(request.edition, _attacker(request))
+
+
+def _attacker(request: Request) -> Army:
+    return read_side(request.edition, request.spec["attacker"], "attacker", HERE)
+
+
 def _ask_for(request: Request, role: str) -> str:
-    edition = request.edition
-    attacker = read_side(edition, request.spec["attacker"], "attacker", HERE) if role == "defender" else None
     if not on_terminal():
         example = 'luckless battle "3 inf, 2 arm" "4 inf"'
         raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
     from luckless.cli.interactive.army_prompt import ask_army
 
-    return ask_army(edition, role, attacker)
+    if "fleet" in request.spec:  # any list of units will do, and none too
+        return ask_army(request.edition, role, message="Walks or flies in:" if role == "attacker" else "Defender:")
+    return ask_army(request.edition, role, _attacker(request) if role == "defender" else None)

@@ -8,7 +8,9 @@ from luckless.cli.output import Output
 from luckless.files.merging import Spec
 
 
-@with_flags(*PLAYING, flags.EXPLAIN, *ROLLS, *flags.BATTLE, ANSWERS, *flags.CHECKS, *flags.OUTPUT)
+@with_flags(
+    *PLAYING, flags.EXPLAIN, *ROLLS, *flags.FLEETS, *flags.STAKES, *flags.BATTLE, ANSWERS, *flags.CHECKS, *flags.OUTPUT
+)
 def battle(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """Resolve one battle, round by round.
 
@@ -17,7 +19,9 @@ def battle(spec: Spec, output: Output, attacker: Attacker = None, defender: Defe
       luckless battle "8 inf, 3 arm, 2 ftr" "3 inf, 2 arm, 1 ftr" --explain
       luckless battle "2 sub, ftr vs 1 bb, 1 trn (2 inf)" --play
       luckless battle "6 inf, 2 art" "5 inf" --edition 1942 --luck low
-      luckless battle "3 inf, 2 arm" "4 inf" --game war.yaml --powers germany,ussr
+      luckless battle "9 inf, 3 arm" "ussr: 4 inf; uk: 1 ftr" --game war.yaml
+      luckless battle "1 ftr" "2 inf" --fleet "2 trn (4 inf), 1 bb" \\
+          --enemy-fleet "1 sub"
     """
     fighting = Fighting("battle", spec)
     read_armies(fighting.request, attacker, defender, more)

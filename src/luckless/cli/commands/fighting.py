@@ -27,7 +27,7 @@ PLAYING = (
     Flag("playing.save", "Write the fight as its scenario and answers.", "FILE", Path),
     Flag("playing.force", "Let --save replace a file."),
     Flag("playing.game", "Record the result in this ledger.", "FILE", Path),
-    Flag("playing.powers", "The ledger's attacking and defending powers.", "A,D"),
+    Flag("playing.powers", "The attacker and defender, if the turn and the owners do not say.", "A,D"),
 )
 ANSWERS = Flag("answers", "The next decision of a saved fight. Repeatable.", "TEXT", repeats=True, own_name="--answer")
 ROLLS = (flags.EDITION, flags.LUCK, flags.SEED, flags.DICE)
@@ -57,6 +57,9 @@ class Fighting:
             self._check_save(self.save)
         try:
             with self.request.placing_errors():
+                if self.entry:
+                    self.entry.funded(scenario)
+                    self.entry.warn()
                 done, text = self._fight(scenario, output)
             output.finish(done, text)
         finally:  # even if the output fails, so that nobody books it twice

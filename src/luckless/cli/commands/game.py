@@ -1,4 +1,4 @@
-"""luckless game new / show / cash / build / undo."""
+"""luckless game new / show / cash / income / build / next / order / undo / redo."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,30 +8,43 @@ import typer
 from luckless.cli import flags
 from luckless.cli.console import note, write
 from luckless.cli.flags import Flag, with_flags
-from luckless.cli.ledger_changes import change_cash, place_units, starting_cash, take_back
+from luckless.cli.ledger_changes import (
+    Limit,
+    change_cash,
+    change_income,
+    do_again,
+    pass_the_turn,
+    place_units,
+    set_order,
+    start_game,
+    starting_cash,
+    take_back,
+)
 from luckless.cli.output import Output
 from luckless.cli.request import Request
-from luckless.errors import BadInput, printable
-from luckless.files.ledger import Ledger, new_ledger, read_ledger
+from luckless.errors import BadInput, either, printable
+from luckless.files.ledger import new_ledger, read_ledger
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
+from luckless.play.ledger import Ledger
 from luckless.report.json.listings import ledger_data
 from luckless.report.page import Line
 from luckless.report.pages.ledger import ledger_page, powers_page
 
-game = typer.Typer(help="Keep a ledger of cash and rebuilt units.", rich_markup_mode=None, no_args_is_help=True)
+game = typer.Typer(
+    help="Keep a ledger of turns, cash, income and rebuilt units.", rich_markup_mode=None, no_args_is_help=True
+)
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The ledger.")]
 Power = Annotated[str, typer.Argument(metavar="POWER")]
-Treasuries = Annotated[list[str], typer.Argument(metavar="POWER=IPC...")]
+Treasuries = Annotated[list[str] | None, typer.Argument(metavar="[POWER=IPC...]", help="Instead of the edition's.")]
+Order = Annotated[list[str], typer.Argument(metavar="POWER...", help="Each perhaps with its side, as in red=axis.")]
 Purchase = Annotated[str, typer.Argument(metavar="ARMY", help="New units to buy.")]
 _OUTPUT = (flags.JSON, flags.GET, flags.MARKDOWN)
 
 
 def _show(output: Output, ledger: Ledger) -> None:
-    entries = [entry.what for entry in ledger.entries]
-    page = output.is_page and ledger_page(ledger.edition, ledger.powers, entries)
-    write(output.drawn(page) if page else output.data(ledger_data(ledger.edition, ledger.powers, entries)))
+    write(output.drawn(ledger_page(ledger)) if output.is_page else output.data(ledger_data(ledger)))
 
 
 def _report(output: Output, file: Path, ledger: Ledger, news: str = "") -> None:
@@ -39,7 +52,7 @@ def _report(output: Output, file: Path, ledger: Ledger, news: str = "") -> None:
     news = news or ledger.entries[-1].what
     try:
         if output.is_page:
-            write(output.drawn([Line(news, "bold"), *powers_page(ledger.edition, ledger.powers)]))
+            write(output.drawn([Line(news, "bold"), *powers_page(ledger)]))
         else:
             _show(output, ledger)
     except BaseException:
@@ -48,18 +61,27 @@ def _report(output: Output, file: Path, ledger: Ledger, news: str = "") -> None:
 
 
 @game.command()
-@with_flags(flags.EDITION, flags.JSON)
-def new(spec: Spec, output: Output, file: File, powers: Treasuries) -> None:
-    """Start a ledger.
+@with_flags(flags.EDITION, Flag("start", "Which of the box's scenarios, if it has two.", "YEAR"), flags.JSON)
+def new(spec: Spec, output: Output, file: File, powers: Treasuries = None) -> None:
+    """Start a ledger with the edition's powers, turn order and incomes.
 
     \b
-    Example:
+    Examples:
+      luckless game new war.yaml
+      luckless game new war.yaml --edition anniversary --start 1942
       luckless game new war.yaml germany=32 ussr=24
     """
     request = Request("battle", spec)
-    ledger = new_ledger(file, request.edition, starting_cash(powers))
-    source = " (from luckless.yaml)" if "edition" in request.settings and "edition" not in spec else ""
-    _report(output, file, ledger, f"Started {file}, {ledger.edition.title} edition{source}.")
+    edition, start = request.edition, spec.get("start")
+    if powers and start:
+        raise BadInput("this takes the edition's powers. Leave it out, or leave out your own.", "start")
+    ledger = new_ledger(file, edition, starting_cash(powers)) if powers else start_game(file, edition, start)
+    news = f"Started {file}, {edition.title} edition"
+    news += " (from luckless.yaml)" if "edition" in request.settings and "edition" not in spec else ""
+    if not powers and len(edition.starts) > 1:
+        start = start or next(iter(edition.starts))
+        news += f", in {start}. It also has {either(f'--start {other}' for other in edition.starts if other != start)}"
+    _report(output, file, ledger, f"{news}.")
 
 
 @game.command()
@@ -69,12 +91,21 @@ def show(spec: Spec, output: Output, file: File) -> None:
     _show(output, read_ledger(file))
 
 
-@game.command()
-@with_flags(
-    Flag("add", "Income, or a payment if negative.", "IPC", whole_between(-(10**9))),
+def _amount(spec: Spec) -> tuple[int | None, int | None]:
+    if len(spec) != 1:
+        raise BadInput("give one of --add and --set, as in --add 35.")
+    return spec.get("add"), spec.get("set")
+
+
+_AMOUNT = (
+    Flag("add", "So much more, or less if negative.", "IPC", whole_between(-(10**9))),
     Flag("set", "The new amount.", "IPC", whole_between(0)),
     flags.JSON,
 )
+
+
+@game.command()
+@with_flags(*_AMOUNT)
 def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
     """Change a power's treasury.
 
@@ -82,14 +113,31 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
     Example:
       luckless game cash war.yaml germany --add 35
     """
-    if len(spec) != 1:
-        raise BadInput("give one of --add and --set, as in --add 35.")
-    ledger = change_cash(file, power, spec.get("add"), spec.get("set"))
-    _report(output, file, ledger)
+    _report(output, file, change_cash(file, power, *_amount(spec)))
 
 
 @game.command()
-@with_flags(Flag("limit", "How many units may be placed. No limit if left out.", "N", whole_between(0)), flags.JSON)
+@with_flags(*_AMOUNT)
+def income(spec: Spec, output: Output, file: File, power: Power) -> None:
+    """Change what a power collects each turn.
+
+    \b
+    Example:
+      luckless game income war.yaml uk --add 2
+    """
+    _report(output, file, change_income(file, power, *_amount(spec)))
+
+
+def _limit(text: str) -> Limit:
+    return "none" if text.strip().lower() == "none" else whole_between(0)(text)
+
+
+@game.command()
+@with_flags(
+    Flag("limit", "How many units may be placed, or none. A ledger with turns remembers it.", "N", _limit),
+    Flag("first", "The rebuilt units to place first, if not all fit.", "UNITS"),
+    flags.JSON,
+)
 def build(spec: Spec, output: Output, file: File, power: Power, purchase: Purchase = "none") -> None:
     """Place rebuilt units first, then a new purchase.
 
@@ -97,8 +145,26 @@ def build(spec: Spec, output: Output, file: File, power: Power, purchase: Purcha
     Example:
       luckless game build war.yaml germany "6 inf" --limit 8
     """
-    ledger = place_units(file, power, purchase, spec.get("limit"))
-    _report(output, file, ledger)
+    _report(output, file, place_units(file, power, purchase, spec.get("limit"), spec.get("first", "none")))
+
+
+@game.command("next")
+@with_flags(flags.JSON)
+def next_turn(spec: Spec, output: Output, file: File) -> None:
+    """Collect income and pass the turn."""
+    _report(output, file, pass_the_turn(file))
+
+
+@game.command()
+@with_flags(flags.JSON)
+def order(spec: Spec, output: Output, file: File, powers: Order) -> None:
+    """Set the order in which the powers move.
+
+    \b
+    Example:
+      luckless game order war.yaml ussr germany uk japan usa
+    """
+    _report(output, file, set_order(file, powers))
 
 
 @game.command()
@@ -106,3 +172,10 @@ def build(spec: Spec, output: Output, file: File, power: Power, purchase: Purcha
 def undo(spec: Spec, output: Output, file: File) -> None:
     """Take back the last entry."""
     _report(output, file, *take_back(file))
+
+
+@game.command()
+@with_flags(flags.JSON)
+def redo(spec: Spec, output: Output, file: File) -> None:
+    """Make again the entry that was last taken back."""
+    _report(output, file, *do_again(file))

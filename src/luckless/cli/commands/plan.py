@@ -57,6 +57,7 @@ def _search(planning: Planning, output: Output, search: Callable[[Progress], Pla
 @with_flags(
     one_of("least", "What to keep lowest: the cost committed (the default) or the IPC lost.", ("cost", "loss")),
     Flag("hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
+    *flags.FLEETS,
     *_SHARED,
 )
 def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
@@ -65,6 +66,8 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
     \b
     Example:
       luckless plan attack --from "9 inf, 4 arm, 2 ftr" --against "5 inf, aa"
+
+    With --fleet, it is what to add to that fleet's landing.
     """
     planning = Planning(Request("battle", spec))
     armies = (
@@ -72,11 +75,11 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
         planning.army(last_of("--against", against), "defender", "--against"),
     )
     least, hold = spec.get("least", "cost"), spec.get("hold", 0)
-    _search(planning, output, partial(plan_attack, planning.rules, *armies, least, hold))
+    _search(planning, output, partial(plan_attack, planning.rules, *armies, least, hold, fleets=planning.fleets))
 
 
 @plan.command()
-@with_flags(*_SHARED)
+@with_flags(*flags.FLEETS, *_SHARED)
 def defence(spec: Spec, output: Output, against: Against, have: Have = None, pool: Offered = None) -> None:
     """The cheapest addition that stops an attack.
 
@@ -88,7 +91,7 @@ def defence(spec: Spec, output: Output, against: Against, have: Have = None, poo
     attacker = planning.army(last_of("--against", against), "attacker", "--against")
     held = planning.army(last_of("--have", have or ["none"]), "defender", "--have")
     offered = planning.pool(last_of("--from", pool), "defender") if pool else None
-    _search(planning, output, partial(plan_defence, planning.rules, attacker, held, offered))
+    _search(planning, output, partial(plan_defence, planning.rules, attacker, held, offered, fleets=planning.fleets))
 
 
 plan.command("defense", hidden=True)(defence)
@@ -132,7 +135,7 @@ def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Re
 
 
 @plan.command()
-@with_flags(one_of("side", "Whose order of loss: the attacker's by default.", ROLES), *_SHARED)
+@with_flags(one_of("side", "Whose order of loss: the attacker's by default.", ROLES), *flags.FLEETS, *_SHARED)
 def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """The order of loss that does best for a side.
 

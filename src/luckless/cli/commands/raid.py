@@ -14,6 +14,7 @@ from luckless.errors import BadInput, inside
 from luckless.files.armies.shorthand import read_army
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
+from luckless.rules.orders import MOST_FLOWN_OVER
 
 Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, or a saved raid.")]
 
@@ -26,6 +27,7 @@ Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many
     Flag("max_damage", "The most that the target can still take.", "IPC", whole_between(0)),
     Flag("repair", "Pay for a damaged bomber (the default), or sacrifice it."),
     Flag("cash", "The raider's treasury.", "IPC", whole_between(0)),
+    Flag("fly_over", "AA guns that the bombers fly over on the way.", "N", whole_between(0, MOST_FLOWN_OVER)),
     *flags.house_rules("raid"),
     *ROLLS,
     ANSWERS,

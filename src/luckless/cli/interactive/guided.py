@@ -17,7 +17,7 @@ from luckless.report.pages.choices import question, undone
 from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
 from luckless.resolving import Resolved, described
-from luckless.rules.battle.events import Barred
+from luckless.rules.battle.events import Ashore, Barred
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
 from luckless.scenario import Scenario
@@ -58,8 +58,10 @@ class Guide:
         self._shown = len(self.session.events)
 
     def _narrate(self) -> None:
+        told = self.session.events[: self._shown]
+        setup = next((event.landing for event in told if isinstance(event, Ashore)), self.setup)
         events, self._shown = self.session.events[self._shown :], len(self.session.events)
-        if page := narrated(self.setup, events, self._said):
+        if page := narrated(setup, events, self._said):
             show(page, errors=True)
 
     def _act(self, key: str | Faces) -> None:

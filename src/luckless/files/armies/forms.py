@@ -6,6 +6,7 @@ from typing import Any
 from luckless.files.values import our_key
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
+from luckless.rules.forces.owners import apart_from_owners
 
 ROSTER_ENDINGS = (".yaml", ".yml", ".json")
 
@@ -29,6 +30,10 @@ def is_file_name(text: object) -> bool:
 def side_of(edition: Edition, army: Army) -> str | dict[str, Any]:
     """The army as a scenario writes it."""
     side: dict[str, Any] = {"units": edition.spell(army.units, army.cargo)}
+    if army.owners:
+        army, owners = apart_from_owners(edition, army)
+        side = {"units": edition.spell(army.units), "cargo": dict(army.cargo)} if army.units or army.cargo else {}
+        side = {key: value for key, value in side.items() if value} | {"owners": owners}
     for key, value in army.keys_set().items():
         side[key] = dict(value) if isinstance(value, Mapping) else list(value) if isinstance(value, tuple) else value
-    return side if len(side) > 1 else side["units"]
+    return side["units"] if list(side) == ["units"] else side

@@ -1,32 +1,74 @@
-"""What may stand in front of an army: a known label, or the opening of a game log's sentence."""
+"""What may stand in front of an army: a label for its side or its owner, or the opening of a game log's sentence."""
 
 import re
+from typing import NamedTuple
 
+from luckless.errors import BadInput, nearest
 from luckless.files.armies import names
+from luckless.files.armies.powers import POWER, power_named
 from luckless.rules.editions.edition import Edition
+from luckless.rules.protocol import ROLES
 
-POWER = (
-    r"(?:german[sy]?|japan(?:ese)?|ital(?:y|ians?)|russia(?:ns?)?|soviet union|soviets?|ussr|(?:great )?britain|british"
-    r"|united kingdom|uk(?:[ _]pacific)?|america(?:ns?)?|united states|usa?|china|chinese|france|french|anzac"
-    r"|canad(?:a|ians?)|dutch|allies|allied|axis|neutrals?)"
-)
 _ATTACKER = r"attack(?:ers?|ing|s)?|att|atk|offen[cs]e"
 _DEFENDER = r"defend(?:ers?|ing|s)?|def|defen[cs]e"
 _SIDE = rf"(?:(?P<attacker>{_ATTACKER})|(?P<defender>{_DEFENDER})|(?P<letter>[ad])(?=\s*:\s*[0-9]+\s*[a-z]))\b"
 _LABEL = rf"(?:the )?(?:{POWER}\b\s*)?(?:{_SIDE}(?: (?:units|forces?|army))?\s*(?:\(?{POWER}\b\)?)?|{POWER}\b)\s*:?"
-_SENTENCE = r"(?P<who>[^0-9,;:\n]{0,60}?)\b(?:attack|defend)(?:s|ing|ed)?\b(?P<where>[^,;:\n]{0,60}?)\bwith\b\s*:?"
+_VERB = r"(?P<verb>(?:attack|defend)(?:s|ing|ed)?|loiters? and taunts?)"
+_SENTENCE = rf"(?P<who>[^0-9,;:\n]{{0,60}}?)\b{_VERB}\b(?P<where>[^,;:\n]{{0,60}}?)(?:\bwith\b\s*:?|(?<=taunt)\s*$)"
+_OTHER_OWNER = r"(?P<who>[^\W\d][\w .-]{1,39}?) ?:(?=\s*(?:[0-9]+\s*[^\W\d]|none\b))"
+_NOBODY = ("", "i", "we", "you", "they", "he", "she")
 
 
-def unlabelled(edition: Edition, text: str) -> str:
-    """`text` is in lower case. A sentence that itself names a unit is kept, so that no unit is dropped."""
+class Part(NamedTuple):
+    """A stretch of an army's text under one label."""
+
+    text: str
+    power: str = ""
+    side: str = ""  # attacker, defender or onlooker, if the label says
+
+
+def parts_of(edition: Edition, text: str) -> list[Part]:
+    """`text` is in lower case. A label may stand at its start, and after a semicolon or on a new line."""
+    parts: list[list[str]] = []
+    labels: list[Part] = []
+    for segment in re.split(r"(?<=[;\n])|(?<=[^\W\d]{3}\. )", text):
+        label = _labelled(edition, segment.lstrip())
+        if label or not parts:
+            labels.append(label or Part(segment))
+            parts.append([])
+        parts[-1].append(label.text if label else segment)
+    if len({label.side for label in labels} & set(ROLES)) > 1:
+        raise BadInput("this holds both sides. Give the attacker and the defender apart, or this as the only argument.")
+    return [label._replace(text="".join(segments)) for label, segments in zip(labels, parts, strict=True)]
+
+
+def _labelled(edition: Edition, text: str) -> Part | None:
+    """An opening that itself names a unit is no label, so that no unit is dropped."""
     if text[:1].isdigit():
-        return text
-    if sentence := re.match(_SENTENCE, text):
-        words = names.words_of(f"{sentence['who']} {sentence['where']}").split()
-        if not any(word in names.table(edition) and word != "i" for word in words):
-            return text[sentence.end() :]
-    label = re.match(_LABEL, text)
-    return text[label.end() :] if label else text
+        return None
+    if (sentence := re.match(_SENTENCE, text)) and not _names_a_unit(edition, f"{sentence['who']} {sentence['where']}"):
+        who = sentence["who"].strip()
+        is_a_name = re.fullmatch(rf"(the )?({POWER}|\w+)", who) and who not in _NOBODY and not side_named(who)
+        side = {"a": "attacker", "d": "defender", "l": "onlooker"}[sentence["verb"][0]]
+        return Part(text[sentence.end() :], power_named(who) if is_a_name else "", side)
+    if (
+        (other := re.match(_OTHER_OWNER, text))
+        and not is_label(other["who"])
+        and not _names_a_unit(edition, other["who"], True)
+    ):
+        return Part(text[other.end() :], power_named(other["who"]))
+    if label := re.match(_LABEL, text):
+        power = re.search(rf"\b{POWER}\b", label[0])
+        return Part(text[label.end() :], power_named(power[0]) if power else "", side_named(text) or "")
+    return None
+
+
+def _names_a_unit(edition: Edition, text: str, or_nearly: bool = False) -> bool:
+    table = names.table(edition)
+    return any(
+        (word in table and word != "i") or (or_nearly and (names.in_any_edition(word) or nearest(word, table)))
+        for word in names.words_of(text).split()
+    )
 
 
 def is_label(text: str) -> bool:

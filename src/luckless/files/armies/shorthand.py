@@ -4,59 +4,67 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
 
 from luckless.errors import BadInput, blaming, quoted
-from luckless.files.armies.labels import unlabelled
+from luckless.files.armies.labels import Part, parts_of
 from luckless.files.armies.tokens import Token, check_signs, tokens_of
 from luckless.files.values import plain
 from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import BUILT_IN, Edition, built_in
+from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.cargo import pack
 from luckless.rules.forces.lineup import Stack
+from luckless.rules.forces.owners import made_of
 
 LONGEST_ARMY = 100_000  # characters
 
 _EMPTY = {"none", "nothing", "empty", "no units", "nobody"}
 
 
-class Typed(NamedTuple):
-    units: Counts
-    cargo: Counts
-    first_hits: Counts = NOTHING
-
-
 @lru_cache(maxsize=512)
-def read_army(edition: Edition, text: str) -> Typed:
+def read_army(edition: Edition, text: str, attacking: bool = False) -> Army:
     if len(text) > LONGEST_ARMY:
         raise BadInput(f"an army is at most {LONGEST_ARMY:,} characters long. Add up its units by type.")
     text = re.sub("['\u2018\u2019]", "", plain(text).casefold())
-    text = unlabelled(edition, re.sub("[\u2010-\u2015\u2212]", "-", text))
-    if text.strip(' ."\t\r\n') in _EMPTY:
-        return Typed({}, {})
-    tokens = tokens_of(edition, text)
-    check_signs(text, tokens)
-    if not any(token.kind in ("unit", "count") for token in tokens):
+    shares: list[Share] = []
+    onlookers: list[Share] = []
+    parts = parts_of(edition, re.sub("[\u2010-\u2015\u2212]", "-", text))
+    for part in parts:
+        listed, riding = _read_part(edition, part)
+        (onlookers if part.side == "onlooker" else shares).extend(listed)
+        (onlookers if part.side == "onlooker" or attacking else shares).extend(riding)
+    if not shares and not onlookers:
         raise BadInput("the army is empty. List its units, as in '3 inf, 2 arm', or write none.")
-    units: list[tuple[Counts, Counts]] = []
-    cargo: list[Counts] = []
-    for outside, within in _bracketed(tokens):
-        units.append(_list(outside))
-        if within is not None:
-            holder = next((token.unit for token in reversed(outside) if token.unit), None)
-            held = _list(within)
-            if holder and holder.transport:
-                cargo.append(held[0])
-            elif holder and holder.deck and all(edition.units[name].needs_deck for name in held[0]):
-                units.append(held)
-            else:
-                raise BadInput("brackets hold the cargo of the transports just before them, as in '1 trn (2 inf)'.")
-    listed, damaged = (added(*parts) for parts in zip(*units, strict=True))
-    army = Typed(listed, added(*cargo), damaged)
+    army = made_of(Army(onlookers=made_of(Army(), onlookers).units) if onlookers else Army(), shares)
     if army.cargo:
         with blaming():
             pack(edition, army.cargo, sum(n for name, n in army.units.items() if edition.units[name].transport))
     return army
+
+
+def _read_part(edition: Edition, part: Part) -> tuple[list[Share], list[Share]]:
+    """A share for each unit that is named, and apart from them, those of aircraft on an ally's carrier."""
+    if part.text.strip(' ."\t\r\n;') in _EMPTY:
+        return [Share(part.power)], []
+    tokens = tokens_of(edition, part.text)
+    check_signs(part.text, tokens)
+    shares: list[Share] = []
+    riding: list[Share] = []
+    for outside, within in _bracketed(tokens):
+        listed = _list(outside, part.power)
+        shares += listed
+        if within is None:
+            continue
+        holder, host = (edition.units[next(iter(listed[-1].units))], listed[-1].power) if listed else (None, "")
+        held = _list(within, host)
+        if holder and holder.transport:
+            shares += [Share(s.power, cargo=s.units, carrier=None if s.power == host else host) for s in held]
+        elif holder and holder.deck and all(edition.units[name].needs_deck for s in held for name in s.units):
+            for share in held:
+                (shares if share.power == host else riding).append(share)
+        else:
+            raise BadInput("brackets hold the cargo of the transports just before them, as in '1 trn (2 inf)'.")
+    return shares, riding
 
 
 def is_an_army(text: str) -> bool:
@@ -69,7 +77,7 @@ def is_an_army(text: str) -> bool:
 
 
 def read_order(edition: Edition, text: str) -> list[str]:
-    """Unit types in the order given, as in 'inf, arm' or 'inf > arm'. A transport may have its load in brackets."""
+    """Types in the order given, as in 'uk inf, arm' or 'inf > arm'. A transport may have its load in brackets."""
     tokens = tokens_of(edition, re.sub(r">|\bthen\b", ",", plain(text[:LONGEST_ARMY]).casefold()))
     order: list[str] = []
     at = 0
@@ -82,11 +90,11 @@ def read_order(edition: Edition, text: str) -> list[str]:
             _, load = next(_bracketed(tokens[at:]))
             assert load is not None
             with blaming():
-                loads = pack(edition, _list(load)[0], 1)
+                loads = pack(edition, added(*(share.units for share in _list(load))), 1)
             order.append(Stack(token.unit, loads[0][0]).label if loads else token.unit.name)
             at += len(load) + 2
         elif token.unit:
-            order.append(token.unit.name)
+            order.append(f"{token.owner} {token.unit.name}" if token.owner else token.unit.name)
     return order
 
 
@@ -108,19 +116,21 @@ def _bracketed(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token] |
     yield tokens[start:], None
 
 
-def _list(tokens: list[Token]) -> tuple[Counts, Counts]:
-    """All the units, and the damaged ones among them."""
+def _list(tokens: list[Token], owner: str = "") -> list[Share]:
     runs: list[list[Token]] = [[]]
     for token in tokens:
         if token.kind == "comma":
             runs.append([])
         else:
             runs[-1].append(token)
-    counted = [entry for run in runs for entry in _run(run)]
-    return added(*(counts for counts, _ in counted)), added(*(counts for counts, damaged in counted if damaged))
+    return [
+        Share(owner if token.owner is None else token.owner, counts, first_hits=counts if token.damaged else NOTHING)
+        for run in runs
+        for counts, token in _run(run)
+    ]
 
 
-def _run(tokens: list[Token]) -> list[tuple[Counts, bool]]:
+def _run(tokens: list[Token]) -> list[tuple[Counts, Token]]:
     """Units and counts with no separator between them: each count must clearly belong to one unit."""
     words = [(i, token) for i, token in enumerate(tokens) if token.kind != "times"]
     if not words:
@@ -138,7 +148,7 @@ def _run(tokens: list[Token]) -> list[tuple[Counts, bool]]:
         if owner is None:
             raise BadInput(f"the count {token.text} has no unit. Write '{token.text} inf', or remove it.")
         counts[owner[0]] = token.count_value
-    return [({token.unit.name: counts.get(i, 1)}, token.damaged) for i, token in words if token.unit]
+    return [({token.unit.name: counts.get(i, 1)}, token) for i, token in words if token.unit]
 
 
 def _owner(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput, quoted
 from luckless.files.armies import names
-from luckless.files.armies.labels import POWER
+from luckless.files.armies.powers import POWER, power_named
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS
 
@@ -31,18 +31,22 @@ _STRAY_SIGN = re.compile(r"(?<![^\W_])-(?=[^\W\d_])|(?:[^\s-] ?-+|\A[^*]*[^\W\d_
 
 
 class Token(NamedTuple):
-    kind: str  # count, unit, comma, times, open or close
+    kind: str  # count, unit, comma, times, open, close, power, or owned (by a power)
     text: str
     count_value: int = 0
     unit: Unit | None = None
     touches: bool = False  # no space between it and the token before
     damaged: bool = False
+    owner: str | None = None  # of a unit, if it was said
+
+
+_COMMA = Token("comma", ",")
 
 
 def tokens_of(edition: Edition, text: str) -> list[Token]:
     table = names.table(edition)
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] or "\r" in gap[0] else " ", text)
-    text = re.sub(rf"[(\[]\s*{POWER}\s*[)\]]", " ", text)
+    text = re.sub(rf"[(\[]\s*({POWER})\s*[)\]]", r" of \1 ", text)
     text = _DAMAGED_AFTER.sub(_damaged_in_front, text)
     text = re.sub(r"[(\[]\s*x?\s*([0-9]+)\s*[)\]]", r":\1,", text)  # inf (4)
     raw, end = [], -1
@@ -72,7 +76,39 @@ def tokens_of(edition: Edition, text: str) -> list[Token]:
             raise BadInput(f"{quoted(token.text)} has no place in an army. Write it like '3 inf, 2 arm'.")
         tokens.append(token._replace(kind="count", count_value=_count(token.text)) if token.kind == "number" else token)
         at += 1
-    return tokens
+    return _with_owners(tokens) if any(token.kind in ("power", "owned") for token in tokens) else tokens
+
+
+def _with_owners(tokens: list[Token]) -> list[Token]:
+    """A power may stand before a unit ('2 uk ftr'), after one ('2 ftr (UK)'), or as a label before many."""
+    kept: list[Token] = []
+    labels: list[str | None] = [None]  # outside brackets, and then within
+    units: list[list[int]] = [[]]  # the places of the units there
+    ahead: str | None = None
+    is_open = False  # a unit has been named since the last comma
+    powers_follow = next(token.kind for token in reversed(tokens) if token.kind != "comma") == "power"
+    for before, token, after in zip([_COMMA, *tokens], tokens, [*tokens[1:], _COMMA], strict=False):
+        if token.kind not in ("power", "owned"):
+            if token.kind == "unit":
+                units[-1].append(len(kept))
+                token, ahead = token._replace(owner=labels[-1] if ahead is None else ahead), None
+            elif token.kind == "open":
+                labels, units = [labels[0], None], [units[0], []]
+            elif token.kind == "close":
+                labels, units = labels[:1], units[:1]
+            is_open = token.kind in ("unit", "close") or (is_open and token.kind not in ("comma", "open"))
+            kept += [] if token.text == ":" and before.kind == "power" else [token]
+            continue
+        follows = after.kind in ("comma", "close") or (is_open and (token.kind == "owned" or powers_follow))
+        if follows and units[-1] and after.text != ":":
+            kept[units[-1][-1]] = kept[units[-1][-1]]._replace(owner=token.text)
+            is_open = False
+        elif after.kind == "unit":
+            ahead = token.text
+        else:
+            labels[-1] = token.text
+            kept.append(_COMMA)
+    return kept
 
 
 def _damaged_in_front(match: re.Match[str]) -> str:
@@ -112,10 +148,11 @@ def _read_words(
     if word in _NUMBERS or (word in ("a", "an") and len(words) > 1 and words[1] != "and"):
         return [Token("count", word, _NUMBERS.get(word, 1))], 1
     rest = " ".join(words)
-    if owner := re.match(rf"(owned by (the )?({POWER}\b|\w+)|(of |from )?(the )?{POWER}\b)", rest):
-        last = owner[0].split()[-1]
-        if last not in table:
-            return [], len(owner[0].split())
+    owner = re.match(rf"(owned by )(?:the )?({POWER}\b|\w+)|(of |from )?(?:the )?({POWER}\b)", rest)
+    if owner and owner[0].split()[-1] not in table:
+        return [Token("owned" if owner[1] or owner[3] else "power", power_named(owner[2] or owner[4]))], len(
+            owner[0].split()
+        )
     raise names.unknown(edition, words)
 
 

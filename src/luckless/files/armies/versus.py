@@ -3,7 +3,8 @@
 import re
 
 from luckless.errors import BadInput
-from luckless.files.armies.labels import POWER, is_label, side_named
+from luckless.files.armies.labels import is_label, side_named
+from luckless.files.armies.powers import POWER
 from luckless.files.armies.shorthand import is_an_army
 
 VERSUS = re.compile(r"(?<![^\W\d_])(?:vs|v/s|v|versus|against)(?![^\W\d_])\.?", re.IGNORECASE)
@@ -30,7 +31,9 @@ def battle_in(line: str) -> dict[str, str] | None:
     """The scenario that a line such as 'Kursk: 6 inf vs 4 inf' stands for."""
     name, colon, rest = line.partition(": ")
     if colon and not is_label(name) and not is_an_army(name) and (sides := split_versus(rest)):
-        return {"name": name.strip(), "attacker": sides[0], "defender": sides[1]}
+        is_an_owner = not sides[0][:1].isalpha() and re.search(r"; *[^\W\d]+: *[0-9]", sides[0])  # one among allies
+        if not is_an_owner:
+            return {"name": name.strip(), "attacker": sides[0], "defender": sides[1]}
     sides = split_versus(line)
     return sides and {"attacker": sides[0], "defender": sides[1]}
 

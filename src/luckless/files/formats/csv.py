@@ -10,6 +10,7 @@ from luckless.files.document import Document
 from luckless.files.formats import sheet
 from luckless.files.formats.encoding import MOST_BYTES
 from luckless.files.formats.sheet import Column, Row
+from luckless.files.merging import SIDES
 from luckless.files.values import plain
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS
@@ -87,7 +88,7 @@ class _Rows:
 
     def _is_a_row(self, line: str) -> bool:
         armies = [cell for cell, column in zip(self._split(line), self.columns, strict=False) if _is_a_side(column)]
-        return len(armies) == len(ROLES) and all(map(is_an_army, armies))
+        return len(armies) >= len(ROLES) and all(map(is_an_army, filter(None, armies))) and any(armies)
 
     def _shifted(self, cells: list[str], typed: list[str]) -> BadInput | None:
         """An army without quotes is cut at its commas, and pushes an army into a column that holds none."""
@@ -114,6 +115,6 @@ def _is_a_side(column: Column | None) -> bool:
 
 
 def _holds_units(column: Column | None) -> bool:
-    if column is None or column[0] not in ROLES:
-        return column is not None and column[0] in ("then", "counter", "expect")
-    return SIDE_KEYS[column[1]].kind in (Counts, tuple[str, ...])
+    if column is None or column[0] not in SIDES:
+        return column is not None and column[0] in ("then", "counter", "reinforce", "expect")
+    return SIDE_KEYS[column[1]].kind in (Counts, tuple[str, ...]) or column[1] == "owners"

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from luckless.errors import BadInput, nearest, quoted, suggestion
 from luckless.files.armies import names
 from luckless.files.document import Document
+from luckless.files.merging import SIDES
 from luckless.files.models import ANY_KEYS
 from luckless.files.values import OTHER_KEYS, key_of, our_key
 from luckless.rules.forces.army import SIDE_KEYS
@@ -21,8 +22,8 @@ _NOTE = ("note",)
 _COLUMNS: dict[str, Column] = {
     **{key: (key,) for key in ANY_KEYS if key not in ("house_rules", "expect")},
     **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), _NOTE),
-    **{role: (role, "units") for role in ROLES},
-    **{f"{role}_{key}": (role, key) for role in ROLES for key in SIDE_KEYS},
+    **{side: (side, "units") for side in SIDES},
+    **{f"{side}_{key}": (side, key) for side in SIDES for key in SIDE_KEYS},
     **{name: (ROLES[key.side], name) for name, key in SIDE_KEYS.items() if key.side is not None},
     **{f"{prefix}{rule}": ("house_rules", rule) for rule in SETTINGS for prefix in ("", "house_rules_")},
 }
@@ -40,7 +41,7 @@ def column_of(heading: str) -> Column | None:
         return _COLUMNS[key]
     first, _, rest = key.partition("_")
     if first == "expect" and rest:
-        nested = re.fullmatch(r"(attacker|defender|outcomes)_(.+)", rest)
+        nested = re.fullmatch(r"(attacker|defender|outcomes|total)_(.+)", rest)
         dotted = [key_of(part) for part in heading.split(".")]
         return tuple(dotted) if dotted[0] == "expect" else ("expect", *(nested.groups() if nested else (rest,)))
     if first not in ROLES:
@@ -121,4 +122,6 @@ def _scenario(columns: list[Column | None], cells: list[str]) -> dict[str, Any] 
         if not isinstance(place, dict) or column[-1] in place:
             return BadInput(f"{'.'.join(column[:2])} is given both whole and in parts. Empty one of the cells.")
         place[column[-1]] = cell
+    if scenario.get("kind", "").lower() == "raid" and list(scenario.get("attacker", ())) == ["fly_over"]:
+        scenario |= scenario.pop("attacker")  # the column serves battles and raids alike
     return scenario

@@ -1,5 +1,6 @@
 """Battles, raids and card attacks as data. types.py holds their types."""
 
+from collections.abc import Callable
 from typing import Any
 
 from luckless.odds.point_luck import card_odds
@@ -7,7 +8,7 @@ from luckless.play.fight import CardFight, Fight
 from luckless.rules.aftermath import SideResult
 from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
 from luckless.rules.counts import added
-from luckless.rules.forces.army import HIT
+from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
@@ -30,14 +31,27 @@ def battle_data(fight: Fight) -> Data:
         "outcome": result.outcome,
         "captured": result.captured,
         "rounds": _rounds(fight),
-        "attacker": _side(result.sides[ATTACKER]),
-        "defender": _side(result.sides[DEFENDER]),
+        "attacker": _side(result.sides[ATTACKER], result.setup.armies[ATTACKER], ATTACKER),
+        "defender": _side(result.sides[DEFENDER], result.setup.armies[DEFENDER], DEFENDER),
     }
+    if result.setup.invasion and not result.setup.at_sea:
+        body["sea"] = fight.sea and head("battle") | battle_data(fight.sea)
+        body["total"] = total(result.ipc_lost)
     return _fight(fight, body)
 
 
+def total(ipc_lost: Callable[[int], float]) -> Data:
+    return {f"{name}_ipc_lost": ipc_lost(role) for role, name in enumerate(ROLES)}
+
+
+def owner_key(army: Army, role: int, power: str) -> str:
+    """Units that name no owner go by the side's name, unless another owner has it."""
+    name = army.name.lower()
+    return power or (name if name and all(share.power != name for share in army.owners) else ROLES[role])
+
+
 def raid_data(fight: Fight) -> Data:
-    body = {"ipc_damage": fight.result.ipc_damage, "attacker": _side(fight.result.sides[ATTACKER])}
+    body = {"ipc_damage": fight.result.ipc_damage, "attacker": _own(fight.result.sides[ATTACKER])}
     if fight.result.setup.luck != "none":
         body["rolls"] = [face for event in fight.events if isinstance(event, Bombed) for face in event.faces]
     return _fight(fight, body)
@@ -47,7 +61,8 @@ def _fight(fight: Fight, body: Data) -> Data:
     setup = fight.result.setup
     used = {rule: getattr(setup.house_rules, rule) for rule in fight.rules_used}
     data = {"edition": setup.edition.name, "luck": setup.luck, "house_rules": used, **body}
-    if (setup.guns or setup.lineups[DEFENDER].guns) and (aa := _aa(fight))["shots"]:
+    has_guns = setup.guns or setup.lineups[DEFENDER].guns or setup.armies[ATTACKER].orders.fly_over
+    if has_guns and (aa := _aa(fight))["shots"]:
         data["aa"] = aa
     if fight.seed is not None:
         data["seed"] = fight.seed
@@ -58,7 +73,7 @@ def _aa(fight: Fight) -> Data:
     aa: Data = {"shots": 0, "lost": {}, "rolls": []}
     for event in fight.events:
         if type(event) is AaSetAside:
-            aa["shots"] = event.dp
+            aa["shots"] += event.dp
         elif type(event) is DamageTaken and event.shot.volley.pool == "aa":
             aa["shots"] += event.shot.volley.power if event.shot.volley.terms else 0
             lineup = fight.result.setup.lineups[ATTACKER]
@@ -104,7 +119,14 @@ def _round_side(lineup: Lineup, dealt: int, before: Health, after: Health) -> Da
     return {"dealt": dealt, "lost": lost, "carryover": carryover, "ineffective": sorted(ineffective)}
 
 
-def _side(result: SideResult) -> Data:
+def _side(result: SideResult, army: Army, role: int) -> Data:
+    data = _own(result)
+    if army.owners:
+        data["by_owner"] = {owner_key(army, role, share.power): _own(result.of(share.power)) for share in army.owners}
+    return data
+
+
+def _own(result: SideResult) -> Data:
     bills = result.bills
     if len(bills) > 1:
         bills = tuple(sorted(bills, key=lambda bill: (bill.unit.name, bill.damage)))

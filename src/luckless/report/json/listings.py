@@ -1,16 +1,28 @@
 """A ledger and a table of units as data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from luckless.play.ledger import Ledger
 from luckless.report.json.fight import head
 from luckless.rules.editions.edition import Edition
-from luckless.rules.production import Power
 
 
-def ledger_data(edition: Edition, powers: Mapping[str, Power], entries: Sequence[str]) -> dict[str, Any]:
-    listing = {name: {"ipc": power.ipc, "rebuilding": power.rebuilding} for name, power in powers.items()}
-    return head("game") | {"edition": edition.name, "powers": listing, "entries": list(entries)}
+def ledger_data(ledger: Ledger) -> dict[str, Any]:
+    """A power has its income and the rest only once the ledger has been told of an income or a side."""
+    powers = {}
+    for name, power in ledger.powers.items():
+        more = {"income": power.income, "side": power.side or None, "limit": power.limit, "ipc_lost": power.lost}
+        more["capital_held_by"] = power.capital_held_by or None
+        is_tracked = ledger.turn or power.income is not None or power.capital_held_by
+        powers[name] = {"ipc": power.ipc, "rebuilding": power.rebuilding} | (more if is_tracked else {})
+    turn = ledger.turn
+    data = {"edition": ledger.edition.name, "powers": powers, "entries": [entry.what for entry in ledger.entries]}
+    return (
+        head("game")
+        | data
+        | {"round": turn and turn.round, "turn": turn and turn.power, "order": turn and list(turn.order)}
+    )
 
 
 def units_data(edition: Edition, names: Mapping[str, list[str]]) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """Odds as data."""
 
 from luckless.odds.campaign import Forecast, Standing
-from luckless.report.json.fight import Data, orders_of_loss
+from luckless.odds.summary import Odds, SideOdds
+from luckless.report.json.fight import Data, orders_of_loss, owner_key, total
+from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES
 
 
@@ -15,14 +17,10 @@ def odds_data(forecasts: list[Forecast]) -> Data:
 
 
 def _forecast(forecast: Forecast) -> Data:
-    first = forecast.first
-    data: Data = {"luck": forecast.setup.luck, "outcomes": first.outcomes, "captured": first.captured}
-    for role, own in zip(ROLES, first.sides, strict=True):
-        left = {str(units): chance for units, chance in own.units_left.items()}
-        data[role] = {"ipc_lost": own.ipc_lost, "survivors": own.survivors, "units_left": left}
-    data["orders_of_loss"] = orders_of_loss(forecast.setup)
-    chances = {str(trade): chance for trade, chance in first.trade.items()}
-    data["trade"] = {"mean": first.mean_trade, "deviation": first.trade_deviation, "chances": chances}
+    data = _battle(forecast.setup, forecast.first)
+    if forecast.setup.invasion:
+        data["sea"] = forecast.sea and _battle(forecast.sea.setup, forecast.sea.odds)
+        data |= {"landed": forecast.sea.landed if forecast.sea else 1.0, "total": total(forecast.ipc_lost)}
     data["error_bound"] = forecast.dropped
     if len(forecast.waves) > 1:
         data["waves"] = list(map(_standing, forecast.waves))
@@ -31,6 +29,21 @@ def _forecast(forecast: Forecast) -> Data:
     if len(forecast.counters) > 1:
         data["counters"] = list(map(_standing, forecast.counters))
     return data | {"sample": forecast.sample, "margin": forecast.margin} if forecast.sample else data
+
+
+def _battle(setup: Setup, odds: Odds) -> Data:
+    data: Data = {"luck": setup.luck, "outcomes": odds.outcomes, "captured": odds.captured}
+    for role, (army, own) in enumerate(zip(setup.armies, odds.sides, strict=True)):
+        by_owner = {owner_key(army, role, power): _side(part) for power, part in own.by_owner.items()}
+        data[ROLES[role]] = _side(own) | ({"by_owner": by_owner} if by_owner else {})
+    chances = {str(trade): chance for trade, chance in odds.trade.items()}
+    trade = {"mean": odds.mean_trade, "deviation": odds.trade_deviation, "chances": chances}
+    return data | {"orders_of_loss": orders_of_loss(setup), "trade": trade}
+
+
+def _side(own: SideOdds) -> Data:
+    left = {str(units): chance for units, chance in own.units_left.items()}
+    return {"ipc_lost": own.ipc_lost, "survivors": own.survivors, "units_left": left}
 
 
 def _standing(standing: Standing) -> Data:

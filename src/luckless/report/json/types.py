@@ -22,13 +22,17 @@ class Repair(TypedDict):
     cost: int
 
 
-class Side(TypedDict):
+class Owned(TypedDict):
     survivors: Counts
     rebuilding: Counts
     lost: Counts
     repairs: list[Repair]
     ipc_lost: int
     first_hits: NotRequired[Counts]
+
+
+class Side(Owned):
+    by_owner: NotRequired[dict[str, Owned]]
 
 
 class RoundSide(TypedDict):
@@ -60,12 +64,22 @@ class _Fight(_Result):
     attacker: Side
 
 
-class BattleResult(_Fight):
+class Battle(_Fight):
     kind: Literal["battle"]
     outcome: str
     captured: bool
     rounds: list[Round]
     defender: Side
+
+
+class Total(TypedDict):
+    attacker_ipc_lost: float
+    defender_ipc_lost: float
+
+
+class BattleResult(Battle):
+    sea: NotRequired[Battle | None]
+    total: NotRequired[Total]
 
 
 class RaidResult(_Fight):
@@ -90,10 +104,14 @@ class PointLuckResult(_Result):
     odds: list[float]
 
 
-class SideOdds(TypedDict):
+class OwnedOdds(TypedDict):
     ipc_lost: float
     survivors: dict[str, float]
     units_left: dict[str, float]
+
+
+class SideOdds(OwnedOdds):
+    by_owner: NotRequired[dict[str, OwnedOdds]]
 
 
 class Trade(TypedDict):
@@ -109,7 +127,7 @@ class Standing(TypedDict):
     defender_ipc_lost: float
 
 
-class Forecast(TypedDict):
+class BattleOdds(TypedDict):
     luck: str
     outcomes: dict[str, float]
     captured: float
@@ -117,6 +135,12 @@ class Forecast(TypedDict):
     defender: SideOdds
     orders_of_loss: dict[str, list[str]]
     trade: Trade
+
+
+class Forecast(BattleOdds):
+    sea: NotRequired[BattleOdds | None]
+    landed: NotRequired[float]
+    total: NotRequired[Total]
     error_bound: float
     waves: NotRequired[list[Standing]]
     counter: NotRequired[Standing]

@@ -5,15 +5,18 @@ from collections.abc import Iterable
 
 from luckless.report.page import Line, Page
 from luckless.report.words import counted
+from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle import events
 from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Shot
 from luckless.rules.battle.fire import Volley, air_power
 from luckless.rules.battle.luck import dice_for
+from luckless.rules.counts import without
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Stack, carryover, units_in
 from luckless.rules.forces.setup import Setup, Term
-from luckless.rules.protocol import ROLES
+from luckless.rules.invasion import bars_the_way
+from luckless.rules.protocol import ATTACKER, ROLES
 
 MOST_DICE_SHOWN = 200
 
@@ -99,6 +102,23 @@ def damage_taken(setup: Setup, event: DamageTaken) -> str:
     return f"{fired(setup, shot)}{carried}: {', '.join(results) or 'no damage'}"
 
 
+def landing(setup: Setup, sea: Aftermath | None) -> Line:
+    """What an invasion puts ashore, or why it puts nothing."""
+    edition, cargo = setup.edition, setup.armies[ATTACKER].cargo
+    if cargo:
+        ships = edition.spell({ship.name: count for ship, count, _ in setup.bombardment})
+        bombards = f", under the guns of {ships}" if setup.bombardment else ""
+        assert setup.invasion
+        aboard = without((sea.army(ATTACKER) if sea else setup.invasion.fleet).cargo, cargo)
+        stays = f" It keeps {edition.spell(aboard)} aboard." if aboard else ""
+        return Line(f"The fleet lands {edition.spell(cargo)}{bombards}.{stays}", "bold")
+    assert sea
+    why = "the fleet broke off" if sea.outcome == "attacker_broke_off" else "no troops are left aboard"
+    if sea.outcome != "attacker_broke_off" and sea.army(ATTACKER).cargo and (enemies := bars_the_way(sea)):
+        why = f"an enemy {enemies[0].label} bars the way"
+    return Line(f"Nothing lands: {why}.", "bold")
+
+
 def told(setup: Setup, event: Event) -> Line | None:
     if isinstance(event, events.RoundBegan):
         return Line(f"Round {event.number}", "bold")
@@ -141,6 +161,9 @@ def narrated(setup: Setup, happened: Iterable[Event], said: set[Barred] | None =
             if event in said:
                 continue
             said.add(event)
-        if line := told(setup, event):
+        if isinstance(event, events.Ashore):
+            setup = event.landing
+            page.append(landing(setup, event.sea))
+        elif line := told(setup, event):
             page.append(line)
     return page

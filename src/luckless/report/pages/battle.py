@@ -15,32 +15,40 @@ MOST_ROUNDS = 60
 
 
 def fight_page(scenario: Scenario | None, fight: Fight, explain: bool = False, with_losses: bool = False) -> Page:
+    page = heading(scenario, fight.opening, with_losses=with_losses)
+    if fight.sea:
+        page += [GAP, Line("At sea", "bold"), *_rounds(fight.sea, explain, gap=[]), GAP]
+    if fight.result.setup.invasion:
+        page += [arithmetic.landing(fight.result.setup, fight.result.sea)]
+    page += _rounds(fight, explain, gap=[] if fight.sea else [GAP])
+    if scenario and scenario.unfinished:
+        page.append(Line("This fight was saved unfinished, and standing orders ended it. With --play it goes on."))
+    return [*page, *([] if page[-1] == GAP else [GAP]), *board(fight)]
+
+
+def _rounds(fight: Fight, explain: bool, gap: Page) -> Page:
     setup = fight.result.setup
-    page = heading(scenario, setup, with_losses=with_losses)
+    page: Page = []
     opening, *rounds = _by_round(fight.events)
     aside = [event for event in fight.events[len(opening) :] if not _is_told_elsewhere(event)]
     if explain:
-        page += [GAP, *arithmetic.narrated(setup, opening)]
+        page += [*gap, *arithmetic.narrated(setup, opening)]
         for events in _shown(rounds, MOST_ROUNDS):
             page += arithmetic.narrated(setup, events) if events else [Line("...")]
     else:
         page += arithmetic.narrated(setup, opening)
     if rounds:
-        page += [GAP, _table(setup, rounds, MOST_ROUNDS)]
+        page += [*([GAP] if explain else gap), _table(setup, rounds, MOST_ROUNDS)]
         if len(rounds) > MOST_ROUNDS:
             page.append(Line(f"{len(rounds) - MOST_ROUNDS:,} rounds are left out here; --json has them all.", "dim"))
-    if not explain:
-        page += arithmetic.narrated(setup, aside)
-    if scenario and scenario.unfinished:
-        page.append(Line("This fight was saved unfinished, and standing orders ended it. With --play it goes on."))
-    return [*page, *([] if page[-1] == GAP else [GAP]), *board(fight)]
+    return page if explain else page + arithmetic.narrated(setup, aside)
 
 
 def brief_page(scenario: Scenario, fight: Fight, most_rounds: int) -> Page:
     """For a screen that must hold the menu too."""
     setup, (_, *rounds) = fight.result.setup, _by_round(fight.events)
     table: Page = [_table(setup, rounds, most_rounds)] if rounds else []
-    return heading(scenario, setup) + table + board(fight, brief=True)
+    return heading(scenario, fight.opening) + table + board(fight, brief=True)
 
 
 def _is_told_elsewhere(event: Event) -> bool:

@@ -6,7 +6,7 @@ from luckless.play.fight import FightSession
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import in_brief
-from luckless.report.words import capital, counted
+from luckless.report.words import capital, counted, power_title
 from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.battle.choosing import BY_ORDER, Choosing
 from luckless.rules.battle.events import Shot
@@ -45,7 +45,7 @@ def question(session: FightSession, decision: Decision) -> Question:
     if isinstance(about, Shot):
         amount = f"{about.dp} DP" if setup.luck == "none" else counted(about.dp // HIT, "hit")
         offers = [
-            Offer(key, capital(key), "" if barred else _casualty(session, decision, about, key), barred)
+            Offer(key, _titled(key), "" if barred else _casualty(session, decision, about, key), barred)
             for key, barred in decision.options
         ]
         context = capital(arithmetic.fired(setup, about))
@@ -56,6 +56,7 @@ def question(session: FightSession, decision: Decision) -> Question:
         return Question(f"{context}.", f"{whose}: where do you take {amount}?", offers)
     if isinstance(about, Bill):
         cargo = "cargo " if about.aboard is not None else ""
+        whose = f"{ROLES[who].title()} ({about.owner})" if about.owner else whose
         text = f"{whose}: {cargo}{about.unit.label} has {about.damage} DP. Pay for it?"
         offers = [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
         return Question("", text, offers)
@@ -65,6 +66,11 @@ def question(session: FightSession, decision: Decision) -> Question:
         for lineup, health in zip(setup.lineups, session.state.health, strict=True)
     ]
     return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+
+
+def _titled(key: str) -> str:
+    first, space, rest = key.partition(" ")
+    return f"{power_title(first)}{space}{rest}"
 
 
 def _outlook(session: FightSession, key: str) -> Aftermath | None:
@@ -80,10 +86,10 @@ def _spelt(setup: Setup, counts: Counts, cargo: Counts) -> str:
 def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> str:
     if result is None:
         return "the dice decide"
-    own, other = result.sides[who], result.sides[1 - who]
-    survivors, cargo = own.on_the_map()
-    left = f"\nyou keep {_spelt(result.setup, survivors, cargo)}"
-    return f"{in_brief(result)}; you lose {own.ipc_lost} IPC, they {other.ipc_lost}{left if with_units else ''}"
+    survivors, cargo = result.sides[who].on_the_map()
+    left = f"\nyou keep {_spelt(result.setup, survivors, cargo)}{' ashore' if result.sea else ''}"
+    lost = f"you lose {result.ipc_lost(who)} IPC, they {result.ipc_lost(1 - who)}"
+    return f"{in_brief(result)}; {lost}{left if with_units else ''}"
 
 
 def _casualty(session: FightSession, decision: Decision, shot: Shot, key: str) -> str:

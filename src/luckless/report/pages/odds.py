@@ -1,11 +1,13 @@
 """The odds of a battle, with the kinds of luck side by side."""
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from luckless.odds.campaign import Forecast, Standing
 from luckless.play.fight import fight, transports_left_to_sink
-from luckless.report.page import BAR, GAP, Grid, Line, Page
+from luckless.report.commands import own_flags
+from luckless.report.json.fight import owner_key
+from luckless.report.page import BAR, GAP, Command, Grid, Line, Page
 from luckless.report.words import (
     LUCK,
     OUTCOMES,
@@ -15,11 +17,19 @@ from luckless.report.words import (
     heading,
     losses_line,
     percent,
+    power_title,
     seed_line,
 )
 from luckless.rules.aftermath import FOUGHT_OUT
+from luckless.rules.counts import NOTHING
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import spelt
+from luckless.rules.forces.setup import Setup
+from luckless.rules.invasion import armies_of
+from luckless.rules.orders import NO_ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Campaign, Scenario
+from luckless.shell import shell_word
 
 _BANDS = 5  # of the chart, for each side, beside "none"
 
@@ -33,21 +43,22 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     assert isinstance(campaign, Campaign)
     sampled = [forecast for forecast in forecasts if forecast.sample]
     what = "sampled odds" if sampled else "exact odds"
-    page = heading(scenario, setup, what if len(forecasts) > 1 else f"{what}, {LUCK[setup.luck]}", with_losses=True)
-    later = forecasts[0].later
-    leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + ["Counter"] * len(campaign.counters)
-    for lead, battle in zip(leads, later, strict=True):
-        page += [army_line(setup.edition, battle.armies[ATTACKER], lead), *losses_line(battle, ATTACKER)]
+    what = what if len(forecasts) > 1 else f"{what}, {LUCK[setup.luck]}"
+    page, later = heading(scenario, campaign.setups[0], what, with_losses=True), forecasts[0].later
+    page += _later_armies(campaign, later)
     lucks = [capital(LUCK[forecast.setup.luck]) for forecast in forecasts]
     align = "l" + "r" * len(lucks)
-    page += [GAP, Grid(["First battle" if later else "", *lucks], _first_battle(forecasts), align)]
+    if forecasts[0].sea:
+        page += [GAP, Grid(["At sea", *lucks], _at_sea(forecasts), align)]
+    first = "Ashore" if forecasts[0].sea else "First battle" if later else ""
+    page += [GAP, Grid([first, *lucks], _first_battle(forecasts), align)]
     page += [GAP, Grid(["Mean survivors", *lucks], _survivors(forecasts), align)]
     page += [GAP, Grid(["Units left", *lucks], _chart(forecasts))]
     if later:
         page += [GAP, Grid(["Afterwards (IPC in all)", *lucks], _afterwards(forecasts), align)]
     if len(forecasts) > 1 and any(army.damage or army.orders.concede for army in setup.armies):
         page.append(Line("Starting DP and concession count in the luckless column only."))
-    if _may_lose_lone_transports(forecasts):
+    if any(map(_may_lose_lone_transports, forecasts)):
         page.append(Line(f"Transports left alone fight on and are sunk. {SAVE_TRANSPORTS} breaks off instead."))
     if sampled:
         size, margin = sampled[0].sample, f"{100 * sampled[0].margin:.1f}"
@@ -56,15 +67,43 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     return page
 
 
-def _may_lose_lone_transports(forecasts: list[Forecast]) -> bool:
-    setup = forecasts[0].setup
+def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
+    """Each with its own standing orders, which are not the first attacker's."""
+    opening = campaign.setups[0]
+    page: Page = []
+    edition, ordered = opening.edition, armies_of(opening)[-2].orders._replace(amphibious=False, overland=NOTHING)
+    leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + ["Counter"] * len(campaign.counters)
+    joining = [campaign.relief] if campaign.relief else campaign.reinforcements
+    lacks_orders = False
+    for lead, battle, newcomers in zip_longest(leads, later, joining):
+        page += [army_line(edition, newcomers, "Joined by")] if newcomers and newcomers.units else []
+        line = army_line(edition, battle.armies[ATTACKER], lead)
+        if ordered != NO_ORDERS and battle.armies[ATTACKER].orders == NO_ORDERS:
+            line, lacks_orders = line._replace(text=f"{line.text}; no standing orders"), True
+        page += [line, *losses_line(battle, ATTACKER)]
+    if lacks_orders:
+        first = later[0].armies[ATTACKER]
+        example = " ".join([spelt(edition, first, short=True), *own_flags(edition, Army(orders=ordered))])
+        page.append(Line("Flags give orders to the first attacker only. Each later one takes its own:", "yellow"))
+        page.append(Command(f"  --{'then' if campaign.then else 'counter'} {shell_word(example)}"))
+    return page
+
+
+def _at_sea(forecasts: list[Forecast]) -> list[list[str]]:
+    seas = [(forecast, forecast.sea) for forecast in forecasts if forecast.sea]
+    landed = ["Troops get ashore", *(percent(sea.landed, sea.not_landed, _is_exact(f)) for f, sea in seas)]
+    rows = _first_battle([f._replace(setup=sea.setup, first=sea.odds, sea=None) for f, sea in seas])
+    return [*rows[:-2], landed]
+
+
+def _may_lose_lone_transports(forecast: Forecast) -> bool:
+    setup, odds = forecast.sea[:2] if forecast.sea else (forecast.setup, forecast.first)
     line = setup.lineups[ATTACKER].stacks
     if not line or not line[-1].unit.transport or setup.armies[ATTACKER].orders.save_transports:
         return False
-    return any(
-        transports_left_to_sink(fight(setup)) if f.setup.luck == "none" else f.first.outcomes["defender_wins"]
-        for f in forecasts
-    )
+    if setup.luck == "none":
+        return bool(transports_left_to_sink(fight(setup._replace(invasion=None))))
+    return bool(odds.outcomes["defender_wins"])
 
 
 def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
@@ -85,14 +124,23 @@ def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
         for outcome, label in OUTCOMES.items()
         if outcome in FOUGHT_OUT or any(forecast.first.outcomes[outcome] for forecast in forecasts)
     ]
+    if setup.is_a_flight:
+        return [row("Mean IPC lost", lost_by(ATTACKER))]
     if not setup.at_sea:
         never = not setup.lineups[ATTACKER].ground
         chances = (percent(f.first.captured, f.first.not_captured, _is_exact(f) or never) for f in forecasts)
         rows.append(["Territory captured", *chances])
-    rows += [row(f"Mean IPC lost, {name}", lost_by(role)) for role, name in enumerate(ROLES)]
+    for role, (army, name) in enumerate(zip(setup.armies, ROLES, strict=True)):
+        rows.append(row(f"Mean IPC lost, {name}", lost_by(role)))
+        for share in army.owners if len(army.owners) > 1 else ():
+            means = (f"{f.first.sides[role].by_owner[share.power].ipc_lost:.1f}" for f in forecasts)
+            rows.append([f"  {power_title(owner_key(army, role, share.power))}", *means])
     rows.append(row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+.1f}"))
     spans = (" to ".join(dict.fromkeys(f"{f.first.trade_at(at):+}" for at in (0.05, 0.95))) for f in forecasts)
-    return [*rows, ["  9 times in 10", *spans]]
+    rows.append(["  9 times in 10", *spans])
+    if forecasts[0].sea:
+        rows.append(row("Lost at sea and ashore", lambda f: f"{f.ipc_lost(ATTACKER):.1f} / {f.ipc_lost(DEFENDER):.1f}"))
+    return rows
 
 
 def _survivors(forecasts: list[Forecast]) -> list[list[str]]:
@@ -108,7 +156,7 @@ def _survivors(forecasts: list[Forecast]) -> list[list[str]]:
 def _chart(forecasts: list[Forecast]) -> list[list[str]]:
     width = 12 if len(forecasts) > 1 else 40
     rows = []
-    for role in (ATTACKER, DEFENDER):
+    for role in (ATTACKER,) if forecasts[0].setup.is_a_flight else (ATTACKER, DEFENDER):
         spreads = [forecast.first.sides[role].units_left for forecast in forecasts]
         for number, (low, high) in enumerate(_bands(spreads)):
             label = "none" if not high else str(low) if low == high else f"{low}-{high}"

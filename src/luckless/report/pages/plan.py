@@ -15,6 +15,8 @@ from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import in_brief, rulings
 from luckless.report.words import counted, listed, losses_line
 from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.owners import spelt
+from luckless.rules.invasion import armies_of
 from luckless.rules.protocol import DEFENDER, ROLES
 
 
@@ -61,14 +63,17 @@ def _follows_orders(role: str) -> str:
 def _attack(plan: AttackPlan, edition: Edition) -> Page:
     best, goal = plan.best, _goal(plan.fight.result.setup.at_sea, plan.hold)
     first, then = ("cost committed", "loss") if plan.least == "cost" else ("loss", "cost")
+    setup, is_added = plan.fight.result.setup, bool(plan.fight.opening.invasion)
+    sent = spelt(edition, armies_of(setup)[-2]) if best.force else "nothing"
+    sent += " beside the fleet" if is_added else ""
     aim = f"the least {first}, then the least {then}"
     page: Page = [
-        _says("Send", f"{edition.spell(best.force)}: costs {best.cost} IPC, loses {best.loss}", "bold"),
+        _says("Send", f"{sent}: costs {best.cost} IPC, loses {best.loss}{' ashore' * is_added}", "bold"),
         _says("At home", listed(edition, plan.home)),
         *_meaning(plan, f"{aim}, of every force in the pool that {goal}", _follows_orders("defender")),
     ]
     if plan.alternatives:
-        rows = [(edition.spell(other.force), str(other.cost), str(other.loss)) for other in plan.alternatives]
+        rows = [(listed(edition, other.force), str(other.cost), str(other.loss)) for other in plan.alternatives]
         page += [GAP, Grid(("Other trades of cost against loss", "Cost", "Loss"), rows, "lrr")]
     return page
 

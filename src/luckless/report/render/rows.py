@@ -21,6 +21,7 @@ CSV_COLUMNS = [
     *("ipc_damage", "card_used", "destroyed", "remaining"),
     *(f"chance_{outcome}" for outcome in OUTCOMES),
     *("seed", "expect", "error"),
+    *("sea_outcome", "total_attacker_ipc_lost", "total_defender_ipc_lost"),
 ]
 
 
@@ -35,9 +36,11 @@ def summary(result: Result, number: int) -> list[str]:
     game = result.get("edition", "Point Luck")
     game += f" {LUCK[result['luck']]}" if result.get("luck", "none") != "none" else ""
     if result["kind"] == "battle":
-        what = OUTCOMES[result["outcome"]] + (", captured" if result["captured"] else "")
+        what = result["outcome"].replace("_", " ") + (", captured" if result["captured"] else "")
     elif result["kind"] == "raid":
         what = f"raid: {result['ipc_damage']} damage"
+    elif result["kind"] == "odds" and "flew_over" in result["outcomes"]:
+        what = "flew over"
     elif result["kind"] == "odds":
         chances = []
         for odds in result.get("by_luck", {"": result}).values():
@@ -48,7 +51,8 @@ def summary(result: Result, number: int) -> list[str]:
     else:
         what = f"{counted(result['destroyed'], 'unit')} destroyed" if result["card_used"] else "card not used"
     what += f" (seed {result['seed']})" if "seed" in result else ""
-    lost = " / ".join(f"{result[role]['ipc_lost']:.0f}" for role in ("attacker", "defender") if role in result)
+    losses = [result[role]["ipc_lost"] for role in ("attacker", "defender") if role in result]
+    lost = " / ".join(f"{ipc:.0f}" for ipc in (result["total"].values() if "total" in result else losses))
     return [name, printable(game), what, lost, _verdict(result)]
 
 
@@ -84,8 +88,8 @@ def csv_rows(result: Result) -> str:
         if "rounds" in fields:
             fields["rounds"] = len(fields["rounds"])
         fields |= {f"chance_{outcome}": chance for outcome, chance in fields.get("outcomes", {}).items()}
-        for role in ("attacker", "defender"):
-            fields |= {f"{role}_{key}": value for key, value in fields.get(role, {}).items()}
+        for part_of_it in ("attacker", "defender", "sea", "total"):
+            fields |= {f"{part_of_it}_{key}": value for key, value in (fields.get(part_of_it) or {}).items()}
         rows.append([_cell(fields.get(column)) for column in CSV_COLUMNS])
     return csv_lines(rows)
 

@@ -42,7 +42,7 @@ class BetweenRounds:
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.__battle.setup.edition, self.__battle.setup.house_rules, self.__battle.setup.luck)
+        return self.__battle.setup.rules
 
     def orders(self, role: int) -> Orders:
         return self.__battle.setup.armies[role].orders

@@ -49,10 +49,10 @@ class Choosing:
         reach = self.reach if self._room_beside_submarines() else SUBMARINES
         open_to = [i for i in self.lineup.targets[reach] if self.health[i]]
         options: dict[str, tuple[int, Option]] = {}
-        for i, stack in enumerate(self.lineup.stacks):
-            if self.health[i] and (stack.label not in options or options[stack.label][1].barred):
+        for i, (stack, label) in enumerate(zip(self.lineup.stacks, self.lineup.labels, strict=True)):
+            if self.health[i] and (label not in options or options[label][1].barred):
                 why = self._why_not(i, open_to) if i in open_to else _out_of_reach(stack, self.reach)
-                options[stack.label] = (i, Option(stack.label, why))
+                options[label] = (i, Option(label, why))
         return dict(sorted(options.values()))
 
     def _room_beside_submarines(self) -> int:
@@ -64,7 +64,8 @@ class Choosing:
         for j in () if stack.first_hit else (j for j in open_to if stacks[j].first_hit):
             if not stacks[j].unit.deck:  # nothing lands on a damaged carrier, so its owner may spare it
                 return "a two-hit ship's free hit is taken before any unit is lost"
-            if stacks[j].unit is stack.unit and units_in(health[j]) >= self.lineup.counts(health)[stack.unit.name]:
+            is_its_own = stacks[j].unit is stack.unit and stacks[j].seats == stack.seats
+            if is_its_own and units_in(health[j]) >= self.lineup.seen_by(stack.owner).counts(health)[stack.unit.name]:
                 return f"a {stack.unit.label} is damaged before it is sunk"
         if stack.unit.lost_last and not all(stacks[j].unit.lost_last for j in open_to):
             return f"{stack.unit.plural} are lost last"
@@ -72,7 +73,7 @@ class Choosing:
             comes_later = stacks[j].unit.lost_last > stack.unit.lost_last
             is_free = stack.first_hit and not stacks[j].first_hit
             if not comes_later and not is_free and self._group(stacks[j]) == self._group(stack):
-                return f"damage cannot be spread, and a {stacks[j].label} is damaged"
+                return f"damage cannot be spread, and a {self.lineup.labels[j]} is damaged"
         return ""
 
     def _group(self, stack: Stack) -> str:

@@ -1,6 +1,6 @@
 """When a battle is over, and who has won."""
 
-from luckless.rules.aftermath import Aftermath, SideResult
+from luckless.rules.aftermath import FLEW_OVER, Aftermath, SideResult
 from luckless.rules.battle.between_rounds import BetweenRounds
 from luckless.rules.battle.events import HouseRuleUsed
 from luckless.rules.battle.fire import air_hits_subs
@@ -64,6 +64,10 @@ def outcome_of(attack: Stance, defence: Stance) -> str:
 
 
 def name_outcome(battle: Battlefield) -> None:
+    if not battle.setup.armies[ATTACKER].units:  # nobody landed, and nobody walked in
+        battle.outcome = "defender_wins"
+    elif battle.setup.is_a_flight:
+        battle.outcome = FLEW_OVER
     battle.outcome = battle.outcome or outcome_of(battle.stance(ATTACKER), battle.stance(DEFENDER))
 
 
@@ -71,4 +75,4 @@ def finish(battle: Battlefield) -> Finished[Aftermath]:
     lineups, start = battle.setup.lineups, battle.setup.health
     attacker = SideResult(lineups[0], start[0], battle.health[0], battle.away[0], battle.bills[0])
     defender = SideResult(lineups[1], start[1], battle.health[1], battle.away[1], battle.bills[1])
-    return Finished(Aftermath(battle.setup, battle.outcome, (attacker, defender), battle.ipc_damage))
+    return Finished(Aftermath(battle.setup, battle.outcome, (attacker, defender), battle.ipc_damage, battle.sea))

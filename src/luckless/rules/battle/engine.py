@@ -1,5 +1,6 @@
 """The three functions that drive a battle or a raid through its steps."""
 
+from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.between_rounds import last_counted_round
 from luckless.rules.battle.ending import name_outcome
 from luckless.rules.battle.events import Event
@@ -21,12 +22,14 @@ def opening_state(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> State:
     return State(setup, script_for(setup, asks), asks, last_counted_round(setup), setup.health, nobody_away)
 
 
-def start(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> tuple[State, list[Event]]:
+def start(setup: Setup, asks: frozenset[str] = ASK_NOTHING, sea: Aftermath | None = None) -> tuple[State, list[Event]]:
     """Run to the first thing that the fight must wait for.
 
     That includes each real decision on a topic in `asks`. Standing orders make the others.
     """
-    return _advance(Battlefield(opening_state(setup, asks)))
+    battle = Battlefield(opening_state(setup, asks))
+    battle.sea = sea
+    return _advance(battle)
 
 
 def pending(state: State) -> Pending:

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.fire import Volley
 from luckless.rules.forces.lineup import Health
+from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Faces
 
 
@@ -66,4 +68,11 @@ class Bombed(NamedTuple):
     damage: int
 
 
-Event = RoundBegan | DamageTaken | AaSetAside | RoundEnded | Left | BrokeOff | Barred | HouseRuleUsed | Bombed
+class Ashore(NamedTuple):
+    """An invasion's sea battle is over. The events after this one are of the landing."""
+
+    sea: Aftermath
+    landing: Setup
+
+
+Event = RoundBegan | DamageTaken | AaSetAside | RoundEnded | Left | BrokeOff | Barred | HouseRuleUsed | Bombed | Ashore

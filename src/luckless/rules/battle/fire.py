@@ -31,9 +31,10 @@ class SetAside(NamedTuple):
     aircraft: int
 
 
-def aa_volleys(setup: Setup, attackers: Health, defenders: Health) -> list[Volley]:
+def aa_volleys(setup: Setup, attackers: Health, defenders: Health | None) -> list[Volley]:
+    """With no `defenders`, those of one gun that is flown over."""
     attack, defence = setup.lineups
-    guns = setup.guns + defence.count(defenders, defence.guns)
+    guns = 1 if defenders is None else setup.guns + defence.count(defenders, defence.guns)
     if not guns or not attack.air:
         return []
     switches = setup.edition.switches

@@ -21,6 +21,7 @@ class Features(NamedTuple):
     """What a fight has that decides its steps."""
 
     dice: bool
+    guns_on_the_way: int
     aa_fire: bool
     early_fire: bool  # whose victims do not reply: a first strike, or a bombardment in Revised
     submarines_fire_together: bool
@@ -30,9 +31,17 @@ class Features(NamedTuple):
     break_off: bool
 
 
+def _flight(guns: int, dice: bool) -> Iterator[Step]:
+    for _ in range(guns):
+        yield from _exchange(shooting.gun_on_the_way_fires, dice)
+    yield shooting.aircraft_arrive
+
+
 def _opening(has: Features) -> Iterator[Step]:
+    if has.guns_on_the_way:
+        yield from _flight(has.guns_on_the_way, has.dice)
     if has.aa_fire:
-        yield from _exchange(shooting.guns_fire, has)
+        yield from _exchange(shooting.guns_fire, has.dice)
 
 
 def _between_rounds(has: Features) -> Iterator[Rule]:
@@ -61,8 +70,8 @@ def _round(has: Features) -> Iterator[Step]:
     if has.submarines_fire_together:
         yield shooting.submarines_take_aim
     if has.early_fire:
-        yield from _exchange(shooting.early_fire, has)
-    yield from _exchange(shooting.main_fire, has)
+        yield from _exchange(shooting.early_fire, has.dice)
+    yield from _exchange(shooting.main_fire, has.dice)
     if has.aa_fire:
         yield shooting.unsupported_aircraft_take_aa_damage
     yield _next_round
@@ -77,14 +86,17 @@ def _closing(has: Features) -> Iterator[Step]:
     yield ending.finish
 
 
-def _exchange(fire: Step, has: Features) -> Iterator[Step]:
+def _exchange(fire: Step, dice: bool) -> Iterator[Step]:
     yield fire
-    if has.dice:
+    if dice:
         yield roll_dice
     yield take_casualties
 
 
-RAID = Script((shooting.guns_fire, roll_dice, take_casualties, shooting.bombs_fall, settle, ending.finish), 0, 0, 0)
+@cache
+def _raid(guns_on_the_way: int) -> Script:
+    guns = (*_flight(guns_on_the_way, True), *_exchange(shooting.guns_fire, True))
+    return Script((*guns, shooting.bombs_fall, settle, ending.finish), 0, 0, 0)
 
 
 def _next_round(battle: Battlefield) -> None:
@@ -107,13 +119,14 @@ def _script(has: Features) -> Script:
 
 def script_for(setup: Setup, asks: frozenset[str]) -> Script:
     if setup.raid:
-        return RAID
+        return _raid(setup.armies[ATTACKER].orders.fly_over)
     attack, defence = setup.lineups
     attacker, defender = setup.armies[ATTACKER].orders, setup.armies[DEFENDER].orders
     may_withdraw = "withdraw" in asks or (attacker.withdraw_subs_after, defender.withdraw_subs_after) != (None, None)
     submarines, submerge = may_withdraw and bool(attack.subs or defence.subs), setup.edition.switches.submerge
     has = Features(
         dice=setup.luck != "none",
+        guns_on_the_way=attacker.fly_over,
         aa_fire=bool(attack.air and (setup.guns or defence.guns)),
         early_fire=fires_early(setup, ATTACKER) or fires_early(setup, DEFENDER),
         submarines_fire_together=setup.at_sea and setup.edition.switches.subs_fire_together,

@@ -1,11 +1,14 @@
 """Leftover damage and its bills."""
 
-from luckless.rules.aftermath import Action, Bill
+from collections.abc import Sequence
+
+from luckless.rules.aftermath import Action, Bill, after_paying
 from luckless.rules.battle.events import Barred
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.counts import half_down, half_up
-from luckless.rules.forces.army import HIT
+from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup, carryover
+from luckless.rules.forces.owners import payer, treasuries
 from luckless.rules.protocol import ATTACKER, Decision, Option
 
 
@@ -23,11 +26,19 @@ def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
     bills: list[Bill] = []
     for _, i, dp, is_away in sorted(damaged):
         action: Action = "rebuild" if dp >= lineup.ineffective_at else "repair"
-        stack, aboard = lineup.stacks[i], len(bills)
-        bills.append(Bill(stack.unit, dp, action, repair_cost(lineup.role, stack.unit.cost, dp), i, is_away))
-        for unit in stack.cargo:
-            bills.append(Bill(unit, dp, action, repair_cost(lineup.role, unit.cost, dp), i, is_away, aboard))
+        transport = len(bills)
+        for place, (unit, owner) in enumerate(lineup.stacks[i].members):
+            cost = repair_cost(lineup.role, unit.cost, dp)
+            bills.append(Bill(unit, dp, action, cost, i, is_away, transport if place else None, owner))
     return bills
+
+
+def cash_left(army: Army, settled: Sequence[Bill], owner: str) -> int | None:
+    """In the treasury that pays for this owner's units, if it is known."""
+    if army.cash is None and not army.owners:
+        return None
+    cash = after_paying(treasuries(army), settled)
+    return cash.get(payer(cash, owner))
 
 
 def settle(battle: Battlefield) -> Decision | None:
@@ -37,8 +48,9 @@ def settle(battle: Battlefield) -> Decision | None:
             pay, settled = army.orders.repair, battle.bills[role]
             if bill.aboard is not None and settled[bill.aboard].action == "sacrifice":
                 pay = False  # cargo goes with its transport
-            elif army.cash is not None and bill.cost > (left := army.cash - sum(paid.cost for paid in settled)):
-                why = f"the {bill.unit.label}'s bill is {bill.cost} IPC, and the treasury has {left}"
+            elif (left := cash_left(army, settled, bill.owner)) is not None and bill.cost > left:
+                whose = f"{bill.owner}'s" if bill.owner else "the"
+                why = f"the {bill.unit.label}'s bill is {bill.cost} IPC, and {whose} treasury has {left}"
                 battle.events.append(Barred(role, why))
                 pay = False
             elif "settle" in battle.asks and bill.cost:  # a free repair is no decision

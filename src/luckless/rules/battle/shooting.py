@@ -5,12 +5,28 @@ from luckless.rules.battle.choosing import take_casualties
 from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, Shot
 from luckless.rules.battle.fire import SetAside, Volley
 from luckless.rules.battle.state import Battlefield
-from luckless.rules.forces.lineup import AIRCRAFT, units_in
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import AIRCRAFT
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Decision
 from luckless.rules.raid import raid_damage
 
 _ON_LAND = Sighting(), Sighting()
+
+
+def gun_on_the_way_fires(battle: Battlefield) -> None:
+    _aim(battle, fire.aa_volleys(battle.setup, battle.health[ATTACKER], None))
+
+
+def aircraft_arrive(battle: Battlefield) -> None:
+    """DP from the way are starting damage, so the aircraft that has them goes to the front of the order of loss."""
+    attack, health = battle.setup.lineups[ATTACKER], list(battle.health[ATTACKER])
+    for i in attack.air:
+        front = attack.stacks.index(attack.stacks[i])
+        if front != i and not health[front]:
+            health[front], health[i] = health[i] % HIT, health[i] - health[i] % HIT
+    battle.set_health(ATTACKER, tuple(health))
+    battle.arrived = attack.count(battle.health[ATTACKER], attack.air)
 
 
 def guns_fire(battle: Battlefield) -> None:
@@ -81,8 +97,7 @@ def aa_damage_is_taken(battle: Battlefield) -> Decision | None:
 
 def bombs_fall(battle: Battlefield) -> Chance | None:
     setup = battle.setup
-    sent = units_in(setup.health[ATTACKER][0])
-    (effective,) = setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER])
+    sent, effective = battle.arrived, sum(setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER]))
     faces = battle.take_answer() if setup.luck != "none" and effective else ()
     if not isinstance(faces, tuple):
         return Chance(ATTACKER, "bombs", ((effective, 0),))

@@ -61,6 +61,8 @@ class Switches(NamedTuple):
     bombard_cap: bool
     bombard_victims_fire: bool
     landing_retreat: Literal["none", "aircraft", "aircraft_and_overland"]
+    bars_a_landing: Literal["any_ship", "surface_warship"]
+    aa_fires_at_flights: bool
     aa_shots_per_gun: int  # 0: one gun fires at every aircraft
     aa_by_type: bool
     aa_casualty: bool
@@ -68,6 +70,12 @@ class Switches(NamedTuple):
     ships_mend: bool
     raid_hits: Literal["cash", "factory"]
     raid_cap: Literal["none", "value_per_bomber", "twice_value"]
+
+
+class StartingPower(NamedTuple):
+    side: str
+    cash: int
+    income: int
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -79,16 +87,24 @@ class Edition:
     data: Mapping[str, Any]  # with `extends` worked in, so that a saved fight can carry it whole
     built_in: bool = False
 
+    @property
+    def starts(self) -> dict[str, dict[str, StartingPower]]:
+        """Each scenario of the box, with its powers in turn order. The first is the usual one."""
+        return {
+            name: {power: StartingPower(**{"income": entry["cash"], **entry}) for power, entry in powers.items()}
+            for name, powers in self.data.get("starts", {}).items()
+        }
+
     def cost(self, counts: Mapping[str, int]) -> int:
         return sum(self.units[name].cost * count for name, count in counts.items())
 
-    def spell(self, units: Mapping[str, int], cargo: Mapping[str, int] | None = None, short: bool = False) -> str:
+    def spell(self, units: Mapping[str, int], cargo: Mapping[str, int] | str = "", short: bool = False) -> str:
         """An army in words that read back as the same army."""
         listed = [unit for unit in self.units.values() if units.get(unit.name)]
         parts = [f"{units[u.name]} {u.short}" if short else u.counted(units[u.name]) for u in listed]
         holders = [i for i, unit in enumerate(listed) if unit.transport]
         if cargo and holders:
-            parts[holders[-1]] += f" ({self.spell(cargo, short=short)})"
+            parts[holders[-1]] += f" ({cargo if isinstance(cargo, str) else self.spell(cargo, short=short)})"
         return ", ".join(parts) or "none"
 
     def plays_like(self, other: "Edition") -> bool:
@@ -130,13 +146,19 @@ def built_in(name: str) -> Edition:
     return from_data(_FILES[name], is_built_in=True)
 
 
+_NO_BASE: Mapping[str, Any] = {"switches": {}, "units": {}}
+
+
 def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     """Build an edition from well-typed data, laid over the edition that it extends."""
     with inside("extends"):
-        base = built_in(data["extends"]).data if "extends" in data else {"switches": {}, "units": {}}
+        base = built_in(data["extends"]).data if "extends" in data else _NO_BASE
     switches = {**base["switches"], **data.get("switches", {})}
-    as_in_revised = (switches.get("first_strike"), switches.get("submerge")) == ("both", "after_round")
-    switches.setdefault("subs_fire_together", as_in_revised)  # editions of format 1 do not have this one
+    # A group's edition may be older than these switches. It then plays like the box that it resembles.
+    is_early = switches.get("submerge") == "after_round"
+    switches.setdefault("subs_fire_together", is_early and switches.get("first_strike") == "both")
+    switches.setdefault("bars_a_landing", "any_ship" if is_early else "surface_warship")
+    switches.setdefault("aa_fires_at_flights", is_early)
     for switch in Switches._fields:
         if switch not in switches:
             raise BadInput(f"{switch} is missing. Set it, or add 'extends: classic'.", "switches")
@@ -148,6 +170,7 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
         _check_traits(unit, entries)
     name, title = data["name"], data.get("title", data["name"])
     whole = {"name": name, "title": title, "switches": switches, "units": entries}
+    whole |= {"starts": starts} if (starts := data.get("starts", base.get("starts"))) else {}
     return Edition(name, title, {u.name: u for u in units}, Switches(**switches), whole, is_built_in)
 
 

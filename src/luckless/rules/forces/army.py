@@ -12,11 +12,24 @@ HIT = 6  # the DP that destroy a unit
 MOST_UNITS = 10_000
 MOST_IPC = 10**9
 _TREASURY = "The treasury. A bill beyond it is a sacrifice."
+_OWNERS = "Each power's units, and perhaps its cash."
 _HIT_ONCE = "Two-hit ships that have already taken one hit."
 
 
 def _damaged(damage: Counts, edition: Edition) -> str:
     return ", ".join(f"{edition.units[name].label} starts with {dp} DP" for name, dp in damage.items())
+
+
+class Share(NamedTuple):
+    """One power's part of a side. Units that name no owner are the share of the power "", which comes first."""
+
+    power: str
+    units: Counts = NOTHING
+    cargo: Counts = NOTHING  # its own, whoever carries it
+    first_hits: Counts = NOTHING
+    overland: Counts = NOTHING
+    cash: int | None = None  # without it, the side's
+    carrier: str | None = None  # the ally whose transports carry its cargo
 
 
 class Army(NamedTuple):
@@ -27,6 +40,8 @@ class Army(NamedTuple):
     cash: Annotated[int | None, Key(_TREASURY, "{} IPC in cash", most=MOST_IPC)] = None
     damage: Annotated[Counts, Key("Starting DP, by unit type.", _damaged, help="Starting DP, as in inf=2.")] = NOTHING
     first_hits: Annotated[Counts, Key(_HIT_ONCE, "{} already hit once")] = NOTHING
+    owners: Annotated[tuple[Share, ...], Key(_OWNERS, help="As in '{uk: {units: 2 ftr, cash: 3}}'.")] = ()
+    onlookers: Counts = NOTHING  # allies' units that were listed, but do not fight
 
     def with_keys(self, **keys: Any) -> "Army":
         """The same army with other values for some keys of a side, standing orders among them."""
@@ -35,8 +50,8 @@ class Army(NamedTuple):
         return self._replace(**keys)
 
     def keys_set(self) -> dict[str, Any]:
-        """The keys beside its units and cargo that are not at their defaults."""
-        values = self._asdict() | self.orders._asdict() | {"units": NOTHING, "cargo": NOTHING}
+        """The keys beside its units, cargo and owners that are not at their defaults."""
+        values = self._asdict() | self.orders._asdict() | {"units": NOTHING, "cargo": NOTHING, "owners": ()}
         return {name: values[name] for name, key in SIDE_KEYS.items() if values[name] != key.default}
 
 

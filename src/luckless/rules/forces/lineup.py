@@ -5,6 +5,7 @@ One number for each stack is all that a side needs, so a round costs the same at
 """
 
 from collections.abc import Callable
+from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,11 +25,34 @@ ANY, SHIPS, NO_SUBMARINES, AIRCRAFT = "<any>", "<ships>", "<no submarines>", "<a
 SUBMARINES, SURFACE, EACH_TYPE = "<submarines>", "<surface ships>", "<each type of aircraft>"
 
 
+class Seat(NamedTuple):
+    """An owner, with its place among the side's powers."""
+
+    number: int
+    power: str
+
+
 class Stack(NamedTuple):
     unit: Unit
     cargo: Load = ()
     first_hit: bool = False  # not a unit: the free first hit of a two-hit ship
     overland: bool = False  # walked in beside a landing
+    seats: tuple[Seat, ...] = ()  # on a side with owners: the unit's, then that of each unit of its cargo
+
+    @property
+    def members(self) -> list[tuple[Unit, str]]:
+        """The unit and its cargo, each with its owner."""
+        powers = [seat.power for seat in self.seats] or [""] * (1 + len(self.cargo))
+        return list(zip((self.unit, *self.cargo), powers, strict=True))
+
+    @property
+    def owner(self) -> str:
+        return self.seats[0].power if self.seats else ""
+
+    @property
+    def owned_label(self) -> str:
+        guests = dict.fromkeys(seat.power for seat in self.seats[1:] if seat != self.seats[0])
+        return f"{self.owner} {self.label}{''.join(f' for {power}' for power in guests if power)}".strip()
 
     @property
     def price(self) -> int:
@@ -61,11 +85,12 @@ class Lineup:
     """The stacks without their counts, so one lineup serves every army of the same make-up."""
 
     def __init__(self, role: int, stacks: tuple[Stack, ...], switches: Switches, landing: bool) -> None:
-        self.role = role
+        self.role, self.is_landing = role, landing
         self.stacks = stacks
         self.units = tuple(dict.fromkeys(stack.unit for stack in stacks))
         self.ineffective_at = INEFFECTIVE_AT[role]
-        self.prices = tuple(stack.price for stack in stacks)
+        shared = {a.label for a in stacks if a.seats for b in stacks if a.label == b.label and a.seats != b.seats}
+        self.labels = tuple(stack.owned_label if stack.label in shared else stack.label for stack in stacks)
         self.empty: Health = (0,) * len(stacks)
         # Each of these lists the places of some stacks.
         self.real = self._where(lambda stack: True)
@@ -90,10 +115,29 @@ class Lineup:
             self.targets[unit.name] = tuple(i for i in self.air if stacks[i].unit is unit)
         self.shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
         self.supports = self._supports() if role == ATTACKER else ()
-        self.members = tuple((i, unit.name) for i in self.real for unit in (stacks[i].unit, *stacks[i].cargo))
-        self._aboard = tuple((i, unit.name) for i in self.real for unit in stacks[i].cargo)
-        self._first_hits = tuple((i, stack.unit.name) for i, stack in enumerate(stacks) if stack.first_hit)
+        self._count_only(None)
+        self._views: dict[str, Lineup] = {}
         self._stances: dict[tuple[int, ...], Stance] = {}
+
+    def _count_only(self, power: str | None) -> None:
+        counted = [
+            (i, place, unit)
+            for i, stack in enumerate(self.stacks)
+            for place, (unit, owner) in enumerate(stack.members)
+            if power in (None, owner)
+        ]
+        units = [(i, place, unit) for i, place, unit in counted if i in self.real]
+        self.members = tuple((i, unit.name) for i, _, unit in units)
+        self.prices = tuple(sum(unit.cost for j, _, unit in units if j == i) for i in range(len(self.stacks)))
+        self._aboard = tuple((i, unit.name) for i, place, unit in units if place)
+        self._first_hits = tuple((i, unit.name) for i, _, unit in counted if i not in self.real)
+
+    def seen_by(self, power: str) -> "Lineup":
+        """The same stacks, of which it counts and prices only what that power owns."""
+        if power not in self._views:
+            self._views[power] = copy(self)
+            self._views[power]._count_only(power)
+        return self._views[power]
 
     def _where(self, fits: Callable[[Stack], bool]) -> tuple[int, ...]:
         return tuple(i for i, stack in enumerate(self.stacks) if not stack.first_hit and fits(stack))
@@ -150,14 +194,16 @@ class Lineup:
         """Of these ships, those that have no free first hit left."""
         if not self._first_hits:
             return {}
-        whole = {name: units_in(health[i]) for i, name in self._first_hits}
-        return without({name: count for name, count in ships.items() if name in whole}, whole)
+        two_hit = {name: ships.get(name, 0) for _, name in self._first_hits}
+        return without(two_hit, added(*({name: units_in(health[i])} for i, name in self._first_hits)))
 
     def lost_between(self, before: Health, after: Health) -> dict[str, int]:
         counts: dict[str, int] = {}
         for i, name in self.members:
             if before[i] != after[i] and (count := units_in(before[i]) - units_in(after[i])):
                 counts[name] = counts.get(name, 0) + count
+                if not counts[name]:  # a unit has only moved to the front
+                    del counts[name]
         return counts
 
     def worth(self, health: Health) -> int:

@@ -1,34 +1,43 @@
 """Lining an army up in its order of loss."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import groupby
+from typing import Any
 
 from luckless.errors import BadInput
-from luckless.rules.counts import Counts
+from luckless.rules.counts import NOTHING, Counts
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import HIT, Army
-from luckless.rules.forces.cargo import pack
+from luckless.rules.forces.army import HIT, Army, Share
 from luckless.rules.forces.lineup import Health, Lineup, Stack, lineup_of, value_of
+from luckless.rules.forces.owners import shares_of
+from luckless.rules.forces.stacking import stacks_of
 from luckless.rules.orders import Orders
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 Line = list[tuple[Stack, int]]  # each stack with its health
 
 
-def line_up(edition: Edition, role: int, army: Army, landing: bool = False) -> tuple[Lineup, Health]:
-    """`army.units` holds only units that fight."""
+def line_up(
+    edition: Edition, role: int, army: Army, landing: bool = False, keeps_dp: bool = False
+) -> tuple[Lineup, Health]:
+    """`army.units` holds only units that fight. `keeps_dp`: its aircraft may bring DP from guns on the way."""
     orders = army.orders
-    if not (army.cargo or army.damage or army.first_hits or orders.overland or orders.keep_land):
+    if not (
+        army.cargo or army.damage or army.first_hits or army.owners or orders.overland or orders.keep_land or keeps_dp
+    ):
         lineup = _plain_lineup(edition, role, orders.order_of_loss, orders.spare_carriers, landing, *army.units)
         return lineup, tuple([army.units[stack.unit.name] * HIT for stack in lineup.stacks])
-    counts = _stacks(edition, army)
+    check_first_hits(edition, army)
+    shares = shares_of(army) if army.owners else [Share("", army.units, army.cargo, army.first_hits, orders.overland)]
+    counts = stacks_of(edition, army, shares)
     line = [(stack, counts[stack] * HIT) for stack in _sorted(edition, role, orders.order_of_loss, *counts)]
-    first_hits = _first_hits(edition, line, army)
+    first_hits = _first_hits(line, {share.power: share.first_hits for share in shares})
     damaged = _take_out_damaged(edition, line, first_hits, army.damage) if army.damage else []
     if orders.keep_land:
         _keep_land(line)
-    whole = [entry for entry in first_hits + damaged + line if entry[1] or entry[0].first_hit]
+    front = [(stack, 0) for stack, _ in line if stack.unit.kind == "air"] if keeps_dp else []  # for a damaged one
+    whole = first_hits + damaged + front + [entry for entry in line if entry[1]]
     whole = _sparing_carriers(whole) if orders.spare_carriers else whole
     stacks, health = zip(*whole, strict=True) if whole else ((), ())
     return lineup_of(role, stacks, edition.switches, landing), health
@@ -38,7 +47,7 @@ def shared_lineup(edition: Edition, role: int, orders: Orders, stacks: Iterable[
     """One lineup for all these stacks, so that several remnants of an army can be laid side by side."""
     real = dict.fromkeys(stack for stack in stacks if not stack.first_hit)
     line = [(stack, HIT) for stack in _sorted(edition, role, orders.order_of_loss, *real)]
-    whole = _first_hits(edition, line, Army()) + line
+    whole = _first_hits(line, {}) + line
     whole = _sparing_carriers(whole) if orders.spare_carriers else whole
     return lineup_of(role, tuple(stack for stack, _ in whole), edition.switches, landing)
 
@@ -56,39 +65,29 @@ def spelt_out(edition: Edition, lineup: Lineup, named: tuple[str, ...]) -> list[
     order = list(named)
     stacks = _sorted(edition, lineup.role, named, *dict.fromkeys(lineup.stacks[i] for i in lineup.real))
     for unit, run in groupby((s for s in stacks if _place(s, named) == len(named)), lambda stack: stack.unit):
-        order += [stack.label for stack in run] if unit.name in order else [unit.name]
+        order += dict.fromkeys(stack.label for stack in run) if unit.name in order else [unit.name]
     return order
-
-
-def _stacks(edition: Edition, army: Army) -> dict[Stack, int]:
-    counts = {Stack(edition.units[name]): count for name, count in army.units.items()}
-    if not army.cargo and not army.orders.overland:
-        return counts
-    for name, count in army.orders.overland.items():
-        counts[Stack(edition.units[name])] -= count
-        counts[Stack(edition.units[name], overland=True)] = count
-    transports = [stack for stack in counts if stack.unit.transport]
-    for load, count in pack(edition, army.cargo, sum(counts[stack] for stack in transports)):
-        for empty in transports:
-            if loaded := min(count, counts[empty]):
-                counts[empty] -= loaded
-                counts[Stack(empty.unit, load)] = loaded
-                count -= loaded
-    return {stack: count for stack, count in counts.items() if count}
 
 
 @lru_cache(maxsize=1024)
 def _sorted(edition: Edition, role: int, named: tuple[str, ...], *stacks: Stack) -> tuple[Stack, ...]:
-    def rank(stack: Stack) -> tuple[int, ...]:
+    def rank(stack: Stack) -> tuple[Any, ...]:
         has_fired = stack.unit.kind == "gun"  # and is of no more use
-        return stack.unit.lost_last, _place(stack, named), not has_fired, *cheapest_first(edition, role, stack)
+        return (
+            stack.unit.lost_last,
+            _place(stack, named),
+            not has_fired,
+            cheapest_first(edition, role, stack),
+            stack.seats,
+        )
 
     return tuple(sorted(stacks, key=rank))
 
 
 def _place(stack: Stack, named: tuple[str, ...]) -> int:
-    """A transport may be named with its load, which parts it from the other transports."""
-    names = (stack.label, stack.unit.name) if stack.cargo else (stack.unit.name,)
+    """A power's units, or a transport with its load, may be named apart from the others of their type."""
+    names = [stack.label] if stack.cargo else []
+    names += [f"{stack.owner} {stack.unit.name}", stack.unit.name]
     return next((named.index(name) for name in names if name in named), len(named))
 
 
@@ -115,11 +114,10 @@ def check_first_hits(edition: Edition, army: Army) -> None:
             raise BadInput(f"the army does not have {unit.counted(count)}. Lower the count.", "first_hits")
 
 
-def _first_hits(edition: Edition, line: Line, army: Army) -> Line:
-    """The free hits that are still to be taken. Carriers come last: nothing lands on a damaged one."""
-    check_first_hits(edition, army)
+def _first_hits(line: Line, taken: Mapping[str, Counts]) -> Line:
+    """The free hits that each power has still to take. Carriers come last: nothing lands on a damaged one."""
     hits = [
-        (Stack(stack.unit, first_hit=True), health - army.first_hits.get(stack.unit.name, 0) * HIT)
+        (stack._replace(first_hit=True), health - taken.get(stack.owner, NOTHING).get(stack.unit.name, 0) * HIT)
         for stack, health in line
         if stack.unit.hits > 1
     ]
@@ -131,7 +129,8 @@ def _sparing_carriers(line: Line) -> Line:
     spared = [(stack, health) for stack, health in line if stack.first_hit and stack.unit.deck and not health % HIT]
     line = [entry for entry in line if entry not in spared]
     for entry in spared:
-        line.insert(next(i for i, (stack, _) in enumerate(line) if stack.unit is entry[0].unit), entry)
+        carriers = (i for i, (stack, _) in enumerate(line) if stack.unit is entry[0].unit and not stack.first_hit)
+        line.insert(next(carriers), entry)
     return line
 
 

@@ -9,7 +9,16 @@ from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.cargo import pack
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
-from luckless.rules.forces.who_fights import bystanders, check_ships, is_at_sea, is_landing, why_not
+from luckless.rules.forces.owners import ashore
+from luckless.rules.forces.who_fights import (
+    bystanders,
+    check_flight,
+    check_ships,
+    is_at_sea,
+    is_landing,
+    only_flies,
+    why_not,
+)
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -29,6 +38,15 @@ class Rules(NamedTuple):
     luck: Luck = "none"
 
 
+class Invasion(NamedTuple):
+    """A sea battle, if there is an enemy fleet, and then a landing."""
+
+    fleet: Army
+    enemy_fleet: Army
+    attacker: Army  # what walks or flies in
+    defender: Army
+
+
 class Setup(NamedTuple):
     edition: Edition
     luck: Luck
@@ -41,6 +59,17 @@ class Setup(NamedTuple):
     guns: int = 0  # those that are never casualties
     bombardment: tuple[Term, ...] = ()
     raid: RaidTarget | None = None
+    invasion: Invasion | None = None  # of which this battle is a part
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.edition, self.house_rules, self.luck)
+
+    @property
+    def is_a_flight(self) -> bool:
+        """Aircraft only pass over guns, and meet nobody."""
+        has_a_target = self.armies[DEFENDER].units or self.raid or self.invasion
+        return not has_a_target and only_flies(self.edition, self.armies[ATTACKER])
 
     def order_of_loss(self, role: int) -> list[str]:
         return spelt_out(self.edition, self.lineups[role], self.armies[role].orders.order_of_loss)
@@ -54,11 +83,12 @@ def set_up(
     luck: Luck = "none",
     at_sea: bool | None = None,
     defence: Defence | None = None,
+    may_be_nobody: bool = False,
 ) -> Setup:
     """A search that tries many attacks may line up the `defence` once."""
     if at_sea is None:
         at_sea = is_at_sea(edition, attacker, defender)
-    if not attacker.units:
+    if not attacker.units and not may_be_nobody:
         raise BadInput("an attack needs at least one unit, such as '3 inf'.", "attacker")
     try:
         fighting = _fighting(edition, ATTACKER, attacker, at_sea, luck)
@@ -68,7 +98,10 @@ def set_up(
             fighting, bombardment = _landing(edition, attacker, fighting)
         elif attacker.orders.overland:
             raise BadInput("only a landing has overland units. Add 'amphibious', or remove this.", "overland")
-        attackers, attack_health = line_up(edition, ATTACKER, fighting, landing)
+        flies_over = bool(attacker.orders.fly_over)
+        if flies_over:
+            check_flight(edition)
+        attackers, attack_health = line_up(edition, ATTACKER, fighting, landing, flies_over and luck == "none")
     except BadInput as error:
         if not at_sea:
             check_ships(edition, attacker, defender)
@@ -136,5 +169,5 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
     if edition.switches.landing_retreat != "aircraft_and_overland":
         overland = NOTHING
     check_first_hits(edition, army)
-    ashore = {"units": {**fighting.units, **ground}, "cargo": NOTHING, "overland": overland, "first_hits": NOTHING}
-    return fighting.with_keys(**ashore), tuple(bombardment)
+    keys = {"units": {**fighting.units, **ground}, "cargo": NOTHING, "overland": overland, "first_hits": NOTHING}
+    return fighting.with_keys(**keys, owners=ashore(army).owners if army.owners else ()), tuple(bombardment)

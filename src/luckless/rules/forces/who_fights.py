@@ -1,11 +1,13 @@
 """Where a battle is fought, and which units may take part."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from luckless.errors import BadInput
-from luckless.rules.counts import Counts, added
+from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import ashore
 from luckless.rules.orders import ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
@@ -71,6 +73,15 @@ def _why_on_land(edition: Edition, armies: tuple[Army, Army], first: int) -> tup
     return "the first battle makes", ""
 
 
+def only_flies(edition: Edition, attacker: Army) -> bool:
+    return bool(attacker.orders.fly_over) and kinds_of(edition, attacker.units) == {"air"}
+
+
+def check_flight(edition: Edition) -> None:
+    if not edition.switches.aa_fires_at_flights or "gun" not in kinds_of(edition, edition.units):
+        raise BadInput(f"in {edition.title}, no gun fires at aircraft that fly over it. Leave this out.", "fly_over")
+
+
 def is_at_sea_with_pool(edition: Edition, attacker: Army, certain: list[Counts], pool: Counts) -> bool:
     """The armies that are certain to be there decide. Only if they are all aircraft does the pool."""
     kinds = kinds_of(edition, *certain) - {"air"}
@@ -87,13 +98,13 @@ def can_attack(edition: Edition, attacker: Army, at_sea: bool) -> bool:
     return "ground" in kinds if is_landing(edition, attacker, at_sea) else bool(kinds)
 
 
-def kinds_of(edition: Edition, *armies: Counts) -> set[str]:
+def kinds_of(edition: Edition, *armies: Iterable[str]) -> set[str]:
     return {edition.units[name].kind for counts in armies for name in counts}
 
 
 def on_the_other_side(edition: Edition, army: Army, new_role: int, at_sea: bool) -> Army:
     """The army without the units and orders that it could not have there. On land its cargo is ashore."""
-    units, cargo = (army.units, army.cargo) if at_sea else (added(army.units, army.cargo), {})
-    fit = {name: count for name, count in units.items() if may_join(edition.units[name], new_role, at_sea)}
+    army = army if at_sea else ashore(army)
+    fit = {name: count for name, count in army.units.items() if may_join(edition.units[name], new_role, at_sea)}
     plain = {name: key.default for name, key in ORDERS.items() if key.side is not None}
-    return army.with_keys(units=fit, cargo=cargo, **plain)
+    return army.with_keys(units=fit, **plain)

@@ -12,8 +12,9 @@ from luckless.cli.interactive.menu.ledger import record_fight
 from luckless.cli.interactive.menu.orders import changed_orders
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, yes
 from luckless.cli.request import Request
+from luckless.errors import BadInput
 from luckless.files.armies.forms import long_form, side_of
-from luckless.files.merging import Spec
+from luckless.files.merging import SIDES, Spec
 from luckless.files.saved_fight import save_fight
 from luckless.files.scenarios import HERE, read_side
 from luckless.play.dice import Tape
@@ -24,9 +25,11 @@ from luckless.report.pages.board import board
 from luckless.report.render.terminal import show
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Setup
-from luckless.rules.forces.who_fights import on_the_other_side
-from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+from luckless.rules.forces.owners import spelt
+from luckless.rules.forces.setup import Invasion, Setup
+from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side
+from luckless.rules.invasion import armies_of, full_landing, landing_after, may_land
+from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Scenario
 from luckless.shell import command
 
@@ -80,8 +83,9 @@ class Battles:
         scenario = self.request("raid" if "bombers" in spec else "battle", spec).scenario()
         assert isinstance(scenario.subject, Setup)
         guide = Guide(scenario) if guided else None
-        tape = guide.session.tape if guide else Tape()
-        done = guide.play() if guide else fight(scenario.subject, tape)
+        tape = guide.session.tape if guide else Tape(scenario.seed, scenario.dice, open_ended=True)
+        done = guide.play() if guide else fight(scenario.subject, tape, scenario.answers)
+        spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers")}
         self.spec, self.scenario, self.fight = spec, scenario, done
         self.tape, self.guide, self.recorded = tape, guide, False
         if guide:
@@ -92,7 +96,7 @@ class Battles:
 
     def _last(self) -> tuple[Scenario, Fight, Setup]:
         assert self.scenario and self.fight
-        return self.scenario, self.fight, self.fight.result.setup
+        return self.scenario, self.fight, self.fight.opening
 
     def _undo(self) -> None:
         assert self.guide
@@ -103,19 +107,23 @@ class Battles:
 
     def _change(self, role: str) -> None:
         setup, edition = self._last()[2], self.request("battle").edition
-        army, enemy = setup.armies if role == "attacker" else setup.armies[::-1]
+        army, enemy = armies_of(setup)[-2:] if role == "attacker" else armies_of(setup)[:-3:-1]
         known = enemy.units.keys() <= edition.units.keys()
-        now = setup.edition.spell(army.units, army.cargo, short=True)
-        text = ask_army(edition, role, enemy if known else None, now)
-        orders = long_form(side_of(setup.edition, army.with_keys(damage={}, first_hits={}, overland={})))
+        message = f"{role.title()}:" if setup.invasion else ""  # beside a fleet, none will do
+        text = ask_army(edition, role, enemy if known else None, spelt(setup.edition, army, short=True), message)
+        orders = long_form(side_of(setup.edition, army.with_keys(damage={}, first_hits={}, overland={}, owners=())))
         self._resolve({**self.spec, role: {**orders, "units": text}})
 
-    def _with_armies(self, *armies: Army) -> None:
+    def _spec_of(self, *armies: Army) -> Spec:
+        """Two sides, or an invasion's four."""
         edition = self._last()[2].edition
-        self._resolve({role: side_of(edition, army) for role, army in zip(ROLES, armies, strict=True)})
+        return {key: side_of(edition, army) for key, army in zip(SIDES[-len(armies) :], armies, strict=True)}
+
+    def _with_armies(self, *armies: Army) -> None:
+        self._resolve(self._spec_of(*armies))
 
     def _swap(self) -> None:
-        setup = self._last()[2]
+        setup = self._last()[1].result.setup
         before = setup.armies[::-1]
         after = [on_the_other_side(setup.edition, army, role, setup.at_sea) for role, army in enumerate(before)]
         if idle := without(added(*(army.units for army in before)), added(*(army.units for army in after))):
@@ -125,6 +133,9 @@ class Battles:
     def _survivors(self) -> None:
         result = self._last()[1].result
         attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
+        if result.setup.at_sea and attacker.cargo and may_land(result) and yes("Do the troops land?"):
+            self._land()
+            return
         if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
             note(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
         if not attacker.units:
@@ -133,10 +144,35 @@ class Battles:
         elif result.taken or not defender.units:
             note("No defender is left. Whom do the survivors attack?")
             defender = read_side(edition, ask_army(edition, "defender", attacker), "defender", HERE)
+            if result.setup.at_sea and not is_at_sea(edition, attacker, defender):
+                raise BadInput(
+                    "ships and aircraft that have fought at sea do not fight ashore. Only their troops land."
+                )
         self._with_armies(attacker, defender)
 
+    def _land(self) -> None:
+        """The sea battle and the landing become one fight, with the same dice and choices at sea."""
+        _, done, sea = self._last()
+        defender, attacker = (
+            read_side(sea.edition, ask_army(sea.edition, role, default=usual, message=message), role, HERE)
+            for role, message, usual in (
+                ("defender", "Who defends ashore?", ""),
+                ("attacker", "Who walks or flies in?", "none"),
+            )
+        )
+        if self.recorded:  # the sea battle must not be booked again
+            self._with_armies(*landing_after(Invasion(*sea.armies, attacker, defender), done.result).armies)
+            return
+        played: Spec = {"answers": done.answers} | (
+            {"dice": self.tape.faces[: self.tape.position]} if self.tape.position else {}
+        )
+        played |= {} if done.seed is None else {"seed": done.seed}
+        self._resolve(self._spec_of(*sea.armies, attacker, defender) | played, guided=self.guide is not None)
+
     def _orders(self) -> None:
-        self._with_armies(*changed_orders(self._last()[2]))
+        setup = self._last()[2]
+        battle = full_landing(setup.rules, setup.invasion) if setup.invasion else setup
+        self._with_armies(*armies_of(setup)[:-2], *changed_orders(battle, armies_of(setup)[-2:]))
 
     def _explain(self) -> None:
         scenario, done, _ = self._last()

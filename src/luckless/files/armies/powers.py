@@ -1,0 +1,57 @@
+"""The names by which players and game logs know the powers."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from luckless.errors import BadInput, either, quoted, suggestion
+from luckless.files.values import plain
+
+USUAL_NAMES = {
+    "ussr": ("soviet union", "soviets", "soviet", "russians", "russian", "russia"),
+    "germany": ("germans", "german"),
+    "uk_pacific": ("uk pacific",),
+    "uk": ("united kingdom", "great britain", "britain", "british", "uk_europe", "uk europe", "england"),
+    "japan": ("japanese",),
+    "usa": ("united states", "americans", "american", "america", "us"),
+    "italy": ("italians", "italian"),
+    "china": ("chinese",),
+    "france": ("french",),
+    "anzac": ("anzacs",),
+    "canada": ("canadians", "canadian"),
+    "dutch": (),
+    **{f"neutral_{side}": (f"neutral {side}",) for side in ("true", "axis", "allies")},
+    "neutrals": ("neutral",),
+    "": ("allies", "allied", "axis"),  # a whole side, which owns nothing
+}
+_POWERS = {name: power for power, names in USUAL_NAMES.items() for name in (power, *names) if name}
+POWER = f"(?:{'|'.join(sorted(_POWERS, key=len, reverse=True))})"
+
+
+def power_named(typed: str) -> str:
+    """Our name for one of the usual powers, and any other as it was typed, in lower case."""
+    name = re.sub(r"^the ", "", " ".join(plain(typed).lower().split()))
+    return _POWERS.get(name, _POWERS.get(name.replace(".", ""), name))
+
+
+@lru_cache(maxsize=256)
+def spelling(typed: str) -> str:
+    """What tells one power's name from another's."""
+    return " ".join(plain(typed).lower().replace("_", " ").replace("-", " ").split())
+
+
+def power_among(typed: str, known: Collection[str]) -> str:
+    """By its own name, by any usual one, or by a beginning that only it has."""
+    word, usual = spelling(typed), power_named(typed)
+
+    def begins(name: str) -> bool:
+        others = USUAL_NAMES.get(power_named(name), ()) if len(word) > 2 else ()
+        return bool(word) and any(spelling(other).startswith(word) for other in (name, *others))
+
+    for fits in (lambda name: spelling(name) == word, lambda name: usual and power_named(name) == usual, begins):
+        found = [name for name in known if fits(name)]
+        if len(found) > 1:
+            raise BadInput(f"{quoted(typed)} could be {either(found)}. Type more of the name.")
+        if found and not (fits is begins and usual in USUAL_NAMES):  # 'uk' is no beginning of 'ukraine'
+            return found[0]
+    raise BadInput(f"the ledger has no power {quoted(typed)}. {suggestion(typed, known)}")

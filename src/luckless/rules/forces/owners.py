@@ -1,0 +1,130 @@
+"""Allies: whose units are whose. A side fights as one, so `Army` holds its totals and each `Share` a power's claim."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from luckless.rules.counts import NOTHING, Counts, added
+from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import Army, Share
+
+Treasuries = dict[str | None, int]  # by power; under None, the side's own cash
+_COUNTS = ("units", "cargo", "first_hits", "overland")
+
+
+def shares_of(army: Army) -> list[Share]:
+    """Each owner's part of the army as it now is. What no claim covers goes to the first power that can have it."""
+    shares = army.owners or (Share(""),)
+    units = _dealt(army.units, [share.units for share in shares])
+    cargo = _dealt(army.cargo, [share.cargo for share in shares])
+    first_hits = _dealt(army.first_hits, [share.first_hits for share in shares], units)
+    overland = _dealt(army.orders.overland, [share.overland for share in shares], units)
+    return [
+        share._replace(units=units[i], cargo=cargo[i], first_hits=first_hits[i], overland=overland[i])
+        for i, share in enumerate(shares)
+    ]
+
+
+def _dealt(total: Counts, claims: Sequence[Counts], limits: Sequence[Counts] | None = None) -> list[dict[str, int]]:
+    dealt: list[dict[str, int]] = [{} for _ in claims]
+    for name, left in total.items():
+        for is_claimed in (True, False):
+            for i, own in enumerate(dealt):
+                room = limits[i].get(name, 0) - own.get(name, 0) if limits else left
+                if given := min(left, room, claims[i].get(name, 0) if is_claimed else left):
+                    own[name], left = own.get(name, 0) + given, left - given
+    return dealt
+
+
+def by_power(shares: Iterable[Share]) -> tuple[Share, ...]:
+    """One share for each power, in the order in which they first stand."""
+    merged: dict[str, Share] = {}
+    for share in shares:
+        if earlier := merged.get(share.power):
+            counts: dict[str, Any] = {key: added(getattr(earlier, key), getattr(share, key)) for key in _COUNTS}
+            cash = share.cash if earlier.cash is None else earlier.cash
+            share = earlier._replace(**counts, cash=cash, carrier=earlier.carrier if earlier.cargo else share.carrier)
+        merged[share.power] = share
+    return tuple(sorted(merged.values(), key=lambda share: share.power != ""))
+
+
+def made_of(army: Army, shares: Iterable[Share]) -> Army:
+    """The army's orders and cash, with just these units."""
+    owners = by_power(shares)
+    totals = {key: added(*[getattr(share, key) for share in owners]) or NOTHING for key in _COUNTS}
+    return army.with_keys(**totals, owners=owners if any(share.power for share in owners) else ())
+
+
+def joined(army: Army, newcomers: Army) -> Army:
+    """Any standing orders that the newcomers bring win over the army's own."""
+    keys = {key: value for key, value in newcomers.keys_set().items() if key not in _COUNTS}
+    shares = [*shares_of(army), *shares_of(newcomers)]
+    onlookers = added(army.onlookers, newcomers.onlookers) or NOTHING
+    return made_of(army.with_keys(**keys, onlookers=onlookers), (s for s in shares if s.power or s.units or s.cargo))
+
+
+def ashore(army: Army) -> Army:
+    """With its cargo landed. The units outside the brackets have then come overland."""
+    if not army.cargo:
+        return army
+    shares = (s._replace(units=added(s.units, s.cargo), cargo=NOTHING, overland=s.units) for s in shares_of(army))
+    return made_of(army, shares).with_keys(overland=army.orders.overland)
+
+
+def renamed(army: Army, names: Mapping[str, str]) -> Army:
+    def entry(named: str) -> str:
+        power, _, unit = named.rpartition(" ")
+        return f"{names[power]} {unit}" if power and power in names else named
+
+    def carrier(share: Share) -> str | None:
+        return None if share.carrier is None else names.get(share.carrier, share.carrier)
+
+    shares = (
+        share._replace(power=names.get(share.power, share.power), carrier=carrier(share)) for share in shares_of(army)
+    )
+    return made_of(army.with_keys(order_of_loss=tuple(map(entry, army.orders.order_of_loss))), shares)
+
+
+def spelt(edition: Edition, army: Army, short: bool = False) -> str:
+    """In shorthand, with its owners."""
+    shares = shares_of(army) if army.owners else []
+    carriers = [share.power for share in shares if any(edition.units[name].transport for name in share.units)]
+    aboard: dict[str, list[str]] = {}
+    for share in (share for share in shares if share.cargo and carriers):
+        carrier = next(power for power in (share.carrier, share.power, carriers[0]) if power in carriers)
+        for name, count in share.cargo.items():
+            number, unit = edition.spell({name: count}, short=short).split(" ", 1)
+            whose = [] if carrier == share.power else [share.power]
+            aboard.setdefault(carrier, []).append(" ".join([number, *whose, unit]))
+    parts = []
+    for share in [share for share in shares if share.units] or shares[:1]:
+        units = edition.spell(share.units, ", ".join(aboard.get(share.power, ())), short)
+        parts.append(f"{share.power}: {units}" if share.power else units)
+    return "; ".join(parts) or edition.spell(army.units, army.cargo, short)
+
+
+def apart_from_owners(edition: Edition, army: Army) -> tuple[Army, dict[str, Any]]:
+    """The army with only the units that name no owner, and the others as a scenario writes them."""
+    shares, owners = shares_of(army), {}
+    for share in (share for share in shares if share.power):
+        keys = {"units": edition.spell(share.units), "cargo": dict(share.cargo), "first_hits": dict(share.first_hits)}
+        keys = {key: value for key, value in keys.items() if value}
+        keys |= {"carried_by": share.carrier} if share.carrier and share.cargo else {}
+        more = {} if share.cash is None else {"cash": share.cash}
+        owners[share.power] = keys | more if more or len(keys) > 1 else keys["units"]
+    rest = made_of(army, (share for share in shares if not share.power))
+    return rest.with_keys(overland=army.orders.overland), owners
+
+
+def treasuries(army: Army) -> Treasuries:
+    stated = {None: army.cash} | {share.power: share.cash for share in army.owners}
+    return {power: cash for power, cash in stated.items() if cash is not None}
+
+
+def payer(cash: Treasuries, owner: str) -> str | None:
+    """Whose treasury pays for this owner's units."""
+    return owner if owner in cash else None
+
+
+def with_treasuries(army: Army, cash: Treasuries) -> Army:
+    owners = tuple(share._replace(cash=cash.get(share.power)) for share in army.owners)
+    return army._replace(cash=cash.get(None), owners=owners)

@@ -1,0 +1,57 @@
+"""Sorting an army into stacks of like units: by type, owner, load, and whether they walk in."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.forces.army import Army, Share
+from luckless.rules.forces.cargo import Load, pack
+from luckless.rules.forces.lineup import Seat, Stack
+
+
+def stacks_of(edition: Edition, army: Army, shares: Sequence[Share]) -> dict[Stack, int]:
+    counts: Counter[Stack] = Counter()
+    for number, share in enumerate(shares):
+        seats = (Seat(number, share.power),) if army.owners else ()
+        for name, count in share.units.items():
+            walking = share.overland.get(name, 0)
+            counts[Stack(edition.units[name], seats=seats)] = count - walking
+            if walking:
+                counts[Stack(edition.units[name], overland=True, seats=seats)] = walking
+    if army.cargo:
+        transports = [stack for stack in counts if stack.unit.transport]
+        loads = pack(edition, army.cargo, sum(counts[stack] for stack in transports))
+        waiting = [(load, (), count) for load, count in loads] if not army.owners else _owned(loads, shares)
+        _put_aboard(counts, transports, waiting, shares)
+    return {stack: count for stack, count in counts.items() if count}
+
+
+Loads = Sequence[tuple[Load, tuple[Seat, ...], int]]  # with the owner of each unit, and how many such there are
+
+
+def _owned(loads: list[tuple[Load, int]], shares: Sequence[Share]) -> Loads:
+    """Cargo is packed as if it had one owner. The first power's goes in the loads that are lost first."""
+
+    def owners_of(unit: Unit) -> Iterator[Seat]:
+        for number, share in enumerate(shares):
+            yield from [Seat(number, share.power)] * share.cargo.get(unit.name, 0)
+
+    owners = {unit: owners_of(unit) for load, _ in loads for unit in load}
+    one_by_one = (
+        load for load, count in sorted(loads, key=lambda run: sum(u.cost for u in run[0])) for _ in range(count)
+    )
+    owned = Counter((load, tuple(next(owners[unit]) for unit in load)) for load in one_by_one)
+    return [(load, seats, count) for (load, seats), count in owned.items()]
+
+
+def _put_aboard(counts: Counter[Stack], transports: list[Stack], loads: Loads, shares: Sequence[Share]) -> None:
+    """On the transports of the power with which the cargo was listed, as far as they go, and then on any."""
+    carriers = {share.power: share.power if share.carrier is None else share.carrier for share in shares}
+    left = [count for _, _, count in loads]
+    for as_listed in (True, False):
+        for i, (load, seats, _) in enumerate(loads):
+            for empty in transports:
+                if not (as_listed and seats) or any(carriers[seat.power] == empty.owner for seat in seats):
+                    loaded = min(left[i], counts[empty])
+                    counts[empty], left[i] = counts[empty] - loaded, left[i] - loaded
+                    counts[Stack(empty.unit, load, seats=empty.seats + seats)] += loaded

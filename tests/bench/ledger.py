@@ -1,0 +1,26 @@
+"""How the time for an entry grows with the ledger."""
+
+import tempfile
+from pathlib import Path
+
+from timing import LUCKLESS, in_turns, process, report
+
+from luckless.cli.ledger_changes import start_game
+from luckless.files.ledger import editing
+from luckless.rules.editions.edition import built_in
+
+
+def with_entries(folder, count):
+    path = Path(folder, f"{count}.yaml")
+    start_game(path, built_in("classic"))
+    with editing(path) as ledger:
+        for number in range(count):
+            changed = {name: ledger.powers[name]._replace(ipc=number, lost=number) for name in ("uk", "japan")}
+            turn = ledger.turn.passed() if number % 4 == 0 else None
+            ledger.record(f"Battle {number}: uk attacks japan: attacker wins, captured; uk pays 3", changed, turn)
+    return process([*LUCKLESS, "game", "next", str(path)])
+
+
+with tempfile.TemporaryDirectory() as folder:
+    large, small = in_turns([with_entries(folder, 5000), with_entries(folder, 500)], 5)
+    report("an entry in a ledger of 5,000 / of 500", large, small, "at most 12")
