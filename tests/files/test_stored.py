@@ -108,3 +108,20 @@ def test_yaml_that_was_written_under_another_ending(luckless):
 def test_a_saved_fight_of_format_2(luckless):
     result = luckless("run", "format_2/convoy.yaml", "--json").result
     assert (result["mismatches"], result["defender"]["lost"]) == ([], {"transport": 1, "submarine": 1})
+
+
+def test_an_invasion_and_a_ledger_of_format_2(luckless):
+    result = luckless("run", "format_2/invasion.yaml", "--json").result
+    assert (result["total"], result["defender"]["by_owner"]["japan"]["rebuilding"]) == (
+        {"attacker_ipc_lost": 3 + 2 + 3 + 1, "defender_ipc_lost": 5 + 2},
+        {"infantry": 1},
+    )
+    state = luckless("game", "redo", "format_2/ledger.yaml", "--json").result
+    assert (state["turn"], state["powers"]["ussr"]["capital_held_by"], state["powers"]["japan"]["ipc"]) == (
+        "germany",
+        "japan",
+        25 - 1 + 24,
+    )
+    for _ in range(2):
+        state = luckless("game", "undo", "format_2/ledger.yaml", "--json").result
+    assert (state["turn"], state["powers"]["ussr"]["ipc"], state["powers"]["ussr"]["income"]) == ("ussr", 24, 24)

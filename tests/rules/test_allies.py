@@ -114,6 +114,8 @@ def test_a_fight_by_hand_is_saved_with_its_owners(edition, luck, luckless, folde
         "4 inf (USSR), 1 arm (USSR), 2 ftr (UK)",
         "4 inf ussr, 1 arm ussr, 2 ftr uk",
         "ussr: 4 inf, 2 uk ftr, 1 arm",
+        "inf (USSR): 4, arm ussr 1, ftr (UK) (2)",
+        "USSR:\n4 inf\n1 arm\nUK:\n2 ftr",
         "4 infantry owned by the Russians, 1 armour owned by the Russians and 2 fighters owned by the British",
         "Russians defend with 1 armour and 4 infantry; British defend with 2 fighters",
         "Defender (Soviet Union): 4 inf, 1 arm; United Kingdom: 2 ftr",

@@ -215,3 +215,20 @@ def test_no_color_and_a_terminal_without_unicode():
     assert "\u2588".encode() in drawn() and b"\x1b[1m" in drawn()
     assert b"\x1b" not in drawn(NO_COLOR="1")
     assert (plain := drawn(PYTHONIOENCODING="ascii")).isascii() and b"###" in plain
+
+
+def test_the_menu_lands_a_fleets_troops_and_books_both_battles(luckless):
+    luckless("game", "new", "war.yaml")
+    with Terminal() as terminal:
+        terminal.sees("Press a key").answers("l").sees("Which ledger?").answers(ENTER).sees("Next turn").answers("m")
+        terminal.sees("ledger war.yaml").answers("b").sees("Attacker:").answers(f"1 bb, 1 trn (2 inf){ENTER}")
+        terminal.sees("Defender:").answers(f"1 sub{ENTER}").sees("Fight survivors").answers("f")
+        terminal.sees("Do the troops land?").answers(ENTER).sees("Who defends ashore?").answers(
+            f"germany: 1 inf{ENTER}"
+        )
+        terminal.sees("Who walks or flies in?").answers(f"{CLEAR}1 bmr{ENTER}").sees(
+            "the attacker loses 6 and the defender 8"
+        )
+        terminal.answers("c").sees("Who attacked?").answers(ENTER).sees("income").answers(f"2{ENTER}")
+        terminal.sees("capital").answers(ENTER).sees("ussr has 18 IPC, germany has 27 IPC")
+    assert len(luckless("game", "show", "war.yaml", "--json").result["entries"]) == 1

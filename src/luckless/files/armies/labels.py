@@ -31,7 +31,7 @@ def parts_of(edition: Edition, text: str) -> list[Part]:
     """`text` is in lower case. A label may stand at its start, and after a semicolon or on a new line."""
     parts: list[list[str]] = []
     labels: list[Part] = []
-    for segment in re.split(r"(?<=[;\n])|(?<=[^\W\d]{3}\. )", text):
+    for segment in re.split(r"(?<=[;\n])(?<!:\n)(?<!:[ \r]\n)|(?<=[^\W\d]{3}\. )", text):
         label = _labelled(edition, segment.lstrip())
         if label or not parts:
             labels.append(label or Part(segment))

@@ -87,6 +87,7 @@ def _with_owners(tokens: list[Token]) -> list[Token]:
     ahead: str | None = None
     is_open = False  # a unit has been named since the last comma
     powers_follow = next(token.kind for token in reversed(tokens) if token.kind != "comma") == "power"
+    counts_follow = [token.kind for token in tokens if token.kind in ("unit", "count")][-1:] == ["count"]
     for before, token, after in zip([_COMMA, *tokens], tokens, [*tokens[1:], _COMMA], strict=False):
         if token.kind not in ("power", "owned"):
             if token.kind == "unit":
@@ -99,8 +100,9 @@ def _with_owners(tokens: list[Token]) -> list[Token]:
             is_open = token.kind in ("unit", "close") or (is_open and token.kind not in ("comma", "open"))
             kept += [] if token.text == ":" and before.kind == "power" else [token]
             continue
+        is_before_its_count = counts_follow and before.kind == "unit" and after.kind in ("times", "count")  # inf uk: 4
         follows = after.kind in ("comma", "close") or (is_open and (token.kind == "owned" or powers_follow))
-        if follows and units[-1] and after.text != ":":
+        if is_before_its_count or (follows and units[-1] and after.text != ":"):
             kept[units[-1][-1]] = kept[units[-1][-1]]._replace(owner=token.text)
             is_open = False
         elif after.kind == "unit":

@@ -100,6 +100,7 @@ def _steps(edition: Edition, side: SideResult, brief: bool, unloads: bool) -> li
     afloat = without(survivors, cargo)
     is_carried = any(edition.units[name].transport for name in afloat)  # or else it is on an ally's transports
     left = edition.spell(afloat, cargo) if is_carried else listed(edition, survivors)
+    steps += [f"Put {edition.spell(landed)} ashore."] if landed else []
     return [*steps, f"Left: {left}. Lost in all: {side.ipc_lost} IPC."]
 
 
