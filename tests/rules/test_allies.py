@@ -1,5 +1,7 @@
 """Several powers on one side."""
 
+import json
+import shlex
 from collections import Counter
 from random import Random
 
@@ -15,6 +17,8 @@ from luckless.files.scenarios import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
 from luckless.report.json.fight import battle_data
+from luckless.report.pages.arithmetic import narrated
+from luckless.report.pages.choices import question
 from luckless.rules.editions.edition import BUILT_IN, built_in
 from luckless.rules.forces.owners import spelt
 
@@ -97,7 +101,11 @@ def test_a_fight_by_hand_is_saved_with_its_owners(edition, luck, luckless, folde
         )
         next(iter(spec["defender"]["owners"].values()))["cash"] = rng.randint(0, 4)
         scenario, tape = scenario_from(spec), Tape(seed)
-        done = fight_session(scenario.subject, tape).finish(lambda decision: rng.choice(decision.legal))
+        session = fight_session(scenario.subject, tape)
+        done = session.finish(
+            lambda asked, s=session: rng.choice([o.key for o in question(s, asked).offers if not o.barred])
+        )
+        assert narrated(scenario.subject, session.events) or not session.events
         save_fight(folder / "fight.yaml", scenario, done.answers, tape.faces, tape.seed_used)
         assert luckless("run", "fight.yaml", "--json").result.items() >= battle_data(done).items(), spec
         assert max(map(len, luckless("run", "fight.yaml", "--explain").out.splitlines())) <= 80
@@ -131,7 +139,7 @@ def test_owners_as_players_and_logs_write_them(text):
     [
         "4 inf; uk: 2 ftr",
         "finland: 2 inf; new zealand: 1 inf",
-        "uk: 1 trn (2 usa inf); usa: 1 trn",
+        "uk: 1 trn (2 inf owned by usa); usa: 1 trn",
         "uk_pacific: 1 inf",
         "ussr: none",
     ],
@@ -198,3 +206,31 @@ def test_each_owners_cash_is_spent_once_over_waves():
         12,
         12 + 24,
     ]
+
+
+@every_game
+def test_every_report_and_the_ledger_take_any_such_fight(edition, luck, luckless, folder):
+    rng = Random(f"{edition} {luck}")
+    luckless("game", "new", "war.yaml", "ussr=999", "uk=999", "romania=999", "japan=999", "--edition", edition)
+    cash = 4 * 999
+    for seed in range(10):
+        spec = random_invasion(rng, edition, luck, most=2) if seed % 3 else random_battle(rng, edition, luck, most=2)
+        spec["attacker"] |= {"fly_over": 1} if built_in(edition).switches.aa_fires_at_flights and seed % 2 else {}
+        (folder / "a.json").write_text(json.dumps((allied(rng, spec) if seed > 2 else spec) | {"seed": seed}))
+        for words in (["battle", "--markdown"], ["battle", "--csv"], ["odds", "--counter", "1 ftr"], ["odds", "--csv"]):
+            assert luckless(words[0], "a.json", *words[1:]).status == 0
+        assert luckless("run", "a.json", "a.json").status == 0
+        if luck == "none":
+            plan = luckless("plan", "losses", "a.json", "--json").result
+            assert luckless(*shlex.split(plan["command"])[1:], "--json").result == plan["result"], plan["command"]
+        result = luckless("battle", "a.json", "--game", "war.yaml", "--powers", "japan,ussr", "--json").result
+        cash -= sum(
+            bill["cost"]
+            for each in (result, result.get("sea"))
+            if each
+            for role in ROLES
+            for bill in each[role]["repairs"]
+        )
+    assert (
+        sum(power["ipc"] for power in luckless("game", "show", "war.yaml", "--json").result["powers"].values()) == cash
+    )

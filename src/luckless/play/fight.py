@@ -69,8 +69,8 @@ def fight_session(
 def _record(result: Aftermath, events: list[Event], seed: int | None, answers: tuple[str, ...]) -> Fight:
     if not result.sea:
         return Fight(result, events, seed, answers)
-    at = next(i for i, event in enumerate(events) if type(event) is Ashore)
-    return Fight(result, events[at + 1 :], seed, answers, Fight(result.sea, events[:at]))
+    at = next((i + 1 for i, event in enumerate(events) if type(event) is Ashore), 0)  # a trial may have begun ashore
+    return Fight(result, events[at:], seed, answers, Fight(result.sea, events[:at][:-1]))
 
 
 def card_session(attack: Attack, tape: Tape) -> CardSession:

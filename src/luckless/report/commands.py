@@ -8,7 +8,7 @@ from typing import Any
 from luckless.errors import flag_for
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
-from luckless.rules.forces.owners import apart_from_owners, spelt
+from luckless.rules.forces.owners import apart_from_owners, shares_of, spelt
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
 from luckless.rules.invasion import FLEETS, armies_of
@@ -44,8 +44,13 @@ def own_flags(edition: Edition, army: Army, role: int | None = None) -> list[str
 
 
 def _army(edition: Edition, army: Army, role: int | None) -> tuple[str, list[str]]:
-    """Its text and its flags. Shorthand cannot say which owner has what cash, or whose ship was hit."""
-    if not any(share.cash is not None or share.first_hits or share.carrier is not None for share in army.owners):
+    """Its text and its flags. Shorthand cannot say which owner has what cash, nor all that there is to say of cargo."""
+    shares = shares_of(army) if army.owners else []
+    if len(shares) == 1:
+        is_plain = shares[0].cash is None
+    else:
+        is_plain = all(s.units and not (s.cargo or s.first_hits) and s.cash is None for s in shares)
+    if is_plain:
         return spelt(edition, army, short=True), own_flags(edition, army, role)
     rest, owners = apart_from_owners(edition, army)
     flags = [flag_for("owners") if role is None else side_flag(role, "owners"), json.dumps(owners, ensure_ascii=False)]

@@ -92,9 +92,8 @@ def spelt(edition: Edition, army: Army, short: bool = False) -> str:
     for share in (share for share in shares if share.cargo and carriers):
         carrier = next(power for power in (share.carrier, share.power, carriers[0]) if power in carriers)
         for name, count in share.cargo.items():
-            number, unit = edition.spell({name: count}, short=short).split(" ", 1)
-            whose = [] if carrier == share.power else [share.power]
-            aboard.setdefault(carrier, []).append(" ".join([number, *whose, unit]))
+            whose = f" owned by {share.power}" if share.power not in (carrier, "") else ""
+            aboard.setdefault(carrier, []).append(edition.spell({name: count}, short=short) + whose)
     parts = []
     for share in [share for share in shares if share.units] or shares[:1]:
         units = edition.spell(share.units, ", ".join(aboard.get(share.power, ())), short)
