@@ -61,13 +61,14 @@ def scenario_from(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] |
 
 
 def _onlookers(subject: Setup | Attack | Campaign) -> tuple[str, ...]:
-    setup, later = (
-        (subject.setups[0], subject.then + subject.counters) if isinstance(subject, Campaign) else (subject, ())
-    )
-    if not isinstance(setup, Setup):
+    if isinstance(subject, Attack):
         return ()
-    idle = [army.onlookers for army in (*armies_of(setup), *later) if army.onlookers]
-    return tuple([f"Left out, since an ally's units do not join an attack: {setup.edition.spell(i)}." for i in idle])
+    setup = subject.setups[0] if isinstance(subject, Campaign) else subject
+    notices: tuple[str, ...] = ()
+    for army in armies_of(setup) + (subject.then + subject.counters if isinstance(subject, Campaign) else ()):
+        if army.onlookers:
+            notices += (f"An ally's units do not join an attack. Left out: {setup.edition.spell(army.onlookers)}.",)
+    return notices
 
 
 def _needed(spec: Spec, key: str) -> Any:

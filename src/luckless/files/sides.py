@@ -41,13 +41,14 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     for key, value in keys.items():
         keys[key] = _READERS[key](edition, value, key) if key in _READERS else value
         check_key(key, keys[key], ROLES.index(role))
+    order = keys.pop("order_of_loss", None)
+    if order is not None and owners is None:
+        keys["order_of_loss"] = _order(edition, order, army)
     army = army.with_keys(**keys) if keys else army
     if owners is not None:
         with inside("owners"):
             army = _with_owners(edition, army, owners, role)
-    if "order_of_loss" in keys:
-        with inside("order_of_loss"):
-            army = army.with_keys(order_of_loss=_order(edition, keys["order_of_loss"], army))
+        army = army if order is None else army.with_keys(order_of_loss=_order(edition, order, army))
     return army
 
 
@@ -121,10 +122,11 @@ def _order(edition: Edition, typed: str | list[str], army: Army) -> tuple[str, .
         for entry in re.split(r",(?![^()]*\))", typed) if isinstance(typed, str) else typed:
             entry = entry.strip().lower()
             power = next((power for power in powers if entry.startswith(f"{power} ")), "")
-            order += [f"{power} {name}".strip() for name in read_order(edition, entry[len(power) :])]
+            with inside("order_of_loss"):
+                order += [f"{power} {name}".strip() for name in read_order(edition, entry[len(power) :])]
     if len(set(order)) < len(order):
         twice = next(name for name in order if order.count(name) > 1)
-        raise BadInput(f"{twice} is named twice. Name each type once.")
+        raise BadInput(f"{twice} is named twice. Name each type once.", "order_of_loss")
     return tuple(order)
 
 

@@ -76,7 +76,7 @@ def early_volleys(setup: Setup, role: int, health: Health, enemy: Sighting, firs
     """Fire whose victims do not fire back."""
     lineup, switches = setup.lineups[role], setup.edition.switches
     if lineup.subs and strikes_first(switches, role, enemy):
-        terms = [term for term in _terms(lineup, health) if term[0].submarine]
+        terms = [term for term in _fleets_terms(lineup, health) if term[0].submarine]
         return [_volley(role, "first strike", SHIPS, terms)] if terms else []
     if first_round and role == ATTACKER and setup.bombardment and not switches.bombard_victims_fire:
         return [_volley(role, "bombardment", ANY, setup.bombardment)]
@@ -88,7 +88,7 @@ def main_volleys(
 ) -> list[Volley]:
     """Everything else, in the order in which it is taken: restricted fire first."""
     lineup, switches = setup.lineups[role], setup.edition.switches
-    terms = _terms(lineup, health)
+    terms = (_fleets_terms if lineup.subs else _terms)(lineup, health)
     volleys = []
     if setup.at_sea:
         if lineup.subs and (subs := [term for term in terms if term[0].submarine]):
@@ -120,7 +120,6 @@ def _volley(role: int, pool: str, reach: str, terms: Sequence[Term], cut: int = 
     return Volley(role, pool, reach, tuple(terms), power, cut)
 
 
-@lru_cache(maxsize=64)  # a fleet is asked for each of its stages, and each sighting of the enemy
 def _terms(lineup: Lineup, health: Health) -> Sequence[Term]:
     """The units that can fire and their values, with support counted afresh."""
     able = lineup.able_to_fire(health)
@@ -143,6 +142,9 @@ def _terms(lineup: Lineup, health: Health) -> Sequence[Term]:
             if lift:
                 terms.append((unit, lift, value + 1))
     return terms
+
+
+_fleets_terms = lru_cache(maxsize=64)(_terms)  # a fleet is asked for each stage, and each sighting of the enemy
 
 
 def air_power(terms: Sequence[Term]) -> int:

@@ -27,7 +27,7 @@ def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
     for _, i, dp, is_away in sorted(damaged):
         action: Action = "rebuild" if dp >= lineup.ineffective_at else "repair"
         transport = len(bills)
-        for place, (unit, owner) in enumerate(lineup.stacks[i].members):
+        for place, (unit, owner) in enumerate(lineup.owned[i]):
             cost = repair_cost(lineup.role, unit.cost, dp)
             bills.append(Bill(unit, dp, action, cost, i, is_away, transport if place else None, owner))
     return bills

@@ -45,7 +45,7 @@ class Army(NamedTuple):
 
     def with_keys(self, **keys: Any) -> "Army":
         """The same army with other values for some keys of a side, standing orders among them."""
-        if orders := {name: keys.pop(name) for name in list(keys) if name in ORDERS}:
+        if orders := {name: keys.pop(name) for name in keys.keys() & ORDERS.keys()}:
             keys["orders"] = self.orders._replace(**orders)
         return self._replace(**keys)
 

@@ -91,6 +91,7 @@ class Lineup:
         self.ineffective_at = INEFFECTIVE_AT[role]
         shared = {a.label for a in stacks if a.seats for b in stacks if a.label == b.label and a.seats != b.seats}
         self.labels = tuple(stack.owned_label if stack.label in shared else stack.label for stack in stacks)
+        self.owned = tuple(stack.members for stack in stacks)
         self.empty: Health = (0,) * len(stacks)
         # Each of these lists the places of some stacks.
         self.real = self._where(lambda stack: True)
@@ -122,8 +123,8 @@ class Lineup:
     def _count_only(self, power: str | None) -> None:
         counted = [
             (i, place, unit)
-            for i, stack in enumerate(self.stacks)
-            for place, (unit, owner) in enumerate(stack.members)
+            for i, members in enumerate(self.owned)
+            for place, (unit, owner) in enumerate(members)
             if power in (None, owner)
         ]
         units = [(i, place, unit) for i, place, unit in counted if i in self.real]
@@ -199,7 +200,7 @@ class Lineup:
 
     def lost_between(self, before: Health, after: Health) -> dict[str, int]:
         counts: dict[str, int] = {}
-        for i, name in self.members:
+        for i, name in self.members if before != after else ():
             if before[i] != after[i] and (count := units_in(before[i]) - units_in(after[i])):
                 counts[name] = counts.get(name, 0) + count
                 if not counts[name]:  # a unit has only moved to the front

@@ -10,7 +10,7 @@ from luckless.rules.forces.lineup import Seat, Stack
 
 
 def stacks_of(edition: Edition, army: Army, shares: Sequence[Share]) -> dict[Stack, int]:
-    counts: Counter[Stack] = Counter()
+    counts: dict[Stack, int] = {}
     for number, share in enumerate(shares):
         seats = (Seat(number, share.power),) if army.owners else ()
         for name, count in share.units.items():
@@ -44,14 +44,15 @@ def _owned(loads: list[tuple[Load, int]], shares: Sequence[Share]) -> Loads:
     return [(load, seats, count) for (load, seats), count in owned.items()]
 
 
-def _put_aboard(counts: Counter[Stack], transports: list[Stack], loads: Loads, shares: Sequence[Share]) -> None:
+def _put_aboard(counts: dict[Stack, int], transports: list[Stack], loads: Loads, shares: Sequence[Share]) -> None:
     """On the transports of the power with which the cargo was listed, as far as they go, and then on any."""
     carriers = {share.power: share.power if share.carrier is None else share.carrier for share in shares}
     left = [count for _, _, count in loads]
     for as_listed in (True, False):
         for i, (load, seats, _) in enumerate(loads):
             for empty in transports:
-                if not (as_listed and seats) or any(carriers[seat.power] == empty.owner for seat in seats):
-                    loaded = min(left[i], counts[empty])
-                    counts[empty], left[i] = counts[empty] - loaded, left[i] - loaded
-                    counts[Stack(empty.unit, load, seats=empty.seats + seats)] += loaded
+                fits = not (as_listed and seats) or any(carriers[seat.power] == empty.owner for seat in seats)
+                if fits and (loaded := min(left[i], counts[empty])):
+                    stack = Stack(empty.unit, load, seats=empty.seats + seats)
+                    counts[empty], counts[stack] = counts[empty] - loaded, counts.get(stack, 0) + loaded
+                    left[i] -= loaded
