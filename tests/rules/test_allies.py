@@ -190,6 +190,20 @@ def test_an_attackers_allies_only_look_on(luckless, attacker):
     assert ran.result["rounds"] == battle("1 cv", "1 trn")["rounds"] and "2 fighters" in ran.err
 
 
+def test_only_an_allys_aircraft_look_on_however_the_owner_is_given():
+    def attack(side):
+        result = battle(side, "1 trn")
+        return result["rounds"][0]["attacker"]["dealt"], "notices" in result
+
+    assert attack({"owners": {"uk": "1 cv (2 us ftr)"}}) == (1, True)
+    assert attack({"owners": {"uk": "1 cv (2 uk ftr)"}}) == attack("1 cv (2 uk ftr)") == (7, False)
+
+
+def test_an_owner_in_the_order_of_an_ownerless_army_still_names_the_type():
+    result = battle({"units": "2 arm", "break_off_after": 1}, {"units": "2 inf, 1 ftr", "order_of_loss": "uk ftr"})
+    assert result["defender"]["lost"] == {"fighter": 1}
+
+
 def test_but_they_defend():
     assert battle("1 sub", "uk: 1 cv (2 us ftr)")["rounds"][0]["defender"]["dealt"] == 3 + 8
 

@@ -13,7 +13,7 @@ from luckless.files.armies.shorthand import read_army, read_order
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key
-from luckless.rules.forces.owners import joined, made_of, renamed, shares_of
+from luckless.rules.forces.owners import joined, made_of, shares_of
 from luckless.rules.protocol import ROLES
 
 LONGEST_NAME = 1000
@@ -52,10 +52,10 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     return army
 
 
-def _listed(edition: Edition, units: Any, keys: Mapping[str, Any], role: str, folder: Path | None) -> Army:
+def _listed(edition: Edition, units: Any, keys: Mapping[str, Any], role: str, folder: Path) -> Army:
     if not isinstance(units, str):
         return Army(_counts(edition, units, "units"))
-    if folder is not None and is_file_name(units):
+    if is_file_name(units):
         return _roster(edition, folder / units.strip().replace("\\", "/"), role)
     army = read_army(edition, units, role == "attacker")
     if army.cargo and keys.get("cargo"):
@@ -76,25 +76,29 @@ def _with_owners(edition: Edition, army: Army, owners: Any, role: str) -> Army:
         if isinstance(data, BadInput):
             raise BadInput(data.why)
         owners = checking.checked(models.Owners, data)
-    shares: list[Share] = []
+    parts = []
     for typed, entry in owners.items():
         with inside(typed):
-            shares += _shares(edition, power_named(checked_name(typed)), dict(long_form(entry)), role)
-    first_hits = added(army.first_hits, *(share.first_hits for share in shares))
-    cargo = added(army.cargo, *(share.cargo for share in shares))
+            parts.append(_owned(edition, power_named(checked_name(typed)), long_form(entry), role))
+    whole = made_of(
+        army, [*(shares_of(army) if army.units else army.owners), *(s for part in parts for s in part.owners)]
+    )
     # The side's own cargo, first hits and overland units may be any owner's.
-    whole = made_of(army, [*(shares_of(army) if army.units else army.owners), *shares])
-    return whole.with_keys(cargo=cargo, first_hits=first_hits, overland=army.orders.overland)
+    totals = {
+        key: added(*(getattr(each, key) for each in (army, *parts))) for key in ("cargo", "first_hits", "onlookers")
+    }
+    return whole.with_keys(**totals, overland=army.orders.overland)
 
 
-def _shares(edition: Edition, power: str, keys: dict[str, Any], role: str) -> list[Share]:
+def _owned(edition: Edition, power: str, keys: Mapping[str, Any], role: str) -> Army:
     if not power:
         raise BadInput("this names a whole side. Name the power that owns the units.")
-    listed = renamed(_listed(edition, keys.get("units", {}), keys, role, None), {"": power})
-    counts = {key: _counts(edition, keys.get(key, {}), key) for key in ("cargo", "first_hits")}
+    units = keys.get("units", {})
+    listed = read_army(edition, units, role == "attacker", power) if isinstance(units, str) else Army()
+    counts: Any = {key: _counts(edition, keys.get(key, {}), key) for key in ("cargo", "first_hits")}
+    counts["units"] = {} if isinstance(units, str) else _counts(edition, units, "units")
     carrier = power_named(keys["carried_by"]) if "carried_by" in keys else None
-    own = Share(power, cargo=counts["cargo"], first_hits=counts["first_hits"], cash=keys.get("cash"), carrier=carrier)
-    return [own, *listed.owners]
+    return made_of(listed, [Share(power, **counts, cash=keys.get("cash"), carrier=carrier), *listed.owners])
 
 
 def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Counts:

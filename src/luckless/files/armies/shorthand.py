@@ -22,7 +22,8 @@ _EMPTY = {"none", "nothing", "empty", "no units", "nobody"}
 
 
 @lru_cache(maxsize=512)
-def read_army(edition: Edition, text: str, attacking: bool = False) -> Army:
+def read_army(edition: Edition, text: str, attacking: bool = False, owner: str = "") -> Army:
+    """`owner` has the units that name no other."""
     if len(text) > LONGEST_ARMY:
         raise BadInput(f"an army is at most {LONGEST_ARMY:,} characters long. Add up its units by type.")
     text = re.sub("['\u2018\u2019]", "", plain(text).casefold())
@@ -30,7 +31,7 @@ def read_army(edition: Edition, text: str, attacking: bool = False) -> Army:
     onlookers: list[Share] = []
     parts = parts_of(edition, re.sub("[\u2010-\u2015\u2212]", "-", text))
     for part in parts:
-        listed, riding = _read_part(edition, part)
+        listed, riding = _read_part(edition, part._replace(power=part.power or owner))
         (onlookers if part.side == "onlooker" else shares).extend(listed)
         (onlookers if part.side == "onlooker" or attacking else shares).extend(riding)
     if not shares and not onlookers:
@@ -61,7 +62,7 @@ def _read_part(edition: Edition, part: Part) -> tuple[list[Share], list[Share]]:
             shares += [Share(s.power, cargo=s.units, carrier=None if s.power == host else host) for s in held]
         elif holder and holder.deck and all(edition.units[name].needs_deck for s in held for name in s.units):
             for share in held:
-                (shares if share.power == host else riding).append(share)
+                (riding if host and share.power != host else shares).append(share)
         else:
             raise BadInput("brackets hold the cargo of the transports just before them, as in '1 trn (2 inf)'.")
     return shares, riding

@@ -88,6 +88,7 @@ def _place(stack: Stack, named: tuple[str, ...]) -> int:
     """A power's units, or a transport with its load, may be named apart from the others of their type."""
     names = [stack.label] if stack.cargo else []
     names += [f"{stack.owner} {stack.unit.name}", stack.unit.name]
+    names += [] if stack.seats else [name for name in named if name.endswith(f" {stack.unit.name}")]  # nobody owns it
     return next((named.index(name) for name in names if name in named), len(named))
 
 
