@@ -248,3 +248,10 @@ def test_every_report_and_the_ledger_take_any_such_fight(edition, luck, luckless
     assert (
         sum(power["ipc"] for power in luckless("game", "show", "war.yaml", "--json").result["powers"].values()) == cash
     )
+
+
+def test_a_split_sends_no_allys_unit_twice(luckless):
+    plan = luckless(
+        "plan", "split", "--from", "ussr: 2 arm; uk: 2 arm", "--against", "1 inf", "--against", "1 inf", "--json"
+    ).result
+    assert [list(each["result"]["attacker"]["by_owner"]) for each in plan["battles"]] == [["ussr"], ["uk"]]

@@ -42,6 +42,11 @@ class LedgerFight:
         return power_among(typed, self.ledger.powers)
 
     def _name_the_powers(self) -> BadInput:
+        if turn := self.ledger.turn:
+            enemy = next(
+                (name for name in self.ledger.powers if not are_allies(self.ledger.powers, turn.power, name)), "POWER"
+            )
+            return BadInput(f"who defends against {turn.power}? Name the owner in its army, or add --powers {enemy}.")
         example = ",".join([*self.ledger.powers, "defender"][:2])
         return BadInput(f"name the attacking and the defending power, as in --powers {example}.")
 
@@ -62,7 +67,8 @@ class LedgerFight:
                 role, armies[role::2], needs_a_leader=role == ATTACKER or not setup.is_a_flight
             )
         if self.leaders[ATTACKER] == self.leaders[DEFENDER]:
-            raise BadInput(f"{self.leaders[ATTACKER]} cannot attack itself. Name two powers.", "--powers")
+            turn = f" It is the turn of {self.ledger.turn.power}." if self.ledger.turn else ""
+            raise BadInput(f"{self.leaders[ATTACKER]} cannot attack itself.{turn} Name two powers.", "--powers")
         self._set_stakes(scenario, setup)
         raid = setup.raid and setup.raid._replace(treasury=self.ledger.powers[self.leaders[DEFENDER]].ipc)
         return scenario._replace(subject=set_up_again(setup._replace(raid=raid), *armies))

@@ -13,7 +13,9 @@ from luckless.plan.target import Shelf, Target, tie_break
 from luckless.play.fight import Fight
 from luckless.progress import Progress, unheard
 from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import left_behind
 from luckless.rules.forces.setup import Rules
+from luckless.rules.protocol import ATTACKER
 
 MOST_TARGETS = 4
 _LOSS = 1 << 40  # a score is loss * _LOSS + cost, so that scores add up and loss comes first
@@ -148,13 +150,15 @@ def plan_split(rules: Rules, pool: Army, defenders: Sequence[Army], progress: Pr
 
 def _plan(targets: list[Target], shares: dict[int, Point], proven: bool) -> SplitPlan:
     shelf = targets[0].shelf
-    left = shelf.point(targets[0].pool.units)
+    home = targets[0].pool
     plans = []
     for i, target in enumerate(targets):
         if force := shares.get(i):
             choice = Choice(shelf.counts(force), shelf.cost(force), target.trial(force).loss)
-            plans.append(Share(target.defender, choice, target.fight(force)))
-            left = tuple(map(sub, left, force))
+            target.pool = home  # so that no ally's unit is sent twice
+            done = target.fight(force)
+            plans.append(Share(target.defender, choice, done))
+            home = left_behind(home, done.result.setup.armies[ATTACKER])
         else:
             plans.append(Share(target.defender, None, None))
-    return SplitPlan(plans, shelf.counts(left), sum(target.battles for target in targets), proven)
+    return SplitPlan(plans, shelf.counts(shelf.point(home.units)), sum(target.battles for target in targets), proven)

@@ -13,6 +13,7 @@ from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.order_of_loss import line_up
+from luckless.rules.forces.owners import detached
 from luckless.rules.forces.setup import Invasion, Rules, Setup, line_up_defence, set_up
 from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
 from luckless.rules.invasion import Fleets, set_up_invasion
@@ -94,7 +95,7 @@ class Target:
         return may_join(unit, ATTACKER, self.at_sea) and not (self.fleets and unit.kind == "sea")
 
     def _army(self, force: Point) -> Army:
-        return self.pool._replace(units=self.shelf.counts(force))
+        return detached(self.pool, self.shelf.counts(force))
 
     def setup(self, force: Point) -> Setup:
         if self.fleets:

@@ -52,6 +52,7 @@ def _attacker(request: Request) -> Army:
 def _ask_for(request: Request, role: str) -> str:
     if not on_terminal():
         example = 'luckless battle "3 inf, 2 arm" "4 inf"'
+        example = 'luckless battle none "2 inf" --fleet "1 trn (2 inf)"' if "fleet" in request.spec else example
         raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
     from luckless.cli.interactive.army_prompt import ask_army
 

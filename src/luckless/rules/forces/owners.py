@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from luckless.rules.counts import NOTHING, Counts, added
+from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army, Share
 
@@ -60,6 +60,17 @@ def joined(army: Army, newcomers: Army) -> Army:
     shares = [*shares_of(army), *shares_of(newcomers)]
     onlookers = added(army.onlookers, newcomers.onlookers) or NOTHING
     return made_of(army.with_keys(**keys, onlookers=onlookers), (s for s in shares if s.power or s.units or s.cargo))
+
+
+def detached(pool: Army, units: Counts) -> Army:
+    """These of a pool's units, the first power's first, with only the owners that have any."""
+    force = pool._replace(units=units)
+    return made_of(force, (share for share in shares_of(force) if share.units)) if pool.owners else force
+
+
+def left_behind(pool: Army, force: Army) -> Army:
+    sent = {share.power: share.units for share in shares_of(force)}
+    return made_of(pool, (s._replace(units=without(s.units, sent.get(s.power, NOTHING))) for s in shares_of(pool)))
 
 
 def ashore(army: Army) -> Army:
