@@ -11,10 +11,11 @@ from luckless.cli.console import note
 from luckless.errors import BadInput
 from luckless.files.armies.forms import ROSTER_ENDINGS
 from luckless.files.armies.shorthand import is_an_army
-from luckless.files.editions import edition_of, edition_path
+from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, overridden
 from luckless.files.scenarios import HERE, scenario_from
 from luckless.files.settings import group_settings
+from luckless.files.values import path_in
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.invasion import FLEETS
 from luckless.rules.protocol import ROLES
@@ -38,7 +39,7 @@ class Request:
         self._document: Document | None = None
         self.edition_file: Path | None = None  # what --edition would take to give a group's own edition
         if isinstance(typed := flags.get("edition"), str):
-            self.spec["edition"], self.edition_file = edition_in(typed), edition_path(typed, HERE)
+            self.spec["edition"], self.edition_file = edition_in(typed), path_in(typed, HERE)
 
     @property
     def edition(self) -> Edition:
@@ -70,7 +71,7 @@ class Request:
             spec = {key: value for key, value in spec.items() if key not in ("expect", "unfinished")}
         if "edition" in spec and "edition" not in self.spec:
             is_a_path = isinstance(spec["edition"], str)
-            self.edition_file = edition_path(spec["edition"], self.folder) if is_a_path else Path(name)
+            self.edition_file = path_in(spec["edition"], self.folder) if is_a_path else Path(name)
         self.spec, self.file, self._document = overridden(spec, self.spec), Path(name), document
         return True
 

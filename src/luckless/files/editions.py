@@ -7,7 +7,7 @@ from typing import Any
 
 from luckless.errors import BadInput, quoted, suggestion
 from luckless.files.armies import names
-from luckless.files.values import key_of, plain
+from luckless.files.values import key_of, path_in, plain
 from luckless.rules.editions.edition import BUILT_IN, OTHER_NAMES, Edition, built_in, from_data
 
 _ENDINGS = (".yaml", ".yml", ".json", ".toml")
@@ -25,16 +25,12 @@ def edition_of(typed: Any, folder: Path) -> Edition:
         if name in BUILT_IN:
             return built_in(name)
         if name.endswith(_ENDINGS):
-            path = edition_path(str(typed), folder)
+            path = path_in(str(typed), folder)
             return _from_file(path, _stamp(path))
         fix = suggestion(name, BUILT_IN)
         raise BadInput(f"there is no edition {quoted(typed)}. {fix} A group's own is a .yaml, .json or .toml file.")
     except BadInput as error:
         raise error.inside("edition") from None
-
-
-def edition_path(typed: str, folder: Path) -> Path:
-    return folder / typed.strip().replace("\\", "/")
 
 
 def _name_of(typed: object) -> str:

@@ -15,7 +15,7 @@ from luckless.files.merging import Spec
 from luckless.play.dice import Tape
 from luckless.play.fight import FightSession, fight_session
 from luckless.rules.battle.casualties import room_on_the_surface
-from luckless.rules.battle.engine import ASK_EVERYTHING, ASK_NOTHING
+from luckless.rules.battle.engine import asks_for
 from luckless.rules.battle.events import DamageTaken, Event, Left, RoundBegan, Shot
 from luckless.rules.battle.fire import shots_by_type
 from luckless.rules.editions.edition import Edition
@@ -80,7 +80,7 @@ def _replayed(setup: Setup, spec: Spec, is_moved: bool) -> tuple[Spec, str | Non
     stored, dice = deque(spec.get("answers", ())), spec.get("dice")
     is_fixed = setup.luck == "none" or dice or "seed" in spec  # or else it is rolled afresh every time
     tape = Tape(spec.get("seed", _SEED), dice)
-    session = fight_session(setup, tape, asks=ASK_EVERYTHING if stored else ASK_NOTHING)
+    session = fight_session(setup, tape, asks=asks_for(stored))
     while not session.is_over:
         waiting = session.waiting
         if isinstance(waiting, Chance) and (tape.unused >= waiting.size if dice else is_fixed):

@@ -13,7 +13,7 @@ from luckless.files.merging import SIDES
 from luckless.files.models import SCENARIO_FORMAT
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import rules_for
-from luckless.rules.invasion import FLEETS, armies_of, full_landing
+from luckless.rules.invasion import FLEETS, armies_of, last_battle
 from luckless.rules.protocol import ATTACKER, ROLES
 from luckless.rules.turn import Stakes
 from luckless.scenario import TOLERANCE, Scenario
@@ -30,9 +30,9 @@ def scenario_of(setup: Setup, name: str | None = None) -> dict[str, Any]:
         keys = {"bombers": sum(raider.units.values()), **setup.raid._asdict(), "aa": bool(setup.guns)}
         keys |= {"repair": raider.orders.repair, "cash": raider.cash, "fly_over": raider.orders.fly_over or None}
         return spec | {key: value for key, value in keys.items() if value is not None}
-    battles = [setup] if not setup.invasion else [setup, full_landing(setup.rules, setup.invasion)]
+    last = last_battle(setup)
     for key, army in zip(SIDES if setup.invasion else ROLES, armies_of(setup), strict=True):
-        battle, role = battles[0 if key in FLEETS else -1], SIDES.index(key) % 2
+        battle, role = setup if key in FLEETS else last, SIDES.index(key) % 2
         order = battle.order_of_loss(role) if battle.at_sea or key in ROLES else army.orders.order_of_loss
         spec[key] = side_of(setup.edition, army.with_keys(order_of_loss=tuple(order)))
     return spec

@@ -10,6 +10,7 @@ from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.powers import power_named
 from luckless.files.armies.shorthand import read_army, read_order
+from luckless.files.values import path_in
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key
@@ -56,7 +57,7 @@ def _listed(edition: Edition, units: Any, keys: Mapping[str, Any], role: str, fo
     if not isinstance(units, str):
         return Army(_counts(edition, units, "units"))
     if is_file_name(units):
-        return _roster(edition, folder / units.strip().replace("\\", "/"), role)
+        return _roster(edition, path_in(units, folder), role)
     army = read_army(edition, units, role == "attacker")
     if army.cargo and keys.get("cargo"):
         raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")

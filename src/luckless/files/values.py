@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from pathlib import Path
 
 from luckless.errors import BadInput, quoted, suggestion
 
@@ -32,6 +33,11 @@ def our_key(text: str) -> str:
     """The same, and in our word where players have another."""
     key = key_of(text)
     return OTHER_KEYS.get(key, key)
+
+
+def path_in(typed: str, folder: Path) -> Path:
+    """A path that a scenario names, with either kind of slash."""
+    return folder / typed.strip().replace("\\", "/")
 
 
 def whole(value: object) -> int:

@@ -16,7 +16,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import shared_lineup
 from luckless.rules.forces.setup import Setup, line_up_defence, set_up
-from luckless.rules.invasion import full_landing, landing_after, may_land
+from luckless.rules.invasion import landing_after, last_battle, may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Campaign
 
@@ -73,7 +73,7 @@ Start = tuple[Setup, float]  # one way in which a battle may begin, with its cha
 class _Run:
     def __init__(self, campaign: Campaign, setup: Setup, seed: int | None, progress: Progress) -> None:
         self.campaign, self.opening, self.progress = campaign, setup, progress
-        self.setup = full_landing(setup.rules, setup.invasion) if setup.invasion else setup
+        self.setup = last_battle(setup)
         self.sample = campaign.sample if setup.luck != "none" else None
         self.tape = Tape(seed)
         self.dropped = 0.0

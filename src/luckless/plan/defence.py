@@ -40,7 +40,7 @@ class _Defence:
         offered = (edition.units[name] for name in (pool.units if pool else edition.units))
         fit = (unit for unit in offered if may_join(unit, DEFENDER, self.at_sea) and unit.kind != "building")
         self.shelf = Shelf(edition, (unit.name for unit in fit))
-        self.room = MOST_UNITS - sum(have.units.values()) - sum(have.cargo.values())
+        self.room = MOST_UNITS - have.size
         self.most = self.shelf.point(pool.units) if pool else (self.room,) * len(self.shelf.units)
         bounded = not self.at_sea and not attacker.orders.may_break_off  # see bounds.py
         self.unbounded = [i for i, unit in enumerate(self.shelf.units) if not bounded or unit.kind == "gun"]

@@ -84,7 +84,7 @@ class Target:
         has_gun = "gun" in kinds_of(rules.edition, defender.units) or pool.orders.fly_over
         self.unbounded = list(range(len(units))) if not self.bounded else self.air if has_gun else []
         self.battles = 0
-        self._room = MOST_UNITS - (sum(fleets[0].units.values()) + sum(fleets[0].cargo.values()) if fleets else 0)
+        self._room = MOST_UNITS - (fleets[0].size if fleets else 0)
         self._trials: dict[Point, Trial] = {}
         self._defence = line_up_defence(rules.edition, pool, defender, self.at_sea)
         alone = self.fight(self.shelf.none).result.sides[ATTACKER] if fleets else None

@@ -79,7 +79,7 @@ def card_session(attack: Attack, tape: Tape) -> CardSession:
 
 def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ()) -> Fight:
     """Take the given answers first, then the standing orders."""
-    return fight_session(setup, tape, answers, engine.ASK_EVERYTHING if answers else engine.ASK_NOTHING).finish()
+    return fight_session(setup, tape, answers, engine.asks_for(answers)).finish()
 
 
 def fought_again(setup: Setup, earlier: Fight, tape: Tape) -> Fight:
@@ -105,8 +105,7 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermat
     setup, what_counts = done.opening, attrgetter("outcome", "captured", "ipc_damage")
     for rule in done.all_rules_used:
         other = setup.house_rules.flipped(rule)
-        asks = engine.ASK_EVERYTHING if done.answers else engine.ASK_NOTHING
-        session = fight_session(setup._replace(house_rules=other), None, done.answers, asks)
+        session = fight_session(setup._replace(house_rules=other), None, done.answers, engine.asks_for(done.answers))
         with suppress(BadInput):  # the same choices, for as long as they fit
             session.catch_up()
         if what_counts(changed := session.finish().result) != what_counts(done.result):

@@ -16,9 +16,9 @@ from luckless.rules.protocol import ROLES
 from luckless.shell import command
 
 
-def side_flag(role: int, key: str) -> str:
-    """A key that both sides have starts with the side."""
-    return flag_for(ROLES[role], key) if SIDE_KEYS[key].side is None else flag_for(key)
+def side_flag(role: int | None, key: str) -> str:
+    """A key that both sides have starts with the side. Within an army's own text there is no `role`, and none does."""
+    return flag_for(ROLES[role], key) if role is not None and SIDE_KEYS[key].side is None else flag_for(key)
 
 
 def _setting(flag: str, value: object) -> list[str]:
@@ -39,7 +39,7 @@ def own_flags(edition: Edition, army: Army, role: int | None = None) -> list[str
             value = ",".join(edition.units[name].short if name in edition.units else name for name in value)
         elif isinstance(value, Mapping):
             value = edition.spell(value, short=True)
-        words += _setting(flag_for(key) if role is None else side_flag(role, key), value)
+        words += _setting(side_flag(role, key), value)
     return words
 
 
@@ -53,12 +53,9 @@ def _army(edition: Edition, army: Army, role: int | None) -> tuple[str, list[str
     if is_plain:
         return spelt(edition, army, short=True), own_flags(edition, army, role)
     rest, owners = apart_from_owners(edition, army)
-    flags = [flag_for("owners") if role is None else side_flag(role, "owners"), json.dumps(owners, ensure_ascii=False)]
+    flags = [side_flag(role, "owners"), json.dumps(owners, ensure_ascii=False)]
     if rest.cargo:
-        flags += [
-            flag_for("cargo") if role is None else side_flag(role, "cargo"),
-            edition.spell(rest.cargo, short=True),
-        ]
+        flags += [side_flag(role, "cargo"), edition.spell(rest.cargo, short=True)]
     return edition.spell(rest.units, short=True), flags + own_flags(edition, rest, role)
 
 

@@ -11,7 +11,7 @@ from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import armies_of, full_landing
+from luckless.rules.invasion import armies_of, last_battle
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Scenario
 
@@ -92,7 +92,7 @@ def heading(scenario: Scenario | None, setup: Setup, luck: str = "", with_losses
     """The armies as they were read, so that a typo is seen at once."""
     page = title(scenario, f"{_kind_of(setup)}, {setup.edition.title} edition, {luck or LUCK[setup.luck]}")
     leads = _INVASION if setup.invasion else _INVASION[2 : 3 if setup.raid or setup.is_a_flight else 4]
-    battles = [setup, setup] if not setup.invasion else [setup, full_landing(setup.rules, setup.invasion)]
+    battles = setup, last_battle(setup)
     for number, (lead, army) in enumerate(zip(leads, armies_of(setup), strict=False)):
         battle, is_afloat = battles[number // 2], lead in _INVASION[:2]
         if army.units or lead != "Enemy":

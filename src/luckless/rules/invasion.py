@@ -29,7 +29,7 @@ def set_up_invasion(rules: Rules, invasion: Invasion) -> Setup:
         sea = set_up(edition, ours, theirs, house_rules, luck, at_sea=True)
     if fleet.orders.fly_over and not enemy_fleet.units:
         raise BadInput("with no enemy fleet, all aircraft fly to the landing. Give this to the attacker.", "fleet")
-    landing = full_landing(rules, invasion)
+    landing = _landing(rules, invasion, fleet, None)
     return sea._replace(invasion=invasion) if enemy_fleet.units else landing
 
 
@@ -68,9 +68,9 @@ def may_land(sea: Aftermath) -> bool:
     return sea.outcome != "attacker_broke_off" and not bars_the_way(sea)
 
 
-def full_landing(rules: Rules, invasion: Invasion) -> Setup:
-    """As it is if the fleet loses nothing."""
-    return _landing(rules, invasion, invasion.fleet, None)
+def last_battle(setup: Setup) -> Setup:
+    """An invasion's landing, as it is if the fleet loses nothing. Any other battle is its own last."""
+    return _landing(setup.rules, setup.invasion, setup.invasion.fleet, None) if setup.invasion else setup
 
 
 def landing_after(invasion: Invasion, sea: Aftermath) -> Setup:

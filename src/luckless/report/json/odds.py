@@ -47,5 +47,4 @@ def _side(own: SideOdds) -> Data:
 
 
 def _standing(standing: Standing) -> Data:
-    lost = {f"{role}_ipc_lost": ipc for role, ipc in zip(ROLES, standing.ipc_lost, strict=True)}
-    return {"fought": standing.fought, "held": standing.held, **lost}
+    return {"fought": standing.fought, "held": standing.held, **total(lambda role: standing.ipc_lost[role])}

@@ -1,5 +1,7 @@
 """The three functions that drive a battle or a raid through its steps."""
 
+from collections.abc import Sequence
+
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.between_rounds import last_counted_round
 from luckless.rules.battle.ending import name_outcome
@@ -15,6 +17,11 @@ ASK_BREAK_OFF = frozenset({"break off", "concede"})
 ASK_EVERYTHING = ASK_BREAK_OFF | {"casualty", "withdraw", "retreat", "settle"}
 
 Position = tuple[Health, Health]  # of one side: in the battle, and away from it
+
+
+def asks_for(answers: Sequence[str]) -> frozenset[str]:
+    """Stored answers were given with every decision asked, so they fit only if each is asked again."""
+    return ASK_EVERYTHING if answers else ASK_NOTHING
 
 
 def opening_state(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> State:

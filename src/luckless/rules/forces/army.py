@@ -43,6 +43,11 @@ class Army(NamedTuple):
     owners: Annotated[tuple[Share, ...], Key(_OWNERS, help="As in '{uk: {units: 2 ftr, cash: 3}}'.")] = ()
     onlookers: Counts = NOTHING  # allies' units that were listed, but do not fight
 
+    @property
+    def size(self) -> int:
+        """What counts towards the limit of units: cargo too."""
+        return sum(self.units.values()) + sum(self.cargo.values())
+
     def with_keys(self, **keys: Any) -> "Army":
         """The same army with other values for some keys of a side, standing orders among them."""
         if orders := {name: keys.pop(name) for name in keys.keys() & ORDERS.keys()}:

@@ -125,8 +125,8 @@ def line_up_defence(edition: Edition, attacker: Army, defender: Army, at_sea: bo
 
 def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck) -> Army:
     """The army without the units that stand outside the fight: the same object when there are none."""
-    if (total := sum(army.units.values()) + sum(army.cargo.values())) > MOST_UNITS:
-        raise BadInput(f"{total:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
+    if army.size > MOST_UNITS:
+        raise BadInput(f"{army.size:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
     if army.damage and luck != "none":
         raise BadInput("only luckless battles carry DP. Remove the damage, or use luck none.", "damage")
     idle = bystanders(edition, role, at_sea, *army.units)

@@ -28,7 +28,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Invasion, Setup
 from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side
-from luckless.rules.invasion import armies_of, full_landing, landing_after, may_land
+from luckless.rules.invasion import armies_of, landing_after, last_battle, may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Scenario
 from luckless.shell import command
@@ -171,8 +171,7 @@ class Battles:
 
     def _orders(self) -> None:
         setup = self._last()[2]
-        battle = full_landing(setup.rules, setup.invasion) if setup.invasion else setup
-        self._with_armies(*armies_of(setup)[:-2], *changed_orders(battle, armies_of(setup)[-2:]))
+        self._with_armies(*armies_of(setup)[:-2], *changed_orders(last_battle(setup), armies_of(setup)[-2:]))
 
     def _explain(self) -> None:
         scenario, done, _ = self._last()
