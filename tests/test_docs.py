@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from support import COMMAND, ROOT, keys_in
-from support.picture import PICTURE, picture
+from support.picture import PICTURE, drawn, screens
 
 from luckless.files import models
 from luckless.report.json import types as result_types
@@ -71,4 +71,4 @@ def test_links_lead_somewhere():
 
 
 def test_the_picture_is_of_real_play():
-    assert PICTURE.read_text() == picture()
+    assert PICTURE.read_text(encoding="utf-8") == drawn(screens())

@@ -198,19 +198,6 @@ def test_a_battle_loads_nothing_heavy():
     assert "rich.table" in modules and not modules & {"numpy", "questionary", "prompt_toolkit", "yaml", "filelock"}
 
 
-@pytest.mark.parametrize(
-    ("line", "offered"),
-    [
-        ("luckless ba", "battle"),
-        ("luckless battle --kee", "--keep-land"),
-        ("luckless odds --edition an", "anniversary"),
-    ],
-)
-def test_shell_completion(line, offered):
-    env = {"_LUCKLESS_COMPLETE": "complete_bash", "COMP_WORDS": line, "COMP_CWORD": str(len(line.split()) - 1)}
-    assert run(env=os.environ | env).stdout.split() == [offered]
-
-
 def test_other_words_for_editions_luck_and_retreats(luckless):
     for typed, edition in (("g40", "global"), ("AA50", "anniversary"), ("1942.2", "1942")):
         ran = luckless("battle", "6 inf", "6 inf", "--edition", typed, "--luck", "LL", "--retreat-after", 1, "--json")

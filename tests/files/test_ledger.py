@@ -276,3 +276,28 @@ def test_other_closed_streams_do_no_harm(war, powers, redirection):
     )
     assert (ran.returncode, ran.stdout, powers()["ussr"][0]) == (0, "6\n", 18)
     assert with_streams(redirection, "battle", "3 elephants", "1 inf").returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "powers"),
+    [
+        (["USSR 24, Germany 32"], {"ussr": 24, "germany": 32}),
+        (["USSR", "24,", "Germany", "30+2"], {"ussr": 24, "germany": 32}),
+        (["United Kingdom: 1,030 IPC; team 2 = 33 + 2"], {"united kingdom": 1030, "team 2": 35}),
+        (["ussr=24,germany=32"], {"ussr": 24, "germany": 32}),
+        (["team 2=5", "ussr=24,"], {"team 2": 5, "ussr": 24}),
+    ],
+)
+def test_powers_and_sums_as_players_write_them(luckless, words, powers):
+    made = luckless("game", "new", "war.yaml", *words, "--json").result["powers"]
+    assert {name: power["ipc"] for name, power in made.items()} == powers
+    name = next(iter(powers))
+    paid = luckless("game", "cash", "war.yaml", name, "--add", "-3+10-2", "--json").result
+    assert paid["powers"][name]["ipc"] == powers[name] + 5
+
+
+@pytest.mark.parametrize(
+    "text", ["USSR, Germany 32", "24 USSR", "USSR 24, Germany", "USSR 24+", "USSR 2.5", "USSR 24 32"]
+)
+def test_a_power_without_a_clear_treasury_is_refused(luckless, folder, text):
+    assert luckless("game", "new", "war.yaml", text).status == 2 and not (folder / "war.yaml").exists()

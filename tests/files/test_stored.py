@@ -125,3 +125,15 @@ def test_an_invasion_and_a_ledger_of_format_2(luckless):
     for _ in range(2):
         state = luckless("game", "undo", "format_2/ledger.yaml", "--json").result
     assert (state["turn"], state["powers"]["ussr"]["ipc"], state["powers"]["ussr"]["income"]) == ("ussr", 24, 24)
+
+
+def test_a_score_of_point_luck(folder, luckless):
+    from luckless.files.score import read_score
+
+    shutil.copy(folder / "score" / "luckless-score.yaml", folder)
+    score, last = read_score()
+    assert (dict(score.points), score.scorer, score.counted) == ({"japan": 7, "allies": 3}, "allies", 2)
+    assert (last.state.left, last.is_over, last.undo()) == ((0, 1, 1), False, (2,))
+    assert luckless("run", "score").refused("no scenario") and luckless("run", "luckless-score.yaml").refused(
+        "point-luck"
+    )

@@ -70,6 +70,6 @@ def test_its_menu_entry():
         t.sees("Quit").answers("b").sees("Attacker:").answers("1 trn" + ENTER).sees("Defender:").answers(
             "1 trn" + ENTER
         )
-        t.sees("Standing orders").answers("t").sees("save the transports: no")
+        t.sees("Orders").answers("t").sees("save the transports: no")
         assert "save the aircraft" not in t.shown
         t.answers(DOWN * 2 + ENTER).sees("The attacker breaks off after 1 round", "Quit")

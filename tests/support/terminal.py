@@ -9,7 +9,8 @@ import pyte
 
 from support import COMMAND
 
-ENTER, DOWN, TAB, ESC, CTRL_C, CTRL_D, CLEAR = "\r", "\x1b[B", "\t", "\x1b", "\x03", "\x04", "\x15"
+PATIENCE = 60  # seconds
+ENTER, UP, DOWN, TAB, ESC, CTRL_C, CTRL_D, CLEAR = "\r", "\x1b[A", "\x1b[B", "\t", "\x1b", "\x03", "\x04", "\x15"
 
 
 def _heed_ctrl_c():
@@ -17,14 +18,16 @@ def _heed_ctrl_c():
 
 
 class Terminal:
-    def __init__(self, *words, command=COMMAND, env=None):
-        self.screen = pyte.HistoryScreen(80, 24, history=2000)
+    def __init__(self, *words, command=COMMAND, env=None, columns=80):
+        self.screen = pyte.HistoryScreen(columns, 24, history=2000)
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""
-        settings = {key: value for key, value in os.environ.items() if key not in ("NO_COLOR", "COLUMNS", "LINES")}
+        settings = {
+            key: value for key, value in os.environ.items() if key not in ("NO_COLOR", "COLORTERM", "COLUMNS", "LINES")
+        }
         settings |= {"TERM": "xterm-256color", "PYTHONUTF8": "1", **(env or {})}
         self.child = pexpect.spawn(
-            command[0], [*command[1:], *words], dimensions=(24, 80), env=settings, preexec_fn=_heed_ctrl_c
+            command[0], [*command[1:], *words], dimensions=(24, columns), env=settings, preexec_fn=_heed_ctrl_c
         )
         self.child.delaybeforesend = None
 
@@ -50,7 +53,7 @@ class Terminal:
 
     @property
     def everything(self):
-        above = ("".join(line[x].data for x in range(80)) for line in self.screen.history.top)
+        above = ("".join(line[x].data for x in range(self.screen.columns)) for line in self.screen.history.top)
         return " ".join(" ".join([*above, self.shown]).split())
 
     @property
@@ -58,7 +61,7 @@ class Terminal:
         return self.raw.rfind(b"\x1b[?2004h") > self.raw.rfind(b"\x1b[?2004l")
 
     def sees(self, *texts, prompting=True):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE
         while not (all(text in self.shown for text in texts) and (self.is_prompting or not prompting)):
             try:
                 self._read(0.1)
@@ -75,7 +78,7 @@ class Terminal:
 
     def answers(self, keys):
         """Type keys that end the prompt, and wait until it has ended."""
-        ended, deadline = self.raw.count(b"\x1b[?2004l"), time.monotonic() + 60
+        ended, deadline = self.raw.count(b"\x1b[?2004l"), time.monotonic() + PATIENCE
         self.types(keys)
         while self.raw.count(b"\x1b[?2004l") == ended:
             self._read(0.1)
@@ -83,7 +86,7 @@ class Terminal:
         return self
 
     def status(self):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE
         try:
             while time.monotonic() < deadline:
                 self._read(1)

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from luckless import __version__
-from luckless.cli.console import on_terminal
+from luckless.cli.console import columns_of, on_terminal
+from luckless.cli.help import ALL_OF_IT, Grouped
 
 # Only the module of the command that was typed is loaded.
 _COMMANDS = ("battle", "raid", "point-luck", "odds", "plan", "run", "game", "units", "rules", "schema")
@@ -46,12 +47,19 @@ def _bare(
         print(context.get_help())
 
 
-def application(words: list[str]) -> typer.Typer:
+def run(words: list[str]) -> None:
+    wants_all = words[-1:] == [ALL_OF_IT]
+    _application(words)(
+        [*words[:-1], "--help"] if wants_all else words, prog_name="luckless", obj={ALL_OF_IT: wants_all}
+    )
+
+
+def _application(words: list[str]) -> typer.Typer:
     app = typer.Typer(
         help=_HELP,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "terminal_width": min(columns_of(sys.stdout), 100)},
     )
     app.callback(invoke_without_command=True)(_bare)
     for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
@@ -60,5 +68,5 @@ def application(words: list[str]) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, cls=Grouped)(command)
     return app

@@ -18,6 +18,10 @@ def on_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
+def columns_of(stream: TextIO) -> int:
+    return (os.get_terminal_size(stream.fileno()).columns or 80) if stream.isatty() else 80
+
+
 def write(text: str, flush: bool = True) -> None:
     try:
         sys.stdout.write(text)
@@ -38,7 +42,7 @@ def give_up_on(stream: TextIO) -> None:
 def note(text: str) -> None:
     if sys.stderr.isatty():
         prose, _, command = text.partition(": luckless ")  # a command is never wrapped, so that it can be pasted
-        width = (os.get_terminal_size(2).columns or 80) - 1
+        width = columns_of(sys.stderr) - 1
         if len(text) > width:
             text = fill(prose, width - bool(command), break_on_hyphens=False) + (command and f":\n  luckless {command}")
     try:

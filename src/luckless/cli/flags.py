@@ -7,16 +7,19 @@ from typing import Any, NamedTuple
 
 import typer
 
+from luckless.cli import help as groups
+from luckless.cli.completion import BY_WHAT_IT_TAKES
 from luckless.cli.console import note
 from luckless.cli.output import Output
 from luckless.errors import BadInput, blaming, flag_for, quoted, rewording
 from luckless.files import values
 from luckless.files.values import whole_between
 from luckless.report.commands import side_flag
+from luckless.report.words import capital
 from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, sided_keys
 from luckless.rules.house_rules import RULINGS, SETTINGS, rules_for
-from luckless.rules.orders import Key
+from luckless.rules.orders import ORDERS, Key
 from luckless.rules.protocol import ROLES
 
 
@@ -28,6 +31,7 @@ class Flag(NamedTuple):
     options: tuple[str, ...] = ()  # for completion
     repeats: bool = False
     own_name: str = ""  # if it is not named after its key
+    group: str = groups.EVERYDAY  # in the help
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -36,6 +40,10 @@ class Flag(NamedTuple):
     @property
     def name(self) -> str:
         return self.own_name or flag_for(self.path[-1])
+
+
+def grouped(group: str, *flags: Flag) -> tuple[Flag, ...]:
+    return tuple(flag._replace(group=group) for flag in flags)
 
 
 def one_of(key: str, help: str, options: tuple[Any, ...], shown_as: str = "") -> Flag:
@@ -64,7 +72,8 @@ def _tolerance(text: str) -> float:
 
 
 def _side_flag(role: int, name: str, key: Key) -> Flag:
-    flag = Flag(f"{ROLES[role]}.{name}", key.help or key.description, own_name=side_flag(role, name))
+    group = groups.ORDERS if name in ORDERS else groups.SIDES
+    flag = Flag(f"{ROLES[role]}.{name}", key.help or key.description, own_name=side_flag(role, name), group=group)
     if key.is_a_number:
         return flag._replace(shown_as="N", read=whole_between(key.least, key.most or MOST_IPC))
     return flag if key.kind is bool else flag._replace(shown_as="TEXT" if name in ("name", "owners") else "UNITS")
@@ -72,36 +81,41 @@ def _side_flag(role: int, name: str, key: Key) -> Flag:
 
 def house_rules(*kinds: str) -> Iterator[Flag]:
     for rule in (rule for kind in kinds for rule in rules_for(kind)):
-        key, help = f"house_rules.{rule}", f"House rule: {RULINGS[rule].about}."
-        yield Flag(key, help) if False in SETTINGS[rule] else one_of(key, help, SETTINGS[rule])
+        key, help = f"house_rules.{rule}", f"{capital(RULINGS[rule].about)}."
+        yield from grouped(
+            groups.RULES, Flag(key, help) if False in SETTINGS[rule] else one_of(key, help, SETTINGS[rule])
+        )
 
 
-EDITION = Flag("edition", f"{', '.join(BUILT_IN)}, or a file.", "NAME", options=BUILT_IN)
+EDITION = Flag("edition", f"{', '.join(BUILT_IN)} or a file.", "NAME", options=BUILT_IN)
 LUCK = one_of("luck", "Luckless (the default), Low Luck or dice.", ("none", "low", "dice"))
-SEED = Flag("seed", "Fixes the rolls.", "N", values.whole)
-DICE = Flag("dice", "The rolls to use, in order, as in 2,5.", "FACES", values.wholes)
+SEED = Flag("seed", "Fixes the rolls.", "N", values.whole, group=groups.SAVING)
+DICE = Flag("dice", "The rolls to use, in order, as in 2,5.", "FACES", values.wholes, group=groups.SAVING)
 UNIT_COUNT = whole_between(1, MOST_UNITS)
 BATTLE = (*house_rules("battle"), *(_side_flag(role, name, key) for role, name, key in sided_keys() if name != "units"))
-FLEETS = (
+FLEETS = grouped(
+    groups.INVASIONS,
     Flag(
         "fleet.units", "An invasion's fleet. The attacker is then what walks or flies in.", "ARMY", own_name="--fleet"
     ),
     Flag("enemy_fleet.units", "What the fleet must fight first.", "ARMY", own_name="--enemy-fleet"),
 )
-STAKES = (
+STAKES = grouped(
+    groups.LEDGER,
     Flag("territory_value", "The income that a capture moves.", "IPC", whole_between(0)),
     Flag("capital", "The territory is a capital."),
     Flag("belongs_to", "The power for which it is freed, or whose capital it is.", "POWER"),
 )
-CHECKS = (
+CHECKS = grouped(
+    groups.SCRIPTS,
     Flag("name", "A name for the result.", "TEXT"),
     Flag("expect", "Exit 1 unless it has this, as in captured=true.", "FIELD=VALUE", _expectation, repeats=True),
     Flag("tolerance", "How far numbers may differ from --expect.", "X", _tolerance),
 )
 JSON = Flag("output.json", "Print JSON, one line for each result.")
-GET = Flag("output.get", "Print one bare value, such as outcome or attacker.ipc_lost.", "FIELD")
-MARKDOWN = Flag("output.markdown", "Print Markdown, for a forum post.")
-OUTPUT = (JSON, Flag("output.csv", "Print CSV."), MARKDOWN, GET)
+GET = Flag("output.get", "Print one bare value, such as outcome or attacker.ipc_lost.", "FIELD", group=groups.SCRIPTS)
+MARKDOWN = Flag("output.markdown", "Print Markdown, for a forum post.", group=groups.SCRIPTS)
+OUTPUT = (JSON, Flag("output.csv", "Print CSV.", group=groups.SCRIPTS), MARKDOWN, GET)
 EXPLAIN = Flag("output.explain", "Show the arithmetic.")
 
 
@@ -117,7 +131,8 @@ def _parameter(flag: Flag) -> inspect.Parameter:
         return [option for option in flag.options if option.startswith(incomplete)]
 
     looks: dict[str, Any] = {"help": flag.help, "metavar": flag.shown_as or None, "show_default": False}
-    option = typer.Option(None, *names, **looks, autocompletion=complete if flag.options else None)
+    completion = complete if flag.options else BY_WHAT_IT_TAKES.get(flag.shown_as)
+    option = typer.Option(None, *names, **looks, autocompletion=completion, rich_help_panel=flag.group)
     kind = list[str] | None if flag.shown_as else bool | None
     return inspect.Parameter(_parameter_name(flag), inspect.Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 

@@ -1,6 +1,7 @@
 """Changes to a ledger, for the commands and the menu alike."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -9,28 +10,51 @@ from luckless.files.armies.powers import power_among, power_named
 from luckless.files.ledger import editing, new_ledger
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
-from luckless.files.values import whole_between
+from luckless.files.values import amount_between, whole_between
 from luckless.play.ledger import Ledger
 from luckless.report.pages.ledger import build_entry, next_entry
 from luckless.rules import production
-from luckless.rules.counts import added
+from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
-from luckless.rules.production import Power
+from luckless.rules.production import Build, Power
 from luckless.rules.turn import Turn, collects
 from luckless.shell import command
 
 Limit = int | Literal["none"] | None  # None: as in its last build
+_TREASURY = re.compile(
+    r"""([^=:,;]*?[^\s=:,;]) (?:\s*[=:]\s*|\s+)        # a name, which may have a number in it
+        ([+-]?\d (?:[\d.] | ,\d{3} | \s*[+-]\s*\d)*+)  # an amount, or a sum
+        (?!\s*[=:]) (?:\ IPC)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
-def starting_cash(pairs: Iterable[str]) -> list[tuple[str, Power]]:
+def build_limit(text: str) -> Limit:
+    return "none" if text.strip().lower() == "none" else whole_between(0)(text)
+
+
+def starting_cash(words: Sequence[str]) -> list[tuple[str, Power]]:
+    """Words such as germany=32, or a sentence such as 'USSR 24, Germany 32', in any number of pieces."""
+    pairs = [word.rpartition("=")[::2] for word in words]
+    if not all(name and amount and not re.search("[=,]", name) for name, amount in pairs):
+        pairs = _treasuries_in(" ".join(words))
     powers = []
-    for pair in pairs:
-        name, sign, amount = pair.rpartition("=")
-        if not sign:
-            raise BadInput(f"{quoted(pair)} has no treasury. Write it like germany=32.")
+    for name, amount in pairs:
         with inside(name):
-            powers.append((name, Power(whole_between(0)(amount.rstrip(",")))))
+            powers.append((name, Power(amount_between(0)(amount.rstrip(",")))))
     return powers
+
+
+def _treasuries_in(text: str) -> list[tuple[str, str]]:
+    pairs = []
+    while text := text.strip(" ,;"):
+        pair = _TREASURY.match(text)
+        if not pair:
+            name = re.split("[,;]", text)[0].strip()
+            raise BadInput(f"{quoted(name)} has no treasury. Write it like germany=32, or Germany 32.")
+        pairs.append((pair[1], pair[2]))
+        text = text[pair.end() :]
+    return pairs
 
 
 def start_game(path: Path, edition: Edition, start: str | None = None) -> Ledger:
@@ -71,17 +95,29 @@ def change_income(path: Path, typed: str, add: int | None, new_amount: int | Non
     return ledger
 
 
+def with_usual_side(edition: Edition, name: str, power: Power) -> Power:
+    """The usual powers have theirs from the edition."""
+    usual = next(iter(edition.starts.values()), {}).get(power_named(name))
+    return power._replace(side=power.side or (usual.side if usual else ""))
+
+
+def planned_order(ledger: Ledger, typed: Sequence[str]) -> dict[str, Power]:
+    """Each may be followed by its side, as in red=axis. The ledger is not changed."""
+    powers: dict[str, Power] = {}
+    for word, _, side in (pair.rstrip(",").partition("=") for pair in typed):
+        name = power_among(word, ledger.powers)
+        if name in powers:
+            raise BadInput(f"{name} is named twice. Name each power once.")
+        power = ledger.powers[name]
+        powers[name] = with_usual_side(ledger.edition, name, power._replace(side=side.strip().lower() or power.side))
+    if not powers:
+        raise BadInput(f"name the powers in their order, as in: {', '.join(ledger.powers)}")
+    return powers
+
+
 def set_order(path: Path, typed: Sequence[str]) -> Ledger:
-    """Each may be followed by its side, as in red=axis. The usual powers have theirs from the edition."""
     with editing(path) as ledger:
-        usual = next(iter(ledger.edition.starts.values()), {})
-        powers: dict[str, Power] = {}
-        for word, _, side in (pair.rstrip(",").partition("=") for pair in typed):
-            name = power_among(word, ledger.powers)
-            if name in powers:
-                raise BadInput(f"{name} is named twice. Name each power once.")
-            known = usual[power_named(name)].side if power_named(name) in usual else ""
-            powers[name] = ledger.powers[name]._replace(side=side.strip().lower() or ledger.powers[name].side or known)
+        powers = planned_order(ledger, typed)
         now = ledger.turn.power if ledger.turn and ledger.turn.power in powers else next(iter(powers))
         turn = Turn(tuple(powers), now, ledger.turn.round if ledger.turn else 1)
         left_out = [name for name in ledger.powers if name not in powers]
@@ -114,18 +150,24 @@ def pass_the_turn(path: Path) -> Ledger:
 
 def place_units(path: Path, typed: str, purchase: str, limit: Limit, first: str = "none") -> Ledger:
     with editing(path) as ledger:
-        edition, name = ledger.edition, power_among(typed, ledger.powers)
-        army, power = army_of(edition, purchase, "attacker", HERE), ledger.powers[name]
-        if army.first_hits:
-            raise BadInput("a new ship is whole. Leave out 'damaged'.")
-        with inside("first"):
-            power = production.placing_first(edition, power, army_of(edition, first, "attacker", HERE).units)
-        most = power.limit if limit is None else None if limit == "none" else limit
-        bought = added(army.units, army.cargo)
-        # Only a ledger that runs the turn remembers the limit.
-        build = production.build(edition, power._replace(limit=most) if ledger.turn else power, bought, most)
-        ledger.record(build_entry(edition, name, build, bought), {name: build.power})
+        name = power_among(typed, ledger.powers)
+        build, bought = planned_build(ledger, name, purchase, limit, first)
+        ledger.record(build_entry(ledger.edition, name, build, bought), {name: build.power})
     return ledger
+
+
+def planned_build(ledger: Ledger, name: str, purchase: str, limit: Limit, first: str = "none") -> tuple[Build, Counts]:
+    """With the units that are bought. The ledger is not changed."""
+    edition, power = ledger.edition, ledger.powers[name]
+    army = army_of(edition, purchase, "attacker", HERE)
+    if army.first_hits:
+        raise BadInput("a new ship is whole. Leave out 'damaged'.")
+    with inside("first"):
+        power = production.placing_first(edition, power, army_of(edition, first, "attacker", HERE).units)
+    most = power.limit if limit is None else None if limit == "none" else limit
+    bought = added(army.units, army.cargo)
+    # Only a ledger that runs the turn remembers the limit.
+    return production.build(edition, power._replace(limit=most) if ledger.turn else power, bought, most), bought
 
 
 def take_back(path: Path) -> tuple[Ledger, str]:

@@ -24,8 +24,9 @@ from luckless.shell import command
 
 
 class LedgerFight:
-    def __init__(self, path: Path, powers: str | None) -> None:
-        self.path, self.is_recorded = path, False
+    def __init__(self, path: Path, powers: str | None, ask: Callable[[int, str], str] | None = None) -> None:
+        """`ask` gives a side's power where nothing else does. It is told the side, and the attacker if known."""
+        self.path, self.is_recorded, self._ask = path, False, ask
         self.ledger = read_ledger(path)
         self.leaders = ["", ""]  # who attacks, and whose territory it is; known once it is funded
         self.payers: list[dict[str, str]] = [{}, {}]  # for each side, the ledger's name of each owner
@@ -77,9 +78,12 @@ class LedgerFight:
         """Its fleet, if it has one, and then its army."""
         owners = [*dict.fromkeys(share.power for army in reversed(armies) for share in army.owners if share.power)]
         found = self._owners_found(role, owners)
-        self.leaders[role] = leader = self.named[role] or self._leader(role, armies, found)
+        leader = self.named[role] or self._leader(role, armies, found)
         if not leader and needs_a_leader:
-            raise self._name_the_powers().inside("--powers")
+            if not self._ask:
+                raise self._name_the_powers().inside("--powers")
+            leader = self.named[role] = self._ask(role, self.leaders[ATTACKER])
+        self.leaders[role] = leader
         self.payers[role] = payers = {owner: found.get(owner, leader) for owner in [*owners, ""] if leader}
         # Two names for one power become one, or its treasury would be spent twice.
         names = {owner: next(first for first in payers if payers[first] == power) for owner, power in payers.items()}
@@ -123,6 +127,10 @@ class LedgerFight:
             whose(self.ledger.powers, self.leaders[ATTACKER], self.leaders[DEFENDER], self.stakes)
 
     def warn(self) -> None:
+        for warning in self.doubts():
+            note(printable(warning))
+
+    def doubts(self) -> list[str]:
         """Once it is funded."""
         powers, turn, (attacker, holder) = self.ledger.powers, self.ledger.turn, self.leaders
         warnings = list(self.warnings)
@@ -135,8 +143,7 @@ class LedgerFight:
         for name in unknown:
             fix = command("game", "income", self.path, name, "--set", "30")
             warnings.append(f"{name} has no income for a capture to change. Give it one, as in: {fix}")
-        for warning in warnings:
-            note(printable(f"Warning: {warning}"))
+        return [f"Warning: {warning}" for warning in warnings]
 
     @contextmanager
     def recording(self) -> Iterator[Callable[[Aftermath], None]]:
@@ -153,7 +160,7 @@ class LedgerFight:
             assert isinstance(setup, Setup)
             done = fought_again(setup, played, tape)
             record(done.result)
-        if _consequences(done) != _consequences(played):
+        if done.consequences != played.consequences:
             note("The treasuries in the ledger change this result.")
             return done
         return played
@@ -181,10 +188,3 @@ class LedgerFight:
     def receipt(self) -> str:
         cash = ", ".join(f"{name} has {self.ledger.powers[name].ipc} IPC" for name in self.changed)
         return printable(f"Recorded in {self.path}: {'; '.join(filter(None, (self.news, cash)))}.")
-
-
-def _consequences(fight: Fight) -> object:
-    sides = [
-        (side.health, [bill[:4] for bill in side.bills]) for battle in fight.result.battles for side in battle.sides
-    ]
-    return sides, fight.result.ipc_damage

@@ -23,9 +23,9 @@ def main() -> None:
     arguments = [f" {word}" if re.match(r"-(\d|\.\d|\s)", word) else word for word in sys.argv[1:]]
     try:
         try:
-            from luckless.cli.app import application
+            from luckless.cli.app import run
 
-            application(arguments)(arguments, prog_name="luckless")
+            run(arguments)
         finally:
             gc.freeze()  # nor is a search worth it on the way out
             sys.stdout.flush()

@@ -90,11 +90,11 @@ class Request:
             document = self._document if error.path and not from_a_flag else None
             raise (document.placed(error) if document else error) from None
 
-    def scenario(self) -> Scenario:
+    def scenario(self, quietly: bool = False) -> Scenario:
         with self.placing_errors():
             default = {"edition": self.default_edition} if self.default_edition else {}
             scenario = scenario_from(default | self.spec, self.folder, self.settings)
-        for notice in scenario.notices:
+        for notice in () if quietly else scenario.notices:
             note(f"Note: {notice}")
         return scenario
 

@@ -19,7 +19,7 @@ from luckless.files.formats.detect import FORMATS, documents
 from luckless.files.formats.encoding import cannot, opened
 from luckless.files.merging import Spec
 from luckless.files.scenarios import HERE
-from luckless.files.settings import SETTINGS_FILE
+from luckless.files.settings import SCORE_FILE, SETTINGS_FILE
 from luckless.files.sides import LONGEST_NAME
 from luckless.shell import command
 
@@ -66,7 +66,7 @@ def _passed_over(file: str, why: str) -> Entry:
 
 
 def _from_folder(folder: str, form: str | None) -> Iterator[Entry]:
-    """Depth first, by name. Only hidden files, the settings, rosters, editions and ledgers go unmentioned."""
+    """Depth first, by name. Only hidden files, and our own that hold no scenario, go unmentioned."""
     try:
         items = sorted(os.scandir(folder), key=lambda item: item.name)
     except OSError as error:
@@ -74,7 +74,7 @@ def _from_folder(folder: str, form: str | None) -> Iterator[Entry]:
         return
     for item in items:
         ending = Path(item.name).suffix.lower()
-        if item.name.startswith((".", "~$")) or item.name == SETTINGS_FILE:
+        if item.name.startswith((".", "~$")) or item.name in (SETTINGS_FILE, SCORE_FILE):
             continue
         if item.is_dir(follow_symlinks=False):  # links to folders could form a loop
             yield from _from_folder(item.path, form)
@@ -178,6 +178,8 @@ def _other_sort(data: dict[Any, Any] | str, keys: set[str], file: str) -> str | 
         return _ROSTER if data[:1].isdigit() and not VERSUS.search(data) else None
     if keys & (_SCENARIO_KEYS - {"bombers"}) or (keys <= {"name", "bombers", "aa"} and "bombers" in keys):
         return None
+    if "score" in keys:
+        return f"the score of Point Luck. Use: {command('point-luck')}"
     if "powers" in keys:
         return f"a ledger. Use: {command('game', 'show', Path(file))}"
     if keys & {"extends", "switches"}:

@@ -83,7 +83,7 @@ def _replayed(setup: Setup, spec: Spec, is_moved: bool) -> tuple[Spec, str | Non
     session = fight_session(setup, tape, asks=asks_for(stored))
     while not session.is_over:
         waiting = session.waiting
-        if isinstance(waiting, Chance) and (tape.unused >= waiting.size if dice else is_fixed):
+        if isinstance(waiting, Chance) and (not tape.unknown(waiting.size) if dice else is_fixed):
             session.roll()
         elif isinstance(waiting, Decision) and (forced := _forced_first_hit(session, waiting)):
             session.answer(forced)

@@ -25,17 +25,22 @@ from luckless.shell import command
 _AS_THEY_ARE = ("income", "side", "limit", "lost", "capital_held_by")  # a power's keys that may be left out
 
 
-def new_ledger(path: Path, edition: Edition, powers: Iterable[tuple[str, Power]], in_order: bool = False) -> Ledger:
-    with rewording(lambda error: error.at(str(path))):
-        check_ending(path)
-    ledger = Ledger(edition, {})
+def checked_powers(powers: Iterable[tuple[str, Power]]) -> dict[str, Power]:
+    named: dict[str, Power] = {}
     for typed, power in powers:
         name = plain(typed).lower()
         if not name or not name.isprintable() or "," in name or len(name) > 40:
             raise BadInput(f"{quoted(typed)} cannot name a power. Use up to 40 characters, without a comma.")
-        if spelling(name) in map(spelling, ledger.powers):
+        if spelling(name) in map(spelling, named):
             raise BadInput(f"{quoted(name)} is named twice. Name each power once.")
-        ledger.powers[name] = power
+        named[name] = power
+    return named
+
+
+def new_ledger(path: Path, edition: Edition, powers: Iterable[tuple[str, Power]], in_order: bool = False) -> Ledger:
+    with rewording(lambda error: error.at(str(path))):
+        check_ending(path)
+    ledger = Ledger(edition, checked_powers(powers))
     ledger.turn = Turn(tuple(ledger.powers), next(iter(ledger.powers))) if in_order else None
     with locked(path):
         if os.path.lexists(path):

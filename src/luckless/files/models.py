@@ -9,6 +9,7 @@ from luckless.errors import nearest, suggestion
 from luckless.files import fields, values
 from luckless.files.armies.forms import is_long_form
 from luckless.files.fields import Label, Text, Truth, Wholes, about, choice, listed, named, record, switch, whole
+from luckless.play import score
 from luckless.rules import house_rules
 from luckless.rules.counts import Counts
 from luckless.rules.editions import edition
@@ -158,6 +159,10 @@ KINDS = {
 Settings = record("Settings", _SETTINGS, partial(_stray, None))
 _ANY = "The keys of every kind: what `defaults` may hold."
 AnyScenario = record("AnyScenario", ANY_KEYS, partial(_stray, None), doc=_ANY, newest=SCENARIO_FORMAT)
+
+_LastAttack = record("LastAttack", _CARD | {"house_rules": HouseRules, "answers": listed(Text), "typed": Wholes})
+_SCORE = {"format": whole(), "score": record("Score", dict.fromkeys(score.SIDES, Ipc)), "last_attack": _LastAttack}
+ScoreFile = record("ScoreFile", _SCORE | {"scorer": choice(*score.SIDES, score.NOBODY), "counted": Count})
 
 _POWER = {"ipc": whole(0), "rebuilding": listed(Text), "side": Text, "capital_held_by": Text}
 _POWER |= dict.fromkeys(("income", "limit", "lost"), whole(0))

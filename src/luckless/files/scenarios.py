@@ -56,6 +56,8 @@ def scenario_from(spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] |
     if kind != "raid" and not spec.keys().isdisjoint(Stakes._fields):
         as_they_are["stakes"] = Stakes(**{key: spec[key] for key in Stakes._fields if key in spec})
     notices += _onlookers(subject)
+    if isinstance(subject, Attack) and spec.get("ship") and not subject.ship:
+        notices += ("An un-armed fighter is not a ship, so it is worth no victory points. Leave out 'ship'.",)
     as_they_are |= {"dice": dice, "answers": answers, "notices": notices, "from_settings": from_settings}
     return Scenario(name, kind, subject, **as_they_are)
 

@@ -3,9 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from luckless.files.editions import edition_of
+from luckless.files.editions import edition_key, edition_of
+from luckless.rules.editions.edition import DEFAULT_EDITION
+from luckless.rules.forces.setup import Rules
+from luckless.rules.house_rules import RULINGS
 
 SETTINGS_FILE = "luckless.yaml"
+SCORE_FILE = "luckless-score.yaml"  # of Point Luck, beside it
 
 
 def group_settings() -> dict[str, Any]:
@@ -16,3 +20,22 @@ def group_settings() -> dict[str, Any]:
 
     with checking.checked_file(path, models.Settings, may_be_empty=True) as settings:
         return {key: edition_of(value, path.parent) if key == "edition" else value for key, value in settings.items()}
+
+
+def save_settings(rules: Rules) -> None:
+    """What is not as usual, and what the file states already. Its edition stays as it is written, if it is the same."""
+    from luckless.files import checking, models
+    from luckless.files.formats.write import write_data
+
+    path, (edition, house_rules, luck), settings = Path(SETTINGS_FILE), rules, {}
+    if path.exists():
+        with checking.checked_file(path, models.Settings, may_be_empty=True) as stated:
+            settings = dict(stated)
+    if not edition_of(settings.get("edition", DEFAULT_EDITION), path.parent).plays_like(edition):
+        settings["edition"] = edition_key(edition)
+    if luck != settings.get("luck", "none"):
+        settings["luck"] = luck
+    named = [rule for rule in RULINGS if rule in settings.get("house_rules", ()) or not house_rules.is_usual(rule)]
+    write_data(
+        path, settings | ({"house_rules": {rule: getattr(house_rules, rule) for rule in named}} if named else {})
+    )

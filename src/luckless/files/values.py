@@ -97,9 +97,24 @@ def wholes(value: object) -> list[int]:
     return [whole(item) for item in (value if isinstance(value, list) else [value])]
 
 
-def whole_between(least: int, most: int = 10**9) -> Callable[[str], int]:
+def faces(text: str) -> tuple[int, ...]:
+    """Dice as they are typed at a prompt: 256, 2 5 6 or 2,5,6."""
+    return tuple(wholes(list(text) if text.isdecimal() else text))
+
+
+def total(text: str) -> int:
+    """An amount as it is reckoned at the table: 35, 33+2 or 30 + 5 - 3."""
+    terms = re.split(r"(?<=[0-9])\s*(?=[+-]\s*[0-9])", plain(text).replace("\u2212", "-"))
+    return sum(whole(re.sub(r"^([+-])\s+", r"\1", term)) for term in terms)
+
+
+def amount_between(least: int, most: int = 10**9) -> Callable[[str], int]:
+    return whole_between(least, most, total)
+
+
+def whole_between(least: int, most: int = 10**9, value_of: Callable[[str], int] = whole) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if not least <= (value := whole(text.strip())) <= most:
+        if not least <= (value := value_of(text.strip())) <= most:
             raise BadInput(f"{value} is out of range. Use a number from {least} to {most:,}.")
         return value
 

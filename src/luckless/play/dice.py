@@ -1,6 +1,7 @@
 """Where rolls come from: dice that were given, then a seeded generator or the players' own dice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import takewhile
 from random import Random, SystemRandom
 
 from luckless.errors import BadInput
@@ -11,12 +12,15 @@ def new_seed() -> int:
     return SystemRandom().randrange(1_000_000)
 
 
+_WANTED = 0  # in place of a typed die that was taken back
+
+
 class Tape:
     """Every die so far. Winding it back replays the same dice, so undo never gives a fresh roll."""
 
     def __init__(self, seed: int | None = None, dice: Faces | None = None, open_ended: bool = False) -> None:
         """Without a seed, running out of the given dice is an error, unless the tape is `open_ended`."""
-        self.faces = list(dice or ())
+        self._faces = list(dice or ())
         self.position = 0
         self.seed = seed
         self.typed = False
@@ -24,23 +28,45 @@ class Tape:
         self._roll: Callable[..., list[int]] | None = None
 
     @property
+    def faces(self) -> list[int]:
+        """Up to the first die that is still wanted."""
+        return list(takewhile(lambda face: face != _WANTED, self._faces))
+
+    @property
     def seed_used(self) -> int | None:
         """The seed, if it accounts for the dice that were used."""
         return self.seed if self.position and not self.typed else None
 
-    def add_real(self, faces: Faces) -> None:
-        self.faces += faces
-        self.typed = True
+    def unknown(self, count: int) -> list[int]:
+        """Of the next dice, the places of those that have yet to fall."""
+        places = range(self.position, self.position + count)
+        return [place for place in places if place >= len(self._faces) or self._faces[place] == _WANTED]
 
-    @property
-    def unused(self) -> int:
-        return len(self.faces) - self.position
+    def add_real(self, faces: Faces) -> list[int]:
+        places = self.unknown(len(self._faces) + len(faces))[: len(faces)]
+        self._fill(places, faces)
+        self.typed = True
+        return places
+
+    def take_back(self, places: list[int]) -> Faces:
+        """Typed dice. Any that were rolled after them keep their places."""
+        faces = tuple(self._faces[place] for place in places)
+        self._fill(places, [_WANTED] * len(places))
+        return faces
 
     def take(self, count: int) -> Faces:
-        if count > self.unused:
-            self.faces += self._generate(count - self.unused)
-        self.position += count
-        return tuple(self.faces[self.position - count : self.position])
+        end = self.position + count
+        if end > len(self._faces):
+            self._faces += self._generate(end - len(self._faces))
+        if self.typed and (places := self.unknown(count)):
+            self._fill(places, self._generate(len(places)))
+        self.position = end
+        return tuple(self._faces[end - count : end])
+
+    def _fill(self, places: list[int], faces: Iterable[int]) -> None:
+        self._faces += [_WANTED] * (places[-1] + 1 - len(self._faces))
+        for place, face in zip(places, faces, strict=True):
+            self._faces[place] = face
 
     def _generate(self, count: int) -> list[int]:
         if self._roll is None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from operator import attrgetter
 from typing import NamedTuple, get_args
 
 from luckless.errors import BadInput
@@ -16,7 +15,6 @@ from luckless.rules.battle.events import Ashore, Event, HouseRuleUsed, RoundBega
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup
-from luckless.rules.house_rules import HouseRules
 from luckless.rules.orders import Orders
 from luckless.rules.point_luck import game
 from luckless.rules.point_luck.card import Attack
@@ -43,6 +41,12 @@ class Fight(NamedTuple):
     @property
     def all_rules_used(self) -> list[str]:
         return list(dict.fromkeys([*(self.sea.rules_used if self.sea else ()), *self.rules_used]))
+
+    @property
+    def consequences(self) -> object:
+        """Equal for two tries of one fight if they take the same from the board and the treasuries."""
+        sides = (side for battle in self.result.battles for side in battle.sides)
+        return [(side.health, [bill[:4] for bill in side.bills]) for side in sides], self.result.ipc_damage
 
     @property
     def rounds(self) -> int:
@@ -82,34 +86,66 @@ def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ())
     return fight_session(setup, tape, answers, engine.asks_for(answers)).finish()
 
 
-def fought_again(setup: Setup, earlier: Fight, tape: Tape) -> Fight:
-    """The same fight, choices and dice, with other cash. A bill that can no longer be paid is a sacrifice."""
+class Settled(NamedTuple):
+    """A bill that its owner could pay or not, by its place in the fight."""
+
+    at_sea: bool
+    role: int
+    number: int
+
+
+def _settling(session: FightSession, decision: Decision) -> Settled:
+    return Settled(session.state.setup.at_sea, decision.who, len(session.state.bills[decision.who]))
+
+
+def bills_decided(done: Fight) -> dict[Settled, tuple[Bill, bool]]:
+    """Each bill that was a real decision, and whether it was paid."""
+    if not any(side.bills for battle in done.result.battles for side in battle.sides):
+        return {}
+    session, answers, decided = fight_session(done.opening), iter(done.answers), {}
+
+    def as_before(decision: Decision) -> str:
+        answer = next(answers, decision.default)
+        if isinstance(decision.about, Bill):
+            decided[_settling(session, decision)] = decision.about, answer != "sacrifice"
+        return answer
+
+    session.finish(as_before)
+    return decided
+
+
+def fought_again(setup: Setup, earlier: Fight, tape: Tape, changing: Settled | None = None) -> Fight:
+    """The same fight, choices and dice, with other cash or rules, or with the other answer to one bill.
+
+    A bill that can no longer be paid is a sacrifice.
+    """
     tape.position = 0
-    session = fight_session(setup, tape)
+    if not earlier.answers and not changing:
+        return fight(setup, tape)
+    session, decided = fight_session(setup, tape), bills_decided(earlier)
     answers = (answer for answer in earlier.answers if answer not in get_args(Action))
 
     def as_before(decision: Decision) -> str:
         if not isinstance(decision.about, Bill):
             answer = next(answers, decision.default)
+        elif (place := _settling(session, decision)) in decided:
+            answer = decision.about.action if decided[place][1] != (place == changing) else "sacrifice"
         else:
-            battle = earlier.result.battles[0 if session.state.setup.at_sea else -1]
-            bills = battle.sides[decision.who].bills[len(session.state.bills[decision.who]) :]
-            answer = bills[0].action if bills else decision.default
+            answer = decision.default
         return answer if answer in decision.legal else decision.default  # less may have landed this time
 
     return session.finish(as_before)
 
 
-def under_other_rulings(done: Fight) -> Iterator[tuple[str, HouseRules, Aftermath]]:
-    """Each house rule whose other setting changes the outcome, the capture or a raid's damage."""
-    setup, what_counts = done.opening, attrgetter("outcome", "captured", "ipc_damage")
+def under_other_rulings(done: Fight) -> Iterator[tuple[str, Aftermath]]:
+    """Each house rule that had a say, with the result under its other setting."""
+    setup = done.opening
     for rule in done.all_rules_used:
         other = setup.house_rules.flipped(rule)
         session = fight_session(setup._replace(house_rules=other), None, done.answers, engine.asks_for(done.answers))
         with suppress(BadInput):  # the same choices, for as long as they fit
             session.catch_up()
-        if what_counts(changed := session.finish().result) != what_counts(done.result):
-            yield rule, other, changed
+        yield rule, session.finish().result
 
 
 def transports_left_to_sink(done: Fight) -> RoundEnded | None:

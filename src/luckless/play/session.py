@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from luckless.errors import BadInput
 from luckless.play.dice import Tape
-from luckless.rules.protocol import Answer, Chance, Decision, Finished
+from luckless.rules.protocol import Answer, Chance, Decision, Faces, Finished
 
 State = TypeVar("State")
 Event = TypeVar("Event")
@@ -36,7 +36,8 @@ class Session(Generic[State, Event, Done]):
         self.answers: list[str] = []
         self.answers_to_come = deque(answers)
         self._game, self._record = game, record
-        self._before: list[tuple[State, int, int]] = []  # each answer: the state, its events, the tape's position
+        # Before each input: the state, its events, the tape's position, and the places of the dice if it typed any.
+        self._before: list[tuple[State, int, int, list[int]]] = []
 
     @property
     def is_over(self) -> bool:
@@ -54,24 +55,41 @@ class Session(Generic[State, Event, Done]):
     def answer(self, key: str) -> None:
         before = self.state, len(self.events), self.tape.position
         self._apply(key)
-        self._before.append(before)
+        self._before.append((*before, []))
         self.answers.append(key)
 
-    def undo(self) -> str | None:
-        """Take back the last answer, and return it. The dice since then will come up the same."""
-        if not self.answers:
+    def type_dice(self, faces: Faces) -> None:
+        """The players' own dice, for all or part of the roll that is waited for."""
+        self._before.append((self.state, len(self.events), self.tape.position, self.tape.add_real(faces)))
+
+    @property
+    def may_undo(self) -> bool:
+        return bool(self._before)
+
+    @property
+    def typed(self) -> list[int]:
+        """The places on the tape of the typed dice that undo can take back."""
+        return [place for *_, places in self._before for place in places]
+
+    @property
+    def ended_on_typed_dice(self) -> bool:
+        return self.is_over and self.may_undo and bool(self._before[-1][-1])
+
+    def undo(self) -> Answer | None:
+        """Take back the last answer or typed dice, and return that. Dice that we rolled will come up the same."""
+        if not self._before:
             return None
-        self.state, events, self.tape.position = self._before.pop()
+        self.state, events, self.tape.position, typed = self._before.pop()
         self.waiting = self._game.pending(self.state)
         self.answers_to_come.clear()
         del self.events[events:]
-        return self.answers.pop()
+        return self.tape.take_back(typed) if typed else self.answers.pop()
 
     def catch_up(self, roll: bool = False) -> None:
         """Go as far as the known dice and answers reach. With `roll`, dice that are not known are rolled."""
         while True:
             if isinstance(self.waiting, Chance):
-                if not roll and self.tape.unused < self.waiting.size:
+                if not roll and self.tape.unknown(self.waiting.size):
                     return
                 self.roll()
             elif not self.answers_to_come:

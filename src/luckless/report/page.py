@@ -1,13 +1,26 @@
-"""A report before it is drawn: lines and grids of plain text. terminal.py and markdown.py draw them."""
+"""A report before it is drawn: lines and grids of plain text. terminal.py and markdown.py draw them.
+
+A style is words such as "bold", "dim", "attacker" or "loss". Only the terminal knows their colours.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 
+class Span(NamedTuple):
+    text: str
+    style: str = ""
+    in_ascii: str = ""  # for a drawing, where its characters cannot be shown
+
+
+Words = str | list[Span]
+
+
 class Line(NamedTuple):
-    text: str = ""
+    text: Words = ""
     style: str = ""
     lead: str = ""  # stands before the text, which wraps beside it
+    lead_style: str = ""
 
 
 class Command(NamedTuple):
@@ -17,12 +30,33 @@ class Command(NamedTuple):
 
 
 class Grid(NamedTuple):
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    headings: Sequence[Words]
+    rows: Sequence[Sequence[Words]]
     align: str = ""  # l, r or c for each column; left where not given
     boxed: bool = False
 
 
 Page = list[Line | Command | Grid]
 GAP = Line()
-BAR = "\u2588"  # drawn as # where the terminal cannot show it
+NOTHING = "-"  # in a cell
+
+
+def styled(text: str, style: str) -> Words:
+    return [Span(text, style)] if text and text != NOTHING else text
+
+
+def spans(words: Words) -> list[Span]:
+    return [Span(words)] if isinstance(words, str) else words
+
+
+def plain(words: Words) -> str:
+    return "".join(span.text for span in spans(words))
+
+
+def bar(length: int, style: str = "") -> Span:
+    return Span("\u2588" * length, style, "#" * length)
+
+
+def gauge(filled: int, steps: int, style: str) -> list[Span]:
+    empty = steps - filled
+    return [Span("\u25a0" * filled, style, "#" * filled), Span("\u00b7" * empty, "", "." * empty)]

@@ -4,14 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from luckless.errors import flag_for
+from luckless.report.commands import rule_flag
 from luckless.report.page import Line, Page
 from luckless.rules import aftermath
-from luckless.rules.counts import Counts, added
+from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.invasion import armies_of, last_battle
+from luckless.rules.protocol import ROLES
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Scenario
 
@@ -38,6 +41,11 @@ def listed(edition: Edition, counts: Counts, nothing: str = "nothing") -> str:
     return edition.spell(counts) if counts else nothing
 
 
+def in_short(edition: Edition, counts: Counts, cargo: Counts = NOTHING) -> str:
+    """`counts` include the cargo."""
+    return edition.spell(without(counts, cargo), cargo, short=True) if counts else "nothing"
+
+
 def orders(edition: Edition, army: Army) -> Iterator[str]:
     """The standing orders, and all else about the army that is not as usual."""
     for name, value in army.keys_set().items():
@@ -52,13 +60,13 @@ def orders(edition: Edition, army: Army) -> Iterator[str]:
             yield said.format(edition.spell(value) if isinstance(value, Mapping) else value)
 
 
-def army_line(edition: Edition, army: Army, lead: str) -> Line:
+def army_line(edition: Edition, army: Army, lead: str, style: str = "") -> Line:
     text = spelt(edition, army)
     if army.units:
         text += f" ({edition.cost(added(army.units, army.cargo))} IPC)"
     cash = [f"{share.power} has {share.cash} IPC in cash" for share in army.owners if share.cash is not None]
     parts = [f"{army.name}: {text}" if army.name else text, *orders(edition, army), *cash]
-    return Line("; ".join(parts), lead=lead.ljust(10))
+    return Line("; ".join(parts), style, lead.ljust(10), f"bold {style}")
 
 
 def forces(scenario: Scenario) -> str:
@@ -96,7 +104,7 @@ def heading(scenario: Scenario | None, setup: Setup, luck: str = "", with_losses
     for number, (lead, army) in enumerate(zip(leads, armies_of(setup), strict=False)):
         battle, is_afloat = battles[number // 2], lead in _INVASION[:2]
         if army.units or lead != "Enemy":
-            page.append(army_line(setup.edition, army, lead))
+            page.append(army_line(setup.edition, army, lead, ROLES[number % 2]))
             page += losses_line(battle, number % 2) if with_losses and (battle.at_sea or not is_afloat) else []
     return page + _stakes(scenario.stakes if scenario else Stakes())
 
@@ -112,6 +120,11 @@ def _stakes(stakes: Stakes) -> Page:
     parts += ["a capital"] if stakes.capital else []
     parts += [f"it belongs to {stakes.belongs_to}"] if stakes.belongs_to else []
     return [Line("; ".join(parts), lead="At stake  ")] if parts else []
+
+
+def ruling_line(rules: HouseRules, rule: str, otherwise: str) -> Line:
+    flag = rule_flag(rules.flipped(rule), rule)
+    return Line(f"House rule: {rules.in_words(rule)}. With {flag} {otherwise}.", "notice")
 
 
 def seed_line(seed: int | None) -> Page:

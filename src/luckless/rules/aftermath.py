@@ -6,7 +6,7 @@ A lost, sacrificed or rebuilding unit never fights again, and no IPC is spent tw
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from luckless.rules.counts import NOTHING, added, without
+from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.lineup import Health, Lineup
@@ -127,11 +127,20 @@ class SideResult(NamedTuple):
         return ground
 
     def without_a_deck(self, edition: Edition) -> int:
-        """Surviving carrier aircraft for which no undamaged carrier has room."""
-        survivors, _, hit_once = self.remains()
-        usable = survivors if edition.switches.ships_mend else without(survivors, hit_once)
-        decks = sum(edition.units[name].deck * count for name, count in usable.items())
-        return max(0, sum(count for name, count in survivors.items() if edition.units[name].needs_deck) - decks)
+        """Surviving carrier aircraft for which no undamaged carrier has room.
+
+        An attacker's may have flown in from land, so no more of them count than it has lost room for.
+        """
+
+        def decks(units: Counts, hit_once: Counts) -> int:
+            usable = units if edition.switches.ships_mend else without(units, hit_once)
+            return sum(edition.units[name].deck * count for name, count in usable.items())
+
+        (survivors, _, hit_once), start = self.remains(), self.lineup.counts(self.start)
+        aircraft = sum(count for name, count in survivors.items() if edition.units[name].needs_deck)
+        if self.lineup.role == ATTACKER:
+            aircraft = min(aircraft, decks(start, self.lineup.hit_once(start, self.start)))
+        return max(0, aircraft - decks(survivors, hit_once))
 
 
 class Aftermath(NamedTuple):

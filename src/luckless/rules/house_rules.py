@@ -6,28 +6,35 @@ from typing import Annotated, Literal, NamedTuple, get_args, get_type_hints
 class Ruling(NamedTuple):
     about: str
     bears_on: tuple[str, ...]  # kinds of scenario
-    by_default: str  # what the first setting does, and why
-    otherwise: str  # what the second does
+    settings: tuple[str, str]  # each in the players' words; the first is the default
+    reason: str  # for the default
 
 
 class HouseRules(NamedTuple):
     aa_reduction: Annotated[Literal["sixth", "six"], Ruling(
         "how AA cuts supported aircraft", ("battle", "odds"),
-        "supported aircraft lose a sixth of their attack, as a gun would shoot down",
-        "takes off 6, as the source says literally",
+        ("AA cuts supported aircraft by a sixth", "AA cuts supported aircraft by 6"),
+        "a sixth is what a gun would shoot down, though the source says 6",
     )] = "sixth"  # fmt: skip
     finish_off: Annotated[bool, Ruling(
         "fight on against ineffective units", ("battle", "odds"),
-        "a battle ends when a side has no effective unit, since 6n - 2 DP beat n defenders", "fights on",
+        ("a battle ends when a side has no effective unit", "ineffective units are fought to the end"),
+        "the source has 6n - 2 DP beat n defenders",
     )] = False  # fmt: skip
     raid_counts: Annotated[Literal["sent", "effective"], Ruling(
-        "which bombers do damage", ("raid",), "every bomber counts, as 3 is the average after AA",
-        "counts only those still flying",
+        "which bombers do damage", ("raid",), ("every bomber sent does damage", "only effective bombers do damage"),
+        "3 is already the average after AA",
     )] = "sent"  # fmt: skip
     hit: Annotated[Literal["section", "one"], Ruling(
-        "what a die destroys", ("point_luck",),
-        "a die destroys all in its section, or stacking would always be best", "destroys one",
+        "what a die destroys", ("point_luck",), ("a die destroys all in its section", "a die destroys one unit"),
+        "otherwise stacking would always be best",
     )] = "section"  # fmt: skip
+
+    def is_usual(self, rule: str) -> bool:
+        return bool(getattr(self, rule) == SETTINGS[rule][0])
+
+    def in_words(self, rule: str) -> str:
+        return RULINGS[rule].settings[not self.is_usual(rule)]
 
     def flipped(self, rule: str) -> "HouseRules":
         """The same rules with the other setting of one."""

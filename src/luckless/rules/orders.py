@@ -92,7 +92,9 @@ class Orders(NamedTuple):
         "Lose other units before a two-hit carrier takes its first hit.", "spares its carriers",
         menu="spare the carriers", needs=lambda unit: unit.deck > 0 and unit.hits > 1, only_at_sea=True,
     )] = False  # fmt: skip
-    amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="is a landing", needs=_ground)] = False
+    amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="come from the sea", needs=_ground)] = (
+        False
+    )
     overland: Annotated[Counts, Key(
         "those of the units that walk in beside a landing.", "{} overland", ATTACKER,
     )] = NOTHING  # fmt: skip

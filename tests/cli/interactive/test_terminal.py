@@ -5,7 +5,8 @@ import shlex
 
 import pytest
 from support import COMMAND, battle
-from support.terminal import CLEAR, CTRL_C, CTRL_D, DOWN, ENTER, ESC, TAB, Terminal
+from support.player import Player
+from support.terminal import CLEAR, CTRL_C, CTRL_D, DOWN, ENTER, TAB, Terminal
 
 SHELL = shlex.join(COMMAND)
 
@@ -98,101 +99,29 @@ def test_a_treasury_that_changes_during_play_is_not_overdrawn(luckless):
     assert powers == {"uk": {"ipc": 9, "rebuilding": {}}, "japan": {"ipc": 12, "rebuilding": {"fighter": 1}}}
 
 
-def test_real_dice_are_not_asked_for_again_after_an_undo():
-    with Terminal("battle", "2 inf", "2 inf", "--luck", "dice", "--play") as t:
-        t.sees("Attacker: roll 2 dice, hitting on 1").types("1 7").sees("cannot show 7").answers(CLEAR + "66" + ENTER)
-        t.sees("Defender: roll 2 dice, hitting on 2 or less").answers("6 6" + ENTER)
-        t.sees("break off?").answers(ENTER).sees("Round 2").answers("1 6" + ENTER).sees(
-            "Round 2", "roll 2 dice"
-        ).answers("u" + ENTER)
-        t.sees("Undone: fight on").answers(ENTER).sees("Defender: roll 2 dice").answers("1,1" + ENTER)
-        assert t.status() == 0 and "[1 6] needing 1: 1 hit" in t.shown and "The defender wins after 2 rounds" in t.shown
+def test_typed_dice_can_be_corrected_even_the_last():
+    with Player("battle", "2 inf", "2 inf", "--luck", "dice", "--play") as p:
+        p.sees("Attacker: roll 2 dice, hitting on 1").types("1 7").sees("cannot show 7").answers(CLEAR + "66" + ENTER)
+        p.says("Defender: roll 2 dice, hitting on 2 or less", "u").sees("Undone: the typed dice 6 6")
+        p.says("Attacker: roll 2 dice", "1 6").says("Defender: roll 2 dice", "1,1")
+        p.sees("That ends the fight").presses("u").says("Undone: the typed dice 1 1", "6 6")
+        p.picks("Fight on").says("Attacker: roll 2 dice", "15").says("Defender: roll 1 die", "3")
+        assert p.accepts("That ends the fight").status() == 0
+        assert "The attacker wins after 2 rounds" in p.shown and "Left: 2 infantry" in p.shown
 
 
-def test_point_luck_asks_for_the_placement_and_only_then_rolls():
-    with Terminal("point-luck") as t:
-        t.sees("Which attack?").answers(ENTER).sees("(1-3)").answers("3" + ENTER).sees("moves").answers(ENTER)
-        t.sees("target's battle units").answers("3" + ENTER)
-        t.sees("die 1-2", "1,1,1 all lost 6 in 27", "3,0,0 all lost 19 in 27")
-        assert "rolled" not in t.everything and "Seed" not in t.everything
-        t.answers(ENTER).sees("1 of 3").answers(ENTER).sees("2 of 3")
-        face = re.search(r"rolled (\d)", t.shown)[1]
-        t.answers("u" + ENTER).sees("Undone").answers(ENTER).sees(
-            f"Enter rolls; s stops, u undoes: Attack 1 rolled {face}"
-        )
-        assert t.answers("s" + ENTER).status() == 0
-        assert "1 battle unit destroyed, 2 left. The attacker keeps 2 actions" in t.shown and "--seed" in t.shown
+def test_dice_that_we_rolled_stay_when_typed_ones_before_them_are_corrected():
+    with Player("battle", "9 inf", "9 inf", "--luck", "dice", "--play", "--save", "fight.yaml") as p:
+        p.says("Attacker: roll 9 dice", "6" * 9).accepts("Defender: roll 9 dice").sees("Round 1", "needing 2")
+        rolled = re.search(r"\[([\d ]+)\] needing 2", p.everything)[1]
+        p.sees("break off?").presses("u").says("Undone: the typed dice 6 6", "1" + "6" * 8).sees("break off?")
+        assert p.everything.count(f"[{rolled}] needing 2") == 2 and "[1 6 6 6 6 6 6 6 6] needing 1: 1 hit" in p.shown
 
 
-def test_point_luck_with_many_units_a_typed_placement_and_real_dice():
-    with Terminal("point-luck", "--attack", "bombers", "--units", "4", "--target", "12") as t:
-        t.sees("Other").answers(DOWN * 5 + ENTER).sees("each section").types("9,2,2").sees("does not add up")
-        t.answers(CLEAR + "0 2 10" + ENTER)
-        for number, face in enumerate("134", 1):
-            t.sees(f"{number} of 4").answers(face + ENTER)
-        assert t.sees("automatic hit").answers(ENTER).status() == 0 and "3 battle units destroyed, 9 left" in t.shown
-
-
-def test_the_menus_round_trip(luckless, folder):
-    (folder / "garrison.yaml").write_text("2 inf, aa")
-    with Terminal() as t:
-        t.sees("Quit").answers("b").sees("Attacker:").answers("5 inf, 3 arm, 2 ftr" + ENTER)
-        t.sees("Defender:").answers(ENTER).sees("garrison.yaml").answers(DOWN + ENTER)
-        t.sees("Land battle", "Round", "captures the territory", "Next battle", "Quit")  # all on one screen
-        t.answers("d").sees("? Defender: 2 inf, 1 aa").answers(", 9 inf" + ENTER).sees("Defender 11 infantry", "Quit")
-        t.answers("w").sees("Attacker 11 infantry", "Defender 5 infantry, 3 tanks, 2 fighters", "Quit")
-        t.answers("s").sees("battle.yaml").answers(ENTER).sees("Saved", "Quit")
-        survivors = battle("11 inf", "5 inf, 3 arm, 2 ftr")["defender"]["survivors"]
-        t.answers("f").sees("Who attacks the survivors?").answers(ENTER).sees("unit by unit").answers(ENTER)
-        t.sees("Add which").answers(DOWN + ENTER).sees("How many tanks?").answers("12" + ENTER).sees("Done").answers(
-            ENTER
-        )
-        t.sees("Attacker 12 tanks", f"Defender {survivors['infantry']} infantry, 3 tanks, 2 fighters", "Quit")
-        t.answers("t").sees("Change which").answers(DOWN + ENTER).sees("Break off after").answers("1" + ENTER).sees(
-            "breaks off after round 1", "Quit"
-        )
-        t.answers("r").sees("Bombers:").answers(ESC).sees("Quit").answers("r").sees("Bombers:").answers("4" + ENTER)
-        t.sees("AA gun").answers(ENTER).sees("The victim pays 12 IPC", "Quit")
-        for total in (1, 2):
-            t.answers("p").sees("Which attack?").answers(DOWN + ENTER).sees("Attacking squadrons:").answers("1" + ENTER)
-            t.sees("battle units:").answers("2" + ENTER).sees("place your").answers(ENTER).sees("1 of 1").answers(ENTER)
-            t.sees("Who scores").answers(ENTER).sees(f"Victory points so far: Japan {total}", "Quit")
-        assert t.answers("q").status() == 0
-    assert luckless("run", "battle.yaml", "--json").result == battle("11 inf", "5 inf, 3 arm, 2 ftr", name="battle")
-
-
-def test_the_menu_keeps_a_ledger_plans_and_gives_odds(luckless):
-    with Terminal() as t:
-        t.sees("Quit").answers("e").sees("Edition:").answers(DOWN + ENTER).sees("Luck:").answers(ENTER).sees(
-            "Revised, luckless"
-        )
-        t.answers("l").sees("Which ledger?").answers(ENTER).sees("war.yaml").answers(ENTER).sees("Powers:").answers(
-            "uk=20 italy=20" + ENTER
-        )
-        t.sees("Close ledger").answers("m").sees("Quit").answers("g").sees("Attacker:").answers("1 bmr" + ENTER)
-        t.sees("Defender:").answers("1 ftr" + ENTER).sees("bomber has").answers(ENTER).sees("fighter has").answers(
-            ENTER
-        )
-        t.sees("Undo decision").answers("u").sees("Undone").answers(DOWN + ENTER).sees(
-            "sacrificed", "Record in ledger"
-        ).answers("c")
-        t.sees("Who attacked?").answers(ENTER).sees("Who defended?").answers(ENTER).sees(
-            "uk has 10 IPC, italy has 20 IPC", "Quit"
-        )
-        t.answers("o").sees("last battle?").answers(ENTER).sees("exact odds", "Low Luck", "There is more").answers("q")
-        t.sees("Quit").answers("n").sees("Which plan?").answers(ENTER).sees("Your pool").answers("5 inf" + ENTER)
-        t.sees("The target").answers("none" + ENTER).sees("Keep lowest").answers(ENTER).sees("Ground units").answers(
-            ENTER
-        )
-        t.sees("Send 1 infantry", '"1 inf" none --edition revised', "Quit").answers("l").sees("Close ledger").answers(
-            "b"
-        )
-        t.sees("Which power?").answers(ENTER).sees("Build limit").answers(ENTER).sees("New units").answers(
-            "1 art" + ENTER
-        )
-        t.sees("uk places 1 bomber rebuilt and buys 1 artillery", "Close ledger").answers("m").sees("Quit")
-        assert t.answers("q").status() == 0
-    assert luckless("game", "show", "war.yaml", "--json").result["powers"]["uk"] == {"ipc": 6, "rebuilding": {}}
+def test_both_armies_at_the_first_prompt(luckless):
+    with Player("battle") as p:
+        assert p.lists("Attacker:", "Kursk: 3 inf vs 1 inf").status() == 0
+        assert "Kursk Land battle" in p.shown and "captures the territory" in p.shown
 
 
 def test_a_long_search_shows_progress_and_can_be_stopped():
@@ -215,20 +144,3 @@ def test_no_color_and_a_terminal_without_unicode():
     assert "\u2588".encode() in drawn() and b"\x1b[1m" in drawn()
     assert b"\x1b" not in drawn(NO_COLOR="1")
     assert (plain := drawn(PYTHONIOENCODING="ascii")).isascii() and b"###" in plain
-
-
-def test_the_menu_lands_a_fleets_troops_and_books_both_battles(luckless):
-    luckless("game", "new", "war.yaml")
-    with Terminal() as terminal:
-        terminal.sees("Press a key").answers("l").sees("Which ledger?").answers(ENTER).sees("Next turn").answers("m")
-        terminal.sees("ledger war.yaml").answers("b").sees("Attacker:").answers(f"1 bb, 1 trn (2 inf){ENTER}")
-        terminal.sees("Defender:").answers(f"1 sub{ENTER}").sees("Fight survivors").answers("f")
-        terminal.sees("Do the troops land?").answers(ENTER).sees("Who defends ashore?").answers(
-            f"germany: 1 inf{ENTER}"
-        )
-        terminal.sees("Who walks or flies in?").answers(f"{CLEAR}1 bmr{ENTER}").sees(
-            "the attacker loses 6 and the defender 8"
-        )
-        terminal.answers("c").sees("Who attacked?").answers(ENTER).sees("income").answers(f"2{ENTER}")
-        terminal.sees("capital").answers(ENTER).sees("ussr has 18 IPC, germany has 27 IPC")
-    assert len(luckless("game", "show", "war.yaml", "--json").result["entries"]) == 1

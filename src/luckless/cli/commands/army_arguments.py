@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from luckless.cli import completion
 from luckless.cli.console import on_terminal
 from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput
@@ -15,10 +16,20 @@ from luckless.rules.forces.who_fights import only_flies
 from luckless.rules.protocol import ROLES
 
 Attacker = Annotated[
-    str | None, typer.Argument(metavar="ATTACKER", help="An army or a roster; or alone, 'A vs B' or a scenario file.")
+    str | None,
+    typer.Argument(
+        metavar="ATTACKER",
+        help="An army or a roster; or alone, 'A vs B' or a scenario file.",
+        autocompletion=completion.armies,
+    ),
 ]
-Defender = Annotated[str | None, typer.Argument(metavar="DEFENDER", help="An army or a roster.")]
-More = Annotated[list[str] | None, typer.Argument(metavar="MORE", help="So that 'A vs B' needs no quotes.")]
+Defender = Annotated[
+    str | None, typer.Argument(metavar="DEFENDER", help="An army or a roster.", autocompletion=completion.armies)
+]
+More = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="MORE", help="So that 'A vs B' needs no quotes.", autocompletion=completion.armies),
+]
 
 
 def read_armies(request: Request, attacker: str | None, defender: str | None, more: list[str] | None = None) -> Request:
@@ -32,6 +43,11 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
                 return request
         else:
             attacker, defender = split_versus(attacker) or (attacker, None)
+    if attacker is None and on_terminal() and not _may_lack_an_army(request):
+        from luckless.cli.interactive.army_prompt import ask_battle
+
+        typed = ask_battle(request.edition)
+        attacker, defender, request.spec = typed.pop("attacker"), typed.pop("defender"), typed | request.spec
     for role, text in zip(ROLES, (attacker, defender), strict=True):
         if text is None and _needs_no_defender(request, role):
             text = "none"
@@ -39,6 +55,10 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
             text = _ask_for(request, role)
         request.spec[role] = {**long_form(request.spec.get(role, {"units": text})), "units": text}
     return request
+
+
+def _may_lack_an_army(request: Request) -> bool:
+    return "fleet" in request.spec or "fly_over" in request.spec.get("attacker", {})
 
 
 def _needs_no_defender(request: Request, role: str) -> bool:
@@ -54,8 +74,9 @@ def _ask_for(request: Request, role: str) -> str:
         example = 'luckless battle "3 inf, 2 arm" "4 inf"'
         example = 'luckless battle none "2 inf" --fleet "1 trn (2 inf)"' if "fleet" in request.spec else example
         raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
-    from luckless.cli.interactive.army_prompt import ask_army
+    from luckless.cli.interactive.army_prompt import against, ask_army
 
+    edition = request.edition
     if "fleet" in request.spec:  # any list of units will do, and none too
-        return ask_army(request.edition, role, message="Walks or flies in:" if role == "attacker" else "Defender:")
-    return ask_army(request.edition, role, _attacker(request) if role == "defender" else None)
+        return ask_army(edition, role, lambda army: None, "Walks or flies in:" if role == "attacker" else "")
+    return ask_army(edition, role, against(edition, role, _attacker(request) if role == "defender" else Army()))

@@ -20,8 +20,7 @@ def battle(spec: Spec, output: Output, attacker: Attacker = None, defender: Defe
       luckless battle "2 sub, ftr vs 1 bb, 1 trn (2 inf)" --play
       luckless battle "6 inf, 2 art" "5 inf" --edition 1942 --luck low
       luckless battle "9 inf, 3 arm" "ussr: 4 inf; uk: 1 ftr" --game war.yaml
-      luckless battle "1 ftr" "2 inf" --fleet "2 trn (4 inf), 1 bb" \\
-          --enemy-fleet "1 sub"
+      luckless battle none "2 inf" --fleet "2 trn (4 inf)" --enemy-fleet "1 sub"
     """
     fighting = Fighting("battle", spec)
     read_armies(fighting.request, attacker, defender, more)

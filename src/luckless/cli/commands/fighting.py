@@ -1,7 +1,6 @@
 """What the battle and raid commands share: guided play, saving and the ledger."""
 
 import os
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from luckless.cli import flags
 from luckless.cli.console import note, on_terminal
 from luckless.cli.flags import Flag
+from luckless.cli.help import LEDGER, SAVING
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, printable
@@ -23,13 +23,20 @@ if TYPE_CHECKING:
     from luckless.cli.ledger_fight import LedgerFight
 
 PLAYING = (
-    Flag("playing.play", "Ask every real decision, with undo. Resumes a saved fight."),
-    Flag("playing.save", "Write the fight as its scenario and answers.", "FILE", Path),
-    Flag("playing.force", "Let --save replace a file."),
+    Flag("playing.play", "Ask every real decision, with undo."),
+    Flag("playing.save", "Write the fight as its scenario and answers. --play resumes it.", "FILE", Path, group=SAVING),
+    Flag("playing.force", "Let --save replace a file.", group=SAVING),
     Flag("playing.game", "Record the result in this ledger.", "FILE", Path),
-    Flag("playing.powers", "The attacker and defender, if the turn and the owners do not say.", "A,D"),
+    Flag("playing.powers", "The attacker and defender, if the turn and the owners do not say.", "A,D", group=LEDGER),
 )
-ANSWERS = Flag("answers", "The next decision of a saved fight. Repeatable.", "TEXT", repeats=True, own_name="--answer")
+ANSWERS = Flag(
+    "answers",
+    "The next decision of a saved fight. Repeatable.",
+    "TEXT",
+    repeats=True,
+    own_name="--answer",
+    group=SAVING,
+)
 ROLLS = (flags.EDITION, flags.LUCK, flags.SEED, flags.DICE)
 
 
@@ -67,7 +74,7 @@ class Fighting:
                 note(self.entry.receipt())
 
     def _check_save(self, save: Path) -> None:
-        from luckless.files.formats.write import check_ending
+        from luckless.files.formats.write import check_ending, has_comments
 
         is_taken = os.path.isfile(save) and os.path.getsize(save)
         is_own = is_taken and self.request.file and save.samefile(self.request.file)
@@ -77,7 +84,7 @@ class Fighting:
             raise BadInput("that is the ledger. Choose another name.", "--save")
         with blaming("--save"):
             check_ending(save)
-        if is_own and re.search(rb"(^|\s)#", save.read_bytes()):
+        if is_own and has_comments(save):
             note(printable(f"Note: the comments in {save} are not kept. Text under 'note' is."))
 
     def _fight(self, scenario: Scenario, output: Output) -> tuple[Resolved, str]:

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from luckless.cli import flags
+from luckless.cli import completion, flags
 from luckless.cli.console import note, write
 from luckless.cli.flags import Flag, with_flags
+from luckless.cli.help import Grouped
 from luckless.cli.ledger_changes import (
-    Limit,
+    build_limit,
     change_cash,
     change_income,
     do_again,
@@ -25,7 +26,7 @@ from luckless.cli.request import Request
 from luckless.errors import BadInput, either, printable
 from luckless.files.ledger import new_ledger, read_ledger
 from luckless.files.merging import Spec
-from luckless.files.values import whole_between
+from luckless.files.values import amount_between
 from luckless.play.ledger import Ledger
 from luckless.report.json.listings import ledger_data
 from luckless.report.page import Line
@@ -36,10 +37,15 @@ game = typer.Typer(
 )
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The ledger.")]
-Power = Annotated[str, typer.Argument(metavar="POWER")]
+Power = Annotated[str, typer.Argument(metavar="POWER", autocompletion=completion.powers)]
 Treasuries = Annotated[list[str] | None, typer.Argument(metavar="[POWER=IPC...]", help="Instead of the edition's.")]
-Order = Annotated[list[str], typer.Argument(metavar="POWER...", help="Each perhaps with its side, as in red=axis.")]
-Purchase = Annotated[str, typer.Argument(metavar="ARMY", help="New units to buy.")]
+Order = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="POWER...", help="Each perhaps with its side, as in red=axis.", autocompletion=completion.powers
+    ),
+]
+Purchase = Annotated[str, typer.Argument(metavar="ARMY", help="New units to buy.", autocompletion=completion.armies)]
 _OUTPUT = (flags.JSON, flags.GET, flags.MARKDOWN)
 
 
@@ -60,7 +66,7 @@ def _report(output: Output, file: Path, ledger: Ledger, news: str = "") -> None:
         raise
 
 
-@game.command()
+@game.command(cls=Grouped)
 @with_flags(flags.EDITION, Flag("start", "Which of the box's scenarios, if it has two.", "YEAR"), flags.JSON)
 def new(spec: Spec, output: Output, file: File, powers: Treasuries = None) -> None:
     """Start a ledger with the edition's powers, turn order and incomes.
@@ -84,7 +90,7 @@ def new(spec: Spec, output: Output, file: File, powers: Treasuries = None) -> No
     _report(output, file, ledger, f"{news}.")
 
 
-@game.command()
+@game.command(cls=Grouped)
 @with_flags(*_OUTPUT)
 def show(spec: Spec, output: Output, file: File) -> None:
     """Print the treasuries, the queues and the latest entries."""
@@ -98,13 +104,13 @@ def _amount(spec: Spec) -> tuple[int | None, int | None]:
 
 
 _AMOUNT = (
-    Flag("add", "So much more, or less if negative.", "IPC", whole_between(-(10**9))),
-    Flag("set", "The new amount.", "IPC", whole_between(0)),
+    Flag("add", "So much more, or less if negative.", "IPC", amount_between(-(10**9))),
+    Flag("set", "The new amount.", "IPC", amount_between(0)),
     flags.JSON,
 )
 
 
-@game.command()
+@game.command(cls=Grouped)
 @with_flags(*_AMOUNT)
 def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
     """Change a power's treasury.
@@ -116,7 +122,7 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
     _report(output, file, change_cash(file, power, *_amount(spec)))
 
 
-@game.command()
+@game.command(cls=Grouped)
 @with_flags(*_AMOUNT)
 def income(spec: Spec, output: Output, file: File, power: Power) -> None:
     """Change what a power collects each turn.
@@ -128,13 +134,9 @@ def income(spec: Spec, output: Output, file: File, power: Power) -> None:
     _report(output, file, change_income(file, power, *_amount(spec)))
 
 
-def _limit(text: str) -> Limit:
-    return "none" if text.strip().lower() == "none" else whole_between(0)(text)
-
-
-@game.command()
+@game.command(cls=Grouped)
 @with_flags(
-    Flag("limit", "How many units may be placed, or none. A ledger with turns remembers it.", "N", _limit),
+    Flag("limit", "How many units may be placed, or none. A ledger with turns remembers it.", "N", build_limit),
     Flag("first", "The rebuilt units to place first, if not all fit.", "UNITS"),
     flags.JSON,
 )
@@ -148,14 +150,14 @@ def build(spec: Spec, output: Output, file: File, power: Power, purchase: Purcha
     _report(output, file, place_units(file, power, purchase, spec.get("limit"), spec.get("first", "none")))
 
 
-@game.command("next")
+@game.command("next", cls=Grouped)
 @with_flags(flags.JSON)
 def next_turn(spec: Spec, output: Output, file: File) -> None:
     """Collect income and pass the turn."""
     _report(output, file, pass_the_turn(file))
 
 
-@game.command()
+@game.command(cls=Grouped)
 @with_flags(flags.JSON)
 def order(spec: Spec, output: Output, file: File, powers: Order) -> None:
     """Set the order in which the powers move.
@@ -167,14 +169,14 @@ def order(spec: Spec, output: Output, file: File, powers: Order) -> None:
     _report(output, file, set_order(file, powers))
 
 
-@game.command()
+@game.command(cls=Grouped)
 @with_flags(flags.JSON)
 def undo(spec: Spec, output: Output, file: File) -> None:
     """Take back the last entry."""
     _report(output, file, *take_back(file))
 
 
-@game.command()
+@game.command(cls=Grouped)
 @with_flags(flags.JSON)
 def redo(spec: Spec, output: Output, file: File) -> None:
     """Make again the entry that was last taken back."""

@@ -6,6 +6,7 @@ from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import progress_bar
 from luckless.cli.flags import Flag, with_flags
+from luckless.cli.help import INVASIONS, SAVING
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput
@@ -19,9 +20,17 @@ from luckless.resolving import resolved
     flags.LUCK._replace(help="One kind of luck, instead of all three."),
     Flag("then", "A further attack on what is left. Repeatable.", "ARMY", repeats=True),
     Flag("counter", "An attack on the units that hold what was taken. Repeatable.", "ARMY", repeats=True),
-    Flag("reinforce", "Joins the side that holds the place, before the next battle.", "ARMY", repeats=True),
+    Flag(
+        "reinforce",
+        "Joins the side that holds the place, before the next battle.",
+        "ARMY",
+        repeats=True,
+        group=INVASIONS,
+    ),
     *flags.FLEETS,
-    Flag("sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000)),
+    Flag(
+        "sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000), group=SAVING
+    ),
     flags.SEED,
     *flags.STAKES,
     *flags.BATTLE,
@@ -35,9 +44,8 @@ def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defend
     Examples:
       luckless odds "6 inf, 2 arm, 1 ftr" "6 inf, aa"
       luckless odds "4 inf, 2 art" "5 inf" --edition 1942 --luck dice --json
-      luckless odds "5 inf, 2 arm" "7 inf" --then "4 inf, ftr" --counter "3 arm"
-
-    A wave or a fleet takes standing orders of its own inside its quotes, as in --then "4 inf, ftr --keep-land".
+      luckless odds "5 inf, 2 arm" "7 inf" --counter "3 arm"
+      luckless odds "5 inf, 2 arm" "7 inf" --then "4 inf, ftr --keep-land"
     """
     if "reinforce" in spec:
         spec["reinforce"] = _in_their_places(spec, sys.argv)

@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from luckless.cli import flags
+from luckless.cli import completion, flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import write
 from luckless.cli.flags import Flag, last_of, one_of, with_flags
+from luckless.cli.help import RULES, Grouped
 from luckless.cli.output import Output
 from luckless.cli.planning import Planning
 from luckless.cli.request import Request
@@ -28,18 +29,37 @@ from luckless.rules.protocol import ROLES
 
 plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
 
-Pool = Annotated[list[str], typer.Option("--from", metavar="POOL", help="The units that could be sent.")]
-Against = Annotated[list[str], typer.Option("--against", metavar="ARMY", help="The enemy.")]
-Targets = Annotated[list[str], typer.Option("--against", metavar="ARMY", help="A target. Give up to four.")]
-Have = Annotated[list[str] | None, typer.Option("--have", metavar="ARMY", help="What stands there already.")]
+Pool = Annotated[
+    list[str],
+    typer.Option("--from", metavar="POOL", help="The units that could be sent.", autocompletion=completion.armies),
+]
+Against = Annotated[
+    list[str], typer.Option("--against", metavar="ARMY", help="The enemy.", autocompletion=completion.armies)
+]
+Targets = Annotated[
+    list[str],
+    typer.Option("--against", metavar="ARMY", help="A target. Give up to four.", autocompletion=completion.armies),
+]
+Have = Annotated[
+    list[str] | None,
+    typer.Option("--have", metavar="ARMY", help="What stands there already.", autocompletion=completion.armies),
+]
 Offered = Annotated[
-    list[str] | None, typer.Option("--from", metavar="POOL", help="What could be added; else anything.")
+    list[str] | None,
+    typer.Option(
+        "--from", metavar="POOL", help="What could be added; else anything.", autocompletion=completion.armies
+    ),
 ]
 Replies = Annotated[
     list[str] | None,
-    typer.Option("--counter", metavar="ARMY", help="What the defender could hit back with. Repeatable."),
+    typer.Option(
+        "--counter",
+        metavar="ARMY",
+        help="What the defender could hit back with. Repeatable.",
+        autocompletion=completion.armies,
+    ),
 ]
-_LUCK = flags.LUCK._replace(help="Plans are luckless, so only none.")
+_LUCK = flags.LUCK._replace(help="Plans are luckless, so only none.", group=RULES)
 _OUTPUT = (flags.JSON, flags.MARKDOWN, flags.GET, flags.EXPLAIN)
 _SHARED = (flags.EDITION, _LUCK, *flags.BATTLE, *_OUTPUT)
 
@@ -53,7 +73,7 @@ def _search(planning: Planning, output: Output, search: Callable[[Progress], Pla
         raise typer.Exit(1)
 
 
-@plan.command()
+@plan.command(cls=Grouped)
 @with_flags(
     one_of("least", "What to keep lowest: the cost committed (the default) or the IPC lost.", ("cost", "loss")),
     Flag("hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
@@ -78,7 +98,7 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
     _search(planning, output, partial(plan_attack, planning.rules, *armies, least, hold, fleets=planning.fleets))
 
 
-@plan.command()
+@plan.command(cls=Grouped)
 @with_flags(*flags.FLEETS, *_SHARED)
 def defence(spec: Spec, output: Output, against: Against, have: Have = None, pool: Offered = None) -> None:
     """The cheapest addition that stops an attack.
@@ -94,10 +114,10 @@ def defence(spec: Spec, output: Output, against: Against, have: Have = None, poo
     _search(planning, output, partial(plan_defence, planning.rules, attacker, held, offered, fleets=planning.fleets))
 
 
-plan.command("defense", hidden=True)(defence)
+plan.command("defense", cls=Grouped, hidden=True)(defence)
 
 
-@plan.command()
+@plan.command(cls=Grouped)
 @with_flags(*_SHARED)
 def split(spec: Spec, output: Output, pool: Pool, against: Targets) -> None:
     """Share one pool among up to four battles.
@@ -113,7 +133,7 @@ def split(spec: Spec, output: Output, pool: Pool, against: Targets) -> None:
     _search(planning, output, partial(plan_split, planning.rules, shared, targets))
 
 
-@plan.command()
+@plan.command(cls=Grouped)
 @with_flags(*_SHARED)
 def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Replies = None) -> None:
     """The force and the round to break off that trade best.
@@ -134,7 +154,7 @@ def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Re
     _search(planning, output, partial(plan_strafe, planning.rules, *armies, replies))
 
 
-@plan.command()
+@plan.command(cls=Grouped)
 @with_flags(one_of("side", "Whose order of loss: the attacker's by default.", ROLES), *flags.FLEETS, *_SHARED)
 def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """The order of loss that does best for a side.

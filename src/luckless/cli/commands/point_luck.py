@@ -5,13 +5,13 @@ import sys
 from luckless.cli import flags
 from luckless.cli.console import on_terminal
 from luckless.cli.flags import UNIT_COUNT, Flag, one_of, with_flags
+from luckless.cli.help import SAVING, SIDES
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
-from luckless.report.page import GAP
 from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
@@ -24,9 +24,9 @@ _ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
     Flag("units", "The battleship's battle units, or the squadrons.", "N", UNIT_COUNT),
     Flag("moves", "The battleship's moves this turn.", "N", whole_between(0, MOST_UNITS)),
     Flag("target", "The defender's battle units.", "N", UNIT_COUNT),
-    Flag("ship", "Whether the target is a ship, for victory points."),
-    Flag("placement", "Units in each section, as in 1,1,1.", "LIST", values.wholes),
-    Flag("stop_after", "Stop after this many attacks.", "N", whole_between(0, MOST_UNITS)),
+    Flag("ship", "Whether the target is a ship, for victory points.", group=SIDES),
+    Flag("placement", "Units in each section, as in 1,1,1.", "LIST", values.wholes, group=SAVING),
+    Flag("stop_after", "Stop after this many attacks.", "N", whole_between(0, MOST_UNITS), group=SAVING),
     flags.DICE,
     flags.SEED,
     *flags.house_rules("point_luck"),
@@ -36,31 +36,36 @@ _ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
 def point_luck(spec: Spec, output: Output) -> None:
     """Run the Point Luck card of Pacific 1942.
 
-    On a terminal it asks for what is missing: the defender places, then the attacker rolls a die at a time.
+    On a terminal it asks for what is missing, goes on to the next attack, and keeps the score.
 
     \b
     Examples:
       luckless point-luck
       luckless point-luck --attack bombers --units 5 --target 3 --seed 7
-      luckless point-luck --attack battleship --units 3 --moves 1 \\
-          --target 3 --placement 1,1,1 --dice 2,5
     """
     request = Request("point_luck", spec)
+    is_for_players = output.form == "text" and sys.stdout.isatty() and "expect" not in spec
+    if on_terminal() and is_for_players and not _needs_no_loop(request.spec):
+        from luckless.cli.interactive.point_luck.loop import CardTable
+
+        CardTable(request, "Quit").run()
+        return
     if on_terminal():
-        from luckless.cli.interactive.point_luck import CardGuide, ask_attack
-        from luckless.report.pages.point_luck import closing
+        from luckless.cli.interactive.point_luck.attack import CardGuide, ask_attack
 
         ask_attack(request.spec)
-        scenario = request.scenario()
         if request.spec["attack"] in CARD_ATTACKS and not _is_settled(request.spec):
-            fight = CardGuide(scenario).play()
-            brief = output.form == "text" and sys.stdout.isatty()
-            output.finish(described(scenario, fight), output.drawn([GAP, *closing(fight)]) if brief else None)
+            scenario = request.scenario()
+            output.finish(described(scenario, CardGuide.begin(scenario).play()))
             return
     for key, example in (("attack", "battleship"), ("units", "3"), ("target", "2")):
         if key not in request.spec and request.spec.get("attack") not in BASE_GAME_ATTACKS:
             raise BadInput(f"this is missing. Add it, as in --{key} {example}.", key)
     output.finish(resolved(request.scenario()))
+
+
+def _needs_no_loop(spec: Spec) -> bool:
+    return _is_settled(spec) or spec.get("attack") in BASE_GAME_ATTACKS
 
 
 def _is_settled(spec: Spec) -> bool:

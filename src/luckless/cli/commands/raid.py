@@ -8,6 +8,7 @@ from luckless.cli import flags
 from luckless.cli.commands.fighting import ANSWERS, PLAYING, ROLLS, Fighting
 from luckless.cli.console import on_terminal
 from luckless.cli.flags import Flag, with_flags
+from luckless.cli.help import SIDES
 from luckless.cli.output import Output
 from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput, inside
@@ -23,11 +24,14 @@ Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many
     *PLAYING,
     Flag("aa", "Whether a gun fires (it does by default)."),
     Flag("treasury", "The victim's cash.", "IPC", whole_between(0)),
-    Flag("territory_value", "Limits the damage, in later editions.", "IPC", whole_between(0)),
-    Flag("max_damage", "The most that the target can still take.", "IPC", whole_between(0)),
-    Flag("repair", "Pay for a damaged bomber (the default), or sacrifice it."),
-    Flag("cash", "The raider's treasury.", "IPC", whole_between(0)),
-    Flag("fly_over", "AA guns that the bombers fly over on the way.", "N", whole_between(0, MOST_FLOWN_OVER)),
+    *flags.grouped(
+        SIDES,
+        Flag("territory_value", "Limits the damage, in later editions.", "IPC", whole_between(0)),
+        Flag("max_damage", "The most that the target can still take.", "IPC", whole_between(0)),
+        Flag("repair", "Pay for a damaged bomber (the default), or sacrifice it."),
+        Flag("cash", "The raider's treasury.", "IPC", whole_between(0)),
+        Flag("fly_over", "AA guns that the bombers fly over on the way.", "N", whole_between(0, MOST_FLOWN_OVER)),
+    ),
     *flags.house_rules("raid"),
     *ROLLS,
     ANSWERS,

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from luckless.cli import flags
-from luckless.cli.console import complain, note, on_terminal, progress_bar, write
+from luckless.cli.console import columns_of, complain, note, on_terminal, progress_bar, write
 from luckless.cli.flags import one_of, with_flags
+from luckless.cli.help import SCRIPTS
 from luckless.cli.output import Output, report_mismatches
 from luckless.cli.request import edition_in
 from luckless.errors import BadInput, printable
@@ -19,6 +20,7 @@ from luckless.files.merging import Spec, overridden
 from luckless.files.scenarios import scenario_from
 from luckless.files.settings import group_settings
 from luckless.progress import Progress
+from luckless.report.page import Line
 from luckless.report.render import markdown, rows
 from luckless.report.words import counted, forces
 from luckless.resolving import resolved
@@ -33,7 +35,7 @@ _MOST_NAMED = 20  # of the files that are passed over
         "input_format",
         "How to read the input, if its name and content do not say.",
         ("yaml", "json", "jsonl", "csv", "xlsx"),
-    ),
+    )._replace(group=SCRIPTS),
     flags.EDITION,
     flags.LUCK,
     flags.SEED,
@@ -53,7 +55,7 @@ def run(
     Examples:
       luckless run scenarios
       luckless run battles.csv --csv > results.csv
-      echo '{"attacker": "3 inf", "defender": "1 inf"}' | luckless run - --json
+      echo "3 inf vs 1 inf" | luckless run - --json
     """
     if "-" in paths and on_terminal():
         note("Reading scenarios from the terminal. End with Ctrl-D.")
@@ -84,6 +86,7 @@ class _Batch:
         self.output, self.flags, self.in_full = output, flags, in_full
         self.settings = group_settings()
         self.summary = output.is_page and not in_full
+        self.is_narrow = output.form == "text" and columns_of(sys.stdout) < rows.ROW_WIDTH
         self.count = self.bad = self.failed = self.checked = 0
         self.from_settings: dict[str, None] = {}
 
@@ -136,6 +139,8 @@ class _Batch:
         cells = [*rows.summary(data, self.count), printable(armies)]
         if self.output.form == "markdown":
             return (markdown.heading(rows.HEADINGS, rows.ALIGN) if self.count == 1 else "") + markdown.row(cells)
+        if self.is_narrow:
+            return self.output.drawn(rows.narrow_row(cells))
         return (rows.text_heading() if self.count == 1 else "") + rows.text_row(cells)
 
     def _footer(self) -> str:
@@ -143,5 +148,6 @@ class _Batch:
         parts += [f"{self.checked - self.failed:,} as expected"] if self.checked else []
         parts += [f"{self.failed:,} failed"] if self.failed else []
         parts += [f"{self.bad:,} bad"] if self.bad else []
-        settings = f"From luckless.yaml: {', '.join(self.from_settings)}\n" if self.from_settings else ""
-        return f"\n{', '.join(parts)}. IPC lost are attacker / defender.\n{settings}"
+        lines = ["", f"{', '.join(parts)}. IPC lost are attacker / defender."]
+        lines += [f"From luckless.yaml: {', '.join(self.from_settings)}"] if self.from_settings else []
+        return self.output.drawn([*map(Line, lines)]) if self.is_narrow else "\n".join([*lines, ""])

@@ -1,68 +1,131 @@
 """Asking for an army: typed with completion, picked from the folder's rosters, or built unit by unit."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.history import InMemoryHistory
 
-from luckless.cli.interactive.prompts import ask_value, choose
+from luckless.cli.interactive.lists import choose
+from luckless.cli.interactive.prompts import Value, ask_value
 from luckless.errors import BadInput
-from luckless.files.armies import names
+from luckless.files.armies.completion import completions, last_word
 from luckless.files.armies.forms import ROSTER_ENDINGS
+from luckless.files.armies.versus import VERSUS, battle_in
+from luckless.files.merging import Spec
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
 from luckless.files.values import whole_between
 from luckless.report.pages.choices import Offer
+from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.setup import set_up
+from luckless.rules.protocol import ROLES
 
 _MOST_ROSTERS = 40
 _LARGEST_ROSTER = 20_000  # bytes; anything larger is something else, and not worth the wait
 
 
-class _Units(Completer):
+_earlier = InMemoryHistory()  # the armies of this evening, for Up
+
+
+class _Names(Completer):
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        word = re.search(r"[^\W\d]*$", document.text_before_cursor)
-        typed = word[0].lower() if word else ""
-        if typed or complete_event.completion_requested:
-            units = sorted(self.edition.units.values(), key=lambda unit: not unit.name.startswith(typed))
-            for unit in units:
-                if unit.name != typed and any(name.startswith(typed) for name in names.accepted(unit)):
-                    facts = f"{unit.cost} IPC, {unit.attack}/{unit.defence}"
-                    yield Completion(unit.name, -len(typed), display_meta=facts)
+        typed = last_word(document.text_before_cursor)
+        if (typed or complete_event.completion_requested) and not VERSUS.fullmatch(typed):
+            for name, facts in completions(self.edition, typed):
+                if name != typed.lower():
+                    yield Completion(name, -len(typed), display_meta=facts)
 
 
-def ask_army(edition: Edition, role: str, enemy: Army | None = None, default: str = "", message: str = "") -> str:
-    """Returns shorthand or a roster's path that can stand on that side against the enemy.
+def ask_army(
+    edition: Edition,
+    role: str,
+    check: Callable[[Army], object],
+    message: str = "",
+    default: str = "",
+    hint: str = "",
+    if_empty: str = "",
+) -> str:
+    """Shorthand, or a roster's path, of an army that passes the `check`. Enter alone is `if_empty`, or a list."""
 
-    With a `message`, it is any list of units, such as a pool or a purchase.
-    """
+    def read(typed: str) -> str:
+        check(army_of(edition, text := typed.strip() or if_empty, role, HERE))
+        return text
 
-    def read(text: str) -> str:
+    if if_empty:
+        return ask_text(edition, message, read, default, f"Enter: {if_empty}")
+    return ask_units(edition, role, read, message, default, hint)
+
+
+def ask_battle(
+    edition: Edition, check: Callable[[Army], object] = lambda army: None, powers: Sequence[str] = ("", "")
+) -> Spec:
+    """Both armies, which may be typed at once as 'A vs B'. Each passes the `check`, and they can meet."""
+
+    def armies(texts: Spec) -> list[Army]:
+        found = [army_of(edition, texts[role], role, HERE) for role in ROLES if role in texts]
+        for army in found:
+            check(army)
+        set_up(edition, found[0], found[1] if found[1:] else Army())
+        return found
+
+    def read(text: str) -> Spec:
+        texts = {
+            key: part for key, part in (battle_in(text) or {"attacker": text}).items() if part or key == "attacker"
+        }
+        armies(texts)
+        return texts
+
+    def read_defender(text: str) -> Spec:
+        armies(spec | {"defender": text})
+        return {"defender": text}
+
+    first, second = (
+        f"{role.title()} ({power_title(power)}):" if power else "" for role, power in zip(ROLES, powers, strict=True)
+    )
+    spec = ask_units(edition, "attacker", read, first, hint="Such as 3 inf, 2 arm, or both: 3 inf vs 2 inf")
+    if "defender" not in spec:
+        return spec | ask_units(edition, "defender", read_defender, second, hint="Allies: ussr: 4 inf; uk: 2 ftr")
+    for role in ROLES:
+        _earlier.append_string(spec[role])
+    return spec
+
+
+def ask_units(
+    edition: Edition, role: str, read: Callable[[str], Value], message: str = "", default: str = "", hint: str = ""
+) -> Value:
+    hint = f"{hint + '. ' if hint else ''}Enter: a list{'. Up: earlier' * bool(_earlier.get_strings())}"
+
+    def checked(text: str) -> str:
         if text.strip():
-            army = army_of(edition, text, role, HERE)
-            if not message and role == "attacker":
-                set_up(edition, army, enemy or Army())
-            elif not message and enemy:
-                set_up(edition, enemy, army)
+            read(text.strip())
         return text.strip()
 
     while True:
-        hint = None if default else "(such as 3 inf, 2 arm; Enter alone for a list)\n "
-        text = ask_value(message or f"{role.title()}:", read, default, hint, _Units(edition))
+        text = ask_text(edition, message or f"{role.title()}:", checked, default, hint)
         if text:
-            return text
-        default = _from_a_list(edition, role)
-        with suppress(BadInput):  # then it is shown for editing, with the reason
-            if default:
+            return read(text)
+        if default := _from_a_list(edition, role):
+            _earlier.append_string(default)
+            with suppress(BadInput):  # then it is shown for editing
                 return read(default)
+
+
+def ask_text(edition: Edition, message: str, read: Callable[[str], Value], default: str, hint: str) -> Value:
+    """Any text that has units in it."""
+    return ask_value(message, read, default, hint, _Names(edition), _earlier)
+
+
+def against(edition: Edition, role: str, enemy: Army) -> Callable[[Army], object]:
+    """The check that an army can stand on that side of a battle with this enemy."""
+    return lambda army: set_up(edition, *((army, enemy) if role == "attacker" else (enemy, army)))
 
 
 def _from_a_list(edition: Edition, role: str) -> str:

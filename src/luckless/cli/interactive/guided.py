@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from luckless.cli.console import complain, note
-from luckless.cli.interactive.prompts import ask_new_file, ask_value, choose
+from luckless.cli.interactive.lists import choose
+from luckless.cli.interactive.prompts import ask_new_file, ask_value, wants_undo
 from luckless.cli.ledger_fight import LedgerFight
 from luckless.errors import BadInput
 from luckless.files import values
@@ -38,12 +39,18 @@ class Guide:
         self.session.catch_up(roll=scenario.seed is not None)
         self._store()
 
-    def play(self) -> Fight:
+    def play(self, is_last_chance: bool = True) -> Fight:
+        """If it is the last chance, typed dice that end the fight may still be taken back."""
         session = self.session
         try:
-            while not session.is_over:
+            while not session.is_over or (is_last_chance and session.ended_on_typed_dice):
                 self._narrate()
-                self._act(self._ask(session.waiting) if isinstance(session.waiting, Decision) else self._ask_dice())
+                if not session.is_over:
+                    self._act(self._ask(session.waiting) if isinstance(session.waiting, Decision) else self._ask_dice())
+                elif wants_undo("That ends the fight."):
+                    self.undo()
+                else:
+                    break
                 session.catch_up(roll=self.scenario.seed is not None)
                 self._keep()
         except BaseException:
@@ -76,14 +83,14 @@ class Guide:
         elif isinstance(key, str):
             self.session.answer(key)
         elif key:
-            self.session.tape.add_real(key)
+            self.session.type_dice(key)
         else:
             self.session.roll()
 
     def _ask(self, decision: Decision) -> str:
         asked = question(self.session, decision)
         hotkeys = {"u": _UNDO, "f": _FINISH, "s": _SAVE}
-        hint = "Enter: choose   u: undo   f: finish with standing orders   s: save"
+        hint = "u: undo   f: finish with standing orders   s: save"
         key = choose(asked.text, asked.offers, decision.default, hotkeys, hint, asked.context)
         if key not in hotkeys.values() and decision.topic != "casualty":
             show([Line(f"{ROLES[decision.who].title()} chooses: {key}", "dim", "  ")], errors=True)
@@ -91,19 +98,18 @@ class Guide:
 
     def _ask_dice(self) -> str | Faces:
         """One prompt for each number needed, as dice are rolled at the table. No faces: have them rolled."""
-        chance, known = self.session.waiting, self.session.tape.unused
+        chance, count = self.session.waiting, 0
         assert isinstance(chance, Chance)
-        for wanted, hits_on in chance.dice:  # noqa: B007 (the first group that is not complete)
-            if known < wanted:
+        for dice, hits_on in chance.dice:  # noqa: B007 (the first group that is not complete)
+            count += dice
+            if wanted := len(self.session.tape.unknown(count)):
                 break
-            known -= wanted
-        wanted -= known
 
         def read(text: str) -> Faces | str:
             text = text.strip().lower()
             if text in ("u", "f"):
                 return _UNDO if text == "u" else _FINISH
-            faces = tuple(values.wholes(list(text) if text.isdecimal() else text))
+            faces = values.faces(text)
             check_faces(faces)
             if faces and len(faces) != wanted:
                 raise BadInput(f"that is {counted(len(faces), 'die', 'dice')}. Type {wanted}.")
@@ -112,7 +118,7 @@ class Guide:
         pool = {"main": "", "aa": " for AA"}.get(chance.purpose, f" for {chance.purpose}")
         hits = f", hitting on {hits_on}{' or less' if hits_on > 1 else ''}" if hits_on else ""
         message = f"{ROLES[chance.who].title()}: roll {counted(wanted, 'die', 'dice')}{pool}{hits}."
-        return ask_value(message, read, hint="\n  Type the faces, or Enter to have them rolled (u: undo, f: finish):")
+        return ask_value(message, read, hint="Type the faces, or Enter to have them rolled. u: undo, f: finish")
 
     def _store(self) -> None:
         if self.save:

@@ -2,38 +2,77 @@
 
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
-from textwrap import fill, wrap
-from typing import Any, TypeVar
+from textwrap import fill
+from typing import Any, ClassVar, TypeVar
 
 import questionary
+from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import Completer
-from prompt_toolkit.filters import Condition
+from prompt_toolkit.filters import Condition, is_done
+from prompt_toolkit.formatted_text import ANSI, AnyFormattedText
+from prompt_toolkit.history import History
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
 from prompt_toolkit.layout import ConditionalContainer, HSplit, Layout, Window
 from prompt_toolkit.layout.controls import FormattedTextControl
 from prompt_toolkit.output import ColorDepth, Output, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from luckless.cli.console import complain
 from luckless.errors import BadInput, printable
 from luckless.files.formats.write import check_ending
-from luckless.files.values import whole_between
-from luckless.report.pages.choices import Offer
+from luckless.files.values import amount_between
+from luckless.report.page import Line, Page
+from luckless.report.render.terminal import drawn
 
 Value = TypeVar("Value")
 STYLE = questionary.Style([("highlighted", "bold"), ("selected", "noreverse"), ("answer", "fg:default bold")])
+_WAIT_FOR_A_DIGIT = 0.7  # seconds, where a number may go on
 
 
 class Back(Exception):
     """Esc was pressed where there is somewhere to go back to."""
 
 
-class Keys:
-    escape_goes_back = False  # set by the menu
+class Around:
+    """What a loop of keys adds to every prompt within it."""
+
+    escape_goes_back = False
+    status: ClassVar[Page] = []
+    typed: ClassVar[dict[str, str]] = {}  # in the step that is being taken, by question
+    refused: ClassVar[dict[str, str]] = {}  # the same, of its last try
+
+
+@contextmanager
+def in_a_loop() -> Iterator[None]:
+    before = Around.escape_goes_back, Around.status
+    Around.escape_goes_back, Around.status = True, []
+    try:
+        yield
+    finally:
+        (Around.escape_goes_back, Around.status), Around.typed = before, {}
+
+
+def take(step: Callable[[], None]) -> None:
+    """If its answers are refused as a whole, they are asked again, ready to edit, and never reach the hot keys."""
+    Around.refused = {}
+    while True:
+        Around.typed = {}
+        try:
+            step()
+            return
+        except Back:
+            return
+        except BadInput as error:
+            complain(error)
+            if not Around.typed:
+                return
+            Around.refused = Around.typed
 
 
 @cache
@@ -44,26 +83,76 @@ def screen() -> Output:
     return output
 
 
+def columns() -> int:
+    return screen().get_size().columns or 80
+
+
 def drawing() -> dict[str, Any]:
     depth = ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None
     return {"style": STYLE, "output": screen(), "color_depth": depth}
 
 
-def asked(question: questionary.Question, hotkeys: Mapping[str, str] | None = None) -> Any:
-    app, keys = question.application, KeyBindings()
+def window(text: AnyFormattedText, style: str = "") -> Window:
+    return Window(FormattedTextControl(text, show_cursor=False), style=style, dont_extend_height=True)
+
+
+def _while_open(page: Page) -> list[ConditionalContainer]:
+    return [ConditionalContainer(window(ANSI(drawn(page, errors=True).rstrip("\n"))), ~is_done)] if page else []
+
+
+def bare(body: Window, keys: KeyBindings | None = None) -> questionary.Question:
+    """A prompt that only shows something and waits for a key. It is wiped afterwards."""
+    return questionary.Question(Application(Layout(body), key_bindings=keys, erase_when_done=True, **drawing()))
+
+
+def _hotkeys(app: Application[Any], hotkeys: Mapping[str, str]) -> KeyBindings:
+    """Letters in either case, named keys, and numbers. They rest while there is text to edit."""
+    keys, is_empty = KeyBindings(), Condition(lambda: not app.current_buffer.text)
 
     def leave_with(result: str | type[BaseException]) -> Callable[[KeyPressEvent], None]:
-        return lambda _: app.exit(result=result) if isinstance(result, str) else app.exit(exception=result)
+        def leave(event: KeyPressEvent) -> None:
+            if isinstance(result, str):
+                app.exit(result=result)
+            else:
+                app.exit(exception=result)
 
-    for key, result in (hotkeys or {}).items():
-        keys.add(key, eager=True)(leave_with(result))
-    keys.add("c-d", eager=True, filter=Condition(lambda: not app.current_buffer.text))(leave_with(KeyboardInterrupt))
-    if Keys.escape_goes_back:
+        return leave
+
+    def digit_and_more(event: KeyPressEvent) -> None:
+        """The number's second digit, or Enter, or else a key that is meant for the next prompt."""
+        digit, then = event.key_sequence
+        if (number := digit.data + then.data * then.data.isdecimal()) in hotkeys:
+            app.exit(result=hotkeys[number])
+        if not then.data.isdecimal() and then.data not in "\r\n":
+            event.key_processor.feed(then, first=True)
+
+    may_go_on = {key[0] for key in hotkeys if len(key) == 2 and key.isdecimal()}
+    for key, result in hotkeys.items():
+        if key in may_go_on:
+            keys.add(key)(leave_with(result))
+            keys.add(key, "<any>")(digit_and_more)
+        elif not (key.isdecimal() and len(key) > 1):
+            for typed in {key, key.upper() if len(key) == 1 else key}:
+                keys.add(typed, eager=True, filter=is_empty)(leave_with(result))
+    keys.add("c-c", eager=True)(leave_with(KeyboardInterrupt))
+    keys.add("c-d", eager=True, filter=is_empty)(leave_with(KeyboardInterrupt))
+    if Around.escape_goes_back:
         keys.add("escape", eager=True)(leave_with(Back))
         app.ttimeoutlen = 0.1
-    app.key_bindings = merge_key_bindings([app.key_bindings or KeyBindings(), keys])
+    app.timeoutlen = _WAIT_FOR_A_DIGIT
+    return keys
+
+
+def asked(
+    question: questionary.Question, hotkeys: Mapping[str, str], above: Page | None = None, with_status: bool = True
+) -> str:
+    """`above`, and the loop's status, stand over the prompt while it is open."""
+    app = question.application
+    over = _while_open([*(above or ()), *(Around.status if with_status else ())])
+    app.layout = Layout(HSplit([*over, app.layout.container]), app.layout.current_window)
+    app.key_bindings = merge_key_bindings([app.key_bindings or KeyBindings(), _hotkeys(app, hotkeys)])
     try:
-        return question.unsafe_ask()
+        return str(question.unsafe_ask())
     except EOFError:
         raise KeyboardInterrupt from None
     finally:
@@ -71,14 +160,33 @@ def asked(question: questionary.Question, hotkeys: Mapping[str, str] | None = No
         screen().flush()
 
 
+def ask_key(message: str, hint: str, keys: Mapping[str, str], above: Page | None = None) -> str:
+    """Returns what the key that was pressed stands for."""
+    text = drawn([Line(message, "bold", "? "), Line(hint, "dim", "  ")], errors=True)
+    return asked(bare(window(ANSI(text.rstrip("\n")))), keys, above)
+
+
+def wants_undo(message: str, above: Page | None = None) -> bool:
+    return (
+        ask_key(message, "Enter: the dice are right   u: undo the last", {"enter": "", "c-j": "", "u": "u"}, above)
+        == "u"
+    )
+
+
 def ask_value(
     message: str,
     read: Callable[[str], Value],
     default: str = "",
-    hint: str | None = None,
+    hint: str = "",
     completer: Completer | None = None,
+    history: History | None = None,
+    live: Page | None = None,
+    hotkeys: str = "",
 ) -> Value:
-    """Checked by `read` as one types. The complaint has a window of our own, since a validator's is cut to one line."""
+    """Checked by `read` as one types. The complaint has a window of our own, since a validator's is cut to one line.
+
+    A `live` page stands above it, and both are wiped afterwards. Each of the `hotkeys` is an answer without Enter.
+    """
     complaint, keys = "", KeyBindings()
 
     def check(typed: Buffer) -> None:
@@ -87,7 +195,7 @@ def ask_value(
             read(typed.text)
             complaint = ""
         except BadInput as error:
-            complaint = fill(printable(error.why), (screen().get_size().columns or 80) - 1, break_on_hyphens=False)
+            complaint = fill(printable(error.why), columns() - 1, break_on_hyphens=False)
 
     @keys.add("enter")
     @keys.add("c-j")
@@ -96,54 +204,26 @@ def ask_value(
         if not complaint:
             event.current_buffer.validate_and_handle()
 
-    options = {"completer": completer, "key_bindings": keys, "reserve_space_for_menu": 4, **drawing()}
-    question = questionary.text(printable(message), default, instruction=hint, **options)
-    app, shown = question.application, FormattedTextControl(lambda: complaint)
+    options: dict[str, Any] = {
+        "completer": completer,
+        "history": history,
+        "key_bindings": keys,
+        "reserve_space_for_menu": 4,
+    }
+    options |= {"erase_when_done": bool(live), **drawing()}
+    wrapped = fill(printable(message), columns() - 4, subsequent_indent="  ")
+    question = questionary.text(wrapped, Around.refused.pop(message, default), **options)
+    app, hints = question.application, [Line(hint, "dim", "  ")] if hint else []
     app.current_buffer.on_text_changed += check
-    below = Window(shown, style="class:validation-toolbar", wrap_lines=True, dont_extend_height=True)
-    app.layout = Layout(HSplit([app.layout.container, ConditionalContainer(below, Condition(lambda: bool(complaint)))]))
-    return read(asked(question))
-
-
-def choose(
-    message: str,
-    offers: Sequence[Offer],
-    default: str | None = None,
-    hotkeys: Mapping[str, str] | None = None,
-    hint: str = "",
-    context: str = "",
-) -> str:
-    """Returns the key of an offer, or what a hotkey stands for. The list is wiped afterwards."""
-    columns = screen().get_size().columns or 80
-    width = min(22, max(len(offer.label) for offer in offers)) + 2
-    choices: list[questionary.Choice] = []
-    for offer in offers:
-        label = printable(offer.label)
-        if offer.barred:
-            choices.append(questionary.Choice(label, offer.key, disabled=offer.barred))
-            continue
-        room = max(20, columns - 4 - width)
-        lines = [line for part in offer.consequence.splitlines() for line in wrap(part, room)]
-        lines = ["", *lines] if lines and len(label) > width - 2 else lines
-        title = label.ljust(width) + f"\n{' ' * (width + 3)}".join(lines)
-        choices.append(questionary.Choice(title.rstrip(), offer.key))
-    if hint:
-        choices.append(questionary.Separator(hint))
-    lines = [line for part in (context, message) for line in wrap(printable(part), columns - 4)]
-    options = {"instruction": " ", "pointer": ">", "use_jk_keys": False, "erase_when_done": True, **drawing()}
-    question = questionary.select("\n  ".join(lines), choices, default, **options)
-    return str(asked(question, hotkeys))
-
-
-def pick(message: str, labels: Mapping[str, str], default: str | None = None) -> str:
-    """Choose among plain labels, and leave the answer on the screen."""
-    key = choose(message, [Offer(key, label) for key, label in labels.items()], default)
-    print(printable(f"? {message} {labels[key]}"), file=sys.stderr)
-    return key
-
-
-def yes(message: str, default: bool = True) -> bool:
-    return pick(message, {"yes": "Yes", "no": "No"}, "yes" if default else "no") == "yes"
+    refusal = ConditionalContainer(
+        window(lambda: complaint, "class:validation-toolbar"), Condition(lambda: bool(complaint))
+    )
+    over, under = (hints, []) if completer else ([], hints)  # completions take the room underneath
+    app.layout = Layout(HSplit([*_while_open([*over]), app.layout.container, *_while_open([*under]), refusal]))
+    answer = asked(question, {key: key for key in hotkeys}, live)
+    if not live:
+        Around.typed[message] = answer
+    return read(answer)
 
 
 def ask_new_file(message: str, default: str) -> Path:
@@ -166,5 +246,5 @@ def ask_new_file(message: str, default: str) -> Path:
 
 def ask_count(message: str, most: int, if_none: str) -> int | None:
     """A number from 0 up, or None for Enter alone."""
-    read = whole_between(0, most)
-    return ask_value(message, lambda text: read(text) if text.strip() else None, hint=f"(Enter for {if_none})")
+    read = amount_between(0, most)
+    return ask_value(message, lambda text: read(text) if text.strip() else None, hint=f"Enter alone for {if_none}")

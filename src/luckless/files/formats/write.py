@@ -3,6 +3,8 @@
 import glob
 import json
 import os
+import re
+from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +19,11 @@ def check_ending(path: Path) -> None:
     """Before a new file is begun. Other programs would take these endings at their word."""
     if path.suffix.lower() in (".csv", ".tsv", ".toml", ".xls", ".xlsx", ".xlsm"):
         raise BadInput(f"this is written as YAML or JSON, not as {path.suffix}. Call it {path.with_suffix('.yaml')}.")
+
+
+def has_comments(path: Path) -> bool:
+    """Which writing the file again would lose."""
+    return os.path.isfile(path) and bool(re.search(rb"(^|\s)#", path.read_bytes().removeprefix(BOM_UTF8)))
 
 
 def write_data(path: Path, data: object, indent: int | None = None) -> None:

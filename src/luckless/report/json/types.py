@@ -155,4 +155,77 @@ class OddsResult(_Result, Forecast):
     by_luck: NotRequired[dict[str, Forecast]]
 
 
+class _Fought(TypedDict):
+    result: BattleResult | None
+    orders_of_loss: dict[str, list[str]] | None
+    command: str | None
+
+
+class _Plan(_Result):
+    found: bool
+    proven: bool
+
+
+class _Force(TypedDict):
+    force: Counts | None
+    cost: int | None
+
+
+class Alternative(_Force):
+    ipc_lost: int
+
+
+class PlanAttackResult(_Plan, _Force, _Fought):
+    kind: Literal["plan_attack"]
+    home: NotRequired[Counts]
+    alternatives: NotRequired[list[Alternative]]
+    add: NotRequired[Counts | None]
+    add_cost: NotRequired[int | None]
+
+
+class PlanDefenceResult(_Plan, _Force, _Fought):
+    kind: Literal["plan_defence"]
+
+
+class PlannedBattle(_Force, _Fought):
+    against: Counts
+
+
+class PlanSplitResult(_Plan):
+    kind: Literal["plan_split"]
+    taken: int
+    cost: int
+    ipc_lost: int
+    home: Counts
+    battles: list[PlannedBattle]
+
+
+class PlanStrafeResult(_Plan, _Force, _Fought):
+    kind: Literal["plan_strafe"]
+    home: NotRequired[Counts]
+    break_off_after: NotRequired[int]
+    trade: NotRequired[int]
+    defender_concedes: NotRequired[bool]
+    trade_if_held: NotRequired[int]
+    trade_if_conceded: NotRequired[int]
+
+
+class ByDefault(TypedDict):
+    outcome: str
+    captured: bool
+    trade: int
+
+
+class PlanLossesResult(_Plan, _Fought):
+    kind: Literal["plan_losses"]
+    side: str
+    order_of_loss: list[str]
+    keep_land: bool
+    gain: int
+    default: ByDefault
+
+
+PLANS: dict[str, Any] = {"attack": PlanAttackResult, "defence": PlanDefenceResult, "split": PlanSplitResult}
+PLANS |= {"strafe": PlanStrafeResult, "losses": PlanLossesResult}
+
 Result = BattleResult | RaidResult | PointLuckResult | OddsResult

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from luckless.report.page import Line, Page
-from luckless.report.words import counted
+from luckless.report.page import Line, Page, Span, gauge
+from luckless.report.words import counted, in_short
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle import events
 from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Shot
@@ -13,7 +13,7 @@ from luckless.rules.battle.luck import dice_for
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import Stack, carryover, units_in
+from luckless.rules.forces.lineup import Health, Lineup, Stack, carryover
 from luckless.rules.forces.setup import Setup, Term
 from luckless.rules.invasion import bars_the_way
 from luckless.rules.protocol import ATTACKER, ROLES
@@ -81,25 +81,49 @@ def bearer(stack: Stack) -> str:
     return stack.label if stack.first_hit else stack.unit.label
 
 
-def damage_taken(setup: Setup, event: DamageTaken) -> str:
+def first_hits_taken(lineup: Lineup, before: Health, after: Health) -> int:
+    stacks = tuple(i for i, stack in enumerate(lineup.stacks) if stack.first_hit)
+    return lineup.count(before, stacks) - lineup.count(after, stacks)
+
+
+def damage_taken(setup: Setup, event: DamageTaken) -> list[Span]:
     shot, before, after = event
     lineup = setup.lineups[1 - shot.volley.role]
     touched = [i for i in range(len(before)) if before[i] != after[i]]
-    gone = {i: units_in(before[i]) - units_in(after[i]) for i in touched}
-    destroyed = sum(count for i, count in gone.items() if i in lineup.real)
-    absorbed = sum(gone.values()) - destroyed
-    results = [counted(absorbed, "first hit")] if absorbed else []
+    destroyed = lineup.count(before, lineup.real) - lineup.count(after, lineup.real)
+    absorbed = first_hits_taken(lineup, before, after)
+    results = [Span(counted(absorbed, "first hit"))] if absorbed else []
     if setup.luck != "none":
-        results += [f"{setup.edition.spell(lineup.lost_between(before, after))} destroyed"] if destroyed else []
-        return f"{fired(setup, shot)}: {', '.join([counted(shot.dp // HIT, 'hit'), *results])}"
+        lost = setup.edition.spell(lineup.lost_between(before, after))
+        results += [Span(f"{lost} destroyed", "loss")] if destroyed else []
+        return _listed(fired(setup, shot), [Span(counted(shot.dp // HIT, "hit")), *results])
     brought = sum(carryover(before[i]) for i in touched)
-    results += [f"{destroyed} destroyed"] if destroyed else []
+    results += [Span(f"{destroyed} destroyed", "loss")] if destroyed else []
     for stack, dp, silenced in lineup.damaged(tuple(after[i] if i in touched else 0 for i in range(len(after)))):
-        results.append(f"{dp} carried on {bearer(stack)}{' (ineffective)' if silenced else ''}")
+        carried = f"{dp} carried on {bearer(stack)}"
+        results.append(Span(f"{carried} (ineffective)", "ineffective") if silenced else Span(carried))
     if wasted := shot.dp - (sum(before) - sum(after)):
-        results.append(f"{wasted} with no target")
-    carried = f", + {brought} carried = {shot.dp + brought}" if brought else ""
-    return f"{fired(setup, shot)}{carried}: {', '.join(results) or 'no damage'}"
+        results.append(Span(f"{wasted} with no target"))
+    in_all = f", + {brought} carried = {shot.dp + brought}" if brought else ""
+    return _listed(fired(setup, shot) + in_all, results or [Span("no damage")])
+
+
+def _listed(cause: str, results: list[Span]) -> list[Span]:
+    return [Span(cause), *(span for i, result in enumerate(results) for span in (Span(", " if i else ": "), result))]
+
+
+def damage_gauge(role: int, dp: int, is_ineffective: bool) -> list[Span]:
+    return gauge(dp, HIT, "ineffective" if is_ineffective else ROLES[role])
+
+
+def _standing(setup: Setup, event: events.RoundEnded) -> Line:
+    parts = []
+    for lineup, health in zip(setup.lineups, event.health, strict=True):
+        units = in_short(setup.edition, lineup.counts(health), lineup.cargo(health))
+        parts += [Span(" against " * lineup.role), Span(units, ROLES[lineup.role])]
+        for _, dp, silenced in lineup.damaged(health):
+            parts += [Span(" "), *damage_gauge(lineup.role, dp, silenced)]
+    return Line(parts, lead="  Left      ")
 
 
 def landing(setup: Setup, sea: Aftermath | None) -> Line:
@@ -124,8 +148,11 @@ def told(setup: Setup, event: Event) -> Line | None:
         return Line(f"Round {event.number}", "bold")
     if isinstance(event, DamageTaken):
         if event.shot.volley.pool == "aa":
-            return Line(damage_taken(setup, event) + ".")
-        return Line(damage_taken(setup, event), lead=f"  {ROLES[event.shot.volley.role].title()}  ")
+            return Line([*damage_taken(setup, event), Span(".")])
+        side = ROLES[event.shot.volley.role]
+        return Line(damage_taken(setup, event), lead=f"  {side.title()}  ", lead_style=side)
+    if isinstance(event, events.RoundEnded):
+        return _standing(setup, event)
     if isinstance(event, events.AaSetAside):
         cut = "by 6" if setup.house_rules.aa_reduction == "six" else "by a sixth"
         if cut != "by 6" and event.dp != event.aircraft:

@@ -1,10 +1,11 @@
 """What to do on the board once a fight is over."""
 
+from operator import attrgetter
+
 from luckless.play.fight import Fight, transports_left_to_sink, under_other_rulings
-from luckless.report.commands import rule_flag
 from luckless.report.json.fight import owner_key
-from luckless.report.page import Line, Page
-from luckless.report.words import SAVE_TRANSPORTS, counted, listed, power_title, seed_line
+from luckless.report.page import Line, Page, Span, plain
+from luckless.report.words import SAVE_TRANSPORTS, counted, listed, power_title, ruling_line, seed_line
 from luckless.rules.aftermath import CLEARED, Aftermath, Bill, SideResult
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Edition
@@ -40,31 +41,37 @@ def is_only_aa_fire(result: Aftermath) -> bool:
 
 
 def verdict(fight: Fight) -> Page:
+    """In the colour of the side that got what it wanted."""
+    result = fight.result
+    first, *more = _verdict(fight)
+    style = "" if is_only_aa_fire(result) and not result.setup.raid else "defender"
+    style = "attacker" if result.taken or result.ipc_damage else style
+    return [Line(first, f"bold reverse {style}"), *map(Line, more)]
+
+
+def _verdict(fight: Fight) -> list[str]:
     result, setup = fight.result, fight.result.setup
     if setup.raid:
         if setup.edition.switches.raid_hits == "factory":
-            return [Line(f"Put {result.ipc_damage} damage on the factory.", "bold")]
-        return [Line(f"The victim pays {result.ipc_damage} IPC to the bank.", "bold")]
+            return [f"Put {result.ipc_damage} damage on the factory."]
+        return [f"The victim pays {result.ipc_damage} IPC to the bank."]
     if is_only_aa_fire(result):
-        return [Line("The aircraft fly over the AA fire. No battle is fought.", "bold")]
+        return ["The aircraft fly over the AA fire. No battle is fought."]
     if not setup.armies[ATTACKER].units:
-        return [Line("Nobody reaches the shore. The defender keeps the territory.", "bold")]
+        return ["Nobody reaches the shore. The defender keeps the territory."]
     rounds = fight.rounds
     when = f"after {counted(rounds, 'round')}" if rounds else "with no round fought"
     text = f"{_HAPPENED[result.outcome]} {when}"
     if setup.at_sea:
-        return [Line(f"{text}.", "bold")]
+        return [f"{text}."]
     if result.captured:
         joint = " and" if result.outcome == "attacker_wins" else ". The attacker must stay, and"
         gun = " with its AA gun" if setup.guns else ""
-        return [Line(f"{text}{joint} captures the territory{gun}.", "bold")]
+        return [f"{text}{joint} captures the territory{gun}."]
     if result.outcome not in CLEARED:
-        return [Line(f"{text}. The defender keeps the territory.", "bold")]
+        return [f"{text}. The defender keeps the territory."]
     but = " but" if result.outcome == "attacker_wins" else ", but the attacker"
-    return [
-        Line(f"{text}{but} captures nothing.", "bold"),
-        Line(f"The defender keeps the territory: {_why_no_capture(result)}."),
-    ]
+    return [f"{text}{but} captures nothing.", f"The defender keeps the territory: {_why_no_capture(result)}."]
 
 
 def _why_no_capture(result: Aftermath) -> str:
@@ -77,35 +84,39 @@ def _why_no_capture(result: Aftermath) -> str:
     return "no attacking ground unit is left there"
 
 
-def _bill(bill: Bill, role: int, brief: bool) -> str:
+def _bill(bill: Bill, role: int, brief: bool) -> Line:
     unit = f"{'cargo ' if bill.aboard is not None else ''}{bill.unit.label} ({bill.damage} DP)"
     if bill.action == "sacrifice":
-        return f"Remove 1 {unit}: it is sacrificed, and nothing is paid."
+        return Line(f"Remove 1 {unit}: it is sacrificed, and nothing is paid.", "loss")
     if bill.action == "repair":
-        return f"Pay {bill.cost} IPC to repair 1 {unit}." if bill.cost else f"Repair 1 {unit} for free."
-    if brief:
-        return f"Pay {bill.cost} IPC to rebuild 1 {unit}: off the map until you build."
-    return f"Pay {bill.cost} IPC to rebuild 1 {unit}. Take it off the map: it returns {_RETURNS[role]}."
+        return (
+            Line(f"Pay {bill.cost} IPC to repair 1 {unit}.", "bill")
+            if bill.cost
+            else Line(f"Repair 1 {unit} for free.")
+        )
+    fate = ", and take it off the map" if brief else f". Take it off the map: it returns {_RETURNS[role]}"
+    return Line([Span(f"Pay {bill.cost} IPC to rebuild 1 {unit}", "bill"), Span(f"{fate}.")])
 
 
-def _steps(edition: Edition, side: SideResult, brief: bool, unloads: bool) -> list[str]:
+def _steps(edition: Edition, side: SideResult, brief: bool, unloads: bool) -> list[Line]:
     survivors, cargo, hit_once = side.remains()
-    steps = [f"Remove {edition.spell(side.destroyed)}."] if side.destroyed else []
+    steps = [Line(f"Remove {edition.spell(side.destroyed)}.", "loss")] if side.destroyed else []
     steps += [_bill(bill, side.lineup.role, brief) for bill in side.bills]
     if hit_once:
         mends = "repaired free after the battle" if edition.switches.ships_mend else "damaged until repaired at a base"
-        steps.append(f"{edition.spell(hit_once)} hit once: {mends}.")
+        steps.append(Line(f"{edition.spell(hit_once)} hit once: {mends}."))
     landed = {name: count for name, count in cargo.items() if unloads and edition.units[name].kind == "ground"}
     survivors, cargo = without(survivors, landed), without(cargo, landed)
     afloat = without(survivors, cargo)
     is_carried = any(edition.units[name].transport for name in afloat)  # or else it is on an ally's transports
     left = edition.spell(afloat, cargo) if is_carried else listed(edition, survivors)
-    steps += [f"Put {edition.spell(landed)} ashore."] if landed else []
-    return [*steps, f"Left: {left}. Lost in all: {side.ipc_lost} IPC."]
+    steps += [Line(f"Put {edition.spell(landed)} ashore.")] if landed else []
+    return [*steps, Line(f"Left: {left}. Lost in all: {side.ipc_lost} IPC.")]
 
 
-def _beside(lead: str, steps: list[str]) -> Page:
-    return [Line(step, lead=(" " * len(lead) if i else lead).ljust(9) + " ") for i, step in enumerate(steps)]
+def _beside(lead: str, role: int, steps: list[Line]) -> Page:
+    first, *rest = (step._replace(lead=" " * max(10, len(lead) + 1)) for step in steps)
+    return [first._replace(lead=f"{lead:<9} ", lead_style=f"bold {ROLES[role]}"), *rest]
 
 
 def to_do(result: Aftermath, role: int, brief: bool) -> Page:
@@ -113,29 +124,31 @@ def to_do(result: Aftermath, role: int, brief: bool) -> Page:
     edition, side, army = result.setup.edition, result.sides[role], result.setup.armies[role]
     unloads = bool(role == ATTACKER and result.setup.invasion and result.setup.at_sea and may_land(result))
     stranded = side.without_a_deck(edition) if result.setup.at_sea else 0
-    deck = [f"No deck here for {counted(stranded, 'aircraft', 'aircraft')}: find an island or a carrier."] * bool(
-        stranded
-    )
+    warning = f"No deck here for {counted(stranded, 'aircraft', 'aircraft')}: find an island or a carrier."
+    deck = [Line(warning, "notice")] if stranded else []
     powers = [share.power for share in army.owners if side.of(share.power).lineup.members]
     if len(powers) < 2:
         *steps, left = _steps(edition, side, brief, unloads)
-        return _beside(ROLES[role].title(), [*steps, *deck, left])
-    page = _beside(ROLES[role].title(), [f"Lost in all: {side.ipc_lost} IPC.", *deck])
+        return _beside(ROLES[role].title(), role, [*steps, *deck, left])
+    page = _beside(ROLES[role].title(), role, [Line(f"Lost in all: {side.ipc_lost} IPC."), *deck])
     for power in powers:
-        page += _beside(
-            f"  {power_title(owner_key(army, role, power))}", _steps(edition, side.of(power), brief, unloads)
-        )
+        lead = f"  {power_title(owner_key(army, role, power))}"
+        page += _beside(lead, role, _steps(edition, side.of(power), brief, unloads))
     return page
 
 
-def rulings(fight: Fight) -> Page:
-    rules = fight.result.setup.house_rules
+def rulings(fight: Fight, explain: bool = False) -> Page:
+    """Those that decide the result. One that changes only the losses is named if the group chose it, or asks why."""
+    result = fight.result
     page: Page = []
-    if fight.all_rules_used:
-        used = ", ".join(f"{rule} {str(getattr(rules, rule)).lower()}" for rule in fight.all_rules_used)
-        page.append(Line(f"House rules that bore on this: {used}.", "dim"))
-    for rule, other, result in under_other_rulings(fight):
-        page.append(Line(f"With {rule_flag(other, rule)} this would change: {in_brief(result)}.", "yellow"))
+    rules, verdict_of = result.setup.house_rules, attrgetter("outcome", "captured", "ipc_damage")
+    for rule, other in under_other_rulings(fight):
+        lost, would_lose = ([each.ipc_lost(role) for role in (ATTACKER, DEFENDER)] for each in (result, other))
+        if verdict_of(other) != verdict_of(result):
+            page.append(ruling_line(rules, rule, f"this would change: {in_brief(other)}"))
+        elif lost != would_lose and (explain or not rules.is_usual(rule)):
+            losses = "the attacker would lose {} IPC and the defender {}".format(*would_lose)
+            page.append(ruling_line(rules, rule, losses))
     return page
 
 
@@ -148,20 +161,21 @@ def _after_one_battle(fight: Fight, brief: bool) -> Page:
         kept = result.setup.edition.spell(without(lineup.counts(health), lineup.cargo(health)), lineup.cargo(health))
         who = "fleet" if result.setup.invasion else "attacker"
         text = f"With {SAVE_TRANSPORTS} the {who} would break off after round {alone.number}, saving {kept}."
-        page.append(Line(text, "yellow"))
+        page.append(Line(text, "notice"))
     return page
 
 
 def _headed(place: str, page: Page) -> Page:
     first, *rest = page
     assert isinstance(first, Line)
-    return [first._replace(text=f"{place}: {first.text[0].lower()}{first.text[1:]}"), *rest]
+    text = plain(first.text)
+    return [first._replace(text=f"{place}: {text[0].lower()}{text[1:]}"), *rest]
 
 
-def board(fight: Fight, brief: bool = False) -> Page:
+def board(fight: Fight, brief: bool = False, explain: bool = False) -> Page:
     page = _after_one_battle(fight, brief)
     if fight.sea:
         lost = " and the defender ".join(f"{fight.result.ipc_lost(role)}" for role in (ATTACKER, DEFENDER))
         page = _headed("At sea", _after_one_battle(fight.sea, brief)) + _headed("Ashore", page)
         page.append(Line(f"At sea and ashore, the attacker loses {lost} IPC.", "bold"))
-    return page + rulings(fight) + seed_line(fight.seed)
+    return page + rulings(fight, explain) + seed_line(fight.seed)

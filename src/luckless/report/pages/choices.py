@@ -6,14 +6,12 @@ from luckless.play.fight import FightSession
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import in_brief
-from luckless.report.words import capital, counted, power_title
+from luckless.report.words import capital, counted, in_short, power_title
 from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.battle.choosing import BY_ORDER, Choosing
 from luckless.rules.battle.events import Shot
-from luckless.rules.counts import Counts, without
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import ROLES, Decision
+from luckless.rules.protocol import ROLES, Answer, Decision
 
 
 class Offer(NamedTuple):
@@ -62,7 +60,7 @@ def question(session: FightSession, decision: Decision) -> Question:
         return Question("", text, offers)
     offers = [Offer(key, capital(key), _leads_to(_outlook(session, key), who)) for key in decision.legal]
     forces = [
-        _spelt(setup, lineup.counts(health), lineup.cargo(health))
+        in_short(setup.edition, lineup.counts(health), lineup.cargo(health))
         for lineup, health in zip(setup.lineups, session.state.health, strict=True)
     ]
     return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
@@ -79,15 +77,11 @@ def _outlook(session: FightSession, key: str) -> Aftermath | None:
     return trial.finish().result if trial.is_over or session.state.setup.luck == "none" else None
 
 
-def _spelt(setup: Setup, counts: Counts, cargo: Counts) -> str:
-    return setup.edition.spell(without(counts, cargo), cargo, short=True) if counts else "nothing"
-
-
 def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> str:
     if result is None:
         return "the dice decide"
     survivors, cargo = result.sides[who].on_the_map()
-    left = f"\nyou keep {_spelt(result.setup, survivors, cargo)}{' ashore' if result.sea else ''}"
+    left = f"\nyou keep {in_short(result.setup.edition, survivors, cargo)}{' ashore' if result.sea else ''}"
     lost = f"you lose {result.ipc_lost(who)} IPC, they {result.ipc_lost(1 - who)}"
     return f"{in_brief(result)}; {lost}{left if with_units else ''}"
 
@@ -119,5 +113,10 @@ def _settling(session: FightSession, who: int, bill: Bill, key: str) -> str:
     return f"{text}, and the capture" if paid and unpaid and paid.captured and not unpaid.captured else text
 
 
-def undone(answer: str | None, more: str = "") -> Line:
-    return Line(f"Undone: {answer}.{more}", "yellow") if answer else Line("Nothing to undo: this is the start.")
+def undone(answer: Answer | None, more: str = "") -> Line:
+    if answer is None:
+        return Line("Nothing to undo: this is the start.")
+    what = (
+        answer if isinstance(answer, str) else f"the typed {'dice' if answer[1:] else 'die'} {arithmetic.faces(answer)}"
+    )
+    return Line(f"Undone: {what}.{more}", "notice")

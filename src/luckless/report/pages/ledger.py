@@ -1,11 +1,12 @@
 """A ledger's treasuries, queues and entries."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from luckless.play.ledger import Ledger
-from luckless.report.page import GAP, Grid, Line, Page
+from luckless.report.page import GAP, Grid, Line, Page, Span, plain
 from luckless.report.pages.board import in_brief
-from luckless.report.words import listed
+from luckless.report.words import listed, power_title
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Edition
@@ -15,8 +16,8 @@ from luckless.rules.turn import Capture, Turn, collects
 LATEST = 8
 
 
-def powers_page(ledger: Ledger) -> Page:
-    powers, turn = ledger.powers, ledger.turn
+def treasuries_page(ledger: Ledger) -> Page:
+    powers = ledger.powers
     columns = {"Power": list(powers), "IPC": [str(power.ipc) for power in powers.values()]}
     for heading, values in (
         ("Income", [p.income for p in powers.values()]),
@@ -31,6 +32,11 @@ def powers_page(ledger: Ledger) -> Page:
             page.append(
                 Line(f"{power.capital_held_by} holds the capital of {name}, which neither collects nor builds.")
             )
+    return page
+
+
+def powers_page(ledger: Ledger) -> Page:
+    page, turn = treasuries_page(ledger), ledger.turn
     return [*page, Line(f"Round {turn.round}: it is the turn of {turn.power}.", "bold")] if turn else page
 
 
@@ -78,6 +84,30 @@ def next_entry(name: str, before: Power, after: Power, turn: Turn) -> str:
     text = f"{name} collects {after.ipc - before.ipc}: {before.ipc} to {after.ipc} IPC"
     text = f"{name} collects nothing without its capital" if before.capital_held_by else text
     return f"{text}; {f'round {turn.round} begins with ' if turn.power == turn.order[0] else 'next is '}{turn.power}"
+
+
+def has_built(ledger: Ledger) -> bool:
+    """Whether this turn has an entry that `build_entry` worded for its power."""
+    assert ledger.turn
+    this_turn = takewhile(lambda entry: not entry.moves_the_turn, reversed(ledger.entries))
+    openings = tuple(f"{ledger.turn.power} {verb} " for verb in ("places", "buys", "builds"))
+    return any(entry.what.startswith(openings) for entry in this_turn)
+
+
+def status_line(ledger: Ledger, width: int) -> Line:
+    """Whose turn it is, and then as many treasuries as fit, in the order in which the powers move."""
+    names, turn, parts = list(ledger.powers), ledger.turn, []
+    if turn:
+        at = turn.order.index(turn.power)
+        names = [*turn.order[at + 1 :], *turn.order[:at]]
+        now = f"Round {turn.round}: {power_title(turn.power)}'s turn, {ledger.powers[turn.power].ipc} IPC"
+        parts.append(Span(now, "bold attacker"))
+    for name in names:
+        cash = Span(f"{'  ' * bool(parts)}{power_title(name)} {ledger.powers[name].ipc}")
+        if len(plain([*parts, cash])) > width:
+            break
+        parts.append(cash)
+    return Line(parts)
 
 
 def build_entry(edition: Edition, name: str, build: Build, purchase: Mapping[str, int]) -> str:

@@ -7,7 +7,7 @@ from luckless.odds.campaign import Forecast, Standing
 from luckless.play.fight import fight, transports_left_to_sink
 from luckless.report.commands import own_flags
 from luckless.report.json.fight import owner_key
-from luckless.report.page import BAR, GAP, Command, Grid, Line, Page
+from luckless.report.page import GAP, Command, Grid, Line, Page, Span, Words, bar, plain
 from luckless.report.words import (
     LUCK,
     OUTCOMES,
@@ -77,14 +77,14 @@ def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
     lacks_orders = False
     for lead, battle, newcomers in zip_longest(leads, later, joining):
         page += [army_line(edition, newcomers, "Joined by")] if newcomers and newcomers.units else []
-        line = army_line(edition, battle.armies[ATTACKER], lead)
+        line = army_line(edition, battle.armies[ATTACKER], lead, "defender" if lead == "Counter" else "attacker")
         if ordered != NO_ORDERS and battle.armies[ATTACKER].orders == NO_ORDERS:
-            line, lacks_orders = line._replace(text=f"{line.text}; no standing orders"), True
+            line, lacks_orders = line._replace(text=f"{plain(line.text)}; no standing orders"), True
         page += [line, *losses_line(battle, ATTACKER)]
     if lacks_orders:
         first = later[0].armies[ATTACKER]
         example = " ".join([spelt(edition, first, short=True), *own_flags(edition, Army(orders=ordered))])
-        page.append(Line("Flags give orders to the first attacker only. Each later one takes its own:", "yellow"))
+        page.append(Line("Flags give orders to the first attacker only. Each later one takes its own:", "notice"))
         page.append(Command(f"  --{'then' if campaign.then else 'counter'} {shell_word(example)}"))
     return page
 
@@ -143,28 +143,35 @@ def _first_battle(forecasts: list[Forecast]) -> list[list[str]]:
     return rows
 
 
-def _survivors(forecasts: list[Forecast]) -> list[list[str]]:
-    setup, rows = forecasts[0].setup, []
-    for role, side in enumerate(ROLES):
+def _by_side(role: int, number: int, label: str) -> Words:
+    """Only a side's first row names it."""
+    return [Span(f"{'' if number else ROLES[role].title():<9}", ROLES[role]), Span(label)]
+
+
+def _survivors(forecasts: list[Forecast]) -> list[list[Words]]:
+    setup = forecasts[0].setup
+    rows: list[list[Words]] = []
+    for role in (ATTACKER, DEFENDER):
         start = setup.lineups[role].counts(setup.health[role])
         for number, unit in enumerate(unit for unit in setup.edition.units.values() if unit.name in start):
             means = (f"{forecast.first.sides[role].survivors.get(unit.name, 0):.1f}" for forecast in forecasts)
-            rows.append([f"{'' if number else side.title():<9}of {unit.counted(start[unit.name])}", *means])
+            rows.append([_by_side(role, number, f"of {unit.counted(start[unit.name])}"), *means])
     return rows
 
 
-def _chart(forecasts: list[Forecast]) -> list[list[str]]:
-    width = 12 if len(forecasts) > 1 else 40
+def _chart(forecasts: list[Forecast]) -> list[list[Words]]:
+    width = 12 if len(forecasts) > 1 else 24
     rows = []
     for role in (ATTACKER,) if forecasts[0].setup.is_a_flight else (ATTACKER, DEFENDER):
         spreads = [forecast.first.sides[role].units_left for forecast in forecasts]
         for number, (low, high) in enumerate(_bands(spreads)):
             label = "none" if not high else str(low) if low == high else f"{low}-{high}"
-            row = [f"{'' if number else ROLES[role].title():<9}{label}"]
+            row: list[Words] = [_by_side(role, number, label)]
             for forecast, spread in zip(forecasts, spreads, strict=True):
                 inside = sum(chance for units, chance in spread.items() if low <= units <= high)
                 outside = sum(chance for units, chance in spread.items() if not low <= units <= high)
-                row.append(f"{percent(inside, outside, _is_exact(forecast)):>6} {BAR * int(inside * width + 0.5)}")
+                chance = percent(inside, outside, _is_exact(forecast))
+                row.append([Span(f"{chance:>6} "), bar(int(inside * width + 0.5), ROLES[role])])
             rows.append(row)
     return rows
 

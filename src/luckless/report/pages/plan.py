@@ -23,7 +23,7 @@ from luckless.rules.protocol import DEFENDER, ROLES
 def plan_summary(plan: Plan, edition: Edition) -> Page:
     page: Page = _DESCRIBE[type(plan)](plan, edition)
     if fights_in(plan) and not getattr(plan, "proven", True):
-        return [Line("Stopped early. This is the best so far, and a better answer may exist.", "bold yellow"), *page]
+        return [Line("Stopped early. This is the best so far, and a better answer may exist.", "bold notice"), *page]
     return page
 
 
@@ -37,7 +37,7 @@ def plan_fights(plan: Plan, command: Callable[[Fight], str], explain: bool = Fal
             setup = fight.result.setup
             page += [Line(f"Against {setup.edition.spell(setup.armies[DEFENDER].units)}")] if len(fights) > 1 else []
             page += [line for role, name in enumerate(ROLES) for line in losses_line(setup, role, name.title())]
-            page += rulings(fight)[1:]
+            page += rulings(fight)
     return [*page, GAP, *(Command(command(fight)) for fight in fights)] if fights else page
 
 

@@ -1,12 +1,16 @@
 """The report of a Point Luck attack."""
 
+from collections.abc import Sequence
+
 from luckless.odds.point_luck import CardOdds, card_odds
 from luckless.play.fight import CardFight, card_under_other_ruling
-from luckless.report.commands import rule_flag
-from luckless.report.page import GAP, Grid, Line, Page
-from luckless.report.words import counted, seed_line, title
+from luckless.play.score import NOBODY, SIDES, Score
+from luckless.report.page import GAP, Grid, Line, Page, Span, Words, spans, styled
+from luckless.report.words import capital, counted, ruling_line, seed_line, title
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.point_luck.card import MOST_DICE, ROWS, Attack, Placement, spelt
-from luckless.rules.point_luck.game import Struck
+from luckless.rules.point_luck.game import CardState, Struck
+from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
 
 ATTACKS = {
@@ -14,10 +18,14 @@ ATTACKS = {
     "bombers": "bombers",
     "fighters_vs_bombers": "fighters against bombers",
     "interception": "interception, in the bombers' own turn",
-    "fighter_vs_unarmed": "a fighter against an unarmed unit",
+    "fighter_vs_unarmed": "fighters against an un-armed fighter",
     "battalions": "battalions",
     "armed_fighters": "fighters against armed fighters",
 }
+
+
+SCORERS = {"japan": "Japan", "allies": "Allies", NOBODY: "Nobody: the target is not a ship"}
+_MOST_TOLD = 6  # attacks
 
 
 def opening(scenario: Scenario | None, attack: Attack) -> Page:
@@ -30,13 +38,40 @@ def opening(scenario: Scenario | None, attack: Attack) -> Page:
     if attack.attacks > MOST_DICE:
         force += f": {MOST_DICE} dice, then {counted(attack.attacks - MOST_DICE, 'automatic hit')}"
     target = f"{counted(attack.target, 'battle unit')}, on row {attack.row} of the card"
-    return [*page, Line(force, lead="Attacker  "), Line(target, lead="Defender  ")]
+    return [
+        *page,
+        *(
+            Line(text, role, role.title() + "  ", f"bold {role}")
+            for text, role in zip((force, target), ROLES, strict=True)
+        ),
+    ]
 
 
-def row(attack: Attack, placement: Placement | None = None) -> Grid:
-    sections = [f"die {section[0]}-{section[-1]}" for section in ROWS[attack.row]]
-    units = [counted(count, "unit") if count else "empty" for count in placement or ()] or ["?"] * len(sections)
-    return Grid(sections, [units], "c" * len(sections), boxed=True)
+def _card(state: CardState) -> Grid:
+    """The target's row: what stands in each section, and the dice that landed there."""
+    columns: list[list[Words]] = []
+    for number, section in enumerate(ROWS[state.attack.row]):
+        placed, left = (state.placement[number], state.left[number]) if state.placement else (0, 0)
+        units = (
+            styled(counted(left, "unit"), "bold defender")
+            if left
+            else "?"
+            if not state.placement
+            else ""
+            if placed
+            else "empty"
+        )
+        lost = styled(f"{placed - left} lost", "loss") if placed > left else ""
+        dice = [
+            span
+            for face in state.rolls
+            if face in section
+            for span in (Span(" "), Span(f"[{face}]", "bold reverse attacker"))
+        ]
+        heading = styled(f"die {section[0]}-{section[-1]}", f"bold reverse section_{number + 1}")
+        columns.append([heading, [*spans(units), Span(", " * bool(units and lost)), *spans(lost)], dice[1:]])
+    headings, *rows = zip(*columns, strict=True)
+    return Grid(headings, rows if state.placement else rows[:1], "c" * len(columns), boxed=True)
 
 
 def _in(ways: int, odds: CardOdds) -> str:
@@ -49,42 +84,54 @@ def offer(attack: Attack, placement: Placement) -> str:
     return f"all lost {all_lost}, none lost {_in(odds.ways[0], odds)}, mean loss {odds.mean:.2f}"
 
 
-def placed(attack: Attack, placement: Placement) -> Page:
+def _odds(attack: Attack, placement: Placement) -> Line:
     odds = card_odds(attack, placement, attack.planned)
     chances = "; ".join(f"{lost} lost, {_in(ways, odds)}" for lost, ways in enumerate(odds.ways) if ways)
-    return [row(attack, placement), Line(chances, lead="Odds      ")]
+    return Line(chances, lead="Odds      ")
 
 
-def struck(event: Struck) -> Line:
-    effect = f"{event.destroyed} destroyed" if event.destroyed else "a miss"
+def _struck(event: Struck) -> Line:
+    effect = Span(f"{event.destroyed} destroyed", "loss") if event.destroyed else Span("a miss")
     how = "automatic hit" if event.face is None else f"rolled {event.face}"
-    return Line(f"{how}: {effect}, {event.remaining} left", lead=f"Attack {event.number}".ljust(10))
+    return Line([Span(f"{how}: "), effect, Span(f", {event.remaining} left")], lead=f"Attack {event.number}".ljust(10))
 
 
-def closing(fight: CardFight) -> Page:
+def so_far(scenario: Scenario | None, state: CardState, events: Sequence[Struck]) -> Page:
+    page = opening(scenario, state.attack)
+    if not state.attack.card_used:
+        return page
+    page += [_card(state), *([_odds(state.attack, state.placement)] if state.placement else [])]
+    if len(events) <= _MOST_TOLD:
+        return [*page, *map(_struck, events)]
+    between = Line(f"... {len(events) - MOST_DICE - 1:,} automatic hits", lead=" " * 10)
+    return [*page, *map(_struck, events[:MOST_DICE]), between, _struck(events[-1])]
+
+
+def _closing(fight: CardFight, scorer: str) -> Page:
     state = fight.result
     text = f"{counted(state.destroyed, 'battle unit')} destroyed, {state.remaining} left."
-    page: Page = [Line(text if state.remaining else f"{text} The target is gone.", "bold")]
+    style = f"bold reverse {'attacker' if state.destroyed else 'defender'}"
+    page: Page = [Line(text if state.remaining else f"{text} The target is gone.", style)]
     if state.attacks_left:
         page.append(Line(f"The attacker keeps {counted(state.attacks_left, 'action')}."))
-    if state.destroyed and state.victory_points != 0:
+    if state.destroyed and state.victory_points != 0 and scorer != NOBODY:
+        points = counted(state.points_if_a_ship, "victory point")
         unsure = ", if the target is a ship" if state.victory_points is None else ""
-        page.append(Line(f"The attacker scores {counted(state.points_if_a_ship, 'victory point')}{unsure}."))
-    if max(state.placement or (0,)) > 1:
-        page.append(Line(f"House rule that bore on this: hit {state.attack.house_rules.hit}.", "dim"))
+        page.append(
+            Line(f"{points} for {SCORERS[scorer]}." if scorer else f"The attacker scores {points}{unsure}.", "bill")
+        )
     if other := card_under_other_ruling(fight):
-        flag = rule_flag(other.attack.house_rules, "hit")
-        page.append(Line(f"With {flag} the same dice would destroy {other.destroyed}.", "yellow"))
+        page.append(ruling_line(state.attack.house_rules, "hit", f"the same dice would destroy {other.destroyed}"))
     if state.rolls and fight.seed is None:
         page.append(Line(f"--dice {spelt(state.rolls)} plays the same dice again."))
     return page + seed_line(fight.seed)
 
 
-def card_page(scenario: Scenario | None, fight: CardFight) -> Page:
-    state = fight.result
-    page = opening(scenario, state.attack)
-    if state.placement is None:
-        return page
-    shown = fight.events[:20]
-    rest: Page = [Line(f"... and {len(fight.events) - 20:,} more automatic hits")] if fight.events[20:] else []
-    return [*page, *placed(state.attack, state.placement), *map(struck, shown), *rest, GAP, *closing(fight)]
+def card_page(scenario: Scenario | None, fight: CardFight, scorer: str = "") -> Page:
+    page = so_far(scenario, fight.result, fight.events)
+    return [*page, GAP, *_closing(fight, scorer)] if fight.result.placement else page
+
+
+def score_line(score: Score, rules: HouseRules) -> Line:
+    points = ", ".join(f"{SCORERS[side]} {score.points[side]}" for side in SIDES)
+    return Line([Span(f"Victory points: {points}.", "bill"), Span(f" {capital(rules.in_words('hit'))}.", "dim")])

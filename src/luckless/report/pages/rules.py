@@ -2,7 +2,8 @@
 
 from luckless.report.commands import rule_flag
 from luckless.report.page import GAP, Line, Page
-from luckless.rules.house_rules import RULINGS, SETTINGS, HouseRules
+from luckless.report.words import capital
+from luckless.rules.house_rules import RULINGS, HouseRules
 
 _RULES = {
     "Luckless, by Roger Coop": {
@@ -28,8 +29,8 @@ _RULES = {
         "more (1-2, 3-4, 5-6).",
     },
     "Rulings, where the sources are silent or unclear": {
-        rule: f"{str(SETTINGS[rule][0]).lower()}: {ruling.by_default}. "
-        f"{rule_flag(HouseRules().flipped(rule), rule)} {ruling.otherwise}."
+        rule: f"{capital(ruling.settings[0])}: {ruling.reason}. "
+        f"With {rule_flag(HouseRules().flipped(rule), rule)}, {ruling.settings[1]}."
         for rule, ruling in RULINGS.items()
     },
 }

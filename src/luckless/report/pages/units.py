@@ -31,7 +31,7 @@ def units_page(edition: Edition, names: Mapping[str, list[str]]) -> Page:
     values = {u: ("-", "-") if u.kind in ("gun", "building") else (str(u.attack), str(u.defence)) for u in units}
     rows = [(unit.name, str(unit.cost), *values[unit], _notes(edition, unit)) for unit in units]
     width = max(map(len, edition.units), default=0) + 2
-    switches = ", ".join(f"{key}={str(value).lower()}" for key, value in edition.switches._asdict().items())
+    switches = ", ".join(f"{key}: {str(value).lower()}" for key, value in edition.switches._asdict().items())
     return [
         Line(f"Units of the {edition.title} edition", "bold"),
         Grid(("Unit", "Cost", "Attack", "Defence", "Notes"), rows, "lrrr"),

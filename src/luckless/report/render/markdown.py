@@ -1,23 +1,23 @@
 """Drawing a page as Markdown, for a forum post."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from luckless.errors import printable
-from luckless.report.page import Command, Grid, Page
+from luckless.report.page import Command, Grid, Page, Words, plain
 
 _RULES = {"l": "---", "r": "--:", "c": ":-:"}
 
 
-def escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~]|^[#+=-]", r"\\\g<0>", printable(text))
+def escaped(words: Words) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~]|^[#+=-]", r"\\\g<0>", printable(plain(words)))
 
 
-def row(cells: Iterable[str]) -> str:
+def row(cells: Iterable[Words]) -> str:
     return f"| {' | '.join(map(escaped, cells))} |\n"
 
 
-def heading(headings: list[str], align: str) -> str:
+def heading(headings: Sequence[Words], align: str) -> str:
     return row(headings) + f"|{'|'.join(_RULES[side] for side in align.ljust(len(headings), 'l'))}|\n"
 
 
@@ -25,13 +25,13 @@ def drawn(page: Page) -> str:
     parts = []
     for block in page:
         if isinstance(block, Grid):
-            parts.append(f"\n{heading(list(block.headings), block.align)}{''.join(map(row, block.rows))}\n")
+            parts.append(f"\n{heading(block.headings, block.align)}{''.join(map(row, block.rows))}\n")
         elif isinstance(block, Command):
             parts.append(f"\n    {printable(block.text)}\n\n")
         elif block.lead:
             label = block.lead.strip()
             parts.append(f"{f'- **{label}:**' if label else '  -'} {escaped(block.text)}\n")
         else:
-            text = escaped(block.text.strip())
+            text = escaped(plain(block.text).strip())
             parts.append(f"\n**{text}**\n\n" if "bold" in block.style and text else f"\n{text}\n\n")
     return re.sub(r"\n{3,}", "\n\n", "".join(parts)).strip("\n") + "\n"

@@ -7,6 +7,7 @@ from textwrap import wrap
 from typing import Any
 
 from luckless.errors import printable
+from luckless.report.page import Line, Page
 from luckless.report.words import LUCK, OUTCOMES, counted, percent
 
 Result = Mapping[str, Any]
@@ -14,6 +15,7 @@ Result = Mapping[str, Any]
 HEADINGS = ["Scenario", "Game", "Result", "IPC lost", "Expect", "Armies"]
 ALIGN = "lllrll"
 _WIDTHS = (22, 12, 24, 11, 6)
+ROW_WIDTH = sum(_WIDTHS) + len(_WIDTHS) - 1
 _SIDE_FIELDS = ("survivors", "rebuilding", "lost", "ipc_lost")
 CSV_COLUMNS = [
     *("name", "kind", "edition", "luck", "outcome", "captured", "rounds"),
@@ -65,6 +67,13 @@ def text_row(cells: list[str]) -> str:
     lines = [" ".join(line) for line in zip(*columns, strict=True)]
     lines += [f"  {line}" for line in _wrapped(armies, sum(_WIDTHS), "l")] if armies else []
     return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def narrow_row(cells: list[str]) -> Page:
+    """For a window that the columns do not fit."""
+    name, game, what, lost, verdict, armies = cells
+    parts = (game, what, lost and f"IPC lost {lost}", verdict)
+    return [Line(name, "bold"), *(Line(text, lead="  ") for text in (armies, "; ".join(filter(None, parts))) if text)]
 
 
 def text_heading() -> str:

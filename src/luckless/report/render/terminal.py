@@ -2,32 +2,41 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from functools import cache
-from typing import Literal
 
-from rich import box
+from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from luckless.errors import printable
-from luckless.report.page import BAR, Command, Grid, Line, Page
+from luckless.report.page import Command, Grid, Line, Page, Words, spans
+from luckless.report.render.fitting import laid_out, wrapped
 
-WIDEST = 100
-_ALIGN: dict[str, Literal["left", "right", "center"]] = {"l": "left", "r": "right", "c": "center"}
-_RULED = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
-_RULED_FINE = box.Box("    \n    \n \u2500  \n    \n    \n    \n    \n    \n")
+WIDEST, NARROWEST = 100, 40
+_LEAST_BESIDE_A_LEAD = 24  # columns
+
+# Mid tones, which read on a dark and on a light background. Orange and blue stay apart for colour-blind players too.
+COLOURS = {"attacker": 166, "defender": 32, "loss": 197, "bill": 64, "ineffective": 134, "notice": 130, "command": 30}
+COLOURS |= {"section_1": 30, "section_2": 134, "section_3": 130}
+_LOOKS = {name: f"color({number})" for name, number in COLOURS.items()}
+_LOOKS |= {name: f"bold {_LOOKS[name]}" for name in ("loss", "bill", "ineffective")}
 
 
-@cache
 def console(errors: bool = False) -> Console:
+    """As wide as the window is now."""
     stream = sys.stderr if errors else sys.stdout
     on_terminal = stream.isatty()
     width = (os.get_terminal_size(stream.fileno()).columns or 80) if on_terminal else 80
+    return _console(errors, on_terminal, max(NARROWEST, min(width, WIDEST)))
+
+
+@cache
+def _console(errors: bool, on_terminal: bool, width: int) -> Console:
     return Console(
         stderr=errors,
         force_terminal=on_terminal,
-        width=max(40, min(width, WIDEST)),
+        width=width,
         height=25,
         color_system=None if os.environ.get("NO_COLOR") else "auto",
         markup=False,
@@ -36,17 +45,22 @@ def console(errors: bool = False) -> Console:
     )
 
 
-def drawn(page: Page, errors: bool = False) -> str:
+def has_unicode(errors: bool = False) -> bool:
     screen = console(errors)
-    fine = screen.is_terminal and not screen.options.ascii_only
+    return screen.is_terminal and not screen.options.ascii_only
+
+
+def drawn(page: Page, errors: bool = False) -> str:
+    screen, fine = console(errors), has_unicode(errors)
     with screen.capture() as capture:
         for block in page:
             if isinstance(block, Grid):
-                screen.print(_table(block, fine))
+                cells = [[_text(cell, fine) for cell in row] for row in (block.headings, *block.rows)]
+                screen.print(laid_out(screen, block, cells, fine))
             elif isinstance(block, Command):
-                screen.print(Text(printable(block.text), "cyan"), soft_wrap=True)
+                screen.print(_text(block.text, fine, "command"), soft_wrap=True)
             else:
-                _line(screen, block)
+                screen.print(*_beside_its_lead(screen, block, fine), sep="\n", soft_wrap=True)
     return "".join(f"{line.rstrip(' ')}\n" for line in capture.get().splitlines())
 
 
@@ -56,20 +70,21 @@ def show(page: Page, errors: bool = False) -> None:
     stream.flush()
 
 
-def _line(screen: Console, line: Line) -> None:
-    text = Text(printable(line.text), line.style)
-    for number, part in enumerate(text.wrap(screen, screen.width - len(line.lead))):
-        part.rstrip()
-        screen.print(Text(" " * len(line.lead) if number else line.lead) + part, soft_wrap=True)
+def _look(style: str) -> str:
+    return " ".join(_LOOKS.get(word, word) for word in style.split())
 
 
-def _table(grid: Grid, fine: bool) -> Table:
-    if grid.boxed:
-        table = Table(box=box.SQUARE if fine else box.ASCII2)
-    else:
-        table = Table(box=_RULED_FINE if fine else _RULED, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for heading, align in zip(grid.headings, grid.align.ljust(len(grid.headings), "l"), strict=True):
-        table.add_column(Text(printable(heading)), justify=_ALIGN[align], overflow="fold")
-    for row in grid.rows:
-        table.add_row(*(Text(printable(cell if fine else cell.replace(BAR, "#"))) for cell in row))
-    return table
+def _text(words: Words, fine: bool, style: str = "") -> Text:
+    parts = ((span.in_ascii if span.in_ascii and not fine else span.text, span.style) for span in spans(words))
+    return Text.assemble(*((printable(text), _look(f"{style} {own}")) for text, own in parts))
+
+
+def _beside_its_lead(screen: Console, line: Line, fine: bool) -> Iterator[Text]:
+    lead, indent = _text(line.lead, fine, line.lead_style), cell_len(line.lead)
+    if screen.width - indent < _LEAST_BESIDE_A_LEAD:
+        lead.rstrip()
+        yield from wrapped(screen, lead, screen.width) if lead.plain else ()
+        indent = 4
+        lead = Text(" " * indent)
+    for number, part in enumerate(wrapped(screen, _text(line.text, fine, line.style), screen.width - indent)):
+        yield Text.assemble(" " * indent if number else lead, part)

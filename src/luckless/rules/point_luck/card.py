@@ -7,7 +7,8 @@ from luckless.rules.house_rules import HouseRules
 
 CARD_ATTACKS = ("battleship", "bombers", "fighters_vs_bombers", "interception", "fighter_vs_unarmed")
 BASE_GAME_ATTACKS = ("battalions", "armed_fighters")
-AT_AIRCRAFT = ("fighters_vs_bombers", "interception")
+AT_BOMBERS, AT_A_FIGHTER = ("fighters_vs_bombers", "interception"), ("fighter_vs_unarmed",)
+AT_AIRCRAFT = (*AT_BOMBERS, *AT_A_FIGHTER)
 MOST_DICE = 3
 MOST_BATTLE_UNITS = 3  # of a battleship
 MOST_TO_PLACE = 500  # every placement is weighed, and their number grows with the square
@@ -44,6 +45,12 @@ class Attack(NamedTuple):
         return min(self.target, 3)
 
 
+def at_the_same_target(attack: str) -> tuple[str, ...]:
+    """The attacks that can be made on whatever this one was made on."""
+    at_the_surface = tuple(kind for kind in CARD_ATTACKS if kind not in AT_AIRCRAFT)
+    return next(kinds for kinds in (AT_BOMBERS, AT_A_FIGHTER, at_the_surface) if attack in kinds)
+
+
 def checked_attack(attack: Attack) -> Attack:
     if attack.attack == "battleship":
         if attack.units > MOST_BATTLE_UNITS:
@@ -53,9 +60,9 @@ def checked_attack(attack: Attack) -> Attack:
             raise BadInput(why, "moves")
     elif attack.moves:
         raise BadInput("only a battleship's moves cost it attacks. Remove them.", "moves")
+    if attack.attack in AT_BOMBERS and attack.ship:
+        raise BadInput("the target of this attack is bombers, not a ship. Remove this.", "ship")
     if attack.attack in AT_AIRCRAFT:
-        if attack.ship:
-            raise BadInput("the target of this attack is bombers, not a ship. Remove this.", "ship")
         attack = attack._replace(ship=False)
     if attack.card_used and attack.placement is not None:
         check_placement(attack, attack.placement)

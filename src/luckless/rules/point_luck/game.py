@@ -1,5 +1,6 @@
 """An attack on the card, from the placement to the last die."""
 
+import re
 from collections.abc import Hashable
 from typing import NamedTuple
 
@@ -91,7 +92,8 @@ def apply(state: CardState, answer: Answer) -> tuple[CardState, list[Struck]]:
         left = tuple(card.units_left(state.attack, state.left, card.sections_hit(state.attack.row, (face,))))
         after = state._replace(left=left, rolls=(*state.rolls, face), committed=False)
     elif waiting.topic == "placement":
-        placement = tuple(map(int, answer.split(","))) if isinstance(answer, str) else answer
+        is_spelt = isinstance(answer, str) and re.fullmatch(r"[0-9]{1,9}(,[0-9]{1,9})*", answer)
+        placement = tuple(map(int, str(answer if is_spelt else waiting.check(answer)).split(",")))
         card.check_placement(state.attack, placement)
         return state._replace(placement=placement, left=placement), []
     elif waiting.check(answer) == "stop":

@@ -1,45 +1,35 @@
-"""The ledger, from the menu."""
+"""Opening a ledger, and the entries that are not part of a plain turn."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from luckless.cli.console import complain, note
-from luckless.cli.interactive.army_prompt import ask_army
-from luckless.cli.interactive.menu.keys import press
-from luckless.cli.interactive.prompts import Back, ask_count, ask_new_file, ask_value, pick, yes
-from luckless.cli.ledger_changes import (
-    change_cash,
-    do_again,
-    pass_the_turn,
-    place_units,
-    start_game,
-    starting_cash,
-    take_back,
-)
-from luckless.cli.ledger_fight import LedgerFight
-from luckless.errors import BadInput
-from luckless.files.ledger import new_ledger, read_ledger
-from luckless.files.values import whole_between
-from luckless.play.dice import Tape
-from luckless.play.fight import Fight
-from luckless.report.page import GAP
-from luckless.report.pages.board import board
-from luckless.report.pages.ledger import ledger_page
-from luckless.report.render.terminal import show
+from luckless.cli.interactive.lists import pick
+from luckless.cli.interactive.menu.last_fight import LastFight
+from luckless.cli.interactive.menu.table import Table
+from luckless.cli.interactive.menu.turn import ask_build, ask_income, ask_order, end_turn, tell, undo_or_redo
+from luckless.cli.interactive.prompts import ask_new_file, ask_value, take
+from luckless.cli.interactive.screen import Step
+from luckless.cli.ledger_changes import change_cash, do_again, start_game, starting_cash, take_back, with_usual_side
+from luckless.files.ledger import checked_powers, new_ledger, read_ledger
+from luckless.files.values import amount_between
+from luckless.report.page import Line
+from luckless.report.pages.ledger import ledger_page, treasuries_page
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import MOST_IPC, MOST_UNITS
-from luckless.rules.production import Power
-from luckless.rules.protocol import DEFENDER
-from luckless.rules.turn import Stakes
-from luckless.scenario import Scenario
-
-_ENTRIES = {"b": "Build", "i": "Income or pay", "s": "Set treasury", "n": "Next turn"}
-_ENTRIES |= {"u": "Undo last entry", "r": "Redo"}
-_KEYS = _ENTRIES | {"c": "Close ledger", "m": "Menu"}
+from luckless.rules.production import Power, with_cash
 
 
-def choose_ledger(edition: Edition) -> Path:
+def open_ledger(table: Table) -> None:
+    table.read(_chosen(table.edition))
+    assert table.ledger
+    table.screen.show(
+        [Line(f"{table.path}, {table.ledger.edition.title} edition", "bold"), *treasuries_page(table.ledger)]
+    )
+
+
+def _chosen(edition: Edition) -> Path:
     found = {}
     for path in sorted([*Path().glob("*.yaml"), *Path().glob("*.yml")]):
         with suppress(OSError), path.open("rb") as file:
@@ -48,69 +38,69 @@ def choose_ledger(edition: Edition) -> Path:
     key = pick("Which ledger?", found | {":new": "Start a new one", ":other": "Type a path"})
     if key == ":other":
         return ask_value("Path:", lambda text: (read_ledger(Path(text.strip())), Path(text.strip()))[1])
-    if key != ":new":
-        return Path(key)
+    return _started(edition) if key == ":new" else Path(key)
+
+
+def _started(edition: Edition) -> Path:
     path = ask_new_file("File:", "war.yaml")
 
     def read(text: str) -> list[tuple[str, Power]]:
-        return starting_cash(re.sub(r"\s*=\s*", "=", text).replace(",", " ").split() or [""] * (not edition.starts))
+        powers = starting_cash(text.split() or ["?"] * (not edition.starts))
+        return [(name, with_usual_side(edition, name, power)) for name, power in checked_powers(powers).items()]
 
-    hint = f"({'Enter for those of the edition, or ' if edition.starts else ''}such as germany=32 ussr=24)\n "
+    hint = f"{'Enter for those of the edition. Or in' if edition.starts else 'In'} turn order: USSR 24, Germany 32"
     if powers := ask_value("Powers:", read, hint=hint):
-        new_ledger(path, edition, powers)
+        new_ledger(path, edition, powers, in_order=True)
     else:
         starts = {name: name for name in edition.starts}
         start_game(path, edition, pick("Which start?", starts) if len(starts) > 1 else None)
     return path
 
 
-def keep_ledger(path: Path) -> bool:
-    """Returns whether the ledger stays open."""
-    while True:
-        ledger = read_ledger(path)
-        show([GAP, *ledger_page(ledger, 4)])
-        key = press(f"{path.name}. After a battle, 'Record in ledger' enters it.", _KEYS)
-        if key in "cm":
-            return key == "m"
-        try:
-            if key in "ur":
-                note((take_back if key == "u" else do_again)(path)[1])
-                continue
-            if key == "n":
-                pass_the_turn(path)
-                continue
-            power = pick("Which power?", {name: name for name in ledger.powers}, ledger.turn and ledger.turn.power)
-            if key == "b":
-                limit = ask_count("Build limit:", MOST_UNITS, str(ledger.powers[power].limit).lower())
-                purchase = ask_army(ledger.edition, "attacker", message="New units, or none:")
-                place_units(path, power, purchase, limit)
-            elif key == "i":
-                change_cash(path, power, ask_value("IPC (negative to pay):", whole_between(-(10**9))), None)
-            else:
-                change_cash(path, power, None, ask_value("New treasury:", whole_between(0)))
-        except Back:
-            continue
-        except BadInput as error:
-            complain(error)
+def keep_ledger(table: Table, last: LastFight) -> None:
+    def for_a_power(ask: Callable[[Table, str], None]) -> Callable[[], None]:
+        return lambda: ask(table, table.pick_power("Which power?", list(table.ledger.powers if table.ledger else ())))
+
+    def after_the_fight(step: Callable[[], None]) -> None:
+        last.close()
+        step()
+
+    steps = [
+        Step("b", "Build", partial(after_the_fight, for_a_power(ask_build))),
+        Step("i", "Collect or pay", for_a_power(_ask_payment)),
+        Step("s", "Set treasury", for_a_power(_ask_treasury)),
+        Step("e", "Set income", for_a_power(ask_income)),
+        Step("n", "Next turn", partial(after_the_fight, partial(end_turn, table))),
+        Step("o", "Turn order", partial(ask_order, table)),
+        Step("u", "Undo last entry", partial(undo_or_redo, table, take_back)),
+        Step("r", "Redo", partial(undo_or_redo, table, do_again)),
+        Step("c", "Close ledger", partial(after_the_fight, partial(table.read, None))),
+        Step("m", "Menu"),
+    ]
+    shown = None
+    while table.ledger:
+        if table.ledger != shown:
+            shown = table.ledger
+            table.screen.show(*(ledger_page(shown, latest) for latest in (8, 4, 2, 1)))
+        step = table.screen.press([step._replace(is_next=True) for step in steps])
+        if step.key == "m":
+            return
+        take(step.do)
+        table.read(table.path)
 
 
-def record_fight(path: Path, scenario: Scenario, trial: Fight, tape: Tape) -> Fight:
-    """Enter a fight that was tried without the treasuries. A bill that cannot be paid becomes a sacrifice."""
-    ledger, setup = read_ledger(path), trial.result.setup
-    powers = {name: name for name in ledger.powers}
-    if len(powers) < 2:
-        raise BadInput("a fight needs two powers, and the ledger has one. Start a ledger with more.")
-    attacker, defender = pick("Who attacked?", powers, ledger.turn and ledger.turn.power), ""
-    if not setup.is_a_flight and not any(share.power for share in setup.armies[DEFENDER].owners[:1]):
-        defender = pick("Who defended?", {name: name for name in powers if name != attacker})
-    if trial.result.captured and ledger.turn:
-        value = ask_count("The territory's income:", MOST_IPC, "0") or 0
-        scenario = scenario._replace(stakes=Stakes(value, yes("Is it a capital?", False)))
-    entry = LedgerFight(path, f"{attacker},{defender}")
-    entry.funded(scenario)
-    entry.warn()
-    done = entry.enter(scenario, trial, tape)
-    if done is not trial:
-        show(board(done))
-    note(entry.receipt())
-    return done
+def _ask_payment(table: Table, name: str) -> None:
+    assert table.ledger and table.path
+    power = table.ledger.powers[name]
+
+    def read(text: str) -> int:
+        amount = amount_between(-(10**9))(text)
+        with_cash(power, power.ipc + amount)
+        return amount
+
+    tell(table, change_cash(table.path, name, ask_value("IPC:", read, hint="Such as 33+2, or -5 to pay"), None))
+
+
+def _ask_treasury(table: Table, name: str) -> None:
+    assert table.path
+    tell(table, change_cash(table.path, name, None, ask_value("New treasury:", amount_between(0))))

@@ -1,118 +1,111 @@
-"""The menu's loop. It stays open between battles."""
+"""The menu's loop. It stays open between battles, and with a ledger it leads through the turn."""
 
-from collections import Counter
-from pathlib import Path
+from contextlib import suppress
 
-from luckless.cli.console import complain, progress_bar
-from luckless.cli.interactive.menu.battles import Battles, MenuItem
-from luckless.cli.interactive.menu.keys import height, paged, press
-from luckless.cli.interactive.menu.ledger import choose_ledger, keep_ledger
+from luckless.cli.console import complain, note, progress_bar
+from luckless.cli.interactive.army_prompt import ask_battle
+from luckless.cli.interactive.lists import yes
+from luckless.cli.interactive.menu.changes import Changes
+from luckless.cli.interactive.menu.last_fight import LastFight
+from luckless.cli.interactive.menu.ledger import keep_ledger, open_ledger
+from luckless.cli.interactive.menu.new_fights import NewFights
 from luckless.cli.interactive.menu.plans import plan
-from luckless.cli.interactive.point_luck import CardGuide, ask_attack
-from luckless.cli.interactive.prompts import Back, Keys, pick, yes
+from luckless.cli.interactive.menu.settings import ask_edition_and_luck, ask_house_rules
+from luckless.cli.interactive.menu.table import Table
+from luckless.cli.interactive.menu.turn import is_time_to_fight, turn_steps
+from luckless.cli.interactive.point_luck.loop import CardTable
+from luckless.cli.interactive.prompts import Around, Back, in_a_loop, take
+from luckless.cli.interactive.screen import Step
 from luckless.cli.output import page_of
-from luckless.cli.request import Request
 from luckless.errors import BadInput
-from luckless.files.ledger import read_ledger
-from luckless.files.merging import Spec
-from luckless.report.page import GAP, Line
-from luckless.report.pages.point_luck import closing
-from luckless.report.render.terminal import show
-from luckless.report.words import LUCK, capital
+from luckless.files.settings import SETTINGS_FILE, group_settings
+from luckless.report.page import Line, Span
+from luckless.report.words import LUCK
 from luckless.resolving import resolved
-from luckless.rules.editions.edition import BUILT_IN, built_in
-from luckless.rules.point_luck.card import CARD_ATTACKS
 
 
 class Menu:
     def __init__(self) -> None:
-        self.choices: Spec = {}  # the edition and luck chosen here, which win over luckless.yaml
-        self.battles = Battles(self.request, self._height)
-        self.ledger: Path | None = None
-        self.victory_points: Counter[str] = Counter()
+        self.table = Table()
+        self.last = LastFight(self.table)
+        self.new, self.changes = NewFights(self.table, self.last), Changes(self.table, self.last)
+        self.is_open = True
 
     def run(self) -> None:
-        self._title()  # a bad settings file is refused before the menu opens
-        Keys.escape_goes_back = True
-        while True:
-            try:
-                offered = self._offered()
-                key = press(self._title(), {key: label for key, (label, _) in offered.items()} | {"q": "Quit"})
-                if key == "q":
-                    return
-                offered[key][1]()
-            except Back:
-                continue
-            except BadInput as error:
-                complain(error)
-
-    def request(self, kind: str, spec: Spec | None = None) -> Request:
-        choices = {key: value for key, value in self.choices.items() if key != "luck" or kind in ("battle", "raid")}
-        return Request(kind, {**({} if kind == "point_luck" else choices), **(spec or {})})
-
-    def _title(self) -> str:
+        group_settings()  # a bad file is refused before the menu opens
         try:
-            request = self.request("battle")
-        except BadInput:
-            if not Keys.escape_goes_back:
-                raise
-            return "luckless.yaml needs mending"
-        parts = [request.edition.title, LUCK[request.luck]]
-        parts += [f"ledger {self.ledger.name}"] if self.ledger else []
-        parts += [f"VP {self._score()}"] if self.victory_points else []
-        return f"{', '.join(parts)}. Press a key; Esc goes back."
+            with in_a_loop():
+                while self.is_open:
+                    with suppress(Back):
+                        take(self.table.screen.press(self._steps()).do)
+        except KeyboardInterrupt:
+            if self.last.is_pending:
+                note(f"The last fight is not recorded in {self.table.path}.")
+            raise
 
-    def _offered(self) -> dict[str, MenuItem]:
-        return self.battles.offered(self.ledger) | {
-            "r": ("Raid", self.battles.raid),
-            "p": ("Point Luck", self._card),
-            "o": ("Odds", self._odds),
-            "n": ("Plan", lambda: plan(self.request("battle", {"luck": "none"}), self._height())),
-            "l": ("Ledger", self._open_ledger),
-            "e": ("Edition and luck", self._settings),
-        }
+    def _steps(self) -> list[Step]:
+        """The likeliest first. Where two have one key, the earlier has it."""
+        table, last, leave = self.table, self.last, Step("q", "Quit", self._quit, True)
+        try:
+            table.read(table.path)
+        except BadInput as error:
+            complain(error)
+            note("The ledger is closed.")
+        try:
+            edition, _, luck = table.rules
+        except BadInput as error:
+            complain(error)
+            return [Step("r", f"Read {SETTINGS_FILE} again", is_next=True), leave]
+        is_told_above = last.fought and (last.it.setup.edition, last.it.setup.luck) == (edition, luck)
+        if not table.ledger and not is_told_above:
+            Around.status = [
+                Line([Span(f"{edition.title}, {LUCK[luck]}", "bold"), Span(". Press a key; Esc goes back.", "dim")])
+            ]
+        is_time, is_opening = is_time_to_fight(table.ledger), not (last.fought or table.ledger or self.new.planned)
+        starting, following = [*self.new.steps(is_time and not last.is_pending)], [*last.steps(), *self.changes.steps()]
+        turn = [*turn_steps(table, last)]
+        steps = [*starting, *turn, *following] if is_time else [*turn, *starting, *following]
+        steps += [
+            Step("o", "Odds", self._odds, is_opening),
+            Step("n", "Plan", self._plan, is_opening),
+            Step("p", "Point Luck", self._card, is_opening),
+            Step("l", "Ledger", self._ledger, is_opening),
+            Step("h", "House rules", self._house_rules, is_opening),
+            Step("e", "Luck" if table.ledger else "Edition and luck", lambda: ask_edition_and_luck(table)),
+            leave,
+        ]
+        return [step for i, step in enumerate(steps) if all(other.key != step.key for other in steps[:i])]
 
-    def _height(self) -> int:
-        return height(len(self._offered()) + 1)
+    def _quit(self) -> None:
+        self.last.close()
+        self.is_open = False
 
-    def _open_ledger(self) -> None:
-        ledger, self.ledger = self.ledger or choose_ledger(self.request("battle").edition), None  # until it is read
-        self.choices["edition"], self.ledger = read_ledger(ledger).edition, ledger
-        if not keep_ledger(ledger):
-            self.ledger = None
+    def _ledger(self) -> None:
+        if self.table.ledger:
+            keep_ledger(self.table, self.last)
+        else:
+            open_ledger(self.table)
+            self.last.part_from_its_ledger()
 
     def _odds(self) -> None:
-        reuse = self.battles.fight and "attacker" in self.battles.spec and yes("For the last battle?")
-        scenario = self.request("odds", self.battles.spec if reuse else self.battles.ask_armies()).scenario()
+        fought = self.last.fought
+        reuse = fought and "attacker" in fought.spec and yes("For the last battle?")
+        scenario = self.table.request(
+            "odds", fought.spec if fought and reuse else ask_battle(self.table.edition)
+        ).scenario()
         with progress_bar("Solving") as progress:
-            page = page_of(resolved(scenario, progress))
-        paged(page, self._height())
+            self.table.screen.show(page_of(resolved(scenario, progress)), from_the_top=True)
+
+    def _plan(self) -> None:
+        self.new.planned = plan(self.table)
+        if self.new.planned and not self.last.is_pending:
+            self.last.fought = None
 
     def _card(self) -> None:
-        request = self.request("point_luck")
-        ask_attack(request.spec)
-        scenario = request.scenario()
-        if request.spec["attack"] not in CARD_ATTACKS:
-            show(page_of(resolved(scenario)))
-            return
-        done = CardGuide(scenario).play()
-        show([GAP, *closing(done)])
-        if done.result.destroyed and done.result.victory_points is None:
-            labels = {"Japan": "Japan", "Allies": "The Allies", "": "Nobody: the target is not a ship"}
-            scorer = pick("Who scores the victory points?", {f":{key}": label for key, label in labels.items()})[1:]
-            if scorer:
-                self.victory_points[scorer] += done.result.points_if_a_ship
-                show([Line(f"Victory points so far: {self._score()}", "bold")])
+        card = CardTable(self.table.request("point_luck"), "Menu")
+        card.run()
+        self.table.choose_rule("hit", card.rules)
 
-    def _score(self) -> str:
-        return ", ".join(f"{name} {points}" for name, points in self.victory_points.items())
-
-    def _settings(self) -> None:
-        request = self.request("battle")
-        editions = {name: built_in(name) for name in BUILT_IN}
-        if not request.edition.built_in:
-            editions["own"] = request.edition
-        now = next(name for name, edition in editions.items() if edition is request.edition)
-        edition = editions[pick("Edition:", {name: edition.title for name, edition in editions.items()}, now)]
-        luck = pick("Luck:", {key: capital(text) for key, text in LUCK.items()}, request.luck)
-        self.choices |= {"edition": edition, "luck": luck}
+    def _house_rules(self) -> None:
+        ask_house_rules(self.table)
+        self.last.follow_the_house_rules()

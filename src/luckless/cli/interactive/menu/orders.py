@@ -1,16 +1,19 @@
 """Changing a standing order from the menu."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from luckless.cli.interactive.prompts import ask_value, choose
+from luckless.cli.interactive.lists import choose
+from luckless.cli.interactive.prompts import ask_value
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
 from luckless.files.values import whole_between
 from luckless.report.pages.choices import Offer
+from luckless.report.words import capital
 from luckless.rules.forces.army import MOST_IPC, Army, sided_keys
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.protocol import ROLES
 
 
@@ -20,13 +23,19 @@ def _shown(value: Any) -> str:
     return "never" if value is None else ", ".join(value) or "cheapest" if isinstance(value, tuple) else str(value)
 
 
-def changed_orders(setup: Setup, before: Sequence[Army]) -> list[Army]:
-    armies = list(before)
+def _is_open_to_change(setup: Setup, army: Army, name: str) -> bool:
+    """Ships make a landing, whatever the order says, and not every edition's guns fire at flights."""
+    if name == "amphibious":
+        return not setup.invasion and "sea" not in kinds_of(setup.edition, army.units)
+    return name != "fly_over" or setup.edition.switches.aa_fires_at_flights
+
+
+def changed_orders(setup: Setup, before: Sequence[Army], check: Callable[[list[Army]], object]) -> list[Army]:
     orders = [
-        (role, name, key, getattr(armies[role].orders, name))
+        (role, name, key, getattr(before[role].orders, name))
         for role, name, key in sided_keys()
-        if key.menu and (key.matters_to(setup.lineups[role].units) or name in armies[role].keys_set())
-        if name != "fly_over" or setup.edition.switches.aa_fires_at_flights
+        if key.menu and (key.matters_to(setup.lineups[role].units) or name in before[role].keys_set())
+        if _is_open_to_change(setup, before[role], name)
     ]
     offers = [
         Offer(str(i), f"{ROLES[role].title()}: {key.menu}: {_shown(now)}")
@@ -34,15 +43,18 @@ def changed_orders(setup: Setup, before: Sequence[Army]) -> list[Army]:
     ]
     role, name, key, now = orders[int(choose("Change which order?", offers))]
 
-    def read(text: str) -> Any:
-        if key.is_a_number:
-            return whole_between(key.least, key.most or MOST_IPC)(text) if text.strip() else key.default
-        return getattr(
-            army_of(setup.edition, {"units": spelt(setup.edition, armies[role]), name: text}, ROLES[role], HERE).orders,
-            name,
-        )
+    def given(value: Any) -> list[Army]:
+        armies = list(before)
+        armies[role] = armies[role].with_keys(**{name: value})
+        check(armies)
+        return armies
 
-    message = f"{key.menu.capitalize()}:"
-    value = not now if key.kind is bool else ask_value(message, read, hint="(Enter alone clears it)")
-    armies[role] = armies[role].with_keys(**{name: value})
-    return armies
+    def read(text: str) -> list[Army]:
+        if key.is_a_number:
+            return given(whole_between(key.least, key.most or MOST_IPC)(text) if text.strip() else key.default)
+        side = {"units": spelt(setup.edition, before[role]), name: text}
+        return given(getattr(army_of(setup.edition, side, ROLES[role], HERE).orders, name))
+
+    return (
+        given(not now) if key.kind is bool else ask_value(f"{capital(key.menu)}:", read, hint="Enter alone clears it")
+    )

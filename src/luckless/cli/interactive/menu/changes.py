@@ -1,0 +1,130 @@
+"""The last battle once more, with other armies or orders, and the battle that its survivors fight."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from luckless.cli.interactive.army_prompt import ask_army
+from luckless.cli.interactive.lists import yes
+from luckless.cli.interactive.menu.last_fight import LastFight
+from luckless.cli.interactive.menu.new_fights import ask_invasion, spec_of
+from luckless.cli.interactive.menu.orders import changed_orders
+from luckless.cli.interactive.menu.table import Powers, Table
+from luckless.cli.interactive.screen import Step
+from luckless.errors import BadInput
+from luckless.files.merging import Spec
+from luckless.files.scenarios import HERE
+from luckless.files.sides import army_of
+from luckless.report.page import Line
+from luckless.rules.aftermath import Aftermath
+from luckless.rules.counts import added, without
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import renamed, spelt
+from luckless.rules.forces.setup import set_up
+from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side
+from luckless.rules.invasion import armies_of, landing_after, last_battle, may_land, set_up_again
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+
+def _has_troops_to_land(result: Aftermath) -> bool:
+    return bool(result.setup.at_sea and result.army(ATTACKER).cargo and may_land(result))
+
+
+class Changes:
+    def __init__(self, table: Table, last: LastFight) -> None:
+        self.table, self.last = table, last
+
+    def steps(self) -> Iterator[Step]:
+        last = self.last
+        if not last.fought or last.it.setup.raid or not last.it.setup.edition.plays_like(self.table.edition):
+            return
+        is_fresh, may_land_now = last.is_pending or not self.table.ledger, _has_troops_to_land(last.it.fight.result)
+        yield Step("f", "Land the troops" if may_land_now else "Fight survivors", self._survivors, may_land_now)
+        yield Step("t", "Orders", self._orders, is_fresh)
+        yield Step("a", "Change attacker", partial(self._change, ATTACKER))
+        yield Step("d", "Change defender", partial(self._change, DEFENDER))
+        yield Step("w", "Swap sides", self._swap)
+        yield Step("y", "Play it by hand", lambda: last.resolve(last.it.spec, last.it.powers, guided=True))
+
+    def _with_armies(self, *armies: Army, powers: Powers | None = None) -> None:
+        name = {key: value for key, value in self.last.it.spec.items() if key == "name" and not powers}
+        self.last.resolve(name | spec_of(self.table.edition, *armies), powers or self.last.it.powers)
+
+    def _tell(self, text: str) -> None:
+        self.table.screen.add([Line(text, "notice")])
+
+    def _change(self, role: int) -> None:
+        setup, edition = self.last.it.setup, self.table.edition
+        armies, place = list(armies_of(setup)), role - len(ROLES)
+        kept = armies[place].with_keys(damage={}, first_hits={}, overland={}).keys_set()
+
+        def changed(army: Army) -> list[Army]:
+            self.table.check_owners(army)
+            armies[place] = army.with_keys(**kept | army.keys_set())
+            if setup.invasion:
+                set_up_again(setup, *armies)
+            else:
+                set_up(edition, armies[ATTACKER], armies[DEFENDER])
+            return armies
+
+        text = ask_army(edition, ROLES[role], changed, default=spelt(edition, armies[place], short=True))
+        army, powers = army_of(edition, text, ROLES[role], HERE), list(self.last.it.powers)
+        powers[role] = "" if army.owners and army.owners[0].power else powers[role]
+        self._with_armies(*changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
+
+    def _orders(self) -> None:
+        setup = self.last.it.setup
+
+        def check(armies: list[Army]) -> object:
+            return set_up_again(setup, *armies_of(setup)[:-2], *armies)
+
+        self._with_armies(*armies_of(setup)[:-2], *changed_orders(last_battle(setup), armies_of(setup)[-2:], check))
+
+    def _swap(self) -> None:
+        it = self.last.it
+        setup = it.fight.result.setup if it.setup.invasion else it.setup
+        before = setup.armies[::-1]
+        after = [on_the_other_side(setup.edition, army, role, setup.at_sea) for role, army in enumerate(before)]
+        self._with_armies(*after, powers=it.powers[::-1])
+        if idle := without(added(*(army.units for army in before)), added(*(army.units for army in after))):
+            self._tell(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
+
+    def _survivors(self) -> None:
+        if _has_troops_to_land(self.last.it.fight.result) and yes("Do the troops land?"):
+            self._land()
+            return
+        powers = self.last.it.powers
+        self.last.close()
+        result = self.last.it.fight.result
+        attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
+        if not attacker.units:
+            check = self.table.checking("attacker", defender)
+            text = ask_army(edition, "attacker", check, "No attacker is left. Who attacks the survivors?")
+            attacker, powers = army_of(edition, text, "attacker", HERE), ("", powers[DEFENDER])
+        elif result.taken or not defender.units:
+
+            def check_target(army: Army) -> None:
+                self.table.checking("defender", attacker)(army)
+                if result.setup.at_sea and not is_at_sea(edition, attacker, army):
+                    why = "ships and aircraft that have fought at sea do not fight ashore. Only their troops land."
+                    raise BadInput(why)
+
+            text = ask_army(edition, "defender", check_target, "No defender is left. Whom do the survivors attack?")
+            defender, powers = army_of(edition, text, "defender", HERE), (powers[ATTACKER], "")
+        self._with_armies(attacker, defender, powers=powers)
+        if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
+            self._tell(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
+
+    def _land(self) -> None:
+        """The sea battle and the landing become one fight, with the same dice and choices at sea."""
+        it = self.last.it
+        (fleet, enemy_fleet), (attacker, enemy) = it.setup.armies, it.powers
+        if enemy:  # the shore may be another power's
+            enemy_fleet = renamed(enemy_fleet, {"": enemy})
+        invasion = ask_invasion(self.table, fleet=fleet, enemy_fleet=enemy_fleet)
+        if self.last.is_recorded:  # the sea battle must not be booked again
+            self._with_armies(*landing_after(invasion, it.fight.result).armies, powers=(attacker, ""))
+            return
+        played: Spec = {"answers": it.fight.answers}
+        played |= {"dice": it.tape.faces[: it.tape.position]} if it.tape.position else {}
+        played |= {} if it.fight.seed is None else {"seed": it.fight.seed}
+        self.last.resolve(spec_of(it.setup.edition, *invasion) | played, (attacker, ""), guided=it.guide is not None)

@@ -1,0 +1,236 @@
+"""The fight on the screen: fighting it, changing one's mind about it, and recording it."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from luckless.cli.console import note
+from luckless.cli.interactive.guided import Guide
+from luckless.cli.interactive.lists import choose, pick
+from luckless.cli.interactive.menu.stakes import ask_stakes
+from luckless.cli.interactive.menu.table import UNKNOWN, Powers, Table
+from luckless.cli.interactive.prompts import Back, ask_new_file
+from luckless.cli.interactive.screen import Step
+from luckless.files.merging import Spec
+from luckless.files.saved_fight import save_fight
+from luckless.play.dice import Tape
+from luckless.play.fight import Fight, bills_decided, fight, fight_session, fought_again
+from luckless.play.ledger import Entry
+from luckless.report.page import GAP, Line, Page
+from luckless.report.pages.battle import fight_page
+from luckless.report.pages.board import board, in_brief
+from luckless.report.pages.choices import question
+from luckless.report.render.terminal import show
+from luckless.report.words import power_title
+from luckless.rules.aftermath import Bill
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import DEFENDER, ROLES, Decision
+from luckless.scenario import Scenario
+from luckless.shell import command
+
+MOST_ROUNDS = 1000  # that can be scrolled through
+_BILL_KEYS = "zv"  # the attacker's and the defender's
+
+
+@dataclass(frozen=True)
+class Fought:
+    spec: Spec
+    scenario: Scenario  # as it was asked, without the ledger's treasuries
+    fight: Fight
+    tape: Tape
+    powers: Powers = UNKNOWN
+    guide: Guide | None = None  # while its decisions can be undone
+    booked: tuple[Path, int, Entry] | None = None  # where it was entered
+
+    @property
+    def setup(self) -> Setup:
+        assert isinstance(self.scenario.subject, Setup)
+        return self.scenario.subject
+
+
+class LastFight:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.fought: Fought | None = None
+
+    @property
+    def it(self) -> Fought:
+        assert self.fought
+        return self.fought
+
+    @property
+    def is_recorded(self) -> bool:
+        """Asked of the ledger, so that an entry which was taken back, here or elsewhere, can be made again."""
+        if not self.fought or not self.fought.booked:
+            return False
+        (path, number, entry), ledger = self.fought.booked, self.table.ledger
+        return not ledger or path != self.table.path or ledger.entries[number : number + 1] == [entry]
+
+    @property
+    def is_pending(self) -> bool:
+        """It was fought for the ledger's powers, and is not in the ledger."""
+        return bool(self.fought and self.table.ledger and self.fought.powers != UNKNOWN and not self.is_recorded)
+
+    def steps(self) -> Iterator[Step]:
+        if not self.fought:
+            return
+        ledger, is_fresh = self.table.ledger, self.is_pending or not self.table.ledger
+        if ledger and not self.is_recorded:
+            yield Step("c", "Record it", self.record, self.is_pending)
+        if not self.is_recorded:
+            yield from (step._replace(is_next=is_fresh) for step in self._bill_steps())
+            if self.it.guide and self.it.guide.session.may_undo:
+                yield Step("u", "Undo decision", self._undo, is_fresh)
+        yield Step("x", "Arithmetic", self._explain, is_fresh)
+        yield Step("s", "Save scenario", self._save)
+
+    def resolve(self, spec: Spec, powers: Powers = UNKNOWN, guided: bool = False) -> None:
+        request = self.table.request("raid" if "bombers" in spec else "battle", spec)
+        scenario = funded = request.scenario(quietly=True)
+        doubts = [f"Note: {notice}" for notice in scenario.notices]
+        if self.table.ledger:
+            entry = self.table.entry(powers)
+            funded, doubts = entry.funded(scenario), doubts + entry.doubts()
+            powers = entry.leaders[0], entry.leaders[1]
+        notices: Page = [Line(doubt, "notice") for doubt in doubts]
+        spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers")}
+        if guided:
+            show(notices)
+            guide = Guide(funded)
+            done = self._played(guide, "That battle was left unfinished, and does not count.")
+            self.fought = Fought(spec, scenario, done, deepcopy(guide.session.tape), powers, guide)
+            self._show_the_end()
+        else:
+            tape = Tape(scenario.seed, scenario.dice, open_ended=True)
+            self.fought = Fought(spec, scenario, _quickly(funded, tape), tape, powers)
+            self._show(notices)
+
+    def _played(self, guide: Guide, if_left: str) -> Fight:
+        try:
+            return guide.play(is_last_chance=False)
+        except Back:
+            note(if_left)
+            raise
+
+    def _page(self, explain: bool = False, brief: bool = False) -> Page:
+        return fight_page(self.it.scenario, self.it.fight, explain, brief=brief, most_rounds=MOST_ROUNDS)
+
+    def _show(self, notices: Page) -> None:
+        self.table.screen.show(self._page() + notices, self._page(brief=True) + notices)
+
+    def _show_the_end(self) -> None:
+        """The rounds have been told already."""
+        show([GAP, *board(self.it.fight)])
+        self.table.screen.keep(self._page())
+
+    def _explain(self) -> None:
+        self.table.screen.show(self._page(explain=True), from_the_top=True)
+
+    def _undo(self) -> None:
+        guide, self.fought = self.it.guide, replace(self.it, guide=None)
+        assert guide
+        guide.undo()
+        done = self._played(guide, "The battle stands as it ended before.")
+        self.fought = replace(self.it, fight=done, tape=deepcopy(guide.session.tape), guide=guide)
+        self._show_the_end()
+
+    def _bill_steps(self) -> Iterator[Step]:
+        decided = bills_decided(self.it.fight)
+        for role, key in enumerate(_BILL_KEYS):
+            if paid := [is_paid for place, (_, is_paid) in decided.items() if place.role == role]:
+                label = f"{ROLES[role].title()} {'sacrifices' if any(paid) else 'pays'}"
+                yield Step(key, label, partial(self._change_a_bill, role))
+
+    def _change_a_bill(self, role: int) -> None:
+        own = [
+            (place, bill, paid) for place, (bill, paid) in bills_decided(self.it.fight).items() if place.role == role
+        ]
+        labels = {str(i): _other_answer(bill, paid) for i, (_, bill, paid) in enumerate(own)}
+        place = own[int(pick("Change which bill?", labels)) if own[1:] else 0][0]
+        self._fought_again(fought_again(self.it.fight.opening, self.it.fight, self.it.tape, place), [])
+
+    def _fought_again(self, done: Fight, notices: Page) -> None:
+        self.fought = replace(self.it, fight=done, guide=None)
+        self._show(notices)
+
+    def follow_the_house_rules(self) -> None:
+        """After they were changed. A fight that is recorded stays as it was."""
+        if not self.fought or self.is_recorded:
+            return
+        it, rules = self.it, self.table.rules.house_rules
+        if any(getattr(rules, rule) != getattr(it.setup.house_rules, rule) for rule in it.fight.all_rules_used):
+            self.fought = replace(it, scenario=it.scenario._replace(subject=it.setup._replace(house_rules=rules)))
+            self._fought_again(fought_again(it.fight.opening._replace(house_rules=rules), it.fight, it.tape), [])
+
+    def record(self) -> None:
+        """Only what is on the screen is booked: if the treasuries now give another result, that is shown first."""
+        it, entry = self.it, self.table.entry(self.it.powers)
+        funded = entry.funded(it.scenario).subject
+        assert isinstance(funded, Setup)
+        self.fought = it = replace(it, powers=(entry.leaders[0], entry.leaders[1]))
+        if (done := fought_again(funded, it.fight, it.tape)).consequences != it.fight.consequences:
+            self._fought_again(done, [Line("The treasuries change the result, so it is not recorded yet.", "notice")])
+            return
+        scenario = (
+            it.scenario._replace(stakes=ask_stakes(self.table, it.powers)) if done.result.captured else it.scenario
+        )
+        entry = self.table.entry(it.powers)
+        if (booked := entry.enter(scenario, done, it.tape)) is not done:
+            show(board(booked))
+        self.fought = replace(
+            it, fight=booked, booked=(entry.path, len(entry.ledger.entries) - 1, entry.ledger.entries[-1])
+        )
+        self.table.screen.add([Line(entry.receipt(), "bill")])
+        self.table.read(entry.path)
+
+    def close(self) -> None:
+        """Before anything else takes its place. Raises Back if it is still to be dealt with."""
+        if not self.is_pending:
+            return
+        sides = " against ".join(power_title(power) for power in self.it.powers if power)
+        message = f"The last fight ({sides}: {in_brief(self.it.fight.result)}) is not in the ledger."
+        if pick(message, {"record": "Record it", "drop": "Drop it"}) == "drop":
+            self.fought = replace(self.it, powers=UNKNOWN, booked=None)
+        else:
+            self.record()
+        if self.is_pending:
+            raise Back
+
+    def part_from_its_ledger(self) -> None:
+        """When another is opened, whose powers may be others. A fight of another edition cannot go into it."""
+        if self.fought and self.it.setup.edition.plays_like(self.table.edition):
+            self.fought = replace(self.it, powers=UNKNOWN)
+        else:
+            self.fought = None
+
+    def _save(self) -> None:
+        it, path = self.it, ask_new_file("Save as:", "battle.yaml")
+        scenario = it.scenario._replace(name=it.scenario.name or path.stem, subject=it.fight.opening)
+        save_fight(path, scenario, it.fight.answers, it.tape.faces, it.fight.seed)
+        note(f"Saved. To see it again: {command('run', path)}")
+
+
+def _other_answer(bill: Bill, is_paid: bool) -> str:
+    unit = f"{power_title(bill.owner)} {'cargo ' * (bill.aboard is not None)}{bill.unit.label}".strip()
+    return f"Sacrifice the {unit}, and save {bill.cost} IPC" if is_paid else f"Pay {bill.cost} IPC for the {unit}"
+
+
+def _quickly(scenario: Scenario, tape: Tape) -> Fight:
+    """By the standing orders. But a break-off is put to the defender, unless it has an order to concede."""
+    setup = scenario.subject
+    assert isinstance(setup, Setup)
+    done = fight(setup, tape, scenario.answers)
+    if setup.luck != "none" or all(battle.outcome != "attacker_broke_off" for battle in done.result.battles):
+        return done
+    session = fight_session(setup, tape, scenario.answers)
+
+    def answer(decision: Decision) -> str:
+        if decision.topic != "concede" or session.state.setup.armies[DEFENDER].orders.concede:
+            return decision.default
+        asked = question(session, decision)
+        return choose(asked.text, asked.offers, decision.default, context=asked.context)
+
+    answered = session.finish(answer)
+    return answered if "concede" in answered.answers else done

@@ -1,0 +1,67 @@
+"""Help and completion."""
+
+import os
+import shlex
+import subprocess
+
+import pytest
+from support import COMMAND
+from support.player import Player
+
+COMMANDS = ["battle", "raid", "point-luck", "odds", "run", "game build", "game new"]
+COMMANDS += [f"plan {name}" for name in ("attack", "defence", "split", "strafe", "losses")]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_first_screen_is_enough_to_start(command):
+    with Player(*command.split(), "--help") as player:
+        assert player.status() == 0
+    assert player.shown.startswith("Usage") and "Example" in player.shown and "--json" in player.shown
+
+
+def test_the_rest_is_one_flag_away_and_a_pipe_gets_it_all(luckless):
+    with Player("battle", "--help") as short, Player("battle", "--help-all") as whole:
+        assert (short.status(), whole.status()) == (0, 0)
+    assert "--help-all adds: standing orders" in short.shown and "--keep-land" not in short.shown
+    piped = luckless("battle", "--help")
+    assert whole.everything == piped.text and piped.text.index("--explain") < piped.text.index(
+        "Standing orders: --keep"
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("ba", ["battle"]),
+        ("battle --kee", ["--keep-land"]),
+        ("odds --edition an", ["anniversary"]),
+        ("battle '3 inf, 2 ta'", ["3 inf, 2 tank"]),
+        ("battle 3inf 2Fi", ["2Fighter"]),
+        ("battle 3inf 'uk: 1 ftr; ger'", ["uk: 1 ftr; germany"]),
+        ("odds --edition global --then '2 ta'", ["2 tank", "2 tactical_bomber"]),
+        ("plan attack --from '2 bo'", ["2 bomber"]),
+        ("battle --defender-order bo", ["bomber"]),
+        ("battle --powers ussr,j", ["ussr,japan"]),
+        ("battle --game war.yaml --powers r", ["red", "rose"]),
+        ("game cash war.yaml ro", ["rose"]),
+        ("game build war.yaml red '1 art'", ["1 artillery"]),
+        ("battle --get out", ["outcome"]),
+        ("battle --get attacker.i", ["attacker.ipc_lost"]),
+        ("battle --get rounds.2.defender.d", ["rounds.2.defender.dealt"]),
+        ("battle --get defender.lost.in", ["defender.lost.infantry"]),
+        ("battle --get tot", ["total", "total.attacker_ipc_lost", "total.defender_ipc_lost"]),
+        ("odds --get outcomes.st", ["outcomes.standoff"]),
+        ("run --get card", ["card_used"]),
+        ("plan attack --get result.cap", ["result.captured"]),
+        ("game show war.yaml --get powers.red.i", ["powers.red.ipc"]),
+        ("game cash missing.yaml ger", ["germany"]),
+        ("battle --get nothing.", []),
+        ("battle wa", []),  # so the shell offers files
+    ],
+)
+def test_shell_completion(luckless, line, offered):
+    luckless("game", "new", "war.yaml", "red=1", "rose=2", "--edition", "revised")
+    env = {"_LUCKLESS_COMPLETE": "complete_bash", "COMP_WORDS": f"luckless {line}"}
+    env |= {"COMP_CWORD": str(len(shlex.split(line)))}
+    ran = subprocess.run(COMMAND, env=os.environ | env, capture_output=True, text=True)
+    assert (ran.stdout.strip().splitlines(), ran.stderr) == (offered, "")
