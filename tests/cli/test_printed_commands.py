@@ -53,7 +53,7 @@ def test_the_command_to_see_a_fight_from_the_menu_again():
     with Terminal() as terminal:
         terminal.sees("Press a key").answers("b").sees("Attacker:").answers(f"3 inf{ENTER}")
         terminal.sees("Defender:").answers(f"1 inf{ENTER}").sees("Next battle").answers("s")
-        terminal.sees("Save as").answers(f"\x15my fight{ENTER}").sees("To see it again", "Press a key")
+        terminal.sees("Save as").answers(f"\x15my fight{ENTER}").sees("To see it again", "Next battle")
         assert "captures" in in_a_shell("\n".join(terminal.screen.display))
 
 
