@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from luckless.cli.main import main
-from luckless.odds import kernel_numpy, solver
+from luckless.odds import kernel_numpy, kernels
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -65,4 +65,4 @@ def luckless(monkeypatch, capsys):
 @pytest.fixture(params=["installed", "numpy"])
 def either_kernel(request, monkeypatch):
     if request.param == "numpy":
-        monkeypatch.setattr(solver, "kernel", kernel_numpy)
+        monkeypatch.setattr(kernels, "kernel", kernel_numpy)

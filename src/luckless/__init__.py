@@ -6,12 +6,12 @@ The names in `__all__` are the public API. Every submodule is private and may ch
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["BadInput", "BattleResult", "OddsResult", "PointLuckResult", "RaidResult", "Result", "resolve"]
+__all__ = ["BadInput", "BattleResult", "OddsResult", "PlanResult", "PointLuckResult", "RaidResult", "Result", "resolve"]
 
 if TYPE_CHECKING:
     from luckless.api import resolve
     from luckless.errors import BadInput
-    from luckless.report.json.types import BattleResult, OddsResult, PointLuckResult, RaidResult, Result
+    from luckless.report.json.types import BattleResult, OddsResult, PlanResult, PointLuckResult, RaidResult, Result
 else:
 
     def __getattr__(name: str) -> Any:

@@ -1,9 +1,35 @@
-"""How long work reports on itself without knowing who is listening."""
+"""How long work reports on itself, and is stopped, without knowing who is listening."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
+from time import monotonic
 
 Progress = Callable[[float], None]  # called now and then with the part done, from 0 to 1
 
 
-def unheard(done: float) -> None:
+def unheard(news: object) -> None:
     """The listener for work that nobody watches."""
+
+
+class OutOfTime(KeyboardInterrupt):
+    """A time limit stops a search just as Ctrl-C does."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A `Progress` for a search, which also hears of its best answer so far."""
+
+    progress: Progress = unheard
+    found: Callable[[str], None] = unheard
+    deadline: float | None = None
+
+    def __call__(self, done: float) -> None:
+        self.progress(done)
+        if self.deadline is not None and monotonic() > self.deadline:
+            raise OutOfTime
+
+    def for_at_most(self, seconds: float | None) -> "Watch":
+        return self if seconds is None else replace(self, deadline=monotonic() + seconds)
+
+
+UNWATCHED = Watch()

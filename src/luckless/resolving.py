@@ -3,36 +3,46 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from luckless.play.dice import Tape
-from luckless.play.fight import CardFight, Fight, card_session, fight
-from luckless.progress import Progress, unheard
+from luckless.play.fight import CardFight, Fight, card_session, fight, tactics_for
+from luckless.progress import UNWATCHED, Watch
 from luckless.report.json.fight import battle_data, card_data, head, raid_data
 from luckless.rules.editions.edition import DEFAULT_EDITION, built_in
 from luckless.rules.forces.setup import Setup
-from luckless.scenario import Campaign, Scenario
+from luckless.scenario import Campaign, Question, Scenario
 
 if TYPE_CHECKING:
-    from luckless.odds.campaign import Forecast
+    from luckless.forecast import Forecast
+    from luckless.plan.planner import Plan
 
 
 class Resolved(NamedTuple):
     scenario: Scenario
-    done: "Fight | CardFight | list[Forecast]"
+    done: "Fight | CardFight | list[Forecast] | Plan"
     data: dict[str, Any]  # the JSON result
 
 
-def resolved(scenario: Scenario, progress: Progress = unheard) -> Resolved:
-    subject = scenario.subject
+def resolved(scenario: Scenario, watch: Watch = UNWATCHED) -> Resolved:
+    subject, watch = scenario.subject, watch.for_at_most(scenario.time_limit)
     if isinstance(subject, Setup):
-        tape = Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
-        return described(scenario, fight(subject, tape, scenario.answers))
-    if isinstance(subject, Campaign):
-        from luckless.odds.campaign import forecasts
+        return fought(scenario, Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished), watch)
+    if isinstance(subject, Question):
+        from luckless.plan.planner import answer
 
-        return described(scenario, forecasts(subject, scenario.seed, progress))
+        return described(scenario, answer(subject, watch))
+    if isinstance(subject, Campaign):
+        from luckless.forecast import forecasts
+
+        return described(scenario, forecasts(subject, scenario.seed, watch))
     return described(scenario, card_session(subject, Tape(scenario.seed, scenario.dice)).finish())
 
 
-def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast]") -> Resolved:
+def fought(scenario: Scenario, tape: Tape, watch: Watch) -> Resolved:
+    setup = scenario.subject
+    assert isinstance(setup, Setup)
+    return described(scenario, fight(setup, tape, scenario.answers, tactics_for(setup, watch)))
+
+
+def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast] | Plan") -> Resolved:
     result = head(scenario.kind, scenario.name)
     if isinstance(done, Fight):
         edition = done.result.setup.edition
@@ -40,11 +50,17 @@ def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast]") ->
     elif isinstance(done, CardFight):
         edition = built_in(DEFAULT_EDITION)
         result |= card_data(done)
-    else:
+    elif isinstance(done, list):
         from luckless.report.json.odds import odds_data
 
         edition = done[0].setup.edition
         result |= odds_data(done)
+    else:
+        from luckless.report.json.plan import plan_data
+
+        assert isinstance(scenario.subject, Question)
+        edition = scenario.subject.rules.edition
+        result |= plan_data(scenario.subject, done) | {"edition": edition.name, "luck": scenario.subject.rules.luck}
     if scenario.from_settings:
         result["from_settings"] = list(scenario.from_settings)
     if scenario.notices:

@@ -1,10 +1,13 @@
 """A checked scenario, ready to be resolved."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
 
+from luckless.rules.counts import Counts
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.protocol import Faces
 from luckless.rules.turn import Stakes
@@ -22,11 +25,43 @@ class Campaign(NamedTuple):
     reinforcements: tuple[Army, ...] = ()  # for each later battle: the waves, then the counter-attacks
     relief: Army | None = None  # for whichever side holds the place after the first battle
 
+    def with_keys(self, **keys: Any) -> "Campaign":
+        """For each of the later armies."""
+        later = [
+            tuple(army.with_keys(**keys) for army in armies)
+            for armies in (self.then, self.counters, self.reinforcements)
+        ]
+        return Campaign(
+            self.setups, later[0], later[1], self.sample, later[2], self.relief and self.relief.with_keys(**keys)
+        )
+
+
+class Question(NamedTuple):
+    """A question for the planner."""
+
+    kind: str  # attack, defence, split, strafe or losses
+    rules: Rules
+    pool: Army | None = None
+    against: tuple[Army, ...] = ()
+    have: Army = Army()
+    counters: tuple[Army, ...] = ()
+    reach: tuple[Counts | None, ...] = ()  # for each target; None: everything
+    fleets: tuple[Army, Army] | None = None
+    battle: Setup | None = None  # for an order of loss
+    role: int = 0
+    least: Literal["cost", "loss"] = "cost"
+    hold: int = 0
+    chance: float | None = None
+    budget: int | None = None
+    # For the commands that it prints: what --edition takes to give a group's own, and what luckless.yaml says.
+    edition_flag: Path | None = None
+    settings: Mapping[str, Any] = MappingProxyType({})
+
 
 class Scenario(NamedTuple):
     name: str | None
     kind: str
-    subject: Setup | Attack | Campaign
+    subject: Setup | Attack | Campaign | Question
     seed: int | None = None
     dice: Faces | None = None
     answers: tuple[str, ...] = ()
@@ -34,6 +69,7 @@ class Scenario(NamedTuple):
     expect: Mapping[str, Any] | None = None
     tolerance: float = TOLERANCE
     stakes: Stakes = Stakes()
+    time_limit: float | None = None  # seconds
     note: str | None = None
     notices: tuple[str, ...] = ()  # what its reader should be told
     from_settings: tuple[str, ...] = ()  # what the group's settings file decided

@@ -11,8 +11,8 @@ from statistics import median
 from timing import CASES, LUCKLESS, in_turns, process, report, seconds
 
 from luckless.files.scenarios import scenario_from
+from luckless.forecast import forecasts
 from luckless.odds import solver
-from luckless.odds.campaign import forecasts
 
 IMPORTS = [sys.executable, "-c", "import numpy, typer, rich.table, pydantic"]
 WHOLE_PROCESS = {"land150": "at most 2", "sea20": "at most 2.5", "sea35": "at most 6"}

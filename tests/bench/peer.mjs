@@ -1,8 +1,8 @@
-// Times a built copy of aacalc2 for odds.py: one request a line in, one answer a line out.
+// Times a built copy of aacalc2 for odds.py and late_games.py: one request a line in, one answer a line out.
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
-const { multiwaveExternal } = await import(pathToFileURL(`${process.argv[2]}/dist/index.js`));
+const { armyRecommend, multiwaveExternal } = await import(pathToFileURL(`${process.argv[2]}/dist/index.js`));
 const NAMES = {
   infantry: "inf", artillery: "art", tank: "arm", fighter: "fig", bomber: "bom", aa_gun: "aa", submarine: "sub",
   transport: "tra", destroyer: "des", cruiser: "cru", carrier: "acc", battleship: "bat",
@@ -17,17 +17,23 @@ const answer = console.log;
 console.log = () => {};
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const { scenario, at_sea, prune } = JSON.parse(line);
+  const { scenario, at_sea, prune, chance } = JSON.parse(line);
   const wave = {
     attack: side(scenario.attacker), defense: side(scenario.defender), att_submerge: false, def_submerge: false,
     att_dest_last: false, def_dest_last: false, is_crash_fighters: false, retreat_threshold: 0,
     rounds: scenario.attacker.break_off_after ?? 100,
   };
-  const start = performance.now();
-  const result = multiwaveExternal({
+  const input = {
     wave_info: [wave], debug: false, prune_threshold: prune, report_prune_threshold: prune, is_naval: at_sea,
     in_progress: false, num_runs: 1, verbose_level: 0, diceMode: scenario.luck === "low" ? "lowluck" : "standard",
-  });
+  };
+  const search = {
+    targetPercentage: chance, numRecommendations: 1, attDefType: "attacker", pwinMode: "takes",
+    solveType: "fuzzyBinarySearch", optimizeMode: "targetWinPercentage",
+  };
+  const start = performance.now();
+  const result = chance ? armyRecommend({ ...input, ...search }) : multiwaveExternal(input);
   const seconds = (performance.now() - start) / 1000;
-  answer(JSON.stringify({ seconds, ipc_lost: [result.attack.ipcLoss[0], result.defense.ipcLoss[0]] }));
+  if (chance) answer(JSON.stringify({ seconds, cost: result.recommendations[0].cost }));
+  else answer(JSON.stringify({ seconds, ipc_lost: [result.attack.ipcLoss[0], result.defense.ipcLoss[0]] }));
 }

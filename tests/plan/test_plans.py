@@ -5,71 +5,45 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
-from support.random_battles import random_house_rules, random_side, some, units_of
+from support.pools import Armies, everywhere, subforces
+from support.random_battles import some, units_of
 
-from luckless.errors import BadInput
-from luckless.plan.attack import NoAttack, plan_attack
+from luckless.plan.attack import plan_attack
 from luckless.plan.defence import NoDefence, plan_defence
 from luckless.plan.losses import plan_losses
 from luckless.plan.search import Interrupted
+from luckless.plan.shortfall import NoAttack
 from luckless.plan.split import plan_split
 from luckless.plan.strafe import NoStrafe, plan_strafe
-from luckless.play.fight import fight
+from luckless.progress import Watch
 from luckless.report.json.plan import plan_data
 from luckless.report.pages.plan import plan_summary
 from luckless.rules.counts import added, without
-from luckless.rules.editions.edition import BUILT_IN, built_in
+from luckless.rules.editions.edition import built_in
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Rules, set_up
+from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import HouseRules
+from luckless.scenario import Question
 
-everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(BUILT_IN, [False, True])))
 CLASSIC = Rules(built_in("classic"), HouseRules())
 
 
-def subforces(counts):
-    for numbers in product(*(range(count + 1) for count in counts.values())):
-        yield {name: number for name, number in zip(counts, numbers, strict=True) if number}
-
-
-class Armies:
-    """A seeded source of armies, and plain battles between them."""
-
-    def __init__(self, edition, at_sea, seed):
-        self.rng, self.name, self.at_sea = Random(f"{edition} {at_sea} {seed}"), edition, at_sea
-        self.edition = built_in(edition)
-        self.rules = Rules(self.edition, HouseRules(**random_house_rules(self.rng)))
-
-    def army(self, role, most, forces=10**9):
-        while True:
-            side = random_side(self.rng, self.name, role, self.at_sea, most, plain=True)
-            decisive = any(
-                self.edition.units[name].kind == ("sea" if self.at_sea else "ground") for name in side["units"]
-            )
-            if decisive and len(list(subforces(side["units"]))) <= forces:
-                return Army().with_keys(**side | {"order_of_loss": tuple(side.get("order_of_loss", ()))})
-
-    def result(self, attacker, defender, **changes):
-        try:
-            return fight(
-                set_up(
-                    self.edition, attacker.with_keys(**changes), defender, self.rules.house_rules, at_sea=self.at_sea
-                )
-            ).result
-        except BadInput:  # no units, or ships with nothing to land
-            return None
-
-    def winners(self, pool, defender, hold=0):
-        found = []
-        for force in subforces(pool.units):
-            result = self.result(pool, defender, units=force)
-            if result and result.taken and result.sides[0].holding >= hold:
-                found.append((self.edition.cost(force), result.sides[0].ipc_lost, force))
-        return found
+@pytest.fixture(params=["by the engine", "by a census"])
+def either_way(request, monkeypatch):
+    if request.param == "by a census":
+        for name in (
+            "attack._BATTLES_TO_START",
+            "scoring._FEW",
+            "strafe._FEW",
+            "shortfall._BEFORE_A_CENSUS",
+            "bulk._TOO_FEW",
+        ):
+            monkeypatch.setattr(f"luckless.plan.{name}", 0)
+        monkeypatch.setattr("luckless.plan.census._CHUNK", 60)
 
 
 @everywhere
-def test_attack(edition, at_sea):
+def test_attack(edition, at_sea, either_way):
     planned = 0
     for seed in range(8 if at_sea else 25):
         table = Armies(edition, at_sea, seed)
@@ -91,7 +65,7 @@ def test_attack(edition, at_sea):
 
 
 @pytest.mark.parametrize("at_sea", [False, True])
-def test_the_least_that_would_have_to_be_added(at_sea):
+def test_the_least_that_would_have_to_be_added(at_sea, either_way):
     refused = 0
     for seed in range(25):
         table = Armies("classic", at_sea, seed)
@@ -157,7 +131,7 @@ def test_a_gun_can_be_the_cheapest_defence():
 
 
 @everywhere
-def test_split(edition, at_sea):
+def test_split(edition, at_sea, either_way):
     for seed in range(6):
         table = Armies(edition, at_sea, seed)
         pool = table.army("attacker", 4 if at_sea else 7, 120)
@@ -182,7 +156,7 @@ def test_split(edition, at_sea):
 
 
 @everywhere
-def test_strafe(edition, at_sea):
+def test_strafe(edition, at_sea, either_way):
     for seed in range(6):
         table = Armies(edition, at_sea, seed)
         pool, defender = table.army("attacker", 4, 50), table.army("defender", 3).with_keys(concede=False)
@@ -241,15 +215,14 @@ def test_losses(edition, at_sea):
 
 
 @pytest.mark.parametrize(
-    "search",
-    [plan_attack, plan_strafe, lambda rules, pool, army, progress: plan_split(rules, pool, [army, army], progress)],
+    "search", [plan_attack, plan_strafe, lambda rules, pool, army, watch: plan_split(rules, pool, [army, army], watch)]
 )
 def test_an_interrupted_search_never_calls_its_answer_best(search):
     calls = []
 
     def impatient(done):
         calls.append(done)
-        if len(calls) == (12 if search is plan_attack else 60):
+        if len(calls) == (12 if search is plan_attack else 3 if search is plan_strafe else 7):
             raise KeyboardInterrupt
 
     with pytest.raises(Interrupted) as stop:
@@ -257,12 +230,12 @@ def test_an_interrupted_search_never_calls_its_answer_best(search):
             CLASSIC,
             Army({"infantry": 30, "tank": 10, "fighter": 4}),
             Army({"infantry": 2 if search is not plan_attack else 14}),
-            progress=impatient,
+            watch=Watch(impatient),
         )
     summary = plan_summary(stop.value.best, CLASSIC.edition)
     text = " ".join(getattr(block, "lead", "") + getattr(block, "text", "") for block in summary)
     assert (
-        plan_data(stop.value.best, str)["proven"] is False
+        plan_data(Question("", CLASSIC), stop.value.best)["proven"] is False
         and "a better answer may exist" in text
         and "Proven" not in text
         and "Best is" not in text
@@ -296,6 +269,6 @@ def test_no_plan_exits_1_and_says_what_to_add(luckless):
 
 
 def test_a_shortfall_too_large_to_settle_is_not_called_the_least(luckless, monkeypatch):
-    monkeypatch.setattr("luckless.plan.attack._MOST_FOR_A_SHORTFALL", 200)
+    monkeypatch.setattr("luckless.plan.shortfall._MOST_BATTLES", 200)
     ran = luckless("plan", "attack", "--from", "1 sub", "--against", "6 subs, 2 cv, 4 ftr, 2 bb")
     assert ran.status == 1 and "a cheaper one may exist" in ran.text and "least" not in ran.text

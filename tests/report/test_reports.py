@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 from support import CASES, ROOT
 
 import luckless as library
+from luckless.report.json.types import PLANS
 
 NASTY = [
     "[/b]",
@@ -118,6 +119,7 @@ def test_results_have_exactly_the_published_types(luckless):
         "raid": library.RaidResult,
         "point_luck": library.PointLuckResult,
         "odds": library.OddsResult,
+        **{f"plan_{kind}": shape for kind, shape in PLANS.items()},
     }
     adapters = {kind: TypeAdapter(checkable(shape)) for kind, shape in shapes.items()}
     results = luckless("run", ROOT / "scenarios", "--json").results
@@ -128,5 +130,10 @@ def test_results_have_exactly_the_published_types(luckless):
     ).results
     invasion = "1 ftr", "uk: 1 inf; usa: 1 ftr", "--fleet", "1 trn (2 inf), 1 bb", "--enemy-fleet", "uk: 1 sub"
     results += luckless("odds", *invasion, "--json").results
-    for result in results:
+    results += luckless("battle", "2 inf, 1 arm", "2 inf, 1 bmr", "--best-play", "--json").results
+    results += luckless("odds", "3 inf", "3 inf", "--break-off-best", "--json").results
+    for luck in ("none", "dice"):
+        results += luckless("run", ROOT / "scenarios" / "plans.yaml", "--luck", luck, "--json").results
+        results += luckless("plan", "attack", "--from", "1 inf", "--against", "3 inf", "--luck", luck, "--json").results
+    for result in (result for result in results if "error" not in result):
         assert adapters[result["kind"]].validate_python(result) == result

@@ -72,4 +72,6 @@ def test_its_menu_entry():
         )
         t.sees("Orders").answers("t").sees("save the transports: no")
         assert "save the aircraft" not in t.shown
-        t.answers(DOWN * 2 + ENTER).sees("or concede").answers(ENTER).sees("The attacker breaks off after 1 round", "Quit")
+        t.answers(DOWN * 2 + ENTER).sees("or concede").answers(ENTER).sees(
+            "The attacker breaks off after 1 round", "Quit"
+        )

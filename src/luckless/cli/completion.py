@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Completion = Callable[[typer.Context, str], list[str]]
 _RESULTS = {"battle": "BattleResult", "raid": "RaidResult", "point-luck": "PointLuckResult", "odds": "OddsResult"}
-_BY_UNIT = ("survivors", "rebuilding", "lost", "carryover", "first_hits", "force", "home", "add")
+_BY_UNIT = ("survivors", "rebuilding", "lost", "carryover", "first_hits", "force", "sure_force", "home", "add")
 
 
 def _typed(context: typer.Context, *parameters: str) -> str | None:

@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from textwrap import fill
 from typing import Any, TextIO
 
-from luckless.errors import BadInput
-from luckless.progress import Progress, unheard
+from luckless.errors import BadInput, printable
+from luckless.progress import UNWATCHED, Watch
 
 _QUIET_FOR = 0.5  # seconds of work before a progress bar is worth showing
 
@@ -56,13 +56,14 @@ def complain(error: BadInput) -> None:
 
 
 @contextmanager
-def progress_bar(what: str, counting: bool = False) -> Iterator[Progress]:
+def progress_bar(what: str, counting: bool = False) -> Iterator[Watch]:
     """Shown on a terminal's standard error, once the work has taken a while. `counting`: the total is unknown."""
     if not sys.stderr.isatty():
-        yield unheard
+        yield UNWATCHED
         return
     due = time.monotonic() + _QUIET_FOR
     bar: Any = None
+    best = ""
     with ExitStack() as stack:
 
         def report(done: float) -> None:
@@ -72,10 +73,14 @@ def progress_bar(what: str, counting: bool = False) -> Iterator[Progress]:
             due = time.monotonic() + 0.1
             if bar is None:
                 bar = stack.enter_context(_bar(counting))
-                bar.add_task(what, total=None if counting else 1)
-            bar.update(bar.task_ids[0], completed=done, refresh=True)
+                bar.add_task(what, total=None if counting else 1, best="")
+            bar.update(bar.task_ids[0], completed=done, best=best, refresh=True)
 
-        yield report
+        def found(text: str) -> None:
+            nonlocal best
+            best = f"Best so far: {printable(text)}"
+
+        yield Watch(report, found)
 
 
 def _bar(counting: bool) -> Any:
@@ -83,8 +88,13 @@ def _bar(counting: bool) -> Any:
 
     from luckless.report.render.terminal import console
 
+    class WithTheBest(progress.Progress):
+        def get_renderables(self) -> Iterator[Any]:
+            yield from super().get_renderables()
+            yield from (task.fields["best"] for task in self.tasks if task.fields["best"])
+
     amount = "{task.completed:,.0f}" if counting else "{task.percentage:.0f}%"
-    return progress.Progress(
+    return WithTheBest(
         progress.TextColumn("{task.description}"),
         progress.BarColumn(20),
         progress.TextColumn(f"{amount}  Ctrl-C stops"),

@@ -100,9 +100,16 @@ FLEETS = grouped(
     ),
     Flag("enemy_fleet.units", "What the fleet must fight first.", "ARMY", own_name="--enemy-fleet"),
 )
+BEST_PLAY = Flag("best_play", "Both sides make every choice as well as it can be made.", group=groups.ORDERS)
+TIME_LIMIT = Flag(
+    "time_limit", "Stop a search then, with its best so far.", "SECONDS", values.seconds, group=groups.ORDERS
+)
+TERRITORY_VALUE = Flag(
+    "territory_value", "The income that a capture moves.", "IPC", whole_between(0), group=groups.ORDERS
+)
 STAKES = grouped(
     groups.LEDGER,
-    Flag("territory_value", "The income that a capture moves.", "IPC", whole_between(0)),
+    TERRITORY_VALUE,
     Flag("capital", "The territory is a capital."),
     Flag("belongs_to", "The power for which it is freed, or whose capital it is.", "POWER"),
 )

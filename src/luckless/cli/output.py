@@ -71,9 +71,13 @@ def page_of(done: Resolved, explain: bool = False) -> Page:
         from luckless.report.pages.point_luck import card_page
 
         return card_page(done.scenario, done.done)
-    from luckless.report.pages.odds import odds_page
+    if isinstance(done.done, list):
+        from luckless.report.pages.odds import odds_page
 
-    return odds_page(done.scenario, done.done)
+        return odds_page(done.scenario, done.done)
+    from luckless.report.pages.plan import plan_page
+
+    return plan_page(done.scenario, done.done, explain)
 
 
 def report_mismatches(data: Mapping[str, Any], where: str = "") -> bool:
@@ -93,7 +97,7 @@ def _bare(data: Any, field: str) -> str:
             data = data[key]
         elif (
             isinstance(data, dict)
-            and above in ("survivors", "rebuilding", "lost")
+            and above in ("survivors", "rebuilding", "lost", "force", "home")
             and any(key in built_in(e).units for e in BUILT_IN)
         ):
             data = 0  # results leave zeros out

@@ -25,6 +25,7 @@ from luckless.shell import command
 if TYPE_CHECKING:
     from luckless.files.document import Document
 
+_BATTLES = ("battle", "odds")  # kinds whose armies serve each other
 _FILE_ENDINGS = (*ROSTER_ENDINGS, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt")
 
 
@@ -65,10 +66,11 @@ class Request:
         wanted, instead = self.spec["kind"], f"Use: {command('run', Path(name))}"
         if len(found) > 1:
             raise BadInput(f"this file holds several scenarios. {instead}", where=name)
-        if spec["kind"] != wanted and {spec["kind"], wanted} != {"battle", "odds"}:
+        if spec["kind"] != wanted and not (spec["kind"] in _BATTLES and wanted in (*_BATTLES, "plan_losses")):
             raise BadInput(f"this scenario is of kind {spec['kind']}. {instead}", where=name)
         if spec["kind"] != wanted:
-            spec = {key: value for key, value in spec.items() if key not in ("expect", "unfinished")}
+            unfit = ("expect", "unfinished", *(("seed", "dice", "answers", "luck") if wanted == "plan_losses" else ()))
+            spec = {key: value for key, value in spec.items() if key not in unfit}
         if "edition" in spec and "edition" not in self.spec:
             is_a_path = isinstance(spec["edition"], str)
             self.edition_file = path_in(spec["edition"], self.folder) if is_a_path else Path(name)
@@ -93,7 +95,7 @@ class Request:
     def scenario(self, quietly: bool = False) -> Scenario:
         with self.placing_errors():
             default = {"edition": self.default_edition} if self.default_edition else {}
-            scenario = scenario_from(default | self.spec, self.folder, self.settings)
+            scenario = scenario_from(default | self.spec, self.folder, self.settings, self.edition_file)
         for notice in () if quietly else scenario.notices:
             note(f"Note: {notice}")
         return scenario

@@ -27,7 +27,7 @@ _FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")
 _ROSTER = "a roster. Name it as the attacker or the defender."
 _ENOUGH_TO_TELL = 20  # entries
 _MAY_HOLD_SCENARIOS = ("", ".txt", ".toml")
-_SCENARIO_KEYS = {"attacker", "defender", "fleet", "kind", "attack", "bombers", "defaults", "scenarios"}
+_SCENARIO_KEYS = {"attacker", "defender", "fleet", "kind", "attack", "bombers", "against", "defaults", "scenarios"}
 
 
 class Entry(NamedTuple):

@@ -12,10 +12,22 @@ from luckless.files.document import entries_of
 from luckless.files.formats.encoding import DEEPEST, too_deep
 from luckless.rules.editions.edition import Edition
 
-_UNIT_COUNTS = {"survivors", "rebuilding", "lost", "carryover", "first_hits", "left"}
+_UNIT_COUNTS = {
+    "survivors",
+    "rebuilding",
+    "lost",
+    "carryover",
+    "first_hits",
+    "left",
+    "force",
+    "sure_force",
+    "home",
+    "add",
+}
 _OPEN = {"house_rules", "trade_chances", "units_left", "by_owner"}  # mappings whose keys vary from result to result
 _SOMETIMES = {"seed", "hits", "rolls", "aa", "by_owner", "sea", "total", "from_settings", "notices", "unfinished"}
 _SOMETIMES |= {"waves", "counter", "counters", "sample", "margin", "by_luck"}  # of odds
+_SOMETIMES |= {"answers", "proven", "sure_force", "sure_cost", "add", "add_cost", "home"}  # of searches
 
 
 class Mismatch(NamedTuple):

@@ -89,6 +89,8 @@ def _replayed(setup: Setup, spec: Spec, is_moved: bool) -> tuple[Spec, str | Non
             session.answer(forced)
         elif isinstance(waiting, Decision) and stored and stored[0] in waiting.legal:
             session.answer(stored.popleft())
+        elif isinstance(waiting, Decision) and stored and waiting.may_be_left_out:
+            session.answer(waiting.default)
         else:
             break
     if is_fixed and (stored or not spec.get("unfinished")):

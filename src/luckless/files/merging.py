@@ -38,6 +38,7 @@ def overridden(spec: Spec, flags: Spec) -> Spec:
 def with_settings(spec: Spec, settings: Mapping[str, Any]) -> tuple[Spec, tuple[str, ...]]:
     """Fill in what the scenario leaves open from the group's settings, and say what that was."""
     used, kind = [], spec.get("kind", "battle")
+    kind = "odds" if kind.startswith("plan_") else kind  # a plan takes the same of them
     for key in (*_SETTINGS_FOR[kind], *rules_for(kind)):
         if key in settings and key not in spec:
             value = settings[key]

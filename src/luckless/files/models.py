@@ -99,13 +99,24 @@ _PLAYED = {
     "answers": about(listed(Text), "The decisions of a saved fight."),
     "unfinished": about(Truth, "The saved fight stopped before its end."),
 }
-_ARMIES = dict.fromkeys(ROLES, AnySide) | {
+_SIDES = dict.fromkeys(ROLES, AnySide)
+_FLEETS = {
     "fleet": about(AnySide, "The fleet of an invasion. The attacker is then what walks or flies in."),
     "enemy_fleet": about(AnySide, "What the fleet must fight first."),
-    "territory_value": about(Ipc, "The income that a capture moves."),
-    "capital": about(Truth, "The territory is a capital."),
-    "belongs_to": about(Text, "The power for which the territory is freed, or whose capital it is."),
 }
+_VALUE = {"territory_value": about(Ipc, "The income that a capture moves, which break_off_best weighs.")}
+_BEST_PLAY = {"best_play": about(Truth, "Both sides are on best play.")}
+_TIME = {"time_limit": about(Annotated[float, BeforeValidator(values.seconds)], "Seconds after which a search stops.")}
+_ARMIES = (
+    _SIDES
+    | _FLEETS
+    | _VALUE
+    | _BEST_PLAY
+    | {
+        "capital": about(Truth, "The territory is a capital."),
+        "belongs_to": about(Text, "The power for which the territory is freed, or whose capital it is."),
+    }
+)
 _RAID = {
     "bombers": Units,
     "aa": about(Truth, "Whether a gun fires at the bombers."),
@@ -134,13 +145,29 @@ _ODDS = {
     "reinforce": about(_OneOrMore, "Joins the holders before the next battle; or one for each later battle."),
     "sample": about(whole(1, 1_000_000), "Estimate from this many battles instead of solving."),
 }
+_POOL = {"from": about(AnySide, "The units that could be sent, or added to a defence.")}
+_AGAINST = _POOL | {"against": about(AnySide, "The enemy.")}
+_CHANCE = {"chance": about(Annotated[float, BeforeValidator(values.per_cent)], "With luck: the least, in per cent.")}
+_PLANS = {
+    "attack": _AGAINST | _FLEETS | _BEST_PLAY | _CHANCE | {"least": choice("cost", "loss"), "hold": Count},
+    "defence": _AGAINST | _FLEETS | _BEST_PLAY | _CHANCE | {"have": AnySide, "budget": Ipc},
+    "strafe": _AGAINST | {"counter": _ODDS["counter"]},
+    "split": _POOL | _BEST_PLAY | {"against": _OneOrMore, "reach": about(_OneOrMore, "For each target, or 'all'.")},
+    "losses": _FLEETS | {"side": choice(*ROLES)},
+}
+_PLAN = {key: kind for key, kind in _COMMON.items() if key != "seed"} | _SETTINGS | _SIDES | _VALUE | _TIME
+_ORDERS_ALONE = {name: _side_field(key) for name, key in SIDE_KEYS.items() if key.side is not None}
 KEYS_OF_KIND = {
-    "battle": _COMMON | _SETTINGS | _ARMIES | _PLAYED | {"kind": choice("battle")},
+    "battle": _COMMON | _SETTINGS | _ARMIES | _PLAYED | _TIME | {"kind": choice("battle")},
     "raid": _COMMON | _SETTINGS | _RAID | _PLAYED | {"kind": choice("raid")},
     "point_luck": _COMMON | _CARD | {"kind": choice("point_luck")},
     "odds": _COMMON | _SETTINGS | _ARMIES | _ODDS | {"kind": choice("odds")},
+    **{
+        f"plan_{name}": _PLAN | keys | _ORDERS_ALONE | {"kind": choice(f"plan_{name}")} for name, keys in _PLANS.items()
+    },
 }
-ANY_KEYS = _COMMON | _SETTINGS | _ARMIES | _PLAYED | _RAID | _CARD | _ODDS | {"kind": choice(*KEYS_OF_KIND)}
+ANY_KEYS = _COMMON | _SETTINGS | _ARMIES | _PLAYED | _RAID | _CARD | _ODDS | _TIME
+ANY_KEYS |= {key: kind for keys in _PLANS.values() for key, kind in keys.items()} | {"kind": choice(*KEYS_OF_KIND)}
 
 
 def _stray(kind: str | None, key: str) -> str | None:

@@ -10,7 +10,7 @@ from luckless.errors import BadInput, quoted, suggestion
 
 _TRUE = {"true", "yes", "y", "on", "1", "wahr", "vrai", "verdadero"}
 _FALSE = {"false", "no", "n", "off", "0", "falsch", "faux", "falso"}
-_SYNONYMS = {"luckless": "none", "no_luck": "none", "pointluck": "point_luck"}
+_SYNONYMS = {"luckless": "none", "no_luck": "none", "pointluck": "point_luck", "plan_defense": "plan_defence"}
 _SYNONYMS |= dict.fromkeys(("low_luck", "lowluck", "ll"), "low")
 OTHER_KEYS = {"defense": "defence", "retreat_after": "break_off_after", "retreat_at": "break_off_at"}
 
@@ -71,6 +71,19 @@ def number(value: object) -> float:
     except (ValueError, OverflowError):
         pass
     raise BadInput(f"{quoted(value)} is not a number. Write one such as 0.001.")
+
+
+def per_cent(value: object) -> float:
+    chance = number(plain(value).removesuffix("%") if isinstance(value, str) else value)
+    if not 1 <= chance <= 100:
+        raise BadInput(f"{quoted(value)} is not a chance in per cent, from 1 to 100. Write 90 for nine in ten.")
+    return chance
+
+
+def seconds(value: object) -> float:
+    if not 0 < (time := number(value)) < float("inf"):
+        raise BadInput(f"{quoted(value)} is no time to search in. Give the seconds, such as 5.")
+    return time
 
 
 def truth(value: object) -> bool:

@@ -1,4 +1,4 @@
-/* Pushes probability forward over pairs of states. It knows no rule: tables.py describes its input,
+/* Pushes probability forward over pairs of states, and pulls values back. It knows no rule: tables.py describes its input,
  * and kernel_numpy.py does the same sums where there is no compiler. */
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -174,9 +174,12 @@ static double fire(const Side *shooter, const int *pools, Side *victim, int stat
 }
 
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
-__attribute__((target_clones("avx2", "default")))
+#define WIDE __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE
 #endif
-static void add_product(double *grid, size_t width, const Spread *rows, const Spread *columns, double mass) {
+
+WIDE static void add_product(double *grid, size_t width, const Spread *rows, const Spread *columns, double mass) {
     const int size = columns->size, *column = columns->state;
     const double *__restrict chance = columns->chance;
     int in_a_run = 1;
@@ -272,17 +275,26 @@ static int read_side(Side *side) {
     return side->states > 0;
 }
 
+/* Returns 0 with an exception set if the work must stop. */
+static int report(PyObject *progress, int done, int of) {
+    if (PyErr_CheckSignals() < 0) return 0;
+    if (done % 16) return 1;
+    PyObject *heard = PyObject_CallFunction(progress, "d", (double)done / of);
+    Py_XDECREF(heard);
+    return heard != NULL;
+}
+
 static PyObject *push(PyObject *module, PyObject *args) {
     Side one = {0}, two = {0};
-    const char *quiet;
-    Py_ssize_t quiet_size;
+    const char *quiet, *stops;
+    Py_ssize_t quiet_size, stops_size;
     int profiles;
     double epsilon, dropped = 0, *start = NULL;
     PyObject *seeds, *progress, *exits = NULL, *result = NULL;
     (void)module;
-    if (!PyArg_ParseTuple(args, "(y*y*i)(y*y*i)y#iO!dO", &one.row_bytes, &one.pool_bytes, &one.most_hits, &two.row_bytes,
-                          &two.pool_bytes, &two.most_hits, &quiet, &quiet_size, &profiles, &PyList_Type, &seeds, &epsilon,
-                          &progress))
+    if (!PyArg_ParseTuple(args, "(y*y*i)(y*y*i)y#iy#O!dO", &one.row_bytes, &one.pool_bytes, &one.most_hits, &two.row_bytes,
+                          &two.pool_bytes, &two.most_hits, &quiet, &quiet_size, &profiles, &stops, &stops_size,
+                          &PyList_Type, &seeds, &epsilon, &progress))
         return NULL;
     if (!read_side(&one) || !read_side(&two)) {
         PyErr_SetString(PyExc_ValueError, "a side has no states");
@@ -306,7 +318,7 @@ static PyObject *push(PyObject *module, PyObject *args) {
         for (int d = 0; d < two.states; d++) {
             size_t pair = a * width + d;
             if (start[pair] == 0 && middle[pair] == 0 && end[pair] == 0) continue;
-            int goes_on = quiet[one.rows[a].profile * profiles + two.rows[d].profile];
+            int goes_on = quiet[one.rows[a].profile * profiles + two.rows[d].profile] && !(stops_size && stops[pair]);
             Stage first = stage_of(&one, &two, a, d, 0), second = stage_of(&one, &two, a, d, 1);
             double early = no_change(&one, &two, a, d, first), late = no_change(&one, &two, a, d, second), begun = start[pair];
             if (goes_on) begun = (begun + end[pair] + late * middle[pair]) / (1 - early * late);
@@ -323,12 +335,7 @@ static PyObject *push(PyObject *module, PyObject *args) {
                 if (failed) goto done;
             }
         }
-        if (PyErr_CheckSignals() < 0) goto done;
-        if (a % 16 == 15) {
-            PyObject *heard = PyObject_CallFunction(progress, "d", (a + 1.0) / one.states);
-            if (!heard) goto done;
-            Py_DECREF(heard);
-        }
+        if (!report(progress, a + 1, one.states)) goto done;
     }
     result = Py_BuildValue("Od", exits, dropped);
 done:
@@ -337,7 +344,133 @@ done:
     return result;
 }
 
-static PyMethodDef methods[] = {{"push", push, METH_VARARGS, "See kernel_numpy.push."}, {NULL, NULL, 0, NULL}};
+/* The mean of a grid's values over two spreads. `sums` has room for one line. */
+WIDE static double mean_over(const double *grid, size_t width, const Spread *rows, const Spread *columns, double *__restrict sums) {
+    const int size = columns->size, *column = columns->state;
+    int in_a_run = 1, i = 0;
+    double mean = 0;
+    for (int j = 0; j < size; j++) in_a_run &= column[j] == column[0] + j, sums[j] = 0;
+    for (; in_a_run && i + 4 <= rows->size; i += 4) {
+        const double *first = grid + column[0], *w = rows->chance + i;
+        const double *a = first + rows->state[i] * width, *b = first + rows->state[i + 1] * width;
+        const double *c = first + rows->state[i + 2] * width, *d = first + rows->state[i + 3] * width;
+        const double of_a = w[0], of_b = w[1], of_c = w[2], of_d = w[3];
+        for (int j = 0; j < size; j++) sums[j] += of_a * a[j] + of_b * b[j] + of_c * c[j] + of_d * d[j];
+    }
+    for (; i < rows->size; i++) {
+        const double *line = grid + (size_t)rows->state[i] * width, weight = rows->chance[i];
+        for (int j = 0; j < size; j++) sums[j] += weight * line[column[j]];
+    }
+    for (int j = 0; j < size; j++) mean += sums[j] * columns->chance[j];
+    return mean;
+}
+
+typedef struct { int kind, thins_one, thins_two; } Fate;
+enum { NO_CHOICE = -1, GOES_ON, ENDS, ENDS_WITH_THE_PRIZE };
+enum { AS_GIVEN, IF_IT_PAYS, IF_BELOW };
+#define LEAST 1e-14 /* the tails of a pool's hits that are left out */
+#define TIE 1e-10
+
+typedef struct {
+    Side one, two;
+    const int *thinned_one, *thinned_two;
+    const double *gain_one, *prize, *gain_two, *later;
+    double *start, *middle, *end, *sums;
+} Pull;
+
+/* Of a stage from one pair. That pair's own value is still 0 in the grid, so "no change" is left out. */
+static double after_stage(Pull *p, int a, int d, Stage pools, const double *grid) {
+    fire(&p->two, pools.at_one, &p->one, a, LEAST), fire(&p->one, pools.at_two, &p->two, d, LEAST);
+    return mean_over(grid, (size_t)p->two.states, &p->one.spread, &p->two.spread, p->sums);
+}
+
+/* The same for the early stage where a late pool is aimed, as in `strike`. */
+static double after_strike(Pull *p, int a, int d, Stage early, Stage before) {
+    Side *one = &p->one, *two = &p->two;
+    double value = 0;
+    fire(two, early.at_one, one, a, LEAST), fire(one, early.at_two, two, d, LEAST);
+    keep_struck(one), keep_struck(two);
+    for (int i = 0; i < one->struck.size; i++)
+        for (int j = 0; j < two->struck.size; j++) {
+            int a2 = one->struck.state[i], d2 = two->struck.state[j], joined[2][POOLS];
+            Stage now = stage_of(one, two, a2, d2, 1), late;
+            late.at_one = with_aimed(two, before.at_one, now.at_one, joined[0]);
+            late.at_two = with_aimed(one, before.at_two, now.at_two, joined[1]);
+            int is_usual = late.at_one == now.at_one && late.at_two == now.at_two;
+            double then = is_usual ? p->middle[(size_t)a2 * two->states + d2] : after_stage(p, a2, d2, late, p->end);
+            value += one->struck.chance[i] * two->struck.chance[j] * then;
+        }
+    return value;
+}
+
+static double after_fate(const Pull *p, Fate fate, int a, int d) {
+    if (fate.thins_one >= 0) a = p->thinned_one[(size_t)fate.thins_one * p->one.states + a];
+    if (fate.thins_two >= 0) d = p->thinned_two[(size_t)fate.thins_two * p->two.states + d];
+    if (fate.kind == GOES_ON) return p->later[(size_t)a * p->two.states + d];
+    return p->gain_one[a] + p->gain_two[d] + (fate.kind == ENDS_WITH_THE_PRIZE) * p->prize[a];
+}
+
+static PyObject *pull(PyObject *module, PyObject *args) {
+    Pull p = {0};
+    Side *one = &p.one, *two = &p.two;
+    const Fate *fates;
+    Py_ssize_t size, later_size;
+    Py_buffer stop_bytes;
+    int profiles, rule;
+    double lowest;
+    PyObject *progress, *result = NULL;
+    (void)module;
+    if (!PyArg_ParseTuple(args, "(y*y*i)(y*y*i)(y#y#y#)i(y#y#y#)y#w*idO", &one->row_bytes, &one->pool_bytes, &one->most_hits,
+                          &two->row_bytes, &two->pool_bytes, &two->most_hits, &fates, &size, &p.thinned_one, &size,
+                          &p.thinned_two, &size, &profiles, &p.gain_one, &size, &p.prize, &size, &p.gain_two, &size,
+                          &p.later, &later_size, &stop_bytes, &rule, &lowest, &progress))
+        return NULL;
+    if (!read_side(one) || !read_side(two)) {
+        PyErr_SetString(PyExc_ValueError, "a side has no states");
+        goto done;
+    }
+    char *stops = stop_bytes.len ? stop_bytes.buf : NULL;
+    size_t width = (size_t)two->states, pairs = (size_t)one->states * width;
+    p.start = calloc(3 * pairs + width, sizeof(double));
+    if (!p.start || !prepare(one, two->most_hits) || !prepare(two, one->most_hits)) {
+        PyErr_NoMemory();
+        goto done;
+    }
+    p.middle = p.start + pairs, p.end = p.middle + pairs, p.sums = p.end + pairs;
+    if (!later_size) p.later = p.start;
+    for (int a = one->states - 1; a >= 0; a--) {
+        for (int d = two->states - 1; d >= 0; d--) {
+            size_t pair = a * width + d;
+            const Fate *fate = fates + 2 * (one->rows[a].profile * profiles + two->rows[d].profile);
+            Stage first = stage_of(one, two, a, d, 0), second = stage_of(one, two, a, d, 1);
+            double early = no_change(one, two, a, d, first), late = no_change(one, two, a, d, second), struck = 0;
+            if (first.at_one[0] >= 0 || first.at_two[0] >= 0) {
+                int aimed = is_aimed(two, second.at_one) || is_aimed(one, second.at_two);
+                struck = aimed ? after_strike(&p, a, d, first, second) : after_stage(&p, a, d, first, p.middle);
+            }
+            double hit = after_stage(&p, a, d, second, p.end), changed = struck + early * hit;
+            int repeats = !later_size && fate->kind == GOES_ON && fate->thins_one < 0 && fate->thins_two < 0;
+            double end = repeats ? changed / (1 - early * late) : after_fate(&p, fate[0], a, d);
+            if (stops && fate[1].kind != NO_CHOICE) {
+                double leaving = after_fate(&p, fate[1], a, d);
+                if (rule != AS_GIVEN) stops[pair] = end < (rule == IF_BELOW ? lowest : leaving) - TIE;
+                if (stops[pair]) end = leaving;
+            }
+            p.end[pair] = end, p.middle[pair] = hit + late * end, p.start[pair] = changed + early * late * end;
+        }
+        if (!report(progress, one->states - a, one->states)) goto done;
+    }
+    result = PyBytes_FromStringAndSize((const char *)p.start, (Py_ssize_t)(pairs * sizeof(double)));
+done:
+    free(p.start), release(one), release(two), PyBuffer_Release(&stop_bytes);
+    return result;
+}
+
+static PyMethodDef methods[] = {
+    {"push", push, METH_VARARGS, "See kernel_numpy.push."},
+    {"pull", pull, METH_VARARGS, "See kernel_numpy.pull."},
+    {NULL, NULL, 0, NULL},
+};
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_kernel", NULL, 0, methods, NULL, NULL, NULL, NULL};
 
 PyMODINIT_FUNC PyInit__kernel(void) { return PyModuleDef_Init(&definition); }

@@ -7,13 +7,28 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from luckless.odds.tables import FACES, POOLS, REACHES, VIEWS, Packed
+from luckless.odds.tables import (
+    AS_GIVEN,
+    ENDS_WITH_THE_PRIZE,
+    FACES,
+    GOES_ON,
+    IF_BELOW,
+    NO_CHOICE,
+    POOLS,
+    REACHES,
+    VIEWS,
+    Fates,
+    Packed,
+    Payoff,
+)
 from luckless.progress import Progress
 
 Chances = NDArray[np.float64]
 Places = NDArray[np.intp]
 Mass = tuple[int, int, float]
 _TINY = 1e-200  # a floor, so that the unlikely never rounds to the impossible
+_LEAST = 1e-14  # the tails of a pool's hits that a backward pass leaves out
+_TIE = 1e-10
 
 
 class _Pool:
@@ -140,6 +155,23 @@ class _Battle:
                 elif (a2, d2) != (a, d):
                     self.middle[a2, d2] += part
 
+    def after_stage(self, a: int, d: int, pools: Stage, values: Chances) -> float:
+        """The pair's own value is still 0 in the grid, so "no change" is left out."""
+        rows, row_chances, _ = self.one.under_fire(a, pools[0], _LEAST)
+        columns, column_chances, _ = self.two.under_fire(d, pools[1], _LEAST)
+        return float(row_chances @ values[rows[:, None], columns] @ column_chances)
+
+    def after_strike(self, a: int, d: int, early: Stage, before: Stage) -> float:
+        """The same for the early stage where a late pool is aimed."""
+        (rows, row_chances, _), value = self.one.under_fire(a, early[0], _LEAST), 0.0
+        columns, column_chances, _ = self.two.under_fire(d, early[1], _LEAST)
+        parts = np.outer(row_chances, column_chances).ravel().tolist()
+        for (a2, d2), part in zip(product(rows.tolist(), columns.tolist()), parts, strict=True):
+            now = self.stages(a2, d2)[1]
+            late = _with_aimed(before[0], now[0]), _with_aimed(before[1], now[1])
+            value += part * (self.middle.item(a2, d2) if late == now else self.after_stage(a2, d2, late, self.end))
+        return value
+
 
 def _is_aimed(pools: list[_Pool]) -> bool:
     return bool(pools and pools[0].aimed)
@@ -150,9 +182,16 @@ def _with_aimed(before: list[_Pool], now: list[_Pool]) -> list[_Pool]:
 
 
 def push(
-    first: Packed, second: Packed, quiet: bytes, profiles: int, seeds: list[Mass], epsilon: float, progress: Progress
+    first: Packed,
+    second: Packed,
+    quiet: bytes,
+    profiles: int,
+    stops: bytes,
+    seeds: list[Mass],
+    epsilon: float,
+    progress: Progress,
 ) -> tuple[list[Mass], float]:
-    """Fire from the seeds, round after round while a pair of profiles is quiet.
+    """Fire from the seeds, round after round while a pair of profiles is quiet, and the pair not among the `stops`.
 
     A round has an early and a late stage. Returns the mass that ends a round on a pair that is not quiet,
     and a bound on the mass dropped in pieces smaller than `epsilon`.
@@ -169,7 +208,7 @@ def push(
                 continue
             early_pools, late_pools = battle.stages(a, d)
             early, late = battle.no_change(a, d, early_pools), battle.no_change(a, d, late_pools)
-            goes_on = quiet[one.profile[a] * profiles + two.profile[d]]
+            goes_on = quiet[one.profile[a] * profiles + two.profile[d]] and not (stops and stops[a * two.states + d])
             if goes_on:
                 begun = (begun + ended + late * between) / (1 - early * late)
             halfway = between + early * begun
@@ -182,3 +221,61 @@ def push(
                 exits.append((a, d, leaving))
         progress((a + 1) / one.states)
     return exits, battle.dropped
+
+
+def pull(
+    first: Packed,
+    second: Packed,
+    fates: Fates,
+    profiles: int,
+    payoff: Payoff,
+    later: bytes,
+    stops: bytearray,
+    rule: int,
+    lowest: float,
+    progress: Progress,
+) -> bytes:
+    """The value of each pair as a round begins, given those of the next round, or of this one again if there are none.
+
+    `stops` marks the pairs at which the attacker breaks off after the round, if it ever does. The `rule` may set them.
+    """
+    battle = _Battle(first, second, 0)
+    one, two = battle.one, battle.two
+    both_fates = np.frombuffer(fates.fates, np.intc).reshape(-1, 2, 3).tolist()
+    thinned = [
+        np.frombuffer(maps, np.intc).reshape(-1, side.states) for maps, side in zip(fates[1:], (one, two), strict=True)
+    ]
+    gain_one, prize, gain_two = (np.frombuffer(values).tolist() for values in payoff)
+    onward = np.frombuffer(later).reshape(battle.start.shape) if later else battle.start
+
+    def after_fate(fate: list[int], a: int, d: int) -> float:
+        kind, thins_one, thins_two = fate
+        a, d = (
+            a if thins_one < 0 else thinned[0].item(thins_one, a),
+            d if thins_two < 0 else thinned[1].item(thins_two, d),
+        )
+        return float(
+            onward[a, d] if kind == GOES_ON else gain_one[a] + gain_two[d] + (kind == ENDS_WITH_THE_PRIZE) * prize[a]
+        )
+
+    for a in reversed(range(one.states)):
+        for d in reversed(range(two.states)):
+            (on, off), pair = both_fates[one.profile[a] * profiles + two.profile[d]], a * two.states + d
+            early_pools, late_pools = battle.stages(a, d)
+            early, late, struck = battle.no_change(a, d, early_pools), battle.no_change(a, d, late_pools), 0.0
+            if any(early_pools) and any(map(_is_aimed, late_pools)):
+                struck = battle.after_strike(a, d, early_pools, late_pools)
+            elif any(early_pools):
+                struck = battle.after_stage(a, d, early_pools, battle.middle)
+            hit = battle.after_stage(a, d, late_pools, battle.end)
+            changed = struck + early * hit
+            end = changed / (1 - early * late) if not later and on == [GOES_ON, -1, -1] else after_fate(on, a, d)
+            if stops and off[0] != NO_CHOICE:
+                leaving = after_fate(off, a, d)
+                if rule != AS_GIVEN:
+                    stops[pair] = end < (lowest if rule == IF_BELOW else leaving) - _TIE
+                end = leaving if stops[pair] else end
+            battle.end[a, d], battle.middle[a, d] = end, hit + late * end
+            battle.start[a, d] = changed + early * late * end
+        progress(1 - a / one.states)
+    return battle.start.tobytes()

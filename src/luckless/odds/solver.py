@@ -4,24 +4,19 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from luckless.odds import kernels
+from luckless.odds.aa import after_aa
+from luckless.odds.advice import Advice, Counts, advice, counts_of
+from luckless.odds.backward import Backward
 from luckless.odds.merging import Merged
-from luckless.odds.tables import MOST_PAIRS, MOST_STATES, SideTable, lay_out, too_large
+from luckless.odds.tables import MOST_PAIRS, SideTable, lay_out, too_large
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath, SideResult
-from luckless.rules.battle.casualties import take_shot
 from luckless.rules.battle.engine import Position, after_rounds, opening_state
-from luckless.rules.battle.events import Shot
-from luckless.rules.battle.fire import Volley, aa_volleys
-from luckless.rules.battle.luck import dice_for
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import ATTACKER, DEFENDER, chances_of_hits
-
-try:
-    from luckless.odds import _kernel as kernel
-except ImportError:
-    from luckless.odds import kernel_numpy as kernel  # type: ignore[no-redef]
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
 ERROR_BOUND = 1e-9
 _AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
@@ -39,6 +34,7 @@ Ending = tuple[Aftermath, float]  # with its chance
 class Solution(NamedTuple):
     endings: list[Ending]
     dropped: float = 0.0  # a bound on the chance that pruning left out
+    advice: Advice | None = None  # if the attacker's orders look ahead
 
 
 def solve(setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float = ERROR_BOUND) -> Solution:
@@ -63,6 +59,7 @@ class _Solver:
         self.owned, self.setup, self.aim, self.progress = setup, setup, aim, progress
         self.merged: list[Merged] = []
         self.dropped = 0.0
+        self.break_offs: dict[Counts, float] = defaultdict(float)
         self.endings: list[Ending] = []
         self.sides: tuple[dict[Position, SideResult], dict[Position, SideResult]] = ({}, {})
 
@@ -72,16 +69,23 @@ class _Solver:
         setup, self.opening = self.setup, opening_state(self.setup)
         live: Pairs = defaultdict(float)
         for (attacker, defender), chance in seeds.items():
-            for shot_at, part in self._after_aa(attacker, defender, chance).items():
+            spread, dropped = after_aa(setup, attacker, defender, chance, self.aim * 1e-10)
+            self.dropped += dropped
+            for shot_at, part in spread.items():
                 positions = (shot_at, setup.lineups[ATTACKER].empty), (defender, setup.lineups[DEFENDER].empty)
                 self._route(live, *after_rounds(self.opening, 0, *positions), part)
         attackers, defenders = zip(*seeds, strict=True)
         tables = SideTable(setup, ATTACKER, defenders), SideTable(setup, DEFENDER, attackers)
+        self.policy = (
+            Backward(setup, live, self.progress) if live and setup.armies[ATTACKER].orders.looks_ahead else None
+        )
         rounds = 0
         while live:
             rounds += 1
             live = self._fire(tables, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
-        return Solution(self.endings, self.dropped)
+        return Solution(
+            self.endings, self.dropped, advice(setup, self.policy, self.break_offs) if self.policy else None
+        )
 
     def _merge_owners(self, seeds: Seeds) -> Seeds:
         one, two = self.merged = [Merged(self.owned, role, {seed[role] for seed in seeds}) for role in range(2)]
@@ -89,37 +93,10 @@ class _Solver:
         self.setup = self.owned._replace(lineups=(one.lineup, two.lineup), health=health)
         return {(one.together(a), two.together(d)): chance for (a, d), chance in seeds.items()}
 
-    def _after_aa(self, attacker: Health, defender: Health, chance: float) -> dict[Health, float]:
-        spread = {attacker: chance}
-        for guns in [None] * self.setup.armies[ATTACKER].orders.fly_over + [defender]:
-            before, spread = spread, defaultdict(float)
-            for health, mass in before.items():
-                for after, part in self._under_aa(aa_volleys(self.setup, health, guns), health, mass).items():
-                    spread[after] += part
-            if len(spread) > MOST_STATES:
-                raise too_large()
-        return spread
-
-    def _under_aa(self, volleys: list[Volley], attacker: Health, chance: float) -> dict[Health, float]:
-        spread = {attacker: chance}
-        for volley in volleys:
-            sure, dice = dice_for(self.setup.luck, volley)
-            chances, attack = chances_of_hits(dice), self.setup.lineups[ATTACKER]
-            before, spread = spread, defaultdict(float)
-            for health, mass in before.items():
-                for hits, part in enumerate(chances):
-                    if mass * part < self.aim * 1e-10:
-                        self.dropped += mass * part
-                    else:
-                        spread[take_shot(attack, health, Shot(volley, (sure + hits) * HIT))] += mass * part
-                if len(spread) > MOST_STATES:
-                    raise too_large()
-        return spread
-
     def _fire(self, tables: tuple[SideTable, SideTable], live: Pairs, rounds: int, to_the_end: bool) -> Pairs:
         """One round or, once rounds are all alike, as many as pass without anyone leaving."""
         attack, defence = tables
-        packed = lay_out(tables, live, rounds == 1 and not to_the_end)
+        packed = lay_out(tables, zip(*live, strict=True), rounds == 1 and not to_the_end)
         fates = [self._fate(rounds, a, d) for a in attack.examples for d in defence.examples]
         quiet = bytes([to_the_end and fate == ("", False, False) for fate in fates])
         pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
@@ -128,13 +105,18 @@ class _Solver:
             self.dropped += sum(live.values())
             return {}
         seeds = [(attack.place[a], defence.place[d], chance) for (a, d), chance in live.items()]
-        exits, dropped = kernel.push(*packed, quiet, width, seeds, epsilon, self.progress)
+        stops = self.policy.stops_among(rounds, attack.positions, defence.positions) if self.policy else b""
+        exits, dropped = kernels.kernel.push(*packed, quiet, width, stops, seeds, epsilon, self.progress)
         self.dropped += dropped
         live = defaultdict(float)
         # A side fares the same against all of an enemy's profile, so the rules are asked once for each.
         thinned: tuple[dict[tuple[int, int], Position], ...] = ({}, {})
         for a, d, chance in exits:
             attacker, defender = attack.positions[a], defence.positions[d]
+            if self.policy and stops[a * len(defence.positions) + d]:
+                self.break_offs[counts_of((attacker, defender))] += chance
+                self._route(live, *self.policy.after(rounds, attacker, defender, breaking_off=True), chance)
+                continue
             one, two = attack.profiles[a], defence.profiles[d]
             outcome, attacker_changes, defender_changes = fates[one * width + two]
             if (attacker_changes and (a, two) not in thinned[0]) or (defender_changes and (d, one) not in thinned[1]):

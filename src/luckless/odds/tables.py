@@ -11,7 +11,7 @@ An aimed pool comes first in the late stage, but is that of the state in which i
 A hit whose targets an earlier pool of its stage has used up is not lost: it passes to the reach of the first pool.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from struct import Struct
 from typing import NamedTuple
 
@@ -45,6 +45,30 @@ class Packed(NamedTuple):
     most_hits: int
 
 
+NO_CHOICE, GOES_ON, ENDS, ENDS_WITH_THE_PRIZE = -1, 0, 1, 2
+AS_GIVEN, IF_IT_PAYS, IF_BELOW = 0, 1, 2  # how a backward pass decides to break off
+
+
+class Fates(NamedTuple):
+    """What follows a round, for a backward pass.
+
+    For each pair of profiles, a fate if the attacker fights on and one if it breaks off. A fate is its kind and, for
+    each side, the number of the map that says which state each of its states is thinned to, or -1 if none is.
+    """
+
+    fates: bytes
+    thinned_attackers: bytes
+    thinned_defenders: bytes
+
+
+class Payoff(NamedTuple):
+    """As C doubles, for each state. An ending is worth both gains, and the prize if its fate says so."""
+
+    attackers_gain: bytes
+    prize: bytes
+    defenders_gain: bytes
+
+
 def too_large() -> BadInput:
     return BadInput(
         f"this battle is too large to solve exactly: the limit is {MOST_PAIRS:,} pairs of positions, "
@@ -59,7 +83,7 @@ class SideTable:
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
         seen = {setup.lineups[1 - role].stance(health).sighting for health in enemy_starts}
         destroyer, subs = map(any, zip(*seen, strict=True))  # all that the enemy could ever show
-        self._sightings = [Sighting(view.destroyer and destroyer, view.submarines and subs) for view in _SIGHTINGS]
+        self.sightings = [Sighting(view.destroyer and destroyer, view.submarines and subs) for view in _SIGHTINGS]
         self._noticed: dict[Stance, list[Sighting]] = {}
         self.reaches = [ANY]  # of this side's fire, as found so far
         self.positions: list[Position] = []
@@ -103,7 +127,7 @@ class SideTable:
         views = self._noticed.get(stance)
         if views is None:
             switches = self.setup.edition.switches
-            views = self._noticed[stance] = [fire.noticed(switches, stance, seen) for seen in self._sightings]
+            views = self._noticed[stance] = [fire.noticed(switches, stance, seen) for seen in self.sightings]
         if views[0] == views[-1]:  # it fires alike at nothing and at everything
             pools = self._fire(health, views[0], first_round) * VIEWS
         else:
@@ -151,11 +175,11 @@ class SideTable:
 
 
 def lay_out(
-    tables: tuple[SideTable, SideTable], seeds: Iterable[tuple[Position, Position]], first_round: bool
+    tables: tuple[SideTable, SideTable], seeds: Iterable[Collection[Position]], first_round: bool
 ) -> tuple[Packed, Packed]:
-    """Explore both sides until neither shows a new kind of fire."""
+    """Explore both sides, each from its seeds, until neither shows a new kind of fire."""
     attack, defence = tables
-    attackers, defenders = zip(*seeds, strict=True)
+    attackers, defenders = seeds
     known = None
     while known != (len(attack.reaches), len(defence.reaches)):
         known = (len(attack.reaches), len(defence.reaches))

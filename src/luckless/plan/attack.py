@@ -1,23 +1,25 @@
 """The force within a pool that takes a target at the least cost, or with the least loss."""
 
-from itertools import product
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
+from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, size
+from luckless.plan.shortfall import NoAttack, shortfall
+from luckless.plan.sure import EFFORT_FOR_A_CHECK, Check, SureTarget, checked, on_best_play
 from luckless.plan.target import Shelf, Target, tie_break
 from luckless.play.fight import Fight
-from luckless.progress import Progress, unheard
+from luckless.play.tactics.best_play import Effort, TooHard
+from luckless.progress import UNWATCHED, OutOfTime, Progress, Watch
 from luckless.rules.counts import without
-from luckless.rules.forces.army import MOST_UNITS, Army
+from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.invasion import Fleets
 
 Least = Literal["cost", "loss"]
-_MOST_FOR_A_SHORTFALL = 25_000  # battles; the answer, that there is no plan, should not wait long on this hint
-
-
-class _Enough(Exception):
-    pass
+MOST_FOR_A_CENSUS = 60_000_000  # forces
+_BATTLES_A_FORCE = 1 / 750  # what a force costs in bulk, measured in battles of the engine
+_BATTLES_TO_START = 500  # and what it costs to begin
 
 
 class Choice(NamedTuple):
@@ -35,14 +37,24 @@ class AttackPlan(NamedTuple):
     alternatives: list[Choice]
     battles: int
     proven: bool = True
+    check: Check = Check(None)
 
 
-class NoAttack(NamedTuple):
-    at_sea: bool
-    hold: int
-    add: dict[str, int] | None  # None if nothing within the limit of units would do
-    cost: int = 0
-    proven: bool = True
+class _Slow(Exception):
+    """The bounds prune too little to beat a census."""
+
+
+def target_for(
+    rules: Rules,
+    pool: Army,
+    defender: Army,
+    watch: Watch,
+    hold: int = 0,
+    shelf: Shelf | None = None,
+    fleets: Fleets | None = None,
+) -> Target:
+    is_sure = pool.orders.best_play and defender.orders.best_play
+    return (SureTarget if is_sure else Target)(rules, pool, defender, hold, shelf, fleets, Effort(watch))
 
 
 def plan_attack(
@@ -51,32 +63,69 @@ def plan_attack(
     defender: Army,
     least: Least = "cost",
     hold: int = 0,
-    progress: Progress = unheard,
+    watch: Watch = UNWATCHED,
     fleets: Fleets | None = None,
 ) -> AttackPlan | NoAttack:
-    target = Target(rules, pool, defender, hold, fleets=fleets)
-    most = target.most(pool.units)
+    target = target_for(rules, pool, defender, watch, hold=hold, fleets=fleets)
+    most, leader = target.most(pool.units), Leader(target, least, watch)
     best, others = None, []
     try:
-        target.trial(most)
-        best = best_force(target, most, least, progress)
-        if best is not None:
-            others = _alternatives(target, most, best, least, progress)
-    except KeyboardInterrupt:
-        so_far = best or _best_so_far(target, least)
-        raise Interrupted(so_far and _plan(target, most, so_far, least, [], best is not None)) from None
+        if isinstance(target, SureTarget):
+            start = target.a_cheap_winner(most, watch)
+            best = best_force(target, most, "cost", watch, target.shelf.cost(start) if start else None)
+            target.weigh_losses()
+            best = best and best_force(target, most, least, watch, target.shelf.cost(best) if least == "cost" else None)
+        else:
+            target.trial(most)
+            search = _Search(target, most, watch)
+            best = search.best(least)
+            others = [] if best is None else _alternatives(target, search.best, best, least)
+    except (KeyboardInterrupt, TooHard) as why:
+        so_far, is_proven = best or leader.force, best is not None and not isinstance(target, SureTarget)
+        raise Interrupted(why, so_far and _plan(target, so_far, least, [], is_proven)) from None
     if best is None:
-        return _shortfall(target, progress)
-    return _plan(target, most, best, least, others, True)
+        return shortfall(target, watch)
+    plan = _plan(target, best, least, others, True)
+    return plan if isinstance(target, SureTarget) else plan._replace(check=check(target, best, most, watch))
 
 
-def _rank(least: Least, cost: int, loss: int, force: Point) -> Rank:
+def check(target: Target, force: Point, most: Point, watch: Watch, effort: Effort | None = None) -> Check:
+    """If best play beats the force, with the cheapest sure one that there is time to find."""
+    effort, found = effort or Effort(watch, EFFORT_FOR_A_CHECK), Check(None)
+    with suppress(OutOfTime):
+        found = checked(target.setup(force), True, effort, target.hold)
+    if found.sure is not False:
+        return found
+    armies = on_best_play(target.pool), on_best_play(target.defender)
+    sure = SureTarget(target.rules, *armies, target.hold, target.shelf, target.fleets, effort)
+    leader = Leader(sure, "cost", UNWATCHED)
+    try:
+        start = sure.a_cheap_winner(most, watch)
+        best, is_cheapest = best_force(sure, most, "cost", watch, sure.shelf.cost(start) if start else None), True
+    except (OutOfTime, TooHard):
+        best, is_cheapest = leader.force, False
+    return found.beside(sure.shelf, best, is_cheapest)
+
+
+def rank(least: Least, cost: int, loss: int, force: Point) -> Rank:
     return (cost, loss, *tie_break(force)) if least == "cost" else (loss, cost, *tie_break(force))
 
 
-def _best_so_far(target: Target, least: Least) -> Point | None:
-    ranked = ((_rank(least, target.shelf.cost(force), loss, force), force) for force, loss in target.winners())
-    return min(ranked, default=((), None))[1]
+class Leader:
+    """The best force that has been seen to win, which is told to whoever watches."""
+
+    def __init__(self, target: Target, least: Least, watch: Watch) -> None:
+        self.force: Point | None = None
+        self._target, self._least, self._watch = target, least, watch
+        self._rank: Rank = ()
+        target.on_a_win = self._consider
+
+    def _consider(self, force: Point) -> None:
+        shelf = self._target.shelf
+        own = rank(self._least, shelf.cost(force), self._target.trial(force).loss, force)
+        if self.force is None or own < self._rank:
+            self.force, self._rank = force, own
+            self._watch.found(shelf.priced(force))
 
 
 def best_force(
@@ -94,83 +143,56 @@ def best_force(
         loss = target.least_loss(box)
         if loss is None:
             return None
-        if least == "cost" and loss:  # a loss is known only once the box's largest force has won
-            limit = min(limit, shelf.cost(box[1]))
-        return _rank(least, cost, loss, box[0]), box
+        if (narrowed := target.narrowed(box)) != box:
+            return bound(narrowed)
+        if least == "cost":
+            limit = min([limit, *(shelf.cost(f) for f in (box[1], target.slimmest(box)) if target.is_known_to_win(f))])
+        return rank(least, cost, loss, box[0]), box
 
-    return best_first(target.boxes(most), bound, target.unbounded, shelf.prices, progress)
+    return best_first(target.without_dearer_twins(target.boxes(most)), bound, target.unbounded, shelf.prices, progress)
 
 
-def _alternatives(target: Target, most: Point, best: Point, least: Least, progress: Progress) -> list[Point]:
+class _Search:
+    """By the bounds for as long as that is quicker, and then by a census of the whole pool."""
+
+    def __init__(self, target: Target, most: Point, watch: Watch) -> None:
+        self.target, self.most, self.watch = target, most, watch
+        forces = size((target.shelf.none, most))
+        may_count = target.suits_a_census and _BATTLES_TO_START < forces <= MOST_FOR_A_CENSUS
+        self._patience = _BATTLES_TO_START + forces * _BATTLES_A_FORCE if may_count else float("inf")
+        self._patience = 0 if may_count and not target.bounded else self._patience
+        self._front: list[tuple[int, int, Point]] | None = None
+
+    def _watch(self, done: float) -> None:
+        self.watch(done)
+        if self.target.battles > self._patience:
+            raise _Slow
+
+    def best(self, least: Least, budget: int | None = None) -> Point | None:
+        if self._front is None:
+            with suppress(_Slow):
+                return best_force(self.target, self.most, least, self._watch, budget)
+            from luckless.plan.front import front_of
+
+            self._front = front_of(self.target, self.most, self.watch)
+        within = ((rank(least, *entry), entry[2]) for entry in self._front if budget is None or entry[0] <= budget)
+        return min(within, default=((), None))[1]
+
+
+def _alternatives(target: Target, search: Callable[..., Point | None], best: Point, least: Least) -> list[Point]:
     """The other end of the trade between cost and loss, and the least loss on two budgets between."""
-    other = best_force(target, most, "loss" if least == "cost" else "cost", progress)
+    other = search("loss" if least == "cost" else "cost")
     assert other is not None
     low, high = sorted(map(target.shelf.cost, (best, other)))
     found = {other}
     for budget in {low + (high - low) // 5, (low + high) // 2} - {low, high}:
-        found.add(best_force(target, most, "loss", progress, budget) or best)
+        found.add(search("loss", budget) or best)
     return sorted(found - {best}, key=target.shelf.cost)
 
 
-def _plan(target: Target, most: Point, best: Point, least: Least, others: list[Point], proven: bool) -> AttackPlan:
-    shelf = target.shelf
-    first, *rest = (Choice(shelf.counts(f), shelf.cost(f), target.trial(f).loss) for f in (best, *others))
-    home = without(target.pool.units, first.force)
-    return AttackPlan(least, target.hold, first, home, target.fight(best), rest, target.battles, proven)
-
-
-def _shortfall(failed: Target, progress: Progress) -> NoAttack:
-    """The cheapest purchase with which some part of the pool would do."""
-    edition, pool = failed.rules.edition, failed.pool
-    on_sale = [unit for unit in edition.units.values() if failed.may_send(unit)]
-    shelf = Shelf(edition, (unit.name for unit in on_sale))
-    target = Target(failed.rules, pool, failed.defender, failed.hold, shelf, failed.fleets)
-    owned = shelf.point(pool.units)
-
-    def extra(force: Point) -> Point:
-        return tuple([max(0, count - own) for count, own in zip(force, owned, strict=True)])
-
-    def answer(force: Point, proven: bool) -> NoAttack:
-        return NoAttack(target.at_sea, target.hold, shelf.counts(extra(force)), shelf.cost(extra(force)), proven)
-
-    known = _enough_of_one_type(target, owned)
-    if not known:
-        return NoAttack(target.at_sea, target.hold, None)
-    best = min(known, key=lambda force: shelf.cost(extra(force)))
-
-    def bound(box: Box) -> tuple[Rank, Box] | None:
-        nonlocal best
-        if target.battles > _MOST_FOR_A_SHORTFALL:
-            raise _Enough
-        bought = extra(box[0])
-        spare = shelf.cost(extra(best)) - shelf.cost(bought)
-        if spare < 0:
-            return None
-        box = (box[0], affordable((tuple(map(max, box[0], owned)), box[1]), shelf.prices, spare)[1])
-        loss = target.least_loss(box)
-        if loss is None:
-            return None
-        if loss and shelf.cost(extra(box[1])) < shelf.cost(extra(best)):
-            best = box[1]
-        return (shelf.cost(bought), *tie_break(bought), -sum(box[1])), box
-
-    try:
-        boxes = target.boxes((MOST_UNITS,) * len(owned))
-        return answer(best_first(boxes, bound, target.unbounded, shelf.prices, progress) or best, True)
-    except _Enough:
-        return answer(best, False)
-    except KeyboardInterrupt:
-        raise Interrupted(answer(best, False)) from None
-
-
-def _enough_of_one_type(target: Target, owned: Point) -> list[Point]:
-    """Forces that win with more of one type, to put a ceiling on the search."""
-    found = []
-    for place, base in product(range(len(owned)), (owned, target.shelf.none)):
-
-        def more(count: int, place: int = place, base: Point = base) -> Point:
-            return with_count(base, place, base[place] + count)
-
-        if count := enough(lambda count: target.trial(more(count)).taken, MOST_UNITS - sum(base)):
-            found.append(more(count))
-    return found
+def _plan(target: Target, best: Point, least: Least, others: list[Point], proven: bool) -> AttackPlan:
+    shelf, done = target.shelf, target.fight(best)
+    first = Choice(shelf.counts(best), shelf.cost(best), done.result.sides[0].ipc_lost)
+    rest = [Choice(shelf.counts(force), shelf.cost(force), target.trial(force).loss) for force in others]
+    home, check = without(target.pool.units, first.force), Check(isinstance(target, SureTarget) or None)
+    return AttackPlan(least, target.hold, first, home, done, rest, target.battles, proven, check)

@@ -1,24 +1,44 @@
 """What the searches may assume. Every pruning step rests on one of these proofs.
 
-They hold on land, for an attacker with no order to break off. "Health" is the DP that a unit type can still take.
+They hold on land. "Health" is the DP that a unit type can still take.
 
-1. More units never hurt an attack whose `keep_land` unit stays the same, as do its aircraft if they face a gun.
-   An attack that captures keeps its ground support, so its AA cut is fixed; then, round by round, the larger force
-   has at least the same health of every type, deals at least as much and takes no more.
+1. More units never hurt an attack whose `keep_land` unit stays the same. An attack that captures keeps its ground
+   support, so its AA cut is fixed, and more aircraft leave no less after that cut. Then, round by round, the larger
+   force has at least the same health of every type, deals at least as much and takes no more. Its aircraft must stay
+   the same too if they fly over guns, or if their bills could use up the cash that the last ground unit needs.
 2. More defenders, guns apart, never help the attacker: the same induction with the sides exchanged.
-3. So a capturing force takes at least the DP that any such larger one takes, and `least_loss` prices
-   those DP on the cheapest units that could take them.
+3. So a capturing force takes at least the DP that any such larger one takes, and at least the AA fire that a smaller
+   one takes. `least_loss` prices those DP on the cheapest units that could take them.
 4. Two types of defender that fire alike and stand side by side in the order of loss fight the same battle, so where
-   anything can be bought, the dearer is never needed.
+   anything can be bought, the dearer is never needed. Of two such ground attackers, which also give and take the same
+   support, the dearer is needed only once all of the cheaper are sent.
+5. `save_air` breaks off only an attack that can no longer capture, so it changes none of this. Nor does an order that
+   names a round or a number of units, if the defender does not concede and it is no landing: the larger force wins no
+   later, and has no fewer units meanwhile.
+6. With both sides on best play, 1 and 2 hold whatever the standing orders. The larger side makes the picks of the
+   smaller one's winning line, only later, and leaves its further units alone.
+7. With dice or Low Luck, 1, 2 and 4 hold for the chance of the capture, since the same rolls can be given to both
+   forces and the larger then does as well with each. AA fire is left out of that, so where there is any, the chance
+   without it is the bound until the aircraft are known.
 
-At sea, or with an order to break off, nothing is assumed and every force is tried.
+At sea, or with any other order to break off, nothing is assumed and every force is tried.
 """
 
 from collections.abc import Iterable
 
 from luckless.rules.battle.settlement import repair_cost
-from luckless.rules.forces.army import HIT
+from luckless.rules.forces.army import HIT, Army
 from luckless.rules.protocol import ATTACKER
+
+
+def more_never_hurts(attacker: Army, defender: Army, is_a_landing: bool) -> bool:
+    """On land, by proofs 5 and 6."""
+    attack, defence = attacker.orders, defender.orders
+    if attack.best_play or defence.best_play:
+        return attack.best_play and defence.best_play
+    is_counted = attack.break_off_after or attack.break_off_at
+    return not attack.looks_ahead and not (is_counted and (defence.concede or is_a_landing))
+
 
 Prices = list[tuple[int, int]]  # a price and the units that have it, cheapest first
 

@@ -1,19 +1,24 @@
 """The cheapest addition to a defence that stops an attack."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from luckless.plan.bounds import more_never_hurts
 from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
-from luckless.plan.target import Shelf, check_pool, tie_break
+from luckless.plan.sure import EFFORT_FOR_A_CHECK, Check, best_line, best_result, checked, is_sure, on_best_play
+from luckless.plan.target import Shelf, tie_break
 from luckless.play.fight import Fight, fight
-from luckless.progress import Progress, unheard
+from luckless.play.tactics.best_play import Effort, TooHard
+from luckless.progress import UNWATCHED, OutOfTime, Watch, unheard
 from luckless.rules.counts import added
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.lineup import value_of
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.setup import Invasion, Rules, set_up
-from luckless.rules.forces.who_fights import is_at_sea_with_pool, may_join
+from luckless.rules.forces.setup import Invasion, Rules, Setup, set_up
+from luckless.rules.forces.who_fights import is_at_sea_with_pool, is_landing, may_join
 from luckless.rules.invasion import Fleets, set_up_invasion
 from luckless.rules.protocol import DEFENDER
 
@@ -24,17 +29,34 @@ class DefencePlan(NamedTuple):
     fight: Fight
     battles: int
     proven: bool = True
+    check: Check = Check(None)
 
 
 class NoDefence(NamedTuple):
     at_sea: bool
     from_pool: bool
+    wanted: float | None = None  # the chance, under dice or Low Luck
+    budget: int | None = None
 
 
-class _Defence:
-    def __init__(self, rules: Rules, attacker: Army, have: Army, pool: Army | None, fleets: Fleets | None) -> None:
+class Defence:
+    """One attack, against which additions are being tried."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        attacker: Army,
+        have: Army,
+        pool: Army | None,
+        fleets: Fleets | None,
+        watch: Watch,
+        budget: int | None = None,
+    ) -> None:
+        if pool:
+            pool.check_is_plain()
         edition = rules.edition
-        self.rules, self.attacker, self.have, self.fleets = rules, attacker, have, fleets
+        self.rules, self.attacker, self.have, self.pool, self.fleets = rules, attacker, have, pool, fleets
+        self.watch, self.effort, self.budget = watch, Effort(watch), budget
         certain = [attacker.units, have.units]
         self.at_sea = not fleets and is_at_sea_with_pool(edition, attacker, certain, pool.units if pool else {})
         offered = (edition.units[name] for name in (pool.units if pool else edition.units))
@@ -42,7 +64,9 @@ class _Defence:
         self.shelf = Shelf(edition, (unit.name for unit in fit))
         self.room = MOST_UNITS - have.size
         self.most = self.shelf.point(pool.units) if pool else (self.room,) * len(self.shelf.units)
-        bounded = not self.at_sea and not attacker.orders.may_break_off  # see bounds.py
+        bounded = not self.at_sea and more_never_hurts(
+            attacker, have, bool(fleets) or is_landing(edition, attacker, False)
+        )
         self.unbounded = [i for i, unit in enumerate(self.shelf.units) if not bounded or unit.kind == "gun"]
         for i, unit in enumerate(self.shelf.units):
             if not edition.fights(unit):  # one gun fires however many stand there
@@ -63,45 +87,89 @@ class _Defence:
                 if unit.cost > min(twin.cost for twin in twins):
                     self.most = with_count(self.most, self.shelf.units.index(unit), 0)
 
-    def fight(self, force: Point) -> Fight:
+    def setup(self, force: Point) -> Setup:
         defender = self.have._replace(units=added(self.have.units, self.shelf.counts(force)))
         if self.fleets:
-            return fight(set_up_invasion(self.rules, Invasion(*self.fleets, self.attacker, defender)))
-        return fight(set_up(self.rules.edition, self.attacker, defender, self.rules.house_rules, at_sea=self.at_sea))
+            return set_up_invasion(self.rules, Invasion(*self.fleets, self.attacker, defender))
+        edition, house_rules, luck = self.rules
+        return set_up(edition, self.attacker, defender, house_rules, luck, self.at_sea)
+
+    def fight(self, force: Point) -> Fight:
+        return fight(self.setup(force))
+
+    def judge(self, force: Point) -> int | None:
+        """What the defender loses while stopping the attack. None if it does not stop it."""
+        result = self.fight(force).result
+        return None if result.taken else result.sides[DEFENDER].ipc_lost
 
     def loss(self, force: Point) -> int | None:
-        """What the defender loses while stopping the attack. None if it does not stop it."""
         if sum(force) > self.room:  # only ever the corner of a box: it rules nothing out
             return 0
         if force not in self.losses:
-            result = self.fight(force).result
-            self.losses[force] = None if result.taken else result.sides[DEFENDER].ipc_lost
-            if not result.taken and (self.best is None or self.shelf.cost(force) < self.shelf.cost(self.best)):
-                self.best = force
+            self.losses[force] = self.judge(force)
+            if self.losses[force] is not None and self.shelf.cost(force) < self._limit + (self.best is None):
+                self.tell(force)
         return self.losses[force]
 
-    def find_a_ceiling(self) -> None:
-        for place, most in enumerate(self.most):
-            enough(partial(self._holds_with, place), most)
+    def tell(self, force: Point) -> None:
+        self.best = force
+        self.watch.found(self.shelf.priced(force))
+
+    @property
+    def _limit(self) -> int:
+        """The most that is worth spending."""
+        if self.best is not None:
+            return self.shelf.cost(self.best)
+        return self.shelf.cost(self.most) if self.budget is None else self.budget
+
+    def cheapest(self) -> Point | None:
+        shelf = self.shelf
+        if self.loss(shelf.none) is not None:
+            return shelf.none
+        # For a ceiling. The strongest for their price come first, and limit the others.
+        for place in sorted(range(len(shelf.units)), key=lambda i: -shelf.units[i].defence / shelf.prices[i] ** 2):
+            enough(partial(self._holds_with, place), min(self.most[place], self._limit // shelf.prices[place]))
+        if self.best is None and not self.pool and self.budget is None:
+            return None
+        return best_first([(shelf.none, self.most)], self.bound, self.unbounded, shelf.prices, self.watch)
 
     def _holds_with(self, place: int, count: int) -> bool:
+        self.watch(0)
         return self.loss(with_count(self.shelf.none, place, count)) is not None
+
+    def exact_loss(self, force: Point, loss: int) -> int:
+        return loss
 
     def bound(self, box: Box) -> tuple[Rank, Box] | None:
         cost = self.shelf.cost(box[0])
-        if sum(box[0]) > self.room or (self.best is not None and cost > self.shelf.cost(self.best)):
+        if sum(box[0]) > self.room or cost > self._limit:
             return None
-        if self.best is not None:
-            box = affordable(box, self.shelf.prices, self.shelf.cost(self.best) - cost)
-        low, high = box
+        low, high = box = affordable(box, self.shelf.prices, self._limit - cost)
         loss: int | None = 0
         if all(low[i] == high[i] for i in self.unbounded):
             loss = self.loss(high)
-        return None if loss is None else ((cost, loss if low == high else 0, *tie_break(low)), box)
+        return (
+            None if loss is None else ((cost, self.exact_loss(low, loss) if low == high else 0, *tie_break(low)), box)
+        )
 
     def plan(self, force: Point, proven: bool) -> DefencePlan:
         shelf = self.shelf
         return DefencePlan(shelf.counts(force), shelf.cost(force), self.fight(force), len(self.losses), proven)
+
+
+class _SureDefence(Defence):
+    """The loss takes a far longer search than the capture, so it only breaks the ties among the cheapest."""
+
+    weighs_losses = False
+
+    def judge(self, force: Point) -> int | None:
+        return None if is_sure(self.setup(force), self.effort) else 0
+
+    def exact_loss(self, force: Point, loss: int) -> int:
+        return best_result(self.setup(force), self.effort).sides[DEFENDER].ipc_lost if self.weighs_losses else 0
+
+    def fight(self, force: Point) -> Fight:
+        return best_line(self.setup(force), Effort(self.watch))
 
 
 def plan_defence(
@@ -109,20 +177,39 @@ def plan_defence(
     attacker: Army,
     have: Army,
     pool: Army | None = None,
-    progress: Progress = unheard,
+    watch: Watch = UNWATCHED,
     fleets: Fleets | None = None,
+    budget: int | None = None,
 ) -> DefencePlan | NoDefence:
-    if pool:
-        check_pool(pool)
-    search = _Defence(rules, attacker, have, pool, fleets)
-    best: Point | None = search.shelf.none
+    must_be_sure = attacker.orders.best_play and have.orders.best_play
+    search = (_SureDefence if must_be_sure else Defence)(rules, attacker, have, pool, fleets, watch, budget)
     try:
-        if search.loss(search.shelf.none) is None:
-            search.find_a_ceiling()
-            best = None
-            if pool or search.best is not None:
-                boxes = [(search.shelf.none, search.most)]
-                best = best_first(boxes, search.bound, search.unbounded, search.shelf.prices, progress)
-    except KeyboardInterrupt:
-        raise Interrupted(search.best and search.plan(search.best, False)) from None
-    return NoDefence(search.at_sea, pool is not None) if best is None else search.plan(best, True)
+        best = search.cheapest()
+        if isinstance(search, _SureDefence) and best:
+            search.weighs_losses = True
+            with suppress(TooHard):
+                best = search.cheapest()
+    except (KeyboardInterrupt, TooHard) as why:
+        raise Interrupted(why, search.best and search.plan(search.best, False)) from None
+    if best is None:
+        return NoDefence(search.at_sea, pool is not None, None, budget)
+    return search.plan(best, True)._replace(check=Check(True) if must_be_sure else _check(search, best))
+
+
+def _check(search: Defence, force: Point) -> Check:
+    """If best play beats the addition, with the cheapest sure one that there is time to find."""
+    effort, found = Effort(search.watch, EFFORT_FOR_A_CHECK), Check(None)
+    with suppress(OutOfTime):
+        found = checked(search.setup(force), False, effort)
+    if found.sure is not False:
+        return found
+    armies = on_best_play(search.attacker), on_best_play(search.have)
+    sure = _SureDefence(
+        search.rules, *armies, search.pool, search.fleets, replace(search.watch, found=unheard), search.budget
+    )
+    sure.effort = effort
+    try:
+        best, is_cheapest = sure.cheapest(), True
+    except (OutOfTime, TooHard):
+        best, is_cheapest = sure.best, False
+    return found.beside(sure.shelf, best, is_cheapest)

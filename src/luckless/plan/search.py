@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 from math import prod
+from typing import Any
 
 from luckless.progress import Progress
 
@@ -12,11 +13,11 @@ Rank = tuple[int, ...]  # lower is better
 
 
 class Interrupted(KeyboardInterrupt):
-    """A search was stopped. `best` is the best answer so far, if any, and is not proven."""
+    """A search was stopped, by Ctrl-C, its time limit or its size. `best` is the best answer so far, if any."""
 
-    def __init__(self, best: object = None) -> None:
+    def __init__(self, why: BaseException, best: Any = None) -> None:
         super().__init__()
-        self.best = best
+        self.is_ctrl_c, self.best = type(why) is KeyboardInterrupt, best
 
 
 def size(box: Box) -> int:

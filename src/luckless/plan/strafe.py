@@ -1,6 +1,6 @@
 """The force, and the round after which to break off, that trade best against a defender who may concede."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from luckless.errors import BadInput, blaming
 from luckless.plan.search import Interrupted, Point, Rank, size
 from luckless.plan.target import Target, tie_break
 from luckless.play.fight import Fight, fight, fight_session
-from luckless.progress import Progress, unheard
+from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle import engine
 from luckless.rules.counts import without
@@ -17,6 +17,7 @@ from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.protocol import ATTACKER, Decision
 
 MOST_COUNTERS = 4
+_FEW = 300  # forces, which the engine fights sooner than a census begins
 
 
 class StrafePlan(NamedTuple):
@@ -42,29 +43,53 @@ class NoStrafe(NamedTuple):
 
 
 def plan_strafe(
-    rules: Rules, pool: Army, defender: Army, counters: Sequence[Army] = (), progress: Progress = unheard
+    rules: Rules, pool: Army, defender: Army, counters: Sequence[Army] = (), watch: Watch = UNWATCHED
 ) -> StrafePlan | NoStrafe:
-    if pool.orders.may_break_off or defender.orders.concede:
-        raise BadInput("this plan decides when to break off and whether to concede. Leave those orders out.")
     if len(counters) > MOST_COUNTERS:
         raise BadInput(f"every choice among the counter-attacks is tried. Give {MOST_COUNTERS} or fewer.", "counter")
     target = Target(rules, pool, defender)
-    most = target.most(pool.units)
     best: tuple[Rank, Point, int] | None = None
-    forces = size((target.shelf.none, most))
+
+    def may_be_best(most_trade: int, cost: int) -> bool:
+        return best is None or (-most_trade, cost) <= best[0][:2]
+
     try:
-        # Nothing is pruned: a larger force can end the battle before it has the chance to break off.
-        for number, force in enumerate(product(*(range(n + 1) for n in most))):
-            progress(number / forces)
-            if target.can_attack(force):
-                target.battles += 1
-                for rounds, trade in _trades(target.setup(force), counters):
-                    rank = (-trade, target.shelf.cost(force), rounds, *tie_break(force))
-                    if best is None or rank < best[0]:
-                        best = (rank, force, rounds)
-    except KeyboardInterrupt:
-        raise Interrupted(best and _plan(target, best[1], best[2], counters, False)) from None
+        for force in _candidates(target, may_be_best, watch):
+            for rounds, trade in _trades(target.setup(force), counters):
+                rank = (-trade, target.shelf.cost(force), rounds, *tie_break(force))
+                if best is None or rank < best[0]:
+                    best = (rank, force, rounds)
+                    watch.found(f"{target.shelf.priced(force)}, {trade:+}")
+    except KeyboardInterrupt as why:
+        raise Interrupted(why, best and _plan(target, best[1], best[2], counters, False)) from None
     return _plan(target, best[1], best[2], counters, True) if best else NoStrafe()
+
+
+def _candidates(target: Target, may_be_best: Callable[[int, int], bool], watch: Watch) -> Iterator[Point]:
+    """Every force counts: a larger one can end the battle before it has the chance to break off.
+
+    But a concession is the defender's choice, so no force trades better than against a defender who holds.
+    """
+    most = target.most(target.pool.units)
+    whole, done = size((target.shelf.none, most)), 0
+    if whole <= _FEW or not target.suits_a_census:
+        for done, force in enumerate(product(*(range(count, -1, -1) for count in most))):
+            watch(done / whole)
+            target.battles += 1
+            yield from [force] * target.can_attack(force)
+        return
+    from luckless.plan.census import FAILED, Census, chunks, cost_of, point
+
+    census = Census(target, sum(most), strafes=True)
+    for box, forces in chunks(most):
+        watch(done / whole)
+        trades, costs = census.best_trades(forces), cost_of(forces, target.shelf.prices)
+        for row in (costs - trades.astype(int) * (target.shelf.cost(most) + 1)).argsort():
+            if trades[row] == -FAILED or not may_be_best(trades[row], costs[row]):
+                break
+            watch(done / whole)
+            yield point(forces, row)
+        done += size(box)
 
 
 def _trades(setup: Setup, counters: Sequence[Army]) -> list[tuple[int, int]]:

@@ -1,19 +1,24 @@
 """One battle for which forces are being tried. Every result comes from the engine."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 from operator import mul
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.plan.bounds import by_price, least_loss
+from luckless.plan.bounds import by_price, least_loss, more_never_hurts
 from luckless.plan.search import Box, Point, with_count
 from luckless.play.fight import Fight, fight
+from luckless.play.tactics.best_play import Effort
+from luckless.progress import Progress
 from luckless.rules.battle.events import DamageTaken
+from luckless.rules.battle.fire import aa_volleys
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.owners import detached
+from luckless.rules.forces.owners import detached, treasuries
 from luckless.rules.forces.setup import Invasion, Rules, Setup, line_up_defence, set_up
 from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
 from luckless.rules.invasion import Fleets, set_up_invasion
@@ -24,15 +29,15 @@ class Trial(NamedTuple):
     taken: bool
     loss: int = 0
     dp: int = 0  # dealt to the attacker, AA apart
-    aa_dp: int = 0
 
 
 class Shelf:
     """The unit types on offer. A force is a count for each, in the order of the edition's table."""
 
     def __init__(self, edition: Edition, names: Iterable[str]) -> None:
-        names = set(names)
+        self.edition, names = edition, set(names)
         self.units: tuple[Unit, ...] = tuple(unit for unit in edition.units.values() if unit.name in names)
+        self.names = tuple(unit.name for unit in self.units)
         self.prices = tuple(unit.cost for unit in self.units)
         self.none: Point = (0,) * len(self.units)
 
@@ -42,6 +47,9 @@ class Shelf:
     def point(self, counts: Counts) -> Point:
         return tuple(counts.get(unit.name, 0) for unit in self.units)
 
+    def priced(self, force: Point) -> str:
+        return f"{self.edition.spell(self.counts(force), short=True)} ({self.cost(force)} IPC)"
+
     def cost(self, force: Point) -> int:
         return sum(map(mul, force, self.prices))
 
@@ -49,12 +57,6 @@ class Shelf:
 def tie_break(force: Point) -> Point:
     """Between forces of equal cost and loss: fewer units, then fewer of those late in the unit table."""
     return (sum(force), *force[::-1])
-
-
-def check_pool(pool: Army, fix: str = "Leave that out.") -> None:
-    for key in ("cargo", "damage", "first_hits", "overland"):
-        if pool.cargo if key == "cargo" else key in pool.keys_set():
-            raise BadInput(f"a pool is a plain list of units, without {key.replace('_', ' ')}. {fix}", "from")
 
 
 class Target:
@@ -68,8 +70,10 @@ class Target:
         hold: int = 0,
         shelf: Shelf | None = None,
         fleets: Fleets | None = None,
+        effort: Effort | None = None,
     ) -> None:
-        check_pool(pool)
+        pool.check_is_plain()
+        self.effort = effort or Effort()
         self.rules, self.pool, self.defender, self.hold, self.fleets = rules, pool, defender, hold, fleets
         self.at_sea = not fleets and is_at_sea_with_pool(rules.edition, pool, [defender.units], pool.units)
         if hold and self.at_sea:
@@ -79,17 +83,60 @@ class Target:
         self.usable = [self.may_send(unit) for unit in units]
         self.ground = [i for i, unit in enumerate(units) if unit.kind == "ground" and self.usable[i]]
         self.air = [i for i, unit in enumerate(units) if unit.kind == "air"]
-        self.bounded = not self.at_sea and not pool.orders.may_break_off  # see bounds.py
-        self.bounded &= not (fleets and pool.orders.keep_land)  # the unit that is kept may be one that landed
-        has_gun = "gun" in kinds_of(rules.edition, defender.units) or pool.orders.fly_over
-        self.unbounded = list(range(len(units))) if not self.bounded else self.air if has_gun else []
+        may_land = bool(
+            fleets or pool.orders.amphibious or "sea" in kinds_of(rules.edition, pool.units, self.shelf.names)
+        )
+        self.bounded = not self.at_sea and more_never_hurts(pool, defender, may_land)
+        self.bounded &= not (fleets and self.keeps_land)  # the unit that is kept may be one that landed
+        self.has_gun = bool("gun" in kinds_of(rules.edition, defender.units) or pool.orders.fly_over)
+        has_cash = treasuries(pool) or (fleets and treasuries(fleets[ATTACKER]))
+        aircraft_may_hurt = self.has_gun and (pool.orders.fly_over or has_cash or rules.luck != "none")
+        self.unbounded = list(range(len(units))) if not self.bounded else self.air if aircraft_may_hurt else []
+        self.on_a_win: Callable[[Point], None] = lambda force: None
         self.battles = 0
-        self._room = MOST_UNITS - (fleets[0].size if fleets else 0)
+        self.most_units = self.room = MOST_UNITS - (fleets[0].size if fleets else 0)
+        self._under_aa: dict[Point, int] = {}
         self._trials: dict[Point, Trial] = {}
-        self._defence = line_up_defence(rules.edition, pool, defender, self.at_sea)
-        alone = self.fight(self.shelf.none).result.sides[ATTACKER] if fleets else None
-        landed = alone.lineup.counts(alone.start) if alone else {}
-        self._landed = [(rules.edition.units[name], count) for name, count in landed.items()]
+        self._defence = line_up_defence(rules.edition, pool, defender, self.at_sea, rules.luck)
+        self._landed = self._landing_alone() if fleets and rules.luck == "none" else []
+
+    def _landing_alone(self) -> list[tuple[Unit, int]]:
+        if self.pool.orders.best_play or self.defender.orders.best_play:
+            return []
+        side = fight(self.setup(self.shelf.none)).result.sides[ATTACKER]
+        return [(self.rules.edition.units[name], count) for name, count in side.lineup.counts(side.start).items()]
+
+    @property
+    def keeps_land(self) -> bool:
+        return self.pool.orders.keep_land and not self.pool.orders.best_play
+
+    @property
+    def suits_a_census(self) -> bool:
+        """Whether bulk.py can fight its battles: luckless ones by themselves, with plain bills and orders."""
+        attack, defence = self.pool.orders, self.defender.orders
+        is_planned = (
+            attack.best_play or defence.best_play or attack.looks_ahead or attack.break_off_at or attack.fly_over
+        )
+        names_owners = any(" " in name for name in attack.order_of_loss)
+        has_cash = treasuries(self.pool) or treasuries(self.defender)
+        units = self.shelf.units
+        is_odd = any(unit.kind == "ground" and not unit.attack for unit in units) or any(
+            len({(unit.kind, unit.submarine) for unit in units if set(unit.supported_by) == set(taker.supported_by)})
+            > 1
+            for taker in units
+            if taker.supported_by
+        )
+        is_large = sum(self.pool.units.values()) > self.room
+        return self.rules.luck == "none" and not (
+            self.fleets or is_planned or names_owners or has_cash or is_odd or is_large
+        )
+
+    def with_shelf(self, shelf: Shelf) -> "Target":
+        return type(self)(self.rules, self.pool, self.defender, self.hold, shelf, self.fleets, self.effort)
+
+    def patience(self, battles: int) -> int:
+        """How many of its trials take as long as so many plain battles."""
+        return battles
 
     def may_send(self, unit: Unit) -> bool:
         return may_join(unit, ATTACKER, self.at_sea) and not (self.fleets and unit.kind == "sea")
@@ -97,11 +144,12 @@ class Target:
     def _army(self, force: Point) -> Army:
         return detached(self.pool, self.shelf.counts(force))
 
-    def setup(self, force: Point) -> Setup:
+    def setup(self, force: Point, with_owners: bool = True) -> Setup:
+        army = self._army(force) if with_owners else self.pool._replace(units=self.shelf.counts(force), owners=())
         if self.fleets:
-            return set_up_invasion(self.rules, Invasion(*self.fleets, self._army(force), self.defender))
+            return set_up_invasion(self.rules, Invasion(*self.fleets, army, self.defender))
         edition, house_rules, luck = self.rules
-        return set_up(edition, self._army(force), self.defender, house_rules, luck, self.at_sea, self._defence)
+        return set_up(edition, army, self.defender, house_rules, luck, self.at_sea, self._defence)
 
     def fight(self, force: Point) -> Fight:
         self.battles += 1
@@ -113,53 +161,136 @@ class Target:
     def trial(self, force: Point) -> Trial:
         trial = self._trials.get(force)
         if trial is None:
-            trial = self._trials[force] = self._try(force)
+            if sum(force) > self.room:  # only ever the corner of a box: it rules nothing out
+                return Trial(True)
+            trial = self._trials[force] = self.judge(force) if self.may_take(force) else Trial(False)
+            if trial.taken:
+                self.on_a_win(force)
         return trial
 
-    def _try(self, force: Point) -> Trial:
-        if sum(force) > self._room:  # only ever the corner of a box: it rules nothing out
-            return Trial(True)
-        if not self.fleets and not (any(force) if self.at_sea else any(force[i] for i in self.ground)):
-            return Trial(False)
+    def chance(self, force: Point) -> float:
+        return float(self.trial(force).taken)
+
+    def note_a_win(self, force: Point, loss: int) -> None:
+        self._trials.setdefault(force, Trial(True, loss))
+        self.on_a_win(force)
+
+    def may_take(self, force: Point) -> bool:
+        return bool(self.fleets) or (any(force) if self.at_sea else any(force[i] for i in self.ground))
+
+    def is_known_to_win(self, force: Point) -> bool:
+        return force in self._trials and self._trials[force].taken
+
+    def judge(self, force: Point) -> Trial:
         result, events, *_ = self.fight(force)
         if not result.taken or result.sides[ATTACKER].holding < self.hold:
             return Trial(False)
-        dp = [0, 0]
-        for event in events:
-            if type(event) is DamageTaken and event.shot.volley.role == DEFENDER:
-                dp[event.shot.volley.pool == "aa"] += event.shot.dp
-        return Trial(True, result.sides[ATTACKER].ipc_lost, *dp)
+        shots = (event.shot for event in events if type(event) is DamageTaken)
+        dp = sum([shot.dp for shot in shots if shot.volley.role == DEFENDER and shot.volley.pool != "aa"])
+        return Trial(True, result.sides[ATTACKER].ipc_lost, dp)
+
+    def _aa_dp(self, force: Point) -> int:
+        """What the guns there deal to this force's aircraft, at least."""
+        aircraft = tuple([count * (i in self.air) for i, count in enumerate(force)])
+        if not any(aircraft) or self.pool.orders.fly_over or not self.has_gun:
+            return 0
+        if aircraft not in self._under_aa:
+            flight = set_up(self.rules.edition, Army(self.shelf.counts(aircraft)), self.defender, defence=self._defence)
+            self._under_aa[aircraft] = sum(volley.power for volley in aa_volleys(flight, *flight.health))
+        return self._under_aa[aircraft]
 
     def most(self, counts: Counts) -> Point:
         return tuple(count * usable for count, usable in zip(self.shelf.point(counts), self.usable, strict=True))
 
     def boxes(self, most: Point) -> list[Box]:
         """Every force up to `most`, in boxes within which the proofs of bounds.py hold."""
-        if not (self.bounded and self.pool.orders.keep_land):
+        if not (self.bounded and self.keeps_land):
             return [(self.shelf.none, most)]
-        ground = self.pool.with_keys(units={self.shelf.units[i].name: 1 for i in self.ground}, keep_land=False)
         boxes = []
-        for stack in reversed(line_up(self.rules.edition, ATTACKER, ground)[0].stacks):
-            kept = self.shelf.units.index(stack.unit)
+        for kept in reversed(self.in_order_of_loss(self.ground)):
             if most[kept]:
                 boxes.append((with_count(self.shelf.none, kept, 1), most))
                 most = with_count(most, kept, 0)
         return boxes
 
+    def without_dearer_twins(self, boxes: list[Box]) -> list[Box]:
+        """Proof 4 of bounds.py."""
+        if not self.bounded or self.keeps_land or self.fleets or self.pool.owners or treasuries(self.pool):
+            return boxes
+        units = self.shelf.units
+
+        def fights(unit: Unit) -> object:
+            return unit.kind, unit.attack, set(unit.supported_by), [unit.name in other.supported_by for other in units]
+
+        in_line = self.in_order_of_loss(sorted({*self.ground, *self.air}))
+        for one, two in pairwise(in_line):
+            if (
+                fights(units[one]) == fights(units[two])
+                and units[one].kind == "ground"
+                and units[one].cost < units[two].cost
+            ):
+                without = [(low, with_count(high, two, 0)) for low, high in boxes if not low[two]]
+                topped = [
+                    (with_count(with_count(low, one, high[one]), two, max(1, low[two])), high)
+                    for low, high in boxes
+                    if high[two]
+                ]
+                return without + topped
+        return boxes
+
+    def in_order_of_loss(self, places: Iterable[int]) -> list[int]:
+        """These types, as the attack loses them if none is kept for last."""
+        units = self.shelf.units
+        one_of_each = self.pool.with_keys(units={units[i].name: 1 for i in places}, keep_land=False, owners=())
+        return [units.index(stack.unit) for stack in line_up(self.rules.edition, ATTACKER, one_of_each)[0].stacks]
+
+    def with_fewest(self, force: Point, place: int, least: int = 0) -> Point:
+        """A winning force with fewer of one type, by halving. Where the bounds hold, no fewer would do."""
+        counts = range(least, force[place])
+        fewest = least + bisect_left(counts, True, key=lambda count: self.trial(with_count(force, place, count)).taken)
+        return with_count(force, place, fewest)
+
+    def a_cheap_winner(self, most: Point, progress: Progress) -> Point | None:
+        """Found quickly, by giving up the dearest types first."""
+        if sum(most) > self.room or not self.trial(most).taken:
+            return None
+        for place in sorted(range(len(most)), key=lambda i: -self.shelf.prices[i]):
+            progress(0)
+            most = self.with_fewest(most, place)
+        return most
+
+    def forget_trials(self) -> None:
+        self._trials = {}
+
+    def narrowed(self, box: Box) -> Box:
+        """Without forces that are known to fail, where that is cheap to tell."""
+        return box
+
+    def slimmest(self, box: Box) -> Point:
+        """The box's largest force, with as few as it allows of the type that is lost first."""
+        return box[1]
+
+    def is_settled(self, box: Box) -> bool:
+        """Whether its largest force does at least as well as every other."""
+        return all(box[0][i] == box[1][i] for i in self.unbounded)
+
     def least_loss(self, box: Box) -> int | None:
         """No force in the box takes the target for less. None if none can take it at all."""
         low, high = box
-        if low != high and any(low[i] != high[i] for i in self.unbounded):
+        if not self.is_settled(box):
             return 0
         trial = self.trial(high)
         if not trial.taken:
             return None
         if low == high:
-            return trial.loss if sum(high) <= self._room else None
-        units = [*zip(self.shelf.units, high, strict=True), *self._landed]
+            return trial.loss if sum(high) <= self.room else None
+        return self.loss_at_least(box, trial)
+
+    def loss_at_least(self, box: Box, of_the_largest: Trial) -> int:
+        units = [*zip(self.shelf.units, box[1], strict=True), *self._landed]
         ground, air = (by_price((u.cost, n) for u, n in units if u.kind == kind) for kind in ("ground", "air"))
-        return least_loss(ground, air, trial.dp, trial.aa_dp)
+        return least_loss(ground, air, of_the_largest.dp, self._aa_dp(box[0]))
 
     def winners(self) -> list[tuple[Point, int]]:
         """Every force tried so far that takes the target, and its loss."""
-        return [(f, trial.loss) for f, trial in self._trials.items() if trial.taken and sum(f) <= self._room]
+        return [(force, trial.loss) for force, trial in self._trials.items() if trial.taken]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from luckless.errors import BadInput
 from luckless.play import operation
 from luckless.play.dice import Tape
 from luckless.play.session import Session
+from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import Action, Aftermath, Bill
 from luckless.rules.battle import engine
 from luckless.rules.battle.between_rounds import has_had_enough
@@ -15,11 +16,17 @@ from luckless.rules.battle.events import Ashore, Event, HouseRuleUsed, RoundBega
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup
-from luckless.rules.orders import Orders
+from luckless.rules.invasion import armies_of
+from luckless.rules.orders import NO_ORDERS, Orders
 from luckless.rules.point_luck import game
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.point_luck.game import CardState, Struck
 from luckless.rules.protocol import ATTACKER, Decision
+
+if TYPE_CHECKING:
+    from luckless.play.tactics.tactics import Departure, Tactics
+
+_EFFORT_FOR_A_RULING = 5_000  # steps of a search: a side remark should not keep the result waiting
 
 
 class Fight(NamedTuple):
@@ -28,6 +35,8 @@ class Fight(NamedTuple):
     seed: int | None = None  # if the product rolled
     answers: tuple[str, ...] = ()  # if any decision was made by hand
     sea: "Fight | None" = None  # an invasion's sea battle; the result and events are then the landing's
+    departures: "list[Departure] | None" = None  # from the standing orders, if a side was on best play
+    proven: bool = True  # false if that search was stopped
 
     @property
     def opening(self) -> Setup:
@@ -65,9 +74,23 @@ CardSession = Session[CardState, Struck, CardFight]
 
 
 def fight_session(
-    setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = (), asks: frozenset[str] = engine.ASK_EVERYTHING
+    setup: Setup,
+    tape: Tape | None = None,
+    answers: tuple[str, ...] = (),
+    asks: frozenset[str] = engine.ASK_EVERYTHING,
+    tactics: "Tactics | None" = None,
 ) -> FightSession:
-    return Session(operation, operation.start(setup, asks), _record, tape, answers)
+    return Session(operation, operation.start(setup, asks), _record, tape, answers, tactics or tactics_for(setup))
+
+
+def tactics_for(setup: Setup, watch: Watch = UNWATCHED) -> "Tactics | None":
+    """If any standing order needs them."""
+    for army in armies_of(setup):
+        if army.orders is not NO_ORDERS and (army.orders.best_play or army.orders.looks_ahead):
+            from luckless.play.tactics.tactics import Tactics
+
+            return Tactics(setup, watch)
+    return None
 
 
 def _record(result: Aftermath, events: list[Event], seed: int | None, answers: tuple[str, ...]) -> Fight:
@@ -81,9 +104,16 @@ def card_session(attack: Attack, tape: Tape) -> CardSession:
     return Session(game, game.start(attack), CardFight, tape)
 
 
-def fight(setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = ()) -> Fight:
+def fight(
+    setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = (), tactics: "Tactics | None" = None
+) -> Fight:
     """Take the given answers first, then the standing orders."""
-    return fight_session(setup, tape, answers, engine.asks_for(answers)).finish()
+    if not (tactics := tactics or tactics_for(setup)):
+        return Session(operation, operation.start(setup, engine.asks_for(answers)), _record, tape, answers).finish()
+    done = fight_session(setup, tape, answers, tactics=tactics).finish()
+    if not any(tactics.search.choosers):
+        return done
+    return done._replace(departures=tactics.departures(done.answers, len(answers)), proven=tactics.is_proven)
 
 
 class Settled(NamedTuple):
@@ -127,12 +157,12 @@ def fought_again(setup: Setup, earlier: Fight, tape: Tape, changing: Settled | N
 
     def as_before(decision: Decision) -> str:
         if not isinstance(decision.about, Bill):
-            answer = next(answers, decision.default)
+            answer = next(answers, None)
         elif (place := _settling(session, decision)) in decided:
             answer = decision.about.action if decided[place][1] != (place == changing) else "sacrifice"
         else:
             answer = decision.default
-        return answer if answer in decision.legal else decision.default  # less may have landed this time
+        return answer if answer and answer in decision.legal else session.default  # less may have landed this time
 
     return session.finish(as_before)
 
@@ -141,8 +171,13 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, Aftermath]]:
     """Each house rule that had a say, with the result under its other setting."""
     setup = done.opening
     for rule in done.all_rules_used:
-        other = setup.house_rules.flipped(rule)
-        session = fight_session(setup._replace(house_rules=other), None, done.answers, engine.asks_for(done.answers))
+        other = setup._replace(house_rules=setup.house_rules.flipped(rule))
+        if tactics := tactics_for(other):  # they would choose afresh
+            tactics.search.limit(_EFFORT_FOR_A_RULING)
+            result = fight_session(other, tactics=tactics).finish().result
+            yield from [(rule, result)] * (tactics.is_proven and done.proven)
+            continue
+        session = fight_session(other, None, done.answers, engine.asks_for(done.answers))
         with suppress(BadInput):  # the same choices, for as long as they fit
             session.catch_up()
         yield rule, session.finish().result

@@ -4,11 +4,12 @@ from luckless.rules.battle import engine
 from luckless.rules.battle.engine import ASK_NOTHING, pending
 from luckless.rules.battle.events import Ashore, Event
 from luckless.rules.battle.state import State
+from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.invasion import landing_after
 from luckless.rules.protocol import Answer, Finished
 
-__all__ = ["apply", "pending", "start"]
+__all__ = ["after_casualties", "apply", "pending", "start"]
 
 
 def start(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> tuple[State, list[Event]]:
@@ -17,6 +18,10 @@ def start(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> tuple[State, list
 
 def apply(state: State, answer: Answer) -> tuple[State, list[Event]]:
     return _onward(*engine.apply(state, answer))
+
+
+def after_casualties(state: State, health: Health) -> tuple[State, list[Event]]:
+    return _onward(*engine.after_casualties(state, health))
 
 
 def _onward(state: State, events: list[Event]) -> tuple[State, list[Event]]:

@@ -20,7 +20,10 @@ class Game(Protocol[State, Event]):
 
 
 class Session(Generic[State, Event, Done]):
-    """`record` makes the finished game of its result, events, seed and answers. `answers` are still to be given."""
+    """`record` makes the finished game of its result, events, seed and answers. `answers` are still to be given.
+
+    `tactics` follow the standing orders that the game cannot follow by itself. What they choose counts as an answer.
+    """
 
     def __init__(
         self,
@@ -29,19 +32,26 @@ class Session(Generic[State, Event, Done]):
         record: Callable[[Any, list[Event], int | None, tuple[str, ...]], Done],
         tape: Tape | None = None,
         answers: Iterable[str] = (),
+        tactics: Callable[[State, Decision], str] | None = None,
     ) -> None:
         self.state, self.events = opening
         self.waiting = game.pending(self.state)
         self.tape = tape or Tape()
         self.answers: list[str] = []
         self.answers_to_come = deque(answers)
-        self._game, self._record = game, record
+        self._game, self._record, self.tactics = game, record, tactics
         # Before each input: the state, its events, the tape's position, and the places of the dice if it typed any.
         self._before: list[tuple[State, int, int, list[int]]] = []
 
     @property
     def is_over(self) -> bool:
         return isinstance(self.waiting, Finished)
+
+    @property
+    def default(self) -> str:
+        """The answer that the standing orders give to the decision that is waited for."""
+        assert isinstance(self.waiting, Decision)
+        return self.tactics(self.state, self.waiting) if self.tactics else self.waiting.default
 
     def _apply(self, answer: Answer) -> None:
         self.state, events = self._game.apply(self.state, answer)
@@ -101,7 +111,10 @@ class Session(Generic[State, Event, Done]):
         try:
             if self.is_over:
                 raise BadInput(f"the fight is over after {len(self.answers)} of these answers. Remove the rest.")
-            self.answer(self.answers_to_come.popleft())
+            asked = self.waiting
+            assert isinstance(asked, Decision)
+            is_left_out = asked.may_be_left_out and self.answers_to_come[0] not in asked.legal
+            self.answer(asked.default if is_left_out else self.answers_to_come.popleft())
         except BadInput as error:
             self.answers_to_come.clear()
             raise error.inside("answers", len(self.answers)) from None
@@ -113,10 +126,12 @@ class Session(Generic[State, Event, Done]):
                 self.catch_up(roll=True)
             elif choose:
                 self.answer(choose(self.waiting))
+            elif self.tactics:
+                self.answer(self.default)
             else:
                 self._apply(self.waiting.default)
         return self._record(self.waiting.result, self.events, self.tape.seed_used, tuple(self.answers))
 
     def after(self, key: str) -> "Session[State, Event, Done]":
         """A trial of one answer, which leaves this session and its dice alone."""
-        return Session(self._game, self._game.apply(self.state, key), self._record)
+        return Session(self._game, self._game.apply(self.state, key), self._record, tactics=self.tactics)

@@ -1,7 +1,7 @@
 """Commands and flags to print, spelt so that they run."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -59,8 +59,10 @@ def _army(edition: Edition, army: Army, role: int | None) -> tuple[str, list[str
     return edition.spell(rest.units, short=True), flags + own_flags(edition, rest, role)
 
 
-def battle_command(setup: Setup, edition_flag: Path | None, settings: Mapping[str, Any]) -> str:
-    """With flags for all that is not as usual, or that the group's `settings` would otherwise change.
+def battle_command(
+    setup: Setup, edition_flag: Path | None, settings: Mapping[str, Any], answers: Sequence[str] = ()
+) -> str:
+    """With flags for all that is not as usual, or that the group's `settings` would change. With luck, it is `odds`.
 
     `edition_flag` is what --edition takes to give a group's own edition, if the settings do not give it.
     """
@@ -80,5 +82,7 @@ def battle_command(setup: Setup, edition_flag: Path | None, settings: Mapping[st
         own, usual = getattr(rules, rule), SETTINGS[rule][0]
         if own != usual or settings.get("house_rules", {}).get(rule, usual) != usual:
             words += _setting(flag_for(rule), own)
-    words += ["--luck", "none"] if settings.get("luck", "none") != "none" else []
-    return command("battle", *words)
+    words += ["--territory-value", str(attacker.prize)] if attacker.prize and attacker.orders.break_off_best else []
+    words += ["--luck", setup.luck] if {setup.luck, settings.get("luck", "none")} != {"none"} else []
+    words += [word for answer in answers for word in ("--answer", answer)]
+    return command("battle" if setup.luck == "none" else "odds", *words)

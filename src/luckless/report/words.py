@@ -16,7 +16,7 @@ from luckless.rules.house_rules import HouseRules
 from luckless.rules.invasion import armies_of, last_battle
 from luckless.rules.protocol import ROLES
 from luckless.rules.turn import Stakes
-from luckless.scenario import Campaign, Scenario
+from luckless.scenario import Campaign, Question, Scenario
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
@@ -71,13 +71,20 @@ def army_line(edition: Edition, army: Army, lead: str, style: str = "") -> Line:
 
 def forces(scenario: Scenario) -> str:
     """Who fought whom, in a few words."""
-    subject = scenario.subject.setups[0] if isinstance(scenario.subject, Campaign) else scenario.subject
+    subject = scenario.subject
+    if isinstance(subject, Question):
+        if not subject.battle:
+            armies = subject.have if subject.kind == "defence" else subject.pool or Army(), *subject.against
+            own, *enemies = (spelt(subject.rules.edition, army, short=True) for army in armies)
+            return f"{own} against {' and '.join(enemies)}"
+        subject = subject.battle
+    subject = subject.setups[0] if isinstance(subject, Campaign) else subject
     if not isinstance(subject, Setup):
         return f"{subject.attack.replace('_', ' ')} {subject.units} vs {subject.target}" if subject.card_used else ""
-    armies = [spelt(subject.edition, army, short=True) for army in armies_of(subject)]
+    sides = [spelt(subject.edition, army, short=True) for army in armies_of(subject)]
     if subject.raid or subject.is_a_flight:
-        return f"{armies[0]}{' vs 1 aa' if subject.guns else ''}"
-    return ", then ".join(f"{one} vs {two}" for one, two in zip(armies[::2], armies[1::2], strict=True))
+        return f"{sides[0]}{' vs 1 aa' if subject.guns else ''}"
+    return ", then ".join(f"{one} vs {two}" for one, two in zip(sides[::2], sides[1::2], strict=True))
 
 
 def losses_line(setup: Setup, role: int, lead: str = "") -> Page:

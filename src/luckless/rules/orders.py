@@ -88,6 +88,17 @@ class Orders(NamedTuple):
         "break off once only transports are left.", "breaks off once only transports are left", ATTACKER,
         menu="save the transports", needs=lambda unit: unit.transport, breaks_off=True, only_at_sea=True,
     )] = False  # fmt: skip
+    break_off_best: Annotated[bool, Key(
+        "break off whenever that gives the best mean trade, with the territory's value.", "breaks off when that pays",
+        ATTACKER, menu="break off when that pays", breaks_off=True,
+    )] = False  # fmt: skip
+    break_off_below: Annotated[int | None, Key(
+        "break off when the chance of the capture is below so many per cent.", "breaks off below a chance of {}%",
+        ATTACKER, least=1, most=100, menu="break off below per cent", breaks_off=True,
+    )] = None  # fmt: skip
+    best_play: Annotated[bool, Key(
+        "Make every choice as well as it can be made. Luckless only.", "on best play", menu="best play",
+    )] = False  # fmt: skip
     spare_carriers: Annotated[bool, Key(
         "Lose other units before a two-hit carrier takes its first hit.", "spares its carriers",
         menu="spare the carriers", needs=lambda unit: unit.deck > 0 and unit.hits > 1, only_at_sea=True,
@@ -119,6 +130,11 @@ class Orders(NamedTuple):
     @property
     def may_break_off(self) -> bool:
         return self is not NO_ORDERS and any(getattr(self, name) for name in _BREAKING_OFF)
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether it breaks off by what the battle has yet to bring. The engine cannot: play/tactics does."""
+        return self.break_off_best or self.break_off_below is not None
 
     def has_had_enough(self, own: Own) -> bool:
         """The orders to break off, apart from the one that counts rounds."""

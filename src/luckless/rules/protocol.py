@@ -36,6 +36,7 @@ class Decision(NamedTuple):
     options: tuple[Option, ...]
     default: str  # the standing order
     about: object = None
+    may_be_left_out: bool = False  # of stored answers, which then stand for the default
 
     @property
     def legal(self) -> list[str]:

@@ -242,3 +242,14 @@ def test_a_ledger_that_goes_missing_is_closed(folder):
         player.starts_a_ledger()
         (folder / "war.yaml").unlink()
         player.presses(ESC).sees("no such ledger", "The ledger is closed", "Battle")
+
+
+def test_the_sure_plan_comes_first_and_with_dice_a_chance_is_asked():
+    with Player() as player:
+        player.takes("Plan").accepts("> 1 a Attack: what should I send? (sure)").lists("Your pool", "6 inf, 3 arm")
+        player.lists("The target", "2 inf, 1 bmr").accepts("Keep lowest").accepts("Ground units")
+        player.sees("Send 1 infantry, 2 tanks").takes("Fight this plan").sees("captures the territory", "Orders")
+        assert "Defender 2 infantry, 1 bomber (21 IPC) Round" in player.shown
+        player.looks_for("Edition and luck").picks("Classic").picks("Dice").looks_for("Plan").picks("Attack")
+        player.lists("Your pool", "3 inf").lists("The target", "1 inf").accepts("Keep lowest").accepts("Ground units")
+        player.sees("in per cent").answers(CLEAR + "60" + ENTER).sees("Send 2 infantry", "67.6% to capture")

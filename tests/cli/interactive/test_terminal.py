@@ -125,8 +125,8 @@ def test_both_armies_at_the_first_prompt(luckless):
 
 
 def test_a_long_search_shows_progress_and_can_be_stopped():
-    with Terminal("plan", "strafe", "--from", "900 inf, 900 arm, 90 ftr", "--against", "9 inf") as t:
-        t.sees("Searching", prompting=False).types(CTRL_C)
+    with Terminal("plan", "strafe", "--from", "900 inf, 900 arm, 900 ftr", "--against", "900 inf") as t:
+        t.sees("Searching", "Best so far:", prompting=False).types(CTRL_C)
         assert t.status() == 130 and "a better answer may exist" in t.everything and "Proven" not in t.everything
 
 

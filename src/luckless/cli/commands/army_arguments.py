@@ -10,7 +10,8 @@ from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput
 from luckless.files.armies.forms import long_form
 from luckless.files.armies.versus import split_versus
-from luckless.files.scenarios import HERE, read_side
+from luckless.files.battles import read_side
+from luckless.files.scenarios import HERE
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.who_fights import only_flies
 from luckless.rules.protocol import ROLES

@@ -9,7 +9,17 @@ from luckless.files.merging import Spec
 
 
 @with_flags(
-    *PLAYING, flags.EXPLAIN, *ROLLS, *flags.FLEETS, *flags.STAKES, *flags.BATTLE, ANSWERS, *flags.CHECKS, *flags.OUTPUT
+    *PLAYING,
+    flags.EXPLAIN,
+    *ROLLS,
+    *flags.FLEETS,
+    *flags.STAKES,
+    flags.BEST_PLAY,
+    flags.TIME_LIMIT,
+    *flags.BATTLE,
+    ANSWERS,
+    *flags.CHECKS,
+    *flags.OUTPUT,
 )
 def battle(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """Resolve one battle, round by round.

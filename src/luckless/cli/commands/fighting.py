@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from luckless.cli import flags
-from luckless.cli.console import note, on_terminal
+from luckless.cli.console import note, on_terminal, progress_bar
 from luckless.cli.flags import Flag
 from luckless.cli.help import LEDGER, SAVING
 from luckless.cli.output import Output
@@ -14,9 +14,8 @@ from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, printable
 from luckless.files.merging import Spec
 from luckless.play.dice import Tape
-from luckless.play.fight import Fight, fight
-from luckless.resolving import Resolved, described
-from luckless.rules.forces.setup import Setup
+from luckless.play.fight import Fight
+from luckless.resolving import Resolved, fought
 from luckless.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -113,11 +112,12 @@ class Fighting:
 
 
 def _at_once(scenario: Scenario, save: Path | None) -> Resolved:
-    setup, tape = scenario.subject, Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
-    assert isinstance(setup, Setup)
-    done = described(scenario, fight(setup, tape, scenario.answers))
+    tape = Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
+    with progress_bar("Searching") as watch:
+        done = fought(scenario, tape, watch.for_at_most(scenario.time_limit))
     if save:
         from luckless.files.saved_fight import save_fight
 
-        save_fight(save, scenario, scenario.answers, tape.faces, tape.seed_used)
+        is_stopped = isinstance(done.done, Fight) and not done.done.proven  # another search might stop elsewhere
+        save_fight(save, scenario, done.data["answers"] if is_stopped else scenario.answers, tape.faces, tape.seed_used)
     return done

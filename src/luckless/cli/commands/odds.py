@@ -33,6 +33,7 @@ from luckless.resolving import resolved
     ),
     flags.SEED,
     *flags.STAKES,
+    flags.BEST_PLAY,
     *flags.BATTLE,
     *flags.CHECKS,
     *flags.OUTPUT,

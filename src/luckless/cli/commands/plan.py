@@ -1,81 +1,82 @@
 """luckless plan attack / defence / split / strafe / losses."""
 
-from collections.abc import Callable
-from functools import partial
+import sys
 from typing import Annotated
 
 import typer
 
 from luckless.cli import completion, flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
-from luckless.cli.console import write
+from luckless.cli.console import progress_bar, write
 from luckless.cli.flags import Flag, last_of, one_of, with_flags
-from luckless.cli.help import RULES, Grouped
+from luckless.cli.help import SCRIPTS, Grouped
 from luckless.cli.output import Output
-from luckless.cli.planning import Planning
 from luckless.cli.request import Request
+from luckless.errors import BadInput, flag_for, rewording
+from luckless.files import values
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
-from luckless.plan.attack import plan_attack
-from luckless.plan.defence import plan_defence
-from luckless.plan.losses import plan_losses
-from luckless.plan.split import plan_split
-from luckless.plan.strafe import plan_strafe
-from luckless.progress import Progress
-from luckless.report.json.plan import Plan, fights_in
+from luckless.plan.search import Interrupted
+from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
-from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES
 
 plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
 
-Pool = Annotated[
-    list[str],
-    typer.Option("--from", metavar="POOL", help="The units that could be sent.", autocompletion=completion.armies),
-]
-Against = Annotated[
-    list[str], typer.Option("--against", metavar="ARMY", help="The enemy.", autocompletion=completion.armies)
-]
-Targets = Annotated[
-    list[str],
-    typer.Option("--against", metavar="ARMY", help="A target. Give up to four.", autocompletion=completion.armies),
-]
-Have = Annotated[
-    list[str] | None,
-    typer.Option("--have", metavar="ARMY", help="What stands there already.", autocompletion=completion.armies),
-]
-Offered = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--from", metavar="POOL", help="What could be added; else anything.", autocompletion=completion.armies
-    ),
-]
-Replies = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--counter",
-        metavar="ARMY",
-        help="What the defender could hit back with. Repeatable.",
-        autocompletion=completion.armies,
-    ),
-]
-_LUCK = flags.LUCK._replace(help="Plans are luckless, so only none.", group=RULES)
-_OUTPUT = (flags.JSON, flags.MARKDOWN, flags.GET, flags.EXPLAIN)
-_SHARED = (flags.EDITION, _LUCK, *flags.BATTLE, *_OUTPUT)
+
+def _armies(flag: str, shown_as: str, help: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(flag, metavar=shown_as, help=help, autocompletion=completion.armies)
+    return option
 
 
-def _search(planning: Planning, output: Output, search: Callable[[Progress], Plan]) -> None:
-    def show(found: Plan) -> None:
-        page = output.is_page and planning.page(found, output.explain)
-        write(output.drawn(page) if page else output.data(planning.data(found)))
+Pool = Annotated[list[str], _armies("--from", "POOL", "The units that could be sent.")]
+Against = Annotated[list[str], _armies("--against", "ARMY", "The enemy.")]
+Targets = Annotated[list[str], _armies("--against", "ARMY", "A target. Give up to four.")]
+Reach = Annotated[list[str] | None, _armies("--reach", "ARMY", "All that can get to the target before it.")]
+Have = Annotated[list[str] | None, _armies("--have", "ARMY", "What stands there already.")]
+Offered = Annotated[list[str] | None, _armies("--from", "POOL", "What could be added; else anything.")]
+Replies = Annotated[list[str] | None, _armies("--counter", "ARMY", "What could hit back. Repeatable.")]
+_SURE = flags.BEST_PLAY._replace(help="Hold against every reply.", group=flags.EDITION.group)
+_CHANCE = Flag("chance", "With luck: the least, in per cent. 90 by default.", "N", values.per_cent)
+_OUTPUT = (flags.JSON, flags.MARKDOWN, flags.GET, flags.EXPLAIN._replace(group=SCRIPTS), *flags.CHECKS)
+_SHARED = (
+    flags.EDITION,
+    flags.LUCK,
+    flags.TIME_LIMIT._replace(group=SCRIPTS),
+    flags.TERRITORY_VALUE,
+    *flags.BATTLE,
+    *_OUTPUT,
+)
 
-    if not fights_in(planning.search(search, show)):
+
+def _naming_the_option(error: BadInput) -> BadInput:
+    is_an_option = not error.where and error.path[:1] in [
+        (key,) for key in ("from", "against", "have", "counter", "reach")
+    ]
+    return BadInput(error.why, flag_for(str(error.path[0]))) if is_an_option else error
+
+
+def _answer(request: Request, output: Output) -> None:
+    """After Ctrl-C, the best answer so far is shown as unproven."""
+    with rewording(_naming_the_option):
+        scenario = request.scenario()
+        try:
+            with request.placing_errors(), progress_bar("Searching") as watch:
+                done = resolved(scenario, watch)
+        except Interrupted as stop:
+            if stop.best:
+                write(output.result(described(scenario, stop.best)))
+            raise KeyboardInterrupt from None
+    output.finish(done)
+    if not done.data["found"] and "mismatches" not in done.data:
         raise typer.Exit(1)
 
 
 @plan.command(cls=Grouped)
 @with_flags(
-    one_of("least", "What to keep lowest: the cost committed (the default) or the IPC lost.", ("cost", "loss")),
+    _SURE,
+    _CHANCE,
+    one_of("least", "What to keep lowest: the cost (default) or the loss.", ("cost", "loss")),
     Flag("hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
     *flags.FLEETS,
     *_SHARED,
@@ -86,20 +87,19 @@ def attack(spec: Spec, output: Output, pool: Pool, against: Against) -> None:
     \b
     Example:
       luckless plan attack --from "9 inf, 4 arm, 2 ftr" --against "5 inf, aa"
-
-    With --fleet, it is what to add to that fleet's landing.
     """
-    planning = Planning(Request("battle", spec))
-    armies = (
-        planning.pool(last_of("--from", pool)),
-        planning.army(last_of("--against", against), "defender", "--against"),
-    )
-    least, hold = spec.get("least", "cost"), spec.get("hold", 0)
-    _search(planning, output, partial(plan_attack, planning.rules, *armies, least, hold, fleets=planning.fleets))
+    armies = {"from": last_of("--from", pool), "against": last_of("--against", against)}
+    _answer(Request("plan_attack", spec | armies), output)
 
 
 @plan.command(cls=Grouped)
-@with_flags(*flags.FLEETS, *_SHARED)
+@with_flags(
+    _SURE,
+    _CHANCE,
+    Flag("budget", "The most to spend. With luck: its best chance.", "IPC", whole_between(0)),
+    *flags.FLEETS,
+    *_SHARED,
+)
 def defence(spec: Spec, output: Output, against: Against, have: Have = None, pool: Offered = None) -> None:
     """The cheapest addition that stops an attack.
 
@@ -107,51 +107,60 @@ def defence(spec: Spec, output: Output, against: Against, have: Have = None, poo
     Example:
       luckless plan defence --against "6 inf, 3 arm, 2 ftr" --have "4 inf"
     """
-    planning = Planning(Request("battle", spec))
-    attacker = planning.army(last_of("--against", against), "attacker", "--against")
-    held = planning.army(last_of("--have", have or ["none"]), "defender", "--have")
-    offered = planning.pool(last_of("--from", pool), "defender") if pool else None
-    _search(planning, output, partial(plan_defence, planning.rules, attacker, held, offered, fleets=planning.fleets))
+    typed = {"against": against, "have": have, "from": pool}
+    _answer(
+        Request("plan_defence", spec | {key: last_of(flag_for(key), army) for key, army in typed.items() if army}),
+        output,
+    )
 
 
 plan.command("defense", cls=Grouped, hidden=True)(defence)
 
 
 @plan.command(cls=Grouped)
-@with_flags(*_SHARED)
-def split(spec: Spec, output: Output, pool: Pool, against: Targets) -> None:
+@with_flags(_SURE, *_SHARED)
+def split(spec: Spec, output: Output, pool: Pool, against: Targets, reach: Reach = None) -> None:
     """Share one pool among up to four battles.
 
     \b
     Example:
       luckless plan split --from "12 inf, 5 arm, 2 ftr" \\
-          --against "3 inf" --against "2 inf, 1 arm"
+          --against "3 inf" --against "2 inf, 1 arm" --reach "4 inf, 2 ftr"
     """
-    planning = Planning(Request("battle", spec))
-    shared = planning.pool(last_of("--from", pool))
-    targets = [planning.army(text, "defender", "--against") for text in against]
-    _search(planning, output, partial(plan_split, planning.rules, shared, targets))
+    armies = {"from": last_of("--from", pool), "against": against, "reach": _by_target(reach or [], sys.argv)}
+    _answer(Request("plan_split", spec | armies), output)
+
+
+def _by_target(reach: list[str], words: list[str]) -> list[str]:
+    """Each --reach is for the --against before it."""
+    limits: list[list[str]] = []
+    coming = iter(reach)
+    for flag in (word.partition("=")[0] for word in words if reach):
+        if flag == "--against":
+            limits.append([])
+        elif flag == "--reach":
+            if not limits or limits[-1]:
+                raise BadInput(
+                    "this limits the target before it. Put one after each --against that needs it.", "--reach"
+                )
+            limits[-1].append(next(coming))
+    return [limit[0] if limit else "all" for limit in limits]
 
 
 @plan.command(cls=Grouped)
 @with_flags(*_SHARED)
 def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Replies = None) -> None:
-    """The force and the round to break off that trade best.
+    """The force, and the moment to break off, that trade best.
 
-    The defender is taken to concede whenever that suits it.
+    Under luckless, the defender is taken to concede whenever that suits it.
 
     \b
     Example:
       luckless plan strafe --from "6 inf, 5 arm" --against "5 inf" \\
           --counter "8 inf, 4 arm"
     """
-    planning = Planning(Request("battle", spec))
-    armies = (
-        planning.pool(last_of("--from", pool)),
-        planning.army(last_of("--against", against), "defender", "--against"),
-    )
-    replies = [planning.army(text, "attacker", "--counter", with_orders=False) for text in counter or ()]
-    _search(planning, output, partial(plan_strafe, planning.rules, *armies, replies))
+    armies = {"from": last_of("--from", pool), "against": last_of("--against", against), "counter": counter or []}
+    _answer(Request("plan_strafe", spec | armies), output)
 
 
 @plan.command(cls=Grouped)
@@ -163,8 +172,4 @@ def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defe
     Example:
       luckless plan losses "1 inf, 2 ftr, 1 bmr" "2 inf"
     """
-    request = read_armies(Request("battle", spec), attacker, defender, more)
-    planning = Planning(request)
-    setup = request.scenario().subject
-    assert isinstance(setup, Setup)
-    _search(planning, output, partial(plan_losses, setup, ROLES.index(spec.get("side", "attacker"))))
+    _answer(read_armies(Request("plan_losses", spec), attacker, defender, more), output)

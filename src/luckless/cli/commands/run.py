@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -19,7 +20,7 @@ from luckless.files.document import PassedOver
 from luckless.files.merging import Spec, overridden
 from luckless.files.scenarios import scenario_from
 from luckless.files.settings import group_settings
-from luckless.progress import Progress
+from luckless.progress import Watch
 from luckless.report.page import Line
 from luckless.report.render import markdown, rows
 from luckless.report.words import counted, forces
@@ -49,7 +50,7 @@ def run(
 ) -> None:
     """Resolve scenario files: YAML, JSON, CSV, Excel, or lines of 'A vs B'.
 
-    Flags win over the files' own keys. Exit status: 1 if an expect failed, 2 if a scenario was bad.
+    Flags win over the files' own keys. Exit status: 1 if an expect failed or no plan exists, 2 if a scenario was bad.
 
     \b
     Examples:
@@ -60,14 +61,15 @@ def run(
     if "-" in paths and on_terminal():
         note("Reading scenarios from the terminal. End with Ctrl-D.")
     found = _without_the_passed_over(entries(paths, spec.pop("input_format", None)))
+    lender = Path(spec["edition"]) if "edition" in spec else None
     if "edition" in spec:
         spec["edition"] = edition_in(spec["edition"])
     head = list(islice(found, 1))
     streaming = bool(head) and head[0].document.streamed
     head += [] if streaming else islice(found, 1)
-    batch = _Batch(output, spec, details or output.explain or (len(head) == 1 and not streaming))
+    batch = _Batch(output, spec, details or output.explain or (len(head) == 1 and not streaming), lender)
     batch.run(chain(head, found))
-    raise typer.Exit(2 if batch.bad else 1 if batch.failed else 0)
+    raise typer.Exit(2 if batch.bad else 1 if batch.failed or batch.unplanned else 0)
 
 
 def _without_the_passed_over(found: Iterator[Entry]) -> Iterator[Entry]:
@@ -82,12 +84,13 @@ def _without_the_passed_over(found: Iterator[Entry]) -> Iterator[Entry]:
 
 
 class _Batch:
-    def __init__(self, output: Output, flags: Spec, in_full: bool) -> None:
+    def __init__(self, output: Output, flags: Spec, in_full: bool, lender: Path | None) -> None:
+        self.lender = lender  # of the edition, for a plan's command
         self.output, self.flags, self.in_full = output, flags, in_full
         self.settings = group_settings()
         self.summary = output.is_page and not in_full
         self.is_narrow = output.form == "text" and columns_of(sys.stdout) < rows.ROW_WIDTH
-        self.count = self.bad = self.failed = self.checked = 0
+        self.count = self.bad = self.failed = self.checked = self.unplanned = 0
         self.from_settings: dict[str, None] = {}
 
     def run(self, entries: Iterator[Entry]) -> None:
@@ -100,20 +103,22 @@ class _Batch:
         else:
             with progress_bar("Scenarios", counting=True) as progress:
                 for entry in entries:
-                    answer = self._answer(entry, lambda _: progress(self.count))
+                    answer = self._answer(entry, Watch(lambda _: progress(self.count)))
                     self._print(entry, *answer, flush=entry.document.streamed)
                     progress(self.count)
         if self.summary and self.count:
             write(self._footer())
 
-    def _answer(self, entry: Entry, progress: Progress) -> tuple[str, dict[str, Any], BadInput | None]:
+    def _answer(self, entry: Entry, progress: Watch) -> tuple[str, dict[str, Any], BadInput | None]:
         self.count += 1
         try:
             if isinstance(entry.spec, BadInput):
                 raise entry.spec
             assert isinstance(entry.spec, dict)
             spec = overridden(entry.spec, self.flags) if self.flags else entry.spec
-            done = resolved(scenario_from(spec, entry.folder, self.settings), progress)
+            done = resolved(
+                scenario_from(spec, entry.folder, self.settings, self.lender or Path(entry.document.file)), progress
+            )
             text = self._row(done.data, forces(done.scenario)) if self.summary else self.output.result(done)
         except BadInput as error:
             placed = entry.document.placed(error)
@@ -130,6 +135,8 @@ class _Batch:
         elif "mismatches" in data:
             self.checked += 1
             self.failed += bool(data["mismatches"]) and report_mismatches(data, entry.document.where())
+        elif data.get("found") is False:
+            self.unplanned += 1
         for notice in data.get("notices", ()):
             note(printable(f"Note: {entry.document.where()}: {notice}"))
         if "from_settings" in data:
@@ -147,6 +154,7 @@ class _Batch:
         parts = [counted(self.count, "scenario")]
         parts += [f"{self.checked - self.failed:,} as expected"] if self.checked else []
         parts += [f"{self.failed:,} failed"] if self.failed else []
+        parts += [f"{self.unplanned:,} without a plan"] if self.unplanned else []
         parts += [f"{self.bad:,} bad"] if self.bad else []
         lines = ["", f"{', '.join(parts)}. IPC lost are attacker / defender."]
         lines += [f"From luckless.yaml: {', '.join(self.from_settings)}"] if self.from_settings else []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from luckless.cli.console import complain, note
+from luckless.cli.console import complain, note, progress_bar
 from luckless.cli.interactive.lists import choose
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, wants_undo
 from luckless.cli.ledger_fight import LedgerFight
@@ -14,17 +14,19 @@ from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
 from luckless.report.page import Line
 from luckless.report.pages.arithmetic import narrated
-from luckless.report.pages.choices import question, undone
+from luckless.report.pages.choices import best_break_off, marked, question, undone
 from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
 from luckless.resolving import Resolved, described
 from luckless.rules.battle.events import Ashore, Barred
 from luckless.rules.forces.setup import Setup
+from luckless.rules.invasion import armies_of
 from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
 from luckless.scenario import Scenario
 from luckless.shell import command
 
-_UNDO, _FINISH, _SAVE = ":undo", ":finish", ":save"
+_UNDO, _FINISH, _SAVE, _BEST = ":undo", ":finish", ":save", ":best"
+_EFFORT_FOR_A_HINT = 40_000  # steps of the search
 
 
 class Guide:
@@ -58,7 +60,8 @@ class Guide:
                 note(f"Saved. To go on: {command(self.scenario.kind, self.save, '--play', *self._flags)}")
             raise
         self._narrate()
-        return session.finish()
+        has_best_play = any(army.orders.best_play for army in armies_of(self.setup))
+        return session.finish()._replace(departures=[] if has_best_play else None)
 
     def undo(self) -> None:
         show([undone(self.session.undo())], errors=True)
@@ -75,7 +78,7 @@ class Guide:
         if key == _UNDO:
             self.undo()
         elif key == _FINISH:
-            self.session.finish(lambda decision: decision.default)
+            self.session.finish(lambda decision: self.session.default)
         elif key == _SAVE:
             self.save = self.save or ask_new_file("Save as:", "fight.yaml")
             if self._keep():
@@ -88,13 +91,31 @@ class Guide:
             self.session.roll()
 
     def _ask(self, decision: Decision) -> str:
-        asked = question(self.session, decision)
-        hotkeys = {"u": _UNDO, "f": _FINISH, "s": _SAVE}
-        hint = "u: undo   f: finish with standing orders   s: save"
-        key = choose(asked.text, asked.offers, decision.default, hotkeys, hint, asked.context)
+        asked, highlighted = question(self.session, decision), self.session.default
+        hotkeys = {"u": _UNDO, "f": _FINISH, "s": _SAVE, "?": _BEST}
+        hint = "?: the best choice   u: undo   f: finish with standing orders   s: save"
+        while (key := choose(asked.text, asked.offers, highlighted, hotkeys, hint, asked.context)) == _BEST:
+            if best := self._best(decision):
+                asked, highlighted = marked(asked, best), best
         if key not in hotkeys.values() and decision.topic != "casualty":
             show([Line(f"{ROLES[decision.who].title()} chooses: {key}", "dim", "  ")], errors=True)
         return key
+
+    def _best(self, decision: Decision) -> str | None:
+        from luckless.play.tactics.best_play import BestPlay, Effort, TooHard
+
+        state = self.session.state
+        if state.setup.luck != "none" and (best := best_break_off(state, decision)):
+            return best
+        if state.setup.luck != "none" or decision.topic == "settle":
+            note("Here the standing order is as far as the advice goes.")
+            return None
+        try:
+            with progress_bar("Searching") as watch:
+                return BestPlay(self.setup, effort=Effort(watch, _EFFORT_FOR_A_HINT)).answer(state, decision)
+        except TooHard:
+            note("This battle is too large to search from here. Ask again in a later round.")
+            return None
 
     def _ask_dice(self) -> str | Faces:
         """One prompt for each number needed, as dice are rolled at the table. No faces: have them rolled."""

@@ -19,6 +19,7 @@ NO_HEADER = "no header row was found. Name the columns in the first row, as in: 
 Column = tuple[str, ...]  # where its values go in a scenario
 HEADER_WITHIN = 30  # rows
 _NOTE = ("note",)
+_LISTS = (("against",), ("reach",))  # a split has these columns once for each target
 _COLUMNS: dict[str, Column] = {
     **{key: (key,) for key in ANY_KEYS if key not in ("house_rules", "expect")},
     **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), _NOTE),
@@ -100,7 +101,7 @@ def _columns(headings: list[str], where: str) -> list[Column | None]:
             fix = suggestion(key_of(heading), _COLUMNS)
             fix = fix if fix.startswith("Did") else "Remove it, or call it note."
             raise BadInput(f"the column {quoted(heading)} is unknown. {fix}", where=where)
-        if column and column != _NOTE and column in columns[:i]:
+        if column and column != _NOTE and column not in _LISTS and column in columns[:i]:
             raise BadInput(f"the column {quoted(heading)} is there twice. Remove one.", where=where)
     return columns
 
@@ -109,12 +110,20 @@ def _scenario(columns: list[Column | None], cells: list[str]) -> dict[str, Any] 
     scenario: dict[str, Any] = {}
     for i, cell in enumerate(cells):
         column = columns[i] if i < len(columns) else None
+        # An empty reach must not let the next one slip to an earlier target.
+        cell = cell or "all" * (
+            column == ("reach",) and any(c for c, k in zip(cells[i:], columns[i:], strict=False) if k == column)
+        )
         if not cell:
             continue
         if column is None:
             return BadInput(f"{quoted(cell)} stands under no heading. Put quotes round an army that holds commas.")
         if column == _NOTE and "note" in scenario:
             scenario["note"] += f"\n{cell}"
+            continue
+        if column in _LISTS and columns.count(column) > 1 and column[0] in scenario:
+            earlier = scenario[column[0]]
+            scenario[column[0]] = [*(earlier if isinstance(earlier, list) else [earlier]), cell]
             continue
         place: Any = scenario
         for key in column[:-1]:

@@ -37,7 +37,19 @@ def battle_data(fight: Fight) -> Data:
     if result.setup.invasion and not result.setup.at_sea:
         body["sea"] = fight.sea and head("battle") | battle_data(fight.sea)
         body["total"] = total(result.ipc_lost)
+    if fight.departures is not None:
+        body |= {"answers": list(fight.answers), "departures": _departures(fight), "proven": fight.proven}
     return _fight(fight, body)
+
+
+def _departures(fight: Fight) -> list[Data]:
+    from luckless.report.departures import choice_in_words
+
+    return [
+        {"round": each.state.round, "side": ROLES[each.who], "chosen": choice_in_words(each, each.chosen)}
+        | {"usual": choice_in_words(each, each.usual), "decides": each.decides, "gain": each.gain}
+        for each in fight.departures or ()
+    ]
 
 
 def total(ipc_lost: Callable[[int], float]) -> Data:

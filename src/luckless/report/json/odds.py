@@ -1,6 +1,6 @@
 """Odds as data."""
 
-from luckless.odds.campaign import Forecast, Standing
+from luckless.forecast import Forecast, Standing
 from luckless.odds.summary import Odds, SideOdds
 from luckless.report.json.fight import Data, orders_of_loss, owner_key, total
 from luckless.rules.forces.setup import Setup
@@ -22,6 +22,9 @@ def _forecast(forecast: Forecast) -> Data:
         data["sea"] = forecast.sea and _battle(forecast.sea.setup, forecast.sea.odds)
         data |= {"landed": forecast.sea.landed if forecast.sea else 1.0, "total": total(forecast.ipc_lost)}
     data["error_bound"] = forecast.dropped
+    if forecast.advice:
+        rules = forecast.advice.retreats
+        data["break_off"] = [{"attacker": [own[0], own[-1]], "defender": [enemy[0], enemy[-1]]} for own, enemy in rules]
     if len(forecast.waves) > 1:
         data["waves"] = list(map(_standing, forecast.waves))
     if forecast.counters:

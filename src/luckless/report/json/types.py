@@ -1,6 +1,6 @@
 """The types of results, for programs. docs/scenarios.md says what each field means."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict, get_args
 
 Counts = dict[str, int]
 
@@ -77,7 +77,19 @@ class Total(TypedDict):
     defender_ipc_lost: float
 
 
+class Departure(TypedDict):
+    round: int
+    side: str
+    chosen: str
+    usual: str
+    decides: bool
+    gain: int | None
+
+
 class BattleResult(Battle):
+    answers: NotRequired[list[str]]
+    departures: NotRequired[list[Departure]]
+    proven: NotRequired[bool]
     sea: NotRequired[Battle | None]
     total: NotRequired[Total]
 
@@ -142,6 +154,7 @@ class Forecast(BattleOdds):
     landed: NotRequired[float]
     total: NotRequired[Total]
     error_bound: float
+    break_off: NotRequired[list[dict[str, list[int]]]]
     waves: NotRequired[list[Standing]]
     counter: NotRequired[Standing]
     counters: NotRequired[list[Standing]]
@@ -156,12 +169,15 @@ class OddsResult(_Result, Forecast):
 
 
 class _Fought(TypedDict):
-    result: BattleResult | None
+    result: BattleResult | OddsResult | None
     orders_of_loss: dict[str, list[str]] | None
     command: str | None
+    chance: NotRequired[float | None]
 
 
 class _Plan(_Result):
+    edition: str
+    luck: str
     found: bool
     proven: bool
 
@@ -171,23 +187,37 @@ class _Force(TypedDict):
     cost: int | None
 
 
+class _Checked(_Force, _Fought):
+    sure: NotRequired[bool | None]
+    beaten_by: NotRequired[list[str] | None]
+    sure_force: NotRequired[Counts | None]
+    sure_cost: NotRequired[int | None]
+    sure_proven: NotRequired[bool]
+
+
 class Alternative(_Force):
     ipc_lost: int
 
 
-class PlanAttackResult(_Plan, _Force, _Fought):
+class Price(_Force):
+    wanted: float
+    chance: float | None
+
+
+class PlanAttackResult(_Plan, _Checked):
     kind: Literal["plan_attack"]
     home: NotRequired[Counts]
     alternatives: NotRequired[list[Alternative]]
+    chances: NotRequired[list[Price]]
     add: NotRequired[Counts | None]
     add_cost: NotRequired[int | None]
 
 
-class PlanDefenceResult(_Plan, _Force, _Fought):
+class PlanDefenceResult(_Plan, _Checked):
     kind: Literal["plan_defence"]
 
 
-class PlannedBattle(_Force, _Fought):
+class PlannedBattle(_Checked):
     against: Counts
 
 
@@ -195,25 +225,28 @@ class PlanSplitResult(_Plan):
     kind: Literal["plan_split"]
     taken: int
     cost: int
-    ipc_lost: int
+    ipc_lost: float
     home: Counts
     battles: list[PlannedBattle]
+    sure: NotRequired[bool | None]
+    chance: NotRequired[float]
 
 
 class PlanStrafeResult(_Plan, _Force, _Fought):
     kind: Literal["plan_strafe"]
     home: NotRequired[Counts]
+    trade: NotRequired[float]
     break_off_after: NotRequired[int]
-    trade: NotRequired[int]
     defender_concedes: NotRequired[bool]
     trade_if_held: NotRequired[int]
     trade_if_conceded: NotRequired[int]
 
 
 class ByDefault(TypedDict):
-    outcome: str
-    captured: bool
-    trade: int
+    trade: float
+    outcome: NotRequired[str]
+    captured: NotRequired[bool]
+    chance: NotRequired[float]
 
 
 class PlanLossesResult(_Plan, _Fought):
@@ -221,11 +254,11 @@ class PlanLossesResult(_Plan, _Fought):
     side: str
     order_of_loss: list[str]
     keep_land: bool
-    gain: int
+    gain: float
     default: ByDefault
 
 
-PLANS: dict[str, Any] = {"attack": PlanAttackResult, "defence": PlanDefenceResult, "split": PlanSplitResult}
-PLANS |= {"strafe": PlanStrafeResult, "losses": PlanLossesResult}
+PlanResult = PlanAttackResult | PlanDefenceResult | PlanSplitResult | PlanStrafeResult | PlanLossesResult
+PLANS: dict[str, Any] = dict(zip(("attack", "defence", "split", "strafe", "losses"), get_args(PlanResult), strict=True))
 
-Result = BattleResult | RaidResult | PointLuckResult | OddsResult
+Result = BattleResult | RaidResult | PointLuckResult | OddsResult | PlanResult

@@ -13,7 +13,7 @@ from luckless.rules.battle.luck import dice_for
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import Health, Lineup, Stack, carryover
+from luckless.rules.forces.lineup import Stack, carryover
 from luckless.rules.forces.setup import Setup, Term
 from luckless.rules.invasion import bars_the_way
 from luckless.rules.protocol import ATTACKER, ROLES
@@ -81,17 +81,12 @@ def bearer(stack: Stack) -> str:
     return stack.label if stack.first_hit else stack.unit.label
 
 
-def first_hits_taken(lineup: Lineup, before: Health, after: Health) -> int:
-    stacks = tuple(i for i, stack in enumerate(lineup.stacks) if stack.first_hit)
-    return lineup.count(before, stacks) - lineup.count(after, stacks)
-
-
 def damage_taken(setup: Setup, event: DamageTaken) -> list[Span]:
     shot, before, after = event
     lineup = setup.lineups[1 - shot.volley.role]
     touched = [i for i in range(len(before)) if before[i] != after[i]]
     destroyed = lineup.count(before, lineup.real) - lineup.count(after, lineup.real)
-    absorbed = first_hits_taken(lineup, before, after)
+    absorbed = lineup.first_hits_between(before, after)
     results = [Span(counted(absorbed, "first hit"))] if absorbed else []
     if setup.luck != "none":
         lost = setup.edition.spell(lineup.lost_between(before, after))

@@ -7,6 +7,7 @@ from luckless.report.pages.board import board
 from luckless.report.pages.rounds import by_round, rounds_table
 from luckless.report.words import heading
 from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
+from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Scenario
 
 MOST_ROUNDS = 60
@@ -27,10 +28,23 @@ def fight_page(
     if fight.result.setup.invasion:
         page += [arithmetic.landing(fight.result.setup, fight.result.sea)]
     page += _rounds(fight, explain, most_rounds, gap=[] if fight.sea else [GAP])
+    page += _tactics(fight)
     if scenario and scenario.unfinished:
         page.append(Line("This fight was saved unfinished, and standing orders ended it. With --play it goes on."))
     page += [*([] if page[-1] == GAP else [GAP]), *board(fight, brief, explain)]
     return [block for block in page if block != GAP] if brief else page
+
+
+def _tactics(fight: Fight) -> Page:
+    setup = fight.result.setup
+    if fight.departures is None and not setup.armies[ATTACKER].orders.looks_ahead:
+        return []
+    from luckless.forecast import advice_for
+    from luckless.report.pages.tactics import advice_page, departures_page
+
+    page = [] if fight.departures is None else departures_page(fight.departures, fight.proven)
+    page += advice_page(setup, advice) if (advice := advice_for(setup)) else []
+    return [GAP, *page] if page else []
 
 
 def _rounds(fight: Fight, explain: bool, most: int, gap: Page) -> Page:

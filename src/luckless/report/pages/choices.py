@@ -1,17 +1,24 @@
 """The questions of guided play, with what each answer would lead to."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from luckless.errors import BadInput
 from luckless.play.fight import FightSession
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import in_brief
-from luckless.report.words import capital, counted, in_short, power_title
+from luckless.report.words import capital, counted, in_short, percent, power_title
 from luckless.rules.aftermath import Aftermath, Bill
-from luckless.rules.battle.choosing import BY_ORDER, Choosing
+from luckless.rules.battle.choosing import Choosing
 from luckless.rules.battle.events import Shot
+from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
 from luckless.rules.protocol import ROLES, Answer, Decision
+
+if TYPE_CHECKING:
+    from luckless.odds.advice import Prospect
+
+_BEST = " (best)"
 
 
 class Offer(NamedTuple):
@@ -58,12 +65,48 @@ def question(session: FightSession, decision: Decision) -> Question:
         text = f"{whose}: {cargo}{about.unit.label} has {about.damage} DP. Pay for it?"
         offers = [Offer(key, capital(key), _settling(session, who, about, key)) for key in decision.legal]
         return Question("", text, offers)
-    offers = [Offer(key, capital(key), _leads_to(_outlook(session, key), who)) for key in decision.legal]
+    offers = [
+        Offer(key, capital(key), _with_dice(session.state, decision, key) or _leads_to(_outlook(session, key), who))
+        for key in decision.legal
+    ]
     forces = [
         in_short(setup.edition, lineup.counts(health), lineup.cargo(health))
         for lineup, health in zip(setup.lineups, session.state.health, strict=True)
     ]
     return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+
+
+def marked(asked: Question, best: str) -> Question:
+    offers = [
+        offer._replace(label=f"{offer.label.removesuffix(_BEST)}{_BEST * (offer.key == best)}")
+        for offer in asked.offers
+    ]
+    return asked._replace(offers=offers)
+
+
+def _prospect(state: State, decision: Decision, key: str, at_best: bool = False) -> "Prospect | None":
+    """With dice, for the choice to fight on or leave, unless the battle is too large to solve."""
+    if state.setup.luck == "none" or decision.topic not in ("break off", "retreat"):
+        return None
+    from luckless.odds.advice import prospect
+
+    attacker, defender = zip(state.health, state.away, strict=True)
+    try:
+        return prospect(state.setup, state.round, (attacker, defender), key == decision.topic, at_best)
+    except BadInput:
+        return None
+
+
+def _with_dice(state: State, decision: Decision, key: str) -> str:
+    if not (found := _prospect(state, decision, key)):
+        return ""
+    chance = percent(found.chance, 1 - found.chance, exact=not found.chance)
+    return f"{chance} to {'win' if state.setup.at_sea else 'capture'}; mean trade {found.trade:+.1f} IPC"
+
+
+def best_break_off(state: State, decision: Decision) -> str | None:
+    on, off = (_prospect(state, decision, key, at_best=True) for key in (decision.legal[0], decision.topic))
+    return on and off and (decision.topic if off.worth > on.worth + 1e-9 else decision.legal[0])
 
 
 def _titled(key: str) -> str:
@@ -89,7 +132,7 @@ def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> st
 def _casualty(session: FightSession, decision: Decision, shot: Shot, key: str) -> str:
     setup, who = session.state.setup, decision.who
     parts = []
-    if key == BY_ORDER:
+    if key == decision.default:
         lineup, before = setup.lineups[who], session.state.health[who]
         after = Choosing(setup, session.state.shots, before, shot.dp).follow_the_order()
         now = [f"lose {setup.edition.spell(lost, short=True)}"] if (lost := lineup.lost_between(before, after)) else []

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from itertools import pairwise, zip_longest
 
-from luckless.odds.campaign import Forecast, Standing
+from luckless.forecast import Forecast, Standing
 from luckless.play.fight import fight, transports_left_to_sink
 from luckless.report.commands import own_flags
 from luckless.report.json.fight import owner_key
 from luckless.report.page import GAP, Command, Grid, Line, Page, Span, Words, bar, plain
+from luckless.report.pages.tactics import advice_page
 from luckless.report.words import (
     LUCK,
     OUTCOMES,
@@ -46,6 +47,10 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     what = what if len(forecasts) > 1 else f"{what}, {LUCK[setup.luck]}"
     page, later = heading(scenario, campaign.setups[0], what, with_losses=True), forecasts[0].later
     page += _later_armies(campaign, later)
+    for forecast in (forecast for forecast in forecasts if forecast.advice):
+        assert forecast.advice
+        lead = capital(LUCK[forecast.setup.luck]) if len(forecasts) > 1 else "Advice"
+        page += advice_page(forecast.setup, forecast.advice, lead)
     lucks = [capital(LUCK[forecast.setup.luck]) for forecast in forecasts]
     align = "l" + "r" * len(lucks)
     if forecasts[0].sea:
@@ -56,8 +61,8 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     page += [GAP, Grid(["Units left", *lucks], _chart(forecasts))]
     if later:
         page += [GAP, Grid(["Afterwards (IPC in all)", *lucks], _afterwards(forecasts), align)]
-    if len(forecasts) > 1 and any(army.damage or army.orders.concede for army in setup.armies):
-        page.append(Line("Starting DP and concession count in the luckless column only."))
+    if len(forecasts) > 1 and any(army.damage or army.orders.concede or army.orders.best_play for army in setup.armies):
+        page.append(Line("Starting DP, concession and best play count in the luckless column only."))
     if any(map(_may_lose_lone_transports, forecasts)):
         page.append(Line(f"Transports left alone fight on and are sunk. {SAVE_TRANSPORTS} breaks off instead."))
     if sampled:

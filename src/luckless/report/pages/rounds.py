@@ -61,7 +61,7 @@ def _row(setup: Setup, events: list[Event], role: int, digits: int) -> list[Word
 
 
 def _lost(setup: Setup, lineup: Lineup, before: Health, after: Health) -> str:
-    units, first_hits = lineup.lost_between(before, after), arithmetic.first_hits_taken(lineup, before, after)
+    units, first_hits = lineup.lost_between(before, after), lineup.first_hits_between(before, after)
     parts = [counted(first_hits, "first hit")] if first_hits else []
     return ", ".join([*parts, in_short(setup.edition, units)] if units else parts) or NOTHING
 

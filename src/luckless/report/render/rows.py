@@ -24,6 +24,7 @@ CSV_COLUMNS = [
     *(f"chance_{outcome}" for outcome in OUTCOMES),
     *("seed", "expect", "error"),
     *("sea_outcome", "total_attacker_ipc_lost", "total_defender_ipc_lost"),
+    *("found", "proven", "force", "cost", "chance", "sure", "order_of_loss", "command"),
 ]
 
 
@@ -39,6 +40,8 @@ def summary(result: Result, number: int) -> list[str]:
     game += f" {LUCK[result['luck']]}" if result.get("luck", "none") != "none" else ""
     if result["kind"] == "battle":
         what = result["outcome"].replace("_", " ") + (", captured" if result["captured"] else "")
+    elif "found" in result:
+        what = _plan(result)
     elif result["kind"] == "raid":
         what = f"raid: {result['ipc_damage']} damage"
     elif result["kind"] == "odds" and "flew_over" in result["outcomes"]:
@@ -53,6 +56,7 @@ def summary(result: Result, number: int) -> list[str]:
     else:
         what = f"{counted(result['destroyed'], 'unit')} destroyed" if result["card_used"] else "card not used"
     what += f" (seed {result['seed']})" if "seed" in result else ""
+    result = _planned(result) if "found" in result else result
     losses = [result[role]["ipc_lost"] for role in ("attacker", "defender") if role in result]
     lost = " / ".join(f"{ipc:.0f}" for ipc in (result["total"].values() if "total" in result else losses))
     return [name, printable(game), what, lost, _verdict(result)]
@@ -67,6 +71,27 @@ def text_row(cells: list[str]) -> str:
     lines = [" ".join(line) for line in zip(*columns, strict=True)]
     lines += [f"  {line}" for line in _wrapped(armies, sum(_WIDTHS), "l")] if armies else []
     return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def _planned(result: Result) -> Result:
+    """A plan's fields, beside those of its battle. A split's forces and commands are joined."""
+    battles = result.get("battles", ())
+    joined = {
+        key: " | ".join(_cell(battle[key] or "none") for battle in battles) for key in ("force", "command") if battles
+    }
+    return {**(result.get("result") or {}), **result, **joined}
+
+
+def _plan(result: Result) -> str:
+    if not result["found"]:
+        return "no plan" if result["proven"] else "no plan yet"
+    if "order_of_loss" in result:
+        parts = [f"lose {', '.join(result['order_of_loss']) or 'by default'}{', keep land' * result['keep_land']}"]
+    else:
+        parts = [f"{_cell(_planned(result)['force'])}: {result['cost']} IPC"]
+    parts += [percent(result["chance"], 1 - result["chance"], exact=False)] if "chance" in result else []
+    parts += [{True: "sure", False: "beatable", None: "unchecked"}[result["sure"]]] if "sure" in result else []
+    return "; ".join(parts + ["unproven"] * (not result["proven"]))
 
 
 def narrow_row(cells: list[str]) -> Page:
@@ -91,7 +116,7 @@ def _wrapped(cell: str, width: int, align: str) -> list[str]:
 
 def csv_rows(result: Result) -> str:
     """Odds for several kinds of luck take a row each."""
-    rows = []
+    rows, result = [], _planned(result) if "found" in result else result
     for part in result.get("by_luck", {"": {}}).values():
         fields = {**result, **part, "expect": _verdict(result)}
         if "rounds" in fields:
@@ -112,6 +137,8 @@ def csv_lines(rows: list[list[str]]) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, dict):
         value = ", ".join(f"{count:g} {name}" for name, count in value.items()) or "none"
+    if isinstance(value, list):
+        value = ", ".join(value)
     if isinstance(value, str):
         # A spreadsheet takes these openings for a formula; an apostrophe makes them text.
         text = printable(value)

@@ -21,6 +21,9 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Decision, Option
 
 BY_ORDER = "order of loss"
+# Version 0.1.0 did not ask about a hit whose targets the order of loss dooms anyway, so stored answers may lack that
+# decision. Its keys have this ending, which no other answer has.
+AHEAD_OF_MORE = " first"
 
 
 def take_casualties(battle: Battlefield) -> Decision | None:
@@ -54,6 +57,9 @@ class Choosing:
                 why = self._why_not(i, open_to) if i in open_to else _out_of_reach(stack, self.reach)
                 options[label] = (i, Option(label, why))
         return dict(sorted(options.values()))
+
+    def legal(self) -> dict[str, int]:
+        return {option.key: i for i, option in self.options().items() if not option.barred}
 
     def _room_beside_submarines(self) -> int:
         return room_on_the_surface(self.lineup, self.health, self.dp, self.stage) if self.reach == SHIPS else self.dp
@@ -89,18 +95,25 @@ class Choosing:
         taken = min(most, self.dp, self.dp if stack in self.lineup.subs else self._room_beside_submarines())
         self.health, self.dp = take(self.health, (stack,), taken), self.dp - taken
 
+    def pick(self, stack: int) -> None:
+        """One unit takes what it can."""
+        self.hit(stack, HIT - carryover(self.health[stack]))
+
     def follow_the_order(self) -> Health:
         """After earlier choices by hand too, so without spreading damage."""
         if self.reach == EACH_TYPE:
             self.health = take_shot(self.lineup, self.health, self.stage[0])
         else:
-            while self.dp and (legal := [i for i, option in self.options().items() if not option.barred]):
+            while self.dp and (legal := list(self.legal().values())):
                 self.hit(legal[0], self.health[legal[0]] % HIT or self.health[legal[0]])
         self.dp = 0
         return self.health
 
-    def is_idle(self) -> bool:
-        """Whether every choice comes to the same: there is one sort of target, or all of them are doomed."""
+    def is_idle(self, by_order: bool = False) -> bool:
+        """Whether every choice comes to the same: there is one sort of target, or all of them are doomed.
+
+        They are doomed if later shots sink them even when other units take those first; or else `by_order`.
+        """
         lineup = self.lineup
         targets = [i for i in lineup.targets[self.reach] if self.health[i]]
         if self.reach == EACH_TYPE or len({lineup.stacks[i] for i in targets}) <= 1:
@@ -108,7 +121,8 @@ class Choosing:
         health = take(self.health, tuple(targets), self.dp)
         for later in self.stage[1:]:
             if later.volley.role != lineup.role and later.volley.reach != NO_SUBMARINES:
-                health = take(health, lineup.targets[later.volley.reach], later.dp)
+                order = lineup.targets[later.volley.reach]
+                health = take(health, order if by_order else tuple(sorted(order, key=targets.__contains__)), later.dp)
         return not any(health[i] for i in targets)
 
 
@@ -122,6 +136,12 @@ def _out_of_reach(stack: Stack, reach: str) -> str:
     return "this AA fire is not aimed at it"
 
 
+def _decision(choosing: Choosing, shot: Shot) -> Decision:
+    ending = AHEAD_OF_MORE * (len(choosing.stage) > 1 and choosing.is_idle(by_order=True))
+    offered = tuple(Option(key + ending, barred) for key, barred in (Option(BY_ORDER), *choosing.options().values()))
+    return Decision(choosing.lineup.role, "casualty", offered, offered[0].key, shot, bool(ending))
+
+
 def _take_by_hand(battle: Battlefield) -> Decision | None:
     while battle.shots:
         shot = battle.shots[0]
@@ -129,20 +149,19 @@ def _take_by_hand(battle: Battlefield) -> Decision | None:
         dp, before = battle.taking or (shot.dp, battle.health[victim])
         choosing = Choosing(battle.setup, battle.shots, battle.health[victim], dp)
         while choosing.dp:
-            options = choosing.options()
-            legal = {option.key: i for i, option in options.items() if not option.barred}
             answer: object = BY_ORDER
             if not choosing.is_idle():
+                legal = choosing.legal()
                 answer = next(iter(legal)) if len(legal) == 1 else battle.take_answer()
-            if answer == BY_ORDER:
-                choosing.follow_the_order()
-            elif isinstance(answer, str):
-                choosing.hit(legal[answer], HIT - carryover(choosing.health[legal[answer]]))
-            else:
+            if not isinstance(answer, str):
                 battle.set_health(victim, choosing.health)
                 battle.taking = (choosing.dp, before)
-                offered = (Option(BY_ORDER), *options.values())
-                return Decision(victim, "casualty", offered, BY_ORDER, Shot(shot.volley, choosing.dp, shot.faces))
+                return _decision(choosing, Shot(shot.volley, choosing.dp, shot.faces))
+            key = answer if answer == BY_ORDER or answer in legal else answer.removesuffix(AHEAD_OF_MORE)
+            if key == BY_ORDER:
+                choosing.follow_the_order()
+            else:
+                choosing.pick(legal[key])
         battle.set_health(victim, choosing.health)
         battle.events.append(DamageTaken(shot, before, choosing.health))
         battle.shots, battle.taking = battle.shots[1:], None

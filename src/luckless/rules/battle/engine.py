@@ -51,6 +51,14 @@ def apply(state: State, answer: Answer) -> tuple[State, list[Event]]:
     return _advance(Battlefield(state, waiting.check(answer)))
 
 
+def after_casualties(state: State, health: Health) -> tuple[State, list[Event]]:
+    """For a search: all the answers to one shot at once, by the `health` in which they leave its victim."""
+    battle = Battlefield(state)
+    battle.set_health(1 - state.shots[0].volley.role, health)
+    battle.shots, battle.taking = state.shots[1:], None
+    return _advance(battle)
+
+
 def _advance(battle: Battlefield) -> tuple[State, list[Event]]:
     steps = battle.script.steps
     waiting = None

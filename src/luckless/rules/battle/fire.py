@@ -109,7 +109,7 @@ def main_volleys(
         else:
             terms = (*terms, *setup.bombardment)
     if terms:
-        volleys.append(_volley(role, "main", ANY, terms, _aa_cut(setup, terms, aside) if aside else 0))
+        volleys.append(_volley(role, "main", ANY, terms, aa_cut(setup, air_power(terms), aside) if aside else 0))
     return volleys
 
 
@@ -151,8 +151,8 @@ def air_power(terms: Sequence[Term]) -> int:
     return sum([count * value for unit, count, value in terms if unit.kind == "air"])
 
 
-def _aa_cut(setup: Setup, terms: Sequence[Term], aside: SetAside) -> int:
-    air = air_power(terms)
+def aa_cut(setup: Setup, air: int, aside: SetAside) -> int:
+    """What comes off the aircraft's summed attack."""
     if setup.house_rules.aa_reduction == "six":
         return min(air, HIT)
     whole = HIT * aside.aircraft

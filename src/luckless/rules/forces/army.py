@@ -42,6 +42,7 @@ class Army(NamedTuple):
     first_hits: Annotated[Counts, Key(_HIT_ONCE, "{} already hit once")] = NOTHING
     owners: Annotated[tuple[Share, ...], Key(_OWNERS, help="As in '{uk: {units: 2 ftr, cash: 3}}'.")] = ()
     onlookers: Counts = NOTHING  # allies' units that were listed, but do not fight
+    prize: int = 0  # the territory's value, which `break_off_best` weighs
 
     @property
     def size(self) -> int:
@@ -53,6 +54,12 @@ class Army(NamedTuple):
         if orders := {name: keys.pop(name) for name in keys.keys() & ORDERS.keys()}:
             keys["orders"] = self.orders._replace(**orders)
         return self._replace(**keys)
+
+    def check_is_plain(self, fix: str = "Leave that out.") -> None:
+        """As a pool must be."""
+        for key in ("cargo", "damage", "first_hits", "overland"):
+            if self.cargo if key == "cargo" else key in self.keys_set():
+                raise BadInput(f"a pool is a plain list of units, without {key.replace('_', ' ')}. {fix}", "from")
 
     def keys_set(self) -> dict[str, Any]:
         """The keys beside its units, cargo and owners that are not at their defaults."""

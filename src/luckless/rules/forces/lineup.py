@@ -207,6 +207,10 @@ class Lineup:
                     del counts[name]
         return counts
 
+    def first_hits_between(self, before: Health, after: Health) -> int:
+        stacks = tuple(i for i, stack in enumerate(self.stacks) if stack.first_hit)
+        return self.count(before, stacks) - self.count(after, stacks)
+
     def worth(self, health: Health) -> int:
         return self.worth_between(health, self.empty)
 

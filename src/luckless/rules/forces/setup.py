@@ -22,6 +22,8 @@ from luckless.rules.forces.who_fights import (
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
+NO_BEST_PLAY_WITH_LUCK = "best play is for luckless battles. Use luck none, or for a retreat, break_off_best."
+
 Defence = tuple[Lineup, Health, int]  # with the guns that are never casualties
 Term = tuple[Unit, int, int]  # so many of a unit, firing at a value
 
@@ -129,6 +131,10 @@ def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck)
         raise BadInput(f"{army.size:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
     if army.damage and luck != "none":
         raise BadInput("only luckless battles carry DP. Remove the damage, or use luck none.", "damage")
+    if army.orders.best_play and luck != "none":
+        raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
+    if army.orders.break_off_best and army.orders.break_off_below:
+        raise BadInput("break_off_best decides when to break off too. Keep one of the two.", "break_off_below")
     idle = bystanders(edition, role, at_sea, *army.units)
     if army.cargo and not any(edition.units[name].transport for name in army.units):
         pack(edition, army.cargo, 0)

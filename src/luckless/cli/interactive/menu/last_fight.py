@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from luckless.cli.console import note
+from luckless.cli.console import note, progress_bar
 from luckless.cli.interactive.guided import Guide
 from luckless.cli.interactive.lists import choose, pick
 from luckless.cli.interactive.menu.stakes import ask_stakes
@@ -16,7 +16,7 @@ from luckless.cli.interactive.screen import Step
 from luckless.files.merging import Spec
 from luckless.files.saved_fight import save_fight
 from luckless.play.dice import Tape
-from luckless.play.fight import Fight, bills_decided, fight, fight_session, fought_again
+from luckless.play.fight import Fight, bills_decided, fight, fight_session, fought_again, tactics_for
 from luckless.play.ledger import Entry
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.battle import fight_page
@@ -221,16 +221,18 @@ def _quickly(scenario: Scenario, tape: Tape) -> Fight:
     """By the standing orders. But a break-off is put to the defender, unless it has an order to concede."""
     setup = scenario.subject
     assert isinstance(setup, Setup)
-    done = fight(setup, tape, scenario.answers)
+    with progress_bar("Searching") as watch:
+        done = fight(setup, tape, scenario.answers, tactics := tactics_for(setup, watch))
     if setup.luck != "none" or all(battle.outcome != "attacker_broke_off" for battle in done.result.battles):
         return done
-    session = fight_session(setup, tape, scenario.answers)
+    session = fight_session(setup, tape, scenario.answers, tactics=tactics)
 
     def answer(decision: Decision) -> str:
-        if decision.topic != "concede" or session.state.setup.armies[DEFENDER].orders.concede:
-            return decision.default
+        orders = session.state.setup.armies[DEFENDER].orders
+        if decision.topic != "concede" or orders.concede or orders.best_play:
+            return session.default
         asked = question(session, decision)
         return choose(asked.text, asked.offers, decision.default, context=asked.context)
 
     answered = session.finish(answer)
-    return answered if "concede" in answered.answers else done
+    return done if answered.consequences == done.consequences else answered

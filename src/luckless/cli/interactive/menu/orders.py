@@ -24,7 +24,9 @@ def _shown(value: Any) -> str:
 
 
 def _is_open_to_change(setup: Setup, army: Army, name: str) -> bool:
-    """Ships make a landing, whatever the order says, and not every edition's guns fire at flights."""
+    """Best play is luckless, ships make a landing whatever the order says, and not all guns fire at flights."""
+    if name == "best_play":
+        return setup.luck == "none"
     if name == "amphibious":
         return not setup.invasion and "sea" not in kinds_of(setup.edition, army.units)
     return name != "fly_over" or setup.edition.switches.aa_fires_at_flights

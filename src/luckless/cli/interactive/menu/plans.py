@@ -2,27 +2,28 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
+from luckless.cli.console import progress_bar
 from luckless.cli.interactive.army_prompt import ask_army
 from luckless.cli.interactive.lists import pick, yes
 from luckless.cli.interactive.menu.new_fights import spec_of
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.prompts import ask_count, ask_value
-from luckless.cli.planning import Planning
 from luckless.files.merging import Spec
-from luckless.files.values import whole_between
-from luckless.plan.attack import plan_attack
-from luckless.plan.defence import plan_defence
-from luckless.plan.losses import plan_losses
-from luckless.plan.split import MOST_TARGETS, plan_split
-from luckless.plan.strafe import plan_strafe
-from luckless.plan.target import Target, check_pool
-from luckless.report.json.plan import Plan, fights_in
-from luckless.rules.forces.army import MOST_UNITS, Army
-from luckless.rules.forces.setup import set_up
+from luckless.files.plans import USUAL_CHANCE
+from luckless.files.scenarios import HERE
+from luckless.files.sides import army_of
+from luckless.files.values import per_cent, whole_between
+from luckless.plan.planner import NothingYet, answer
+from luckless.plan.search import Interrupted
+from luckless.plan.split import MOST_TARGETS
+from luckless.plan.target import Target
+from luckless.report.pages.plan import plan_page
+from luckless.report.planned import battles_in
+from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, Army
 from luckless.rules.invasion import armies_of
 from luckless.rules.protocol import ROLES
+from luckless.scenario import Question
 
 _PLANS = {
     "attack": "Attack: what should I send?",
@@ -31,48 +32,92 @@ _PLANS = {
     "strafe": "Strafe: hit and break off",
     "losses": "Losses: the best order of loss",
 }
+_MAY_BE_SURE = ("attack", "defence", "split")
 
 
 def plan(table: Table) -> list[Spec]:
-    """Returns the battles that it plans."""
-    planning = Planning(table.request("battle", {"luck": "none"}))
-    rules = planning.rules
+    """Returns the battles that it plans. Under luckless the sure plans come first. Ctrl-C stops only the search."""
+    luck, labels = table.rules.luck, dict(_PLANS)
+    if luck == "none":
+        labels |= {kind: f"{_PLANS[kind]} (sure)" for kind in _MAY_BE_SURE}
+        labels |= {
+            f"{kind} by orders": f"{kind.title()}, if the enemy keeps to its standing orders" for kind in _MAY_BE_SURE
+        }
+    kind, _, by_orders = pick("Which plan?", labels).partition(" ")
+    spec = _asked(table, kind) | {"luck": luck, "best_play": luck == "none" and kind in _MAY_BE_SURE and not by_orders}
+    scenario = table.request(f"plan_{kind}", spec).scenario()
+    assert isinstance(scenario.subject, Question)
+    try:
+        with progress_bar("Searching") as watch:
+            found = answer(scenario.subject, watch)
+    except Interrupted as stop:
+        found = stop.best or NothingYet()
+    table.screen.show(plan_page(scenario, found), plan_page(scenario, found, brief=True), from_the_top=True)
+    # The enemy's choices are for the real enemy to make.
+    enemy = 0 if kind == "defence" else 1
+    planned = (enumerate(armies_of(battle.opening)) for battle in battles_in(found))
+    theirs = {"concede": False, "best_play": False}
+    return [
+        spec_of(table.edition, *(side.with_keys(**theirs) if role == enemy else side for role, side in sides))
+        for sides in planned
+    ]
 
-    def army(message: str, role: str, check: Callable[[Army], object] = lambda army: None) -> Army:
-        return planning.army(ask_army(rules.edition, role, check, message), role, message)
 
-    def target(pool: Army, message: str = "The target:") -> Army:
-        return army(message, "defender", partial(Target, rules, pool))
+def _asked(table: Table, kind: str) -> Spec:
+    rules = table.rules
 
-    def show(found: Plan) -> None:
-        table.screen.show(planning.page(found), planning.page(found, brief=True), from_the_top=True)
+    def army(message: str, role: str, check: Callable[[Army], object] = lambda army: None) -> str:
+        return ask_army(rules.edition, role, check, message)
 
-    kind = pick("Which plan?", _PLANS)
-    search: Callable[..., Any]
-    if kind == "defence":
-        attacker, have = army("The attack:", "attacker"), army("What stands there:", "defender")
-        offered = None if yes("May anything be bought?") else army("What could be added:", "defender", check_pool)
-        search = partial(plan_defence, rules, attacker, have, offered)
-    elif kind == "losses":
-        attacker = army("Attacker:", "attacker", table.checking("attacker", Army()))
-        defender = army("Defender:", "defender", table.checking("defender", attacker))
-        setup = set_up(rules.edition, attacker, defender, rules.house_rules)
-        search = partial(plan_losses, setup, ROLES.index(pick("For whom?", {role: role.title() for role in ROLES})))
-    elif kind == "split":
-        pool, count = (
-            army("Your pool:", "attacker", check_pool),
-            ask_value("How many targets?", whole_between(1, MOST_TARGETS)),
+    def read(text: str) -> Army:
+        return army_of(rules.edition, text, "attacker", HERE)
+
+    def target(pool: str, message: str = "The target:") -> str:
+        return army(message, "defender", partial(Target, rules, read(pool)))
+
+    def chance() -> Spec:
+        return (
+            {}
+            if rules.luck == "none"
+            else {"chance": ask_value("The least chance, in per cent:", per_cent, str(USUAL_CHANCE))}
         )
-        search = partial(plan_split, rules, pool, [target(pool, f"Target {n + 1}:") for n in range(count)])
-    elif kind == "strafe":
-        armies = (pool := army("Your pool:", "attacker", check_pool)), target(pool)
-        counters = [army("The counter-attack:", "attacker")] if yes("Could the defender strike back?", False) else []
-        search = partial(plan_strafe, rules, *armies, counters)
-    else:
-        armies = (pool := army("Your pool:", "attacker", check_pool)), target(pool)
-        least: Any = pick("Keep lowest:", {"cost": "Cost of the force", "loss": "Losses in IPC"})
-        hold = ask_count("Ground units to keep there:", MOST_UNITS, "any") or 0
-        search = partial(plan_attack, rules, *armies, least, hold)
-    # Whether to concede is for the real defender to say.
-    planned = (armies_of(fight.opening) for fight in fights_in(planning.search(search, show)))
-    return [spec_of(rules.edition, *(side.with_keys(concede=False) for side in sides)) for sides in planned]
+
+    if kind == "defence":
+        spec: Spec = {"against": army("The attack:", "attacker"), "have": army("What stands there:", "defender")}
+        spec |= (
+            {}
+            if yes("May anything be bought?")
+            else {"from": army("What could be added:", "defender", Army.check_is_plain)}
+        )
+        budget = None if rules.luck == "none" else ask_count("IPC to spend:", MOST_IPC, "the cheapest with a chance")
+        return spec | (chance() if budget is None else {"budget": budget})
+    if kind == "losses":
+        attacker = army("Attacker:", "attacker", table.checking("attacker", Army()))
+        spec = {
+            "attacker": attacker,
+            "defender": army("Defender:", "defender", table.checking("defender", read(attacker))),
+        }
+        return spec | {"side": pick("For whom?", {role: role.title() for role in ROLES})}
+    pool = army("Your pool:", "attacker", Army.check_is_plain)
+    if kind == "split":
+        spec = {"from": pool, "against": [], "reach": []}
+        for number in range(1, ask_value("How many targets?", whole_between(1, MOST_TARGETS)) + 1):
+            spec["against"].append(target(pool, f"Target {number}:"))
+        if not yes("Can every unit reach every target?"):
+            for number in range(1, len(spec["against"]) + 1):
+                spec["reach"].append(
+                    ask_army(
+                        rules.edition,
+                        "attacker",
+                        Army.check_is_plain,
+                        f"What can reach target {number}?",
+                        if_empty=pool,
+                    )
+                )
+        return spec
+    spec = {"from": pool, "against": target(pool)}
+    if kind == "strafe":
+        may_reply = rules.luck == "none" and yes("Could the defender strike back?", False)
+        return spec | ({"counter": army("The counter-attack:", "attacker")} if may_reply else {})
+    spec["least"] = pick("Keep lowest:", {"cost": "Cost of the force", "loss": "Losses in IPC"})
+    return spec | {"hold": ask_count("Ground units to keep there:", MOST_UNITS, "any") or 0} | chance()

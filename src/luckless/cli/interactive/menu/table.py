@@ -36,7 +36,7 @@ class Table:
         self.ledger: Ledger | None = None  # as it was last read
 
     def request(self, kind: str, spec: Spec | None = None) -> Request:
-        keys = {"battle": ("edition", "luck"), "raid": ("edition", "luck"), "odds": ("edition",)}.get(kind, ())
+        keys = {"battle": ("edition", "luck"), "raid": ("edition", "luck"), "point_luck": ()}.get(kind, ("edition",))
         choices = {key: value for key, value in self.choices.items() if key in (*keys, "house_rules")}
         return Request(kind, choices | (spec or {}))
 

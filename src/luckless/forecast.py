@@ -6,10 +6,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from luckless.errors import blaming
+from luckless.odds.advice import Advice
 from luckless.odds.solver import ERROR_BOUND, Ending, Seeds, solve
 from luckless.odds.summary import Odds, summarise
 from luckless.play.dice import Tape, new_seed
-from luckless.play.fight import fight
+from luckless.play.fight import fight, tactics_for
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import SideResult
 from luckless.rules.forces.army import Army
@@ -49,6 +50,7 @@ class Forecast(NamedTuple):
     sample: int | None = None
     seed: int | None = None
     sea: SeaOdds | None = None
+    advice: Advice | None = None  # on when to break off from the first battle
 
     def ipc_lost(self, role: int) -> float:
         """At sea and ashore."""
@@ -67,11 +69,20 @@ def forecasts(campaign: Campaign, seed: int | None = None, progress: Progress = 
     return [_Run(campaign, setup, seed, progress).forecast() for setup in reversed(campaign.setups)][::-1]
 
 
+def advice_for(setup: Setup) -> Advice | None:
+    """If its attacker's orders look ahead, and dice will decide."""
+    if setup.luck == "none" or not setup.armies[ATTACKER].orders.looks_ahead:
+        return None
+    return solve(setup._replace(invasion=None), {setup.health: 1.0}).advice
+
+
 Start = tuple[Setup, float]  # one way in which a battle may begin, with its chance
 
 
 class _Run:
     def __init__(self, campaign: Campaign, setup: Setup, seed: int | None, progress: Progress) -> None:
+        if setup.luck != "none" and len(campaign.setups) > 1:  # best play counts in the luckless column only
+            campaign = campaign.with_keys(best_play=False)
         self.campaign, self.opening, self.progress = campaign, setup, progress
         self.setup = last_battle(setup)
         self.sample = campaign.sample if setup.luck != "none" else None
@@ -88,7 +99,7 @@ class _Run:
                 line_up_defence(self.setup.edition, Army(), army, self.setup.at_sea, self.setup.luck)
         sea, endings = self._first_battle()
         first = summarise(endings, self.setup)
-        forecast = Forecast(self.setup, first, [], [], later, 0.0, self.sample, sea=sea)
+        forecast = Forecast(self.setup, first, [], [], later, 0.0, self.sample, sea=sea, advice=advice_for(self.setup))
         self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
         waves, counters = self._sequel(endings) if later else ([], [])
         return forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
@@ -181,9 +192,9 @@ class _Run:
         endings: list[Ending] = []
         passed = 0.0
         for battle, chance in starts:
-            passed += chance
+            passed, tactics = passed + chance, tactics_for(battle)
             while (len(endings) + 0.5) * share < passed:
-                endings.append((fight(battle, self.tape).result, share))
+                endings.append((fight(battle, self.tape, tactics=tactics).result, share))
                 self.progress(len(endings) / sample)
         return endings
 

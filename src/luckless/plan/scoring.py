@@ -1,0 +1,79 @@
+"""What every force of a pool scores against one target of a split. Lower is better, and scores add up."""
+
+from itertools import product
+from math import log, prod
+
+import numpy as np
+
+from luckless.plan.bulk import Column
+from luckless.plan.census import FAILED, Census, chunks, cost_of
+from luckless.plan.search import Point, size, with_count
+from luckless.plan.target import Target
+from luckless.progress import Progress
+
+_FEW = 500  # forces, which the engine fights sooner than a census begins
+_STEPS = 1e10  # of the logarithm of a chance: chances that are nearer than one of these are a tie
+
+
+def table_of(target: Target, most: Point, whole_cost: int, progress: Progress) -> Column:
+    """The loss, or how far the chance falls short, and then the cost. Shares cost at most `whole_cost` in all."""
+    scale = whole_cost + 1
+    is_small = target.rules.luck == "none" and scale * (scale + 1) < 2**31
+    kind = np.int32 if is_small else np.int64
+    table = np.full([count + 1 for count in most], np.iinfo(kind).max, kind)
+    if target.rules.luck != "none":
+        _by_chances(target, table, scale, progress)
+    elif target.suits_a_census and table.size > _FEW:
+        _by_a_census(target, most, table, scale, progress)
+    else:
+        _by_lines(target, most, table, scale, progress)
+    return table
+
+
+def _by_chances(target: Target, table: Column, scale: int, progress: Progress) -> None:
+    """Largest first, since each then answers for its remnants."""
+    for number, force in enumerate(product(*(reversed(range(length)) for length in table.shape))):
+        progress(number / table.size)
+        if (chance := target.chance(force)) > 0:
+            table[force] = round(-log(min(1.0, max(chance, 1e-12))) * _STEPS) * scale + target.shelf.cost(force)
+
+
+def _by_a_census(target: Target, most: Point, table: Column, scale: int, progress: Progress) -> None:
+    census, done = Census(target, sum(most)), 0
+    for (low, high), forces in chunks(most):
+        progress(done / table.size)
+        done += size((low, high))
+        part = table[tuple(slice(first, last + 1) for first, last in zip(low, high, strict=True))]
+        losses = census.losses(forces)
+        scores = losses.astype(table.dtype) * scale + cost_of(forces, target.shelf.prices)
+        part[...] = np.where(losses == FAILED, np.iinfo(table.dtype).max, scores).reshape(part.shape)
+
+
+def _by_lines(target: Target, most: Point, table: Column, scale: int, progress: Progress) -> None:
+    """Along the most numerous ground type, where bounds.py holds. A force that a part of it beats is passed over."""
+    along = max(target.ground or range(len(most)), key=lambda i: most[i])
+    counts = [range(1 if i == along else count + 1) for i, count in enumerate(most)]
+    lines, never = np.moveaxis(table, along, -1), int(np.iinfo(table.dtype).max)
+
+    def line(foot: Point) -> Column:
+        row: Column = lines[foot[:along] + foot[along + 1 :]]
+        return row
+
+    for number, foot in enumerate(product(*counts)):
+        progress(number / prod(map(len, counts)))
+        within, best = line(foot), never
+        for i in (i for i, count in enumerate(foot) if count):
+            np.minimum(within, line(with_count(foot, i, foot[i] - 1)), out=within)
+        # Proof 1 needs one `keep_land` unit for the whole box, so the force without this type stands alone.
+        boxes = [(1, most[along]), (0, 0)] if most[along] else [(0, 0)]
+        while boxes:
+            first, last = boxes.pop()
+            low, high = with_count(foot, along, first), with_count(foot, along, last)
+            cost, known = target.shelf.cost(low), min(best, int(within[first]))
+            loss = target.least_loss((low, high)) if cost < known else None
+            if loss is not None and loss * scale + cost < known:
+                if first < last:
+                    boxes += [((first + last) // 2 + 1, last), (first, (first + last) // 2)]
+                    continue
+                best = loss * scale + cost
+            np.minimum(within[first : last + 1], best, out=within[first : last + 1])

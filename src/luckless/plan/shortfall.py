@@ -1,0 +1,151 @@
+"""The cheapest purchase with which some part of a pool would do, where none does without."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import permutations, product
+from typing import NamedTuple
+
+from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
+from luckless.plan.target import Shelf, Target, tie_break
+from luckless.play.tactics.best_play import TooHard
+from luckless.progress import Watch
+from luckless.rules.forces.army import MOST_UNITS
+
+_MOST_BATTLES = 25_000  # the answer, that there is no plan, should not wait long on this hint
+_BEFORE_A_CENSUS = 1_500
+
+
+class Price(NamedTuple):
+    """What a chance costs."""
+
+    wanted: float
+    force: dict[str, int] | None  # None if the pool cannot give it
+    cost: int | None = None
+    chance: float | None = None
+
+
+class NoAttack(NamedTuple):
+    at_sea: bool
+    hold: int
+    add: dict[str, int] | None  # None if nothing within the limit of units would do
+    cost: int = 0
+    proven: bool = True
+    wanted: float | None = None  # the chance, under dice or Low Luck
+    prices: Sequence[Price] = ()  # of the chances that the pool does give
+    must_be_sure: bool = False
+
+
+def shortfall(failed: Target, watch: Watch) -> NoAttack:
+    search = _Shortfall(failed, watch)
+    try:
+        return search.answer(search.run())
+    except TooHard:
+        return search.answer(False)
+    except KeyboardInterrupt as why:
+        raise Interrupted(why, search.answer(False)) from None
+
+
+class _Shortfall:
+    def __init__(self, failed: Target, watch: Watch) -> None:
+        edition, self.watch = failed.rules.edition, watch
+        self.shelf = Shelf(edition, (unit.name for unit in edition.units.values() if failed.may_send(unit)))
+        self.target, self.owned = failed.with_shelf(self.shelf), self.shelf.point(failed.pool.units)
+        self.best: Point | None = None
+        self.target.on_a_win, self._most_battles = self._consider, self.target.patience(_MOST_BATTLES)
+
+    def extra(self, force: Point) -> Point:
+        return tuple([max(0, count - own) for count, own in zip(force, self.owned, strict=True)])
+
+    def price(self, force: Point | None) -> int:
+        return MOST_UNITS * max(self.shelf.prices) if force is None else self.shelf.cost(self.extra(force))
+
+    def answer(self, proven: bool) -> NoAttack:
+        bought = None if self.best is None else self.shelf.counts(self.extra(self.best))
+        return NoAttack(
+            self.target.at_sea,
+            self.target.hold,
+            bought,
+            self.price(self.best) if bought else 0,
+            proven,
+            must_be_sure=self.target.pool.orders.best_play,
+        )
+
+    def _consider(self, force: Point) -> None:
+        if self.best is None or self.price(force) < self.price(self.best):
+            self.best = force
+            self.watch.found(f"add {self.shelf.priced(self.extra(force))}")
+
+    def _wins(self, force: Point) -> bool:
+        self.watch(0)
+        if self.target.battles > self._most_battles:
+            raise TooHard
+        return self.target.trial(force).taken and self.target.is_known_to_win(force)
+
+    def run(self) -> bool:
+        """Whether what it found is proven to be the cheapest."""
+        target = self.target
+        self._buy_one_type()
+        if self.best is None:
+            return True
+        self._exchange()
+        if target.suits_a_census and target.bounded and not target.keeps_land:
+            most, self._most_battles = self._most_battles, target.battles + _BEFORE_A_CENSUS
+            with suppress(TooHard):
+                return self._by_the_bounds()
+            from luckless.plan.purchases import cheapest_purchase
+
+            if bought := cheapest_purchase(target, self.owned, self.price(self.best), self.watch):
+                self.best = bought
+                return True
+            self._most_battles = most
+        return self._by_the_bounds()
+
+    def _buy_one_type(self) -> None:
+        """To put a ceiling on the search. The strongest for their price come first, and limit the others."""
+        units = self.shelf.units
+        places = sorted(
+            range(len(units)), key=lambda i: (units[i].kind == "air", -units[i].attack / units[i].cost ** 2)
+        )
+        for place, base in product(places, (self.owned, self.shelf.none)):
+
+            def wins(count: int, place: int = place, base: Point = base) -> bool:
+                return self._wins(with_count(base, place, base[place] + count))
+
+            enough(
+                wins,
+                min(self.target.most_units - sum(base), self.owned[place] + self.price(self.best) // units[place].cost),
+            )
+
+    def _exchange(self) -> None:
+        """Swap a few units for cheaper ones, for as long as it still wins."""
+        while self.best is not None and any(map(self._wins, self._cheaper_than(self.best))):
+            pass
+
+    def _cheaper_than(self, force: Point) -> Iterator[Point]:
+        prices, extra = self.shelf.prices, self.extra(force)
+        for count in (8, 3, 2, 1, 5):
+            for out, into in permutations(range(len(force)), 2):
+                if extra[out] >= count:
+                    more = (count * prices[out] - 1) // prices[into]
+                    yield with_count(with_count(force, out, force[out] - count), into, force[into] + more)
+
+    def _by_the_bounds(self) -> bool:
+        target, shelf = self.target, self.shelf
+
+        def bound(box: Box) -> tuple[Rank, Box] | None:
+            if target.battles > self._most_battles:
+                raise TooHard
+            bought = self.extra(box[0])
+            spare = self.price(self.best) - shelf.cost(bought)
+            if spare < 0:
+                return None
+            box = (box[0], affordable((tuple(map(max, box[0], self.owned)), box[1]), shelf.prices, spare)[1])
+            return (
+                None
+                if target.least_loss(box) is None
+                else ((shelf.cost(bought), *tie_break(bought), -sum(box[1])), box)
+            )
+
+        boxes = target.boxes((MOST_UNITS,) * len(self.owned))
+        self.best = best_first(boxes, bound, target.unbounded, shelf.prices, self.watch) or self.best
+        return True

@@ -1,0 +1,1 @@
+"""The plans under dice and Low Luck."""

@@ -1,0 +1,84 @@
+"""The chance or the mean trade of many battles, which share their backward passes."""
+
+from collections.abc import Hashable
+
+from luckless.odds.aa import after_aa
+from luckless.odds.backward import Backward, Figure, Pair, ending
+from luckless.odds.solver import solve
+from luckless.odds.tables import SideTable
+from luckless.progress import Progress
+from luckless.rules.aftermath import Aftermath
+from luckless.rules.battle.engine import after_rounds, opening_state
+from luckless.rules.forces.setup import Setup
+from luckless.rules.invasion import landing_after, may_land
+from luckless.rules.protocol import ATTACKER, DEFENDER
+
+_MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB
+
+
+class Chances:
+    """For battles that differ only in their units and orders of loss."""
+
+    def __init__(self, progress: Progress, varies: int = ATTACKER) -> None:
+        """The side that `varies` has its remnants remembered."""
+        self._progress, self._varies, self._kept = progress, varies, 0
+        self._known: dict[Hashable, dict[Pair, float]] = {}
+        self._fixed_sides: dict[Hashable, SideTable] = {}
+        self._at_sea: dict[Hashable, list[tuple[Aftermath, float]]] = {}
+        self.passes = 0
+
+    def of(self, setup: Setup, figure: Figure, with_aa: bool = True) -> float:
+        if not (setup.invasion and setup.at_sea):
+            return self._of_one_battle(setup, figure, with_aa)
+        losses = figure._replace(prize=0)
+        return sum(
+            chance * (losses.of(sea) + self._of_one_battle(landing_after(setup.invasion, sea), figure, with_aa))
+            for sea, chance in self._sea_endings(setup)
+        )
+
+    def _sea_endings(self, setup: Setup) -> list[tuple[Aftermath, float]]:
+        """One for all that land the same, after the same losses."""
+        key = setup.lineups, setup.health
+        if key not in self._at_sea:
+            alike: dict[Hashable, tuple[Aftermath, float]] = {}
+            for sea, chance in solve(setup._replace(invasion=None), {setup.health: 1.0}).endings:
+                way = may_land(sea) and sea.sides[ATTACKER], sea.ipc_lost(ATTACKER), sea.ipc_lost(DEFENDER)
+                alike[way] = sea, chance + alike.get(way, (sea, 0.0))[1]
+            self._at_sea[key] = list(alike.values())
+        return self._at_sea[key]
+
+    def _of_one_battle(self, setup: Setup, figure: Figure, with_aa: bool) -> float:
+        (attack, defence), (attackers, defenders) = setup.lineups, setup.health
+        if self._kept > _MOST_KEPT:
+            self._known, self._kept = {}, 0
+        known = self._known.setdefault((setup.lineups, setup.bombardment, figure), {})
+        is_under_fire = (
+            with_aa and attack.air and (setup.guns or defence.guns or setup.armies[ATTACKER].orders.fly_over)
+        )
+        spread = after_aa(setup, attackers, defenders)[0] if is_under_fire else {attackers: 1.0}
+        starts = {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}
+        # Values are kept as if the losses were counted from nothing, so that they serve any start.
+        offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)
+        if unknown := [pair for pair in starts if pair not in known]:
+            self._learn(setup, figure, unknown, known, offset)
+        return offset + sum([chance * known[pair] for pair, chance in starts.items()])
+
+    def _learn(self, setup: Setup, figure: Figure, pairs: list[Pair], known: dict[Pair, float], offset: float) -> None:
+        opening, before = opening_state(setup), len(known)
+        fates = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
+        known |= {pair: figure.of(ending(setup, *fate)) - offset for pair, fate in fates.items() if fate[0]}
+        if live := [(attacker, defender) for outcome, attacker, defender in fates.values() if not outcome]:
+            self.passes += 1
+            backward = Backward(setup, live, self._progress, self._sides(setup, live))
+            known |= {pair: backward.mean(figure, fate) - offset for pair, fate in fates.items() if not fate[0]}
+            for pair, value in backward.openings(figure, 1 - self._varies, live[0][1 - self._varies]):
+                known[pair] = value - offset
+        self._kept += len(known) - before
+
+    def _sides(self, setup: Setup, live: list[Pair]) -> tuple[SideTable, SideTable]:
+        """What the rules said of the side that stays the same is used again."""
+        sides = [SideTable(setup, role, (pair[1 - role][0] for pair in live)) for role in (ATTACKER, DEFENDER)]
+        fixed = sides[1 - self._varies]
+        key = fixed.lineup, setup.health[fixed.role], setup.bombardment, *fixed.sightings
+        sides[fixed.role] = self._fixed_sides.setdefault(key, fixed)
+        return sides[ATTACKER], sides[DEFENDER]

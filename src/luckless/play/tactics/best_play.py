@@ -1,0 +1,264 @@
+"""Best play under luckless: a minimax search over the engine's own decisions.
+
+The search asks only whether a position is worth at least some goal, and keeps for each the range in which its value is
+known to lie. A few such questions give the value.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+
+from luckless.play import operation
+from luckless.play.tactics.land_bounds import LandBounds
+from luckless.play.tactics.ways import Ways, choosing_in, weakest_first
+from luckless.progress import UNWATCHED, Watch
+from luckless.rules.aftermath import Aftermath
+from luckless.rules.battle.engine import ASK_EVERYTHING
+from luckless.rules.battle.state import State
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health, Lineup, units_in
+from luckless.rules.forces.setup import Setup
+from luckless.rules.invasion import last_battle
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Finished
+
+TAKEN = 1 << 40  # a value is this for the capture, plus the trade
+MOST_STEPS = 150_000  # of one search, which keeps it within 500 MB
+_ASKS = ASK_EVERYTHING - {"settle"}  # bills follow the standing orders
+
+Standing = Callable[[State, Decision], str]
+
+
+class TooHard(Exception):
+    """The search has used up its effort."""
+
+
+class Effort:
+    """Counted in steps of the engine, so that a bounded search gives the same answer on every machine."""
+
+    def __init__(self, watch: Watch = UNWATCHED, most: float = float("inf")) -> None:
+        self.watch, self.left, self.done = watch, most, 0.0
+
+    def spend(self, steps: float) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise TooHard
+        self.watch(self.done)
+
+
+class _Position:
+    """A state in which somebody chooses, or the end. Its value is from `low` to `high`."""
+
+    __slots__ = ("high", "low", "moves", "state")
+
+    def __init__(self, state: State, low: int, high: int) -> None:
+        self.state, self.low, self.high = state, low, high
+        self.moves: list[_Move] = []  # the last to have settled a question comes first
+
+
+class _Move:
+    """An answer, or the health that a shot leaves. It is looked at more closely only while its range leaves doubt."""
+
+    __slots__ = ("choice", "high", "is_bounded", "leads_to", "low")
+
+    def __init__(self, choice: str | Health | None, low: int, high: int) -> None:
+        self.choice, self.low, self.high = choice, low, high
+        self.is_bounded = not isinstance(choice, tuple)
+        self.leads_to: _Position | None = None
+
+
+class BestPlay:
+    def __init__(
+        self,
+        setup: Setup,
+        choosers: tuple[bool, bool] = (True, True),
+        effort: Effort | None = None,
+        standing: Standing = lambda state, decision: decision.default,
+        counts_trade: bool = True,
+        hold: int = 0,
+    ) -> None:
+        """A side that is not among the `choosers` answers by `standing`. With `hold`, a capture needs so many left."""
+        self.setup, self.choosers, self.standing, self.hold = setup, choosers, standing, hold
+        self.counts_trade, self._effort, self._steps = counts_trade, effort or Effort(), 0.0
+        self._ashore = last_battle(setup) if setup.invasion and setup.at_sea else None
+        self._positions: dict[Hashable, _Position] = {}
+        self._ways = Ways(self._spend)
+        self._bounds: dict[object, LandBounds] = {}
+
+    def limit(self, steps: float) -> None:
+        self._effort.left = steps
+
+    def is_sure(self) -> bool:
+        return self._is_at_least(self._position(operation.start(self.setup, _ASKS)[0]), TAKEN // 2)
+
+    def value(self, state: State) -> int:
+        position, step = self._position(state._replace(asks=_ASKS)), 1
+        if not self.counts_trade:
+            return TAKEN * self._is_at_least(position, TAKEN // 2)
+        goal = self._score(self._by_standing_orders(position.state))
+        if self._is_at_least(position, TAKEN // 2) != (goal > TAKEN // 2):
+            goal = TAKEN * (position.low >= TAKEN // 2)
+        while position.low < position.high:
+            goal = min(max(goal, position.low + 1), position.high)
+            is_more = self._is_at_least(position, goal)
+            goal = (
+                min(position.low + step, (position.low + position.high + 1) // 2)
+                if is_more
+                else max(position.high + 1 - step, (position.low + position.high + 1) // 2)
+            )
+            step *= 2
+        return position.low
+
+    def answer(self, state: State, decision: Decision) -> str:
+        """A tie goes to the standing order, and then to the first choice."""
+        state, usual = state._replace(asks=_ASKS), self.standing(state, decision)
+        if decision.topic not in _ASKS or not self.choosers[decision.who]:
+            return usual
+        value = self.value(state)
+
+        def keeps_it(key: str) -> bool:
+            after = self._position(operation.apply(state, key)[0])
+            return (
+                self._is_at_least(after, value) if decision.who == ATTACKER else not self._is_at_least(after, value + 1)
+            )
+
+        return next(filter(keeps_it, [usual, *decision.legal]))
+
+    def _score(self, result: Aftermath) -> int:
+        is_taken = result.taken and (not self.hold or result.sides[ATTACKER].holding >= self.hold)
+        return TAKEN * is_taken + (result.trade if self.counts_trade else 0)
+
+    def _spend(self, steps: float) -> None:
+        self._steps += steps
+        if self._steps > MOST_STEPS:
+            raise TooHard
+        self._effort.spend(steps)
+
+    def _by_standing_orders(self, state: State) -> Aftermath:
+        while isinstance(waiting := operation.pending(state), Decision):
+            state, _ = operation.apply(state, self.standing(state, waiting))
+        assert isinstance(waiting, Finished)
+        result: Aftermath = waiting.result
+        return result
+
+    def _position(self, state: State) -> _Position:
+        while isinstance(waiting := state.waiting, Decision) and not (
+            self.choosers[waiting.who] and waiting.topic in _ASKS
+        ):
+            self._spend(1)
+            state, _ = operation.apply(state, self.standing(state, waiting))
+        if isinstance(waiting, Finished):
+            return _Position(state, *[self._score(waiting.result)] * 2)
+        if (key := state.key) not in self._positions:
+            low, high = self._range(state)
+            if state.taking:
+                low, high = self._narrowed(state, state.health, state.taking[0], low, high)
+            self._positions[key] = _Position(state, low, high)
+        return self._positions[key]
+
+    def _range(self, state: State) -> tuple[int, int]:
+        """Either side may yet lose all that it has, and what is lost stays lost."""
+        if not self.counts_trade:
+            return 0, TAKEN
+        lost, most = [], []
+        for role, lineup in enumerate(state.setup.lineups):
+            at_sea = state.sea.sides[role].ipc_lost if state.sea else 0
+            to_come = self._ashore if self._ashore and state.setup.at_sea else None
+            whole = lineup.worth(state.setup.health[role]) + at_sea
+            lost.append(whole - lineup.worth(state.health[role]) - lineup.worth(state.away[role]))
+            most.append(whole + (to_come.lineups[role].worth(to_come.health[role]) if to_come else 0))
+        return lost[DEFENDER] - most[ATTACKER], TAKEN + most[DEFENDER] - lost[ATTACKER]
+
+    def _is_at_least(self, position: _Position, goal: int) -> bool:
+        """With a stack of its own, since a battle may last thousands of rounds."""
+        stack = [self._settle(position, goal)]
+        while stack:
+            deeper = next(stack[-1], None)
+            if deeper:
+                stack.append(self._settle(deeper, goal))
+            else:
+                stack.pop()
+        return position.low >= goal
+
+    def _settle(self, position: _Position, goal: int) -> Iterator[_Position]:
+        """Narrow its range until the goal is outside. Yields each later position that must be settled first."""
+        if not position.low < goal <= position.high:
+            return
+        assert isinstance(position.state.waiting, Decision)
+        attacks, moves = position.state.waiting.who == ATTACKER, position.moves
+        moves += [] if moves else self._first_moves(position)
+        for number, move in enumerate(moves):
+            if move.choice is None:  # stands for the other ways to take the shot, which are seldom needed
+                moves[number:] = self._other_ways(position, [tried.choice for tried in moves])
+                yield position
+                return
+            if move.low < goal <= move.high and not move.is_bounded:
+                self._bound(position.state, move)
+            if move.low < goal <= move.high:
+                after = move.leads_to = move.leads_to or self._after(position.state, move)
+                after.low, after.high = max(after.low, move.low), min(after.high, move.high)
+                yield after
+                move.low, move.high = after.low, after.high
+            if (move.low >= goal) == attacks:
+                moves.insert(0, moves.pop(number))
+                position.low, position.high = (move.low, position.high) if attacks else (position.low, move.high)
+                return
+        if attacks:
+            position.high = max([move.high for move in moves])
+        else:
+            position.low = min([move.low for move in moves])
+
+    def _first_moves(self, position: _Position) -> list[_Move]:
+        state, (low, high) = position.state, self._range(position.state)
+        assert isinstance(state.waiting, Decision)
+        if state.waiting.topic == "casualty":
+            likeliest = dict.fromkeys((choosing_in(state).follow_the_order(), weakest_first(state)))
+            return [_Move(way, low, high) for way in (*likeliest, None)]
+        # A defender that chooses need not concede, so a break-off captures nothing, unless a landing follows.
+        gives_up = self.choosers[DEFENDER] and not (self._ashore and state.setup.at_sea)
+        return [_Move(key, low, high - TAKEN * (gives_up and key == "break off")) for key in state.waiting.legal]
+
+    def _other_ways(self, position: _Position, tried: list[str | Health | None]) -> list[_Move]:
+        state, (low, high) = position.state, self._range(position.state)
+        assert isinstance(state.waiting, Decision)
+        who = state.waiting.who
+        ways, before = self._ways.to_take(state), state.setup.lineups[who].worth(state.health[who])
+        self._spend(len(ways) / 10)
+        costs = ((before - left if self.counts_trade else 0, way) for left, way in ways if way not in tried)
+        return [
+            _Move(way, low, high - cost) if who == ATTACKER else _Move(way, low + cost, high) for cost, way in costs
+        ]
+
+    def _after(self, state: State, move: _Move) -> _Position:
+        self._spend(1)
+        if isinstance(move.choice, tuple):
+            return self._position(operation.after_casualties(state, move.choice)[0])
+        return self._position(operation.apply(state, str(move.choice))[0])
+
+    def _bound(self, state: State, move: _Move) -> None:
+        assert isinstance(move.choice, tuple)
+        attackers, defenders = state.health
+        sides = (move.choice, defenders) if state.shots[0].volley.role == DEFENDER else (attackers, move.choice)
+        (move.low, move.high), move.is_bounded = self._narrowed(state, sides, 0, move.low, move.high), True
+
+    def _narrowed(self, state: State, sides: tuple[Health, Health], dp: int, low: int, high: int) -> tuple[int, int]:
+        """A plain range, by the bounds for land. `dp` of the first shot are still to be taken, and all the others."""
+        if state.setup.at_sea or state.shots[0].volley.pool == "aa":
+            return low, high
+        self._spend(0.3)
+        key = state.setup.lineups, state.aside
+        bounds = self._bounds.get(key) or self._bounds.setdefault(key, LandBounds(state.setup, state.aside, self.hold))
+        coming = [0, 0]
+        for number, shot in enumerate(state.shots):
+            coming[1 - shot.volley.role] += shot.dp if number else dp
+        if self.choosers[DEFENDER]:
+            least = bounds.least_dp_to_capture(*sides, coming)
+            if least is None:
+                return low, high - TAKEN
+            high -= _least_worth(bounds.attack, sides[ATTACKER], least) if self.counts_trade else 0
+        return low + TAKEN * (self.choosers[ATTACKER] and bounds.surely_captures(*sides, coming)), high
+
+
+def _least_worth(lineup: Lineup, health: Health, dp: int) -> int:
+    """Of the units that so many DP destroy."""
+    units, worth = dp // HIT, 0
+    for price, count in sorted([(lineup.prices[i], units_in(health[i])) for i in lineup.real]):
+        worth, units = worth + price * min(units, count), units - min(units, count)
+    return worth

@@ -1,0 +1,133 @@
+"""What is certain of a land battle under best play, without a search.
+
+Each bound lets one side follow a plan that it may really follow, against an enemy that is stronger than any real one.
+Both rest on this: a side that has taken more DP, of the same line of picks, never fires harder.
+
+The plan: finish the damaged unit, then lose the weakest first. An attacker keeps ground units for last.
+The enemy: after so many DP, at least a known number of its units are dead or ineffective, and these are its weakest.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import ceil
+from typing import NamedTuple
+
+from luckless.rules.battle import fire
+from luckless.rules.battle.casualties import take
+from luckless.rules.battle.fire import SetAside
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health, Lineup, carryover, units_in
+from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.stance import Sighting
+from luckless.rules.protocol import ATTACKER
+
+_MANY = 6_000  # points of aircraft, enough to measure the share that AA cuts
+
+
+class _Line(NamedTuple):
+    """A side's units in the order in which they fall silent."""
+
+    fire: list[int]  # item k: what it deals without the first k
+    head_start: int  # DP that count towards silencing units, before any more are taken
+
+    def deals(self, taken: int) -> int:
+        return self.fire[min((taken + self.head_start) // HIT, len(self.fire) - 1)]
+
+
+def _line(lineup: Lineup, values: Sequence[float], carried: int) -> _Line:
+    sums = [ceil(total - 1e-9) for total in accumulate(reversed(values), initial=0.0)]
+    return _Line(sums[::-1], carried + HIT - lineup.ineffective_at)
+
+
+def _carried(health: Health) -> int:
+    return sum(map(carryover, health))
+
+
+class LandBounds:
+    def __init__(self, setup: Setup, aside: SetAside | None, hold: int) -> None:
+        self.setup, self.aside, self.hold = setup, aside, max(1, hold)
+        self.attack, self.defence = attack, _ = setup.lineups
+        self._air_share = 1 - fire.aa_cut(setup, _MANY, aside) / _MANY if aside else 1.0
+        self._weakest_first = tuple(
+            i for i, _, _ in sorted(attack.shooters, key=lambda s: (s[2], not s[1].supported_by))
+        )
+        self._lines: dict[tuple[str, Health], _Line] = {}
+        self._power: dict[Health, int] = {}
+
+    def surely_captures(self, attackers: Health, defenders: Health, coming: Sequence[int]) -> bool:
+        """Whatever the defender does. `coming`: the DP that each side has still to take in this round."""
+        kept = [0] * len(attackers)
+        for i in reversed(self._weakest_first):
+            if i in self.attack.ground:
+                kept[i] = min(attackers[i] - attackers[i] % HIT, self.hold * HIT - sum(kept))
+        if sum(kept) < self.hold * HIT:
+            return False
+        damaged = tuple(left % HIT for left in attackers)
+        whole = tuple([left - left % HIT - keep for left, keep in zip(attackers, kept, strict=True)])
+        enemy, (taken, dealt) = self._defenders(defenders, is_real=False), coming
+        needed = sum(defenders) - (0 if self.setup.house_rules.finish_off else HIT - self.defence.ineffective_at)
+        while taken <= sum(attackers) - sum(kept):
+            if dealt >= needed:
+                return True
+            parts = (
+                take(damaged, self._weakest_first, taken),
+                take(whole, self._weakest_first, max(0, taken - sum(damaged))),
+            )
+            power = self._power_of(tuple(map(sum, zip(*parts, kept, strict=True))))
+            if not power:
+                break
+            taken, dealt = taken + enemy.deals(dealt), dealt + power
+        return False
+
+    def least_dp_to_capture(self, attackers: Health, defenders: Health, coming: Sequence[int]) -> int | None:
+        """The attacker takes at least this many more, whatever it does. None if it cannot capture."""
+        own, enemy, (taken, dealt) = self._attackers(attackers), self._defenders(defenders, is_real=True), coming
+        bearable = sum(attackers) - self.hold * HIT + self.attack.ineffective_at - 1
+        if self.attack.count(attackers, self.attack.ground) < self.hold:
+            return None
+        while taken <= bearable and (reply := enemy.deals(dealt)):
+            taken, dealt = taken + reply, dealt + own.deals(taken)
+        return taken if taken <= bearable else None
+
+    def _power_of(self, attackers: Health) -> int:
+        if attackers not in self._power:
+            volleys = fire.main_volleys(self.setup, ATTACKER, attackers, Sighting(), False, self.aside)
+            self._power[attackers] = sum([volley.power for volley in volleys])
+        return self._power[attackers]
+
+    def _defenders(self, health: Health, is_real: bool) -> _Line:
+        key = "real" if is_real else "strongest", health
+        if key not in self._lines:
+            shooters = self.defence.shooters
+            first = [value for i, _, value in shooters if is_real and carryover(health[i])]
+            rest = [
+                value for i, _, value in shooters for _ in range(health[i] // HIT if is_real else units_in(health[i]))
+            ]
+            line = _line(self.defence, first + sorted(rest), _carried(health))
+            # With two damaged units, neither count of the silent ones would be sure.
+            is_spread = sum(map(bool, map(carryover, health))) > 1
+            self._lines[key] = line if not is_spread else _Line([0 if is_real else line.fire[0]], 0)
+        return self._lines[key]
+
+    def _attackers(self, health: Health) -> _Line:
+        """Support goes to the strongest that can have it, and is never lost. The best ground unit falls last."""
+        if ("attackers", health) not in self._lines:
+            attack, lifted = self.attack, {}
+            for givers, takers in attack.supports:
+                support = attack.count(health, givers)
+                for i in sorted(takers, key=lambda i: -attack.stacks[i].unit.attack):
+                    lifted[i] = min(support, units_in(health[i]))
+                    support -= lifted[i]
+            ground: list[float] = []
+            air: list[float] = []
+            for i, unit, value in attack.shooters:
+                values = [value + 1] * lifted.get(i, 0) + [value] * (units_in(health[i]) - lifted.get(i, 0))
+                if unit.kind == "air":
+                    air += [each * self._air_share for each in values]
+                else:
+                    ground += values
+            ground.sort()
+            # DP that are spread over two units might silence neither.
+            carried = _carried(health) if sum(map(bool, map(carryover, health))) == 1 else 0
+            self._lines["attackers", health] = _line(attack, sorted(ground[:-1] + air) + ground[-1:], carried)
+        return self._lines["attackers", health]

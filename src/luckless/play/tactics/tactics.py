@@ -1,0 +1,85 @@
+"""The answers of one fight's standing orders, where they take a search, and what each gained."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from luckless.play import operation
+from luckless.play.tactics.best_play import TAKEN, BestPlay, Effort, TooHard
+from luckless.play.tactics.break_off import FIGHT_ON, LEAVING, BreakOff
+from luckless.play.tactics.ways import choosing_in
+from luckless.progress import UNWATCHED, OutOfTime, Watch
+from luckless.rules.battle.engine import ASK_EVERYTHING
+from luckless.rules.battle.events import DamageTaken
+from luckless.rules.battle.state import State
+from luckless.rules.forces.lineup import Health
+from luckless.rules.forces.setup import Setup
+from luckless.rules.invasion import armies_of
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
+
+
+class Departure(NamedTuple):
+    """A choice that is not the standing order's. For casualties, it is all the picks for one shot."""
+
+    state: State  # in which it was made
+    chosen: str | Health
+    usual: str | Health
+    decides: bool  # it wins or saves the place
+    gain: int | None  # IPC in the trade, for the side that chose, if the search counted them
+
+    @property
+    def who(self) -> int:
+        assert isinstance(self.state.waiting, Decision)
+        return self.state.waiting.who
+
+
+class Tactics:
+    def __init__(
+        self,
+        setup: Setup,
+        watch: Watch = UNWATCHED,
+        search: BestPlay | None = None,
+        choosers: tuple[bool, bool] | None = None,
+    ) -> None:
+        armies = armies_of(setup)
+        attack, defence = (any(army.orders.best_play for army in armies[role::2]) for role in (ATTACKER, DEFENDER))
+        self.break_off = BreakOff(watch)
+        self.search = search or BestPlay(setup, choosers or (attack, defence), Effort(watch), self._standing)
+        self.is_proven = True  # until the search is stopped, and the standing orders take over
+
+    def __call__(self, state: State, decision: Decision) -> str:
+        try:
+            if self.is_proven:
+                return self.search.answer(state, decision)
+        except (TooHard, OutOfTime):
+            self.is_proven = False
+        return self._standing(state, decision)
+
+    def _standing(self, state: State, decision: Decision) -> str:
+        may_leave = decision.topic in LEAVING and decision.default == FIGHT_ON
+        is_due = may_leave and state.setup.armies[ATTACKER].orders.looks_ahead and self.break_off.is_due(state)
+        return decision.topic if is_due else decision.default
+
+    def departures(self, answers: Sequence[str], given: int = 0) -> list[Departure]:
+        """In the line of these answers, past those that were `given`. A gain assumes best play afterwards."""
+        state, found, to_come = operation.start(self.search.setup, ASK_EVERYTHING)[0], [], list(answers)[::-1]
+        while isinstance(decision := state.waiting, Decision) and to_come:
+            before, usual, answer = state, self._standing(state, decision), to_come.pop()
+            is_ours = len(answers) - len(to_come) > given and self.search.choosers[decision.who]
+            state, events = operation.apply(state, answer)
+            if answer == usual or not is_ours:
+                continue
+            ways: tuple[str | Health, str | Health] = answer, usual
+            if decision.topic == "casualty":
+                while not (taken := [event for event in events if isinstance(event, DamageTaken)]):
+                    state, events = operation.apply(state, to_come.pop())
+                ways = taken[0].after, choosing_in(before).follow_the_order()
+            found.append(Departure(before, *ways, *self._gain(before, usual)))
+        return found
+
+    def _gain(self, state: State, usual: str) -> tuple[bool, int | None]:
+        try:
+            gain = abs(self.search.value(state) - self.search.value(operation.apply(state, usual)[0]))
+        except (TooHard, OutOfTime):
+            return False, None
+        decides = gain > TAKEN // 2
+        return decides, gain - TAKEN * decides if self.search.counts_trade else None

@@ -1,0 +1,38 @@
+"""A choice of best play in words, for the report and for JSON alike."""
+
+from typing import TYPE_CHECKING
+
+from luckless.report.words import counted, in_short
+from luckless.rules.forces.lineup import Health
+
+if TYPE_CHECKING:
+    from luckless.play.tactics.tactics import Departure
+
+
+_DOES = {"fight on": "fights on", "break off": "breaks off", "retreat": "pulls back", "hold": "holds"}
+
+
+_DOES |= {"concede": "concedes", "stay": "keeps its submarines there", "withdraw": "withdraws its submarines"}
+
+
+def choice_in_words(departure: "Departure", way: str | Health) -> str:
+    if isinstance(way, str):
+        return _DOES[way]
+    setup, role = departure.state.setup, departure.who
+    lineup, before = setup.lineups[role], departure.state.health[role]
+    lost, first_hits = lineup.lost_between(before, way), lineup.first_hits_between(before, way)
+    parts = [f"loses {in_short(setup.edition, lost)}"] if lost else []
+    parts += [f"takes {counted(first_hits, 'first hit')}"] if first_hits else []
+    changed = tuple(left if left != before[i] else 0 for i, left in enumerate(way))
+    carried = (
+        f"{dp} DP on {stack.unit.short}{' (first hit)' * stack.first_hit}" for stack, dp, _ in lineup.damaged(changed)
+    )
+    return " and ".join([*parts, *(f"carries {each}" for each in carried)])
+
+
+def when(departure: "Departure") -> str:
+    state = departure.state
+    place = "" if not state.setup.invasion else " at sea" if state.setup.at_sea else " ashore"
+    if not state.round:
+        return f"before round 1{place}"
+    return f"{'after' if isinstance(departure.chosen, str) else 'in'} round {state.round}{place}"

@@ -1,0 +1,69 @@
+"""What best play chose, and when to break off."""
+
+from typing import TYPE_CHECKING
+
+from luckless.report.departures import choice_in_words, when
+from luckless.report.page import Line, Page, Span
+from luckless.report.words import percent
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+if TYPE_CHECKING:
+    from luckless.odds.advice import Advice
+    from luckless.play.tactics.tactics import Departure
+
+_MOST_TOLD = 20
+
+
+def departures_page(departures: "list[Departure]", proven: bool) -> Page:
+    title = "Best play departs from the standing orders" if departures else "Best play keeps to the standing orders."
+    page: Page = [Line(title, "bold" * bool(departures))] if departures or proven else []
+    for departure in departures[:_MOST_TOLD]:
+        role, gain = departure.who, departure.gain
+        goal = ("wins" if departure.state.setup.at_sea else "captures", "holds")[role]
+        gains = [f"only so it {goal}"] * departure.decides + [f"{gain:+} IPC"] * (gain is not None)
+        chosen, usual = (choice_in_words(departure, way) for way in (departure.chosen, departure.usual))
+        text = [Span(f"{when(departure).capitalize()} it {chosen}, where by its orders it {usual}")]
+        text += [Span(": "), Span(", ".join(gains), "bill")] if gains else []
+        page.append(Line([*text, Span(".")], lead=f"{ROLES[role].title()}  ", lead_style=ROLES[role]))
+    if departures[_MOST_TOLD:]:
+        page.append(Line(f"{len(departures) - _MOST_TOLD:,} more are left out here; --json has them all.", "dim"))
+    stopped = "The search was stopped, and standing orders made the other choices. This line is not proven best."
+    return page if proven else [*page, Line(stopped, "bold notice")]
+
+
+def _number(counts: range, most: int) -> str:
+    fewest, largest = counts[0], counts[-1]
+    if fewest == 1 and largest >= most:
+        return "any number"
+    if fewest == largest:
+        return str(fewest)
+    return (
+        f"{largest} or fewer" if fewest == 1 else f"{fewest} or more" if largest >= most else f"{fewest} to {largest}"
+    )
+
+
+def advice_page(setup: Setup, advice: "Advice", lead: str = "Advice") -> Page:
+    verb = "pull back" if setup.amphibious else "retreat"
+    rules: list[str] = []
+    alike = []  # further steps of 'so few against so many'
+    for own, enemy in advice.retreats:
+        rule = f"{_number(own, advice.start[ATTACKER])} against {_number(enemy, advice.start[DEFENDER])}"
+        is_a_step = own[0] == 1 and enemy[-1] == advice.start[DEFENDER]
+        if is_a_step and rules and rules[-1].endswith("or more") and "or fewer" in rules[-1]:
+            alike.append(f"{own[-1]} against {enemy[0]}")
+        else:
+            rules.insert(len(rules) - bool(alike), rule)
+    likewise = f"; and likewise with {', '.join(alike)}" if alike else ""
+    text = f"After a round, {verb} if you have {'; or '.join(rules)}{likewise}." if rules else "Fight on to the end."
+    if advice.not_covered >= 0.0005:
+        text += f" In {percent(advice.not_covered, 1)} of battles it is right in another case too."
+    attack, defence = setup.lineups
+    notes = ["A whole two-hit ship counts as two."] * any(stack.first_hit for stack in attack.stacks + defence.stacks)
+    is_under_aa = attack.air and (setup.guns or defence.guns or setup.armies[ATTACKER].orders.fly_over)
+    if is_under_aa or attack.subs or defence.subs:
+        notes.append(
+            "This is for losses in the order of loss, without AA or submarine hits. --play weighs the real units."
+        )
+    page: Page = [Line(text, "bold", lead.ljust(10))]
+    return [*page, Line(" ".join(notes), "dim", " " * 10)] if rules and notes else page

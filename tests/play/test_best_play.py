@@ -1,0 +1,141 @@
+"""Best play against a plain minimax over the engine's decisions."""
+
+import json
+from random import Random
+
+import pytest
+from support import CASES, battle, odds
+from support.plain_search import Minimax, TooLarge
+from support.random_battles import random_battle, random_invasion, with_a_past, with_owners
+
+from luckless import BadInput, resolve
+from luckless.files.scenarios import scenario_from
+from luckless.play import operation
+from luckless.play.fight import fight
+from luckless.play.tactics.best_play import TAKEN, BestPlay
+from luckless.rules.battle.engine import ASK_EVERYTHING
+from luckless.rules.editions.edition import BUILT_IN
+
+ROLES = ("attacker", "defender")
+
+
+def trade(result):
+    return result["defender"]["ipc_lost"] - result["attacker"]["ipc_lost"]
+
+
+@pytest.mark.parametrize("case", json.loads((CASES / "best.json").read_text())["luckless"])
+def test_reference_values(case):
+    result = battle(case["attacker"], case["defender"], best_play=True)
+    assert (result["captured"], trade(result)) == (case["captured"], case["trade"])
+
+
+def check(spec, choosers):
+    plain = scenario_from(spec).subject
+    try:
+        answers, expected = Minimax(choosers, most=1500).line(plain)
+    except TooLarge:
+        return False
+    chosen = spec | {
+        role: spec[role] | {"best_play": True} for role, chooses in zip(ROLES, choosers, strict=True) if chooses
+    }
+    done = fight(scenario_from(chosen).subject)
+    assert (list(done.answers), done.result.trade, done.proven) == (answers, expected.trade, True), chosen
+    assert fight(plain, None, done.answers).consequences == done.consequences
+    assert BestPlay(plain, choosers, counts_trade=False).is_sure() == expected.taken, chosen
+    return bool(done.departures)
+
+
+@pytest.mark.parametrize("at_sea", [False, True])
+@pytest.mark.parametrize("edition", BUILT_IN)
+def test_the_line_is_that_of_a_plain_minimax(edition, at_sea):
+    rng, departed = Random(f"{edition} {at_sea}"), 0
+    for number in range(21):
+        spec = with_a_past(rng, random_battle(rng, edition, most=2 if at_sea else 3, at_sea=at_sea))
+        if number % 7 == 3:
+            spec["defender"] = with_owners(rng, spec["defender"])
+        if number % 7 == 5 and not at_sea and edition in ("classic", "revised"):
+            spec["attacker"]["fly_over"] = 1
+        departed += check(spec, [(True, True), (True, False), (False, True)][number % 3])
+    assert departed >= 3
+
+
+@pytest.mark.parametrize("edition", BUILT_IN)
+def test_an_invasion_is_one_game(edition):
+    rng = Random(edition)
+    assert sum(check(random_invasion(rng, edition, "none", 1), (True, True)) for _ in range(12))
+
+
+@pytest.mark.parametrize("edition", BUILT_IN)
+def test_the_bounds_for_land_never_change_a_value(edition, monkeypatch):
+    """On battles that are too large for the plain search, and so close that the bounds are put to work."""
+    rng, setups = Random(edition), []
+    while len(setups) < 12:
+        setup = scenario_from(with_a_past(rng, random_battle(rng, edition, most=4, at_sea=False))).subject
+        setups += [(setup, rng.choice([0, 0, 2]))] * (
+            fight(setup).rounds >= 3 and sum(len(side.stacks) for side in setup.lineups) <= 6
+        )
+
+    def values():
+        return [BestPlay(setup, hold=hold).value(operation.start(setup, ASK_EVERYTHING)[0]) for setup, hold in setups]
+
+    bounded = values()
+    monkeypatch.setattr(BestPlay, "_narrowed", lambda self, state, sides, dp, low, high: (low, high))
+    assert values() == bounded and 0 < sum(value > TAKEN // 2 for value in bounded) < len(bounded)
+
+
+def test_each_departure_says_what_it_gained(luckless):
+    # By its orders the defender takes 5 DP on an infantry, which falls silent. On the bomber they cost it only 1.
+    result = battle("2 inf, 1 arm", {"units": "2 inf, 1 bmr", "best_play": True})
+    first = result["departures"][0]
+    assert battle("2 inf, 1 arm", "2 inf, 1 bmr")["captured"] and not result["captured"]
+    setup = scenario_from({"attacker": "2 inf, 1 arm", "defender": "2 inf, 1 bmr"}).subject
+    usual = Minimax((False, True)).value(operation.apply(operation.start(setup, ASK_EVERYTHING)[0], "order of loss")[0])
+    assert first == {
+        "round": 1, "side": "defender", "chosen": "carries 5 DP on bmr", "usual": "carries 5 DP on inf",
+        "decides": usual[0], "gain": usual[1] - trade(result),
+    }  # fmt: skip
+    text = luckless("battle", "2 inf, 1 arm", "2 inf, 1 bmr", "--defender-best-play").text
+    assert (
+        "Defender In round 1 it carries 5 DP on bmr, where by its orders it carries 5 DP on inf: only so it holds"
+        in text
+    )
+
+
+def test_a_submarines_hit_is_a_choice_if_aircraft_could_take_the_later_ones():
+    # 2 DP from the submarine, then 12 from the battleships. The order of loss sinks both ships, but need not.
+    armies = "1 trn, 1 sub, 2 bmr", "1 sub, 3 bb"
+    spared = battle(*armies, answers=["order of loss", "submarine first", "bomber", "bomber"])
+    assert spared["rounds"][0]["attacker"]["carryover"] == {"submarine": 2}
+    # Answers that were stored before this was asked still fit.
+    stored = battle(*armies, answers=["order of loss", "bomber", "bomber"])
+    assert stored["rounds"][0]["attacker"]["carryover"] == {"transport": 2}
+
+
+def test_a_search_that_is_stopped_says_so(luckless, monkeypatch):
+    armies = "3 sub, 2 dd, 1 ca, 1 cv, 1 bb, 3 ftr", "3 sub, 2 dd, 1 ca, 1 cv, 2 ftr"
+    ran = luckless("battle", *armies, "--edition", "global", "--best-play", "--time-limit", 1e-6)
+    assert ran.status == 0 and "not proven best" in ran.text
+    monkeypatch.setattr("luckless.play.tactics.best_play.MOST_STEPS", 50)
+    stopped = battle(*armies, edition="global", best_play=True)
+    assert stopped["proven"] is False and stopped["rounds"] == battle(*armies, edition="global")["rounds"]
+
+
+def test_a_battle_of_many_rounds():
+    # The defender deals 1 DP a round and the attacker none, so the attacker leaves at once and pays 8 / 6.
+    assert battle("300 trn", "1 trn", best_play=True)["attacker"]["ipc_lost"] == 1
+
+
+def test_it_is_luckless_only(luckless):
+    with pytest.raises(BadInput, match="luckless"):
+        resolve({"attacker": {"units": "2 inf", "best_play": True}, "defender": "1 inf", "luck": "dice"})
+    assert luckless("battle", "2 inf", "1 inf", "--best-play", "--luck", "low").refused("--best-play", "luck none")
+    armies, later = ("2 inf, 1 arm", "2 inf, 1 bmr"), {"then": ["1 inf"]}
+    best, plain = odds(*armies, best_play=True, **later)["by_luck"], odds(*armies, **later)["by_luck"]
+    assert (best["none"]["captured"], plain["none"]["captured"], best["dice"]) == (0, 1, plain["dice"])
+
+
+def test_it_is_saved_and_booked(luckless):
+    luckless("game", "new", "war.yaml")
+    words = "battle", "2 inf, 1 arm", "germany: 2 inf, 1 bmr", "--best-play", "--json"
+    played = luckless(*words, "--save", "fight.yaml", "--game", "war.yaml").result
+    assert luckless("run", "fight.yaml", "--json").result == played and played["departures"]

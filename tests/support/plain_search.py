@@ -1,0 +1,76 @@
+"""The judges of best play and of the break-off: every answer and every roll, through the engine itself."""
+
+from luckless.play import operation
+from luckless.rules.battle.engine import ASK_EVERYTHING
+from luckless.rules.protocol import Chance, Decision, Finished
+
+
+class TooLarge(Exception):
+    """For a quick test."""
+
+
+class Minimax:
+    """A value is whether the place is taken, and the trade."""
+
+    def __init__(self, choosers=(True, True), hold=0, most=float("inf")):
+        self.choosers, self.hold, self.most, self.values = choosers, hold, most, {}
+
+    def answers(self, asked):
+        """The standing order first, so that it wins a tie."""
+        return [asked.default, *(asked.legal if self.choosers[asked.who] and asked.topic != "settle" else ())]
+
+    def best(self, state):
+        values = {key: self.value(operation.apply(state, key)[0]) for key in self.answers(state.waiting)}
+        return (min if state.waiting.who else max)(values.items(), key=lambda entry: entry[1])
+
+    def value(self, state):
+        if isinstance(state.waiting, Finished):
+            result = state.waiting.result
+            return result.taken and result.sides[0].holding >= self.hold, result.trade
+        if len(self.values) > self.most:
+            raise TooLarge
+        if state.key not in self.values:
+            self.values[state.key] = self.best(state)[1]
+        return self.values[state.key]
+
+    def line(self, setup):
+        """The answers, and the result."""
+        state, answers = operation.start(setup, ASK_EVERYTHING)[0], []
+        while isinstance(state.waiting, Decision):
+            answers.append(self.best(state)[0])
+            state, _ = operation.apply(state, answers[-1])
+        return answers, state.waiting.result
+
+
+def with_break_offs(setup, prize=0, below=None):
+    """The chance of taking the place and the mean trade, at the best break-off or at one below a chance."""
+    states, onward, order = {}, {}, []
+
+    def visit(state):
+        if (key := state.key) not in states:
+            states[key], waiting = state, state.waiting
+            if isinstance(waiting, Chance):
+                onward[key] = [(visit(operation.apply(state, faces)[0]), part) for faces, part in waiting.outcomes()]
+            elif isinstance(waiting, Decision):
+                answers = waiting.legal if waiting.default == "fight on" else [waiting.default]
+                onward[key] = [(visit(operation.apply(state, answer)[0]), None) for answer in answers]
+            order.append(key)
+        return key
+
+    first = visit(operation.start(setup, frozenset({"break off", "retreat"}))[0])
+    # A round in which nobody is hit leads back to itself, so the values are improved until they stand still.
+    values, change = dict.fromkeys(order, (1.0, 0.0)), 1
+    while change > 1e-13:
+        change = 0
+        for key in order:
+            if isinstance(waiting := states[key].waiting, Finished):
+                value = float(waiting.result.taken), waiting.result.trade
+            elif isinstance(waiting, Chance):
+                value = tuple(sum(part * values[after][i] for after, part in onward[key]) for i in (0, 1))
+            else:
+                on, off = values[onward[key][0][0]], values[onward[key][-1][0]]
+                pays = off[1] + prize * off[0] > on[1] + prize * on[0] + 1e-10
+                value = off if (pays if below is None else on[0] < below / 100 - 1e-10) else on
+            change = max(change, *(abs(new - old) for new, old in zip(value, values[key], strict=True)))
+            values[key] = value
+    return values[first]

@@ -1,0 +1,57 @@
+"""Seeded pools and targets for the planner, and every part of a pool."""
+
+from itertools import product
+from random import Random
+
+import pytest
+
+from luckless.errors import BadInput
+from luckless.play.fight import fight
+from luckless.rules.editions.edition import BUILT_IN, built_in
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Rules, set_up
+from luckless.rules.house_rules import HouseRules
+from support.random_battles import random_house_rules, random_side
+
+everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(BUILT_IN, [False, True])))
+
+
+def subforces(counts):
+    for numbers in product(*(range(count + 1) for count in counts.values())):
+        yield {name: number for name, number in zip(counts, numbers, strict=True) if number}
+
+
+class Armies:
+    """A seeded source of armies, and plain battles between them."""
+
+    def __init__(self, edition, at_sea, seed, luck="none"):
+        self.rng, self.name, self.at_sea = Random(f"{edition} {at_sea} {seed}"), edition, at_sea
+        self.edition = built_in(edition)
+        self.rules = Rules(self.edition, HouseRules(**random_house_rules(self.rng)), luck)
+
+    def army(self, role, most, forces=10**9):
+        while True:
+            side = random_side(self.rng, self.name, role, self.at_sea, most, plain=True)
+            decisive = any(
+                self.edition.units[name].kind == ("sea" if self.at_sea else "ground") for name in side["units"]
+            )
+            if decisive and len(list(subforces(side["units"]))) <= forces:
+                return Army().with_keys(**side | {"order_of_loss": tuple(side.get("order_of_loss", ()))})
+
+    def setup(self, attacker, defender, **changes):
+        try:
+            return set_up(self.edition, attacker.with_keys(**changes), defender, *self.rules[1:], self.at_sea)
+        except BadInput:  # no units, or ships with nothing to land
+            return None
+
+    def result(self, attacker, defender, **changes):
+        setup = self.setup(attacker, defender, **changes)
+        return setup and fight(setup).result
+
+    def winners(self, pool, defender, hold=0):
+        found = []
+        for force in subforces(pool.units):
+            result = self.result(pool, defender, units=force)
+            if result and result.taken and result.sides[0].holding >= hold:
+                found.append((self.edition.cost(force), result.sides[0].ipc_lost, force))
+        return found
