@@ -87,6 +87,10 @@ class Side:
         """Of what is left once the bills are paid."""
         return _total(table.take(health[i]) for i, table in self._worth.items())
 
+    def price(self, whole: list[Column]) -> Any:
+        """`worth`, more quickly, where no unit is damaged."""
+        return _total((whole[i] // HIT).astype(np.int32) * self.lineup.prices[i] for i in self.lineup.real)
+
     def holding(self, health: list[Column]) -> Any:
         return _total(self._holding[i].take(health[i]) for i in self.lineup.ground)
 
@@ -133,6 +137,9 @@ class _Mixes:
         split = 1 << 2 * len(sides[ATTACKER].sorts)
         self.mixes = [(code % split, code // split) for code in codes.tolist()]
 
+    def keep(self, chosen: Column) -> None:
+        self._which = self._which[chosen]
+
     def spread(self, answers: list[int]) -> Column:
         """Each mix's answer, for each battle."""
         table = np.zeros(self._places[-1] + 1, np.int8)
@@ -162,14 +169,14 @@ class Bulk:
         ]
         aircraft = _total(health[ATTACKER][i] // HIT for i in attack.air) + np.zeros(size, self.kind)
         aa = [self._aa(count) for count in range(int(aircraft.max()) + 1)]
-        aside = np.array([dp for dp, _ in aa], self.kind).take(aircraft)
-        width = len(aa[-1][1])
+        aside, width = np.array([dp for dp, _ in aa], self.kind).take(aircraft), len(aa[-1][1])
         cuts = np.array([[*cut, *[0] * (width - len(cut))] for _, cut in aa], self.kind).ravel()
-        now, rounds, starts = (
-            Standing(np.arange(size), np.zeros(size, np.int8), health, aside),
-            0,
-            aircraft.astype(np.intp) * width,
-        )
+        starts = aircraft.astype(np.intp) * width  # of each battle's line among the cuts
+        now, rounds = Standing(np.arange(size), np.zeros(size, np.int8), health, aside), 0
+
+        def cut(air: Column) -> Any:
+            return cuts.take(starts.take(now.rows) + air) * (now.aside > 0)
+
         is_unsure = np.zeros(size, bool)
         while True:
             now = self._with_aa_taken(now)
@@ -183,10 +190,9 @@ class Bulk:
                 return
             if not goes_on.all():
                 now = now.of(goes_on)
-                mixes = _Mixes(self.sides, now.health, len(now.rows))
+                mixes.keep(goes_on)
             rounds += 1
-            cut = (lambda air, now=now: cuts.take(starts.take(now.rows) + air) * (now.aside > 0)) if width > 1 else None
-            health, is_unsure = self._round(now.health, mixes, rounds == 1, cut)
+            health, is_unsure = self._round(now.health, mixes, rounds == 1, cut if width > 1 else None)
             now = now._replace(health=health)
 
     def _with_aa_taken(self, now: Standing) -> Standing:

@@ -57,7 +57,7 @@ class Census:
         """What each loses in taking the target, or FAILED."""
         target, losses = self.target, np.full(len(forces[0]), FAILED, np.int32)
         for rows, bulk, health in self._groups(forces, losses, target.ground if not target.at_sea else None):
-            attack, worth = bulk.sides[ATTACKER], bulk.sides[ATTACKER].worth(health)
+            attack, worth = bulk.sides[ATTACKER], bulk.sides[ATTACKER].price(health)
             for standing in bulk.rounds(health):
                 losses[rows[standing.rows[standing.fate == FOR_THE_ENGINE]]] = UNKNOWN
                 if (cleared := standing.fate == CLEARS).any():
@@ -76,7 +76,7 @@ class Census:
         trades = np.full(len(forces[0]), -FAILED, np.int32)
         for rows, bulk, health in self._groups(forces, trades, None):
             attack, defence = bulk.sides
-            start = defence.lineup.worth(bulk.setup.health[DEFENDER]) - attack.worth(health)
+            start = defence.lineup.worth(bulk.setup.health[DEFENDER]) - attack.price(health)
             for rounds, standing in enumerate(bulk.rounds(health)):
                 trades[rows[standing.rows[standing.fate == FOR_THE_ENGINE]]] = FAILED
                 if rounds and (may_leave := standing.fate == GOES_ON).any():
@@ -95,6 +95,9 @@ class Census:
         A force needs one of the `needed` types. One with more ships than may bombard is marked for the engine.
         """
         target, size = self.target, len(forces[0])
+        if needed and not (self._ships or self._keepable):  # a force without those types simply fails
+            yield np.arange(size), *self._lined_up(forces)
+            return
 
         def count(types: Sequence[int]) -> Column:
             return sum((forces[i] for i in types), np.zeros(size, np.int16))
@@ -117,7 +120,10 @@ class Census:
         """Two of each type stand for all, so that a unit that is kept for last has a stack of its own."""
         target, ships = self.target, {i: int(forces[i][0]) for i in self._ships}
         plenty = max(2, sum(ships.values()))
-        example = tuple(ships.get(i, plenty * bool(counts.any())) for i, counts in enumerate(forces))
+        example = tuple(
+            ships.get(i, plenty * bool(counts.any() or (i in target.ground and not self._keepable)))
+            for i, counts in enumerate(forces)
+        )
         if example not in self._bulks:
             self._bulks[example] = Bulk(target.setup(example, with_owners=False), self._most_units, self._strafes)
         bulk = self._bulks[example]

@@ -20,7 +20,9 @@ def table_of(target: Target, most: Point, whole_cost: int, progress: Progress) -
     scale = whole_cost + 1
     is_small = target.rules.luck == "none" and scale * (scale + 1) < 2**31
     kind = np.int32 if is_small else np.int64
-    table = np.full([count + 1 for count in most], np.iinfo(kind).max, kind)
+    table = np.full(
+        [count + 1 for count in most], np.iinfo(kind).max, kind, order="F"
+    )  # so that a chunk is in one piece
     if target.rules.luck != "none":
         _by_chances(target, table, scale, progress)
     elif target.suits_a_census and table.size > _FEW:

@@ -26,13 +26,13 @@ class Scores:
         for axis in range(table.ndim):
             layers, needed = np.moveaxis(table, axis, 0), np.moveaxis(is_needed, axis, 0)
             needed[1:] &= layers[1:] < layers[:-1]
-        self._within, places = table, np.flatnonzero(is_needed)
-        self.forces = np.array(np.unravel_index(places, table.shape), np.int16)  # a row for each type
-        self.own = table.ravel()[places].astype(np.int64)
+        self._shape, self._within, places = table.shape, table.ravel("F"), np.flatnonzero(is_needed.ravel("F"))
+        self.forces = np.array(np.unravel_index(places, table.shape, "F"), np.int16)  # a row for each type
+        self.own = self._within[places].astype(np.int64)
 
     def within(self, pools: Column) -> Column:
         """The best score of any part of each pool."""
-        scores = self._within.ravel()[np.ravel_multi_index(tuple(pools), self._within.shape, mode="clip")]
+        scores = self._within[np.ravel_multi_index(tuple(pools), self._shape, mode="clip", order="F")]
         return np.where(scores == self._never, NEVER, scores.astype(np.int64))
 
 

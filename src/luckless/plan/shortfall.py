@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import permutations, product
 from typing import NamedTuple
 
+from luckless.errors import BadInput
 from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
 from luckless.plan.target import Shelf, Target, tie_break
 from luckless.play.tactics.best_play import TooHard
@@ -39,7 +40,7 @@ def shortfall(failed: Target, watch: Watch) -> NoAttack:
     search = _Shortfall(failed, watch)
     try:
         return search.answer(search.run())
-    except TooHard:
+    except (TooHard, BadInput):  # the odds of a vast purchase may be refused as too large
         return search.answer(False)
     except KeyboardInterrupt as why:
         raise Interrupted(why, search.answer(False)) from None

@@ -24,6 +24,8 @@ from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, ki
 from luckless.rules.invasion import Fleets, set_up_invasion
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
+_MOST_UNDER_AA = 150  # aircraft in a census, whose table of cuts grows with the square
+
 
 class Trial(NamedTuple):
     taken: bool
@@ -126,7 +128,8 @@ class Target:
             for taker in units
             if taker.supported_by
         )
-        is_large = sum(self.pool.units.values()) > self.room
+        aircraft = sum(self.pool.units.get(units[i].name, 0) for i in self.air)
+        is_large = sum(self.pool.units.values()) > self.room or (self.has_gun and aircraft > _MOST_UNDER_AA)
         return self.rules.luck == "none" and not (
             self.fleets or is_planned or names_owners or has_cash or is_odd or is_large
         )
