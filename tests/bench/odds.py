@@ -12,7 +12,7 @@ from timing import CASES, LUCKLESS, in_turns, process, report, seconds
 
 from luckless.files.scenarios import scenario_from
 from luckless.forecast import forecasts
-from luckless.odds import solver
+from luckless.odds import kernels
 
 IMPORTS = [sys.executable, "-c", "import numpy, typer, rich.table, pydantic"]
 WHOLE_PROCESS = {"land150": "at most 2", "sea20": "at most 2.5", "sea35": "at most 6"}
@@ -25,9 +25,9 @@ arguments = parser.parse_args()
 if arguments.numpy:
     from luckless.odds import kernel_numpy
 
-    solver.kernel = kernel_numpy
+    kernels.kernel = kernel_numpy
 battles = [json.loads(line) for line in (CASES / "speed.jsonl").read_text().splitlines()]
-print(f"kernel: {solver.kernel.__name__}")
+print(f"kernel: {kernels.kernel.__name__}")
 
 
 def against_the_peer(peer, battle):

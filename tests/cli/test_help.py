@@ -24,9 +24,7 @@ def test_the_rest_is_one_flag_away_and_a_pipe_gets_it_all(luckless):
         assert (short.status(), whole.status()) == (0, 0)
     assert "--help-all adds: standing orders" in short.shown and "--keep-land" not in short.shown
     piped = luckless("battle", "--help")
-    assert whole.everything == piped.text and piped.text.index("--explain") < piped.text.index(
-        "Standing orders: --keep"
-    )
+    assert whole.everything == piped.text and piped.text.index("--explain") < piped.text.index("Standing orders:")
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_a_missing_input_is_an_error_and_never_a_prompt(luckless):
         ("battle 1inf 1inf --luck dice --attacker-damage inf=1", ["luckless"]),
         ("battle 1inf 1inf --save nowhere/fight.yaml", ["cannot write"]),
         ("odds 1inf 1inf --then 1sub", ["--then"]),
-        ("plan attack --from 1inf --against 1inf --luck dice", ["odds"]),
+        ("plan attack --from 1inf --against 1inf --luck dice --best-play", ["best", "luckless"]),
     ],
 )
 def test_bad_flags(luckless, command, words):

@@ -9,7 +9,7 @@ from support.slow_walk import walk
 
 from luckless import BadInput, resolve
 from luckless.files.scenarios import scenario_from
-from luckless.odds import kernel_numpy, solver
+from luckless.odds import kernel_numpy, kernels, solver
 from luckless.play.dice import Tape
 from luckless.play.fight import fight
 from luckless.report.words import percent
@@ -107,11 +107,11 @@ def test_chances_sum_to_1_less_no_more_than_the_error_bound(edition):
 
 @pytest.mark.parametrize("name", ["land80", "sea20"])
 def test_both_kernels_give_the_same_numbers_when_they_prune(monkeypatch, name):
-    if solver.kernel is kernel_numpy:
+    if kernels.kernel is kernel_numpy:
         pytest.skip("installed without a compiler")
     (case,) = (case for case in cases("speed.jsonl") if case["name"] == name)
     compiled = resolve(case)
-    monkeypatch.setattr(solver, "kernel", kernel_numpy)
+    monkeypatch.setattr(kernels, "kernel", kernel_numpy)
     other = resolve(case)
     assert 0 < compiled["error_bound"] == pytest.approx(other["error_bound"], rel=1e-6)
     assert compiled["outcomes"] == pytest.approx(other["outcomes"], abs=1e-13)

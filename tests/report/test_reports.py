@@ -71,7 +71,9 @@ def test_a_ruling_that_would_change_the_result_is_named_with_its_flag(luckless):
 def test_everything_fits_80_columns_in_plain_text(luckless, flags):
     out = luckless("run", ROOT / "scenarios", CASES / "worked.yaml", *flags).out + luckless("rules").out
     out += luckless("units", "--edition", "global").out + luckless("battle", "10000 trn", "1 trn", *flags).out
-    assert out.isascii() and "\x1b" not in out and max(map(len, out.splitlines())) <= 80
+    # A command stays on one line, so that it can be copied.
+    lines = [line for line in out.splitlines() if not line.startswith("luckless ")]
+    assert out.isascii() and "\x1b" not in out and max(map(len, lines)) <= 80
 
 
 @pytest.mark.parametrize(

@@ -252,4 +252,5 @@ def test_the_sure_plan_comes_first_and_with_dice_a_chance_is_asked():
         assert "Defender 2 infantry, 1 bomber (21 IPC) Round" in player.shown
         player.looks_for("Edition and luck").picks("Classic").picks("Dice").looks_for("Plan").picks("Attack")
         player.lists("Your pool", "3 inf").lists("The target", "1 inf").accepts("Keep lowest").accepts("Ground units")
-        player.sees("in per cent").answers(CLEAR + "60" + ENTER).sees("Send 2 infantry", "67.6% to capture")
+        # Two infantry take one's territory 157 times in 232.
+        player.sees("in per cent").answers(CLEAR + "60" + ENTER).sees("Send 2 infantry", "67.7% to capture")

@@ -23,7 +23,8 @@ def test_the_reference_cases(luckless, name, count):
 def test_every_scenario_that_ships_checks_itself(luckless):
     ran = luckless("run", ROOT / "scenarios", "--json")
     assert ran.status == 0, ran.err
-    assert {result["kind"] for result in ran.results} == {"battle", "raid", "point_luck", "odds"}
+    plans = {f"plan_{question}" for question in ("attack", "defence", "split", "strafe", "losses")}
+    assert {result["kind"] for result in ran.results} == {"battle", "raid", "point_luck", "odds", *plans}
     assert all(result["name"] and result["mismatches"] == [] for result in ran.results)
 
 
