@@ -88,6 +88,8 @@ def test_a_missing_input_is_an_error_and_never_a_prompt(luckless):
         ("battle 1inf 1inf --dice 1,2", ["--dice", "luckless"]),
         ("battle 1inf 1inf --luck dice --attacker-damage inf=1", ["luckless"]),
         ("battle 1inf 1inf --save nowhere/fight.yaml", ["cannot write"]),
+        ("plan attack --from 1inf --against 1inf --luck dice --chance most", ["--chance", "such as 90"]),
+        ("plan attack --from 1inf --against 1inf --time-limit soon", ["--time-limit", "such as 5"]),
         ("odds 1inf 1inf --then 1sub", ["--then"]),
         ("plan attack --from 1inf --against 1inf --luck dice --best-play", ["best", "luckless"]),
     ],

@@ -107,6 +107,12 @@ def test_a_beatable_plan_says_how_and_is_not_called_proven(luckless):
     assert "Proven" not in text
 
 
+def test_the_warning_is_on_the_last_screen(luckless):
+    out = luckless("plan", "attack", "--from", "6 inf 3 arm 2 ftr", "--against", "2 inf 1 bmr").out
+    last = " ".join(out.splitlines()[-23:])
+    assert "beats this plan" in last and "1 infantry, 2 tanks: costs 13 IPC" in last
+
+
 def test_a_plan_that_could_not_be_checked_says_so(luckless, monkeypatch):
     monkeypatch.setattr("luckless.plan.attack.EFFORT_FOR_A_CHECK", 1)
     words = "plan", "attack", "--from", "6 inf 3 arm 2 ftr", "--against", "2 inf 1 bmr"

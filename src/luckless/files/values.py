@@ -62,7 +62,7 @@ def count(value: object) -> int:
     return 0 if value is None or (isinstance(value, str) and not plain(value)) else whole(value)
 
 
-def number(value: object) -> float:
+def number(value: object, example: float = 0.001) -> float:
     try:
         if isinstance(value, str):
             return float(plain(value).replace(",", "."))
@@ -70,18 +70,18 @@ def number(value: object) -> float:
             return float(value)
     except (ValueError, OverflowError):
         pass
-    raise BadInput(f"{quoted(value)} is not a number. Write one such as 0.001.")
+    raise BadInput(f"{quoted(value)} is not a number. Write one such as {example}.")
 
 
 def per_cent(value: object) -> float:
-    chance = number(plain(value).removesuffix("%") if isinstance(value, str) else value)
+    chance = number(plain(value).removesuffix("%") if isinstance(value, str) else value, example=90)
     if not 1 <= chance <= 100:
         raise BadInput(f"{quoted(value)} is not a chance in per cent, from 1 to 100. Write 90 for nine in ten.")
     return chance
 
 
 def seconds(value: object) -> float:
-    if not 0 < (time := number(value)) < float("inf"):
+    if not 0 < (time := number(value, example=5)) < float("inf"):
         raise BadInput(f"{quoted(value)} is no time to search in. Give the seconds, such as 5.")
     return time
 

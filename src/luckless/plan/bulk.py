@@ -38,8 +38,8 @@ class Standing(NamedTuple):
 
     def of(self, chosen: Column) -> "Standing":
         at = np.flatnonzero(chosen)
-        health = [[stack.take(at) for stack in side] for side in self.health]
-        return Standing(self.rows.take(at), self.fate.take(at), health, self.aside.take(at))
+        health = [[_look_up(stack, at) for stack in side] for side in self.health]
+        return Standing(_look_up(self.rows, at), _look_up(self.fate, at), health, _look_up(self.aside, at))
 
 
 def taken(health: list[Column], targets: Iterable[int], dp: Column) -> list[Column]:
@@ -49,6 +49,11 @@ def taken(health: list[Column], targets: Iterable[int], dp: Column) -> list[Colu
         part = np.minimum(health[i], dp)
         health[i], dp = health[i] - part, dp - part
     return health
+
+
+def _look_up(table: Column, places: Column) -> Column:
+    """No place is outside its table, and "wrap" takes half the time of checking that."""
+    return table.take(places, mode="wrap")
 
 
 def _total(columns: Iterable[Column]) -> Any:
@@ -85,14 +90,14 @@ class Side:
 
     def worth(self, health: list[Column]) -> Any:
         """Of what is left once the bills are paid."""
-        return _total(table.take(health[i]) for i, table in self._worth.items())
+        return _total(_look_up(table, health[i]) for i, table in self._worth.items())
 
     def price(self, whole: list[Column]) -> Any:
         """`worth`, more quickly, where no unit is damaged."""
         return _total((whole[i] // HIT).astype(np.int32) * self.lineup.prices[i] for i in self.lineup.real)
 
     def holding(self, health: list[Column]) -> Any:
-        return _total(self._holding[i].take(health[i]) for i in self.lineup.ground)
+        return _total(_look_up(self._holding[i], health[i]) for i in self.lineup.ground)
 
     def able(self, health: list[Column]) -> dict[int, Column]:
         return {i: (health[i] + (self.lineup.ineffective_at - 1)) // HIT for i in self.lineup.real}
@@ -144,7 +149,7 @@ class _Mixes:
         """Each mix's answer, for each battle."""
         table = np.zeros(self._places[-1] + 1, np.int8)
         table[self._places] = answers
-        return table.take(self._which)
+        return _look_up(table, self._which)
 
 
 class Bulk:
@@ -172,7 +177,7 @@ class Bulk:
         aside, width = np.array([dp for dp, _ in aa], self.kind).take(aircraft), len(aa[-1][1])
         cuts = np.array([[*cut, *[0] * (width - len(cut))] for _, cut in aa], self.kind).ravel()
         starts = aircraft.astype(np.intp) * width  # of each battle's line among the cuts
-        now, rounds = Standing(np.arange(size), np.zeros(size, np.int8), health, aside), 0
+        now, rounds = Standing(np.arange(size, dtype=np.int32), np.zeros(size, np.int8), health, aside), 0
 
         def cut(air: Column) -> Any:
             return cuts.take(starts.take(now.rows) + air) * (now.aside > 0)

@@ -18,7 +18,9 @@ class Scores:
     def __init__(self, table: Column) -> None:
         """`table` has an axis for each type of unit. Its largest number stands for a failure. It is used up."""
         self._never = np.iinfo(table.dtype).max
-        for axis in range(table.ndim):
+        if table.ndim:  # accumulate is quick only along the axis that lies in one piece
+            np.minimum.accumulate(table, 0, out=table)
+        for axis in range(1, table.ndim):
             layers = np.moveaxis(table, axis, 0)
             for count in range(1, len(layers)):
                 np.minimum(layers[count : count + 1], layers[count - 1 : count], out=layers[count : count + 1])

@@ -47,10 +47,6 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
     what = what if len(forecasts) > 1 else f"{what}, {LUCK[setup.luck]}"
     page, later = heading(scenario, campaign.setups[0], what, with_losses=True), forecasts[0].later
     page += _later_armies(campaign, later)
-    for forecast in (forecast for forecast in forecasts if forecast.advice):
-        assert forecast.advice
-        lead = capital(LUCK[forecast.setup.luck]) if len(forecasts) > 1 else "Advice"
-        page += advice_page(forecast.setup, forecast.advice, lead)
     lucks = [capital(LUCK[forecast.setup.luck]) for forecast in forecasts]
     align = "l" + "r" * len(lucks)
     if forecasts[0].sea:
@@ -69,6 +65,10 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast]) -> Page:
         size, margin = sampled[0].sample, f"{100 * sampled[0].margin:.1f}"
         page.append(Line(f"Sampled from {size:,} battles: a chance is within {margin} points, 19 times in 20."))
         page += seed_line(sampled[0].seed)
+    for forecast in forecasts:  # last, so that it is still on a small screen
+        if forecast.advice:
+            lead = capital(LUCK[forecast.setup.luck]) if len(forecasts) > 1 else "Advice"
+            page += [GAP, *advice_page(forecast.setup, forecast.advice, lead)]
     return page
 
 

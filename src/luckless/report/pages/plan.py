@@ -36,6 +36,8 @@ def plan_page(scenario: Scenario, plan: Plan, explain: bool = False, brief: bool
 
         orders = orders_page([battle for battle in battles if not isinstance(battle, Fight)])
         page += [GAP, *orders] if orders else []
+    if not brief and (doubts := _doubts(plan, question.rules.edition)):
+        page += [GAP, *doubts]
     return [*page, GAP, *(Command(command_for(question, battle)) for battle in battles)] if battles else page
 
 
@@ -46,8 +48,21 @@ def plan_summary(plan: Plan, edition: Edition) -> Page:
         from luckless.report.pages.lucky_plan import lucky_summary
 
         page = lucky_summary(plan, edition)  # type: ignore[arg-type]
+    return _if_stopped(plan) + page
+
+
+def _if_stopped(plan: Plan) -> Page:
     if battles_in(plan) and not getattr(plan, "proven", True):
-        return [Line("Stopped early. This is the best so far, and a better answer may exist.", "bold notice"), *page]
+        return [Line("Stopped early. This is the best so far, and a better answer may exist.", "bold notice")]
+    return []
+
+
+def _doubts(plan: Plan, edition: Edition) -> Page:
+    """Said again at the foot, since a plan's first lines scroll off a small screen."""
+    page = _if_stopped(plan)
+    if isinstance(plan, AttackPlan | DefencePlan) and not plan.check.sure:
+        enemy = DEFENDER if isinstance(plan, AttackPlan) else ATTACKER
+        page += checked(plan.check, edition, enemy, plan.fight.result.setup.at_sea, "this plan")
     return page
 
 

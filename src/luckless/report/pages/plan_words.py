@@ -41,7 +41,7 @@ def checked(check: Check, edition: Edition, enemy: int, at_sea: bool, what: str 
         return [says("Sure", f"{what} {whatever}, if you choose well too.", "bill")]
     if check.sure is None:
         return [
-            says("Unchecked", f"whether best play beats {what} was too long a search. --best-play makes it.", "notice")
+            says("Unchecked", f"best play may beat {what}: the quick check ran out. --best-play goes on.", "notice")
         ]
     replies = [each for each in (check.reply.departures or () if check.reply else ()) if each.who == enemy]
     how = "; ".join(f"{when(each)} it {choice_in_words(each, each.chosen)}" for each in replies[:_MOST_REPLIES])
