@@ -11,7 +11,7 @@ from luckless.files.values import key_of
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Rules
-from luckless.rules.invasion import armies_of
+from luckless.rules.invasion import is_on_best_play
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Question
 
@@ -25,7 +25,7 @@ def question_of(spec: Spec, folder: Path) -> Question:
     question = Question(kind, rules, chance=_chance(spec, kind, rules), budget=spec.get("budget"))
     if kind == "losses":
         role, battle = ROLES.index(spec.get("side", "attacker")), battle_of(spec, folder)
-        if any(army.orders.best_play for army in armies_of(battle)[role::2]):
+        if is_on_best_play(battle, role):
             raise BadInput(
                 "a side on best play has no use for an order of loss. Leave this out.", ROLES[role], "best_play"
             )

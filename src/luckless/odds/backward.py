@@ -12,7 +12,7 @@ from luckless.odds import kernels, tables
 from luckless.odds.tables import Fates, Payoff, SideTable, lay_out
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath, SideResult
-from luckless.rules.battle.engine import Position, after_rounds, opening_state
+from luckless.rules.battle.engine import Position, after_rounds, leaving_state, opening_state
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
@@ -31,7 +31,7 @@ class Figure(NamedTuple):
     hold: int = 0  # ground units that must be left for the prize
 
     def of(self, result: Aftermath) -> float:
-        has_won = result.taken and (not self.hold or result.sides[ATTACKER].holding >= self.hold)
+        has_won = result.is_taken_with(self.hold)
         attack, defence = result.sides
         return self.prize * has_won + self.own_loss * attack.ipc_lost + self.their_loss * defence.ipc_lost
 
@@ -66,8 +66,7 @@ class Backward:
         self.setup, self.progress, self.orders = setup, progress, setup.armies[ATTACKER].orders
         self._openings = [opening_state(setup)]
         if self.orders.looks_ahead:
-            leaving = setup.armies[ATTACKER].with_keys(break_off_after=1), setup.armies[DEFENDER]
-            self._openings.append(opening_state(setup._replace(armies=leaving)))
+            self._openings.append(leaving_state(setup))
         self.last = self._openings[0].last_counted_round + 1  # this round stands for all later ones
         if self.last > MOST_COUNTED_ROUNDS + 1:
             raise BadInput(f"here an order may name no round after {MOST_COUNTED_ROUNDS}. Use an earlier one.")

@@ -71,8 +71,7 @@ def plan_attack(
     best, others = None, []
     try:
         if isinstance(target, SureTarget):
-            start = target.a_cheap_winner(most, watch)
-            best = best_force(target, most, "cost", watch, target.shelf.cost(start) if start else None)
+            best = best_after_a_guess(target, most, "cost", watch)
             target.weigh_losses()
             best = best and best_force(target, most, least, watch, target.shelf.cost(best) if least == "cost" else None)
         else:
@@ -100,8 +99,7 @@ def check(target: Target, force: Point, most: Point, watch: Watch, effort: Effor
     sure = SureTarget(target.rules, *armies, target.hold, target.shelf, target.fleets, effort)
     leader = Leader(sure, "cost", UNWATCHED)
     try:
-        start = sure.a_cheap_winner(most, watch)
-        best, is_cheapest = best_force(sure, most, "cost", watch, sure.shelf.cost(start) if start else None), True
+        best, is_cheapest = best_after_a_guess(sure, most, "cost", watch), True
     except (OutOfTime, TooHard):
         best, is_cheapest = leader.force, False
     return found.beside(sure.shelf, best, is_cheapest)
@@ -150,6 +148,12 @@ def best_force(
         return rank(least, cost, loss, box[0]), box
 
     return best_first(target.without_dearer_twins(target.boxes(most)), bound, target.unbounded, shelf.prices, progress)
+
+
+def best_after_a_guess(target: Target, most: Point, least: Least, watch: Watch) -> Point | None:
+    """A good force first, since its cost limits the search."""
+    start = target.a_cheap_winner(most, watch)
+    return best_force(target, most, least, watch, target.shelf.cost(start) if start and least == "cost" else None)
 
 
 class _Search:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from luckless.rules.aftermath import CLEARED, SideResult
 from luckless.rules.battle import fire
-from luckless.rules.battle.engine import after_rounds, opening_state
+from luckless.rules.battle.engine import after_rounds, leaving_state, opening_state
 from luckless.rules.battle.fire import SetAside
 from luckless.rules.battle.settlement import bills_due
 from luckless.rules.forces.army import HIT
@@ -160,8 +160,7 @@ class Bulk:
         self.kind = np.int16 if 3 * most < 2**15 else np.int32
         self.sides = [Side(setup, role, most) for role in (ATTACKER, DEFENDER)]
         self._opening = opening_state(setup)
-        leaving = setup.armies[ATTACKER].with_keys(break_off_after=1), setup.armies[DEFENDER]
-        self._leaving = opening_state(setup._replace(armies=leaving))
+        self._leaving = leaving_state(setup)
         self._fate, self._pools, self._aa = cache(self._ask_fate), cache(self._ask_pools), cache(self._ask_aa)
         self._example = [cache(side.example) for side in self.sides]
 

@@ -186,7 +186,7 @@ class Target:
 
     def judge(self, force: Point) -> Trial:
         result, events, *_ = self.fight(force)
-        if not result.taken or result.sides[ATTACKER].holding < self.hold:
+        if not result.is_taken_with(self.hold):
             return Trial(False)
         shots = (event.shot for event in events if type(event) is DamageTaken)
         dp = sum([shot.dp for shot in shots if shot.volley.role == DEFENDER and shot.volley.pool != "aa"])

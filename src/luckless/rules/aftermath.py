@@ -167,6 +167,10 @@ class Aftermath(NamedTuple):
         """What an attack is for: the capture on land, the win at sea."""
         return self.outcome in CLEARED if self.setup.at_sea else self.captured
 
+    def is_taken_with(self, hold: int) -> bool:
+        """With at least so many ground units left on the map."""
+        return self.taken and (not hold or self.sides[ATTACKER].holding >= hold)
+
     @property
     def trade(self) -> int:
         """IPC lost by the defender, less those lost by the attacker."""

@@ -56,6 +56,11 @@ def armies_of(setup: Setup) -> tuple[Army, ...]:
     return setup.invasion or setup.armies
 
 
+def is_on_best_play(setup: Setup, role: int) -> bool:
+    """An order to either of a side's armies holds for both."""
+    return any(army.orders.best_play for army in armies_of(setup)[role::2])
+
+
 def bars_the_way(sea: Aftermath) -> list[Unit]:
     """The enemy ships that are still there to keep the troops from landing."""
     enemy, any_ship = sea.sides[DEFENDER], sea.setup.edition.switches.bars_a_landing == "any_ship"

@@ -1,6 +1,6 @@
 """The cheapest force with a given chance, and what other chances cost."""
 
-from luckless.plan.attack import Leader, Least, best_force
+from luckless.plan.attack import Leader, Least, best_after_a_guess
 from luckless.plan.search import Interrupted, Point
 from luckless.plan.shortfall import NoAttack, Price, shortfall
 from luckless.plan.with_luck.plans import LuckyAttack, outlook
@@ -36,10 +36,14 @@ def plan_attack(
         return LuckyAttack(wanted, least, hold, found, without(pool.units, found.force), prices, proven)
 
     try:
-        best = _cheapest(target, most, least, watch)
+        best = best_after_a_guess(target, most, least, watch)
         target.on_a_win = lambda force: None
         for level in priced:
-            force = best if (level, least) == (wanted, "cost") else _cheapest(target.asking(level), most, "cost", watch)
+            force = (
+                best
+                if (level, least) == (wanted, "cost")
+                else best_after_a_guess(target.asking(level), most, "cost", watch)
+            )
             prices.append(
                 Price(level, None)
                 if force is None
@@ -51,9 +55,3 @@ def plan_attack(
     if best is None:
         return shortfall(target.asking(wanted), watch)._replace(wanted=wanted, prices=prices)
     return plan(best, True)
-
-
-def _cheapest(target: LuckyTarget, most: Point, least: Least, watch: Watch) -> Point | None:
-    """A good force first, since its cost limits the search."""
-    start = target.a_cheap_winner(most, watch)
-    return best_force(target, most, least, watch, target.shelf.cost(start) if start and least == "cost" else None)

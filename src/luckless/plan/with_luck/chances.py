@@ -25,7 +25,6 @@ class Chances:
         self._known: dict[Hashable, dict[Pair, float]] = {}
         self._fixed_sides: dict[Hashable, SideTable] = {}
         self._at_sea: dict[Hashable, list[tuple[Aftermath, float]]] = {}
-        self.passes = 0
 
     def of(self, setup: Setup, figure: Figure, with_aa: bool = True) -> float:
         if not (setup.invasion and setup.at_sea):
@@ -52,10 +51,7 @@ class Chances:
         if self._kept > _MOST_KEPT:
             self._known, self._kept = {}, 0
         known = self._known.setdefault((setup.lineups, setup.bombardment, figure), {})
-        is_under_fire = (
-            with_aa and attack.air and (setup.guns or defence.guns or setup.armies[ATTACKER].orders.fly_over)
-        )
-        spread = after_aa(setup, attackers, defenders)[0] if is_under_fire else {attackers: 1.0}
+        spread = after_aa(setup, attackers, defenders)[0] if with_aa and setup.has_aa_fire else {attackers: 1.0}
         starts = {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}
         # Values are kept as if the losses were counted from nothing, so that they serve any start.
         offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)
@@ -68,7 +64,6 @@ class Chances:
         fates = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
         known |= {pair: figure.of(ending(setup, *fate)) - offset for pair, fate in fates.items() if fate[0]}
         if live := [(attacker, defender) for outcome, attacker, defender in fates.values() if not outcome]:
-            self.passes += 1
             backward = Backward(setup, live, self._progress, self._sides(setup, live))
             known |= {pair: backward.mean(figure, fate) - offset for pair, fate in fates.items() if not fate[0]}
             for pair, value in backward.openings(figure, 1 - self._varies, live[0][1 - self._varies]):

@@ -122,8 +122,7 @@ class BestPlay:
         return next(filter(keeps_it, [usual, *decision.legal]))
 
     def _score(self, result: Aftermath) -> int:
-        is_taken = result.taken and (not self.hold or result.sides[ATTACKER].holding >= self.hold)
-        return TAKEN * is_taken + (result.trade if self.counts_trade else 0)
+        return TAKEN * result.is_taken_with(self.hold) + (result.trade if self.counts_trade else 0)
 
     def _spend(self, steps: float) -> None:
         self._steps += steps

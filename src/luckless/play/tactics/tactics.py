@@ -13,7 +13,7 @@ from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.state import State
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import armies_of
+from luckless.rules.invasion import is_on_best_play
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
 
 
@@ -33,17 +33,10 @@ class Departure(NamedTuple):
 
 
 class Tactics:
-    def __init__(
-        self,
-        setup: Setup,
-        watch: Watch = UNWATCHED,
-        search: BestPlay | None = None,
-        choosers: tuple[bool, bool] | None = None,
-    ) -> None:
-        armies = armies_of(setup)
-        attack, defence = (any(army.orders.best_play for army in armies[role::2]) for role in (ATTACKER, DEFENDER))
+    def __init__(self, setup: Setup, watch: Watch = UNWATCHED, search: BestPlay | None = None) -> None:
+        choosers = is_on_best_play(setup, ATTACKER), is_on_best_play(setup, DEFENDER)
         self.break_off = BreakOff(watch)
-        self.search = search or BestPlay(setup, choosers or (attack, defence), Effort(watch), self._standing)
+        self.search = search or BestPlay(setup, choosers, Effort(watch), self._standing)
         self.is_proven = True  # until the search is stopped, and the standing orders take over
 
     def __call__(self, state: State, decision: Decision) -> str:

@@ -1,7 +1,5 @@
 """Plans as data."""
 
-from typing import TYPE_CHECKING
-
 from luckless.plan.attack import AttackPlan
 from luckless.plan.defence import DefencePlan
 from luckless.plan.losses import LossesPlan
@@ -16,9 +14,6 @@ from luckless.report.json.planned import fought
 from luckless.report.planned import battles_in
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Question
-
-if TYPE_CHECKING:
-    pass
 
 _NOTHING = {"force": None, "cost": None}
 _NOT_FOUGHT = {"result": None, "orders_of_loss": None, "command": None}

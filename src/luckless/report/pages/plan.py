@@ -19,7 +19,7 @@ from luckless.report.planned import battles_in, command_for
 from luckless.report.words import counted, listed, losses_line, settings_line
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.owners import spelt
-from luckless.rules.invasion import armies_of
+from luckless.rules.invasion import armies_of, is_on_best_play
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Question, Scenario
 
@@ -89,7 +89,7 @@ def _follows_orders(role: str) -> str:
 
 
 def _enemy(fight: Fight, role: int) -> str:
-    on_best_play = any(army.orders.best_play for army in armies_of(fight.opening)[role::2])
+    on_best_play = is_on_best_play(fight.opening, role)
     return f"the {ROLES[role]} makes every choice as well as it can" if on_best_play else _follows_orders(ROLES[role])
 
 

@@ -60,8 +60,7 @@ def advice_page(setup: Setup, advice: "Advice", lead: str = "Advice") -> Page:
         text += f" In {percent(advice.not_covered, 1)} of battles it is right in another case too."
     attack, defence = setup.lineups
     notes = ["A whole two-hit ship counts as two."] * any(stack.first_hit for stack in attack.stacks + defence.stacks)
-    is_under_aa = attack.air and (setup.guns or defence.guns or setup.armies[ATTACKER].orders.fly_over)
-    if is_under_aa or attack.subs or defence.subs:
+    if setup.has_aa_fire or attack.subs or defence.subs:
         notes.append(
             "This is for losses in the order of loss, without AA or submarine hits. --play weighs the real units."
         )

@@ -29,6 +29,12 @@ def opening_state(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> State:
     return State(setup, script_for(setup, asks), asks, last_counted_round(setup), setup.health, nobody_away)
 
 
+def leaving_state(setup: Setup) -> State:
+    """The opening of the same battle for an attacker that breaks off at every chance."""
+    attacker, defender = setup.armies
+    return opening_state(setup._replace(armies=(attacker.with_keys(break_off_after=1), defender)))
+
+
 def start(setup: Setup, asks: frozenset[str] = ASK_NOTHING, sea: Aftermath | None = None) -> tuple[State, list[Event]]:
     """Run to the first thing that the fight must wait for.
 

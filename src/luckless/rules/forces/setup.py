@@ -68,6 +68,12 @@ class Setup(NamedTuple):
         return Rules(self.edition, self.house_rules, self.luck)
 
     @property
+    def has_aa_fire(self) -> bool:
+        """The attack has aircraft, and meets a gun on the way or at the target."""
+        attack, defence = self.lineups
+        return bool(attack.air and (self.guns or defence.guns or self.armies[ATTACKER].orders.fly_over))
+
+    @property
     def is_a_flight(self) -> bool:
         """Aircraft only pass over guns, and meet nobody."""
         has_a_target = self.armies[DEFENDER].units or self.raid or self.invasion
