@@ -7,11 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 __all__ = ["BadInput", "BattleResult", "OddsResult", "PlanResult", "PointLuckResult", "RaidResult", "Result", "resolve"]
+__all__ += ["RaidOddsResult"]
 
 if TYPE_CHECKING:
     from luckless.api import resolve
     from luckless.errors import BadInput
-    from luckless.report.json.types import BattleResult, OddsResult, PlanResult, PointLuckResult, RaidResult, Result
+    from luckless.report.json.types import (
+        BattleResult,
+        OddsResult,
+        PlanResult,
+        PointLuckResult,
+        RaidOddsResult,
+        RaidResult,
+        Result,
+    )
 else:
 
     def __getattr__(name: str) -> Any:

@@ -1,16 +1,19 @@
 """The odds of a first battle, of the waves that follow it and of the counter-attacks."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from luckless.errors import blaming
+from luckless.odds import raid
 from luckless.odds.advice import Advice
-from luckless.odds.solver import ERROR_BOUND, Ending, Seeds, solve
-from luckless.odds.summary import Odds, summarise
+from luckless.odds.endings import Ending, Endings, put_together
+from luckless.odds.solver import ERROR_BOUND, Seeds, solve
+from luckless.odds.summary import Odds
+from luckless.odds.tables import Shelf
 from luckless.play.dice import Tape, new_seed
-from luckless.play.fight import fight, tactics_for
+from luckless.play.fight import Fight, fight, tactics_for
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import SideResult
 from luckless.rules.forces.army import Army
@@ -57,16 +60,41 @@ class Forecast(NamedTuple):
         return self.first.sides[role].ipc_lost + (self.sea.odds.sides[role].ipc_lost if self.sea else 0)
 
     @property
+    def mean_trade(self) -> float:
+        """Of all its battles."""
+        lost = (
+            (self.counters or self.waves)[-1].ipc_lost
+            if self.waves
+            else (self.ipc_lost(ATTACKER), self.ipc_lost(DEFENDER))
+        )
+        return lost[DEFENDER] - lost[ATTACKER]
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.dropped and not self.sample
+
+    @property
     def margin(self) -> float:
         """Of a sampled chance, 19 times in 20."""
         return 0.98 / float(self.sample**0.5) if self.sample else 0.0
 
 
-def forecasts(campaign: Campaign, seed: int | None = None, progress: Progress = unheard) -> list[Forecast]:
+def forecasts(
+    campaign: Campaign, seed: int | None = None, progress: Progress = unheard, shelf: Shelf | None = None
+) -> list[Forecast]:
+    """Campaigns that differ only in their units may share a `shelf`."""
     if campaign.sample and seed is None:
         seed = new_seed()
     # Dice come first: they are the likeliest to be refused as too large.
-    return [_Run(campaign, setup, seed, progress).forecast() for setup in reversed(campaign.setups)][::-1]
+    return [_Run(campaign, setup, seed, progress, shelf).forecast() for setup in reversed(campaign.setups)][::-1]
+
+
+def raid_forecasts(campaign: Campaign) -> list[raid.RaidOdds]:
+    raid.check_size(campaign.setups[0].armies[ATTACKER].size)
+    return [
+        raid.of_a_luckless_raid(fight(setup).result) if setup.luck == "none" else raid.of_a_raid_with_dice(setup)
+        for setup in campaign.setups
+    ]
 
 
 def advice_for(setup: Setup) -> Advice | None:
@@ -80,13 +108,16 @@ Start = tuple[Setup, float]  # one way in which a battle may begin, with its cha
 
 
 class _Run:
-    def __init__(self, campaign: Campaign, setup: Setup, seed: int | None, progress: Progress) -> None:
+    def __init__(
+        self, campaign: Campaign, setup: Setup, seed: int | None, progress: Progress, shelf: Shelf | None
+    ) -> None:
         if setup.luck != "none" and len(campaign.setups) > 1:  # best play counts in the luckless column only
             campaign = campaign.with_keys(best_play=False)
         self.campaign, self.opening, self.progress = campaign, setup, progress
         self.setup = last_battle(setup)
         self.sample = campaign.sample if setup.luck != "none" else None
-        self.tape = Tape(seed)
+        self.tape, self.shelf = Tape(seed), shelf
+        self.advice: Advice | None = None  # from the battle that was solved last
         self.dropped = 0.0
         self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
 
@@ -98,13 +129,20 @@ class _Run:
             with blaming("reinforce", number):
                 line_up_defence(self.setup.edition, Army(), army, self.setup.at_sea, self.setup.luck)
         sea, endings = self._first_battle()
-        first = summarise(endings, self.setup)
-        forecast = Forecast(self.setup, first, [], [], later, 0.0, self.sample, sea=sea, advice=advice_for(self.setup))
-        self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
-        waves, counters = self._sequel(endings) if later else ([], [])
+        advice = advice_for(self.setup) if sea or self.sample else self.advice
+        forecast = Forecast(
+            self.setup, Odds(endings), [], [], later, self.dropped, self.sample, self.tape.seed_used, sea, advice
+        )
+        if not later:
+            return forecast
+        self.lost, self.shelf = (
+            [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)],
+            None,
+        )  # they have other orders
+        waves, counters = self._sequel(list(endings.each()))
         return forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
 
-    def _first_battle(self) -> tuple[SeaOdds | None, list[Ending]]:
+    def _first_battle(self) -> tuple[SeaOdds | None, Endings]:
         """An invasion's landing is fought with each force that the sea battle can put ashore."""
         opening, invasion = self.opening._replace(invasion=None), self.opening.invasion
         if not (invasion and opening.at_sea):
@@ -112,7 +150,7 @@ class _Run:
         at_sea = self._endings([(opening, 1.0)])
         landings: dict[object, Setup] = {}
         starts: dict[object, Start] = {}
-        for result, chance in at_sea:
+        for result, chance in at_sea.each():
             way = may_land(result) and result.sides[ATTACKER]  # the enemy's bills matter only in luckless's one ending
             landing = landings.get(way) or landings.setdefault(way, landing_after(invasion, result))
             force = landing.lineups[ATTACKER], landing.health[ATTACKER], landing.amphibious
@@ -120,10 +158,12 @@ class _Run:
         landed, not_landed = (
             sum(p for s, p in starts.values() if s.amphibious == is_ashore) for is_ashore in (True, False)
         )
-        sea = SeaOdds(opening, summarise(at_sea, opening), min(1.0, float(landed)), float(not_landed))
+        sea = SeaOdds(opening, Odds(at_sea), min(1.0, float(landed)), float(not_landed))
         if self.sample:
-            return sea, self._endings(list(starts.values()))
-        return sea, [ending for start in starts.values() for ending in self._endings([start], 1 / len(starts))]
+            return sea, self._fought(list(starts.values()))
+        ashore = [self._endings([start], 1 / len(starts)) for start in starts.values()]
+        every = chain.from_iterable(endings.each() for endings in ashore)
+        return sea, put_together(self.setup, every, sum(endings.rounds for endings in ashore))
 
     def _lined_up(self, attacker: Army, *path: str | int) -> Setup:
         """A bad army is refused even if its turn never comes."""
@@ -164,7 +204,7 @@ class _Run:
             battle = battles.get(holder) or battles.setdefault(holder, result.next_battle(attacker, joining))
             defence = battle.lineups[DEFENDER], battle.health[DEFENDER]
             starts[defence] = battle, chance + starts.get(defence, (battle, 0.0))[1]
-        endings = self._endings(list(starts.values()))
+        endings = list(self._endings(list(starts.values())).each())
         # Solved together, the battles share one start. So the defence's losses are all counted from the largest.
         had = [(lineup.worth(health), chance) for (lineup, health), (_, chance) in starts.items()]
         largest = max(had, default=(0, 0))[0]
@@ -175,28 +215,32 @@ class _Run:
             self.lost[1 - side] += chance * (largest - holder.lineup.worth(holder.start) + holder.ipc_lost)
         return endings
 
-    def _endings(self, starts: list[Start], share_of_the_bound: float = 1.0) -> list[Ending]:
-        if not starts or self.setup.luck == "none":
-            return [(fight(battle).result, chance) for battle, chance in starts]
-        if self.sample:
-            return self._sampled(starts, self.sample)
+    def _endings(self, starts: list[Start], share_of_the_bound: float = 1.0) -> Endings:
+        if not starts or self.sample or self.setup.luck == "none":
+            return self._fought(starts, starts[0][0] if starts else None)
         waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
         battles = waves * (1 + counters) + bool(self.opening.invasion)
-        solution = solve(*_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles)
-        self.dropped += solution.dropped
+        solution = solve(*_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles, self.shelf)
+        self.dropped, self.advice = self.dropped + solution.dropped, solution.advice
         return solution.endings
 
-    def _sampled(self, starts: list[Start], sample: int) -> list[Ending]:
+    def _fought(self, starts: list[Start], setup: Setup | None = None) -> Endings:
+        endings, rounds = [], 0.0
+        fights = self._sampled(starts, self.sample) if self.sample else ((fight(each), part) for each, part in starts)
+        for done, chance in fights:
+            endings.append((done.result, chance))
+            rounds += done.rounds * chance
+        return put_together(setup or self.setup, endings, rounds)
+
+    def _sampled(self, starts: list[Start], sample: int) -> Iterator[tuple[Fight, float]]:
         """The battles are spread evenly over the starts, so that only the dice add noise."""
-        share = sum(chance for _, chance in starts) / sample
-        endings: list[Ending] = []
-        passed = 0.0
+        share, passed, fought = sum(chance for _, chance in starts) / sample, 0.0, 0
         for battle, chance in starts:
             passed, tactics = passed + chance, tactics_for(battle)
-            while (len(endings) + 0.5) * share < passed:
-                endings.append((fight(battle, self.tape, tactics=tactics).result, share))
-                self.progress(len(endings) / sample)
-        return endings
+            while (fought + 0.5) * share < passed:
+                yield fight(battle, self.tape, tactics=tactics), share
+                fought += 1
+                self.progress(fought / sample)
 
 
 def _together(starts: list[Start]) -> tuple[Setup, Seeds]:

@@ -12,13 +12,18 @@ from luckless.scenario import Campaign, Question, Scenario
 
 if TYPE_CHECKING:
     from luckless.forecast import Forecast
+    from luckless.hindsight import Hindsight
+    from luckless.odds.raid import RaidOdds
     from luckless.plan.planner import Plan
+
+    Done = Fight | CardFight | list[Forecast] | list[RaidOdds] | Plan
 
 
 class Resolved(NamedTuple):
     scenario: Scenario
-    done: "Fight | CardFight | list[Forecast] | Plan"
+    done: "Done"
     data: dict[str, Any]  # the JSON result
+    past: "Hindsight | None" = None  # if it was really fought
 
 
 def resolved(scenario: Scenario, watch: Watch = UNWATCHED) -> Resolved:
@@ -30,9 +35,10 @@ def resolved(scenario: Scenario, watch: Watch = UNWATCHED) -> Resolved:
 
         return described(scenario, answer(subject, watch))
     if isinstance(subject, Campaign):
-        from luckless.forecast import forecasts
+        from luckless.forecast import forecasts, raid_forecasts
 
-        return described(scenario, forecasts(subject, scenario.seed, watch))
+        solved = raid_forecasts(subject) if subject.setups[0].raid else forecasts(subject, scenario.seed, watch)
+        return described(scenario, solved, watch)
     return described(scenario, card_session(subject, Tape(scenario.seed, scenario.dice)).finish())
 
 
@@ -42,8 +48,8 @@ def fought(scenario: Scenario, tape: Tape, watch: Watch) -> Resolved:
     return described(scenario, fight(setup, tape, scenario.answers, tactics_for(setup, watch)))
 
 
-def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast] | Plan") -> Resolved:
-    result = head(scenario.kind, scenario.name)
+def described(scenario: Scenario, done: "Done", watch: Watch = UNWATCHED) -> Resolved:
+    result, past = head(scenario.kind, scenario.name), None
     if isinstance(done, Fight):
         edition = done.result.setup.edition
         result |= raid_data(done) if done.result.setup.raid else battle_data(done)
@@ -51,10 +57,15 @@ def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast] | Pl
         edition = built_in(DEFAULT_EDITION)
         result |= card_data(done)
     elif isinstance(done, list):
-        from luckless.report.json.odds import odds_data
+        from luckless.hindsight import looking_back
+        from luckless.report.json.odds import logged_data, odds_data
+        from luckless.report.words import armies_in_words
 
         edition = done[0].setup.edition
-        result |= odds_data(done)
+        result |= odds_data(done) | {"armies": armies_in_words(scenario)}
+        if scenario.logged and isinstance(scenario.subject, Campaign):
+            past = looking_back(scenario.logged, scenario.subject, done, watch)
+            result["logged"] = logged_data(past)
     else:
         from luckless.report.json.plan import plan_data
 
@@ -72,4 +83,4 @@ def described(scenario: Scenario, done: "Fight | CardFight | list[Forecast] | Pl
 
         found = mismatches(scenario.expect, result, scenario.tolerance, edition)
         result["mismatches"] = [mismatch._asdict() for mismatch in found]
-    return Resolved(scenario, done, result)
+    return Resolved(scenario, done, result, past)

@@ -9,7 +9,7 @@ from luckless.rules.counts import Counts
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.point_luck.card import Attack
-from luckless.rules.protocol import Faces
+from luckless.rules.protocol import Faces, Luck
 from luckless.rules.turn import Stakes
 
 TOLERANCE = 1e-9
@@ -24,6 +24,7 @@ class Campaign(NamedTuple):
     sample: int | None = None
     reinforcements: tuple[Army, ...] = ()  # for each later battle: the waves, then the counter-attacks
     relief: Army | None = None  # for whichever side holds the place after the first battle
+    leading: Luck | None = None  # the group's own kind of luck
 
     def with_keys(self, **keys: Any) -> "Campaign":
         """For each of the later armies."""
@@ -31,9 +32,20 @@ class Campaign(NamedTuple):
             tuple(army.with_keys(**keys) for army in armies)
             for armies in (self.then, self.counters, self.reinforcements)
         ]
-        return Campaign(
-            self.setups, later[0], later[1], self.sample, later[2], self.relief and self.relief.with_keys(**keys)
-        )
+        relief = self.relief and self.relief.with_keys(**keys)
+        return self._replace(then=later[0], counters=later[1], reinforcements=later[2], relief=relief)
+
+
+class Logged(NamedTuple):
+    """What a game's log says of a battle or a raid that was really fought."""
+
+    power: str  # that attacked
+    enemy: str  # the first that defended, if it is known
+    trade: int | None  # None if the log stops before the result
+    captured: bool
+    result: str  # in a word
+    leaving: tuple[Mapping[str, Any], Mapping[str, Any]]  # the standing orders by which each side would leave as it did
+    assumed: tuple[str, ...]
 
 
 class Question(NamedTuple):
@@ -73,3 +85,4 @@ class Scenario(NamedTuple):
     note: str | None = None
     notices: tuple[str, ...] = ()  # what its reader should be told
     from_settings: tuple[str, ...] = ()  # what the group's settings file decided
+    logged: Logged | None = None

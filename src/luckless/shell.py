@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from pathlib import PurePath
 
 _PLAINLY_A_FILE = re.compile(r".*\.(ya?ml|json)|.*[/\\].*", re.IGNORECASE | re.DOTALL)
@@ -9,6 +10,11 @@ _PLAINLY_A_FILE = re.compile(r".*\.(ya?ml|json)|.*[/\\].*", re.IGNORECASE | re.D
 
 def command(*words: str | PurePath) -> str:
     return " ".join(["luckless", *map(shell_word, words)])
+
+
+def install_command(package: str) -> str:
+    """Into the environment that luckless runs in."""
+    return f"{shell_word(sys.executable)} -m pip install {package}"
 
 
 def shell_word(word: str | PurePath) -> str:

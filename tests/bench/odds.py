@@ -1,4 +1,4 @@
-"""The odds solver against aacalc2, and the whole `odds` process against bare imports."""
+"""The odds solver against aacalc2, and whole `odds` processes against bare imports and against each other."""
 
 import argparse
 import json
@@ -15,12 +15,13 @@ from luckless.forecast import forecasts
 from luckless.odds import kernels
 
 IMPORTS = [sys.executable, "-c", "import numpy, typer, rich.table, pydantic"]
-WHOLE_PROCESS = {"land150": "at most 2", "sea20": "at most 2.5", "sea35": "at most 6"}
+WHOLE_PROCESS = {"land150": (2, 1.5), "sea20": (2.5, 1.7), "sea35": (6, 3)}  # at most: with a compiler, and without
 DEFAULT_PRUNING = 1e-12
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--peer", type=Path, help="the folder of a built aacalc2")
 parser.add_argument("--numpy", action="store_true", help="time the kernel that is used without a compiler")
+parser.add_argument("--only-peer", action="store_true", help="leave out the whole processes")
 arguments = parser.parse_args()
 if arguments.numpy:
     from luckless.odds import kernel_numpy
@@ -30,37 +31,80 @@ battles = [json.loads(line) for line in (CASES / "speed.jsonl").read_text().spli
 print(f"kernel: {kernels.kernel.__name__}")
 
 
-def against_the_peer(peer, battle):
-    def ours():
-        return forecasts(scenario_from(battle).subject)[0]
+def solved(battle):
+    """With the figures that the peer works out too."""
+    odds = forecasts(scenario_from(battle).subject)[0].first
+    return odds, odds.trade, [(side.survivors, side.units_left) for side in odds.sides]
 
-    def theirs(prune):
-        peer.stdin.write(json.dumps({"scenario": battle, "at_sea": ours_first.setup.at_sea, "prune": prune}) + "\n")
+
+def forget():
+    """Empty every cache but that of the editions, so that no run is helped by an earlier one."""
+    for name, module in list(sys.modules.items()):
+        for value in vars(module).values() if name.startswith("luckless.") else ():
+            if hasattr(value, "cache_clear") and value.__name__ != "built_in":
+                value.cache_clear()
+
+
+def with_one_more_of_each(battle):
+    sides = {role: battle[role] for role in ("attacker", "defender")}
+    return battle | {
+        role: side | {"units": {name: count + 1 for name, count in side["units"].items()}}
+        for role, side in sides.items()
+    }
+
+
+def against_the_peer(peer, battle):
+    other, first = with_one_more_of_each(battle), solved(battle)[0]
+
+    def ours(after_another):
+        forget()
+        if after_another:
+            solved(other)
+        return seconds(lambda: solved(battle))
+
+    def theirs(prune, scenario=battle):
+        peer.stdin.write(json.dumps({"scenario": scenario, "at_sea": first.setup.at_sea, "prune": prune}) + "\n")
         peer.stdin.flush()
         return json.loads(peer.stdout.readline())
 
-    ours_first = ours()
-    for side, lost in zip(ours_first.first.sides, theirs(0)["ipc_lost"], strict=True):
+    def turn():
+        own = ours(True), ours(False)
+        theirs(DEFAULT_PRUNING, other)
+        return *own, theirs(DEFAULT_PRUNING)["seconds"], theirs(0)["seconds"]
+
+    exact = theirs(0)
+    for side, lost in zip(first.sides, exact["ipc_lost"], strict=True):
         assert abs(side.ipc_lost - lost) < 1e-6, "the two solvers disagree"
     turns = max(6, min(200, int(2 / theirs(0)["seconds"])))
-    times = [(seconds(ours), theirs(DEFAULT_PRUNING)["seconds"], theirs(0)["seconds"]) for _ in range(turns)]
-    own, default, exact = (1000 * median(column[turns // 3 :]) for column in zip(*times, strict=True))
-    print(f"{battle['name']:<9} {own:>9.2f} {default:>9.2f} {exact:>9.2f} {default / own:>11.1f} {exact / own:>9.1f}")
+    times = zip(*[turn() for _ in range(turns)], strict=True)
+    own, cold, default, exact = (1000 * median(column[turns // 3 :]) for column in times)
+    row(battle["name"], *(f"{x:.2f}" for x in (own, cold, default, exact, default / own, default / cold, exact / own)))
+
+
+def row(name, *cells):
+    print(f"{name:<9}", *(f"{cell:>12}" for cell in cells))
 
 
 if arguments.peer:
-    print(f"{'ms':<9} {'ours':>9} {'default':>9} {'exact':>9} {'default/ours':>12} {'exact/ours':>10}")
+    row("ms", "ours", "ours, cold", "default", "exact", "default/ours", "default/cold", "exact/ours")
     command = ["node", str(Path(__file__).with_name("peer.mjs")), str(arguments.peer.resolve())]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
         for battle in battles:
             against_the_peer(peer, battle)
+if arguments.only_peer:
+    sys.exit()
 
 without_kernel = "import sys; sys.modules['luckless.odds._kernel'] = None; import luckless.__main__"
 luckless = [sys.executable, "-c", without_kernel] if arguments.numpy else LUCKLESS
 with tempfile.TemporaryDirectory() as folder:
-    for battle in battles:
-        if battle["name"] in WHOLE_PROCESS:
-            path = Path(folder, "battle.json")
-            path.write_text(json.dumps(battle))
-            times = in_turns([process([*luckless, "odds", str(path)]), process(IMPORTS)], 7)
-            report(f"odds {battle['name']} process / imports only", *times, WHOLE_PROCESS[battle["name"]])
+    for battle in (battle for battle in battles if battle["name"] in WHOLE_PROCESS):
+        path = Path(folder, "battle.json")
+        path.write_text(json.dumps(battle))
+        times = in_turns([process([*luckless, "run", str(path), "--json"]), process(IMPORTS)], 9)
+        most = WHOLE_PROCESS[battle["name"]][arguments.numpy]
+        report(f"run --json of {battle['name']} / imports only", *times, f"at most {most}")
+
+one_line, grid = [*luckless, "odds", "8 inf, 3 arm", "6 inf"], [*luckless, "odds", "1..30 inf", "1..30 inf"]
+for more in ([], ["--luck", "dice", "--json"], ["--json"]):
+    times = in_turns([process([*grid, *more]), process([*one_line, *more])], 9)
+    report(f"a 30 x 30 grid / one-line odds {' '.join(more)}", *times, "at most 2")

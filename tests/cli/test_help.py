@@ -31,7 +31,7 @@ def test_the_rest_is_one_flag_away_and_a_pipe_gets_it_all(luckless):
     ("line", "offered"),
     [
         ("ba", ["battle"]),
-        ("battle --kee", ["--keep-land"]),
+        ("battle --kee", ["--keep-land", "--keep-land-units"]),
         ("odds --edition an", ["anniversary"]),
         ("battle '3 inf, 2 ta'", ["3 inf, 2 tank"]),
         ("battle 3inf 2Fi", ["2Fighter"]),

@@ -45,7 +45,9 @@ def test_every_scenario_key_has_a_flag(luckless):
         "$schema",
     }
     for kind, model in models.KINDS.items():
-        help_text = luckless(*kind.replace("plan_", "plan ").replace("_", "-").split(), "--help").out
+        help_text = luckless(
+            *kind.replace("plan_", "plan ").removesuffix("_odds").replace("_", "-").split(), "--help"
+        ).out
         keys = set(keys_in(model)) - arguments
         keys |= set(keys_in(models.Side)) - {"units"} if "attacker" in keys_in(model) else set()
         assert [key for key in keys if f"-{key.replace('_', '-')}" not in help_text] == []

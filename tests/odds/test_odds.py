@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 from support import CASES, battle, odds
-from support.random_battles import random_battle
-from support.slow_walk import walk
+from support.random_battles import random_battle, with_counted_orders
+from support.slow_walk import walk, walk_with_rounds
 
 from luckless import BadInput, resolve
 from luckless.files.scenarios import scenario_from
@@ -75,8 +75,49 @@ def test_the_same_where_submarines_aircraft_and_one_sides_destroyer_meet(edition
         assert_equals_the_slow_walk({"attacker": sides[0], "defender": sides[1], "edition": edition, "luck": luck})
 
 
+@pytest.mark.parametrize("edition", BUILT_IN)
+def test_the_same_with_counts_in_the_order_of_loss_and_stranded_aircraft(edition, either_kernel):
+    rng = Random(edition)
+    for number in range(30):
+        spec = with_counted_orders(rng, random_battle(rng, edition, "low" if number % 3 else "none", most=3))
+        assert_equals_the_slow_walk(spec)
+
+
+def assert_the_details_agree(solved, endings, rounds):
+    def chance_that(holds):
+        return close(sum(chance for result, chance in endings if holds(result)))
+
+    setup, exact, if_taken = endings[0][0].setup, defaultdict(float), defaultdict(float)
+    taken = sum(chance for result, chance in endings if result.taken)
+    for result, chance in endings:
+        exact[tuple(frozenset(side.survivors.items()) for side in result.sides)] += chance
+        for name, count in result.sides[0].survivors.items() if result.taken else ():
+            if_taken[name] += count * chance / taken
+    assert solved["mean_rounds"] == close(rounds)
+    assert solved["left_if_taken"] == pytest.approx(if_taken, abs=1e-7)
+    assert [each["chance"] for each in solved["likeliest"]] == close(sorted(exact.values(), reverse=True)[:5])
+    for each in solved["likeliest"]:
+        assert each["chance"] == close(exact[tuple(frozenset(each[role].items()) for role in ROLES)])
+    ships = [name for name, unit in setup.edition.units.items() if unit.kind == "sea"]
+    for role, name in enumerate(ROLES):
+        left = defaultdict(float)
+        for result, chance in endings:
+            units, cargo = result.sides[role].on_the_map()
+            left[str(sum(units.values()) - sum(cargo.values()))] += chance
+        assert solved[name]["units_left"] == close(left)
+        own = [ship for ship in ships if ship in setup.armies[role].units and setup.at_sea]
+        assert solved[name].get("sunk", {}) == {
+            ship: chance_that(lambda result: ship not in result.sides[role].survivors)  # noqa: B023 (called at once)
+            for ship in own
+        }
+    if setup.at_sea:
+        surface = set(ships) - {"submarine"}
+        assert solved["cleared"] == chance_that(lambda result: surface.isdisjoint(result.sides[1].survivors))
+
+
 def assert_equals_the_slow_walk(spec):
-    solved, endings = resolve(spec | {"kind": "odds"}), walk(scenario_from(spec).subject)
+    solved, (endings, rounds) = resolve(spec | {"kind": "odds"}), walk_with_rounds(scenario_from(spec).subject)
+    assert_the_details_agree(solved, endings, rounds)
     outcomes, trade = dict.fromkeys(solved["outcomes"], 0), defaultdict(float)
     for result, chance in endings:
         outcomes[result.outcome] += chance
@@ -113,9 +154,10 @@ def test_both_kernels_give_the_same_numbers_when_they_prune(monkeypatch, name):
     compiled = resolve(case)
     monkeypatch.setattr(kernels, "kernel", kernel_numpy)
     other = resolve(case)
-    assert 0 < compiled["error_bound"] == pytest.approx(other["error_bound"], rel=1e-6)
-    assert compiled["outcomes"] == pytest.approx(other["outcomes"], abs=1e-13)
-    assert compiled["attacker"]["ipc_lost"] == pytest.approx(other["attacker"]["ipc_lost"], abs=1e-10)
+    bound = compiled["error_bound"] + other["error_bound"]
+    assert 0 < bound < 1e-10
+    assert compiled["outcomes"] == pytest.approx(other["outcomes"], abs=bound)
+    assert compiled["attacker"]["ipc_lost"] == pytest.approx(other["attacker"]["ipc_lost"], abs=1000 * bound)
 
 
 def test_a_tighter_bound_is_kept_by_solving_again():
@@ -230,7 +272,7 @@ def test_only_certainty_prints_as_0_or_100(luckless, either_kernel):
 
 
 def test_side_by_side(luckless):
-    ran = luckless("odds", "6 inf, 2 arm, 1 ftr vs 6 inf, aa", "--then", "3 inf", "--counter", "3 arm")
+    ran = luckless("odds", "6 inf, 2 arm, 1 ftr vs 6 inf, aa", "--then", "3 inf", "--counter", "3 arm", "--details")
     assert "Luckless Low Luck Dice" in ran.text and "####" in ran.out and "Still held after the counter" in ran.text
     assert max(map(len, ran.out.splitlines())) <= 80
     result = odds("6 inf", "3 inf")

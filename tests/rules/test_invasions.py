@@ -239,7 +239,10 @@ class TestWaves:
 
     def test_a_wave_takes_its_own_orders_and_the_report_says_how(self, luckless):
         words = "odds", "1 inf", "3 inf", "--keep-land", "--then"
-        assert "no standing orders order of loss: infantry, fighter Flags" in luckless(*words, "1 inf, 3 ftr").text
+        assert (
+            "no standing orders order of loss: infantry, fighter Flags"
+            in luckless(*words, "1 inf, 3 ftr", "--details").text
+        )
         assert '--then "1 inf, 3 ftr --keep-land"' in luckless(*words, "1 inf, 3 ftr").out
         wave = {
             "units": "1 inf, 3 ftr",

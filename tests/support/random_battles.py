@@ -60,6 +60,17 @@ def random_battle(rng, edition="classic", luck="none", most=4, at_sea=None):
         return spec
 
 
+def with_counted_orders(rng, spec):
+    """The same battle with counts in its orders of loss, ground units kept, and aircraft lost for want of a deck."""
+    for role in ("attacker", "defender"):
+        units = spec[role]["units"]
+        counted = [f"{rng.randint(1, 2)} {name}" for name in units for _ in range(rng.randint(0, 2))]
+        order = [*counted, *rng.sample([*units, "rest"], rng.randint(0, len(units)))]
+        spec[role] |= {"order_of_loss": rng.sample(order, len(order)), "lose_stranded": rng.random() < 0.6}
+    spec["attacker"]["keep_land_units"] = rng.randint(0, 3)
+    return spec
+
+
 def random_house_rules(rng):
     return {"aa_reduction": rng.choice(["sixth", "sixth", "six"]), "finish_off": rng.random() < 0.3}
 

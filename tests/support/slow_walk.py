@@ -3,18 +3,24 @@
 from collections import defaultdict
 
 from luckless.play import operation
+from luckless.rules.battle.events import RoundBegan
 from luckless.rules.protocol import Finished
 
 
 def walk(setup):
-    """Each way to end, as (result, chance). Stops when less than 1e-13 is still fighting."""
+    return walk_with_rounds(setup)[0]
+
+
+def walk_with_rounds(setup):
+    """Each way to end, as (result, chance), and the mean rounds. Stops when less than 1e-13 is still fighting."""
     states, onward = {}, {}
 
-    def key_of(state):
+    def key_and_rounds(state, events):
         states.setdefault(state.key, state)
-        return state.key
+        return state.key, sum(isinstance(event, RoundBegan) for event in events)
 
-    fighting, ended = {key_of(operation.start(setup)[0]): 1.0}, defaultdict(float)
+    first, rounds = key_and_rounds(*operation.start(setup))
+    fighting, ended = {first: 1.0}, defaultdict(float)
     while sum(fighting.values()) > 1e-13:
         before, fighting = fighting, defaultdict(float)
         for key, mass in before.items():
@@ -24,8 +30,9 @@ def walk(setup):
                 continue
             if key not in onward:
                 onward[key] = [
-                    (key_of(operation.apply(states[key], faces)[0]), part) for faces, part in waiting.outcomes()
+                    (*key_and_rounds(*operation.apply(states[key], faces)), part) for faces, part in waiting.outcomes()
                 ]
-            for following, part in onward[key]:
+            for following, begun, part in onward[key]:
                 fighting[following] += mass * part
-    return [(operation.pending(states[key]).result, mass) for key, mass in ended.items()]
+                rounds += begun * mass * part
+    return [(operation.pending(states[key]).result, mass) for key, mass in ended.items()], rounds

@@ -51,6 +51,11 @@ def note(text: str) -> None:
         give_up_on(sys.stderr)
 
 
+def note_the_wait(paths: list[str]) -> None:
+    if "-" in paths and on_terminal():
+        note("Reading scenarios from the terminal. Type or paste them, and end with Ctrl-D.")
+
+
 def complain(error: BadInput) -> None:
     note(f"Error: {error}")
 

@@ -24,7 +24,7 @@ from luckless.rules.protocol import ROLES
 
 
 class Flag(NamedTuple):
-    key: str  # where its value goes, with dots: in the scenario, or under "output" or "playing"
+    key: str  # where its value goes, with dots: in the scenario, or under "output", "playing", "asking" or "drawing"
     help: str
     shown_as: str = ""  # a switch if empty
     read: Callable[[str], Any] = str
@@ -69,6 +69,12 @@ def _tolerance(text: str) -> float:
     if not 0 <= (value := values.number(text)) < float("inf"):
         raise BadInput("a tolerance is 0 or more. Use one such as 0.001.")
     return value
+
+
+def _chart_file(text: str) -> Any:
+    from luckless.cli.chart import chart_file
+
+    return chart_file(text)
 
 
 def _side_flag(role: int, name: str, key: Key) -> Flag:
@@ -123,12 +129,19 @@ JSON = Flag("output.json", "Print JSON, one line for each result.")
 GET = Flag("output.get", "Print one bare value, such as outcome or attacker.ipc_lost.", "FIELD", group=groups.SCRIPTS)
 MARKDOWN = Flag("output.markdown", "Print Markdown, for a forum post.", group=groups.SCRIPTS)
 OUTPUT = (JSON, Flag("output.csv", "Print CSV.", group=groups.SCRIPTS), MARKDOWN, GET)
+INPUT_FORMAT = one_of(
+    "input_format",
+    "How to read a file, if its name and content do not say.",
+    ("yaml", "json", "jsonl", "csv", "xlsx", "triplea"),
+)._replace(group=groups.SCRIPTS)
+LOSE_STRANDED = Flag("lose_stranded", "Count aircraft that are left without a deck as lost.", group=groups.ORDERS)
+CHART = Flag("drawing.chart", "Write a picture too: a .png or .svg file.", "FILE", _chart_file, group=groups.SCRIPTS)
 EXPLAIN = Flag("output.explain", "Show the arithmetic.")
 
 
 def _parameter(flag: Flag) -> inspect.Parameter:
     names = [flag.name]
-    if not flag.shown_as and flag.path[0] not in ("output", "playing"):
+    if not flag.shown_as and flag.path[0] not in ("output", "playing", "asking"):
         names = [f"{flag.name}/--no-{flag.name[2:]}"]  # so that a flag can undo a file's setting
     elif flag.name.endswith("-of-loss"):
         names.append(flag.name.removesuffix("-of-loss"))

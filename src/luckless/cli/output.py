@@ -10,19 +10,20 @@ from luckless.play.fight import CardFight, Fight
 from luckless.report.page import Page
 from luckless.resolving import Resolved
 from luckless.rules.editions.edition import BUILT_IN, built_in
+from luckless.scenario import Scenario
 
 _encode = json.JSONEncoder(check_circular=False).encode
 
 
 class Output:
-    def __init__(self, explain: bool = False, **forms: bool | str) -> None:
+    def __init__(self, explain: bool = False, details: bool = False, **forms: bool | str) -> None:
         """`forms` holds those of json, csv, markdown and get that were asked for."""
         chosen = list(forms)
         if len(chosen) > 1:
             raise BadInput(f"--{chosen[0]} and --{chosen[1]} ask for different output. Keep one.")
         self.form = chosen[0] if chosen else "text"
         self.field = str(forms.get("get", ""))
-        self.explain = explain
+        self.explain, self.details = explain, details
         self._has_heading = self._has_said_luck = False
 
     @property
@@ -38,7 +39,7 @@ class Output:
 
         return drawn(page)
 
-    def data(self, data: Mapping[str, Any]) -> str:
+    def data(self, data: Mapping[str, Any], scenario: Scenario | None = None) -> str:
         if self.form == "json":
             return _encode(data) + "\n"
         if self.form == "get":
@@ -47,13 +48,18 @@ class Output:
                 self._has_said_luck = True
             return "\n" if "error" in data else _bare(data, self.field) + "\n"
         from luckless.report.render import rows
+        from luckless.report.words import armies_in_words
 
         heading = "" if self._has_heading else rows.csv_lines([rows.CSV_COLUMNS])
         self._has_heading = True
-        return heading + rows.csv_rows(data)
+        return heading + rows.csv_rows(data, armies_in_words(scenario) if scenario else {})
 
     def result(self, done: Resolved) -> str:
-        return self.drawn(page_of(done, self.explain)) if self.is_page else self.data(done.data)
+        return (
+            self.drawn(page_of(done, self.explain, self.details))
+            if self.is_page
+            else self.data(done.data, done.scenario)
+        )
 
     def finish(self, done: Resolved, text: str | None = None) -> None:
         """Print a command's only result, and exit 1 if it is not what was expected."""
@@ -62,7 +68,7 @@ class Output:
             raise SystemExit(1)
 
 
-def page_of(done: Resolved, explain: bool = False) -> Page:
+def page_of(done: Resolved, explain: bool = False, details: bool = False) -> Page:
     if isinstance(done.done, Fight):
         from luckless.report.pages.battle import fight_page
 
@@ -72,9 +78,9 @@ def page_of(done: Resolved, explain: bool = False) -> Page:
 
         return card_page(done.scenario, done.done)
     if isinstance(done.done, list):
-        from luckless.report.pages.odds import odds_page
+        from luckless.report.pages.odds.solved import solved_page
 
-        return odds_page(done.scenario, done.done)
+        return solved_page(done.scenario, done.done, done.past, details or explain)
     from luckless.report.pages.plan import plan_page
 
     return plan_page(done.scenario, done.done, explain)

@@ -12,7 +12,7 @@ from luckless.errors import BadInput
 from luckless.files.armies.forms import ROSTER_ENDINGS
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.editions import edition_of
-from luckless.files.merging import Spec, overridden
+from luckless.files.merging import Spec, as_kind, overridden
 from luckless.files.scenarios import HERE, scenario_from
 from luckless.files.settings import group_settings
 from luckless.files.values import path_in
@@ -23,9 +23,16 @@ from luckless.scenario import Scenario
 from luckless.shell import command
 
 if TYPE_CHECKING:
+    from luckless.files.batches import Entry
     from luckless.files.document import Document
 
-_BATTLES = ("battle", "odds")  # kinds whose armies serve each other
+# The other questions that may be asked of a scenario's forces.
+_SERVES = {
+    "battle": ("odds", "plan_losses"),
+    "odds": ("battle", "plan_losses"),
+    "raid": ("raid_odds",),
+    "raid_odds": ("raid",),
+}
 _FILE_ENDINGS = (*ROSTER_ENDINGS, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt")
 
 
@@ -56,7 +63,11 @@ class Request:
         from luckless.files.batches import entries
         from luckless.files.document import PassedOver
 
-        found = list(islice((entry for entry in entries([name]) if not isinstance(entry.spec, PassedOver)), 2))
+        return self.take(name, list(islice((e for e in entries([name]) if not isinstance(e.spec, PassedOver)), 2)))
+
+    def take(self, name: str, found: "list[Entry]") -> bool:
+        if not found:
+            raise BadInput("there is no battle in this file. Name another.", where=name)
         spec, document, self.folder, is_roster = found[0]
         if is_roster:
             return False
@@ -64,13 +75,13 @@ class Request:
             raise spec
         assert isinstance(spec, dict)
         wanted, instead = self.spec["kind"], f"Use: {command('run', Path(name))}"
+        if "logged" in spec:
+            raise BadInput(f"this is a turn summary. Use: {command('odds', Path(name))}", where=name)
         if len(found) > 1:
             raise BadInput(f"this file holds several scenarios. {instead}", where=name)
-        if spec["kind"] != wanted and not (spec["kind"] in _BATTLES and wanted in (*_BATTLES, "plan_losses")):
+        if wanted not in (spec["kind"], *_SERVES.get(spec["kind"], ())):
             raise BadInput(f"this scenario is of kind {spec['kind']}. {instead}", where=name)
-        if spec["kind"] != wanted:
-            unfit = ("expect", "unfinished", *(("seed", "dice", "answers", "luck") if wanted == "plan_losses" else ()))
-            spec = {key: value for key, value in spec.items() if key not in unfit}
+        spec = as_kind(spec, wanted)
         if "edition" in spec and "edition" not in self.spec:
             is_a_path = isinstance(spec["edition"], str)
             self.edition_file = path_in(spec["edition"], self.folder) if is_a_path else Path(name)
@@ -92,10 +103,13 @@ class Request:
             document = self._document if error.path and not from_a_flag else None
             raise (document.placed(error) if document else error) from None
 
+    def scenario_of(self, spec: Spec) -> Scenario:
+        default = {"edition": self.default_edition} if self.default_edition else {}
+        return scenario_from(default | spec, self.folder, self.settings, self.edition_file)
+
     def scenario(self, quietly: bool = False) -> Scenario:
         with self.placing_errors():
-            default = {"edition": self.default_edition} if self.default_edition else {}
-            scenario = scenario_from(default | self.spec, self.folder, self.settings, self.edition_file)
+            scenario = self.scenario_of(self.spec)
         for notice in () if quietly else scenario.notices:
             note(f"Note: {notice}")
         return scenario

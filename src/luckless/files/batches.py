@@ -1,5 +1,6 @@
 """The scenarios in files, folders and standard input, one at a time. A bad one does not stop the rest."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,7 @@ from luckless.files.armies.forms import is_long_form
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.armies.versus import VERSUS
 from luckless.files.checking import EXAMPLE, checked, checked_scenario
-from luckless.files.document import Document, PassedOver, entries_of
+from luckless.files.document import Checked, Document, PassedOver, entries_of
 from luckless.files.formats.detect import FORMATS, documents
 from luckless.files.formats.encoding import cannot, opened
 from luckless.files.merging import Spec
@@ -55,6 +56,11 @@ def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
                 yield entry
         if not found and path != "-":
             yield _failed(BadInput(why), path)
+
+
+def entries_in(text: str) -> Iterator[Entry]:
+    """Of a text that was pasted as an argument."""
+    return _from_documents(documents(io.BytesIO(text.encode(errors="replace")), "the argument", None), HERE, False)
 
 
 def _failed(error: BadInput, file: str) -> Entry:
@@ -117,7 +123,7 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
     def unpacked(document: Document, top: bool, opens_the_file: bool = False) -> Iterator[Entry]:
         nonlocal defaults, stated
         data = document.data
-        if isinstance(data, PassedOver):
+        if isinstance(data, PassedOver | Checked):
             yield Entry(data, document)
             return
         if isinstance(data, list) and top:

@@ -4,17 +4,21 @@ from pathlib import Path
 from typing import Any
 
 from luckless.errors import BadInput
+from luckless.files.armies.forms import side_of
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec
 from luckless.files.sides import army_of
+from luckless.rules.counts import without
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Invasion, Rules, Setup, set_up
-from luckless.rules.forces.who_fights import only_flies
+from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side, only_flies
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.invasion import Fleets, set_up_invasion
+from luckless.rules.protocol import ROLES
 
 _NO_HOUSE_RULES = HouseRules()
+_FOR_BOTH = ("best_play", "lose_stranded")
 
 
 _EXAMPLES = {
@@ -74,15 +78,30 @@ def fleets_of(edition: Edition, spec: Spec, folder: Path) -> Fleets | None:
 
 def with_shared_keys(spec: Spec, army: Army) -> Army:
     """What a scenario says for all of its armies."""
-    if spec.get("best_play"):
-        army = army.with_keys(best_play=True)
+    army = army.with_keys(**{key: True for key in _FOR_BOTH if spec.get(key)})
     return army._replace(prize=spec["territory_value"]) if "territory_value" in spec else army
+
+
+def swapped(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:
+    """With a notice of the units that cannot change sides. An order that only one side can have stays there."""
+    if "fleet" in spec:
+        raise BadInput("an invasion cannot change sides. Leave this out.", "swap")
+    edition = rules_of(spec, folder).edition
+    before = armies_in(edition, spec, folder)
+    at_sea, sides, notices = is_at_sea(edition, *before), {}, []
+    for role, (own, other) in enumerate(zip(before, reversed(before), strict=True)):
+        staying = {key: value for key, value in own.keys_set().items() if SIDE_KEYS[key].side == role}
+        army = on_the_other_side(edition, other, role, at_sea).with_keys(**staying)
+        sides[ROLES[role]] = side_of(edition, army)
+        if left_out := without(other.units, army.units):
+            notices.append(f"Left out, as no {ROLES[role]} can have them here: {edition.spell(left_out)}.")
+    return spec | sides, tuple(notices)
 
 
 def battle_of(spec: Spec, folder: Path) -> Setup:
     edition, house_rules, luck = rules = rules_of(spec, folder)
     attacker, defender = armies_in(edition, spec, folder)
-    if "best_play" in spec or "territory_value" in spec:
+    if "territory_value" in spec or not spec.keys().isdisjoint(_FOR_BOTH):
         attacker, defender = with_shared_keys(spec, attacker), with_shared_keys(spec, defender)
     if fleets := fleets_of(edition, spec, folder):
         return set_up_invasion(rules, Invasion(*fleets, attacker, defender))

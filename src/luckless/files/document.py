@@ -45,6 +45,10 @@ def line_of(data: object, path: KeyPath, line: int) -> int:
     return line
 
 
+class Checked(dict[str, Any]):
+    """A scenario that a reader has put together itself, so that no model need check it."""
+
+
 class PassedOver(NamedTuple):
     """Stands for a file or a sheet that holds no scenario, so that it can be mentioned."""
 

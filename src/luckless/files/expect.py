@@ -23,10 +23,20 @@ _UNIT_COUNTS = {
     "sure_force",
     "home",
     "add",
+    "left_if_taken",
 }
-_OPEN = {"house_rules", "trade_chances", "units_left", "by_owner"}  # mappings whose keys vary from result to result
+_OPEN = {
+    "house_rules",
+    "trade_chances",
+    "units_left",
+    "by_owner",
+    "chances",
+    "damage",
+    "bombers_lost",
+    "sunk",
+}  # mappings whose keys vary from result to result
 _SOMETIMES = {"seed", "hits", "rolls", "aa", "by_owner", "sea", "total", "from_settings", "notices", "unfinished"}
-_SOMETIMES |= {"waves", "counter", "counters", "sample", "margin", "by_luck"}  # of odds
+_SOMETIMES |= {"waves", "counter", "counters", "sample", "margin", "by_luck", "cleared", "sunk", "logged"}  # of odds
 _SOMETIMES |= {"answers", "proven", "sure_force", "sure_cost", "add", "add_cost", "home"}  # of searches
 
 

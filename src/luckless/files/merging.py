@@ -14,6 +14,8 @@ SIDES = (*FLEETS, *ROLES)  # in the order of an invasion's armies
 
 
 _SETTINGS_FOR = {"battle": ("edition", "luck"), "odds": ("edition",), "raid": ("edition", "luck"), "point_luck": ()}
+_SETTINGS_FOR["raid_odds"] = _SETTINGS_FOR["odds"]
+ODDS_OF = {"battle": "odds", "raid": "raid_odds", "odds": "odds", "raid_odds": "raid_odds"}
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
@@ -35,11 +37,19 @@ def overridden(spec: Spec, flags: Spec) -> Spec:
     return merged(spec, flags)
 
 
+def as_kind(spec: Spec, kind: str) -> Spec:
+    """The same forces for another question, without what was expected of the first."""
+    if kind == spec["kind"]:
+        return spec
+    unfit = ("expect", "unfinished", *(("seed", "dice", "answers", "luck") if kind == "plan_losses" else ()))
+    return {key: value for key, value in spec.items() if key not in unfit} | {"kind": kind}
+
+
 def with_settings(spec: Spec, settings: Mapping[str, Any]) -> tuple[Spec, tuple[str, ...]]:
     """Fill in what the scenario leaves open from the group's settings, and say what that was."""
     used, kind = [], spec.get("kind", "battle")
     kind = "odds" if kind.startswith("plan_") else kind  # a plan takes the same of them
-    for key in (*_SETTINGS_FOR[kind], *rules_for(kind)):
+    for key in (*_SETTINGS_FOR[kind], *rules_for(kind.removesuffix("_odds"))):
         if key in settings and key not in spec:
             value = settings[key]
             spec = {**spec, key: value}

@@ -113,6 +113,7 @@ _ARMIES = (
     | _VALUE
     | _BEST_PLAY
     | {
+        "lose_stranded": about(Truth, "Both sides count aircraft that are left without a deck as lost."),
         "capital": about(Truth, "The territory is a capital."),
         "belongs_to": about(Text, "The power for which the territory is freed, or whose capital it is."),
     }
@@ -144,6 +145,7 @@ _ODDS = {
     "counter": about(_OneOrMore, "An attack, or several in turn, on the units that took the territory."),
     "reinforce": about(_OneOrMore, "Joins the holders before the next battle; or one for each later battle."),
     "sample": about(whole(1, 1_000_000), "Estimate from this many battles instead of solving."),
+    "swap": about(Truth, "The two armies change sides."),
 }
 _POOL = {"from": about(AnySide, "The units that could be sent, or added to a defence.")}
 _AGAINST = _POOL | {"against": about(AnySide, "The enemy.")}
@@ -162,6 +164,7 @@ KEYS_OF_KIND = {
     "raid": _COMMON | _SETTINGS | _RAID | _PLAYED | {"kind": choice("raid")},
     "point_luck": _COMMON | _CARD | {"kind": choice("point_luck")},
     "odds": _COMMON | _SETTINGS | _ARMIES | _ODDS | {"kind": choice("odds")},
+    "raid_odds": _COMMON | _SETTINGS | _RAID | {"kind": choice("raid_odds")},
     **{
         f"plan_{name}": _PLAN | keys | _ORDERS_ALONE | {"kind": choice(f"plan_{name}")} for name, keys in _PLANS.items()
     },

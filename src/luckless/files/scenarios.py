@@ -5,8 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from luckless.errors import BadInput, inside
-from luckless.files.battles import armies_in, battle_of, house_rules_of, needed, read_side, rules_of, with_shared_keys
-from luckless.files.merging import Spec, with_settings
+from luckless.files.battles import (
+    armies_in,
+    battle_of,
+    house_rules_of,
+    needed,
+    read_side,
+    rules_of,
+    swapped,
+    with_shared_keys,
+)
+from luckless.files.editions import edition_of
+from luckless.files.merging import Spec, merged, with_settings
 from luckless.files.sides import checked_name
 from luckless.files.values import path_in
 from luckless.rules.forces.army import Army
@@ -28,6 +38,8 @@ def scenario_from(
     spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = None, source: Path | None = None
 ) -> Scenario:
     """`source` is a file that can lend a group's own edition to a printed command."""
+    if "logged" in spec:
+        return _from_a_log(spec, folder, settings or {})
     spec, from_settings = with_settings(spec, settings) if settings else (spec, ())
     kind = spec.get("kind", "battle")
     notices: tuple[str, ...] = ()
@@ -36,9 +48,14 @@ def scenario_from(
 
         rules = rules_of(spec, folder)
         spec, notices = upgraded(spec, rules, *armies_in(rules.edition, spec, folder))
+    if spec.get("swap"):
+        spec, left_out = swapped(spec, folder)
+        notices += left_out
     if spec.get("best_play") and spec.get("luck", "none") != "none":
         raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
     subject = _BUILDERS[kind](spec, folder) if kind in _BUILDERS else _question(spec, folder, settings or {}, source)
+    if settings and "luck" in settings and isinstance(subject, Campaign):
+        subject = subject._replace(leading=settings["luck"])
     dice = tuple(spec["dice"]) if "dice" in spec else None
     if dice is not None:
         with inside("dice"):
@@ -49,13 +66,28 @@ def scenario_from(
     as_they_are: Spec = {
         key: spec[key] for key in ("seed", "unfinished", "expect", "tolerance", "note", "time_limit") if key in spec
     }
-    if kind != "raid" and not spec.keys().isdisjoint(Stakes._fields):
+    if kind not in ("raid", "raid_odds") and not spec.keys().isdisjoint(Stakes._fields):
         as_they_are["stakes"] = Stakes(**{key: spec[key] for key in Stakes._fields if key in spec})
     notices += _onlookers(subject)
     if isinstance(subject, Attack) and spec.get("ship") and not subject.ship:
         notices += ("An un-armed fighter is not a ship, so it is worth no victory points. Leave out 'ship'.",)
     as_they_are |= {"dice": dice, "answers": answers, "notices": notices, "from_settings": from_settings}
     return Scenario(name, kind, subject, **as_they_are)
+
+
+def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenario:
+    """Its heading says more of its edition than the group's settings do."""
+    from luckless.files import logged
+
+    battle, flags = spec["logged"], {key: value for key, value in spec.items() if key != "logged"}
+    if isinstance(battle, BadInput):
+        raise battle
+    if named := flags.get("edition") or logged.edition_named(battle):
+        flags["edition"] = named
+    elif "edition" not in settings:
+        raise logged.no_edition(battle)
+    forces, what_happened = logged.scenario_of(battle, edition_of(named or settings["edition"], folder))
+    return scenario_from(merged(forces, flags), folder, settings)._replace(logged=what_happened)
 
 
 def _question(spec: Spec, folder: Path, settings: Mapping[str, Any], source: Path | None) -> Question:
@@ -101,9 +133,21 @@ def _card(spec: Spec, folder: Path) -> Attack:
     return checked_attack(Attack(attack, needed(spec, "units"), needed(spec, "target"), **keys))
 
 
+def _for_each_luck(spec: Spec, first: Setup) -> tuple[Setup, ...]:
+    if "luck" in spec:
+        return (first,)
+    # Only luckless knows DP and best play, so the other two start with the same units whole.
+    whole = [army.with_keys(damage={}, best_play=False) for army in armies_of(first)]
+    return first, *(set_up_again(first._replace(luck=luck), *whole) for luck in _WITH_DICE)
+
+
+def _raid_odds(spec: Spec, folder: Path) -> Campaign:
+    return Campaign(_for_each_luck(spec, _raid(spec, folder)))
+
+
 def _odds(spec: Spec, folder: Path) -> Campaign:
     first = battle_of(spec, folder)
-    edition, setups = first.edition, [first]
+    edition = first.edition
 
     def armies(key: str, role: str = "attacker") -> tuple[Army, ...]:
         if not isinstance(typed := spec.get(key, []), list):
@@ -112,12 +156,8 @@ def _odds(spec: Spec, folder: Path) -> Campaign:
             with_shared_keys(spec, read_side(edition, side, role, folder, key, i)) for i, side in enumerate(typed)
         )
 
-    if "luck" not in spec:
-        # Only luckless knows DP and best play, so the other two start with the same units whole.
-        whole = [army.with_keys(damage={}, best_play=False) for army in armies_of(first)]
-        setups += [set_up_again(first._replace(luck=luck), *whole) for luck in _WITH_DICE]
     campaign, joining = (
-        Campaign(tuple(setups), armies("then"), armies("counter"), spec.get("sample")),
+        Campaign(_for_each_luck(spec, first), armies("then"), armies("counter"), spec.get("sample")),
         armies("reinforce", "defender"),
     )
     if len(joining) > len(campaign.then + campaign.counters):
@@ -127,3 +167,4 @@ def _odds(spec: Spec, folder: Path) -> Campaign:
 
 
 _BUILDERS: dict[str, Any] = {"battle": battle_of, "raid": _raid, "point_luck": _card, "odds": _odds}
+_BUILDERS["raid_odds"] = _raid_odds

@@ -15,6 +15,7 @@ from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key
 from luckless.rules.forces.owners import joined, made_of, shares_of
+from luckless.rules.orders import count_in
 from luckless.rules.protocol import ROLES
 
 LONGEST_NAME = 1000
@@ -126,12 +127,17 @@ def _order(edition: Edition, typed: str | list[str], army: Army) -> tuple[str, .
         order = []
         for entry in re.split(r",(?![^()]*\))", typed) if isinstance(typed, str) else typed:
             entry = entry.strip().lower()
-            power = next((power for power in powers if entry.startswith(f"{power} ")), "")
+            power = next((power for power in powers if count_in(entry)[1].startswith(f"{power} ")), "")
             with inside("order_of_loss"):
-                order += [f"{power} {name}".strip() for name in read_order(edition, entry[len(power) :])]
-    if len(set(order)) < len(order):
-        twice = next(name for name in order if order.count(name) > 1)
-        raise BadInput(f"{twice} is named twice. Name each type once.", "order_of_loss")
+                if not power:
+                    order += read_order(edition, entry)
+                    continue
+                for count, name in map(count_in, read_order(edition, entry.replace(f"{power} ", "", 1))):
+                    order.append(f"{count or ''} {power} {name}".lstrip())
+    if len(set(order)) < len(order) and (twice := [n for n in order if order.count(n) > 1 and not count_in(n)[0]]):
+        raise BadInput(
+            f"{twice[0]} is named twice. Give all but one a count, as in '3 inf, art, inf'.", "order_of_loss"
+        )
     return tuple(order)
 
 

@@ -16,8 +16,8 @@ typedef struct { int top; double *exactly, *fewer, *more; } Hits;
 typedef struct { int size, *state; double *chance; } Spread;
 
 typedef struct {
-    Py_buffer row_bytes, pool_bytes;
-    const Row *rows;
+    Py_buffer column_bytes, plan_bytes, pool_bytes;
+    Row *rows;
     const Pool *pools;
     int states, pool_count, most_hits;
     Hits *hits;
@@ -102,7 +102,8 @@ static void release(Side *side) {
     for (int i = 0; side->hits && i < side->pool_count; i++) free(side->hits[i].exactly);
     free(side->hits), free(side->slot), free(side->room), free(side->struck.state), free(side->struck.chance);
     free(side->spread.state), free(side->spread.chance), free(side->spare.state), free(side->spare.chance);
-    PyBuffer_Release(&side->row_bytes), PyBuffer_Release(&side->pool_bytes);
+    free(side->rows);
+    PyBuffer_Release(&side->column_bytes), PyBuffer_Release(&side->plan_bytes), PyBuffer_Release(&side->pool_bytes);
 }
 
 /* The chance that these pools leave the victim as it is. */
@@ -269,11 +270,29 @@ static double strike(Side *one, Side *two, int a, int d, double mass, double eps
     return dropped;
 }
 
+/* From columns and plans to a row for each state, with the pools that it really has. */
 static int read_side(Side *side) {
-    side->rows = side->row_bytes.buf, side->states = (int)(side->row_bytes.len / sizeof(Row));
+    const int *columns = side->column_bytes.buf, *plans = side->plan_bytes.buf;
+    const size_t states = (size_t)side->states;
     side->pools = side->pool_bytes.buf, side->pool_count = (int)(side->pool_bytes.len / sizeof(Pool));
-    return side->states > 0;
+    if (!(side->rows = malloc(states * sizeof(Row)))) return 0;
+    for (size_t state = 0; state < states; state++) {
+        Row *row = &side->rows[state];
+        row->view = columns[state], row->profile = columns[states + state];
+        for (int reach = 0; reach < REACHES; reach++) row->next[reach] = columns[(2 + reach) * states + state];
+        for (int stage = 0; stage < 2 * VIEWS; stage++) {
+            const int *groups = plans + (row->view * 2 * VIEWS + stage) * POOLS;
+            int *pools = row->fire[stage / 2][stage % 2], found = 0;
+            for (int i = 0; i < POOLS && groups[i] >= 0; i++)
+                found += (pools[found] = columns[(2 + REACHES + groups[i]) * states + state]) >= 0;
+            while (found < POOLS) pools[found++] = -1;
+        }
+    }
+    return 1;
 }
+
+#define SIDE "(iy*y*y*i)"
+#define PARTS_OF(side) &(side).states, &(side).column_bytes, &(side).plan_bytes, &(side).pool_bytes, &(side).most_hits
 
 /* Returns 0 with an exception set if the work must stop. */
 static int report(PyObject *progress, int done, int of) {
@@ -289,20 +308,15 @@ static PyObject *push(PyObject *module, PyObject *args) {
     const char *quiet, *stops;
     Py_ssize_t quiet_size, stops_size;
     int profiles;
-    double epsilon, dropped = 0, *start = NULL;
+    double epsilon, dropped = 0, rounds = 0, *start = NULL;
     PyObject *seeds, *progress, *exits = NULL, *result = NULL;
     (void)module;
-    if (!PyArg_ParseTuple(args, "(y*y*i)(y*y*i)y#iy#O!dO", &one.row_bytes, &one.pool_bytes, &one.most_hits, &two.row_bytes,
-                          &two.pool_bytes, &two.most_hits, &quiet, &quiet_size, &profiles, &stops, &stops_size,
-                          &PyList_Type, &seeds, &epsilon, &progress))
+    if (!PyArg_ParseTuple(args, SIDE SIDE "y#iy#O!dO", PARTS_OF(one), PARTS_OF(two), &quiet, &quiet_size, &profiles, &stops,
+                          &stops_size, &PyList_Type, &seeds, &epsilon, &progress))
         return NULL;
-    if (!read_side(&one) || !read_side(&two)) {
-        PyErr_SetString(PyExc_ValueError, "a side has no states");
-        goto done;
-    }
     size_t width = (size_t)two.states, pairs = (size_t)one.states * width;
     start = calloc(3 * pairs, sizeof(double));
-    if (!start || !prepare(&one, two.most_hits) || !prepare(&two, one.most_hits)) {
+    if (!start || !read_side(&one) || !read_side(&two) || !prepare(&one, two.most_hits) || !prepare(&two, one.most_hits)) {
         PyErr_NoMemory();
         goto done;
     }
@@ -322,6 +336,7 @@ static PyObject *push(PyObject *module, PyObject *args) {
             Stage first = stage_of(&one, &two, a, d, 0), second = stage_of(&one, &two, a, d, 1);
             double early = no_change(&one, &two, a, d, first), late = no_change(&one, &two, a, d, second), begun = start[pair];
             if (goes_on) begun = (begun + end[pair] + late * middle[pair]) / (1 - early * late);
+            rounds += begun;
             double halfway = middle[pair] + early * begun, leaving = goes_on ? 0 : end[pair] + late * halfway;
             if (is_aimed(&two, second.at_one) || is_aimed(&one, second.at_two))
                 dropped += strike(&one, &two, a, d, begun, epsilon, middle, end);
@@ -337,7 +352,7 @@ static PyObject *push(PyObject *module, PyObject *args) {
         }
         if (!report(progress, a + 1, one.states)) goto done;
     }
-    result = Py_BuildValue("Od", exits, dropped);
+    result = Py_BuildValue("Odd", exits, rounds, dropped);
 done:
     Py_XDECREF(exits);
     free(start), release(&one), release(&two);
@@ -420,19 +435,14 @@ static PyObject *pull(PyObject *module, PyObject *args) {
     double lowest;
     PyObject *progress, *result = NULL;
     (void)module;
-    if (!PyArg_ParseTuple(args, "(y*y*i)(y*y*i)(y#y#y#)i(y#y#y#)y#w*idO", &one->row_bytes, &one->pool_bytes, &one->most_hits,
-                          &two->row_bytes, &two->pool_bytes, &two->most_hits, &fates, &size, &p.thinned_one, &size,
-                          &p.thinned_two, &size, &profiles, &p.gain_one, &size, &p.prize, &size, &p.gain_two, &size,
-                          &p.later, &later_size, &stop_bytes, &rule, &lowest, &progress))
+    if (!PyArg_ParseTuple(args, SIDE SIDE "(y#y#y#)i(y#y#y#)y#w*idO", PARTS_OF(*one), PARTS_OF(*two), &fates, &size,
+                          &p.thinned_one, &size, &p.thinned_two, &size, &profiles, &p.gain_one, &size, &p.prize, &size,
+                          &p.gain_two, &size, &p.later, &later_size, &stop_bytes, &rule, &lowest, &progress))
         return NULL;
-    if (!read_side(one) || !read_side(two)) {
-        PyErr_SetString(PyExc_ValueError, "a side has no states");
-        goto done;
-    }
     char *stops = stop_bytes.len ? stop_bytes.buf : NULL;
     size_t width = (size_t)two->states, pairs = (size_t)one->states * width;
     p.start = calloc(3 * pairs + width, sizeof(double));
-    if (!p.start || !prepare(one, two->most_hits) || !prepare(two, one->most_hits)) {
+    if (!p.start || !read_side(one) || !read_side(two) || !prepare(one, two->most_hits) || !prepare(two, one->most_hits)) {
         PyErr_NoMemory();
         goto done;
     }

@@ -21,7 +21,7 @@ def after_aa(
 ) -> tuple[Spread, float]:
     """With the chance that was dropped, in pieces below `least`."""
     spread, dropped = {attacker: chance}, 0.0
-    for guns in [None] * setup.armies[ATTACKER].orders.fly_over + [defender]:
+    for guns in [None] * setup.armies[ATTACKER].orders.fly_over + [defender] if setup.has_aa_fire else ():
         before, spread = spread, defaultdict(float)
         for health, mass in before.items():
             shot_at, lost = under(setup, aa_volleys(setup, health, guns), health, mass, least)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput
 from luckless.odds import kernels, tables
-from luckless.odds.tables import Fates, Payoff, SideTable, lay_out
+from luckless.odds.tables import Fates, Payoff, Shelf, lay_out
 from luckless.progress import Progress, unheard
-from luckless.rules.aftermath import Aftermath, SideResult
+from luckless.rules.aftermath import Aftermath, side_result
 from luckless.rules.battle.engine import Position, after_rounds, leaving_state, opening_state
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -39,12 +39,8 @@ class Figure(NamedTuple):
 CHANCE, TRADE = Figure(prize=1), Figure(own_loss=-1, their_loss=1)
 
 
-def side_result(setup: Setup, role: int, position: Position) -> SideResult:
-    return SideResult(setup.lineups[role], setup.health[role], *position)
-
-
 def ending(setup: Setup, outcome: str, attacker: Position, defender: Position) -> Aftermath:
-    return Aftermath(setup, outcome, (side_result(setup, ATTACKER, attacker), side_result(setup, DEFENDER, defender)))
+    return Aftermath(setup, outcome, (side_result(setup, ATTACKER, *attacker), side_result(setup, DEFENDER, *defender)))
 
 
 def worth_to_the_attacker(setup: Setup) -> Figure:
@@ -56,13 +52,8 @@ class Backward:
     """Losses are counted from the health in the `setup`. Its attacker breaks off as its orders say."""
 
     def __init__(
-        self,
-        setup: Setup,
-        starts: Collection[Pair],
-        progress: Progress = unheard,
-        sides: tuple[SideTable, SideTable] | None = None,
+        self, setup: Setup, starts: Collection[Pair], progress: Progress = unheard, shelf: Shelf | None = None
     ) -> None:
-        """`sides` may have been used before."""
         self.setup, self.progress, self.orders = setup, progress, setup.armies[ATTACKER].orders
         self._openings = [opening_state(setup)]
         if self.orders.looks_ahead:
@@ -70,12 +61,7 @@ class Backward:
         self.last = self._openings[0].last_counted_round + 1  # this round stands for all later ones
         if self.last > MOST_COUNTED_ROUNDS + 1:
             raise BadInput(f"here an order may name no round after {MOST_COUNTED_ROUNDS}. Use an earlier one.")
-        attackers, defenders = seeds = [dict.fromkeys(side) for side in zip(*starts, strict=True)]
-        self.sides = sides or (
-            SideTable(setup, ATTACKER, (health for health, _ in defenders)),
-            SideTable(setup, DEFENDER, (health for health, _ in attackers)),
-        )
-        self._lay_out(seeds)
+        self._lay_out([dict.fromkeys(side) for side in zip(*starts, strict=True)], shelf)
         self._values: dict[Figure, list[Sequence[float]]] = {}
         pairs = len(self.sides[ATTACKER].positions) * len(self.sides[DEFENDER].positions)
         self._stops = [bytearray(pairs * self.orders.looks_ahead) for _ in range(self.last)]
@@ -138,16 +124,13 @@ class Backward:
             if is_quiet[profile]:
                 yield (pair := paired(position)), values[self._index(*pair)]
 
-    def _lay_out(self, seeds: list[dict[Position, None]]) -> None:
+    def _lay_out(self, seeds: list[dict[Position, None]], shelf: Shelf | None) -> None:
         """Until the tables hold all that the rules between rounds can make of their positions too."""
         while True:
-            reaches = [len(side.reaches) for side in self.sides]
-            first = lay_out(self.sides, seeds, True) if self.setup.bombardment else None
-            later = lay_out(self.sides, seeds, False)
-            self._packed = [first or later, *[later] * (self.last - 1)]
+            self.sides, first, later = lay_out(self.setup, seeds, shelf)
+            self._packed = [first, *[later] * (self.last - 1)]
             self._fates = [self._fates_after(rounds, seeds) for rounds in range(1, self.last + 1)]
-            is_closed = all(seed.keys() <= side.place.keys() for seed, side in zip(seeds, self.sides, strict=True))
-            if is_closed and not (first and reaches != [len(side.reaches) for side in self.sides]):
+            if all(seed.keys() <= side.place.keys() for seed, side in zip(seeds, self.sides, strict=True)):
                 return
 
     def _fates_after(self, rounds: int, seeds: list[dict[Position, None]]) -> Fates:
@@ -182,13 +165,13 @@ class Backward:
         def gains(role: int, weight: float) -> list[float]:
             positions = self.sides[role].positions
             return (
-                [weight * side_result(self.setup, role, at).ipc_lost for at in positions]
+                [weight * side_result(self.setup, role, *at).ipc_lost for at in positions]
                 if weight
                 else [0] * len(positions)
             )
 
         attackers = self.sides[ATTACKER].positions
-        holds = [not figure.hold or side_result(self.setup, ATTACKER, at).holding >= figure.hold for at in attackers]
+        holds = [not figure.hold or side_result(self.setup, ATTACKER, *at).holding >= figure.hold for at in attackers]
         parts = (
             gains(ATTACKER, figure.own_loss),
             [figure.prize * it_does for it_does in holds],

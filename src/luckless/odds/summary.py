@@ -1,93 +1,168 @@
-"""The figures that players ask for, summed over a battle's endings."""
+"""The figures that players ask for, summed over a battle's endings. Most wait until somebody asks."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import compress
+from operator import itemgetter, mul, not_
 from typing import NamedTuple
 
-from luckless.odds.solver import Ending
-from luckless.rules.aftermath import OUTCOMES, SideResult
-from luckless.rules.forces.lineup import Lineup
-from luckless.rules.forces.setup import Setup
+from luckless.odds.endings import Endings
+from luckless.odds.remnants import Remnants, Tally, summed
+from luckless.rules.aftermath import OUTCOMES, takes
+from luckless.rules.counts import Counts
+from luckless.rules.editions.edition import Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
-
-class SideOdds(NamedTuple):
-    ipc_lost: float
-    survivors: dict[str, float]
-    units_left: dict[int, float]  # the chance of each number of survivors, cargo apart
-    by_owner: "dict[str, SideOdds]"
+LIKELIEST = 5
 
 
-class Odds(NamedTuple):
-    outcomes: dict[str, float]
-    captured: float
-    not_captured: float  # summed by itself, so that a certainty shows as an exact 0 here
-    sides: tuple[SideOdds, SideOdds]
-    trade: dict[int, float]  # the chance of each IPC trade
+class Chance(NamedTuple):
+    """Each is summed by itself, so that a certainty shows as an exact 0 in the other."""
+
+    that: float
+    that_not: float
+
+
+class Spread(NamedTuple):
+    chances: dict[int, float]  # of each whole number, the lowest first
 
     @property
-    def mean_trade(self) -> float:
-        return self.sides[1].ipc_lost - self.sides[0].ipc_lost
+    def mean(self) -> float:
+        return float(sum(map(mul, self.chances, self.chances.values())))
 
     @property
-    def trade_deviation(self) -> float:
-        mean = self.mean_trade
-        return float(sum(chance * (trade - mean) ** 2 for trade, chance in self.trade.items()) ** 0.5)
+    def deviation(self) -> float:
+        mean = self.mean
+        return float(sum([chance * (value - mean) ** 2 for value, chance in self.chances.items()]) ** 0.5)
 
-    def trade_at(self, share: float) -> int:
-        """The trade at or below which this share of the battles end."""
+    def at(self, share: float) -> int:
+        """The number at or below which this share of the battles end."""
         below = 0.0
-        for trade, chance in self.trade.items():
+        for value, chance in self.chances.items():
             below += chance
             if below >= share:
-                return trade
-        return max(self.trade)
+                return value
+        return max(self.chances)
+
+    def rank(self, value: int) -> float:
+        """The share of the battles that end lower, with half of those that end the same."""
+        lower = sum(chance for other, chance in self.chances.items() if other < value)
+        return min(1.0, lower + self.chances.get(value, 0.0) / 2)
+
+    def within(self, low: int, high: int) -> Chance:
+        inside = sum(chance for value, chance in self.chances.items() if low <= value <= high)
+        return Chance(inside, sum(chance for value, chance in self.chances.items() if not low <= value <= high))
 
 
-def summarise(endings: list[Ending], setup: Setup) -> Odds:
-    """`setup` has every unit that any of the endings began with."""
-    outcomes, captured = dict.fromkeys(OUTCOMES, 0.0), {True: 0.0, False: 0.0}
-    attackers: dict[SideResult, float] = defaultdict(float)
-    defenders: dict[SideResult, float] = defaultdict(float)
-    for result, chance in endings:
-        outcomes[result.outcome] = outcomes.get(result.outcome, 0.0) + chance
-        captured[result.captured] += chance
-        attackers[result.sides[ATTACKER]] += chance
-        defenders[result.sides[DEFENDER]] += chance
-    lost = {side: side.ipc_lost for side in (*attackers, *defenders)}  # once, since many endings share each
-    trade: dict[int, float] = defaultdict(float)
-    for result, chance in endings:
-        trade[lost[result.sides[DEFENDER]] - lost[result.sides[ATTACKER]]] += chance
-    outcomes = {outcome: min(1.0, chance) for outcome, chance in outcomes.items()}
-    sides = _side_odds(attackers, lost, setup, ATTACKER), _side_odds(defenders, lost, setup, DEFENDER)
-    return Odds(outcomes, min(1.0, captured[True]), captured[False], sides, dict(sorted(trade.items())))
+def spread_of(values: Iterable[int], chances: Iterable[float]) -> Spread:
+    spread: dict[int, float] = defaultdict(float)
+    for value, chance in zip(values, chances, strict=True):
+        spread[value] += chance
+    return Spread({value: spread[value] for value in sorted(spread)})
 
 
-def _side_odds(ways: dict[SideResult, float], lost: dict[SideResult, int], setup: Setup, role: int) -> SideOdds:
-    lineup, by_owner = setup.lineups[role], {}
-    for share in setup.armies[role].owners:
-        own = _as_seen_by(share.power, ways)
-        by_owner[share.power] = _means(own, {side: side.ipc_lost for side in own}, lineup)
-    return _means(ways, lost, lineup)._replace(by_owner=by_owner)
+class SideOdds:
+    """Of one side, or of one of its owners."""
+
+    def __init__(self, remnants: Remnants, tally: Tally, chances: list[float]) -> None:
+        self._remnants, self.tally, self._chances = remnants, tally, chances
+        self.ipc_lost = float(sum(map(mul, tally.ipc_lost, chances)))
+
+    @property
+    def survivors(self) -> dict[str, float]:
+        return self.mean_left(self._chances)
+
+    def mean_left(self, chances: list[float]) -> dict[str, float]:
+        return {name: mean for name, left in self.tally.survivors.items() if (mean := sum(map(mul, left, chances)))}
+
+    @property
+    def units_left(self) -> Spread:
+        return spread_of(self.tally.units_left, self._chances)
+
+    def none_left(self, *names: str) -> Chance:
+        left = summed([self.tally.survivors[name] for name in names], len(self._chances))
+        none = sum(compress(self._chances, map(not_, left)), 0.0)
+        return Chance(min(1.0, none), sum(compress(self._chances, left), 0.0))
+
+    @property
+    def ships(self) -> list[Unit]:
+        return [unit for unit in self._remnants.setup.lineups[self._remnants.role].units if unit.kind == "sea"]
+
+    @property
+    def without_a_deck(self) -> float:
+        """The mean number of such aircraft, unless they are counted as lost."""
+        aircraft = [side.without_a_deck(self._remnants.setup.edition) for side in self._remnants.results()]
+        return float(sum(map(mul, aircraft, self._chances)))
+
+    @cached_property
+    def by_owner(self) -> "dict[str, SideOdds]":
+        remnants = self._remnants
+        powers = (share.power for share in remnants.setup.armies[remnants.role].owners)
+        return {power: SideOdds(remnants, remnants.tally(power), self._chances) for power in powers}
 
 
-def _as_seen_by(power: str, ways: dict[SideResult, float]) -> dict[SideResult, float]:
-    """Many endings are alike for one owner, so each is worked out only once."""
-    examples: dict[object, SideResult] = {}
-    own: dict[SideResult, float] = defaultdict(float)
-    for side, chance in ways.items():
-        seen = side.lineup.seen_by(power)
-        key = seen, side.start, side.bills, *[(side.health[i], side.away[i]) for i, _ in seen.members]
-        own[examples.get(key) or examples.setdefault(key, side.of(power))] += chance
-    return own
+class Likely(NamedTuple):
+    attacker: Counts
+    defender: Counts
+    chance: float
 
 
-def _means(ways: dict[SideResult, float], lost: dict[SideResult, int], lineup: Lineup) -> SideOdds:
-    survivors = {name: 0.0 for _, name in lineup.members}
-    units_left: dict[int, float] = defaultdict(float)
-    for side, chance in ways.items():
-        units, cargo = side.on_the_map()
-        units_left[sum(units.values()) - sum(cargo.values())] += chance
-        for name, count in units.items():
-            survivors[name] += count * chance
-    mean_loss = sum([lost[side] * chance for side, chance in ways.items()])
-    return SideOdds(mean_loss, {name: n for name, n in survivors.items() if n}, dict(sorted(units_left.items())), {})
+class Odds:
+    def __init__(self, endings: Endings) -> None:
+        self.setup, (attackers, defenders), self._ways, self.rounds, _ = endings
+        attack, defence = attackers.tally(), defenders.tally()
+        setup, holding, outcomes, failed = self.setup, attack.holding, dict.fromkeys(OUTCOMES, 0.0), 0.0
+        own, enemy, won = [0.0] * len(holding), [0.0] * len(defence.holding), [0.0] * len(holding)
+        for outcome, a, d, chance in endings.ways:
+            outcomes[outcome] = outcomes.get(outcome, 0.0) + chance
+            own[a] += chance
+            enemy[d] += chance
+            if takes(setup, outcome, holding[a]):
+                won[a] += chance
+            else:
+                failed += chance
+        self.outcomes = {outcome: chance if chance < 1 else 1.0 for outcome, chance in outcomes.items()}
+        self.taken, self._won = Chance(min(1.0, sum(won, 0.0)), failed), won  # the capture, or the win at sea
+        self.captured = 0.0 if setup.at_sea else self.taken.that
+        self.sides = SideOdds(attackers, attack, own), SideOdds(defenders, defence, enemy)
+        self.mean_trade = self.sides[DEFENDER].ipc_lost - self.sides[ATTACKER].ipc_lost
+
+    def chance_of(self, outcome: str) -> Chance:
+        return Chance(self.outcomes[outcome], sum([part for other, part in self.outcomes.items() if other != outcome]))
+
+    @property
+    def trade(self) -> Spread:
+        own, enemy = self.sides[ATTACKER].tally.ipc_lost, self.sides[DEFENDER].tally.ipc_lost
+        return spread_of([enemy[d] - own[a] for _, a, d, _ in self._ways], map(itemgetter(3), self._ways))
+
+    @property
+    def cleared(self) -> Chance:
+        """That the defender has no surface ship left."""
+        return self.sides[DEFENDER].none_left(*self.surface_ships)
+
+    @property
+    def surface_ships(self) -> list[str]:
+        return [ship.name for ship in self.sides[DEFENDER].ships if not ship.submarine]
+
+    @property
+    def left_if_taken(self) -> dict[str, float]:
+        """The attacker's mean survivors."""
+        return self.sides[ATTACKER].mean_left([chance / (self.taken.that or 1) for chance in self._won])
+
+    @property
+    def likeliest(self) -> list[Likely]:
+        """The likeliest survivors of both sides together."""
+        attack, defence = (side.tally for side in self.sides)
+        own, enemy = (list(zip(side.units_left, *side.survivors.values(), strict=True)) for side in (attack, defence))
+        chances: dict[tuple[tuple[int, ...], ...], float] = defaultdict(float)
+        for _, a, d, chance in self._ways:
+            chances[own[a], enemy[d]] += chance
+        return [
+            Likely(_named(attack, pair[ATTACKER][1:]), _named(defence, pair[DEFENDER][1:]), min(1.0, chances[pair]))
+            for pair in sorted(chances, key=chances.__getitem__, reverse=True)[:LIKELIEST]
+        ]
+
+
+def _named(tally: Tally, counts: tuple[int, ...]) -> Counts:
+    return {name: count for name, count in zip(tally.survivors, counts, strict=True) if count}

@@ -1,46 +1,46 @@
 """What the rules say about each side, laid out as C ints for the kernel.
 
-A row describes one state of a side, and hits only ever lead to a later row:
+The states of a side are so ordered that hits only ever lead to a later one. Each has a number in these columns:
     view      which of VIEWS the enemy's fire sees
     profile   states with the same profile fare alike between rounds
-    next      the state after one hit, for each of REACHES
-    fire      for each view of the enemy and each stage of a round, up to POOLS pool numbers, padded with -1
+    next      the state after one hit: a column for each of REACHES
+    fire      a column for each group of units that may fire together: the number of its pool, or -1 if it has none
+fire_plan.py says which groups fire in each stage of a round.
 A pool is its reach, whether it is aimed, its sure hits, and how many dice hit on each of FACES or less.
 
 An aimed pool comes first in the late stage, but is that of the state in which its side began the round.
 A hit whose targets an earlier pool of its stage has used up is not lost: it passes to the reach of the first pool.
 """
 
-from collections.abc import Collection, Iterable
-from struct import Struct
+from array import array
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from luckless.errors import BadInput, how_to_set
+from luckless.odds.fire_plan import REACHES, VIEWS, FirePlan, Group, fire_plan
+from luckless.odds.remnants import in_units, summed
 from luckless.rules.battle import fire
 from luckless.rules.battle.between_rounds import has_had_enough
 from luckless.rules.battle.casualties import take
 from luckless.rules.battle.engine import Position
-from luckless.rules.battle.fire import Volley
-from luckless.rules.battle.luck import pool_of
+from luckless.rules.battle.luck import VALUES, by_value, with_luck
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import ANY, Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting, Stance
-from luckless.rules.protocol import ATTACKER
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
-VIEWS, POOLS, REACHES, FACES = 4, 3, 3, 6
+FACES = 6
 MOST_PAIRS = 2_000_000
 MOST_STATES = 25_000
-
-_SIGHTINGS = [Sighting(destroyer, submarines) for destroyer in (False, True) for submarines in (False, True)]
-_FIRE, _POOL = Struct(f"{2 * POOLS}i").pack, Struct(f"{3 + FACES}i").pack
-
 
 Profile = tuple[Stance, bool]  # all that the rules between rounds see of a side: also whether it has had enough
 
 
 class Packed(NamedTuple):
-    rows: bytes
+    states: int
+    columns: bytes
+    plans: bytes
     pools: bytes
     most_hits: int
 
@@ -77,116 +77,118 @@ def too_large() -> BadInput:
 
 
 class SideTable:
-    """Remembers what the rules said of a side's states from one pass to the next."""
+    """Every state to which hits of the enemy's `reaches` can bring the seeds."""
 
-    def __init__(self, setup: Setup, role: int, enemy_starts: Iterable[Health]) -> None:
+    def __init__(self, setup: Setup, role: int, seeds: Collection[Position], reaches: Collection[str]) -> None:
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
-        seen = {setup.lineups[1 - role].stance(health).sighting for health in enemy_starts}
-        destroyer, subs = map(any, zip(*seen, strict=True))  # all that the enemy could ever show
-        self.sightings = [Sighting(view.destroyer and destroyer, view.submarines and subs) for view in _SIGHTINGS]
-        self._noticed: dict[Stance, list[Sighting]] = {}
-        self.reaches = [ANY]  # of this side's fire, as found so far
-        self.positions: list[Position] = []
-        self.place: dict[Position, int] = {}
-        self.profiles: list[int] = []
-        self.examples: list[Position] = []  # one position for each profile
-        self._after: dict[Health, list[Health]] = {}
-        self._facts: dict[tuple[Health, bool], tuple[int, Profile, bytes]] = {}
-        self._pools: dict[bytes, int] = {}
-        self._numbers: dict[Volley, int] = {}  # at sea, many states fire the same volley
-        self._fires_early = fire.fires_early(setup, role)
-        self._may_leave = role == ATTACKER and setup.armies[role].orders.may_break_off
+        self.positions = list(seeds)
+        after = self._explore(reaches)
+        if len(seeds) > 1:  # from one seed, they are found in the right order
+            self.positions.sort(key=lambda position: -sum(position[0]))
+            after = self._explore(reaches)
+        self._healths = healths = [health for health, _ in self.positions]
+        self._stacks = in_units(healths)
+        self.profiles: list[int] = []  # of each position, as a number
+        self.distinct: list[Profile] = []
+        self.examples: list[Position] = []  # one position for each of those
+        self._sort_by_profile()
+        views = [VIEWS.index(stance.sighting) for stance, _ in self.distinct]
+        self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]
 
-    def explore(self, seeds: Iterable[Position], reaches: list[str]) -> None:
-        """Find every state to which hits of these reaches can bring the seeds."""
-        targets = [self.lineup.targets[reach] for reach in reaches]
-        found = dict.fromkeys(seeds, 0)
-        waiting = list(found)
-        while waiting:
-            health, away = waiting.pop()
-            after = self._after.setdefault(health, [])
-            for stacks in targets[len(after) :]:
-                after.append(take(health, stacks, HIT))
-            for hurt in after:
-                if (hurt, away) not in found:
-                    found[hurt, away] = 0
-                    waiting.append((hurt, away))
-            if len(found) > MOST_STATES:
-                raise too_large()
-        self.positions = sorted(found, key=lambda position: -sum(position[0]))
-        self.place = {position: i for i, position in enumerate(self.positions)}
+    def _explore(self, reaches: Collection[str]) -> list[int]:
+        """Adds the positions that hits lead to. Returns the columns of their places."""
+        positions, after = self.positions, {reach: list[int]() for reach in reaches}
+        self.place = place = dict(zip(positions, count(), strict=False))
+        ways = [(self.lineup.targets[reach], after[reach]) for reach in REACHES if reach in reaches]
+        for health, away in positions:
+            for targets, places in ways:
+                hurt, new = (take(health, targets, HIT), away), len(positions)
+                places.append(found := place.setdefault(hurt, new))
+                if found == new:
+                    positions.append(hurt)
+                    if new >= MOST_STATES:
+                        raise too_large()
+        return [*chain.from_iterable([after.get(reach) or range(len(positions)) for reach in REACHES])]
 
-    def learn(self, first_round: bool) -> None:
-        # Smallest first, so that the kernel can build each pool's chances on the last one's.
-        for health, _ in reversed(self.positions):
-            if (health, first_round) not in self._facts:
-                self._facts[health, first_round] = self._ask_rules(health, first_round)
-
-    def _ask_rules(self, health: Health, first_round: bool) -> tuple[int, Profile, bytes]:
-        stance = self.lineup.stance(health)
-        views = self._noticed.get(stance)
-        if views is None:
-            switches = self.setup.edition.switches
-            views = self._noticed[stance] = [fire.noticed(switches, stance, seen) for seen in self.sightings]
-        if views[0] == views[-1]:  # it fires alike at nothing and at everything
-            pools = self._fire(health, views[0], first_round) * VIEWS
-        else:
-            by_view = {view: self._fire(health, view, first_round) for view in dict.fromkeys(views)}
-            pools = b"".join([by_view[view] for view in views])
-        leaving = self._may_leave and has_had_enough(self.setup, health)
-        return _SIGHTINGS.index(stance.sighting), (stance, leaving), pools
-
-    def _fire(self, health: Health, enemy: Sighting, first_round: bool) -> bytes:
-        numbers = [-1] * (2 * POOLS)
-        if self._fires_early:
-            self._number(fire.early_volleys(self.setup, self.role, health, enemy, first_round), numbers, 0)
-        self._number(fire.main_volleys(self.setup, self.role, health, enemy, first_round), numbers, POOLS)
-        return _FIRE(*numbers)
-
-    def _number(self, volleys: list[Volley], numbers: list[int], at: int) -> None:
-        for volley in volleys:
-            number = self._numbers.get(volley)
-            numbers[at] = self._numbers.setdefault(volley, self._pool(volley)) if number is None else number
-            at += 1
-
-    def _pool(self, volley: Volley) -> int:
-        if volley.reach not in self.reaches:
-            self.reaches.append(volley.reach)
-        aimed = volley.pool == "submarines" and self.setup.edition.switches.subs_fire_together
-        pool = _POOL(self.reaches.index(volley.reach), aimed, *pool_of(self.setup.luck, volley))
-        return self._pools.setdefault(pool, len(self._pools))
-
-    def packed(self, first_round: bool) -> Packed:
-        rows = []
-        numbered: dict[Profile, int] = {}
-        self.profiles, self.examples = [], []
-        place = self.place
-        unused = REACHES - len(self._after[self.positions[0][0]])
-        head = Struct(f"{2 + REACHES - unused}i{unused * Struct('i').size}x").pack
-        for position in self.positions:
-            health, away = position
-            view, profile, pools = self._facts[health, first_round]
-            number = numbered.setdefault(profile, len(numbered))
-            if number == len(self.examples):
+    def _sort_by_profile(self) -> None:
+        """Without DP, a stance shows only which stacks are there."""
+        setup, healths = self.setup, self._healths
+        may_leave = self.role == ATTACKER and setup.armies[ATTACKER].orders.may_break_off
+        leaving = [has_had_enough(setup, health) for health in healths] if may_leave else [False] * len(healths)
+        looks = list(zip(leaving, *[map(bool, stack) for stack in self._stacks], strict=True))
+        numbers: dict[Profile, int] = {}
+        by_look = {}
+        for look, position in dict(zip(looks, self.positions, strict=True)).items():
+            by_look[look] = numbers.setdefault((self.lineup.stance(position[0]), look[0]), len(numbers))
+            if len(numbers) > len(self.examples):
                 self.examples.append(position)
-            self.profiles.append(number)
-            rows.append(head(view, number, *[place[hurt, away] for hurt in self._after[health]]) + pools)
-        return Packed(b"".join(rows), b"".join(self._pools), sum(self.positions[0][0]) // HIT)
+        self.profiles, self.distinct = list(map(by_look.__getitem__, looks)), list(numbers)
+
+    def pack(self, plan: FirePlan) -> Packed:
+        columns, pools = array("i", self._columns), array("i")
+        for group in plan.groups:
+            dice = self._dice(group)
+            numbers = {(0,) * len(VALUES): -1}
+            for units in dict.fromkeys(reversed(dice)):  # the kernel builds each pool's chances on a smaller one's
+                if units not in numbers:
+                    numbers[units] = len(pools) // (3 + FACES)
+                    pools.extend((group.reach, group.aimed, *with_luck(self.setup.luck, units)))
+            columns.extend(map(numbers.__getitem__, dice))
+        return Packed(len(self.positions), columns.tobytes(), plan.plans, pools.tobytes(), sum(self._healths[0]) // HIT)
+
+    def _dice(self, group: Group) -> list[tuple[int, ...]]:
+        """For each state, how many of the group's units fire at each of VALUES."""
+        size, stacks = len(self.positions), self._stacks
+        firing = [[stacks[i] for i in plain] for plain in group.plain]
+        if group.matter or group.special.offshore:
+            alike = list(zip(*[stacks[i] for i in group.matter], strict=True)) or [()] * size
+            examples = dict(zip(alike, self._healths, strict=True))
+            asked = {
+                key: by_value(fire.terms_of(self.lineup, group.special, health)) for key, health in examples.items()
+            }
+            for columns, special in zip(firing, zip(*map(asked.__getitem__, alike), strict=True), strict=True):
+                columns += [special] if any(special) else []
+        return list(zip(*[summed(columns, size) for columns in firing], strict=True))
 
 
-def lay_out(
-    tables: tuple[SideTable, SideTable], seeds: Iterable[Collection[Position]], first_round: bool
-) -> tuple[Packed, Packed]:
-    """Explore both sides, each from its seeds, until neither shows a new kind of fire."""
-    attack, defence = tables
-    attackers, defenders = seeds
-    known = None
-    while known != (len(attack.reaches), len(defence.reaches)):
-        known = (len(attack.reaches), len(defence.reaches))
-        attack.explore(attackers, defence.reaches)
-        defence.explore(defenders, attack.reaches)
-        if len(attack.positions) * len(defence.positions) > MOST_PAIRS:
-            raise too_large()
-        attack.learn(first_round)
-        defence.learn(first_round)
-    return attack.packed(first_round), defence.packed(first_round)
+Shelf = dict[Hashable, tuple[SideTable, Packed, Packed]]  # for a run of battles under the same rules and orders
+
+
+class Layout(NamedTuple):
+    sides: tuple[SideTable, SideTable]
+    first_round: tuple[Packed, Packed]
+    later_rounds: tuple[Packed, Packed]
+
+    def covers(self, pairs: Iterable[tuple[Position, Position]]) -> bool:
+        attack, defence = self.sides
+        return all(attacker in attack.place and defender in defence.place for attacker, defender in pairs)
+
+
+def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], shelf: Shelf | None = None) -> Layout:
+    """`seeds` has the positions from which each side may start. Sides that are on the `shelf` are used again."""
+    seen = _seen(setup, ATTACKER, seeds[ATTACKER]), _seen(setup, DEFENDER, seeds[DEFENDER])
+    shelf = {} if shelf is None else shelf
+    keys = [(role, setup.lineups, setup.luck, setup.bombardment, seen, *seeds[role]) for role in (ATTACKER, DEFENDER)]
+    if missing := [role for role, key in enumerate(keys) if key not in shelf]:
+        plans = _plan(setup, ATTACKER, seen, False), _plan(setup, DEFENDER, seen, False)
+        for role in missing:
+            table = SideTable(setup, role, seeds[role], plans[1 - role].reaches)
+            later = table.pack(plans[role])
+            first = table.pack(_plan(setup, role, seen, True)) if fire.offshore_of(setup, role, True) else later
+            shelf[keys[role]] = table, first, later
+    attack, defence = shelf[keys[ATTACKER]], shelf[keys[DEFENDER]]
+    if len(attack[0].positions) * len(defence[0].positions) > MOST_PAIRS:
+        raise too_large()
+    return Layout((attack[0], defence[0]), (attack[1], defence[1]), (attack[2], defence[2]))
+
+
+def _plan(setup: Setup, role: int, seen: tuple[Sighting, Sighting], first_round: bool) -> FirePlan:
+    offshore = fire.offshore_of(setup, role, first_round)
+    return fire_plan(setup.lineups[role], setup.edition.switches, setup.luck, seen[role], seen[1 - role], offshore)
+
+
+def _seen(setup: Setup, role: int, seeds: Iterable[Position]) -> Sighting:
+    """All that a side could ever show."""
+    if not setup.at_sea:
+        return VIEWS[0]
+    return Sighting(*map(any, zip(*[setup.lineups[role].stance(health).sighting for health, _ in seeds], strict=True)))

@@ -21,7 +21,8 @@ They hold on land. "Health" is the DP that a unit type can still take.
    forces and the larger then does as well with each. AA fire is left out of that, so where there is any, the chance
    without it is the bound until the aircraft are known.
 
-At sea, or with any other order to break off, nothing is assumed and every force is tried.
+At sea, with any other order to break off, with counts in an order of loss or with several ground units kept for last,
+nothing is assumed and every force is tried.
 """
 
 from collections.abc import Iterable
@@ -36,6 +37,8 @@ def more_never_hurts(attacker: Army, defender: Army, is_a_landing: bool) -> bool
     attack, defence = attacker.orders, defender.orders
     if attack.best_play or defence.best_play:
         return attack.best_play and defence.best_play
+    if attack.has_counts or defence.has_counts or attack.kept_for_last > 1:  # more units change which are lost when
+        return False
     is_counted = attack.break_off_after or attack.break_off_at
     return not attack.looks_ahead and not (is_counted and (defence.concede or is_a_landing))
 

@@ -40,7 +40,7 @@ def merit(result: Aftermath, role: int) -> Rank:
 
 def in_order(setup: Setup, role: int, order: tuple[str, ...] = (), keep_land: bool = False) -> Setup:
     armies = list(armies_of(setup))  # of an invasion, the order that is sought is the one ashore
-    armies[role - 2] = armies[role - 2].with_keys(order_of_loss=order, keep_land=keep_land)
+    armies[role - 2] = armies[role - 2].with_keys(order_of_loss=order, keep_land=keep_land, keep_land_units=0)
     return set_up_again(setup, *armies)
 
 

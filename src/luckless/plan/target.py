@@ -110,7 +110,7 @@ class Target:
 
     @property
     def keeps_land(self) -> bool:
-        return self.pool.orders.keep_land and not self.pool.orders.best_play
+        return self.pool.orders.kept_for_last > 0 and not self.pool.orders.best_play
 
     @property
     def suits_a_census(self) -> bool:
@@ -119,7 +119,7 @@ class Target:
         is_planned = (
             attack.best_play or defence.best_play or attack.looks_ahead or attack.break_off_at or attack.fly_over
         )
-        names_owners = any(" " in name for name in attack.order_of_loss)
+        splits_types = attack.kept_for_last > 1 or any(" " in name for name in attack.order_of_loss)
         has_cash = treasuries(self.pool) or treasuries(self.defender)
         units = self.shelf.units
         is_odd = any(unit.kind == "ground" and not unit.attack for unit in units) or any(
@@ -131,7 +131,7 @@ class Target:
         aircraft = sum(self.pool.units.get(units[i].name, 0) for i in self.air)
         is_large = sum(self.pool.units.values()) > self.room or (self.has_gun and aircraft > _MOST_UNDER_AA)
         return self.rules.luck == "none" and not (
-            self.fleets or is_planned or names_owners or has_cash or is_odd or is_large
+            self.fleets or is_planned or splits_types or has_cash or is_odd or is_large
         )
 
     def with_shelf(self, shelf: Shelf) -> "Target":
@@ -244,7 +244,9 @@ class Target:
     def in_order_of_loss(self, places: Iterable[int]) -> list[int]:
         """These types, as the attack loses them if none is kept for last."""
         units = self.shelf.units
-        one_of_each = self.pool.with_keys(units={units[i].name: 1 for i in places}, keep_land=False, owners=())
+        one_of_each = self.pool.with_keys(
+            units={units[i].name: 1 for i in places}, keep_land=False, keep_land_units=0, owners=()
+        )
         return [units.index(stack.unit) for stack in line_up(self.rules.edition, ATTACKER, one_of_each)[0].stacks]
 
     def with_fewest(self, force: Point, place: int, least: int = 0) -> Point:

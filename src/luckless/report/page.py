@@ -4,6 +4,7 @@ A style is words such as "bold", "dim", "attacker" or "loss". Only the terminal 
 """
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 
@@ -36,8 +37,13 @@ class Grid(NamedTuple):
     boxed: bool = False
 
 
+class HeatMap(Grid):
+    """Its cells are short and alike. Where it is too wide, its columns are shown a part at a time."""
+
+
 Page = list[Line | Command | Grid]
 GAP = Line()
+SHADES = [f"shade_{number}" for number in range(9)]  # from the defender's colour to the attacker's
 NOTHING = "-"  # in a cell
 
 
@@ -51,6 +57,20 @@ def spans(words: Words) -> list[Span]:
 
 def plain(words: Words) -> str:
     return "".join(span.text for span in spans(words))
+
+
+def height(page: Page, width: int = 80) -> int:
+    """In lines, near enough."""
+    lines = 0
+    for block in page:
+        if isinstance(block, Grid):
+            lines += 2 + len(block.rows)
+        elif isinstance(block, Line):
+            text, room = plain(block.text), width - len(block.lead)
+            lines += 1 if len(text) <= room else len(wrap(text, room - 3))  # a count stays with its unit
+        else:
+            lines += 1 + len(block.text) // width
+    return lines
 
 
 def bar(length: int, style: str = "") -> Span:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from luckless.errors import flag_for
 from luckless.report.commands import rule_flag
-from luckless.report.page import Line, Page
+from luckless.report.page import Line, Page, plain
 from luckless.rules import aftermath
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
@@ -13,13 +14,18 @@ from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.invasion import armies_of, last_battle
+from luckless.rules.invasion import FLEETS, armies_of, last_battle
 from luckless.rules.protocol import ROLES
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
 
+if TYPE_CHECKING:
+    from luckless.forecast import Forecast
+    from luckless.goal import Goal
+
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
+_ORDER_OF_LOSS = "order of loss: "
 _INITIALS = ("uk", "usa", "ussr", "anzac")
 _INVASION = ("Fleet", "Enemy", "Attacker", "Defender")
 SAVE_TRANSPORTS = flag_for("save_transports")
@@ -69,7 +75,7 @@ def army_line(edition: Edition, army: Army, lead: str, style: str = "") -> Line:
     return Line("; ".join(parts), style, lead.ljust(10), f"bold {style}")
 
 
-def forces(scenario: Scenario) -> str:
+def forces(scenario: Scenario, with_owners: bool = True) -> str:
     """Who fought whom, in a few words."""
     subject = scenario.subject
     if isinstance(subject, Question):
@@ -81,17 +87,41 @@ def forces(scenario: Scenario) -> str:
     subject = subject.setups[0] if isinstance(subject, Campaign) else subject
     if not isinstance(subject, Setup):
         return f"{subject.attack.replace('_', ' ')} {subject.units} vs {subject.target}" if subject.card_used else ""
-    sides = [spelt(subject.edition, army, short=True) for army in armies_of(subject)]
+    sides = [
+        spelt(subject.edition, army if with_owners else army._replace(owners=()), short=True)
+        for army in armies_of(subject)
+    ]
     if subject.raid or subject.is_a_flight:
         return f"{sides[0]}{' vs 1 aa' if subject.guns else ''}"
     return ", then ".join(f"{one} vs {two}" for one, two in zip(sides[::2], sides[1::2], strict=True))
+
+
+def armies_in_words(scenario: Scenario) -> dict[str, str | list[str]]:
+    """By the keys of a scenario, in shorthand that reads back."""
+    campaign = scenario.subject if isinstance(scenario.subject, Campaign) else None
+    setup = campaign.setups[0] if campaign else scenario.subject
+    if not isinstance(setup, Setup):
+        return {}
+    keys = (*FLEETS, *ROLES) if setup.invasion else ROLES[:1] if setup.raid else ROLES
+    words: dict[str, str | list[str]] = {
+        key: spelt(setup.edition, army) for key, army in zip(keys, armies_of(setup), strict=False)
+    }
+    if campaign and (campaign.then or campaign.counters):
+        joining = [campaign.relief] if campaign.relief else campaign.reinforcements
+        later = {"then": campaign.then, "counter": campaign.counters, "reinforce": joining}
+        words |= {key: [spelt(setup.edition, army) for army in armies] for key, armies in later.items() if armies}
+    return words
 
 
 def losses_line(setup: Setup, role: int, lead: str = "") -> Page:
     """The order of loss as it is really used: with first hits, loads, and any unit that is kept for last."""
     labels = (label for label, health in zip(setup.lineups[role].labels, setup.health[role], strict=True) if health)
     order = [label for label, _ in groupby(labels)]
-    return [Line(f"order of loss: {', '.join(order)}", "dim", lead.ljust(10))] if order else []
+    return [Line(_ORDER_OF_LOSS + ", ".join(order), "dim", lead.ljust(10))] if order else []
+
+
+def is_an_order_of_loss(block: object) -> bool:
+    return isinstance(block, Line) and block.style == "dim" and plain(block.text).startswith(_ORDER_OF_LOSS)
 
 
 def settings_line(used: Sequence[str]) -> Page:
@@ -132,6 +162,17 @@ def _stakes(stakes: Stakes) -> Page:
 def ruling_line(rules: HouseRules, rule: str, otherwise: str) -> Line:
     flag = rule_flag(rules.flipped(rule), rule)
     return Line(f"House rule: {rules.in_words(rule)}. With {flag} {otherwise}.", "notice")
+
+
+def goal_in_words(goal: "Goal", forecast: "Forecast") -> str:
+    place = "Sea zone" if forecast.setup.at_sea else "Territory"
+    return {
+        "captured": "Territory captured",
+        "wins": "Attacker wins",
+        "cleared": "Surface ships cleared",
+        "waves": f"{place} taken by wave {len(forecast.waves)}",
+        "held": f"{place} taken and held",
+    }[goal]
 
 
 def seed_line(seed: int | None) -> Page:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import Army, Share
+from luckless.rules.forces.army import HIT, Army, Share
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.owners import Treasuries, joined, made_of, payer, treasuries, with_treasuries
 from luckless.rules.forces.setup import Setup, set_up
@@ -19,7 +19,7 @@ FOUGHT_OUT = ("attacker_wins", "defender_wins", "both_destroyed")
 OUTCOMES = (*FOUGHT_OUT, "attacker_broke_off", "defender_withdrew", "defender_conceded", "standoff")
 FLEW_OVER = "flew_over"  # the outcome of a flight, which is no battle
 CLEARED = ("attacker_wins", "defender_conceded")
-Action = Literal["repair", "rebuild", "sacrifice"]
+Action = Literal["repair", "rebuild", "sacrifice", "stranded"]  # the last: an aircraft that is lost for want of a deck
 
 
 class Bill(NamedTuple):
@@ -35,6 +35,10 @@ class Bill(NamedTuple):
     @property
     def leaves_the_map(self) -> bool:
         return self.action != "repair"
+
+    @property
+    def is_a_loss(self) -> bool:
+        return self.action in ("sacrifice", "stranded")
 
 
 def after_paying(cash: Treasuries, bills: Iterable[Bill]) -> Treasuries:
@@ -88,22 +92,17 @@ class SideResult(NamedTuple):
 
     @property
     def rebuilding(self) -> dict[str, int]:
-        return self._with_settled({}, "rebuild")
+        return added(*({bill.unit.name: 1} for bill in self.bills if bill.action == "rebuild")) if self.bills else {}
 
     @property
     def lost(self) -> dict[str, int]:
-        return self._with_settled(self.destroyed, "sacrifice")
+        given_up = [{bill.unit.name: 1} for bill in self.bills if bill.is_a_loss]
+        return added(self.destroyed, *given_up) if given_up else self.destroyed
 
     @property
     def destroyed(self) -> dict[str, int]:
         gone = self.lineup.lost_between(self.start, self.health)
         return without(gone, self.lineup.counts(self.away)) if any(self.away) else gone
-
-    def _with_settled(self, counts: dict[str, int], action: Action) -> dict[str, int]:
-        for bill in self.bills:
-            if bill.action == action:
-                counts[bill.unit.name] = counts.get(bill.unit.name, 0) + 1
-        return counts
 
     @property
     def paid(self) -> int:
@@ -115,7 +114,7 @@ class SideResult(NamedTuple):
         if any(self.away):
             lost -= self.lineup.worth(self.away)
         for bill in self.bills:
-            lost += bill.unit.cost if bill.action == "sacrifice" else bill.cost
+            lost += bill.unit.cost if bill.is_a_loss else bill.cost
         return lost
 
     @property
@@ -143,6 +142,32 @@ class SideResult(NamedTuple):
         return max(0, aircraft - decks(survivors, hit_once))
 
 
+def takes(setup: Setup, outcome: str, holding: int) -> bool:
+    """What an attack is for: the capture on land, by the ground units that are `holding` it; the win at sea."""
+    return outcome in CLEARED and (setup.at_sea or holding > 0)
+
+
+def side_result(setup: Setup, role: int, health: Health, away: Health, bills: tuple[Bill, ...] = ()) -> SideResult:
+    side = SideResult(setup.lineups[role], setup.health[role], health, away, bills)
+    if setup.at_sea and setup.armies[role].orders.lose_stranded and (aircraft := side.without_a_deck(setup.edition)):
+        return side._replace(bills=_with_stranded(side, aircraft))
+    return side
+
+
+def _with_stranded(side: SideResult, aircraft: int) -> tuple[Bill, ...]:
+    """One that was to be repaired goes first, and is not paid for. Then they go in the order of loss."""
+    bills = []
+    for bill in side.bills:
+        is_stranded = aircraft > 0 and bill.unit.needs_deck and bill.action == "repair"
+        bills.append(bill._replace(action="stranded", cost=0) if is_stranded else bill)
+        aircraft -= is_stranded
+    for i, unit, _ in side.lineup.shooters:
+        whole = min(aircraft, side.health[i] // HIT) if unit.needs_deck else 0
+        bills += [Bill(unit, 0, "stranded", 0, i, owner=side.lineup.stacks[i].owner)] * whole
+        aircraft -= whole
+    return tuple(bills)
+
+
 class Aftermath(NamedTuple):
     setup: Setup
     outcome: str
@@ -160,12 +185,11 @@ class Aftermath(NamedTuple):
 
     @property
     def captured(self) -> bool:
-        return not self.setup.at_sea and self.outcome in CLEARED and self.sides[ATTACKER].holding > 0
+        return not self.setup.at_sea and self.taken
 
     @property
     def taken(self) -> bool:
-        """What an attack is for: the capture on land, the win at sea."""
-        return self.outcome in CLEARED if self.setup.at_sea else self.captured
+        return takes(self.setup, self.outcome, self.sides[ATTACKER].holding)
 
     def is_taken_with(self, hold: int) -> bool:
         """With at least so many ground units left on the map."""

@@ -8,6 +8,14 @@ from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 MOST_FLOWN_OVER = 20
+MOST_KEPT = 10_000
+THE_REST = "the rest"  # in an order of loss: all that it does not name
+
+
+def count_in(entry: str) -> tuple[int | None, str]:
+    """Of an order of loss, as in '3 infantry'."""
+    count, _, name = entry.partition(" ")
+    return (int(count), name) if name and count.isascii() and count.isdigit() else (None, entry)
 
 
 class Key(NamedTuple):
@@ -64,13 +72,17 @@ class Own(NamedTuple):
 
 class Orders(NamedTuple):
     order_of_loss: Annotated[tuple[str, ...], Key(
-        "Unit types to lose first; the rest follow cheapest first.", "loses {} first",
-        help="Types to lose first, as in 'ftr, inf'.", menu="lose first",
+        "Units to lose first, perhaps with counts; the rest follow cheapest first.", "loses {} first",
+        help="What to lose first, as in 'ftr, inf' or '3 inf, art, inf'.", menu="lose first",
     )] = ()  # fmt: skip
     keep_land: Annotated[bool, Key(
         "lose the last ground unit last.", "keeps a ground unit to the last", ATTACKER, menu="keep a ground unit",
         needs=_ground,
     )] = False  # fmt: skip
+    keep_land_units: Annotated[int, Key(
+        "lose the last so many ground units last.", "keeps {} of its ground units to the last", ATTACKER,
+        most=MOST_KEPT, menu="ground units to keep", needs=_ground,
+    )] = 0  # fmt: skip
     break_off_after: Annotated[int | None, Key(
         "break off after this round.", "breaks off after round {}", ATTACKER, least=1, menu="break off after round",
         breaks_off=True, counts_rounds=True,
@@ -103,6 +115,10 @@ class Orders(NamedTuple):
         "Lose other units before a two-hit carrier takes its first hit.", "spares its carriers",
         menu="spare the carriers", needs=lambda unit: unit.deck > 0 and unit.hits > 1, only_at_sea=True,
     )] = False  # fmt: skip
+    lose_stranded: Annotated[bool, Key(
+        "Count aircraft that are left without a deck as lost.", "loses aircraft that are left without a deck",
+        menu="no island for aircraft", needs=lambda unit: unit.needs_deck, only_at_sea=True,
+    )] = False  # fmt: skip
     amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="come from the sea", needs=_ground)] = (
         False
     )
@@ -126,6 +142,15 @@ class Orders(NamedTuple):
         "False sacrifices damaged units.", "sacrifices damaged units",
         help="Pay for damaged units (the default), or sacrifice them.", menu="pay for repairs",
     )] = True  # fmt: skip
+
+    @property
+    def kept_for_last(self) -> int:
+        """Ground units."""
+        return max(self.keep_land, self.keep_land_units)
+
+    @property
+    def has_counts(self) -> bool:
+        return any(count_in(entry)[0] for entry in self.order_of_loss if entry[0].isdigit())
 
     @property
     def may_break_off(self) -> bool:

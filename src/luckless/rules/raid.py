@@ -27,16 +27,23 @@ def set_up_raid(rules: Rules, bombers: int, aa: bool, target: RaidTarget, orders
 
 def raid_damage(setup: Setup, sent: int, effective: int, faces: Faces) -> tuple[tuple[int, ...], int]:
     """What each bomber does, and the total within the target's limits."""
-    target, switches, bomber = setup.raid, setup.edition.switches, setup.lineups[ATTACKER].units[0]
-    assert target is not None
     counted = sent if setup.house_rules.raid_counts == "sent" else effective
-    each = [damage + bomber.raid_bonus for damage in ([IPC_A_BOMBER] * counted if setup.luck == "none" else faces)]
-    value = target.territory_value
-    if value is not None and switches.raid_cap == "value_per_bomber":
-        each = [min(damage, value) for damage in each]
-    limits = [sum(each), target.max_damage]
+    each = tuple(bomb_damage(setup, roll) for roll in ([IPC_A_BOMBER] * counted if setup.luck == "none" else faces))
+    return each, within_limits(setup, sum(each))
+
+
+def bomb_damage(setup: Setup, roll: int) -> int:
+    assert setup.raid is not None
+    damage, value = roll + setup.lineups[ATTACKER].units[0].raid_bonus, setup.raid.territory_value
+    return min(damage, value) if value is not None and setup.edition.switches.raid_cap == "value_per_bomber" else damage
+
+
+def within_limits(setup: Setup, damage: int) -> int:
+    target, switches = setup.raid, setup.edition.switches
+    assert target is not None
+    limits = [damage, target.max_damage]
     if switches.raid_hits == "cash":
         limits.append(target.treasury)
-    if value is not None and switches.raid_cap == "twice_value":
-        limits.append(2 * value)
-    return tuple(each), min(limit for limit in limits if limit is not None)
+    if target.territory_value is not None and switches.raid_cap == "twice_value":
+        limits.append(2 * target.territory_value)
+    return min([limit for limit in limits if limit is not None])

@@ -15,6 +15,7 @@ from luckless.files.merging import Spec
     *flags.FLEETS,
     *flags.STAKES,
     flags.BEST_PLAY,
+    flags.LOSE_STRANDED,
     flags.TIME_LIMIT,
     *flags.BATTLE,
     ANSWERS,

@@ -1,23 +1,35 @@
 """luckless odds."""
 
+import os
 import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
-from luckless.cli.console import progress_bar
+from luckless.cli.console import note_the_wait, progress_bar
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.help import INVASIONS, SAVING
-from luckless.cli.output import Output
-from luckless.cli.request import Request
+from luckless.cli.output import Output, page_of
+from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput
+from luckless.files.armies.shorthand import is_an_army
 from luckless.files.merging import Spec
+from luckless.files.ranges import axes_of
 from luckless.files.values import whole_between
 from luckless.resolving import resolved
+
+if TYPE_CHECKING:
+    from luckless.files.batches import Entry
 
 
 @with_flags(
     flags.EDITION,
     flags.LUCK._replace(help="One kind of luck, instead of all three."),
+    Flag("output.details", "Add power, rounds, survivors and the spread of the trade."),
+    Flag("swap", "The two armies change sides."),
     Flag("then", "A further attack on what is left. Repeatable.", "ARMY", repeats=True),
     Flag("counter", "An attack on the units that hold what was taken. Repeatable.", "ARMY", repeats=True),
     Flag(
@@ -34,9 +46,12 @@ from luckless.resolving import resolved
     flags.SEED,
     *flags.STAKES,
     flags.BEST_PLAY,
+    flags.LOSE_STRANDED,
     *flags.BATTLE,
     *flags.CHECKS,
     *flags.OUTPUT,
+    flags.CHART,
+    flags.INPUT_FORMAT,
 )
 def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """Exact odds: luckless, Low Luck and dice side by side.
@@ -44,17 +59,64 @@ def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defend
     \b
     Examples:
       luckless odds "6 inf, 2 arm, 1 ftr" "6 inf, aa"
-      luckless odds "4 inf, 2 art" "5 inf" --edition 1942 --luck dice --json
-      luckless odds "5 inf, 2 arm" "7 inf" --counter "3 arm"
-      luckless odds "5 inf, 2 arm" "7 inf" --then "4 inf, ftr --keep-land"
+      luckless odds "5 inf, 2 arm" "7 inf" --then "4 inf" --counter "3 arm"
+      luckless odds "4..12 inf, 2 arm" "5..9 inf"     a grid
+      luckless odds turn.txt                          every battle in a file
     """
     if "reinforce" in spec:
         spec["reinforce"] = _in_their_places(spec, sys.argv)
-    request = read_armies(Request("odds", spec), attacker, defender, more)
+    chart, form = spec.pop("drawing", {}).get("chart"), spec.pop("input_format", None)
+    request = Request("odds", spec)
+    if attacker is not None and defender is None and not more and (found := _entries(attacker, form)):
+        head = list(islice(found, 2))
+        if not _is_one_battle(head) or attacker == "-":
+            if chart:
+                raise BadInput("a picture shows one battle, one raid or one grid. Give that alone.", where="--chart")
+            from luckless.cli.batch import run_batch
+
+            raise SystemExit(run_batch(chain(head, found), spec, output, as_odds=True))
+        if not request.take(attacker, head):
+            read_armies(request, attacker, None)
+    else:
+        read_armies(request, attacker, defender, more)
+    with request.placing_errors():
+        axes = axes_of(request.spec)
+    if axes:
+        from luckless.cli.grid import solve_grid
+
+        solve_grid(request, axes, output, chart)
+    solve(request, output, chart)
+
+
+def solve(request: Request, output: Output, chart: Path | None) -> None:
     scenario = request.scenario()
     with request.placing_errors(), progress_bar("Solving") as progress:
         done = resolved(scenario, progress)
+    if chart:
+        from luckless.cli.chart import draw_odds
+
+        draw_odds(chart, done, page_of(done))
     output.finish(done)
+
+
+def _entries(argument: str, form: str | None) -> "Iterator[Entry] | None":
+    """If the only argument names a file or a folder, or is a pasted summary."""
+    is_a_path = argument == "-" or names_a_file(argument) or (os.path.isdir(argument) and not is_an_army(argument))
+    if not (is_a_path or "\n" in argument):
+        return None
+    from luckless.files.batches import entries, entries_in
+    from luckless.files.formats.detect import is_a_summary
+
+    note_the_wait([argument])
+    return entries_in(argument) if is_a_summary(argument) else entries([argument], form) if is_a_path else None
+
+
+def _is_one_battle(found: "list[Entry]") -> bool:
+    """Or one army, or one error."""
+    spec = found[0].spec if len(found) == 1 else None
+    if isinstance(spec, dict):
+        return spec["kind"] in ("battle", "odds") and "logged" not in spec and not found[0].document.streamed
+    return isinstance(spec, BadInput)
 
 
 def _in_their_places(spec: Spec, words: list[str]) -> str | list[str]:

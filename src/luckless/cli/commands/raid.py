@@ -8,10 +8,10 @@ from luckless.cli import flags
 from luckless.cli.commands.fighting import ANSWERS, PLAYING, ROLLS, Fighting
 from luckless.cli.console import on_terminal
 from luckless.cli.flags import Flag, with_flags
-from luckless.cli.help import SIDES
+from luckless.cli.help import SCRIPTS, SIDES
 from luckless.cli.output import Output
 from luckless.cli.request import Request, names_a_file
-from luckless.errors import BadInput, inside
+from luckless.errors import BadInput, flag_for, inside
 from luckless.files.armies.shorthand import read_army
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
@@ -22,6 +22,7 @@ Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many
 
 @with_flags(
     *PLAYING,
+    Flag("asking.odds", "Give the exact odds instead, for each kind of luck."),
     Flag("aa", "Whether a gun fires (it does by default)."),
     Flag("treasury", "The victim's cash.", "IPC", whole_between(0)),
     *flags.grouped(
@@ -38,6 +39,8 @@ Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many
     *flags.CHECKS,
     *flags.OUTPUT,
     flags.EXPLAIN,
+    Flag("output.details", "With --odds: the spread of the losses and the trade too.", group=SCRIPTS),
+    flags.CHART,
 )
 def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
     """Resolve a strategic bombing raid.
@@ -46,8 +49,15 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
     Examples:
       luckless raid 4 --treasury 30
       luckless raid 3 --no-aa --luck dice --seed 7
+      luckless raid 4 --odds
     """
-    fighting = Fighting("raid", spec)
+    wants_odds, chart = spec.pop("asking", {}).get("odds"), spec.pop("drawing", {}).get("chart")
+    if not wants_odds and (chart or output.details):
+        raise BadInput("this is for a raid's odds. Add --odds.", where="--chart" if chart else "--details")
+    if wants_odds and (unfit := [*spec.get("playing", ()), *(spec.keys() & {"dice", "answers"})]):
+        why = "this is for a raid that is flown, not for its odds. Leave it out, or --odds."
+        raise BadInput(why, where=flag_for(unfit[0].removesuffix("s") if unfit[0] == "answers" else unfit[0]))
+    fighting = Fighting("raid_odds" if wants_odds else "raid", spec)
     request = fighting.request
     if bombers is None and not on_terminal():
         raise BadInput("the argument BOMBERS is missing. Give their number, as in: luckless raid 4")
@@ -57,7 +67,12 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
         request.spec["bombers"] = ask_value("Bombers:", flags.UNIT_COUNT)
     elif not (names_a_file(bombers) and request.read_file(bombers)):
         request.spec["bombers"] = _bombers(request, bombers)
-    fighting.run(output)
+    if wants_odds:
+        from luckless.cli.commands.odds import solve
+
+        solve(request, output, chart)
+    else:
+        fighting.run(output)
 
 
 def _bombers(request: Request, text: str) -> int:

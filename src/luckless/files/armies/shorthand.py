@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from luckless.errors import BadInput, blaming, quoted
 from luckless.files.armies.labels import Part, parts_of
+from luckless.files.armies.names import table
 from luckless.files.armies.tokens import Token, check_signs, tokens_of
 from luckless.files.values import plain
 from luckless.rules.counts import NOTHING, Counts, added
@@ -15,6 +16,7 @@ from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.cargo import pack
 from luckless.rules.forces.lineup import Stack
 from luckless.rules.forces.owners import made_of
+from luckless.rules.orders import THE_REST
 
 LONGEST_ARMY = 100_000  # characters
 
@@ -78,24 +80,38 @@ def is_an_army(text: str) -> bool:
 
 
 def read_order(edition: Edition, text: str) -> list[str]:
-    """Types in the order given, as in 'uk inf, arm' or 'inf > arm'. A transport may have its load in brackets."""
-    tokens = tokens_of(edition, re.sub(r">|\bthen\b", ",", plain(text[:LONGEST_ARMY]).casefold()))
+    """As in 'uk inf, arm', 'inf > arm' or '3 inf, art, inf'. A transport may have its load in brackets."""
     order: list[str] = []
-    at = 0
+    for part in re.split(r">|\bthen\b", plain(text[:LONGEST_ARMY]).casefold()):
+        is_the_rest = re.fullmatch(r"\s*((the )?(rest|others)|\*|\.\.\.)\s*", part) and part.strip() not in table(
+            edition
+        )
+        order += [THE_REST] if is_the_rest else _entries(edition, tokens_of(edition, part))
+    return order
+
+
+def _entries(edition: Edition, tokens: list[Token]) -> list[str]:
+    order: list[str] = []
+    at, count = 0, ""
     while at < len(tokens):
         token, at = tokens[at], at + 1
-        if token.kind in ("count", "times") or token.damaged:
-            what = "'damaged'" if token.damaged else quoted(token.text)
-            raise BadInput(f"{what} has no place in an order of loss. List types only: 'inf, arm'.")
+        following = next((after.kind for after in tokens[at:] if after.kind != "times"), "")
+        if token.damaged:
+            raise BadInput("'damaged' has no place in an order of loss. List types, as in 'inf, arm'.")
+        if token.kind == "count":
+            if not token.count_value or following != "unit":
+                raise BadInput(f"{quoted(token.text)} counts nothing here. Write it like '3 inf, art, inf'.")
+            count = f"{token.count_value} "
         if token.unit and token.unit.transport and [after.kind for after in tokens[at : at + 2]] == ["open", "count"]:
             _, load = next(_bracketed(tokens[at:]))
             assert load is not None
             with blaming():
                 loads = pack(edition, added(*(share.units for share in _list(load))), 1)
-            order.append(Stack(token.unit, loads[0][0]).label if loads else token.unit.name)
-            at += len(load) + 2
+            order.append(count + (Stack(token.unit, loads[0][0]).label if loads else token.unit.name))
+            at, count = at + len(load) + 2, ""
         elif token.unit:
-            order.append(f"{token.owner} {token.unit.name}" if token.owner else token.unit.name)
+            order.append(count + (f"{token.owner} {token.unit.name}" if token.owner else token.unit.name))
+            count = ""
     return order
 
 

@@ -24,6 +24,7 @@ _TOKEN = re.compile(
       | (?P<other>.)""",
     re.VERBOSE,
 )
+RANGE = re.compile(r"(?<![0-9.])([0-9]+) ?(?:\.\.\.?|\u2026) ?([0-9]+)(?![0-9]|\.\.)")
 _DAMAGED = ("damaged", "dmg")
 _DAMAGED_AFTER = re.compile(r"(?<!\w)(?:([0-9]{1,5}) ?)?([^\W\d_]+) ?[(\[] ?([0-9]{1,5})? ?(?:damaged|dmg) ?[)\]]")
 # Other calculators mark a damaged ship with such signs: -bb, bb-, bb*.
@@ -45,6 +46,8 @@ _COMMA = Token("comma", ",")
 
 def tokens_of(edition: Edition, text: str) -> list[Token]:
     table = names.table(edition)
+    if ".." in text and (found := RANGE.search(text)):
+        raise BadInput(f"{quoted(found[0])} is a range, which only the command 'odds' takes. Give one number here.")
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] or "\r" in gap[0] else " ", text)
     text = re.sub(rf"[(\[]\s*({POWER})\s*[)\]]", r" of \1 ", text)
     text = _DAMAGED_AFTER.sub(_damaged_in_front, text)

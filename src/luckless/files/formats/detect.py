@@ -18,6 +18,7 @@ FORMATS = {ending: form for form, endings in _ENDINGS.items() for ending in endi
 
 
 _WRITTEN = re.compile(r"format: [0-9]")  # our own YAML, which format 1 wrote under any ending
+_SIGNS_OF_A_SUMMARY = re.compile(r"Summary.for.game|Battle.score|Casualties.for|[Bb]ombing.raid.in")
 
 
 def documents(binary: IO[bytes], file: str, form: str | None) -> Iterator[Document]:
@@ -42,7 +43,11 @@ def _from_text(stream: TextIO, file: str, form: str | None) -> Iterator[Document
             return
     text = rest_of(stream, "".join(head))
     form = _told_from(text, form)
-    if form == "jsonl":
+    if form == "triplea":
+        from luckless.files.formats import triplea
+
+        yield from triplea.documents(text, file)
+    elif form == "jsonl":
         yield from json.line_documents(text.split("\n"), file)
     elif form == "json":
         yield from json.documents(text, file)
@@ -76,8 +81,10 @@ def _starts_json_lines(first: str, form: str | None, on_disk: bool) -> bool:
 def _told_from(text: str, claimed: str | None) -> str:
     if _WRITTEN.match(text):
         return "yaml"
-    if claimed == "toml":
+    if claimed in ("toml", "triplea"):
         return claimed
+    if not claimed and is_a_summary(text):
+        return "triplea"
     if claimed not in ("yaml", "csv"):
         first = [line for line in text[:200_000].split("\n")[:200] if line.strip()]
         whole = sum(line.startswith('{"') and line.rstrip().endswith("}") for line in first)
@@ -93,6 +100,15 @@ def _told_from(text: str, claimed: str | None) -> str:
         if find_header(text):
             return "csv"
     return "lines" if lines.holds_battles(text) else claimed or "yaml"
+
+
+def is_a_summary(text: str) -> bool:
+    """Of a turn in TripleA."""
+    if not _SIGNS_OF_A_SUMMARY.search(text, 0, 200_000):
+        return False
+    from luckless.files.formats import triplea
+
+    return triplea.is_a_summary(text[:200_000])
 
 
 def _toml(text: str, file: str) -> Document:

@@ -29,15 +29,18 @@ def has_comments(path: Path) -> bool:
 def write_data(path: Path, data: object, indent: int | None = None) -> None:
     """As JSON if the file's ending says so, or else as YAML."""
     is_json = path.suffix.lower() in (_JSON[:1] if indent else _JSON)
-    text = json.dumps(data, indent=indent) + "\n" if is_json else dumped(data)
+    write_bytes(path, (json.dumps(data, indent=indent) + "\n" if is_json else dumped(data)).encode())
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     real = Path(os.path.realpath(path))  # through a link, not over it
     draft = real.parent / f".{real.name}.{os.getpid()}.tmp"
     _remove_old_drafts(real)
     try:
         if real.exists() and not (real.is_file() and os.access(real, os.W_OK)):
             raise PermissionError("it is read-only, or not an ordinary file")
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         if real.exists():

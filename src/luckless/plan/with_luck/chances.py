@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from luckless.odds.aa import after_aa
 from luckless.odds.backward import Backward, Figure, Pair, ending
 from luckless.odds.solver import solve
-from luckless.odds.tables import SideTable
+from luckless.odds.tables import Shelf
 from luckless.progress import Progress
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.engine import after_rounds, opening_state
@@ -23,7 +23,7 @@ class Chances:
         """The side that `varies` has its remnants remembered."""
         self._progress, self._varies, self._kept = progress, varies, 0
         self._known: dict[Hashable, dict[Pair, float]] = {}
-        self._fixed_sides: dict[Hashable, SideTable] = {}
+        self._shelf: Shelf = {}
         self._at_sea: dict[Hashable, list[tuple[Aftermath, float]]] = {}
 
     def of(self, setup: Setup, figure: Figure, with_aa: bool = True) -> float:
@@ -40,7 +40,7 @@ class Chances:
         key = setup.lineups, setup.health
         if key not in self._at_sea:
             alike: dict[Hashable, tuple[Aftermath, float]] = {}
-            for sea, chance in solve(setup._replace(invasion=None), {setup.health: 1.0}).endings:
+            for sea, chance in solve(setup._replace(invasion=None), {setup.health: 1.0}).endings.each():
                 way = may_land(sea) and sea.sides[ATTACKER], sea.ipc_lost(ATTACKER), sea.ipc_lost(DEFENDER)
                 alike[way] = sea, chance + alike.get(way, (sea, 0.0))[1]
             self._at_sea[key] = list(alike.values())
@@ -49,9 +49,9 @@ class Chances:
     def _of_one_battle(self, setup: Setup, figure: Figure, with_aa: bool) -> float:
         (attack, defence), (attackers, defenders) = setup.lineups, setup.health
         if self._kept > _MOST_KEPT:
-            self._known, self._kept = {}, 0
+            self._known, self._shelf, self._kept = {}, {}, 0
         known = self._known.setdefault((setup.lineups, setup.bombardment, figure), {})
-        spread = after_aa(setup, attackers, defenders)[0] if with_aa and setup.has_aa_fire else {attackers: 1.0}
+        spread = after_aa(setup, attackers, defenders)[0] if with_aa else {attackers: 1.0}
         starts = {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}
         # Values are kept as if the losses were counted from nothing, so that they serve any start.
         offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)
@@ -64,16 +64,9 @@ class Chances:
         fates = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
         known |= {pair: figure.of(ending(setup, *fate)) - offset for pair, fate in fates.items() if fate[0]}
         if live := [(attacker, defender) for outcome, attacker, defender in fates.values() if not outcome]:
-            backward = Backward(setup, live, self._progress, self._sides(setup, live))
+            backward = Backward(setup, live, self._progress, self._shelf)
             known |= {pair: backward.mean(figure, fate) - offset for pair, fate in fates.items() if not fate[0]}
             for pair, value in backward.openings(figure, 1 - self._varies, live[0][1 - self._varies]):
                 known[pair] = value - offset
         self._kept += len(known) - before
-
-    def _sides(self, setup: Setup, live: list[Pair]) -> tuple[SideTable, SideTable]:
-        """What the rules said of the side that stays the same is used again."""
-        sides = [SideTable(setup, role, (pair[1 - role][0] for pair in live)) for role in (ATTACKER, DEFENDER)]
-        fixed = sides[1 - self._varies]
-        key = fixed.lineup, setup.health[fixed.role], setup.bombardment, *fixed.sightings
-        sides[fixed.role] = self._fixed_sides.setdefault(key, fixed)
-        return sides[ATTACKER], sides[DEFENDER]
+        self._shelf = {key: side for key, side in self._shelf.items() if side[0].role != self._varies}

@@ -146,7 +146,11 @@ def _own(result: SideResult) -> Data:
         "survivors": result.survivors,
         "rebuilding": result.rebuilding,
         "lost": result.lost,
-        "repairs": [{"unit": b.unit.name, "damage": b.damage, "action": b.action, "cost": b.cost} for b in bills],
+        "repairs": [
+            {"unit": b.unit.name, "damage": b.damage, "action": b.action, "cost": b.cost}
+            for b in bills
+            if b.action != "stranded"
+        ],
         "ipc_lost": result.ipc_lost,
     }
     if len(result.lineup.real) < len(result.start):

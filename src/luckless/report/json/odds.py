@@ -1,25 +1,56 @@
 """Odds as data."""
 
 from luckless.forecast import Forecast, Standing
-from luckless.odds.summary import Odds, SideOdds
+from luckless.hindsight import Hindsight, trade_of
+from luckless.odds.raid import RaidOdds
+from luckless.odds.summary import Odds, SideOdds, Spread
 from luckless.report.json.fight import Data, orders_of_loss, owner_key, total
-from luckless.rules.forces.setup import Setup
+from luckless.rules.battle.fire import opening_power
+from luckless.rules.forces.lineup import hit_points
 from luckless.rules.protocol import ROLES
 
 
-def odds_data(forecasts: list[Forecast]) -> Data:
+def odds_data(solved: list[Forecast] | list[RaidOdds]) -> Data:
     """With several kinds of luck, the top level holds the first: luckless, the default."""
-    data = {"edition": forecasts[0].setup.edition.name, **_forecast(forecasts[0])}
-    if len(forecasts) > 1:
-        data["by_luck"] = {forecast.setup.luck: _forecast(forecast) for forecast in forecasts}
-    seeds = [forecast.seed for forecast in forecasts if forecast.seed is not None]
+    each = {odds.setup.luck: _raid(odds) if isinstance(odds, RaidOdds) else _forecast(odds) for odds in solved}
+    data = {"edition": solved[0].setup.edition.name, **each[solved[0].setup.luck]}
+    if len(solved) > 1:
+        data["by_luck"] = each
+    seeds = [odds.seed for odds in solved if isinstance(odds, Forecast) and odds.seed is not None]
     return data | {"seed": seeds[0]} if seeds else data
 
 
+def logged_data(past: Hindsight) -> Data:
+    logged, luckless = past.logged, past.luckless
+    data: Data = {
+        "trade": logged.trade,
+        "captured": logged.captured,
+        "power": logged.power,
+        "enemy": logged.enemy or None,
+    }
+    data |= {"mean": past.expected.mean, "deviation": past.expected.deviation, "luck": None, "rank": None}
+    if logged.trade is not None:
+        data |= {"luck": past.luck, "rank": past.expected.rank(logged.trade)}
+    is_captured = isinstance(luckless, Forecast) and luckless.first.captured > 0
+    return data | {
+        "luckless": {"trade": trade_of(luckless).at(0.5), "captured": is_captured},
+        "assumed": list(logged.assumed),
+    }
+
+
+def _raid(odds: RaidOdds) -> Data:
+    data = {"luck": odds.setup.luck, "ipc_damage": odds.damage.mean, "attacker": {"ipc_lost": odds.ipc_lost}}
+    return data | {
+        "damage": _chances(odds.damage),
+        "bombers_lost": _chances(odds.bombers_lost),
+        "trade": _trade(odds.trade),
+    }
+
+
 def _forecast(forecast: Forecast) -> Data:
-    data = _battle(forecast.setup, forecast.first)
+    data = _battle(forecast.first)
     if forecast.setup.invasion:
-        data["sea"] = forecast.sea and _battle(forecast.sea.setup, forecast.sea.odds)
+        data["sea"] = forecast.sea and _battle(forecast.sea.odds)
         data |= {"landed": forecast.sea.landed if forecast.sea else 1.0, "total": total(forecast.ipc_lost)}
     data["error_bound"] = forecast.dropped
     if forecast.advice:
@@ -34,19 +65,31 @@ def _forecast(forecast: Forecast) -> Data:
     return data | {"sample": forecast.sample, "margin": forecast.margin} if forecast.sample else data
 
 
-def _battle(setup: Setup, odds: Odds) -> Data:
+def _battle(odds: Odds) -> Data:
+    setup = odds.setup
     data: Data = {"luck": setup.luck, "outcomes": odds.outcomes, "captured": odds.captured}
     for role, (army, own) in enumerate(zip(setup.armies, odds.sides, strict=True)):
-        by_owner = {owner_key(army, role, power): _side(part) for power, part in own.by_owner.items()}
-        data[ROLES[role]] = _side(own) | ({"by_owner": by_owner} if by_owner else {})
-    chances = {str(trade): chance for trade, chance in odds.trade.items()}
-    trade = {"mean": odds.mean_trade, "deviation": odds.trade_deviation, "chances": chances}
-    return data | {"orders_of_loss": orders_of_loss(setup), "trade": trade}
+        data[ROLES[role]] = side = _side(own)
+        if army.owners:
+            side["by_owner"] = {owner_key(army, role, power): _side(part) for power, part in own.by_owner.items()}
+        side |= {"power": opening_power(setup, role), "hit_points": hit_points(setup.health[role])}
+        if setup.at_sea:
+            side["sunk"] = {ship.name: own.none_left(ship.name).that for ship in own.ships}
+    data |= {"orders_of_loss": orders_of_loss(setup), "trade": _trade(odds.trade), "mean_rounds": odds.rounds}
+    data |= {"left_if_taken": odds.left_if_taken, "likeliest": [likely._asdict() for likely in odds.likeliest]}
+    return data | {"cleared": odds.cleared.that} if setup.at_sea else data
 
 
 def _side(own: SideOdds) -> Data:
-    left = {str(units): chance for units, chance in own.units_left.items()}
-    return {"ipc_lost": own.ipc_lost, "survivors": own.survivors, "units_left": left}
+    return {"ipc_lost": own.ipc_lost, "survivors": own.survivors, "units_left": _chances(own.units_left)}
+
+
+def _chances(spread: Spread) -> Data:
+    return dict(zip(map(str, spread.chances), spread.chances.values(), strict=True))
+
+
+def _trade(trade: Spread) -> Data:
+    return {"mean": trade.mean, "deviation": trade.deviation, "chances": _chances(trade)}
 
 
 def _standing(standing: Standing) -> Data:

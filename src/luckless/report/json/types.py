@@ -123,6 +123,9 @@ class OwnedOdds(TypedDict):
 
 
 class SideOdds(OwnedOdds):
+    power: int
+    hit_points: int
+    sunk: NotRequired[dict[str, float]]
     by_owner: NotRequired[dict[str, OwnedOdds]]
 
 
@@ -139,6 +142,12 @@ class Standing(TypedDict):
     defender_ipc_lost: float
 
 
+class Likely(TypedDict):
+    attacker: Counts
+    defender: Counts
+    chance: float
+
+
 class BattleOdds(TypedDict):
     luck: str
     outcomes: dict[str, float]
@@ -147,6 +156,10 @@ class BattleOdds(TypedDict):
     defender: SideOdds
     orders_of_loss: dict[str, list[str]]
     trade: Trade
+    mean_rounds: float
+    left_if_taken: dict[str, float]
+    likeliest: list[Likely]
+    cleared: NotRequired[float]
 
 
 class Forecast(BattleOdds):
@@ -162,10 +175,49 @@ class Forecast(BattleOdds):
     margin: NotRequired[float]
 
 
-class OddsResult(_Result, Forecast):
-    kind: Literal["odds"]
+class Outcome(TypedDict):
+    trade: int | None
+    captured: bool
+
+
+class Logged(Outcome):
+    power: str
+    enemy: str | None
+    mean: float
+    deviation: float
+    luck: float | None
+    rank: float | None
+    luckless: Outcome
+    assumed: list[str]
+
+
+class _Odds(_Result):
     edition: str
+    armies: NotRequired[dict[str, str | list[str]]]
+    logged: NotRequired[Logged]
+
+
+class OddsResult(_Odds, Forecast):
+    kind: Literal["odds"]
     by_luck: NotRequired[dict[str, Forecast]]
+
+
+class Raider(TypedDict):
+    ipc_lost: float
+
+
+class RaidOdds(TypedDict):
+    luck: str
+    ipc_damage: float
+    attacker: Raider
+    damage: dict[str, float]
+    bombers_lost: dict[str, float]
+    trade: Trade
+
+
+class RaidOddsResult(_Odds, RaidOdds):
+    kind: Literal["raid_odds"]
+    by_luck: NotRequired[dict[str, RaidOdds]]
 
 
 class _Fought(TypedDict):
@@ -261,4 +313,4 @@ class PlanLossesResult(_Plan, _Fought):
 PlanResult = PlanAttackResult | PlanDefenceResult | PlanSplitResult | PlanStrafeResult | PlanLossesResult
 PLANS: dict[str, Any] = dict(zip(("attack", "defence", "split", "strafe", "losses"), get_args(PlanResult), strict=True))
 
-Result = BattleResult | RaidResult | PointLuckResult | OddsResult | PlanResult
+Result = BattleResult | RaidResult | PointLuckResult | OddsResult | RaidOddsResult | PlanResult

@@ -7,7 +7,7 @@ from luckless.report.json.fight import owner_key
 from luckless.report.page import Line, Page, Span, plain
 from luckless.report.words import SAVE_TRANSPORTS, counted, listed, power_title, ruling_line, seed_line
 from luckless.rules.aftermath import CLEARED, Aftermath, Bill, SideResult
-from luckless.rules.counts import without
+from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.invasion import may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
@@ -101,7 +101,9 @@ def _bill(bill: Bill, role: int, brief: bool) -> Line:
 def _steps(edition: Edition, side: SideResult, brief: bool, unloads: bool) -> list[Line]:
     survivors, cargo, hit_once = side.remains()
     steps = [Line(f"Remove {edition.spell(side.destroyed)}.", "loss")] if side.destroyed else []
-    steps += [_bill(bill, side.lineup.role, brief) for bill in side.bills]
+    steps += [_bill(bill, side.lineup.role, brief) for bill in side.bills if bill.action != "stranded"]
+    if stranded := added(*({bill.unit.name: 1} for bill in side.bills if bill.action == "stranded")):
+        steps.append(Line(f"Remove {edition.spell(stranded)}: no deck is left.", "loss"))
     if hit_once:
         mends = "repaired free after the battle" if edition.switches.ships_mend else "damaged until repaired at a base"
         steps.append(Line(f"{edition.spell(hit_once)} hit once: {mends}."))

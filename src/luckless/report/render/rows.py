@@ -1,21 +1,22 @@
-"""One row for each of many results: the summary table and CSV. Rows are written as they come."""
+"""One row for each of many results, in the summary and in CSV."""
 
 import csv
 import io
-from collections.abc import Mapping
-from textwrap import wrap
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from luckless.errors import printable
-from luckless.report.page import Line, Page
+from luckless.report.render.summary import Table
 from luckless.report.words import LUCK, OUTCOMES, counted, percent
+from luckless.rules.aftermath import CLEARED
+from luckless.rules.protocol import ROLES
 
 Result = Mapping[str, Any]
 
-HEADINGS = ["Scenario", "Game", "Result", "IPC lost", "Expect", "Armies"]
-ALIGN = "lllrll"
-_WIDTHS = (22, 12, 24, 11, 6)
-ROW_WIDTH = sum(_WIDTHS) + len(_WIDTHS) - 1
+SCENARIOS = Table(
+    ["Scenario", "Game", "Result", "IPC lost", "Expect"], (22, 12, 24, 11, 6), "lllrl", ("Game", "Result", "Expect")
+)
 _SIDE_FIELDS = ("survivors", "rebuilding", "lost", "ipc_lost")
 CSV_COLUMNS = [
     *("name", "kind", "edition", "luck", "outcome", "captured", "rounds"),
@@ -25,17 +26,18 @@ CSV_COLUMNS = [
     *("seed", "expect", "error"),
     *("sea_outcome", "total_attacker_ipc_lost", "total_defender_ipc_lost"),
     *("found", "proven", "force", "cost", "chance", "sure", "order_of_loss", "command"),
+    *("attacker", "defender", "fleet", "enemy_fleet", "then", "counter", "reinforce"),
+    *("attacker_units_left", "defender_units_left", "trade", "cleared", "taken_by_last_wave", "held_after_counter"),
+    *("logged_trade", "logged_captured", "logged_mean", "logged_luck", "logged_rank"),
 ]
 
 
-def _verdict(result: Result) -> str:
+def verdict(result: Result) -> str:
     return "" if "mismatches" not in result else "FAILED" if result["mismatches"] else "ok"
 
 
-def summary(result: Result, number: int) -> list[str]:
-    name = printable(result["name"] or f"#{number}")
-    if "error" in result:
-        return [name, "", "bad input", "", ""]
+def summary(result: Result) -> list[str]:
+    """Under all headings but the first."""
     game = result.get("edition", "Point Luck")
     game += f" {LUCK[result['luck']]}" if result.get("luck", "none") != "none" else ""
     if result["kind"] == "battle":
@@ -44,33 +46,37 @@ def summary(result: Result, number: int) -> list[str]:
         what = _plan(result)
     elif result["kind"] == "raid":
         what = f"raid: {result['ipc_damage']} damage"
+    elif result["kind"] == "raid_odds":
+        what = f"raid: {_for_each_luck(result, lambda odds: format(odds['ipc_damage'], '.1f'))} damage"
     elif result["kind"] == "odds" and "flew_over" in result["outcomes"]:
         what = "flew over"
     elif result["kind"] == "odds":
-        chances = []
-        for odds in result.get("by_luck", {"": result}).values():
-            wins, exact = odds["outcomes"]["attacker_wins"], not odds["error_bound"] and "sample" not in odds
-            other = sum(chance for outcome, chance in odds["outcomes"].items() if outcome != "attacker_wins")
-            chances.append(percent(wins, other, exact) + (f" {LUCK[odds['luck']]}" if "by_luck" in result else ""))
-        what = f"attacker wins {', '.join(chances)}"
+        captures = "cleared" not in result and any(
+            odds["captured"] for odds in result.get("by_luck", {"": result}).values()
+        )
+        what = f"{'captured' if captures else 'attacker wins'} {_for_each_luck(result, partial(_chance, captures))}"
     else:
         what = f"{counted(result['destroyed'], 'unit')} destroyed" if result["card_used"] else "card not used"
     what += f" (seed {result['seed']})" if "seed" in result else ""
     result = _planned(result) if "found" in result else result
     losses = [result[role]["ipc_lost"] for role in ("attacker", "defender") if role in result]
     lost = " / ".join(f"{ipc:.0f}" for ipc in (result["total"].values() if "total" in result else losses))
-    return [name, printable(game), what, lost, _verdict(result)]
+    return [game, what, lost, verdict(result)]
 
 
-def text_row(cells: list[str]) -> str:
-    """Fixed widths, so that no row waits for another. A long cell wraps, and the armies stand underneath."""
-    *cells, armies = cells
-    columns = [_wrapped(cell, width, align) for cell, width, align in zip(cells, _WIDTHS, ALIGN, strict=False)]
-    height = max(map(len, columns))
-    columns = [column + [" " * width] * (height - len(column)) for column, width in zip(columns, _WIDTHS, strict=True)]
-    lines = [" ".join(line) for line in zip(*columns, strict=True)]
-    lines += [f"  {line}" for line in _wrapped(armies, sum(_WIDTHS), "l")] if armies else []
-    return "".join(f"{line.rstrip()}\n" for line in lines)
+def _for_each_luck(result: Result, figure: Callable[[Result], str]) -> str:
+    if "by_luck" not in result:
+        return figure(result)
+    return ", ".join(f"{figure(odds)} {LUCK[luck]}" for luck, odds in result["by_luck"].items())
+
+
+def _chance(of_the_capture: bool, odds: Result) -> str:
+    outcomes, is_exact = odds["outcomes"], not odds["error_bound"] and "sample" not in odds
+    chance = odds["captured"] if of_the_capture else outcomes["attacker_wins"]
+    others = sum(outcomes.values()) - chance
+    return percent(
+        chance, others if others > 1e-12 else sum(p for o, p in outcomes.items() if o not in CLEARED), is_exact
+    )
 
 
 def _planned(result: Result) -> Result:
@@ -94,38 +100,33 @@ def _plan(result: Result) -> str:
     return "; ".join(parts + ["unproven"] * (not result["proven"]))
 
 
-def narrow_row(cells: list[str]) -> Page:
-    """For a window that the columns do not fit."""
-    name, game, what, lost, verdict, armies = cells
-    parts = (game, what, lost and f"IPC lost {lost}", verdict)
-    return [Line(name, "bold"), *(Line(text, lead="  ") for text in (armies, "; ".join(filter(None, parts))) if text)]
-
-
-def text_heading() -> str:
-    return text_row([*HEADINGS[:-1], ""]) + " ".join("-" * width for width in _WIDTHS) + "\n"
-
-
-def _wrapped(cell: str, width: int, align: str) -> list[str]:
-    if cell.isascii():
-        lines = [cell] if len(cell) <= width else wrap(cell, width) or [""]
-        return [line.rjust(width) if align == "r" else line.ljust(width) for line in lines]
-    from rich.cells import chop_cells, set_cell_size
-
-    return [set_cell_size(line, width) for line in chop_cells(cell, width)]
-
-
-def csv_rows(result: Result) -> str:
+def csv_rows(result: Result, armies: Mapping[str, str | list[str]]) -> str:
     """Odds for several kinds of luck take a row each."""
     rows, result = [], _planned(result) if "found" in result else result
     for part in result.get("by_luck", {"": {}}).values():
-        fields = {**result, **part, "expect": _verdict(result)}
+        fields = {**result, **part, "expect": verdict(result)}
         if "rounds" in fields:
             fields["rounds"] = len(fields["rounds"])
         fields |= {f"chance_{outcome}": chance for outcome, chance in fields.get("outcomes", {}).items()}
-        for part_of_it in ("attacker", "defender", "sea", "total"):
+        for part_of_it in (*ROLES, "sea", "total", "logged"):
             fields |= {f"{part_of_it}_{key}": value for key, value in (fields.get(part_of_it) or {}).items()}
+        fields |= _numbers(fields) | dict.fromkeys(("attacker", "defender", "counter"))
+        fields |= {key: army if isinstance(army, str) else " | ".join(army) for key, army in armies.items()}
         rows.append([_cell(fields.get(column)) for column in CSV_COLUMNS])
     return csv_lines(rows)
+
+
+def _numbers(fields: Result) -> dict[str, float | None]:
+    """For a spreadsheet to sum and to plot. The units left include cargo."""
+    numbers: dict[str, float | None] = {
+        f"{role}_units_left": sum(fields[key].values()) if (key := f"{role}_survivors") in fields else None
+        for role in ROLES
+    }
+    lost = [fields.get(f"total_{role}_ipc_lost", fields.get(f"{role}_ipc_lost")) for role in ROLES]
+    if "found" not in fields or "trade" not in fields or isinstance(fields["trade"], dict):
+        numbers["trade"] = None if lost[0] is None else fields.get("ipc_damage", lost[1]) - lost[0]
+    numbers["taken_by_last_wave"] = fields["waves"][-1]["held"] if "waves" in fields else None
+    return numbers | {"held_after_counter": fields["counter"]["held"] if "counter" in fields else None}
 
 
 def csv_lines(rows: list[list[str]]) -> str:

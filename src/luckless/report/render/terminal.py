@@ -4,13 +4,15 @@ import os
 import sys
 from collections.abc import Iterator
 from functools import cache
+from math import ceil
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.segment import Segment, Segments
 from rich.text import Text
 
 from luckless.errors import printable
-from luckless.report.page import Command, Grid, Line, Page, Words, spans
+from luckless.report.page import SHADES, Command, Grid, HeatMap, Line, Page, Words, plain, spans
 from luckless.report.render.fitting import laid_out, wrapped
 
 WIDEST, NARROWEST = 100, 40
@@ -21,6 +23,10 @@ COLOURS = {"attacker": 166, "defender": 32, "loss": 197, "bill": 64, "ineffectiv
 COLOURS |= {"section_1": 30, "section_2": 134, "section_3": 130}
 _LOOKS = {name: f"color({number})" for name, number in COLOURS.items()}
 _LOOKS |= {name: f"bold {_LOOKS[name]}" for name in ("loss", "bill", "ineffective")}
+_LOOKS |= {
+    name: f"color(16) on color({n})"
+    for name, n in zip(SHADES, (75, 111, 117, 153, 254, 223, 216, 215, 208), strict=True)
+}
 
 
 def console(errors: bool = False) -> Console:
@@ -54,7 +60,9 @@ def drawn(page: Page, errors: bool = False) -> str:
     screen, fine = console(errors), has_unicode(errors)
     with screen.capture() as capture:
         for block in page:
-            if isinstance(block, Grid):
+            if isinstance(block, HeatMap):
+                screen.print(Segments(_heat_map(screen, block)), crop=False)
+            elif isinstance(block, Grid):
                 cells = [[_text(cell, fine) for cell in row] for row in (block.headings, *block.rows)]
                 screen.print(laid_out(screen, block, cells, fine))
             elif isinstance(block, Command):
@@ -77,6 +85,24 @@ def _look(style: str) -> str:
 def _text(words: Words, fine: bool, style: str = "") -> Text:
     parts = ((span.in_ascii if span.in_ascii and not fine else span.text, span.style) for span in spans(words))
     return Text.assemble(*((printable(text), _look(f"{style} {own}")) for text, own in parts))
+
+
+def _heat_map(screen: Console, grid: HeatMap) -> Iterator[Segment]:
+    """A table of rich's would take longer to draw than the battles to solve."""
+    (_, *headings), side = map(plain, grid.headings), max(len(plain(row[0])) for row in grid.rows)
+    width, bold = 1 + max(2, *map(len, headings)), screen.get_style("bold")
+    parts = ceil(len(headings) / ((screen.width - side - 1) // width))
+    for start in range(0, len(headings), step := ceil(len(headings) / parts)):
+        yield Segment("\n" * bool(start) + " " * (side + 1))
+        yield from (
+            Segment("".join(word.rjust(width) for word in headings[start : start + step]), bold),
+            Segment.line(),
+        )
+        for label, *cells in grid.rows:
+            yield Segment(f"{plain(label):>{side}} ", bold)
+            for cell in (spans(cell)[0] for cell in cells[start : start + step]):
+                yield Segment(cell.text.rjust(width), screen.get_style(_LOOKS[cell.style]))
+            yield Segment.line()
 
 
 def _beside_its_lead(screen: Console, line: Line, fine: bool) -> Iterator[Text]:

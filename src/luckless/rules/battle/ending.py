@@ -1,6 +1,6 @@
 """When a battle is over, and who has won."""
 
-from luckless.rules.aftermath import FLEW_OVER, Aftermath, SideResult
+from luckless.rules.aftermath import FLEW_OVER, Aftermath, side_result
 from luckless.rules.battle.between_rounds import BetweenRounds
 from luckless.rules.battle.events import HouseRuleUsed
 from luckless.rules.battle.fire import air_hits_subs
@@ -35,7 +35,7 @@ def _defenceless_die(battle: BetweenRounds, role: int) -> bool:
 def _gives_cover(switches: Switches, own: Stance, enemy: Stance) -> bool:
     """Whether an escort of submarines or aircraft could fight any of the units that fire at it."""
     assert own.escort
-    reaches_submarines = own.escort.submarines or (own.escort.aircraft and air_hits_subs(switches, own))
+    reaches_submarines = own.escort.submarines or (own.escort.aircraft and air_hits_subs(switches, own.sighting))
     return (
         (enemy.others_fire and any(own.escort))
         or (enemy.aircraft_fire and own.escort.aircraft)
@@ -72,7 +72,6 @@ def name_outcome(battle: Battlefield) -> None:
 
 
 def finish(battle: Battlefield) -> Finished[Aftermath]:
-    lineups, start = battle.setup.lineups, battle.setup.health
-    attacker = SideResult(lineups[0], start[0], battle.health[0], battle.away[0], battle.bills[0])
-    defender = SideResult(lineups[1], start[1], battle.health[1], battle.away[1], battle.bills[1])
+    attacker = side_result(battle.setup, ATTACKER, battle.health[0], battle.away[0], battle.bills[0])
+    defender = side_result(battle.setup, DEFENDER, battle.health[1], battle.away[1], battle.bills[1])
     return Finished(Aftermath(battle.setup, battle.outcome, (attacker, defender), battle.ipc_damage, battle.sea))

@@ -1,20 +1,28 @@
 """Who fires when, how hard, and at what."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from luckless.rules.counts import half_down
 from luckless.rules.editions.edition import Switches
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import AIRCRAFT, ANY, EACH_TYPE, NO_SUBMARINES, SHIPS, Health, Lineup
+from luckless.rules.forces.lineup import AIRCRAFT, ANY, EACH_TYPE, NO_SUBMARINES, SHIPS, Health, Lineup, Shooters
 from luckless.rules.forces.setup import Setup, Term
-from luckless.rules.forces.stance import Sighting, Stance
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.forces.stance import NOTHING_SEEN, Sighting, Stance
+from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
+
+
+class Pool(NamedTuple):
+    """Units that fire together."""
+
+    name: str
+    reach: str
+    shooters: Shooters = ()
+    offshore: Sequence[Term] = ()  # ships that bombard
 
 
 class Volley(NamedTuple):
-    """One pool of fire."""
+    """What a pool fires."""
 
     role: int  # who fires
     pool: str  # aa, bombardment, first strike, submarines, aircraft or main
@@ -66,66 +74,77 @@ def fires_early(setup: Setup, role: int) -> bool:
     return bool(setup.lineups[role].subs or (role == ATTACKER and setup.bombardment))
 
 
-def noticed(switches: Switches, own: Stance, enemy: Sighting) -> Sighting:
-    """Only as much of the enemy as changes this side's volleys. It spares the odds solver most of its questions."""
-    minds_submarines = own.has_aircraft and not air_hits_subs(switches, own)
-    return Sighting(enemy.destroyer and own.has_submarines, enemy.submarines and minds_submarines)
+def early_pools(lineup: Lineup, switches: Switches, enemy: Sighting, offshore: Sequence[Term]) -> list[Pool]:
+    """Fire whose victims do not fire back."""
+    if lineup.subs and strikes_first(switches, lineup.role, enemy):
+        return [Pool("first strike", SHIPS, lineup.submarine_shooters)]
+    if offshore and not switches.bombard_victims_fire:
+        return [Pool("bombardment", ANY, offshore=offshore)]
+    return []
+
+
+def main_pools(
+    lineup: Lineup, switches: Switches, luck: Luck, own: Sighting, enemy: Sighting, offshore: Sequence[Term]
+) -> list[Pool]:
+    """Everything else, in the order in which it is taken: restricted fire first."""
+    pools, others = [], lineup.shooters
+    if lineup.subs:
+        others = _without(others, lineup.subs)
+        if not strikes_first(switches, lineup.role, enemy):
+            pools.append(Pool("submarines", SHIPS, lineup.submarine_shooters))
+    if enemy.submarines and lineup.air and not air_hits_subs(switches, own):
+        others = _without(others, lineup.air)
+        pools.append(Pool("aircraft", NO_SUBMARINES, lineup.air_shooters))
+    if offshore and switches.bombard_victims_fire:
+        if luck != "low":
+            return [Pool("main", ANY, others, offshore)]
+        pools.append(Pool("bombardment", ANY, offshore=offshore))
+    return [*pools, Pool("main", ANY, others)]
+
+
+def _without(shooters: Shooters, stacks: tuple[int, ...]) -> Shooters:
+    return tuple([shooter for shooter in shooters if shooter[0] not in stacks])
+
+
+def offshore_of(setup: Setup, role: int, first_round: bool) -> tuple[Term, ...]:
+    return setup.bombardment if first_round and role == ATTACKER else ()
 
 
 def early_volleys(setup: Setup, role: int, health: Health, enemy: Sighting, first_round: bool) -> list[Volley]:
-    """Fire whose victims do not fire back."""
-    lineup, switches = setup.lineups[role], setup.edition.switches
-    if lineup.subs and strikes_first(switches, role, enemy):
-        terms = [term for term in _fleets_terms(lineup, health) if term[0].submarine]
-        return [_volley(role, "first strike", SHIPS, terms)] if terms else []
-    if first_round and role == ATTACKER and setup.bombardment and not switches.bombard_victims_fire:
-        return [_volley(role, "bombardment", ANY, setup.bombardment)]
-    return []
+    pools = early_pools(setup.lineups[role], setup.edition.switches, enemy, offshore_of(setup, role, first_round))
+    return _volleys(setup, role, health, pools)
 
 
 def main_volleys(
     setup: Setup, role: int, health: Health, enemy: Sighting, first_round: bool, aside: SetAside | None = None
 ) -> list[Volley]:
-    """Everything else, in the order in which it is taken: restricted fire first."""
-    lineup, switches = setup.lineups[role], setup.edition.switches
-    terms = (_fleets_terms if lineup.subs else _terms)(lineup, health)
+    lineup, offshore = setup.lineups[role], offshore_of(setup, role, first_round)
+    own = lineup.stance(health).sighting if enemy.submarines else NOTHING_SEEN
+    pools = main_pools(lineup, setup.edition.switches, setup.luck, own, enemy, offshore)
+    return _volleys(setup, role, health, pools, aside)
+
+
+def opening_power(setup: Setup, role: int) -> int:
+    """What a side fires in round 1 if it loses nothing before."""
+    shooting = setup, role, setup.health[role], NOTHING_SEEN, True
+    return sum([volley.power for volley in early_volleys(*shooting) + main_volleys(*shooting)])
+
+
+def _volleys(setup: Setup, role: int, health: Health, pools: list[Pool], aside: SetAside | None = None) -> list[Volley]:
     volleys = []
-    if setup.at_sea:
-        if lineup.subs and (subs := [term for term in terms if term[0].submarine]):
-            terms = [term for term in terms if not term[0].submarine]
-            if not strikes_first(switches, role, enemy):
-                volleys.append(_volley(role, "submarines", SHIPS, subs))
-        if (
-            enemy.submarines
-            and lineup.air
-            and not air_hits_subs(switches, lineup.stance(health))
-            and (air := [term for term in terms if term[0].kind == "air"])
-        ):
-            terms = [term for term in terms if term[0].kind != "air"]
-            volleys.append(_volley(role, "aircraft", NO_SUBMARINES, air))
-    elif first_round and role == ATTACKER and setup.bombardment and switches.bombard_victims_fire:
-        if setup.luck == "low":
-            volleys.append(_volley(role, "bombardment", ANY, setup.bombardment))
-        else:
-            terms = (*terms, *setup.bombardment)
-    if terms:
-        volleys.append(_volley(role, "main", ANY, terms, aa_cut(setup, air_power(terms), aside) if aside else 0))
+    for pool in pools:
+        if terms := terms_of(setup.lineups[role], pool, health):
+            cut = aa_cut(setup, air_power(terms), aside) if aside else 0
+            power = -cut
+            for _, count, value in terms:
+                power += count * value
+            volleys.append(Volley(role, pool.name, pool.reach, tuple(terms), power, cut))
     return volleys
 
 
-def _volley(role: int, pool: str, reach: str, terms: Sequence[Term], cut: int = 0) -> Volley:
-    power = -cut
-    for _, count, value in terms:
-        power += count * value
-    return Volley(role, pool, reach, tuple(terms), power, cut)
-
-
-def _terms(lineup: Lineup, health: Health) -> Sequence[Term]:
-    """The units that can fire and their values, with support counted afresh."""
-    able = lineup.able_to_fire(health)
-    if not lineup.supports:
-        return [(unit, able[i], value) for i, unit, value in lineup.shooters if able[i] and value]
-    lifted = {}
+def terms_of(lineup: Lineup, pool: Pool, health: Health) -> list[Term]:
+    """The pool's units that can fire, and their values. Support is counted afresh."""
+    able, lifted = lineup.able_to_fire(health), {}
     for givers, takers in lineup.supports:
         support = 0
         for i in givers:
@@ -134,17 +153,15 @@ def _terms(lineup: Lineup, health: Health) -> Sequence[Term]:
             lifted[i] = count = able[i] if able[i] < support else support
             support -= count
     terms = []
-    for i, unit, value in lineup.shooters:
+    for i, unit, value in pool.shooters:
         if count := able[i]:
             lift = lifted.get(i, 0)
             if count > lift and value:
                 terms.append((unit, count - lift, value))
             if lift:
                 terms.append((unit, lift, value + 1))
+    terms += pool.offshore
     return terms
-
-
-_fleets_terms = lru_cache(maxsize=64)(_terms)  # a fleet is asked for each stage, and each sighting of the enemy
 
 
 def air_power(terms: Sequence[Term]) -> int:
@@ -159,12 +176,12 @@ def aa_cut(setup: Setup, air: int, aside: SetAside) -> int:
     return air - half_down(air * (whole - aside.dp), whole)
 
 
-def air_hits_subs(switches: Switches, own: Stance) -> bool:
-    return not switches.air_needs_destroyer or own.sighting.destroyer
+def air_hits_subs(switches: Switches, own: Sighting) -> bool:
+    return not switches.air_needs_destroyer or own.destroyer
 
 
 def can_damage(switches: Switches, own: Stance, enemy: Stance) -> bool:
     """Whether any of a side's fire has a target."""
-    if own.others_fire or (own.aircraft_fire and air_hits_subs(switches, own)):
+    if own.others_fire or (own.aircraft_fire and air_hits_subs(switches, own.sighting)):
         return enemy.has_units
     return (own.submarines_fire and enemy.has_ships) or (own.aircraft_fire and enemy.has_other_units)

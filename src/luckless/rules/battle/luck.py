@@ -1,28 +1,40 @@
 """How firepower becomes hits under dice and Low Luck. Without luck it is simply DP."""
 
+from collections.abc import Sequence
+from operator import mul
+
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.fire import Volley
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.setup import Term
 from luckless.rules.protocol import Chance, Dice, Faces, Luck
 
+VALUES = range(1, HIT + 2)  # support may lift a 6
 
-def pool_of(luck: Luck, volley: Volley) -> list[int]:
-    """The hits that need no roll, then the number of dice that hit on 1, on 2 or less, and so on to 6."""
+
+def by_value(terms: Sequence[Term]) -> list[int]:
+    """How many units fire at each of VALUES."""
+    units = [0] * len(VALUES)
+    for _, count, value in terms:
+        units[value - 1] += count
+    return units
+
+
+def with_luck(luck: Luck, units: Sequence[int]) -> list[int]:
+    """Of units `by_value`: the hits that need no roll, then the dice that hit on 1, on 2 or less, and so on to 6."""
+    if luck == "dice":
+        return [0, *units[:-2], units[-2] + units[-1]]
     pool = [0, 0, 0, 0, 0, 0, 0]
-    if luck == "low":
-        pool[0], remainder = divmod(volley.power, HIT)
-        if remainder:
-            pool[remainder] = 1
-    else:
-        for _, count, value in volley.terms:
-            pool[value if value < HIT else HIT] += count
+    pool[0], remainder = divmod(sum(map(mul, units, VALUES)), HIT)
+    if remainder:
+        pool[remainder] = 1
     return pool
 
 
 def dice_for(luck: Luck, volley: Volley) -> tuple[int, Dice]:
     """The hits that need no roll, and the dice to roll: those that need the lowest number first."""
-    sure, *counts = pool_of(luck, volley)
+    sure, *counts = with_luck(luck, by_value(volley.terms))
     return sure, tuple([(count, value) for value, count in enumerate(counts, 1) if count])
 
 

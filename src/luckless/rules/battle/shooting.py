@@ -7,11 +7,11 @@ from luckless.rules.battle.fire import SetAside, Volley
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT
-from luckless.rules.forces.stance import Sighting
+from luckless.rules.forces.stance import NOTHING_SEEN, Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Decision
 from luckless.rules.raid import raid_damage
 
-_ON_LAND = Sighting(), Sighting()
+_ON_LAND = NOTHING_SEEN, NOTHING_SEEN
 
 
 def gun_on_the_way_fires(battle: Battlefield) -> None:

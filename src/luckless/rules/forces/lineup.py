@@ -19,6 +19,7 @@ from luckless.rules.protocol import ATTACKER
 INEFFECTIVE_AT = (3, 4)  # attacker, defender
 
 Health = tuple[int, ...]
+Shooters = tuple[tuple[int, Unit, int], ...]  # the places of some stacks, each with its unit and its value
 
 # What a volley can hit. AA fire at one type of aircraft uses that unit's name.
 ANY, SHIPS, NO_SUBMARINES, AIRCRAFT = "<any>", "<ships>", "<no submarines>", "<aircraft>"
@@ -38,6 +39,7 @@ class Stack(NamedTuple):
     first_hit: bool = False  # not a unit: the free first hit of a two-hit ship
     overland: bool = False  # walked in beside a landing
     seats: tuple[Seat, ...] = ()  # on a side with owners: the unit's, then that of each unit of its cargo
+    turn: int | None = None  # the place in the order of loss that counts these units out, as in '3 infantry'
 
     @property
     def members(self) -> list[tuple[Unit, str]]:
@@ -77,6 +79,11 @@ def units_in(health: int) -> int:
     return (health + HIT - 1) // HIT
 
 
+def hit_points(health: Health) -> int:
+    """Units, and the free first hits of two-hit ships."""
+    return sum(map(units_in, health))
+
+
 def carryover(health: int) -> int:
     return -health % HIT
 
@@ -114,7 +121,9 @@ class Lineup:
         }
         for unit in (stacks[i].unit for i in self.air):
             self.targets[unit.name] = tuple(i for i in self.air if stacks[i].unit is unit)
-        self.shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
+        self.shooters: Shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
+        self.submarine_shooters = tuple(shooter for shooter in self.shooters if shooter[0] in self.subs)
+        self.air_shooters = tuple(shooter for shooter in self.shooters if shooter[0] in self.air)
         self.supports = self._supports() if role == ATTACKER else ()
         self._count_only(None)
         self._views: dict[str, Lineup] = {}
@@ -129,6 +138,7 @@ class Lineup:
         ]
         units = [(i, place, unit) for i, place, unit in counted if i in self.real]
         self.members = tuple((i, unit.name) for i, _, unit in units)
+        self.counted = tuple(i for i, place, _ in units if not place)
         self.prices = tuple(sum(unit.cost for j, _, unit in units if j == i) for i in range(len(self.stacks)))
         self._aboard = tuple((i, unit.name) for i, place, unit in units if place)
         self._first_hits = tuple((i, unit.name) for i, _, unit in counted if i not in self.real)

@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import Any
 
 from luckless.errors import BadInput
-from luckless.rules.counts import NOTHING, Counts
+from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import HIT, Army, Share
 from luckless.rules.forces.lineup import Health, Lineup, Stack, lineup_of, value_of
 from luckless.rules.forces.owners import shares_of
 from luckless.rules.forces.stacking import stacks_of
-from luckless.rules.orders import Orders
+from luckless.rules.orders import NO_ORDERS, THE_REST, Orders, count_in
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 Line = list[tuple[Stack, int]]  # each stack with its health
@@ -23,19 +23,20 @@ def line_up(
 ) -> tuple[Lineup, Health]:
     """`army.units` holds only units that fight. `keeps_dp`: its aircraft may bring DP from guns on the way."""
     orders = army.orders
-    if not (
-        army.cargo or army.damage or army.first_hits or army.owners or orders.overland or orders.keep_land or keeps_dp
-    ):
+    is_special = army.cargo or army.damage or army.first_hits or army.owners or keeps_dp
+    if not (is_special or (orders is not NO_ORDERS and (orders.overland or orders.kept_for_last or orders.has_counts))):
         lineup = _plain_lineup(edition, role, orders.order_of_loss, orders.spare_carriers, landing, *army.units)
         return lineup, tuple([army.units[stack.unit.name] * HIT for stack in lineup.stacks])
     check_first_hits(edition, army)
     shares = shares_of(army) if army.owners else [Share("", army.units, army.cargo, army.first_hits, orders.overland)]
     counts = stacks_of(edition, army, shares)
+    if orders.has_counts:
+        counts = _counted_out(edition, role, orders.order_of_loss, counts)
     line = [(stack, counts[stack] * HIT) for stack in _sorted(edition, role, orders.order_of_loss, *counts)]
     first_hits = _first_hits(line, {share.power: share.first_hits for share in shares})
     damaged = _take_out_damaged(edition, line, first_hits, army.damage) if army.damage else []
-    if orders.keep_land:
-        _keep_land(line)
+    if orders.kept_for_last:
+        line = _keeping_land(line, orders.kept_for_last)
     front = [(stack, 0) for stack, _ in line if stack.unit.kind == "air"] if keeps_dp else []  # for a damaged one
     whole = first_hits + damaged + front + [entry for entry in line if entry[1]]
     whole = _sparing_carriers(whole) if orders.spare_carriers else whole
@@ -62,11 +63,23 @@ def _plain_lineup(
 
 def spelt_out(edition: Edition, lineup: Lineup, named: tuple[str, ...]) -> list[str]:
     """An order of loss that gives this lineup and leaves nothing to the default."""
-    order = list(named)
+    rest: list[str] = []
     stacks = _sorted(edition, lineup.role, named, *dict.fromkeys(lineup.stacks[i] for i in lineup.real))
-    for unit, run in groupby((s for s in stacks if _place(s, named) == len(named)), lambda stack: stack.unit):
-        order += dict.fromkeys(stack.label for stack in run) if unit.name in order else [unit.name]
-    return order
+    place = _place_of_the_rest(named)
+    for unit, run in groupby((s for s in stacks if _place(s, named) == place), lambda stack: stack.unit):
+        rest += dict.fromkeys(stack.label for stack in run) if unit.name in rest else [unit.name]
+    return [*named[:place], *rest, *named[place + 1 :]]
+
+
+def _counted_out(edition: Edition, role: int, named: tuple[str, ...], counts: Mapping[Stack, int]) -> dict[Stack, int]:
+    """An entry with a count gets a stack of its own, of as many as there are. One without has all that are left."""
+    left, stacks = dict(counts), _sorted(edition, role, (), *counts)
+    for turn, (wanted, name) in enumerate(map(count_in, named)):
+        meant = [stack for stack in stacks if _place(stack, (name,)) == 0] if wanted else []
+        for stack in reversed(meant) if meant and _place(meant[0], named) < turn else meant:
+            left[stack._replace(turn=turn)] = count = min(wanted or 0, left[stack])
+            left[stack], wanted = left[stack] - count, (wanted or 0) - count
+    return {stack: count for stack, count in left.items() if count}
 
 
 @lru_cache(maxsize=1024)
@@ -86,10 +99,17 @@ def _sorted(edition: Edition, role: int, named: tuple[str, ...], *stacks: Stack)
 
 def _place(stack: Stack, named: tuple[str, ...]) -> int:
     """A power's units, or a transport with its load, may be named apart from the others of their type."""
+    if stack.turn is not None:
+        return stack.turn
     names = [stack.label] if stack.cargo else []
     names += [f"{stack.owner} {stack.unit.name}", stack.unit.name]
-    names += [] if stack.seats else [name for name in named if name.endswith(f" {stack.unit.name}")]  # nobody owns it
-    return next((named.index(name) for name in names if name in named), len(named))
+    if not stack.seats:  # nobody owns it
+        names += [name for name in named if name.endswith(f" {stack.unit.name}") and count_in(name)[0] is None]
+    return next((named.index(name) for name in names if name in named), _place_of_the_rest(named))
+
+
+def _place_of_the_rest(named: tuple[str, ...]) -> int:
+    return named.index(THE_REST) if THE_REST in named else len(named)
 
 
 def cheapest_first(edition: Edition, role: int, stack: Stack) -> tuple[int, ...]:
@@ -117,11 +137,12 @@ def check_first_hits(edition: Edition, army: Army) -> None:
 
 def _first_hits(line: Line, taken: Mapping[str, Counts]) -> Line:
     """The free hits that each power has still to take. Carriers come last: nothing lands on a damaged one."""
-    hits = [
-        (stack._replace(first_hit=True), health - taken.get(stack.owner, NOTHING).get(stack.unit.name, 0) * HIT)
-        for stack, health in line
-        if stack.unit.hits > 1
-    ]
+    hits, to_place = [], {(power, name): count * HIT for power, ships in taken.items() for name, count in ships.items()}
+    for stack, health in line:
+        if stack.unit.hits > 1:
+            gone = min(health, to_place.get(whose := (stack.owner, stack.unit.name), 0))
+            to_place[whose] = to_place.get(whose, 0) - gone
+            hits.append((stack._replace(first_hit=True), health - gone))
     return sorted(hits, key=lambda entry: entry[0].unit.deck > 0) if hits else hits
 
 
@@ -155,11 +176,15 @@ def _take_out_damaged(edition: Edition, line: Line, first_hits: Line, damage: Co
     return front
 
 
-def _keep_land(line: Line) -> None:
-    for i in reversed(range(len(line))):
-        stack, health = line[i]
-        if stack.unit.kind == "ground" and health:
-            if i < len(line) - 1:
-                line[i] = (stack, health - HIT)
-                line.append((stack, HIT))
-            return
+def _keeping_land(line: Line, units: int) -> Line:
+    """The last so many ground units go to the very end, in the order that they had."""
+    others: Line = []
+    kept: Line = []
+    for stack, health in reversed(line):
+        keeps = min(health, units * HIT) if stack.unit.kind == "ground" else 0
+        units -= keeps // HIT
+        if keeps and not others:  # it stands at the end already
+            keeps = health
+        kept += [(stack, keeps)] if keeps else []
+        others += [(stack, health - keeps)] if health > keeps else []
+    return others[::-1] + kept[::-1]

@@ -6,6 +6,7 @@ from typing import Any
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army, Share
+from luckless.rules.orders import count_in
 
 Treasuries = dict[str | None, int]  # by power; under None, the side's own cash
 _COUNTS = ("units", "cargo", "first_hits", "overland")
@@ -83,8 +84,9 @@ def ashore(army: Army) -> Army:
 
 def renamed(army: Army, names: Mapping[str, str]) -> Army:
     def entry(named: str) -> str:
-        power, _, unit = named.rpartition(" ")
-        return f"{names[power]} {unit}" if power and power in names else named
+        count, name = count_in(named)
+        power, _, unit = name.rpartition(" ")
+        return f"{count or ''} {names[power]} {unit}".lstrip() if power and power in names else named
 
     def carrier(share: Share) -> str | None:
         return None if share.carrier is None else names.get(share.carrier, share.carrier)

@@ -12,6 +12,9 @@ class Sighting(NamedTuple):
     submarines: bool = False
 
 
+NOTHING_SEEN = Sighting()
+
+
 class Escort(NamedTuple):
     """What stands beside a side's defenceless units."""
 

@@ -1,0 +1,212 @@
+"""Resolving many scenarios, for `run` and `odds`. A bad one does not stop the rest."""
+
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from luckless.cli.console import columns_of, complain, note, on_terminal, progress_bar, write
+from luckless.cli.output import Output, report_mismatches
+from luckless.cli.request import edition_in
+from luckless.errors import BadInput, printable
+from luckless.files.batches import Entry
+from luckless.files.document import PassedOver
+from luckless.files.merging import ODDS_OF, Spec, as_kind, overridden
+from luckless.files.scenarios import scenario_from
+from luckless.files.settings import group_settings
+from luckless.progress import Watch
+from luckless.report.page import GAP, Line, Page
+from luckless.report.render import rows
+from luckless.report.render.summary import Row, Table
+from luckless.report.words import counted, forces
+from luckless.resolving import Resolved, resolved
+
+if TYPE_CHECKING:
+    from luckless.report.pages.odds.many import ManyOdds
+
+_MOST_NAMED = 20  # of the files that are passed over
+
+
+def run_batch(found: Iterator[Entry], flags: Spec, output: Output, as_odds: bool = False) -> int:
+    """Returns the exit status."""
+    lender = Path(flags["edition"]) if "edition" in flags else None
+    if "edition" in flags:
+        flags["edition"] = edition_in(flags["edition"])
+    found = _without_the_passed_over(_with_grids(map(_as_odds, found) if as_odds else found))
+    head = list(islice(found, 1))
+    streaming = bool(head) and head[0].document.streamed
+    head += [] if streaming else islice(found, 1)
+    is_alone = len(head) == 1 and not streaming and not _is_logged(head[0])
+    batch = _Batch(output, flags, output.details or output.explain or is_alone, lender, as_odds)
+    if head and _is_logged(head[0]):
+        batch.settle_the_edition(head[0])
+    elif not head and as_odds:
+        raise BadInput("there is no battle or raid here. 'luckless run' resolves scenarios of every kind.")
+    batch.run(chain(head, found))
+    return 2 if batch.bad else 1 if batch.failed or batch.unplanned else 0
+
+
+def _is_logged(entry: Entry) -> bool:
+    return isinstance(entry.spec, dict) and "logged" in entry.spec
+
+
+def _as_odds(entry: Entry) -> Entry:
+    if not isinstance(entry.spec, dict):
+        return entry
+    if (kind := entry.spec["kind"]) in ODDS_OF:
+        return entry._replace(spec=as_kind(entry.spec, ODDS_OF[kind]))
+    document = entry.document._replace(file=entry.document.where())
+    return Entry(PassedOver(f"a scenario of kind {kind} is no battle"), document)
+
+
+def _with_grids(found: Iterator[Entry]) -> Iterator[Entry]:
+    for entry in found:
+        if not (isinstance(entry.spec, dict) and entry.spec["kind"] == "odds"):
+            yield entry
+            continue
+        from luckless.files.ranges import axes_of, cells
+
+        try:
+            yield from (entry._replace(spec=cell) for cell in cells(entry.spec, axes_of(entry.spec)))
+        except BadInput as error:
+            yield entry._replace(spec=error)
+
+
+def _without_the_passed_over(found: Iterator[Entry]) -> Iterator[Entry]:
+    passed_over = 0
+    for entry in found:
+        if not isinstance(entry.spec, PassedOver):
+            yield entry
+        elif (passed_over := passed_over + 1) <= _MOST_NAMED:
+            note(printable(f"Note: {entry.document.file} is passed over: {entry.spec.why}."))
+    if passed_over > _MOST_NAMED:
+        note(f"Note: so are {passed_over - _MOST_NAMED:,} more.")
+
+
+class _Batch:
+    def __init__(self, output: Output, flags: Spec, in_full: bool, lender: Path | None, as_odds: bool) -> None:
+        self.lender = lender  # of the edition, for a plan's command
+        self.output, self.flags, self.in_full, self.as_odds = output, flags, in_full, as_odds
+        self.settings = group_settings()
+        self.summary = output.is_page and not in_full
+        self.count = self.bad = self.failed = self.checked = self.unplanned = 0
+        self.from_settings: dict[str, None] = {}
+        self.table: Table | None = None  # whose heading was printed last
+        self.has_losses = False
+        self._odds: ManyOdds | None = None
+
+    @property
+    def odds(self) -> "ManyOdds":
+        if self._odds is None:
+            from luckless.report.pages.odds.many import ManyOdds
+
+            self._odds = ManyOdds(self.settings.get("luck"))
+        return self._odds
+
+    def settle_the_edition(self, entry: Entry) -> None:
+        """Of a turn summary: once, rather than for each of its battles."""
+        from luckless.files import logged
+        from luckless.rules.editions.edition import BUILT_IN, built_in
+
+        assert isinstance(entry.spec, dict)
+        battle = entry.spec["logged"]
+        if "edition" in self.flags | self.settings or isinstance(battle, BadInput) or logged.edition_named(battle):
+            return
+        if not on_terminal():
+            raise logged.no_edition(battle).at(entry.document.file)
+        from luckless.cli.interactive.lists import pick
+
+        self.flags["edition"] = pick("Which edition was this played in?", {e: built_in(e).title for e in BUILT_IN})
+
+    def run(self, entries: Iterator[Entry]) -> None:
+        if sys.stdout.isatty():  # the rows are the progress, and only a slow scenario needs a bar
+            for entry in entries:
+                with progress_bar("Solving") as progress:
+                    answer = self._answer(entry, progress)
+                self._print(entry, *answer, flush=True)
+        else:
+            with progress_bar("Scenarios", counting=True) as progress:
+                for entry in entries:
+                    answer = self._answer(entry, Watch(lambda _: progress(self.count)))
+                    self._print(entry, *answer, flush=entry.document.streamed)
+                    progress(self.count)
+        if self.output.is_page and (footer := self._footer()):
+            write("\n" * (self.output.form == "markdown") + self.output.drawn(footer))
+
+    def _answer(self, entry: Entry, progress: Watch) -> tuple[str, dict[str, Any], BadInput | None]:
+        self.count += 1
+        try:
+            if isinstance(entry.spec, BadInput):
+                raise entry.spec
+            assert isinstance(entry.spec, dict)
+            spec = overridden(entry.spec, self.flags) if self.flags else entry.spec
+            done = resolved(
+                scenario_from(spec, entry.folder, self.settings, self.lender or Path(entry.document.file)), progress
+            )
+            if self.output.is_page and isinstance(done.done, list) and (self.as_odds or done.past):
+                self.odds.count_in(done.done, done.past)
+            text = self._row(*self._summed_up(done)) if self.summary else self.output.result(done)
+        except BadInput as error:
+            placed = entry.document.placed(error)
+            data = {"name": entry.name, "error": str(placed)}
+            text = self._bad_row(entry) if self.summary else "" if self.output.is_page else self.output.data(data)
+            return text, data, placed
+        return (f"\n{text}" if self.in_full and self.output.is_page and self.count > 1 else text, done.data, None)
+
+    def _print(self, entry: Entry, text: str, data: dict[str, Any], error: BadInput | None, flush: bool) -> None:
+        write(text, flush or error is not None)
+        if error:
+            self.bad += 1
+            complain(error)
+        elif "mismatches" in data:
+            self.checked += 1
+            self.failed += bool(data["mismatches"]) and report_mismatches(data, entry.document.where())
+        elif data.get("found") is False:
+            self.unplanned += 1
+        for notice in data.get("notices", ()):
+            note(printable(f"Note: {entry.document.where()}: {notice}"))
+        if "from_settings" in data:
+            self.from_settings |= dict.fromkeys(data["from_settings"])
+
+    def _summed_up(self, done: Resolved) -> tuple[Table, Row]:
+        name = done.data["name"] or f"#{self.count}"
+        if done.past:
+            from luckless.report.pages.odds.many import LOGGED, logged_row
+
+            return LOGGED, logged_row(name, done.scenario, done.past)
+        if self.as_odds and isinstance(done.done, list):
+            return self.odds.table, self.odds.row(name, done.scenario, done.done, rows.verdict(done.data))
+        self.has_losses = True
+        return rows.SCENARIOS, Row([name, *rows.summary(done.data)], [forces(done.scenario)])
+
+    def _bad_row(self, entry: Entry) -> str:
+        if _is_logged(entry):
+            from luckless.report.pages.odds.many import LOGGED as table
+        else:
+            table = self.odds.table if self.as_odds else rows.SCENARIOS
+        cells = [entry.name or f"#{self.count}", *[""] * (len(table.headings) - 1)]
+        at, word = (table.headings.index("Result"), "bad input") if "Result" in table.headings else (-1, "bad")
+        cells[at] = word
+        return self._row(table, Row(cells, []))
+
+    def _row(self, table: Table, row: Row) -> str:
+        gap, is_new, self.table = "\n" * bool(self.table), table is not self.table, table
+        if self.output.form == "markdown":
+            return (gap + table.markdown_heading() if is_new else "") + table.markdown_row(row)
+        if columns_of(sys.stdout) < table.width:
+            return self.output.drawn(table.narrow_row(row))
+        return (gap + table.heading() if is_new else "") + table.row(row)
+
+    def _footer(self) -> Page:
+        page = self._odds.footer() if self._odds and (self.summary or self.count > 1) else []
+        if not (self.summary and self.count):
+            return page
+        parts = [counted(self.count, "scenario")]
+        parts += [f"{self.checked - self.failed:,} as expected"] if self.checked else []
+        parts += [f"{self.failed:,} failed"] if self.failed else []
+        parts += [f"{self.unplanned:,} without a plan"] if self.unplanned else []
+        parts += [f"{self.bad:,} bad"] if self.bad else []
+        if len(parts) > 1 or not page:
+            page += [GAP, Line(f"{', '.join(parts)}.{' IPC lost are attacker / defender.' * self.has_losses}")]
+        return page + ([Line(f"From luckless.yaml: {', '.join(self.from_settings)}")] if self.from_settings else [])

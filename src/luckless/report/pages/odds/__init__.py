@@ -1,0 +1,1 @@
+"""Pages of odds, with the kinds of luck side by side."""

@@ -1,0 +1,241 @@
+"""The odds of a battle: the answer first, and on one screen."""
+
+from itertools import compress, zip_longest
+
+from luckless.errors import flag_for
+from luckless.forecast import Forecast
+from luckless.goal import chance_of, goal_of
+from luckless.odds.summary import Odds
+from luckless.play.fight import fight, transports_left_to_sink
+from luckless.report.commands import own_flags
+from luckless.report.json.fight import owner_key
+from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain
+from luckless.report.pages.odds.columns import Columns, Row
+from luckless.report.pages.odds.details import details_page
+from luckless.report.pages.tactics import advice_page
+from luckless.report.words import (
+    LUCK,
+    OUTCOMES,
+    SAVE_TRANSPORTS,
+    army_line,
+    capital,
+    goal_in_words,
+    heading,
+    is_an_order_of_loss,
+    losses_line,
+    percent,
+    power_title,
+    seed_line,
+)
+from luckless.rules.aftermath import FOUGHT_OUT
+from luckless.rules.counts import NOTHING
+from luckless.rules.editions.edition import Unit
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import spelt
+from luckless.rules.forces.setup import Setup
+from luckless.rules.invasion import armies_of
+from luckless.rules.orders import NO_ORDERS
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+from luckless.scenario import Campaign, Scenario
+from luckless.shell import shell_word
+
+_SCREEN = 23  # lines, which leaves one for the prompt
+_FEWEST_ROWS = 3
+_WORTH_A_REMARK = 0.005  # aircraft
+TERSE, USUAL, DETAILS = range(3)
+
+
+def odds_page(scenario: Scenario, forecasts: list[Forecast], details: bool = False) -> Page:
+    """What does not fit a screen goes: the lesser figures, the gaps, the orders of loss, and then the last rows."""
+    page = _page(scenario, forecasts, DETAILS if details else USUAL)
+    if details or height(page) <= _SCREEN:
+        return page
+    terse = _page(scenario, forecasts, TERSE)
+    tight = [block for block in terse if block != GAP]
+    bare = [block for block in tight if not is_an_order_of_loss(block)]
+    room = min(0, _SCREEN - height(bare))
+    cut = [b._replace(rows=b.rows[: max(_FEWEST_ROWS, len(b.rows) + room)]) if isinstance(b, Grid) else b for b in bare]
+    return next((page for page in (terse, tight) if height(page) <= _SCREEN), cut)
+
+
+def _page(scenario: Scenario, forecasts: list[Forecast], depth: int) -> Page:
+    campaign, first, goal = scenario.subject, forecasts[0], goal_of(forecasts)
+    assert isinstance(campaign, Campaign)
+    columns = Columns(forecasts, campaign.leading)
+    what = "sampled odds" if any(forecast.sample for forecast in forecasts) else "exact odds"
+    what = what if len(forecasts) > 1 else f"{what}, {LUCK[first.setup.luck]}"
+    answer = columns.chances(goal_in_words(goal, first), lambda forecast: chance_of(goal, forecast))
+    if first.setup.is_a_flight:
+        answer = columns.means("Mean IPC lost", lambda forecast: forecast.ipc_lost(ATTACKER))
+    page = [columns.answer(answer), *heading(scenario, campaign.setups[0], what, with_losses=True)]
+    page += _later_armies(campaign, first.later)
+    at_sea, battle = _at_sea(forecasts, campaign, depth), _first_battle(columns, depth)
+    afterwards = _afterwards(columns, depth) if first.later else []
+    if depth == TERSE:
+        page += columns.table("", at_sea[-1:] + battle + afterwards)
+    else:
+        page += columns.table("At sea", at_sea)
+        page += columns.table("Ashore" if first.sea else "First battle" if first.later else "", battle)
+        page += columns.table("Afterwards (IPC in all)", afterwards)
+    page += details_page(columns) if depth == DETAILS else []
+    return page + _remarks(columns.solved, depth)
+
+
+def _remarks(forecasts: list[Forecast], depth: int) -> Page:
+    page: Page = []
+    armies = [army for forecast in forecasts for army in forecast.setup.armies]
+    if len(forecasts) > 1 and any(army.damage or army.orders.concede or army.orders.best_play for army in armies):
+        page.append(Line("Starting DP, concession and best play count in the luckless column only."))
+    if any(map(_may_lose_lone_transports, forecasts)):
+        page.append(Line(f"Lone transports fight on and are sunk. {SAVE_TRANSPORTS} breaks off instead."))
+    if any(map(_may_strand_aircraft, forecasts)):
+        page.append(Line(f"Aircraft may be left without a deck. {flag_for('lose_stranded')} counts them as lost."))
+    if sampled := [forecast for forecast in forecasts if forecast.sample]:
+        size, margin = sampled[0].sample, f"{100 * sampled[0].margin:.1f}"
+        page.append(Line(f"Sampled from {size:,} battles: a chance is within {margin} points, 19 times in 20."))
+        page += seed_line(sampled[0].seed)
+    if depth != DETAILS:
+        more = "the rest" if depth == TERSE else "power, rounds, survivors and the spread of the trade"
+        page.append(Line(f"--details adds {more}.", "dim"))
+    advised = [(forecast.setup, forecast.advice) for forecast in forecasts if forecast.advice]
+    for setup, advice in advised if depth > TERSE else advised[:1] if forecasts[0].advice else advised[-1:]:
+        page += [GAP, *advice_page(setup, advice, capital(LUCK[setup.luck]) if len(forecasts) > 1 else "Advice")]
+    return page
+
+
+def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
+    """Each with its own standing orders, which are not the first attacker's."""
+    opening = campaign.setups[0]
+    page: Page = []
+    edition, ordered = opening.edition, armies_of(opening)[-2].orders._replace(amphibious=False, overland=NOTHING)
+    leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + ["Counter"] * len(campaign.counters)
+    joining = [campaign.relief] if campaign.relief else campaign.reinforcements
+    lacks_orders = False
+    for lead, battle, newcomers in zip_longest(leads, later, joining):
+        page += [army_line(edition, newcomers, "Joined by")] if newcomers and newcomers.units else []
+        line = army_line(edition, battle.armies[ATTACKER], lead, "defender" if lead == "Counter" else "attacker")
+        if ordered != NO_ORDERS and battle.armies[ATTACKER].orders == NO_ORDERS:
+            line, lacks_orders = line._replace(text=f"{plain(line.text)}; no standing orders"), True
+        page += [line, *losses_line(battle, ATTACKER)]
+    if lacks_orders:
+        first = later[0].armies[ATTACKER]
+        example = " ".join([spelt(edition, first, short=True), *own_flags(edition, Army(orders=ordered))])
+        page.append(Line("Flags give orders to the first attacker only. Each later one takes its own:", "notice"))
+        page.append(Command(f"  --{'then' if campaign.then else 'counter'} {shell_word(example)}"))
+    return page
+
+
+def _at_sea(forecasts: list[Forecast], campaign: Campaign, depth: int) -> list[Row]:
+    """Before a landing."""
+    if not forecasts[0].sea:
+        return []
+    columns = Columns(forecasts, campaign.leading)
+    seas = [(forecast, forecast.sea) for forecast in columns.solved if forecast.sea]
+    landed: Row = ["Troops get ashore", *(percent(sea.landed, sea.not_landed, f.is_exact) for f, sea in seas)]
+    battles = Columns([f._replace(setup=sea.setup, first=sea.odds, sea=None) for f, sea in seas])
+    return [*_outcomes(battles, depth), *_sinkings(battles, depth), *_losses(battles, depth), landed]
+
+
+def _sea_battle(forecast: Forecast) -> Odds:
+    return forecast.sea.odds if forecast.sea else forecast.first
+
+
+def _may_strand_aircraft(forecast: Forecast) -> bool:
+    odds = _sea_battle(forecast)
+    return odds.setup.at_sea and any(side.without_a_deck >= _WORTH_A_REMARK for side in odds.sides)
+
+
+def _may_lose_lone_transports(forecast: Forecast) -> bool:
+    setup, odds = forecast.sea[:2] if forecast.sea else (forecast.setup, forecast.first)
+    line = setup.lineups[ATTACKER].stacks
+    if not line or not line[-1].unit.transport or setup.armies[ATTACKER].orders.save_transports:
+        return False
+    if setup.luck == "none":
+        return bool(transports_left_to_sink(fight(setup._replace(invasion=None))))
+    return bool(odds.outcomes["defender_wins"])
+
+
+def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:
+    first = columns.solved[0]
+    if first.setup.is_a_flight:
+        return [columns.means("Mean IPC lost", lambda f: f.ipc_lost(ATTACKER))]
+    rows = []
+    if first.setup.lineups[ATTACKER].ground:
+        rows.append(columns.chances("Territory captured", lambda f: f.first.taken))
+    elif not first.setup.at_sea:
+        rows.append(columns.row("Territory captured", lambda f: percent(0, 1)))
+    rows += _outcomes(columns, depth) + _sinkings(columns, depth)
+    if depth > TERSE or not first.sea:
+        rows += _losses(columns, depth)
+    if first.sea:
+        rows.append(
+            columns.row("Lost at sea and ashore", lambda f: f"{f.ipc_lost(ATTACKER):.1f} / {f.ipc_lost(DEFENDER):.1f}")
+        )
+    if depth > TERSE or not (first.sea or first.later):
+        rows.append(columns.row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+.1f}"))
+        rows.append(columns.usual_range(lambda f: f.first.trade, "+"))
+    return rows + ([columns.means("Mean rounds", lambda f: f.first.rounds)] if depth == DETAILS else [])
+
+
+def _outcomes(columns: Columns[Forecast], depth: int) -> list[Row]:
+    def is_shown(outcome: str) -> bool:
+        likeliest = max(forecast.first.outcomes[outcome] for forecast in columns.solved)
+        if depth == TERSE:
+            is_all_there_is = columns.solved[0].setup.at_sea and not columns.solved[0].later
+            return outcome == "attacker_wins" or (is_all_there_is and likeliest >= 0.05)
+        return outcome in FOUGHT_OUT or likeliest > 0
+
+    def row(outcome: str) -> Row:
+        return columns.chances(capital(OUTCOMES[outcome]), lambda forecast: forecast.first.chance_of(outcome))
+
+    return list(map(row, filter(is_shown, OUTCOMES)))
+
+
+def _sinkings(columns: Columns[Forecast], depth: int) -> list[Row]:
+    """Of the ships that are dear, or that carry what is."""
+    odds = columns.solved[0].first
+    if not odds.setup.at_sea:
+        return []
+
+    def row(role: int, ship: Unit) -> Row:
+        count = odds.setup.armies[role].units[ship.name]
+        what = ship.label if count == 1 else f"{ship.plural} all"
+        return columns.chances(
+            f"{ROLES[role].title()}'s {what} sunk", lambda f: f.first.sides[role].none_left(ship.name)
+        )
+
+    rows = [columns.chances("Surface ships cleared", lambda f: f.first.cleared)] if odds.surface_ships else []
+    for role in (DEFENDER, ATTACKER) if depth > TERSE else (DEFENDER,):
+        ships = sorted(odds.sides[role].ships, key=lambda ship: -ship.cost)
+        is_dear = [depth == DETAILS or ship.deck or ship.bombards or ship.transport for ship in ships]
+        rows += [row(role, ship) for ship in compress(ships, is_dear)]
+    return rows
+
+
+def _losses(columns: Columns[Forecast], depth: int) -> list[Row]:
+    def row(role: int, label: str, power: str | None = None) -> Row:
+        sides = (forecast.first.sides[role] for forecast in columns.solved)
+        return [label, *(f"{(side if power is None else side.by_owner[power]).ipc_lost:.1f}" for side in sides)]
+
+    rows = []
+    for role, army in enumerate(columns.solved[0].setup.armies):
+        rows.append(row(role, f"Mean IPC lost, {ROLES[role]}"))
+        for share in army.owners if len(army.owners) > 1 and depth > TERSE else ():
+            rows.append(row(role, f"  {power_title(owner_key(army, role, share.power))}", share.power))
+    return rows
+
+
+def _afterwards(columns: Columns[Forecast], depth: int) -> list[Row]:
+    first = columns.solved[0]
+    place = "Sea zone" if first.setup.at_sea else "Territory"
+    labels = [f"{place} taken by wave {number + 1}" for number in range(len(first.waves))]
+    counters = [f"counter {number + 1}" for number in range(len(first.counters))]
+    labels += [f"Still held after {counter if counters[1:] else 'the counter'}" for counter in counters]
+    rows: list[Row] = []
+    for number, label in list(enumerate(labels))[depth == TERSE :]:
+        standings = [((forecast.waves + forecast.counters)[number], forecast.is_exact) for forecast in columns.solved]
+        rows.append([label, *(percent(each.held, each.not_held, is_exact) for each, is_exact in standings)])
+        if depth > TERSE or label == labels[-1]:
+            lost = (f"{each.ipc_lost[ATTACKER]:.1f} / {each.ipc_lost[DEFENDER]:.1f}" for each, _ in standings)
+            rows.append(["  lost, attacker / defender", *lost])
+    return rows

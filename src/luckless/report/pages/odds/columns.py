@@ -1,0 +1,77 @@
+"""What all pages of odds share: a column for each kind of luck, the answer on top, and bar charts."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+from luckless.forecast import Forecast
+from luckless.odds.raid import RaidOdds
+from luckless.odds.summary import Chance, Spread
+from luckless.report.page import GAP, Grid, Line, Page, Span, Words, bar
+from luckless.report.words import LUCK, capital, percent
+from luckless.rules.protocol import Luck
+
+Solved = TypeVar("Solved", Forecast, RaidOdds)
+Row = list[Words]
+
+UNDER = {"none": "luckless", "low": "with Low Luck", "dice": "with dice"}
+_LIKELY = 0.002
+
+
+def in_order(solved: Sequence[Solved], leading: Luck | None) -> list[Solved]:
+    return sorted(solved, key=lambda odds: odds.setup.luck != leading)
+
+
+class Columns(Generic[Solved]):
+    def __init__(self, solved: Sequence[Solved], leading: Luck | None = None) -> None:
+        self.solved: list[Solved] = in_order(solved, leading)
+        self.lucks = [capital(LUCK[odds.setup.luck]) for odds in self.solved]
+
+    def row(self, label: Words, cell: Callable[[Solved], str]) -> Row:
+        return [label, *map(cell, self.solved)]
+
+    def chances(self, label: Words, chance: Callable[[Solved], Chance]) -> Row:
+        return self.row(label, lambda odds: percent(*chance(odds), odds.is_exact))
+
+    def means(self, label: Words, mean: Callable[[Solved], float]) -> Row:
+        return self.row(label, lambda odds: f"{mean(odds):.1f}")
+
+    def usual_range(self, spread: Callable[[Solved], Spread], sign: str = "") -> Row:
+        def cell(odds: Solved) -> str:
+            return " to ".join(dict.fromkeys(f"{spread(odds).at(share):{sign}}" for share in (0.05, 0.95)))
+
+        return self.row("  9 times in 10", cell)
+
+    def table(self, title: str, rows: list[Row]) -> Page:
+        return [GAP, Grid([title, *self.lucks], rows, "l" + "r" * len(self.lucks))] if rows else []
+
+    def answer(self, row: Row) -> Line:
+        cells = (f"{cell} {UNDER[odds.setup.luck]}" for cell, odds in zip(row[1:], self.solved, strict=True))
+        return Line(f"{row[0]}: {', '.join(cells)}", "bold")
+
+    def bars(self, spread: Callable[[Solved], Spread], bands: int, style: str, sign: str = "") -> list[Row]:
+        """A row for each band of numbers, the highest first. Without a `sign`, 0 has a band of its own."""
+        spreads, width, rows = list(map(spread, self.solved)), 12 if len(self.solved) > 1 else 24, []
+        for low, high in _bands(spreads, bands, zero_apart=not sign):
+            row: Row = [f"{low:{sign}}" if low == high else f"{low:+} to {high:+}" if sign else f"{low}-{high}"]
+            for odds, each in zip(self.solved, spreads, strict=True):
+                chance = each.within(low, high)
+                row.append([Span(f"{percent(*chance, odds.is_exact):>6} "), bar(int(chance.that * width + 0.5), style)])
+            rows.append(row)
+        return rows
+
+    def chart(self, title: str, rows: list[Row]) -> Page:
+        return [GAP, Grid([title, *self.lucks], rows)]
+
+
+def _bands(spreads: list[Spread], most: int, zero_apart: bool) -> list[tuple[int, int]]:
+    """Even bands over the likely numbers. The outer two also take the unlikely ones."""
+    chances = [entry for spread in spreads for entry in spread.chances.items()]
+    possible = [value for value, _ in chances if value or not zero_apart]
+    likely = [value for value, chance in chances if chance > _LIKELY and (value or not zero_apart)] or possible
+    bands = [(0, 0)] if len(possible) < len(chances) else []
+    if possible:
+        step = (max(likely) - min(likely)) // most + 1
+        edges = [min(possible), *range(min(likely) + step, max(likely) + 1, step), max(possible) + 1]
+        bands += [(low, above - 1) for low, above in pairwise(edges)]
+    return bands[::-1]

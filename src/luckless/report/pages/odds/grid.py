@@ -1,0 +1,53 @@
+"""A grid of battles: a table for one range, a heat map for two."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from luckless.report.grid import Cell, Sweep
+from luckless.report.page import GAP, SHADES, Grid, HeatMap, Line, Page, Span, Words, bar
+from luckless.report.words import LUCK, capital, percent, title
+from luckless.scenario import Scenario
+
+
+def grid_page(scenario: Scenario, sweep: Sweep, has_other_lucks: bool) -> Page:
+    lucks = "" if len(sweep.cells) > 1 else f", {LUCK[next(iter(sweep.cells))]}"
+    page = title(scenario, f"{sweep.goal}, {sweep.edition} edition{lucks}")
+    page += [Line(text, lead=lead.ljust(9) + " ", lead_style="bold") for lead, text in sweep.armies]
+    page += _table(sweep) if len(sweep.axes) == 1 else list(_maps(sweep))
+    if len(sweep.axes) > 1:
+        others = " --luck gives another kind." * has_other_lucks
+        page.append(Line(f"Per cent; ++ is over 99.5, and . is under 0.5.{others}", "dim"))
+    return page + ([Line(f"Sampled from {sweep.sample:,} battles each.")] if sweep.sample else [])
+
+
+def _table(sweep: Sweep) -> Page:
+    def cells(cell: Cell) -> list[Words]:
+        drawn: list[Words] = [[bar(int(20 * cell.chance.that + 0.5), "attacker")]] if is_alone else []
+        return [percent(*cell.chance, cell.is_exact), [Span(f"{cell.trade:+.1f}", "dim")], *drawn]
+
+    (axis,), is_alone = sweep.axes, len(sweep.cells) == 1
+    headings = [word for luck in sweep.cells for word in (capital(LUCK[luck]), "trade")]
+    rows = [
+        [str(count), *(part for cell in row for part in cells(cell))]
+        for count, *row in zip(axis.counts, *sweep.cells.values(), strict=True)
+    ]
+    return [GAP, Grid([axis.label, *headings, *[""] * is_alone], rows, "r" * (1 + len(headings)))]
+
+
+def _maps(sweep: Sweep) -> Iterator[Line | HeatMap]:
+    """One for each count of any further ranges."""
+    *outer, down, across = sweep.axes
+    cells = iter(next(iter(sweep.cells.values())))
+    for counts in product(*(axis.counts for axis in outer)):
+        fixed = "".join(f"{axis.label}: {count}. " for axis, count in zip(outer, counts, strict=True))
+        yield from (GAP, Line(f"{fixed}Down: {down.label}. Across: {across.label}."))
+        rows: list[list[Words]] = [
+            [str(count), *(_shaded(next(cells)) for _ in across.counts)] for count in down.counts
+        ]
+        yield HeatMap(["", *map(str, across.counts)], rows, "r" * (1 + len(across.counts)))
+
+
+def _shaded(cell: Cell) -> Words:
+    chance = cell.chance.that
+    text = "++" if chance >= 0.995 else "." if chance < 0.005 else str(int(100 * chance + 0.5))
+    return [Span(text, SHADES[int(chance * (len(SHADES) - 1) + 0.5)])]

@@ -1,0 +1,82 @@
+"""The summary of many odds, or of a logged turn: a row for each battle, and what they come to together."""
+
+from math import prod
+
+from luckless.errors import either
+from luckless.forecast import Forecast
+from luckless.goal import chance_of, goal_of
+from luckless.hindsight import Hindsight, trade_of
+from luckless.odds.raid import RaidOdds
+from luckless.odds.summary import Chance
+from luckless.report.page import GAP, Line, Page
+from luckless.report.pages.odds import hindsight
+from luckless.report.pages.odds.columns import UNDER
+from luckless.report.render.summary import Row, Table
+from luckless.report.words import LUCK, capital, forces, goal_in_words, percent, power_title
+from luckless.rules.protocol import Luck
+from luckless.scenario import Scenario
+
+LOGGED = Table(hindsight.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
+
+
+class ManyOdds:
+    def __init__(self, leading: Luck | None) -> None:
+        self._lucks: list[Luck] = ["none", "low", "dice"]
+        self._lucks.sort(key=lambda luck: luck != leading)
+        headings = [word for luck in self._lucks for word in (capital(LUCK[luck]), "trade")]
+        self.table = Table(["Battle", *headings, "Expect"], (23, 8, 6, 8, 6, 8, 6, 6), "lrrrrrrl", ("Expect",))
+        self._chances: list[dict[Luck, tuple[Chance, bool]]] = []
+        self._logged: list[Hindsight] = []
+
+    def count_in(self, solved: list[Forecast] | list[RaidOdds], past: Hindsight | None) -> None:
+        if past:
+            self._logged.append(past)
+        elif battles := [odds for odds in solved if isinstance(odds, Forecast) and not odds.setup.is_a_flight]:
+            goal = goal_of(battles)
+            self._chances.append({odds.setup.luck: (chance_of(goal, odds), odds.is_exact) for odds in battles})
+
+    def row(self, name: str, scenario: Scenario, solved: list[Forecast] | list[RaidOdds], verdict: str) -> Row:
+        cells, remark = {luck: ["", ""] for luck in self._lucks}, ""
+        battles = [odds for odds in solved if isinstance(odds, Forecast) and not odds.setup.is_a_flight]
+        for odds in solved:
+            cells[odds.setup.luck] = ["-", f"{trade_of(odds).mean:+.1f}"]
+        goal = goal_of(battles) if battles else None
+        for battle in battles:
+            assert goal
+            cells[battle.setup.luck] = [percent(*chance_of(goal, battle), battle.is_exact), f"{battle.mean_trade:+.1f}"]
+            is_usual = goal == ("wins" if battle.setup.at_sea else "captured")
+            remark = "" if is_usual else f" (the chance: {goal_in_words(goal, battle).lower()})"
+        return Row([name, *(cell for pair in cells.values() for cell in pair), verdict], [forces(scenario) + remark])
+
+    def footer(self) -> Page:
+        page = hindsight.luck_page(self._logged) if self._logged else []
+        if self._chances:
+            page += [
+                GAP,
+                Line("Chances are of the capture, or of the win at sea. The trade is the attacker's mean.", "dim"),
+            ]
+        if len(self._chances) > 1:
+            shared = [luck for luck in self._lucks if all(luck in battle for battle in self._chances)]
+            each = [f"{_all_of([battle[luck] for battle in self._chances])} {UNDER[luck]}" for luck in shared]
+            own = [next(iter(battle.values())) if len(battle) == 1 else battle["dice"] for battle in self._chances]
+            together = ", ".join(each) or f"{_all_of(own)}, each with its own luck or else with dice"
+            page.append(Line(f"All {len(self._chances):,} succeed: {together}", "bold"))
+        return page
+
+
+def logged_row(name: str, scenario: Scenario, past: Hindsight) -> Row:
+    armies = forces(scenario, with_owners=False)
+    sides = ([power_title(share.power) for share in army.owners] for army in past.beforehand.setup.armies)
+    powers = " against ".join(either(side, "and") for side in sides if side) or power_title(past.logged.power)
+    return Row(
+        [name, *hindsight.cells_of(past)], [f"{powers}: {armies}" if powers else armies, hindsight.assumed(past)]
+    )
+
+
+def _all_of(battles: list[tuple[Chance, bool]]) -> str:
+    """The dice of one battle have no bearing on another's."""
+    every = prod(chance.that for chance, _ in battles)
+    if any(is_exact and not chance.that for chance, is_exact in battles):
+        return percent(0, 1)
+    is_certain = all(is_exact and not chance.that_not for chance, is_exact in battles)
+    return percent(every, 0 if is_certain else 1 - every, is_certain)

@@ -1,0 +1,44 @@
+"""The odds of a bombing raid."""
+
+from luckless.odds.raid import RaidOdds
+from luckless.report.page import Line, Page
+from luckless.report.pages.odds.columns import Columns
+from luckless.report.words import LUCK, heading
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import Luck
+from luckless.rules.raid import within_limits
+from luckless.scenario import Scenario
+
+_BANDS = 5
+_ANY_DAMAGE = 10**12
+
+
+def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], leading: Luck | None, details: bool) -> Page:
+    columns, setup = Columns(solved, leading), solved[0].setup
+    damage = columns.means("Mean damage", lambda odds: odds.damage.mean)
+    rows = [damage, columns.usual_range(lambda odds: odds.damage)]
+    if any(limit_of(setup) in odds.damage.chances for odds in solved):
+        most = limit_of(setup)
+        rows.append(columns.chances(f"  all {most} that it can take", lambda odds: odds.damage.within(most, most)))
+    rows += [
+        columns.chances("No bomber lost", lambda odds: odds.bombers_lost.within(0, 0)),
+        columns.means("Mean bombers lost", lambda odds: odds.bombers_lost.mean),
+        columns.means("Mean IPC lost", lambda odds: odds.ipc_lost),
+        columns.row("IPC trade, mean", lambda odds: f"{odds.trade.mean:+.1f}"),
+    ]
+    what = "exact odds" if len(solved) > 1 else f"exact odds, {LUCK[setup.luck]}"
+    page = [columns.answer(damage), *heading(scenario, setup, what), _target(setup), *columns.table("", rows)]
+    page += columns.chart("Damage", columns.bars(lambda odds: odds.damage, _BANDS, "attacker"))
+    if details:
+        page += columns.chart("Bombers lost", columns.bars(lambda odds: odds.bombers_lost, _BANDS, "loss"))
+        page += columns.chart("IPC trade", columns.bars(lambda odds: odds.trade, 2 * _BANDS, "attacker", "+"))
+    return page
+
+
+def limit_of(setup: Setup) -> int:
+    return within_limits(setup, _ANY_DAMAGE)
+
+
+def _target(setup: Setup) -> Line:
+    limit = f"; takes at most {limit_of(setup)} damage" * (limit_of(setup) < _ANY_DAMAGE)
+    return Line(f"{'an' if setup.guns else 'no'} AA gun{limit}", "defender", "Target    ", "bold defender")

@@ -1,0 +1,196 @@
+import html
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import CASES, battle, odds
+
+from luckless import BadInput, resolve
+from luckless.cli.output import Output
+from luckless.files.batches import entries_in
+from luckless.files.scenarios import scenario_from
+from luckless.resolving import resolved
+
+TURN = (CASES / "turn_summary.txt").read_text()
+GLOBAL = """TripleA Turn Summary for game: World War II Global 1940 2nd Edition, version: 4.0.0
+    Round: 3
+        Combat Move - Americans
+            1 artillery and 2 infantry moved from 110 Sea Zone to Normandy Bordeaux
+            1 fighter moved from 110 Sea Zone to Normandy Bordeaux
+            3 bombers moved from United Kingdom to Western Germany
+            1 marine moved from Hawaiian Islands to 26 Sea Zone
+        Combat - Americans
+            Air Battle in Western Germany
+                Americans attacks with 3 units heading to Western Germany
+            Strategic bombing raid in Western Germany
+                    Germans roll AA dice in Western Germany : 1/3 hits, 0.50 expected hits
+                1 bomber killed by AA
+                Bombing raid in Western Germany rolls: 8,7 and causes: 12 damage to unit: factory_major
+                Bombing raid in Western Germany causes 12 damage total.
+            Battle in 112 Sea Zone
+                Americans attack with 1 destroyer and 1 tactical_bomber; British loiter and taunt
+                Germans defend with 1 transport; Italians defend with 1 cruiser
+                Americans win, taking 112 Sea Zone from Neutral with 1 tactical_bomber remaining. Battle score for attacker is 14
+                Casualties for Americans: 1 destroyer
+                Casualties for Germans: 1 infantry and 1 transport
+                Casualties for Italians: 1 cruiser
+            Battle in 95 Sea Zone
+                Americans attack with 1 cruiser
+                Italians defend with 2 submarines
+                2 submarines owned by the Italians submerged
+            Battle in Normandy Bordeaux
+                Americans attack with 1 artillery, 1 fighter, 2 infantry and 2 mech_infantrys
+                Germans defend with 2 aaGuns, 1 airfield, 1 factory_minor, 1 harbour and 3 infantry
+                    Germans roll AA dice in Normandy Bordeaux : 0/1 hits, 0.17 expected hits
+                    Americans roll dice for 1 battleship in Normandy Bordeaux, round 2 : 1/1 hits, 0.67 expected hits
+                    Americans roll dice for 1 artillery, 1 fighter, 2 infantry and 2 mech_infantrys in Normandy Bordeaux, round 2 : 4/6 hits, 1.67 expected hits
+                Americans win, taking Normandy Bordeaux from Germans with 1 artillery, 1 fighter and 2 mech_infantrys remaining. Battle score for attacker is 13
+                Casualties for Americans: 2 infantry
+                Casualties for Germans: 2 aaGuns and 3 infantry
+"""
+
+
+def solved(luckless, text, *flags):
+    return luckless("odds", "-", "--json", *flags, stdin=text).results
+
+
+def figures(result):
+    return pytest.approx([result["captured"], result["outcomes"]["attacker_wins"], result["trade"]["mean"]])
+
+
+def test_each_battle_has_its_odds_and_what_happened(luckless):
+    west, sea, karelia = results = solved(luckless, TURN, "--luck", "dice")
+    armies = [
+        ("1 tank, 2 art, 8 inf", "1 tank, 1 art, 3 inf"),
+        ("1 ca, 2 ftr, 2 sub", "1 bb, 1 dd, 1 trn, 1 sub"),
+        ("1 tank, 3 inf", "4 inf"),
+    ]
+    for result, sides in zip(results, armies, strict=True):
+        own, fought = odds(*sides, edition="1942", luck="dice"), battle(*sides, edition="1942")
+        assert figures(result) == figures(own).expected
+        trade = fought["defender"]["ipc_lost"] - fought["attacker"]["ipc_lost"]
+        assert result["logged"]["luckless"] == {"trade": trade, "captured": fought["captured"]}
+    assert [(each["name"], each["logged"]["trade"], each["logged"]["captured"]) for each in results] == [
+        ("West Russia", 13, True),
+        ("7 Sea Zone", 17, False),
+        ("Karelia S.S.R.", -3, False),
+    ]
+    chances = {int(trade): chance for trade, chance in west["trade"]["chances"].items()}
+    assert west["logged"]["rank"] == pytest.approx(
+        sum(p for trade, p in chances.items() if trade < 13) + chances[13] / 2
+    )
+    assert west["logged"]["luck"] == pytest.approx(13 - west["trade"]["mean"])
+    assert list(sea["defender"]["by_owner"]) == ["uk", "ussr"]
+    retreating = odds({"units": "1 tank, 3 inf", "break_off_at": 2}, "4 inf", edition="1942", luck="dice")
+    assert karelia["logged"]["mean"] == pytest.approx(retreating["trade"]["mean"])
+    assert "retreat" in karelia["logged"]["assumed"][0] and not west["logged"]["assumed"]
+
+
+def test_the_page_sums_each_powers_luck(luckless):
+    west, sea, karelia = (result["logged"]["luck"] for result in solved(luckless, TURN))
+    ran = luckless("odds", CASES / "turn_summary.txt")
+    for power, luck in {"USSR": west - karelia, "Germany": sea + karelia - west, "UK": -sea}.items():
+        assert f"{power} {luck:+.1f} " in ran.text
+    assert "Assumed: for the mean, a retreat" in ran.text and len(ran.out.splitlines()) < 24
+    assert luckless("run", CASES / "turn_summary.txt").out == ran.out == luckless("odds", TURN).out
+    assert "Luck with Low Luck" in luckless("odds", CASES / "turn_summary.txt", "--luck", "low").out
+
+
+def test_raids_landings_cargo_and_submarines(luckless):
+    ran = luckless("odds", "-", "--json", "--luck", "dice", stdin=GLOBAL)
+    raid, convoy, submerged, landing = ran.results
+    assert ran.status == 0 and "air battle in standard input, line 9 is passed over" in ran.err
+    by_hand = resolve({"kind": "raid_odds", "bombers": 3, "max_damage": 12, "edition": "global", "luck": "dice"})
+    assert (raid["damage"], raid["logged"]["trade"], raid["logged"]["power"]) == (by_hand["damage"], 12 - 12, "usa")
+    assert (
+        figures(convoy) == figures(odds("1 dd, 1 tac", "1 trn (1 inf), 1 ca", edition="global", luck="dice")).expected
+    )
+    assert not convoy["logged"]["captured"] and "cargo" in convoy["logged"]["assumed"][0]
+    assert [submerged["logged"][key] for key in ("trade", "mean", "luck")] == [0, 0, 0]
+    ashore = odds("2 trn (2 inf, 1 art), 2 mech, 1 ftr, 1 bb", "2 aa, 3 inf", edition="global", luck="dice")
+    assert figures(landing) == figures(ashore).expected and landing["logged"]["assumed"] == []
+
+
+@pytest.mark.parametrize(
+    "posted",
+    [
+        lambda text: f"[quote=Ann][b]Turn 1[/b]\n[code]{text}[/code][/quote]\nYour go!",
+        lambda text: f"### TripleA Turn Summary: Russians round 1\n```\n{text}\n```\n[Savegame](/a.tsvg)",
+        lambda text: "<pre>" + html.escape(text).replace("\n", "<br/>").replace("  ", "&nbsp;&nbsp;") + "</pre>",
+        lambda text: "".join(f"> {line.strip()}\r\n\r\n" for line in text.splitlines()),
+        lambda text: text.replace("    ", "\t").replace("Battle in West Russia", "**Battle in West Russia**"),
+        lambda text: text.encode("utf-16"),
+    ],
+)
+def test_however_it_was_posted(luckless, posted):
+    assert solved(luckless, posted(TURN), "--luck", "low") == solved(luckless, TURN, "--luck", "low")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "where"),
+    [
+        ("2 fighters and 2 sub", "2 zeppelins and 2 sub", "line 28: 'zeppelins'"),
+        ("1 cruiser, 2 fighters and", "cruiser, 2 fighters and", "line 29: 'cruiser'"),
+        ("Germans attack with 1 cruiser", "", "line 28: no line says what attacks"),
+    ],
+)
+def test_a_battle_that_cannot_be_read_has_its_line_and_the_rest_run(luckless, old, new, where):
+    ran = luckless("odds", "-", "--json", stdin=TURN.replace(old, new))
+    assert ran.refused(where) and ["error" in result for result in ran.results] == [False, True, False]
+    assert "7 Sea Zone bad input" in luckless("odds", "-", stdin=TURN.replace(old, new)).text
+
+
+def test_a_battle_that_is_cut_short_has_odds_but_no_luck(luckless):
+    text = TURN[: TURN.index("Russians win, taking")]
+    assert solved(luckless, text)[0]["logged"]["trade"] is None
+    assert "not shown" in luckless("odds", "-", stdin=text).out
+
+
+def test_the_edition(luckless, folder):
+    headless = TURN.split("\n", 1)[1]
+    ran = luckless("odds", "-", stdin=headless)
+    assert ran.refused("--edition") and ran.err.count("Error") == 1
+    assert luckless("odds", "-", stdin=TURN.replace("v5 1942 Second Edition", "v6 1941")).refused(
+        "v6 1941", "--edition"
+    )
+    other = solved(luckless, TURN, "--edition", "anniversary")[0]
+    assert other["edition"] == "anniversary" and "casualties make +12" in other["logged"]["assumed"][0]
+    (folder / "luckless.yaml").write_text("edition: global")
+    assert [solved(luckless, text)[0]["edition"] for text in (TURN, headless)] == ["1942", "global"]
+
+
+def test_a_scenario_that_quotes_a_summary_is_a_scenario(luckless):
+    quoted = "attacker: 1 inf\ndefender: 1 inf\nnote: |\n" + "".join(f"  {line}\n" for line in TURN.splitlines())
+    assert luckless("run", "-", "--json", stdin=quoted).result["kind"] == "battle"
+    assert luckless("battle", CASES / "turn_summary.txt").refused("luckless odds")
+
+
+LINES = (TURN + GLOBAL).splitlines()
+SCRAPS = st.sampled_from(
+    ["0", "-1", "99999", "9" * 30, " and ", "; ", ":", "(", "\\", "[b]", "Sea Zone", "Allies", "transport"]
+)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(0, len(LINES) - 1),
+            st.integers(0, 150),
+            st.integers(0, 30),
+            SCRAPS | st.text(max_size=4) | st.none(),
+        ),
+        max_size=8,
+    )
+)
+def test_fuzzed_a_result_or_our_own_error(edits):
+    lines = list(LINES)
+    for number, at, cut, scrap in edits:
+        line = lines[number].strip()
+        lines[number] = lines[at % len(lines)] if scrap is None else line[: at % 90] + scrap + line[at % 90 + cut :]
+    with suppress(BadInput):
+        for entry in entries_in("\n".join(lines)):
+            with suppress(BadInput):
+                if isinstance(entry.spec, dict):
+                    done = resolved(scenario_from(entry.spec | {"luck": "low"}))
+                    assert "logged" in done.data and Output().result(done) and Output(csv=True).result(done)
