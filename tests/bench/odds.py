@@ -21,7 +21,7 @@ DEFAULT_PRUNING = 1e-12
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--peer", type=Path, help="the folder of a built aacalc2")
 parser.add_argument("--numpy", action="store_true", help="time the kernel that is used without a compiler")
-parser.add_argument("--only-peer", action="store_true", help="leave out the whole processes")
+parser.add_argument("--only", choices=["peer", "processes", "grid"], help="run one part")
 arguments = parser.parse_args()
 if arguments.numpy:
     from luckless.odds import kernel_numpy
@@ -85,19 +85,19 @@ def row(name, *cells):
     print(f"{name:<9}", *(f"{cell:>12}" for cell in cells))
 
 
-if arguments.peer:
+if arguments.peer and arguments.only in (None, "peer"):
     row("ms", "ours", "ours, cold", "default", "exact", "default/ours", "default/cold", "exact/ours")
     command = ["node", str(Path(__file__).with_name("peer.mjs")), str(arguments.peer.resolve())]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
         for battle in battles:
             against_the_peer(peer, battle)
-if arguments.only_peer:
-    sys.exit()
 
 without_kernel = "import sys; sys.modules['luckless.odds._kernel'] = None; import luckless.__main__"
 luckless = [sys.executable, "-c", without_kernel] if arguments.numpy else LUCKLESS
 with tempfile.TemporaryDirectory() as folder:
-    for battle in (battle for battle in battles if battle["name"] in WHOLE_PROCESS):
+    for battle in battles if arguments.only in (None, "processes") else ():
+        if battle["name"] not in WHOLE_PROCESS:
+            continue
         path = Path(folder, "battle.json")
         path.write_text(json.dumps(battle))
         times = in_turns([process([*luckless, "run", str(path), "--json"]), process(IMPORTS)], 9)
@@ -105,6 +105,7 @@ with tempfile.TemporaryDirectory() as folder:
         report(f"run --json of {battle['name']} / imports only", *times, f"at most {most}")
 
 one_line, grid = [*luckless, "odds", "8 inf, 3 arm", "6 inf"], [*luckless, "odds", "1..30 inf", "1..30 inf"]
-for more in ([], ["--luck", "dice", "--json"], ["--json"]):
-    times = in_turns([process([*grid, *more]), process([*one_line, *more])], 9)
+forms = [[]] if arguments.numpy else [[], ["--luck", "dice", "--json"], ["--json"]]
+for more in forms if arguments.only in (None, "grid") else ():
+    times = in_turns([process([*grid, *more]), process([*one_line, *more])], 7)
     report(f"a 30 x 30 grid / one-line odds {' '.join(more)}", *times, "at most 2")

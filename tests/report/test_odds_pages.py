@@ -76,6 +76,18 @@ class TestGrids:
         counts = product((2, 3, 4), (0, 1), (1, 2, 3))
         assert grid == [odds(f"{i} inf, {f} ftr, 1 bb", f"{d} inf, aa", **keys) for i, f, d in counts]
 
+    @pytest.mark.parametrize(
+        "more", [[], ["--luck", "low"], ["--luck", "none"], ["--break-off-best"], ["--break-off-after", "2"]]
+    )
+    def test_each_cell_of_a_map_is_its_own_chance(self, luckless, more, either_kernel):
+        words = ["odds", "2 inf, 0..3 arm, 1 ftr, 1 bb", "0..5 inf, 1 arm, aa", "--keep-land", *more]
+        shown = [cell for line in luckless(*words).out.splitlines()[-5:-1] for cell in line.split()[1:]]
+        luck = [] if "--luck" in more else ["--luck", "dice"]
+        chances = [result["captured"] for result in luckless(*words, *luck, "--json").results]
+        assert [int({"++": 100, ".": 0}.get(cell, cell)) for cell in shown] == pytest.approx(
+            [100 * c for c in chances], abs=0.5
+        )
+
     def test_the_same_at_sea(self, luckless):
         grid = luckless("odds", "0..2 sub, 1 ftr, 0..1 dd", "0..2 sub, 1 ca", "--json", "--edition", "global").results
         counts = product(range(3), range(2), range(3))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from luckless.cli.console import note
 from luckless.errors import BadInput, printable
 from luckless.report.page import Line, Page, plain
-from luckless.report.words import LUCK, is_an_order_of_loss
+from luckless.report.words import is_an_order_of_loss
 from luckless.resolving import Resolved
 from luckless.shell import install_command
 
@@ -46,10 +46,8 @@ def draw_odds(path: Path, done: Resolved, page: Page) -> None:
 def draw_grid(path: Path, sweep: "Sweep") -> None:
     from luckless.report.render.picture import grid_picture
 
-    lucks = "" if len(sweep.cells) > 1 else f", {LUCK[next(iter(sweep.cells))]}"
-    title, lines = f"{sweep.goal}, {sweep.edition} edition{lucks}", [f"{lead}: {text}" for lead, text in sweep.armies]
     with warnings.catch_warnings(action="ignore"):
-        _write(path, grid_picture(title, lines, sweep, path.suffix[1:].lower()))
+        _write(path, grid_picture(sweep, path.suffix[1:].lower()))
 
 
 def _opening_of(page: Page) -> list[str]:

@@ -1,7 +1,7 @@
 """`odds` with ranges in its armies."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from luckless.cli.console import note, progress_bar, write
@@ -11,12 +11,16 @@ from luckless.errors import BadInput, KeyPath, quoted, rewording
 from luckless.files import ranges
 from luckless.files.merging import Spec
 from luckless.forecast import Forecast, forecasts
+from luckless.odds.summary import Chance
 from luckless.odds.tables import Shelf
+from luckless.odds.together import chances_of_taking
 from luckless.play.dice import new_seed
-from luckless.report.grid import Axis, Sweep, sweep_of
+from luckless.report.grid import Axis, Cell, Sweep, cells_of
 from luckless.report.pages.odds.columns import in_order
 from luckless.report.pages.odds.grid import grid_page
+from luckless.report.words import CAPTURED, forces
 from luckless.resolving import described
+from luckless.rules.protocol import ATTACKER, Luck
 from luckless.scenario import Campaign, Scenario
 
 _LEADS = {"then": "Then", "counter": "Counter", "reinforce": "Joined by", "fleet": "Fleet", "enemy_fleet": "Enemy"}
@@ -25,30 +29,50 @@ _LEADS = {"then": "Then", "counter": "Counter", "reinforce": "Joined by", "fleet
 def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart: Path | None) -> None:
     if chart and len(axes) > 2:
         raise BadInput("a picture shows one range or two. Give the others as plain numbers.", where="--chart")
-    spec = request.spec | ({"seed": new_seed()} if "sample" in request.spec and "seed" not in request.spec else {})
-    shown = {"luck": spec.get("luck", request.settings.get("luck", "dice"))} if len(axes) > 1 else {}  # in a map
-    cells = list(ranges.cells(spec | shown if output.is_page else spec, axes))
+    spec: Spec = request.spec | (
+        {"seed": new_seed()} if "sample" in request.spec and "seed" not in request.spec else {}
+    )
+    is_a_map, leading = len(axes) > 1, spec.get("luck", request.settings.get("luck"))
+    if is_a_map:
+        leading = leading or "dice"
+    wants_results = "expect" in spec or not output.is_page
+    cells = list(ranges.cells(spec | {"luck": leading} if is_a_map and output.is_page else spec, axes))
     with request.placing_errors():
         scenarios = [_scenario(request, cell) for cell in cells]
-        solved = _solved(cells, scenarios)
-    for notice in dict.fromkeys(notice for scenario in scenarios[-1:] for notice in scenario.notices):
+        figures = _at_one_go(scenarios) if is_a_map and not wants_results else None
+        solved = [] if figures else _solved(cells, scenarios)
+    for notice in scenarios[-1].notices:
         note(f"Note: {notice}")
     if output.is_page or chart:
-        sweep = _sweep(
-            spec, axes, [in_order(battle, shown.get("luck", request.settings.get("luck"))) for battle in solved]
-        )
+        figures = figures or cells_of([in_order(battle, leading)[: 1 if is_a_map else None] for battle in solved])
+        sweep = _sweep(request.edition.title, spec, axes, *figures)
         if chart:
             from luckless.cli.chart import draw_grid
 
-            draw_grid(chart, sweep._replace(cells=dict(list(sweep.cells.items())[: 1 if shown else None])))
+            draw_grid(chart, sweep)
         if output.is_page:
             write(output.drawn(grid_page(scenarios[-1], sweep, "luck" not in spec)))
     failed = False
-    for scenario, battle in zip(scenarios, solved, strict=True) if "expect" in spec or not output.is_page else ():
+    for scenario, battle in zip(scenarios, solved, strict=True) if wants_results else ():
         done = described(scenario, battle)
         write("" if output.is_page else output.result(done), flush=False)
-        failed |= report_mismatches(done.data, " vs ".join(done.data["armies"][role] for role in ranges.ARMIES[:2]))
+        if done.data.get("mismatches"):
+            failed = report_mismatches(done.data, forces(scenario))
     raise SystemExit(int(failed))
+
+
+def _at_one_go(scenarios: list[Scenario]) -> tuple[str, dict[Luck, list[Cell]]] | None:
+    """A map of single battles for a territory needs only their chances, which are far quicker found together."""
+    campaigns = [scenario.subject for scenario in scenarios if isinstance(scenario.subject, Campaign)]
+    setups, last = [campaign.setups[0] for campaign in campaigns], campaigns[-1]
+    if last.then or last.counters or last.sample or setups[-1].luck == "none" or setups[-1].invasion:
+        return None
+    if any(setup.at_sea for setup in setups) or not setups[-1].lineups[ATTACKER].ground:
+        return None
+    with suppress(BadInput), progress_bar("Solving") as progress:  # too large together, each may still do by itself
+        chances = chances_of_taking(setups, progress)
+        return CAPTURED, {setups[-1].luck: [Cell(Chance(chance, 1 - chance)) for chance in chances]}
+    return None
 
 
 @contextmanager
@@ -90,6 +114,7 @@ def _lead(spec: Spec, path: KeyPath) -> str:
     return _LEADS.get(key, key.title())
 
 
-def _sweep(spec: Spec, axes: list[ranges.Axis], solved: list[list[Forecast]]) -> Sweep:
+def _sweep(edition: str, spec: Spec, axes: list[ranges.Axis], goal: str, cells: dict[Luck, list[Cell]]) -> Sweep:
     armies = [(_lead(spec, path), text) for path, text in ranges.texts_of(spec)]
-    return sweep_of(armies, [Axis(f"{_lead(spec, axis.path)} {axis.unit}", axis.counts) for axis in axes], solved)
+    labelled = [Axis(f"{_lead(spec, axis.path)} {axis.unit}", axis.counts) for axis in axes]
+    return Sweep(edition, armies, labelled, spec.get("sample") if set(cells) != {"none"} else None, goal, cells)

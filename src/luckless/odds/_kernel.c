@@ -23,6 +23,7 @@ typedef struct {
     Hits *hits;
     Spread spread, spare, struck;
     int (*room)[REACHES]; /* the hits of each reach that a state can take */
+    int *run;  /* how many hits of the first reach lead from a state to the very next one, time after time */
     int *slot; /* one more than a state's place in the spread being built, or 0 */
 } Side;
 
@@ -85,13 +86,15 @@ static int prepare(Side *side, int cap) {
     side->hits = calloc((size_t)side->pool_count + 1, sizeof(Hits));
     side->slot = calloc(states, sizeof(int));
     side->room = calloc(states, sizeof *side->room);
-    if (!side->hits || !side->slot || !side->room || !allocate(&side->spread, states) ||
+    side->run = calloc(states, sizeof(int));
+    if (!side->hits || !side->slot || !side->run || !side->room || !allocate(&side->spread, states) ||
         !allocate(&side->spare, states) || !allocate(&side->struck, states))
         return 0;
     for (int state = side->states - 1; state >= 0; state--)
         for (int reach = 0; reach < REACHES; reach++) {
             int next = side->rows[state].next[reach];
             if (next > state) side->room[state][reach] = 1 + side->room[next][reach];
+            if (!reach && next == state + 1) side->run[state] = 1 + side->run[next];
         }
     for (int i = 0; i < side->pool_count; i++)
         if (!count_hits(side, i, cap)) return 0;
@@ -100,7 +103,7 @@ static int prepare(Side *side, int cap) {
 
 static void release(Side *side) {
     for (int i = 0; side->hits && i < side->pool_count; i++) free(side->hits[i].exactly);
-    free(side->hits), free(side->slot), free(side->room), free(side->struck.state), free(side->struck.chance);
+    free(side->hits), free(side->slot), free(side->run), free(side->room), free(side->struck.state), free(side->struck.chance);
     free(side->spread.state), free(side->spread.chance), free(side->spare.state), free(side->spare.chance);
     free(side->rows);
     PyBuffer_Release(&side->column_bytes), PyBuffer_Release(&side->plan_bytes), PyBuffer_Release(&side->pool_bytes);
@@ -119,6 +122,8 @@ static double unharmed(const Side *shooter, const int *pools, const Row *victim,
 /* The hit counts to keep: each tail that is dropped has a chance below `least`. */
 static void trim(const Hits *hits, double least, int *low, int *high) {
     int from = 0, to = hits->top;
+    *low = from, *high = to;
+    if (hits->exactly[from] >= least && hits->exactly[to] >= least) return;
     while (from < to) {
         int middle = (from + to + 1) / 2;
         if (hits->fewer[middle] < least) from = middle; else to = middle - 1;
@@ -151,6 +156,13 @@ static double fire(const Side *shooter, const int *pools, Side *victim, int stat
         trim(hits, least, &low, &high);
         dropped += hits->fewer[low] + hits->more[high];
         after.size = 0;
+        if (i == 0 && reach == 0 && low <= room && victim->run[state] == room + pool->sure) { /* a straight line */
+            int last = high < room ? high : room;
+            after.size = last - low + 1, before.size = 0;
+            memcpy(after.chance, hits->exactly + low, (size_t)after.size * sizeof(double));
+            for (int k = 0; k < after.size; k++) after.state[k] = state + pool->sure + low + k;
+            after.chance[after.size - 1] += hits->more[last] - hits->more[high];
+        }
         for (int j = 0; j < before.size; j++) {
             int at = before.state[j];
             for (int k = -pool->sure; k < low; k++) at = after_hit(rows, at, reach, k < room, first);
@@ -174,7 +186,9 @@ static double fire(const Side *shooter, const int *pools, Side *victim, int stat
     return dropped;
 }
 
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__clang__)
+#define WIDE __attribute__((target_clones("arch=x86-64-v3", "default")))
+#elif defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
 #define WIDE __attribute__((target_clones("avx2", "default")))
 #else
 #define WIDE

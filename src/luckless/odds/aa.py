@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from luckless.odds.tables import MOST_STATES, too_large
+from luckless.odds.states import MOST_STATES, too_large
 from luckless.rules.battle.casualties import take_shot
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.fire import Volley, aa_volleys

@@ -3,19 +3,22 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
+from operator import attrgetter
 
 from luckless.odds.tables import Profile, SideTable
 from luckless.rules.battle.engine import after_rounds
 from luckless.rules.battle.state import State
+from luckless.rules.orders import ORDERS
 
 Fate = tuple[str, bool, bool]  # the outcome, if it ends; and whether units of each side go
 FIGHTS_ON: Fate = ("", False, False)
+_ORDERS_OF = attrgetter(*ORDERS.keys() - {"order_of_loss", "overland"})  # those two only shape the lineup
 
 
 def fates_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[Fate]:
     """For each pair of the sides' profiles, the defenders running fastest."""
     setup, last = opening.setup, opening.last_counted_round
-    orders = [army.orders._replace(order_of_loss=(), overland=None) for army in setup.armies]  # type: ignore[arg-type]
+    orders = [_ORDERS_OF(army.orders) for army in setup.armies]
     known, fates = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []
     for own, attacker in zip(attack.distinct, attack.examples, strict=True):
         against = known[own]

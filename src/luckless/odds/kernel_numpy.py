@@ -1,18 +1,21 @@
 """The solver's kernel for installs without a compiler. It gives the sums of _kernel.c, and knows no rule.
 
-It takes one state of the attacker at a time, with many of the defender's, so that a round is a product of matrices.
+It takes many pairs of states at a time, so that a round is a product of matrices.
 """
+
+from math import ceil
 
 import numpy as np
 
-from luckless.odds.spreads import Battle, Chances, Places, Round
+from luckless.odds.lines import is_in_lines, push_lines
+from luckless.odds.spreads import Battle, Chances, Places, Round, settled
 from luckless.odds.tables import AS_GIVEN, ENDS_WITH_THE_PRIZE, GOES_ON, IF_BELOW, NO_CHOICE, Fates, Packed, Payoff
 from luckless.progress import Progress
 
 Mass = tuple[int, int, float]
 _LEAST = 1e-14  # the tails of a pool's hits that a backward pass leaves out
 _TIE = 1e-10
-_AT_A_TIME = 160  # states of the defender
+_AT_A_TIME = 100  # pairs
 
 
 def push(
@@ -32,38 +35,49 @@ def push(
     """
     battle = Battle(first, second, epsilon)
     one, two = battle.one, battle.two
-    grids = start, middle, end = np.zeros((3, one.states, two.states))
+    grids = start, _, end = np.zeros((3, one.states, two.states))
     for a, d, mass in seeds:
         start[a, d] += mass
     goes_on = np.frombuffer(quiet, bool).reshape(-1, profiles)[one.profile][:, two.profile]
     if stops:
         goes_on &= ~np.frombuffer(stops, bool).reshape(goes_on.shape)
-    rounds = dropped = 0.0
-    for a in range(one.states):
-        while len(live := np.flatnonzero((waiting := start[a] + middle[a] + end[a] * goes_on[a]) >= epsilon)):
-            begun, lost = _fight(battle, a, live[:_AT_A_TIME], goes_on[a, live[:_AT_A_TIME]], grids)
-            rounds, dropped = rounds + begun, dropped + lost
-        dropped += waiting.sum()
-        progress((a + 1) / one.states)
+    if is_in_lines(battle):
+        rounds, dropped = push_lines(battle, start, end, goes_on, epsilon, progress)
+    else:
+        rounds, dropped = _push_levels(battle, grids, goes_on, epsilon, progress)
     attackers, defenders = (end * ~goes_on).nonzero()
     exits = zip(attackers.tolist(), defenders.tolist(), end[attackers, defenders].tolist(), strict=True)
     return list(exits), float(rounds), float(dropped)
 
 
-def _fight(battle: Battle, a: int, d: Places, goes_on: Places, grids: Chances) -> tuple[float, float]:
+def _push_levels(
+    battle: Battle, grids: Chances, goes_on: Places, epsilon: float, progress: Progress
+) -> tuple[float, float]:
+    (start, middle, end), rounds, dropped = grids, 0.0, 0.0
+    for rows in battle.one.levels():
+        while (waiting := start[rows] + middle[rows] + end[rows] * goes_on[rows]).max() >= epsilon:
+            a, d = (waiting >= epsilon).nonzero()
+            for some in np.array_split(np.arange(len(a)), ceil(len(a) / _AT_A_TIME)):
+                begun, lost = _fight(battle, a[some] + rows.start, d[some], goes_on, grids)
+                rounds, dropped = rounds + begun, dropped + lost
+        dropped += waiting.sum()
+        progress(rows.stop / battle.one.states)
+    return rounds, dropped
+
+
+def _fight(battle: Battle, a: Places, d: Places, quiet: Places, grids: Chances) -> tuple[float, float]:
     """Move all that waits on these pairs on to others. Returns the mass that began a round, and that was dropped."""
-    (start, middle, end), fire = grids, Round(battle, a, d)
+    (start, middle, end), fire, goes_on = grids, Round(battle, a, d), quiet[a, d]
     again = (fire.early_here @ fire.late_here if fire.early else fire.late_here) * goes_on
     arriving = start[a, d] + goes_on * (end[a, d] + middle[a, d] @ fire.late_here)
-    # Backwards, the matrix is upper triangular: nothing is subtracted, so nothing impossible gets a chance.
-    begun = np.linalg.solve((np.eye(len(d)) - again).T[::-1, ::-1], arriving[::-1])[::-1]
+    begun = settled(again, arriving)
     halfway = middle[a, d] + (begun @ fire.early_here if fire.early else begun)
     dropped = halfway @ fire.late.dropped
     fire.late.add_to(end, halfway)
     if fire.early:
         fire.early.add_to(middle, begun)
         dropped += begun @ fire.early.dropped
-    start[a, d] = middle[a, d] = end[a, d[goes_on]] = 0
+    start[a, d] = middle[a, d] = end[a[goes_on], d[goes_on]] = 0
     if fire.struck:
         late, pair, chance = fire.struck
         late.add_to(end, begun[pair] * chance)
@@ -118,15 +132,15 @@ def pull(
     for a in reversed(range(one.states)):
         for beyond in range(two.states, 0, -_AT_A_TIME):
             some = slice(max(0, beyond - _AT_A_TIME), beyond)
-            d = np.arange(some.start, some.stop)
-            fire, ends, middles = Round(battle, a, d), end[a, some], middle[a, some]
+            attackers, d = np.full(some.stop - some.start, a), np.arange(some.start, some.stop)
+            fire, ends, middles = Round(battle, attackers, d), end[a, some], middle[a, some]
             # The values of these pairs are still 0. Each adds what the later ones among them bring, as those are found.
             hits, struck = fire.late.means(end).tolist(), fire.early.means(middle) if fire.early else np.zeros(len(d))
             aimed_here = np.zeros_like(fire.late_here)
             if fire.struck:
                 aimed, pair, chance = fire.struck
                 np.add.at(struck, pair, chance * aimed.means(end))
-                np.add.at(aimed_here, pair, chance[:, None] * aimed.staying(a, d))
+                np.add.at(aimed_here, pair, chance[:, None] * aimed.among(attackers, d))
             for i in reversed(range(len(d))):
                 hit, late, early, changed = (
                     hits[i] + float(fire.late_here[i] @ ends),

@@ -72,7 +72,8 @@ class WholeRemnants(Remnants):
 
 def in_units(healths: Sequence[Sequence[int]]) -> list[Column]:
     """A column for each stack."""
-    return [[left // HIT for left in stack] for stack in zip(*healths, strict=True)]
+    units, width = [left // HIT for health in healths for left in health], len(healths[0])
+    return [units[stack::width] for stack in range(width)]
 
 
 def summed(columns: list[Column], size: int) -> Column:

@@ -12,7 +12,8 @@ from luckless.odds.endings import Endings, Way
 from luckless.odds.fates import FIGHTS_ON, Fate, fates_after
 from luckless.odds.merging import Merged
 from luckless.odds.remnants import WholeRemnants
-from luckless.odds.tables import MOST_PAIRS, Layout, Shelf, lay_out, too_large
+from luckless.odds.states import MOST_PAIRS, too_large
+from luckless.odds.tables import Layout, Shelf, lay_out
 from luckless.progress import Progress, unheard
 from luckless.rules.battle.engine import Position, after_rounds, opening_state
 from luckless.rules.forces.army import HIT

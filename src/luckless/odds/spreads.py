@@ -1,5 +1,6 @@
 """For the numpy kernel: where a stage of fire can leave many pairs of states, as matrices. It knows no rule."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -65,6 +66,23 @@ class Side:
             self._after[:, :, hits + 1] = step[np.arange(REACHES)[:, None], self._after[:, :, hits]]
         self._room = (self._after[:, :, 1:] != self._after[:, :, :-1]).sum(axis=2)
 
+    @property
+    def is_a_line(self) -> bool:
+        """Each hit leads to the next state, and it fires one late pool, alike at everything."""
+        following = np.minimum(np.arange(self.states) + 1, self.states - 1)
+        has_one_pool = (self.fire[:, 0].reshape(self.states, -1)[:, :-1] < 0).all() and not self.view.any()
+        return bool(has_one_pool and not self.enemy.reach.any() and (self._after[0, :, 1] == following).all())
+
+    def levels(self) -> Iterator[slice]:
+        """Runs of states of which none leads to another."""
+        first, beyond = 0, self.states
+        for state, following in enumerate(self._after[:, :, 1].T.tolist()):
+            if state == beyond:
+                yield slice(first, state)
+                first, beyond = state, self.states
+            beyond = min([beyond, *(other for other in following if other > state)])
+        yield slice(first, self.states)
+
     def under_fire(self, states: Places, pools: Places) -> tuple[int, Chances]:
         """A row for each of the states: the chance of each state after its pools, from the one that is returned on."""
         enemy, who, at = self.enemy, np.arange(len(states)), states
@@ -102,6 +120,12 @@ def _to_the_right(pools: Places) -> Places:
     return np.take_along_axis(pools, np.argsort(pools >= 0, axis=-1, kind="stable"), axis=-1)
 
 
+def settled(again: Chances, arriving: Chances) -> Chances:
+    """All that ever begins a round on some pairs, if `again` leads from each to itself and to later ones."""
+    # Backwards, the matrix is upper triangular: nothing is subtracted, so nothing impossible gets a chance.
+    return np.linalg.solve((np.eye(len(again)) - again).T[::-1, ::-1], arriving[::-1])[::-1].astype(np.float64)
+
+
 class Exchange(NamedTuple):
     """For each of some pairs, the chances of the attacker's states in `rows`, and of the defender's in `columns`."""
 
@@ -117,12 +141,14 @@ class Exchange(NamedTuple):
     def means(self, grid: Chances) -> Chances:
         return np.einsum("ij,ij->i", self.attacker @ grid[self.rows, self.columns], self.defender)  # type: ignore[no-any-return]
 
-    def staying(self, a: int, defenders: Places) -> Chances:
-        """The chances of ending with the attacker in state `a`, and the defender in each of these."""
-        at = defenders - self.columns.start
-        inside = (at >= 0) & (at < self.defender.shape[1])
-        unharmed = self.attacker[:, :1] * (self.rows[0] == a)
-        return self.defender.take(at, axis=1, mode="clip") * inside * unharmed  # type: ignore[no-any-return]
+    def among(self, a: Places, d: Places) -> Chances:
+        """The chance of ending on each of these pairs."""
+        row, column = np.searchsorted(self.rows, a).clip(max=len(self.rows) - 1), d - self.columns.start
+        is_reached = (self.rows[row] == a) & (column >= 0) & (column < self.defender.shape[1])
+        chances: Chances = self.defender.take(column, axis=1, mode="clip")
+        chances *= self.attacker.take(row, axis=1)
+        chances[:, ~is_reached] = 0
+        return chances
 
 
 class Battle:
@@ -141,22 +167,21 @@ class Battle:
 
 
 class Round:
-    """From one state of the attacker and several of the defender.
+    """From some pairs of states.
 
     Where a late pool is aimed, each change in the early stage goes on by itself. Those are `struck`: their late stage,
     with the pair that each came from and its chance.
     """
 
-    def __init__(self, battle: Battle, a: int, d: Places) -> None:
-        attackers = np.full(len(d), a)
-        early, late = battle.stage(attackers, d, EARLY), battle.stage(attackers, d, LATE)
-        self.late = battle.exchange(attackers, d, late)
-        self.late_here = self.late.staying(a, d)  # from each of the pairs to each
+    def __init__(self, battle: Battle, a: Places, d: Places) -> None:
+        early, late = battle.stage(a, d, EARLY), battle.stage(a, d, LATE)
+        self.late = battle.exchange(a, d, late)
+        self.late_here = self.late.among(a, d)  # from each of the pairs to each
         self.early: Exchange | None = None
         self.struck: tuple[Exchange, Places, Chances] | None = None
         if max(early[0].max(), early[1].max()) >= 0:
-            self.early = battle.exchange(attackers, d, early)
-            self.early_here = self.early.staying(a, d)
+            self.early = battle.exchange(a, d, early)
+            self.early_here = self.early.among(a, d)
             aimed = [side.enemy.aimed[pools] for side, pools in zip((battle.one, battle.two), late, strict=True)]
             if (apart := (aimed[0] | aimed[1]).any(axis=1)).any():
                 self._strike(
@@ -168,7 +193,7 @@ class Round:
                     [np.where(*pair, -1).max(axis=1) for pair in zip(aimed, late, strict=True)],
                 )
 
-    def _strike(self, battle: Battle, early: Exchange, a: int, d: Places, apart: Any, aimed: list[Places]) -> None:
+    def _strike(self, battle: Battle, early: Exchange, a: Places, d: Places, apart: Any, aimed: list[Places]) -> None:
         pair, row = (early.attacker * apart[:, None]).nonzero()
         result, column = early.defender[pair].nonzero()
         pair, row = pair[result], row[result]
@@ -177,7 +202,7 @@ class Round:
             early.rows[row],
             column + early.columns.start,
         )
-        changed = (a2 != a) | (d2 != d[pair])
+        changed = (a2 != a[pair]) | (d2 != d[pair])
         early.attacker[apart] = 0
         self.early_here[apart] *= np.eye(len(d))[apart]
         if changed.any():

@@ -12,17 +12,16 @@ An aimed pool comes first in the late stage, but is that of the state in which i
 A hit whose targets an earlier pool of its stage has used up is not lost: it passes to the reach of the first pool.
 """
 
-from array import array
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from itertools import chain, count
+from itertools import count
+from struct import Struct, pack
 from typing import NamedTuple
 
-from luckless.errors import BadInput, how_to_set
-from luckless.odds.fire_plan import REACHES, VIEWS, FirePlan, Group, fire_plan
-from luckless.odds.remnants import in_units, summed
+from luckless.odds.fire_plan import VIEWS, FirePlan, Group, fire_plan
+from luckless.odds.remnants import summed
+from luckless.odds.states import MOST_PAIRS, states_of, too_large
 from luckless.rules.battle import fire
 from luckless.rules.battle.between_rounds import has_had_enough
-from luckless.rules.battle.casualties import take
 from luckless.rules.battle.engine import Position
 from luckless.rules.battle.luck import VALUES, by_value, with_luck
 from luckless.rules.forces.army import HIT
@@ -31,8 +30,8 @@ from luckless.rules.forces.stance import Sighting, Stance
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 FACES = 6
-MOST_PAIRS = 2_000_000
-MOST_STATES = 25_000
+_POOL = Struct(f"{3 + FACES}i").pack
+_NOBODY = (0,) * len(VALUES)
 
 Profile = tuple[Stance, bool]  # all that the rules between rounds see of a side: also whether it has had enough
 
@@ -69,86 +68,55 @@ class Payoff(NamedTuple):
     defenders_gain: bytes
 
 
-def too_large() -> BadInput:
-    return BadInput(
-        f"this battle is too large to solve exactly: the limit is {MOST_PAIRS:,} pairs of positions, "
-        f"{MOST_STATES:,} for one side. Add {how_to_set('sample', 2000)} for an estimate."
-    )
-
-
 class SideTable:
     """Every state to which hits of the enemy's `reaches` can bring the seeds."""
 
     def __init__(self, setup: Setup, role: int, seeds: Collection[Position], reaches: Collection[str]) -> None:
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
-        self.positions = list(seeds)
-        after = self._explore(reaches)
-        if len(seeds) > 1:  # from one seed, they are found in the right order
-            self.positions.sort(key=lambda position: -sum(position[0]))
-            after = self._explore(reaches)
-        self._healths = healths = [health for health, _ in self.positions]
-        self._stacks = in_units(healths)
-        self.profiles: list[int] = []  # of each position, as a number
-        self.distinct: list[Profile] = []
-        self.examples: list[Position] = []  # one position for each of those
-        self._sort_by_profile()
+        self.positions, self._stacks, after = states_of(self.lineup, seeds, reaches)
+        self.examples: list[Position] = []  # one position for each profile
+        self.distinct, self.profiles = self._sorted_by_profile()  # and the number of each position's
         views = [VIEWS.index(stance.sighting) for stance, _ in self.distinct]
         self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]
+        self.place = dict(zip(self.positions, count(), strict=False))
 
-    def _explore(self, reaches: Collection[str]) -> list[int]:
-        """Adds the positions that hits lead to. Returns the columns of their places."""
-        positions, after = self.positions, {reach: list[int]() for reach in reaches}
-        self.place = place = dict(zip(positions, count(), strict=False))
-        ways = [(self.lineup.targets[reach], after[reach]) for reach in REACHES if reach in reaches]
-        for health, away in positions:
-            for targets, places in ways:
-                hurt, new = (take(health, targets, HIT), away), len(positions)
-                places.append(found := place.setdefault(hurt, new))
-                if found == new:
-                    positions.append(hurt)
-                    if new >= MOST_STATES:
-                        raise too_large()
-        return [*chain.from_iterable([after.get(reach) or range(len(positions)) for reach in REACHES])]
-
-    def _sort_by_profile(self) -> None:
+    def _sorted_by_profile(self) -> tuple[list[Profile], list[int]]:
         """Without DP, a stance shows only which stacks are there."""
-        setup, healths = self.setup, self._healths
-        may_leave = self.role == ATTACKER and setup.armies[ATTACKER].orders.may_break_off
-        leaving = [has_had_enough(setup, health) for health in healths] if may_leave else [False] * len(healths)
+        setup, positions, leaving = self.setup, self.positions, [False] * len(self.positions)
+        if self.role == ATTACKER and setup.armies[ATTACKER].orders.may_break_off:
+            leaving = [has_had_enough(setup, health) for health, _ in positions]
         looks = list(zip(leaving, *[map(bool, stack) for stack in self._stacks], strict=True))
         numbers: dict[Profile, int] = {}
         by_look = {}
-        for look, position in dict(zip(looks, self.positions, strict=True)).items():
+        for look, position in dict(zip(looks, positions, strict=True)).items():
             by_look[look] = numbers.setdefault((self.lineup.stance(position[0]), look[0]), len(numbers))
             if len(numbers) > len(self.examples):
                 self.examples.append(position)
-        self.profiles, self.distinct = list(map(by_look.__getitem__, looks)), list(numbers)
+        return list(numbers), list(map(by_look.__getitem__, looks))
 
     def pack(self, plan: FirePlan) -> Packed:
-        columns, pools = array("i", self._columns), array("i")
+        columns, pools, luck = self._columns[:], list[bytes](), self.setup.luck
         for group in plan.groups:
             dice = self._dice(group)
-            numbers = {(0,) * len(VALUES): -1}
-            for units in dict.fromkeys(reversed(dice)):  # the kernel builds each pool's chances on a smaller one's
-                if units not in numbers:
-                    numbers[units] = len(pools) // (3 + FACES)
-                    pools.extend((group.reach, group.aimed, *with_luck(self.setup.luck, units)))
-            columns.extend(map(numbers.__getitem__, dice))
-        return Packed(len(self.positions), columns.tobytes(), plan.plans, pools.tobytes(), sum(self._healths[0]) // HIT)
+            distinct = dict.fromkeys(reversed(dice))  # the kernel builds each pool's chances on a smaller one's
+            distinct.pop(_NOBODY, None)
+            numbers = dict(zip(distinct, count(len(pools)), strict=False)) | {_NOBODY: -1}
+            pools += [_POOL(group.reach, group.aimed, *with_luck(luck, units)) for units in distinct]
+            columns += map(numbers.__getitem__, dice)
+        packed = pack(f"{len(columns)}i", *columns), plan.plans, b"".join(pools)
+        return Packed(len(self.positions), *packed, sum(self.positions[0][0]) // HIT)
 
     def _dice(self, group: Group) -> list[tuple[int, ...]]:
         """For each state, how many of the group's units fire at each of VALUES."""
-        size, stacks = len(self.positions), self._stacks
+        size, stacks, none = len(self.positions), self._stacks, [0] * len(self.positions)
         firing = [[stacks[i] for i in plain] for plain in group.plain]
         if group.matter or group.special.offshore:
             alike = list(zip(*[stacks[i] for i in group.matter], strict=True)) or [()] * size
-            examples = dict(zip(alike, self._healths, strict=True))
-            asked = {
-                key: by_value(fire.terms_of(self.lineup, group.special, health)) for key, health in examples.items()
-            }
+            examples = dict(zip(alike, self.positions, strict=True))
+            asked = {key: by_value(fire.terms_of(self.lineup, group.special, at[0])) for key, at in examples.items()}
             for columns, special in zip(firing, zip(*map(asked.__getitem__, alike), strict=True), strict=True):
                 columns += [special] if any(special) else []
-        return list(zip(*[summed(columns, size) for columns in firing], strict=True))
+        return list(zip(*[summed(columns, size) if columns else none for columns in firing], strict=True))
 
 
 Shelf = dict[Hashable, tuple[SideTable, Packed, Packed]]  # for a run of battles under the same rules and orders

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from luckless.forecast import Forecast
 from luckless.goal import chance_of, goal_of
 from luckless.odds.summary import Chance
-from luckless.report.words import goal_in_words
+from luckless.report.words import LUCK, goal_in_words
 from luckless.rules.protocol import Luck
 
 
@@ -17,25 +17,28 @@ class Axis(NamedTuple):
 
 class Cell(NamedTuple):
     chance: Chance
-    is_exact: bool
-    trade: float
+    is_exact: bool = False
+    trade: float = 0  # a map does not show it
 
 
 class Sweep(NamedTuple):
-    goal: str
     edition: str
     armies: list[tuple[str, str]]  # each with its lead, as it was typed
     axes: list[Axis]
-    cells: dict[Luck, list[Cell]]  # the last axis runs fastest
     sample: int | None
+    goal: str
+    cells: dict[Luck, list[Cell]]  # the last axis runs fastest
+
+    @property
+    def title(self) -> str:
+        luck = "" if len(self.cells) > 1 else f", {LUCK[next(iter(self.cells))]}"
+        return f"{self.goal}, {self.edition} edition{luck}"
 
 
-def sweep_of(armies: list[tuple[str, str]], axes: list[Axis], battles: Sequence[Sequence[Forecast]]) -> Sweep:
-    """Each of the `battles` has a forecast for each kind of luck, in the order in which they are to be shown."""
-    goal, last = goal_of([forecast for battle in battles for forecast in battle]), battles[-1]
-    cells = {
+def cells_of(battles: Sequence[Sequence[Forecast]]) -> tuple[str, dict[Luck, list[Cell]]]:
+    """With the goal in words. Each battle has a forecast for each kind of luck, in the order to be shown."""
+    goal = goal_of([forecast for battle in battles for forecast in battle])
+    return goal_in_words(goal, battles[-1][0]), {
         column[0].setup.luck: [Cell(chance_of(goal, each), each.is_exact, each.mean_trade) for each in column]
         for column in zip(*battles, strict=True)
     }
-    sample = max(forecast.sample or 0 for forecast in last) or None
-    return Sweep(goal_in_words(goal, last[0]), last[0].setup.edition.title, armies, axes, cells, sample)

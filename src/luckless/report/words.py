@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
+CAPTURED = "Territory captured"
 _ORDER_OF_LOSS = "order of loss: "
 _INITIALS = ("uk", "usa", "ussr", "anzac")
 _INVASION = ("Fleet", "Enemy", "Attacker", "Defender")
@@ -167,7 +168,7 @@ def ruling_line(rules: HouseRules, rule: str, otherwise: str) -> Line:
 def goal_in_words(goal: "Goal", forecast: "Forecast") -> str:
     place = "Sea zone" if forecast.setup.at_sea else "Territory"
     return {
-        "captured": "Territory captured",
+        "captured": CAPTURED,
         "wins": "Attacker wins",
         "cleared": "Surface ships cleared",
         "waves": f"{place} taken by wave {len(forecast.waves)}",

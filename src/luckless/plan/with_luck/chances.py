@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable
 
-from luckless.odds.aa import after_aa
 from luckless.odds.backward import Backward, Figure, Pair, ending
 from luckless.odds.solver import solve
 from luckless.odds.tables import Shelf
+from luckless.odds.together import starts_of
 from luckless.progress import Progress
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.engine import after_rounds, opening_state
@@ -51,8 +51,7 @@ class Chances:
         if self._kept > _MOST_KEPT:
             self._known, self._shelf, self._kept = {}, {}, 0
         known = self._known.setdefault((setup.lineups, setup.bombardment, figure), {})
-        spread = after_aa(setup, attackers, defenders)[0] if with_aa else {attackers: 1.0}
-        starts = {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}
+        starts = starts_of(setup, with_aa)
         # Values are kept as if the losses were counted from nothing, so that they serve any start.
         offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)
         if unknown := [pair for pair in starts if pair not in known]:

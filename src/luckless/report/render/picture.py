@@ -49,7 +49,8 @@ def spread_picture(title: str, lines: list[str], label: str, spreads: dict[Luck,
         return _finished(figure, axes, form)
 
 
-def grid_picture(title: str, lines: list[str], sweep: Sweep, form: str) -> bytes:
+def grid_picture(sweep: Sweep, form: str) -> bytes:
+    title, lines = sweep.title, [f"{lead}: {text}" for lead, text in sweep.armies]
     with matplotlib.rc_context(_LOOKS):
         if len(sweep.axes) > 1:
             return _heat_map(title, lines, sweep, form)

@@ -10,8 +10,7 @@ from luckless.scenario import Scenario
 
 
 def grid_page(scenario: Scenario, sweep: Sweep, has_other_lucks: bool) -> Page:
-    lucks = "" if len(sweep.cells) > 1 else f", {LUCK[next(iter(sweep.cells))]}"
-    page = title(scenario, f"{sweep.goal}, {sweep.edition} edition{lucks}")
+    page = title(scenario, sweep.title)
     page += [Line(text, lead=lead.ljust(9) + " ", lead_style="bold") for lead, text in sweep.armies]
     page += _table(sweep) if len(sweep.axes) == 1 else list(_maps(sweep))
     if len(sweep.axes) > 1:
