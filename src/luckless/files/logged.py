@@ -162,6 +162,5 @@ def _raid(raid: LoggedBattle, edition: Edition) -> tuple[Spec, Logged]:
     if any(name != bomber.name and edition.units[name].kind == "air" for name in _among_moves(edition, raid.moved_in)):
         assumed.append(f"only {bomber.plural} raided")
     trade = (raid.damage or 0) - lost * bomber.cost
-    return spec, Logged(
-        power_named(raid.power), "", trade, False, f"{raid.damage or 0} damage", ({}, {}), tuple(assumed)
-    )
+    powers = power_named(raid.power), power_named(next(iter(raid.defenders), ""))
+    return spec, Logged(*powers, trade, False, f"{raid.damage or 0} damage", ({}, {}), tuple(assumed))

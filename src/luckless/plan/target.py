@@ -121,6 +121,7 @@ class Target:
         )
         splits_types = attack.kept_for_last > 1 or any(" " in name for name in attack.order_of_loss)
         has_cash = treasuries(self.pool) or treasuries(self.defender)
+        strands = attack.lose_stranded or defence.lose_stranded
         units = self.shelf.units
         is_odd = any(unit.kind == "ground" and not unit.attack for unit in units) or any(
             len({(unit.kind, unit.submarine) for unit in units if set(unit.supported_by) == set(taker.supported_by)})
@@ -131,7 +132,7 @@ class Target:
         aircraft = sum(self.pool.units.get(units[i].name, 0) for i in self.air)
         is_large = sum(self.pool.units.values()) > self.room or (self.has_gun and aircraft > _MOST_UNDER_AA)
         return self.rules.luck == "none" and not (
-            self.fleets or is_planned or splits_types or has_cash or is_odd or is_large
+            self.fleets or is_planned or splits_types or has_cash or strands or is_odd or is_large
         )
 
     def with_shelf(self, shelf: Shelf) -> "Target":

@@ -154,6 +154,7 @@ def _read_battle(battle: LoggedBattle, line: str) -> None:
 
 def _read_raid(raid: LoggedBattle, line: str) -> None:
     if shots := re.search(r"AA.* : ([0-9]{1,5})/[0-9]+ hits", line):
+        raid.defenders |= {power: Counter() for power in re.findall(r"^(\w+) roll ", line)}
         raid.aa_hits = (raid.aa_hits or 0) + int(shots[1])
     elif lost := re.match(r"([0-9]{1,5}) \w+ (?:owned by the \w+ )?(?:killed by|lost in) ", line):
         raid.shot_down = (raid.shot_down or 0) + int(lost[1])

@@ -50,7 +50,8 @@ class Chances:
         (attack, defence), (attackers, defenders) = setup.lineups, setup.health
         if self._kept > _MOST_KEPT:
             self._known, self._shelf, self._kept = {}, {}, 0
-        known = self._known.setdefault((setup.lineups, setup.bombardment, figure), {})
+        decks = attackers if setup.armies[ATTACKER].orders.lose_stranded else None  # its losses depend on its start
+        known = self._known.setdefault((setup.lineups, setup.bombardment, figure, decks), {})
         starts = starts_of(setup, with_aa)
         # Values are kept as if the losses were counted from nothing, so that they serve any start.
         offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)

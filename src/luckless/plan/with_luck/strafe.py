@@ -38,7 +38,7 @@ def plan_strafe(rules: Rules, pool: Army, defender: Army, watch: Watch = UNWATCH
                 rank = (round(-worth / _A_TIE), shelf.cost(force), *tie_break(force))
                 if best is None or rank < best[0]:
                     best = rank, force
-                    watch.found(f"{shelf.priced(force)}, {worth:+.1f}")
+                    watch.found(f"{shelf.priced(force)}, {worth:+z.1f}")
     except KeyboardInterrupt as why:
         raise Interrupted(why, best and plan(best[1], False)) from None
     return plan(best[1], True) if best else NoStrafe()

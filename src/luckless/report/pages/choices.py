@@ -101,7 +101,7 @@ def _with_dice(state: State, decision: Decision, key: str) -> str:
     if not (found := _prospect(state, decision, key)):
         return ""
     chance = percent(found.chance, 1 - found.chance, exact=not found.chance)
-    return f"{chance} to {'win' if state.setup.at_sea else 'capture'}; mean trade {found.trade:+.1f} IPC"
+    return f"{chance} to {'win' if state.setup.at_sea else 'capture'}; mean trade {found.trade:+z.1f} IPC"
 
 
 def best_break_off(state: State, decision: Decision) -> str | None:

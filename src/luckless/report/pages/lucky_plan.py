@@ -83,11 +83,11 @@ def lucky_summary(plan: LuckyPlan, edition: Edition) -> Page:
         with_the_prize = f", with {prize} IPC for the capture" * bool(prize)
         aim = f"the best mean trade{with_the_prize}, of every force at its best break-off"
         pays = "" if trade + prize * best.odds.first.captured > 0 else ". This does not pay"
-        page = [says("Send", sent, "bold"), says("Trade", f"{trade:+.1f} IPC on average{pays}"), *_odds(best, takes)]
+        page = [says("Send", sent, "bold"), says("Trade", f"{trade:+z.1f} IPC on average{pays}"), *_odds(best, takes)]
         return [*page, says("At home", listed(edition, plan.home)), *meaning(plan.proven, aim, _BY_ORDERS)]
     default, sign = plan.default, 1 if plan.role == ATTACKER else -1
     gain = f"{_chance(best.chance)} instead of {_chance(default.chance)}; "
-    gain += f"{sign * (best.odds.first.mean_trade - default.odds.first.mean_trade):+.1f} IPC in the mean trade"
+    gain += f"{sign * (best.odds.first.mean_trade - default.odds.first.mean_trade):+z.1f} IPC in the mean trade"
     aim = f"for the {ROLES[plan.role]}, of every order of its unit types: the best chance, then the best mean trade"
     page = [says("Lose", order_in_words(edition, plan.order, plan.keep_land), "bold")]
     page += [says("Gain", gain if plan.order or plan.keep_land else "no order does better")]

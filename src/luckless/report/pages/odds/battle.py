@@ -172,7 +172,7 @@ def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:
             columns.row("Lost at sea and ashore", lambda f: f"{f.ipc_lost(ATTACKER):.1f} / {f.ipc_lost(DEFENDER):.1f}")
         )
     if depth > TERSE or not (first.sea or first.later):
-        rows.append(columns.row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+.1f}"))
+        rows.append(columns.row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+z.1f}"))
         rows.append(columns.usual_range(lambda f: f.first.trade, "+"))
     return rows + ([columns.means("Mean rounds", lambda f: f.first.rounds)] if depth == DETAILS else [])
 

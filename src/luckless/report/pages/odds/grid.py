@@ -22,7 +22,7 @@ def grid_page(scenario: Scenario, sweep: Sweep, has_other_lucks: bool) -> Page:
 def _table(sweep: Sweep) -> Page:
     def cells(cell: Cell) -> list[Words]:
         drawn: list[Words] = [[bar(int(20 * cell.chance.that + 0.5), "attacker")]] if is_alone else []
-        return [percent(*cell.chance, cell.is_exact), [Span(f"{cell.trade:+.1f}", "dim")], *drawn]
+        return [percent(*cell.chance, cell.is_exact), [Span(f"{cell.trade:+z.1f}", "dim")], *drawn]
 
     (axis,), is_alone = sweep.axes, len(sweep.cells) == 1
     headings = [word for luck in sweep.cells for word in (capital(LUCK[luck]), "trade")]

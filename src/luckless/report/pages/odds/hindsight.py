@@ -20,9 +20,9 @@ def cells_of(past: Hindsight) -> list[str]:
     """Under all HEADINGS but the first."""
     before, logged, trade = past.beforehand, past.logged, past.logged.trade
     chance = "" if isinstance(before, RaidOdds) else percent(*chance_of(goal_of([before]), before), before.is_exact)
-    played = ["not shown", "", f"{past.expected.mean:+.1f}", "", ""]
+    played = ["not shown", "", f"{past.expected.mean:+z.1f}", "", ""]
     if trade is not None:
-        played = [logged.result, f"{trade:+}", played[2], f"{past.luck:+.1f}", _rank(past, trade)]
+        played = [logged.result, f"{trade:+}", played[2], f"{past.luck:+z.1f}", _rank(past, trade)]
     return [chance, *played, _luckless(past)]
 
 
@@ -32,7 +32,7 @@ def _rank(past: Hindsight, trade: int) -> str:
 
 
 def _luckless(past: Hindsight) -> str:
-    odds, trade = past.luckless, f"{trade_of(past.luckless).mean:+.0f}"
+    odds, trade = past.luckless, f"{trade_of(past.luckless).mean:+z.0f}"
     if isinstance(odds, RaidOdds):
         return trade
     outcome = max(odds.first.outcomes, key=odds.first.outcomes.__getitem__)
@@ -61,7 +61,7 @@ def luck_page(battles: Iterable[Hindsight]) -> Page:
     rows = [
         [
             power_title(power),
-            f"{sum(ipc for ipc, _ in own):+.1f}",
+            f"{sum(ipc for ipc, _ in own):+z.1f}",
             f"{sum(v for _, v in own) ** 0.5:.1f}",
             counted(len(own), "battle"),
         ]

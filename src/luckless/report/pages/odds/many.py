@@ -39,11 +39,11 @@ class ManyOdds:
         cells, remark = {luck: ["", ""] for luck in self._lucks}, ""
         battles = [odds for odds in solved if isinstance(odds, Forecast) and not odds.setup.is_a_flight]
         for odds in solved:
-            cells[odds.setup.luck] = ["-", f"{trade_of(odds).mean:+.1f}"]
+            cells[odds.setup.luck] = ["-", f"{trade_of(odds).mean:+z.1f}"]
         goal = goal_of(battles) if battles else None
         for battle in battles:
             assert goal
-            cells[battle.setup.luck] = [percent(*chance_of(goal, battle), battle.is_exact), f"{battle.mean_trade:+.1f}"]
+            cells[battle.setup.luck] = [percent(*chance_of(goal, battle), battle.is_exact), f"{battle.mean_trade:+z.1f}"]
             is_usual = goal == ("wins" if battle.setup.at_sea else "captured")
             remark = "" if is_usual else f" (the chance: {goal_in_words(goal, battle).lower()})"
         return Row([name, *(cell for pair in cells.values() for cell in pair), verdict], [forces(scenario) + remark])
@@ -67,7 +67,8 @@ class ManyOdds:
 def logged_row(name: str, scenario: Scenario, past: Hindsight) -> Row:
     armies = forces(scenario, with_owners=False)
     sides = ([power_title(share.power) for share in army.owners] for army in past.beforehand.setup.armies)
-    powers = " against ".join(either(side, "and") for side in sides if side) or power_title(past.logged.power)
+    raid = (power_title(power) for power in (past.logged.power, past.logged.enemy) if power)
+    powers = " against ".join([either(side, "and") for side in sides if side] or raid)
     return Row(
         [name, *hindsight.cells_of(past)], [f"{powers}: {armies}" if powers else armies, hindsight.assumed(past)]
     )

@@ -24,7 +24,7 @@ def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], leading: Luck | N
         columns.chances("No bomber lost", lambda odds: odds.bombers_lost.within(0, 0)),
         columns.means("Mean bombers lost", lambda odds: odds.bombers_lost.mean),
         columns.means("Mean IPC lost", lambda odds: odds.ipc_lost),
-        columns.row("IPC trade, mean", lambda odds: f"{odds.trade.mean:+.1f}"),
+        columns.row("IPC trade, mean", lambda odds: f"{odds.trade.mean:+z.1f}"),
     ]
     what = "exact odds" if len(solved) > 1 else f"exact odds, {LUCK[setup.luck]}"
     page = [columns.answer(damage), *heading(scenario, setup, what), _target(setup), *columns.table("", rows)]
