@@ -11,3 +11,10 @@ scenarios:
     bombers: 7
     treasury: 16
     expect: {ipc_damage: 16, attacker: {lost: {bomber: 1}}}
+---
+name: Six bombers, with dice
+note: Five of six get through on average, and each of those rolls 3.5.
+kind: raid_odds
+luck: dice
+bombers: 6
+expect: {ipc_damage: 17.5, attacker: {ipc_lost: 15}}

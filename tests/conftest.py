@@ -42,6 +42,7 @@ class Ran(NamedTuple):
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("PROMPT", "$P$G")  # on Windows, printed commands are then for cmd, in which the tests run them
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -1,12 +1,11 @@
 import doctest
-import os
 import re
 import shlex
 import shutil
 import subprocess
 
 import pytest
-from support import COMMAND, ROOT, keys_in
+from support import ROOT, WINDOWS, in_the_shell, keys_in
 from support.picture import PICTURE, drawn, screens
 
 from luckless.files import models
@@ -24,14 +23,11 @@ def blocks(language, pages=PAGES):
 def test_examples_show_real_output(folder, block):
     shutil.copytree(ROOT / "scenarios", folder / "scenarios")
     for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
-        script = f'luckless() {{ {shlex.join(COMMAND)} "$@"; }}; {command}'
-        ran = subprocess.run(
-            ["sh", "-c", script],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
+        if WINDOWS and re.search(r"^(printf|echo|for) |\| (grep|cut|head) ", command):
+            pytest.skip("needs a Unix terminal's shell and tools")
+        ran = in_the_shell(
+            command.replace(" > /dev/null && ", " >NUL&& ").replace("/dev/null", "NUL") if WINDOWS else command,
             stderr=subprocess.STDOUT,
-            text=True,
-            env=os.environ,
         )
         assert (ran.returncode, ran.stdout) == (0, shown)
 

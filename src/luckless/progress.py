@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from time import monotonic
+from time import perf_counter
 
 Progress = Callable[[float], None]  # called now and then with the part done, from 0 to 1
 
@@ -25,11 +25,11 @@ class Watch:
 
     def __call__(self, done: float) -> None:
         self.progress(done)
-        if self.deadline is not None and monotonic() > self.deadline:
+        if self.deadline is not None and perf_counter() > self.deadline:
             raise OutOfTime
 
     def for_at_most(self, seconds: float | None) -> "Watch":
-        return self if seconds is None else replace(self, deadline=monotonic() + seconds)
+        return self if seconds is None else replace(self, deadline=perf_counter() + seconds)
 
 
 UNWATCHED = Watch()

@@ -59,11 +59,11 @@ def described(scenario: Scenario, done: "Done", watch: Watch = UNWATCHED) -> Res
     elif isinstance(done, list):
         from luckless.hindsight import looking_back
         from luckless.report.json.odds import logged_data, odds_data
-        from luckless.report.words import armies_in_words
 
         edition = done[0].setup.edition
-        result |= odds_data(done) | {"armies": armies_in_words(scenario)}
-        if scenario.logged and isinstance(scenario.subject, Campaign):
+        assert isinstance(scenario.subject, Campaign)
+        result |= odds_data(scenario.subject, done)
+        if scenario.logged:
             past = looking_back(scenario.logged, scenario.subject, done, watch)
             result["logged"] = logged_data(past)
     else:

@@ -1,5 +1,6 @@
-"""Commands to print, quoted so that they run."""
+"""Commands to print, quoted so that they run in the user's shell."""
 
+import os
 import re
 import shlex
 import sys
@@ -14,16 +15,30 @@ def command(*words: str | PurePath) -> str:
 
 def install_command(package: str) -> str:
     """Into the environment that luckless runs in."""
-    return f"{shell_word(sys.executable)} -m pip install {package}"
+    python = shell_word(sys.executable)
+    call = "& " * (_shell() == "powershell" and python != sys.executable)  # or it would only print the path
+    return f"{call}{python} -m pip install {package}"
 
 
 def shell_word(word: str | PurePath) -> str:
     """In double quotes, which every shell reads, unless it needs more. A path cannot be taken for a flag or an army."""
-    text = str(word)
+    text, shell = str(word), _shell()
     if isinstance(word, PurePath) and (text.startswith("-") or not _PLAINLY_A_FILE.fullmatch(text)):
         text = f"./{text}"
-    if re.fullmatch(r"[\w./,=-]+", text):
+    if shell == "sh":
+        if re.fullmatch(r"[\w./,=-]+", text):
+            return text
+        return f'"{text}"' if re.fullmatch(r"[\w ./,;=():{}'-]+", text) else shlex.quote(text)
+    if re.fullmatch(r"[\w./\\:-]+", text):  # PowerShell would make a list of words with commas
         return text
-    if re.fullmatch(r"[\w ./,;=():-]+", text):
-        return f'"{text}"'
-    return shlex.quote(text)
+    if shell == "powershell" and re.search(r"[$`\"\u201c-\u201e]", text):
+        return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text).replace('"', '\\"') + "'"
+    text = (
+        text.replace("%", "\0^%\0") if shell == "cmd" and text.count("%") > 1 else text
+    )  # %NAME% counts in quotes too
+    return '"' + re.sub(r'\\+(?=["\0]|$)', r"\g<0>\g<0>", text).replace('"', '""').replace("\0", '"') + '"'
+
+
+def _shell() -> str:
+    """Of Windows' two, only cmd sets PROMPT."""
+    return "sh" if sys.platform != "win32" else "cmd" if "PROMPT" in os.environ else "powershell"

@@ -3,26 +3,32 @@
 import json
 import re
 import shlex
-import subprocess
 
 import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import COMMAND, battle
+from support import COMMAND, battle, in_the_shell
 from support.terminal import CTRL_C, ENTER, Terminal
 
 from luckless.files.formats.yaml import documents, dumped
 
-AWKWARD = ["my fight.yaml", "kursk2", "inf", "-x.yaml", "it's $HOME & (more)!.yml"]
+AWKWARD = [
+    "my fight.yaml",
+    "kursk2",
+    "inf",
+    "-x.yaml",
+    "it's $HOME & (more)!.yml",
+    "100% %PATH% ^a,b.yaml",
+    "\u0141\u00f3d\u017a.yaml",
+]
 CLUB = {"extends": "1942", "units": {"marine": {"kind": "ground", "cost": 4, "attack": 2, "defence": 2}}}
 
 
 def in_a_shell(text, more=""):
     """Runs the last command in the text."""
     command = re.findall(r"(?m)(?:^|: |^ +)(luckless .*)", text)[-1]
-    script = f'luckless() {{ {shlex.join(COMMAND)} "$@"; }}; {command} {more}'
-    ran = subprocess.run(["sh", "-c", script], stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    ran = in_the_shell(f"{command} {more}")
     assert ran.returncode == 0, (command, ran.stderr)
     return ran.stdout
 

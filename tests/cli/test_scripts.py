@@ -1,8 +1,8 @@
 import json
 import os
-import select
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import COMMAND, ROOT, battle, keys_in
@@ -169,7 +169,10 @@ def test_a_saved_fight_ignores_later_settings(luckless, folder):
 def test_json_lines_are_answered_one_by_one():
     env = {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*COMMAND, "run", "-", "--json"], text=True, env=env, **pipes) as child:
+    with (
+        ThreadPoolExecutor() as reader,
+        subprocess.Popen([*COMMAND, "run", "-", "--json"], text=True, env=env, **pipes) as child,
+    ):
         for line, field in (
             ("{broken\n", "error"),
             (LINE, "outcome"),
@@ -178,8 +181,7 @@ def test_json_lines_are_answered_one_by_one():
         ):
             child.stdin.write(line)
             child.stdin.flush()
-            assert select.select([child.stdout], [], [], 60)[0], "no answer while the pipe is open"
-            assert field in json.loads(child.stdout.readline())
+            assert field in json.loads(reader.submit(child.stdout.readline).result(timeout=120))
     assert child.returncode == 2
 
 

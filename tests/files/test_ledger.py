@@ -1,6 +1,5 @@
+import errno
 import os
-import resource
-import signal
 import subprocess
 import sys
 import tempfile
@@ -8,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support import COMMAND
+from support import COMMAND, WINDOWS
 
 
 @pytest.fixture
@@ -148,35 +147,34 @@ def test_20_writers_at_once_lose_no_entry(war, powers):
     assert powers()["ussr"] == (44, {})
 
 
-@pytest.mark.parametrize(("call", "number", "ipc"), [("fsync", 1, 24), ("replace", 1, 24), ("fsync", 2, 25)])
+@pytest.mark.parametrize(("call", "number", "ipc"), [("fsync", 1, 24), ("replace", 1, 24), ("unlink", 1, 25)])
 def test_a_kill_during_the_write_leaves_the_old_file_or_the_new_one(luckless, war, powers, call, number, ipc):
     dying = f"""
 import itertools, os
 real, calls = os.{call}, itertools.count(1)
 os.{call} = lambda *given: os.kill(os.getpid(), 9) if next(calls) == {number} else real(*given)
 import luckless.__main__"""
-    assert subprocess.run([sys.executable, "-c", dying, *ADD_ONE]).returncode == -signal.SIGKILL
+    assert subprocess.run([sys.executable, "-c", dying, *ADD_ONE]).returncode in (9, -9)
     assert powers()["ussr"] == (ipc, {})
     assert luckless(*ADD_ONE).status == 0  # and no stale lock
 
 
-def test_a_full_disk_leaves_the_old_file(war, folder):
+def test_a_full_disk_leaves_the_old_file(luckless, war, folder, monkeypatch):
     before = war.read_bytes()
 
-    def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before), len(before)))
+    def full(file):
+        os.ftruncate(file, len(before) // 2)
+        raise OSError(errno.ENOSPC, "No space left on device")
 
-    ran = subprocess.run(
-        [*COMMAND, *ADD_ONE],
-        preexec_fn=little_room,
-        capture_output=True,
-        text=True,
-        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
-    )
-    assert (ran.returncode, war.read_bytes()) == (2, before) and "cannot write" in ran.stderr
+    monkeypatch.setattr(os, "fsync", full)
+    assert luckless(*ADD_ONE).refused("cannot write", "no space") and war.read_bytes() == before
     assert not list(folder.glob("*.tmp"))
 
 
+unix_rights = pytest.mark.skipif(WINDOWS, reason="is about Unix users, modes and links")
+
+
+@unix_rights
 def test_a_link_and_the_files_rights_survive_a_write(luckless, war, folder, powers):
     war.chmod(0o640)
     (folder / "link.yaml").symlink_to(war)
@@ -221,6 +219,7 @@ def shared_ledger(luckless):
         yield path
 
 
+@unix_rights
 @pytest.mark.parametrize("left_by_format_1", [False, True])
 def test_a_second_user_can_take_the_lock(luckless, shared_ledger, left_by_format_1):
     if left_by_format_1:
@@ -231,6 +230,7 @@ def test_a_second_user_can_take_the_lock(luckless, shared_ledger, left_by_format
     assert ran.result["powers"]["uk"]["ipc"] == 5
 
 
+@unix_rights
 def test_a_ledger_in_an_unreadable_folder(luckless, shared_ledger):
     shared_ledger.parent.chmod(0)
     with as_another_user():
@@ -247,6 +247,10 @@ def test_a_killed_writes_draft_is_cleared_away(luckless, war, folder):
 
 
 def with_streams(redirection, *words):
+    if WINDOWS:  # where no shell closes a stream, but a program that starts another may give it none
+        gone = [name for sign, name in (("<&-", "stdin"), ("2>&-", "stderr")) if sign in redirection] or ["stdout"]
+        start = "import sys; " + "".join(f"sys.{name} = None; " for name in gone) + "import luckless.__main__"
+        return subprocess.run([sys.executable, "-c", start, *words], capture_output=True, text=True)
     return subprocess.run(["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, *words], capture_output=True, text=True)
 
 
@@ -261,7 +265,7 @@ def with_streams(redirection, *words):
     ],
 )
 def test_an_entry_is_told_even_if_the_output_fails(war, words, redirection):
-    if not os.path.exists("/dev/full"):
+    if WINDOWS or not os.path.exists("/dev/full"):
         redirection = ">&-"
     before, ran = war.read_text(), with_streams(redirection, *words.split())
     is_recorded = war.read_text() != before or os.path.exists("more.yaml")

@@ -1,5 +1,6 @@
 import codecs
 import json
+from contextlib import suppress
 
 import jsonschema
 import pytest
@@ -184,7 +185,8 @@ def test_folders_in_a_stable_order_with_rosters_beside_them(luckless, folder):
     (folder / "war/a.jsonl").write_text('{"name": "one", "kind": "raid", "bombers": 1}')
     (folder / "war/c.CSV").write_text("name,attacker,defender\nthree,1 inf,none")
     (folder / "war/notes.txt").write_text("not ours")
-    (folder / "war/loop").symlink_to(folder / "war")
+    with suppress(OSError):  # Windows lets few users make a link
+        (folder / "war/loop").symlink_to(folder / "war")
     luckless("game", "new", "war/ledger.yaml", "uk=3")
     ran = luckless("run", "war", "--json")
     assert (ran.status, [result["name"] for result in ran.results]) == (0, ["one", "two", "three"])

@@ -5,6 +5,7 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
+from support import words_of
 from support.pools import Armies, everywhere, subforces
 from support.random_battles import some, units_of
 
@@ -257,7 +258,7 @@ def test_a_plan_ends_with_the_command_that_reproduces_it(luckless, folder, comma
     (folder / "luckless.yaml").write_text("luck: dice\nhouse_rules: {aa_reduction: six}")
     plan, screen = luckless("plan", *shlex.split(command), "--json").result, luckless("plan", *shlex.split(command))
     assert screen.out.splitlines()[-1] == plan["command"] and "Best is" in screen.out and "Assumes" in screen.out
-    replayed = luckless(*shlex.split(plan["command"])[1:], "--json").result
+    replayed = luckless(*words_of(plan["command"])[1:], "--json").result
     assert {key: replayed[key] for key in plan["result"]} == plan["result"]
 
 

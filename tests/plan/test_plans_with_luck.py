@@ -5,6 +5,7 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
+from support import words_of
 from support.pools import Armies, subforces
 
 from luckless import resolve
@@ -180,4 +181,4 @@ def test_a_pool_that_falls_short_is_told_what_to_add(luckless):
 def test_its_command_gives_the_same_odds(luckless, command):
     plan, screen = luckless("plan", *shlex.split(command), "--json").result, luckless("plan", *shlex.split(command))
     assert screen.out.splitlines()[-1] == plan["command"] and f"{plan['chance']:.1%}" in screen.out
-    assert luckless(*shlex.split(plan["command"])[1:], "--json").result == plan["result"]
+    assert luckless(*words_of(plan["command"])[1:], "--json").result == plan["result"]

@@ -4,6 +4,7 @@ import shlex
 from functools import cache
 
 import pytest
+from support import words_of
 from support.plain_search import Minimax
 from support.pools import Armies, everywhere, subforces
 
@@ -132,5 +133,5 @@ def test_a_plan_that_could_not_be_checked_says_so(luckless, monkeypatch):
 )
 def test_its_command_gives_the_same_battle(luckless, command):
     plan = luckless("plan", *shlex.split(command), "--json").result
-    replayed = luckless(*shlex.split(plan["command"])[1:], "--json").result
+    replayed = luckless(*words_of(plan["command"])[1:], "--json").result
     assert all(replayed[key] == plan["result"][key] for key in ("answers", "rounds", "attacker", "defender"))

@@ -121,6 +121,7 @@ def test_results_have_exactly_the_published_types(luckless):
         "raid": library.RaidResult,
         "point_luck": library.PointLuckResult,
         "odds": library.OddsResult,
+        "raid_odds": library.RaidOddsResult,
         **{f"plan_{kind}": shape for kind, shape in PLANS.items()},
     }
     adapters = {kind: TypeAdapter(checkable(shape)) for kind, shape in shapes.items()}

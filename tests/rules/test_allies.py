@@ -1,12 +1,11 @@
 """Several powers on one side."""
 
 import json
-import shlex
 from collections import Counter
 from random import Random
 
 import pytest
-from support import battle, odds
+from support import battle, odds, words_of
 from support.random_battles import random_battle, random_chain, random_invasion, with_a_past, with_owners
 from support.slow_walk import walk
 
@@ -236,7 +235,7 @@ def test_every_report_and_the_ledger_take_any_such_fight(edition, luck, luckless
         assert luckless("run", "a.json", "a.json").status == 0
         if luck == "none":
             plan = luckless("plan", "losses", "a.json", "--json").result
-            assert luckless(*shlex.split(plan["command"])[1:], "--json").result == plan["result"], plan["command"]
+            assert luckless(*words_of(plan["command"])[1:], "--json").result == plan["result"], plan["command"]
         result = luckless("battle", "a.json", "--game", "war.yaml", "--powers", "japan,ussr", "--json").result
         cash -= sum(
             bill["cost"]

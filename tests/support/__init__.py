@@ -1,3 +1,6 @@
+import re
+import shlex
+import subprocess
 import sys
 from pathlib import Path
 from typing import get_args
@@ -6,7 +9,21 @@ from luckless import resolve
 
 ROOT = Path(__file__).parent.parent.parent
 CASES = ROOT / "tests" / "cases"
+WINDOWS = sys.platform == "win32"
 COMMAND = [sys.executable, "-m", "luckless"]
+
+
+def in_the_shell(line, **options):
+    """A line of sh or, on Windows, of cmd. Each `luckless` that begins a command is the one under test."""
+    ours = subprocess.list2cmdline(COMMAND) if WINDOWS else shlex.join(COMMAND)
+    line = re.sub(r"(^|\| |; do )luckless\b", lambda before: before[1] + ours, line)
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    return subprocess.run(line, shell=True, **streams | options)
+
+
+def words_of(printed):
+    """Of a printed command, without the cost of a shell. Windows has no use for backslashes but in paths."""
+    return shlex.split(printed.replace("\\", "\\\\") if WINDOWS else printed)
 
 
 def battle(attacker, defender, **keys):

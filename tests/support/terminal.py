@@ -6,8 +6,9 @@ import time
 
 import pexpect
 import pyte
+import pytest
 
-from support import COMMAND
+from support import COMMAND, WINDOWS
 
 PATIENCE = 60  # seconds
 ENTER, UP, DOWN, TAB, ESC, CTRL_C, CTRL_D, CLEAR = "\r", "\x1b[A", "\x1b[B", "\t", "\x1b", "\x03", "\x04", "\x15"
@@ -19,6 +20,8 @@ def _heed_ctrl_c():
 
 class Terminal:
     def __init__(self, *words, command=COMMAND, env=None, columns=80):
+        if WINDOWS:
+            pytest.skip("needs a Unix terminal")
         self.screen = pyte.HistoryScreen(columns, 24, history=2000)
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from luckless import __version__
-from luckless.cli.console import columns_of, on_terminal
+from luckless.cli.console import on_terminal
 from luckless.cli.help import ALL_OF_IT, Grouped
+from luckless.terminals import columns_of, is_a_terminal
 
 # Only the module of the command that was typed is loaded.
 _COMMANDS = ("battle", "raid", "point-luck", "odds", "plan", "run", "game", "units", "rules", "schema")
@@ -39,7 +40,7 @@ def _bare(
         bool, typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
-    if context.invoked_subcommand is None and on_terminal() and sys.stdout.isatty():
+    if context.invoked_subcommand is None and on_terminal() and is_a_terminal(sys.stdout):
         from luckless.cli.interactive.menu.main import Menu
 
         Menu().run()

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from luckless.cli.console import columns_of, complain, note, on_terminal, progress_bar, write
+from luckless.cli.console import complain, note, on_terminal, progress_bar, write
 from luckless.cli.output import Output, report_mismatches
 from luckless.cli.request import edition_in
 from luckless.errors import BadInput, printable
@@ -21,6 +21,7 @@ from luckless.report.render import rows
 from luckless.report.render.summary import Row, Table
 from luckless.report.words import counted, forces
 from luckless.resolving import Resolved, resolved
+from luckless.terminals import columns_of, is_a_terminal
 
 if TYPE_CHECKING:
     from luckless.report.pages.odds.many import ManyOdds
@@ -120,7 +121,7 @@ class _Batch:
         self.flags["edition"] = pick("Which edition was this played in?", {e: built_in(e).title for e in BUILT_IN})
 
     def run(self, entries: Iterator[Entry]) -> None:
-        if sys.stdout.isatty():  # the rows are the progress, and only a slow scenario needs a bar
+        if is_a_terminal(sys.stdout):  # the rows are the progress, and only a slow scenario needs a bar
             for entry in entries:
                 with progress_bar("Solving") as progress:
                     answer = self._answer(entry, progress)

@@ -1,36 +1,68 @@
 """Standard streams: errors, progress, and whether anyone is there to ask."""
 
+import errno
 import os
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from textwrap import fill
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from luckless.errors import BadInput, printable
 from luckless.progress import UNWATCHED, Watch
+from luckless.terminals import END_OF_INPUT, columns_of, is_a_terminal
+
+if TYPE_CHECKING:
+    from luckless.cli.spreadsheets import MarkedIfNeeded
 
 _QUIET_FOR = 0.5  # seconds of work before a progress bar is worth showing
 
 
+class _Results:
+    csv: "MarkedIfNeeded | None" = None
+
+
 def on_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    return is_a_terminal(sys.stdin)
 
 
-def columns_of(stream: TextIO) -> int:
-    return (os.get_terminal_size(stream.fileno()).columns or 80) if stream.isatty() else 80
+def begin_csv() -> None:
+    if sys.platform == "win32":
+        from luckless.cli.spreadsheets import MarkedIfNeeded, is_a_new_file
+
+        _Results.csv = MarkedIfNeeded() if is_a_new_file(sys.stdout) else None
 
 
 def write(text: str, flush: bool = True) -> None:
+    """To standard output."""
     try:
-        sys.stdout.write(text)
+        if "\x1b" in text:
+            from luckless.report.render.terminal import put
+
+            put(text)
+        elif not (_Results.csv and _Results.csv.holds_back(text)):
+            sys.stdout.write(text)
         if flush:
             sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has seen enough, as `head` does. That is no failure.
+    except OSError as error:
+        if not is_a_closed_pipe(error):
+            raise
         give_up_on(sys.stdout)
         raise SystemExit(0) from None
+
+
+def finish_writing() -> None:
+    csv, _Results.csv = _Results.csv, None
+    if csv:
+        csv.release()
+    sys.stdout.flush()
+
+
+def is_a_closed_pipe(error: OSError) -> bool:
+    """The reader has seen enough, as `head` does. That is no failure."""
+    is_so_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_so_on_windows
 
 
 def give_up_on(stream: TextIO) -> None:
@@ -40,7 +72,7 @@ def give_up_on(stream: TextIO) -> None:
 
 
 def note(text: str) -> None:
-    if sys.stderr.isatty():
+    if is_a_terminal(sys.stderr):
         prose, _, command = text.partition(": luckless ")  # a command is never wrapped, so that it can be pasted
         width = columns_of(sys.stderr) - 1
         if len(text) > width:
@@ -53,7 +85,7 @@ def note(text: str) -> None:
 
 def note_the_wait(paths: list[str]) -> None:
     if "-" in paths and on_terminal():
-        note("Reading scenarios from the terminal. Type or paste them, and end with Ctrl-D.")
+        note(f"Reading from the terminal. Type or paste, and end with {END_OF_INPUT}.")
 
 
 def complain(error: BadInput) -> None:
@@ -63,7 +95,7 @@ def complain(error: BadInput) -> None:
 @contextmanager
 def progress_bar(what: str, counting: bool = False) -> Iterator[Watch]:
     """Shown on a terminal's standard error, once the work has taken a while. `counting`: the total is unknown."""
-    if not sys.stderr.isatty():
+    if not is_a_terminal(sys.stderr):
         yield UNWATCHED
         return
     due = time.monotonic() + _QUIET_FOR

@@ -6,6 +6,8 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from luckless.terminals import is_a_terminal
+
 EVERYDAY, ORDERS, INVASIONS, LEDGER = "Everyday", "Standing orders", "Invasions and waves", "The ledger"
 SAVING, RULES, SCRIPTS, SIDES = "Saving and replaying", "House rules", "Output and checks", "More about each side"
 ALL_OF_IT = "--help-all"
@@ -26,7 +28,9 @@ class Grouped(TyperCommand):
         groups = {group: records for group, records in groups.items() if records}
         rare = [group for group in groups if group not in (EVERYDAY, _ARGUMENTS)]
         length = formatter.getvalue().count("\n") + sum(2 + 2 * len(records) for records in groups.values())
-        is_cut = rare and sys.stdout.isatty() and not ctx.obj[ALL_OF_IT] and length > shutil.get_terminal_size().lines
+        is_cut = (
+            rare and is_a_terminal(sys.stdout) and not ctx.obj[ALL_OF_IT] and length > shutil.get_terminal_size().lines
+        )
         for group in [EVERYDAY] if is_cut else groups:
             with formatter.section(group):
                 formatter.write_dl(groups[group], col_max=2 if formatter.width < _NARROW else 26)

@@ -8,17 +8,20 @@ import re
 import sys
 
 from luckless.errors import BadInput
+from luckless.terminals import is_a_terminal, keep_the_console_in_reach
 
 
 def main() -> None:
     # Importing makes many objects and no garbage: looking for some would take a tenth of the start-up.
     gc.set_threshold(200_000)
-    from luckless.cli.console import complain, give_up_on
+    from luckless.cli.console import complain, finish_writing, give_up_on, is_a_closed_pipe
 
     _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            keeps_its_own = is_a_terminal(stream) or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=stream.encoding if keeps_its_own else "utf-8", errors="backslashreplace")
+    keep_the_console_in_reach()
     # A space in front keeps '-3 inf' and '- 3 inf' from being taken for options.
     arguments = [f" {word}" if re.match(r"-(\d|\.\d|\s)", word) else word for word in sys.argv[1:]]
     try:
@@ -28,7 +31,7 @@ def main() -> None:
             run(arguments)
         finally:
             gc.freeze()  # nor is a search worth it on the way out
-            sys.stdout.flush()
+            finish_writing()
     except BadInput as error:
         complain(error)
         sys.exit(2)
@@ -36,7 +39,7 @@ def main() -> None:
         sys.exit(130)
     except OSError as error:
         give_up_on(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        if not is_a_closed_pipe(error):
             why = "standard output is closed" if error.errno == errno.EBADF else error
             complain(BadInput(f"cannot go on: {why}. Check the disk, the files and where the output goes."))
             sys.exit(2)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from luckless.cli.console import note, write
+from luckless.cli.console import begin_csv, note, write
 from luckless.errors import BadInput, printable, suggestion
 from luckless.play.fight import CardFight, Fight
 from luckless.report.page import Page
@@ -50,9 +50,11 @@ class Output:
         from luckless.report.render import rows
         from luckless.report.words import armies_in_words
 
+        if not self._has_heading:
+            begin_csv()
         heading = "" if self._has_heading else rows.csv_lines([rows.CSV_COLUMNS])
         self._has_heading = True
-        return heading + rows.csv_rows(data, armies_in_words(scenario) if scenario else {})
+        return heading + rows.csv_rows(data, armies_in_words(scenario.subject) if scenario else {})
 
     def result(self, done: Resolved) -> str:
         return (

@@ -132,6 +132,8 @@ def names_a_file(argument: str) -> bool:
     """By its ending or, if it is no army, by being there."""
     if argument.rstrip().lower().endswith(_FILE_ENDINGS):
         return True
+    if "*" in argument and os.path.dirname(argument) and os.path.isdir(os.path.dirname(argument)):
+        return True
     return os.path.isfile(argument) and (
         bool(os.path.dirname(argument)) or not (argument.isdecimal() or is_an_army(argument))
     )

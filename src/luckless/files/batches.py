@@ -1,5 +1,6 @@
 """The scenarios in files, folders and standard input, one at a time. A bad one does not stop the rest."""
 
+import glob
 import io
 import os
 import sys
@@ -46,7 +47,7 @@ class Entry(NamedTuple):
 
 
 def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
-    for path in paths:
+    for path in chain.from_iterable(map(_matches, paths)):
         found, why = False, f"no scenario was found here. {EXAMPLE}"
         for entry in _from_folder(path, form) if os.path.isdir(path) else _from_file(path, form, skip_others=False):
             found = found or not isinstance(entry.spec, PassedOver)
@@ -56,6 +57,14 @@ def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
                 yield entry
         if not found and path != "-":
             yield _failed(BadInput(why), path)
+
+
+def _matches(path: str) -> list[str]:
+    """Windows' shells leave wildcards to the program. One that matches nothing is then reported as missing."""
+    if path == "-" or os.path.lexists(path):
+        return [path]
+    path = os.path.expanduser(path)
+    return (sorted(glob.glob(path.replace("[", "[[]"))) if "*" in path or "?" in path else []) or [path]
 
 
 def entries_in(text: str) -> Iterator[Entry]:

@@ -1,6 +1,7 @@
 """A lock on a file, which anyone who may change that file can take."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,7 +23,7 @@ def locked(path: Path) -> Iterator[None]:
         try:
             if not real.parent.is_dir():
                 raise FileNotFoundError("its folder does not exist")
-            if os.name == "posix" and lock.exists() and not os.access(lock, os.W_OK):
+            if sys.platform != "win32" and lock.exists() and not os.access(lock, os.W_OK):
                 held.enter_context(_taken_over(lock))
             held.enter_context(FileLock(lock, timeout=_PATIENCE, mode=0o666))
         except TimeoutError:

@@ -206,7 +206,9 @@ WIDE static void add_product(double *grid, size_t width, const Spread *rows, con
         double *__restrict c = first + rows->state[i + 2] * width, *__restrict d = first + rows->state[i + 3] * width;
         const double *weights = rows->chance + i;
         const double to_a = mass * weights[0], to_b = mass * weights[1], to_c = mass * weights[2], to_d = mass * weights[3];
+#if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC ivdep
+#endif
         for (int j = 0; j < size; j++)
             a[j] += to_a * chance[j], b[j] += to_b * chance[j], c[j] += to_c * chance[j], d[j] += to_d * chance[j];
     }

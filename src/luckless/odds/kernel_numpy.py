@@ -18,6 +18,7 @@ _TIE = 1e-10
 _AT_A_TIME = 100  # pairs
 
 
+@np.errstate(all="ignore")  # the matrix library of some Macs warns of errors that did not happen
 def push(
     first: Packed,
     second: Packed,
@@ -85,6 +86,7 @@ def _fight(battle: Battle, a: Places, d: Places, quiet: Places, grids: Chances) 
     return begun.sum(), dropped
 
 
+@np.errstate(all="ignore")
 def pull(
     first: Packed,
     second: Packed,

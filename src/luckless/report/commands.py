@@ -1,6 +1,5 @@
 """Commands and flags to print, spelt so that they run."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -53,10 +52,17 @@ def _army(edition: Edition, army: Army, role: int | None) -> tuple[str, list[str
     if is_plain:
         return spelt(edition, army, short=True), own_flags(edition, army, role)
     rest, owners = apart_from_owners(edition, army)
-    flags = [side_flag(role, "owners"), json.dumps(owners, ensure_ascii=False)]
+    flags = [side_flag(role, "owners"), _in_flow_style(owners)]
     if rest.cargo:
         flags += [side_flag(role, "cargo"), edition.spell(rest.cargo, short=True)]
     return edition.spell(rest.units, short=True), flags + own_flags(edition, rest, role)
+
+
+def _in_flow_style(value: Any) -> str:
+    """As YAML with single quotes, which Windows' shells pass on and double ones not."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_in_flow_style(key)}: {_in_flow_style(item)}" for key, item in value.items()) + "}"
+    return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else str(value)
 
 
 def battle_command(

@@ -97,10 +97,10 @@ def forces(scenario: Scenario, with_owners: bool = True) -> str:
     return ", then ".join(f"{one} vs {two}" for one, two in zip(sides[::2], sides[1::2], strict=True))
 
 
-def armies_in_words(scenario: Scenario) -> dict[str, str | list[str]]:
+def armies_in_words(subject: object) -> dict[str, str | list[str]]:
     """By the keys of a scenario, in shorthand that reads back."""
-    campaign = scenario.subject if isinstance(scenario.subject, Campaign) else None
-    setup = campaign.setups[0] if campaign else scenario.subject
+    campaign = subject if isinstance(subject, Campaign) else None
+    setup = campaign.setups[0] if campaign else subject
     if not isinstance(setup, Setup):
         return {}
     keys = (*FLEETS, *ROLES) if setup.invasion else ROLES[:1] if setup.raid else ROLES

@@ -137,7 +137,7 @@ def test_a_long_batch_shows_progress_on_standard_error():
 
 def test_no_color_and_a_terminal_without_unicode():
     def drawn(**env):
-        with Terminal("odds", "1 inf, 2 ftr", "1 inf, aa", "--name", "\u65e5\u672c", env=env) as t:
+        with Terminal("odds", "1 inf, 2 ftr", "1 inf, aa", "--details", "--name", "\u65e5\u672c", env=env) as t:
             assert t.status() == 0
             return t.raw
 

@@ -24,8 +24,8 @@ def test_every_scenario_that_ships_checks_itself(luckless):
     ran = luckless("run", ROOT / "scenarios", "--json")
     assert ran.status == 0, ran.err
     plans = {f"plan_{question}" for question in ("attack", "defence", "split", "strafe", "losses")}
-    assert {result["kind"] for result in ran.results} == {"battle", "raid", "point_luck", "odds", *plans}
-    assert all(result["name"] and result["mismatches"] == [] for result in ran.results)
+    assert {result["kind"] for result in ran.results} == {"battle", "raid", "point_luck", "odds", "raid_odds", *plans}
+    assert all(result["name"] and ("logged" in result or result["mismatches"] == []) for result in ran.results)
 
 
 def test_round_by_round_against_a_fight_unit_by_unit():

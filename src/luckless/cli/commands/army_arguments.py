@@ -37,7 +37,7 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
     if more:  # typed without quotes
         attacker, defender = " ".join([attacker or "", defender or "", *more]), None
         if not split_versus(attacker):
-            raise BadInput("there are more than two armies here. Put each in quotes, or 'vs' between the two.")
+            raise BadInput("there are more than two armies here. Put each in double quotes, or 'vs' between the two.")
     if attacker is not None and defender is None:
         if names_a_file(attacker):
             if request.read_file(attacker):

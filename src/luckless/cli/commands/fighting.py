@@ -17,6 +17,7 @@ from luckless.play.dice import Tape
 from luckless.play.fight import Fight
 from luckless.resolving import Resolved, fought
 from luckless.scenario import Scenario
+from luckless.terminals import is_a_terminal
 
 if TYPE_CHECKING:
     from luckless.cli.ledger_fight import LedgerFight
@@ -95,7 +96,7 @@ class Fighting:
 
             done = play_to_the_end(scenario, save or (self.request.file if scenario.unfinished else None), entry)
             assert isinstance(done.done, Fight)
-            if output.form == "text" and sys.stdout.isatty():
+            if output.form == "text" and is_a_terminal(sys.stdout):
                 return done, output.drawn([GAP, *board(done.done)])  # the rounds are on the screen already
         elif entry:
             if scenario.unfinished:

@@ -15,6 +15,7 @@ from luckless.files.values import whole_between
 from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
+from luckless.terminals import is_a_terminal
 
 _ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
 
@@ -44,7 +45,7 @@ def point_luck(spec: Spec, output: Output) -> None:
       luckless point-luck --attack bombers --units 5 --target 3 --seed 7
     """
     request = Request("point_luck", spec)
-    is_for_players = output.form == "text" and sys.stdout.isatty() and "expect" not in spec
+    is_for_players = output.form == "text" and is_a_terminal(sys.stdout) and "expect" not in spec
     if on_terminal() and is_for_players and not _needs_no_loop(request.spec):
         from luckless.cli.interactive.point_luck.loop import CardTable
 

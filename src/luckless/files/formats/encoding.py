@@ -1,14 +1,18 @@
 """Turning a file's bytes into text, however it was saved."""
 
 import codecs
+import errno
 import io
+import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TextIO, cast
 
 from luckless.errors import BadInput
+from luckless.files.formats.patience import patiently
 
 MOST_BYTES = 20 * 2**20
 DEEPEST = 32
@@ -83,7 +87,7 @@ def rest_of(stream: TextIO, head: str = "") -> str:
 @contextmanager
 def opened(path: Path) -> Iterator[IO[bytes]]:
     try:
-        binary = path.open("rb")
+        binary = patiently(path, lambda: path.open("rb"))
     except (OSError, ValueError) as error:
         raise cannot("read", path, error) from None
     with binary:
@@ -95,6 +99,12 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
 
 def cannot(verb: str, path: Path, error: Exception) -> BadInput:
     why = (getattr(error, "strerror", None) or str(error)).lower()
-    is_the_path = isinstance(error, FileNotFoundError | ValueError)
-    fix = "Check the path." if is_the_path else "Check the path, its rights and the disk."
+    if verb == "read" and isinstance(error, OSError) and re.search(r"[*?]", str(path)) and not os.path.lexists(path):
+        return BadInput("no file matches this. Check the path.", where=str(path))
+    if isinstance(error, FileNotFoundError | ValueError) or getattr(error, "errno", None) == errno.EINVAL:
+        fix = "Check the path."
+    elif isinstance(error, PermissionError) and sys.platform == "win32":
+        fix = "Close any program that has it open, or check its rights."
+    else:
+        fix = "Check the path, its rights and the disk."
     return BadInput(f"cannot {verb} this file: {why}. {fix}", where=str(path))

@@ -6,14 +6,13 @@ from luckless.report.json.fight import Data, head
 from luckless.report.json.odds import odds_data
 from luckless.report.json.planned import fought
 from luckless.rules.protocol import ATTACKER, ROLES
-from luckless.scenario import Question
+from luckless.scenario import Campaign, Question
 
 
 def lucky_data(question: Question, plan: LuckyPlan) -> Data:
     def of(found: Outlook) -> Data:
-        return {"chance": found.chance} | fought(
-            question, found.odds.setup, found, head("odds") | odds_data([found.odds])
-        )
+        result = head("odds") | odds_data(Campaign((found.opening,)), [found.odds])
+        return {"chance": found.chance} | fought(question, found.odds.setup, found, result)
 
     def sending(found: Outlook | None) -> Data:
         nothing = dict.fromkeys(("force", "cost", "chance", "result", "orders_of_loss", "command"))

@@ -5,15 +5,17 @@ from luckless.hindsight import Hindsight, trade_of
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Odds, SideOdds, Spread
 from luckless.report.json.fight import Data, orders_of_loss, owner_key, total
+from luckless.report.words import armies_in_words
 from luckless.rules.battle.fire import opening_power
 from luckless.rules.forces.lineup import hit_points
 from luckless.rules.protocol import ROLES
+from luckless.scenario import Campaign
 
 
-def odds_data(solved: list[Forecast] | list[RaidOdds]) -> Data:
+def odds_data(campaign: Campaign, solved: list[Forecast] | list[RaidOdds]) -> Data:
     """With several kinds of luck, the top level holds the first: luckless, the default."""
     each = {odds.setup.luck: _raid(odds) if isinstance(odds, RaidOdds) else _forecast(odds) for odds in solved}
-    data = {"edition": solved[0].setup.edition.name, **each[solved[0].setup.luck]}
+    data = {"edition": solved[0].setup.edition.name, "armies": armies_in_words(campaign), **each[solved[0].setup.luck]}
     if len(solved) > 1:
         data["by_luck"] = each
     seeds = [odds.seed for odds in solved if isinstance(odds, Forecast) and odds.seed is not None]

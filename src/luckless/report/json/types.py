@@ -193,7 +193,7 @@ class Logged(Outcome):
 
 class _Odds(_Result):
     edition: str
-    armies: NotRequired[dict[str, str | list[str]]]
+    armies: dict[str, str | list[str]]
     logged: NotRequired[Logged]
 
 

@@ -14,6 +14,7 @@ from rich.text import Text
 from luckless.errors import printable
 from luckless.report.page import SHADES, Command, Grid, HeatMap, Line, Page, Words, plain, spans
 from luckless.report.render.fitting import laid_out, wrapped
+from luckless.terminals import columns_of, is_a_terminal
 
 WIDEST, NARROWEST = 100, 40
 _LEAST_BESIDE_A_LEAD = 24  # columns
@@ -32,9 +33,7 @@ _LOOKS |= {
 def console(errors: bool = False) -> Console:
     """As wide as the window is now."""
     stream = sys.stderr if errors else sys.stdout
-    on_terminal = stream.isatty()
-    width = (os.get_terminal_size(stream.fileno()).columns or 80) if on_terminal else 80
-    return _console(errors, on_terminal, max(NARROWEST, min(width, WIDEST)))
+    return _console(errors, is_a_terminal(stream), max(NARROWEST, min(columns_of(stream), WIDEST)))
 
 
 @cache
@@ -42,6 +41,7 @@ def _console(errors: bool, on_terminal: bool, width: int) -> Console:
     return Console(
         stderr=errors,
         force_terminal=on_terminal,
+        legacy_windows=None if on_terminal else False,
         width=width,
         height=25,
         color_system=None if os.environ.get("NO_COLOR") else "auto",
@@ -72,10 +72,19 @@ def drawn(page: Page, errors: bool = False) -> str:
     return "".join(f"{line.rstrip(' ')}\n" for line in capture.get().splitlines())
 
 
+def put(text: str, errors: bool = False) -> None:
+    """Write what was `drawn`. The classic Windows console knows no escape codes, so rich sets its colours there."""
+    screen = console(errors)
+    if screen.legacy_windows:
+        for line in text.splitlines():
+            screen.print(Text.from_ansi(line), soft_wrap=True)
+    else:
+        screen.file.write(text)
+
+
 def show(page: Page, errors: bool = False) -> None:
-    stream = sys.stderr if errors else sys.stdout
-    stream.write(drawn(page, errors))
-    stream.flush()
+    put(drawn(page, errors), errors)
+    console(errors).file.flush()
 
 
 def _look(style: str) -> str:

@@ -94,7 +94,7 @@ class Menu:
             "odds", fought.spec if fought and reuse else ask_battle(self.table.edition)
         ).scenario()
         with progress_bar("Solving") as progress:
-            self.table.screen.show(page_of(resolved(scenario, progress)), from_the_top=True)
+            self.table.screen.show(page_of(resolved(scenario, progress), details=True), from_the_top=True)
 
     def _plan(self) -> None:
         self.new.planned = plan(self.table)

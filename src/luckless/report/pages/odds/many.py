@@ -43,7 +43,10 @@ class ManyOdds:
         goal = goal_of(battles) if battles else None
         for battle in battles:
             assert goal
-            cells[battle.setup.luck] = [percent(*chance_of(goal, battle), battle.is_exact), f"{battle.mean_trade:+z.1f}"]
+            cells[battle.setup.luck] = [
+                percent(*chance_of(goal, battle), battle.is_exact),
+                f"{battle.mean_trade:+z.1f}",
+            ]
             is_usual = goal == ("wins" if battle.setup.at_sea else "captured")
             remark = "" if is_usual else f" (the chance: {goal_in_words(goal, battle).lower()})"
         return Row([name, *(cell for pair in cells.values() for cell in pair), verdict], [forces(scenario) + remark])
