@@ -38,8 +38,15 @@ def test_the_readmes_other_examples(luckless, folder):
         *re.findall(r"\| `luckless (.*?)` \|", README.read_text()),
         blocks("sh", [README])[0].split("bin/luckless ")[1],
     ]
-    assert [luckless(*shlex.split(command)).status for command in commands] == [0] * 11
+    assert [luckless(*shlex.split(command)).status for command in commands] == [0] * 14
     assert doctest.testfile(str(README), module_relative=False) == (0, 3)
+
+
+def test_the_readmes_commands_for_windows_are_the_same_ones():
+    def for_windows(line):
+        return line.replace("python3", "py").replace(" && ", "; ").replace("/bin/", "/Scripts/").replace("/", "\\")
+
+    assert blocks("powershell", [README]) == list(map(for_windows, blocks("sh", [README])))
 
 
 def test_the_yaml_examples_open(luckless, folder):

@@ -135,10 +135,8 @@ class _Run:
         )
         if not later:
             return forecast
-        self.lost, self.shelf = (
-            [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)],
-            None,
-        )  # they have other orders
+        self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
+        self.shelf = None  # later armies have other orders
         waves, counters = self._sequel(list(endings.each()))
         return forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
 

@@ -171,15 +171,17 @@ class _Batch:
             self.from_settings |= dict.fromkeys(data["from_settings"])
 
     def _summed_up(self, done: Resolved) -> tuple[Table, Row]:
-        name = done.data["name"] or f"#{self.count}"
-        if done.past:
-            from luckless.report.pages.odds.many import LOGGED, logged_row
+        name, odds = done.data["name"] or f"#{self.count}", ""
+        if isinstance(done.done, list):
+            from luckless.report.pages.odds.many import LOGGED, in_a_few_words, logged_row
 
-            return LOGGED, logged_row(name, done.scenario, done.past)
-        if self.as_odds and isinstance(done.done, list):
-            return self.odds.table, self.odds.row(name, done.scenario, done.done, rows.verdict(done.data))
+            if done.past:
+                return LOGGED, logged_row(name, done.scenario, done.past)
+            if self.as_odds:
+                return self.odds.table, self.odds.row(name, done.scenario, done.done, rows.verdict(done.data))
+            odds = in_a_few_words(done.done)
         self.has_losses = True
-        return rows.SCENARIOS, Row([name, *rows.summary(done.data)], [forces(done.scenario)])
+        return rows.SCENARIOS, Row([name, *rows.summary(done.data, odds)], [forces(done.scenario)])
 
     def _bad_row(self, entry: Entry) -> str:
         if _is_logged(entry):

@@ -29,6 +29,8 @@ _LEADS = {"then": "Then", "counter": "Counter", "reinforce": "Joined by", "fleet
 def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart: Path | None) -> None:
     if chart and len(axes) > 2:
         raise BadInput("a picture shows one range or two. Give the others as plain numbers.", where="--chart")
+    if output.details:
+        raise BadInput("this is for one battle. Leave it out, or give plain numbers.", where="--details")
     spec: Spec = request.spec | (
         {"seed": new_seed()} if "sample" in request.spec and "seed" not in request.spec else {}
     )

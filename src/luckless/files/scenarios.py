@@ -48,7 +48,7 @@ def scenario_from(
 
         rules = rules_of(spec, folder)
         spec, notices = upgraded(spec, rules, *armies_in(rules.edition, spec, folder))
-    if spec.get("swap"):
+    if spec.get("swap") and kind == "odds":
         spec, left_out = swapped(spec, folder)
         notices += left_out
     if spec.get("best_play") and spec.get("luck", "none") != "none":
@@ -82,6 +82,8 @@ def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenar
     battle, flags = spec["logged"], {key: value for key, value in spec.items() if key != "logged"}
     if isinstance(battle, BadInput):
         raise battle
+    for key in (key for key in ("swap", *FLEETS, "then", "counter", "reinforce") if flags.get(key)):
+        raise BadInput("a logged battle is judged as it was fought. Leave this out.", key)
     if named := flags.get("edition") or logged.edition_named(battle):
         flags["edition"] = named
     elif "edition" not in settings:

@@ -25,6 +25,10 @@ class RaidOdds(NamedTuple):
     trade: Spread  # the damage, less the IPC that the raider loses
     is_exact: bool = True
 
+    @property
+    def mean_trade(self) -> float:
+        return self.trade.mean
+
 
 def check_size(bombers: int) -> None:
     if bombers > MOST_BOMBERS:

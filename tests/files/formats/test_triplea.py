@@ -160,6 +160,11 @@ def test_the_edition(luckless, folder):
     assert [solved(luckless, text)[0]["edition"] for text in (TURN, headless)] == ["1942", "global"]
 
 
+@pytest.mark.parametrize("flags", [["--swap"], ["--fleet", "1 trn (1 inf)"], ["--then", "1 inf"]])
+def test_it_cannot_be_made_another_battle(luckless, flags):
+    assert luckless("odds", CASES / "turn_summary.txt", *flags).refused("as it was fought")
+
+
 def test_a_scenario_that_quotes_a_summary_is_a_scenario(luckless):
     quoted = "attacker: 1 inf\ndefender: 1 inf\nnote: |\n" + "".join(f"  {line}\n" for line in TURN.splitlines())
     assert luckless("run", "-", "--json", stdin=quoted).result["kind"] == "battle"

@@ -28,8 +28,9 @@ def run(
     output: Output,
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")],
 ) -> None:
-    """Resolve scenario files: YAML, JSON, CSV, Excel, lines of 'A vs B', or a TripleA turn summary.
+    """Resolve files and folders of scenarios.
 
+    It reads YAML, JSON, CSV, Excel, lines of 'A vs B' and TripleA turn summaries.
     Flags win over the files' own keys. Exit status: 1 if an expect failed or no plan exists, 2 if a scenario was bad.
 
     \b

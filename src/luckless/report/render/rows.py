@@ -2,14 +2,12 @@
 
 import csv
 import io
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 from luckless.errors import printable
 from luckless.report.render.summary import Table
 from luckless.report.words import LUCK, OUTCOMES, counted, percent
-from luckless.rules.aftermath import CLEARED
 from luckless.rules.protocol import ROLES
 
 Result = Mapping[str, Any]
@@ -36,8 +34,8 @@ def verdict(result: Result) -> str:
     return "" if "mismatches" not in result else "FAILED" if result["mismatches"] else "ok"
 
 
-def summary(result: Result) -> list[str]:
-    """Under all headings but the first."""
+def summary(result: Result, odds: str = "") -> list[str]:
+    """Under all headings but the first. `odds` are in words already, if the result is such."""
     game = result.get("edition", "Point Luck")
     game += f" {LUCK[result['luck']]}" if result.get("luck", "none") != "none" else ""
     if result["kind"] == "battle":
@@ -46,15 +44,8 @@ def summary(result: Result) -> list[str]:
         what = _plan(result)
     elif result["kind"] == "raid":
         what = f"raid: {result['ipc_damage']} damage"
-    elif result["kind"] == "raid_odds":
-        what = f"raid: {_for_each_luck(result, lambda odds: format(odds['ipc_damage'], '.1f'))} damage"
-    elif result["kind"] == "odds" and "flew_over" in result["outcomes"]:
-        what = "flew over"
-    elif result["kind"] == "odds":
-        captures = "cleared" not in result and any(
-            odds["captured"] for odds in result.get("by_luck", {"": result}).values()
-        )
-        what = f"{'captured' if captures else 'attacker wins'} {_for_each_luck(result, partial(_chance, captures))}"
+    elif odds:
+        what = odds
     else:
         what = f"{counted(result['destroyed'], 'unit')} destroyed" if result["card_used"] else "card not used"
     what += f" (seed {result['seed']})" if "seed" in result else ""
@@ -62,21 +53,6 @@ def summary(result: Result) -> list[str]:
     losses = [result[role]["ipc_lost"] for role in ("attacker", "defender") if role in result]
     lost = " / ".join(f"{ipc:.0f}" for ipc in (result["total"].values() if "total" in result else losses))
     return [game, what, lost, verdict(result)]
-
-
-def _for_each_luck(result: Result, figure: Callable[[Result], str]) -> str:
-    if "by_luck" not in result:
-        return figure(result)
-    return ", ".join(f"{figure(odds)} {LUCK[luck]}" for luck, odds in result["by_luck"].items())
-
-
-def _chance(of_the_capture: bool, odds: Result) -> str:
-    outcomes, is_exact = odds["outcomes"], not odds["error_bound"] and "sample" not in odds
-    chance = odds["captured"] if of_the_capture else outcomes["attacker_wins"]
-    others = sum(outcomes.values()) - chance
-    return percent(
-        chance, others if others > 1e-12 else sum(p for o, p in outcomes.items() if o not in CLEARED), is_exact
-    )
 
 
 def _planned(result: Result) -> Result:

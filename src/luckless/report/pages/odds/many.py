@@ -5,7 +5,7 @@ from math import prod
 from luckless.errors import either
 from luckless.forecast import Forecast
 from luckless.goal import chance_of, goal_of
-from luckless.hindsight import Hindsight, trade_of
+from luckless.hindsight import Hindsight
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Chance
 from luckless.report.page import GAP, Line, Page
@@ -16,6 +16,8 @@ from luckless.report.words import LUCK, capital, forces, goal_in_words, percent,
 from luckless.rules.protocol import Luck
 from luckless.scenario import Scenario
 
+Solved = list[Forecast] | list[RaidOdds]
+_GOALS = {"wins": "attacker wins", "waves": "taken"}
 LOGGED = Table(hindsight.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
 
 
@@ -28,28 +30,23 @@ class ManyOdds:
         self._chances: list[dict[Luck, tuple[Chance, bool]]] = []
         self._logged: list[Hindsight] = []
 
-    def count_in(self, solved: list[Forecast] | list[RaidOdds], past: Hindsight | None) -> None:
+    def count_in(self, solved: Solved, past: Hindsight | None) -> None:
         if past:
             self._logged.append(past)
-        elif battles := [odds for odds in solved if isinstance(odds, Forecast) and not odds.setup.is_a_flight]:
-            goal = goal_of(battles)
-            self._chances.append({odds.setup.luck: (chance_of(goal, odds), odds.is_exact) for odds in battles})
+        elif battles := _battles(solved):
+            self._chances.append(
+                {odds.setup.luck: (chance_of(goal_of(battles), odds), odds.is_exact) for odds in battles}
+            )
 
-    def row(self, name: str, scenario: Scenario, solved: list[Forecast] | list[RaidOdds], verdict: str) -> Row:
-        cells, remark = {luck: ["", ""] for luck in self._lucks}, ""
-        battles = [odds for odds in solved if isinstance(odds, Forecast) and not odds.setup.is_a_flight]
+    def row(self, name: str, scenario: Scenario, solved: Solved, verdict: str) -> Row:
+        cells, battles, armies = {luck: ["", ""] for luck in self._lucks}, _battles(solved), forces(scenario)
         for odds in solved:
-            cells[odds.setup.luck] = ["-", f"{trade_of(odds).mean:+z.1f}"]
-        goal = goal_of(battles) if battles else None
+            cells[odds.setup.luck] = ["-", f"{odds.mean_trade:+z.1f}"]
         for battle in battles:
-            assert goal
-            cells[battle.setup.luck] = [
-                percent(*chance_of(goal, battle), battle.is_exact),
-                f"{battle.mean_trade:+z.1f}",
-            ]
-            is_usual = goal == ("wins" if battle.setup.at_sea else "captured")
-            remark = "" if is_usual else f" (the chance: {goal_in_words(goal, battle).lower()})"
-        return Row([name, *(cell for pair in cells.values() for cell in pair), verdict], [forces(scenario) + remark])
+            cells[battle.setup.luck][0] = _chance(battles, battle)
+        if battles and (goal := goal_of(battles)) != ("wins" if battles[0].setup.at_sea else "captured"):
+            armies += f" (the chance: {goal_in_words(goal, battles[0]).lower()})"
+        return Row([name, *(cell for pair in cells.values() for cell in pair), verdict], [armies])
 
     def footer(self) -> Page:
         page = hindsight.luck_page(self._logged) if self._logged else []
@@ -65,6 +62,26 @@ class ManyOdds:
             together = ", ".join(each) or f"{_all_of(own)}, each with its own luck or else with dice"
             page.append(Line(f"All {len(self._chances):,} succeed: {together}", "bold"))
         return page
+
+
+def _battles(solved: Solved) -> list[Forecast]:
+    """Raids and flights have no chance of success."""
+    return [odds for odds in solved if isinstance(odds, Forecast) and not odds.setup.is_a_flight]
+
+
+def _chance(battles: list[Forecast], battle: Forecast) -> str:
+    return percent(*chance_of(goal_of(battles), battle), battle.is_exact)
+
+
+def in_a_few_words(solved: Solved) -> str:
+    """For a row among scenarios of other kinds."""
+    raids, battles = [odds for odds in solved if isinstance(odds, RaidOdds)], _battles(solved)
+    figures = [f"{raid.damage.mean:.1f}" for raid in raids] or [_chance(battles, battle) for battle in battles]
+    if not figures:
+        return "flew over"
+    if len(solved) > 1:
+        figures = [f"{figure} {LUCK[odds.setup.luck]}" for figure, odds in zip(figures, solved, strict=True)]
+    return f"{'mean damage' if raids else _GOALS.get(goal := goal_of(battles), goal)} {', '.join(figures)}"
 
 
 def logged_row(name: str, scenario: Scenario, past: Hindsight) -> Row:
