@@ -33,10 +33,9 @@ def shell_word(word: str | PurePath) -> str:
         return text
     if shell == "powershell" and re.search(r"[$`\"\u201c-\u201e]", text):
         return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text).replace('"', '\\"') + "'"
-    text = (
-        text.replace("%", "\0^%\0") if shell == "cmd" and text.count("%") > 1 else text
-    )  # %NAME% counts in quotes too
-    return '"' + re.sub(r'\\+(?=["\0]|$)', r"\g<0>\g<0>", text).replace('"', '""').replace("\0", '"') + '"'
+    text = re.sub(r'\\+(?="|$)', r"\g<0>\g<0>", text).replace('"', '""')
+    # cmd fills in %NAME% even within quotes, but not if further quotes cut the name.
+    return '"' + (re.sub(r"%(\w)(?=[^%]*%)", r'%"\1"', text) if shell == "cmd" else text) + '"'
 
 
 def _shell() -> str:

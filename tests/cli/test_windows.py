@@ -70,7 +70,7 @@ def test_on_windows_a_csv_file_is_marked_for_excel_if_it_needs_to_be(folder):
         ("inf,tank", '"inf,tank"', None),
         ("a b\\", '"a b\\\\"', None),
         ("Ann's $5", '"Ann\'s $5"', "'Ann''s $5'"),
-        ("%PATH%", '""^%"PATH"^%""', '"%PATH%"'),
+        ("%PATH%", '"%"P"ATH%"', '"%PATH%"'),
     ],
 )
 def test_quoting_for_windows_shells(monkeypatch, word, for_cmd, for_powershell):
@@ -144,4 +144,4 @@ def test_guided_play_with_its_result_in_a_file(folder):
 @on_windows
 def test_the_menu_in_a_console(luckless):
     assert in_a_console(LUCKLESS, ["b", "3 inf vs 1 inf\r", "s", "\r", "q"])[0] == 0
-    assert luckless("run", "fight.yaml", "--json").result["attacker"] == battle("3 inf", "1 inf")["attacker"]
+    assert luckless("run", "battle.yaml", "--json").result["attacker"] == battle("3 inf", "1 inf")["attacker"]

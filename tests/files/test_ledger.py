@@ -1,9 +1,10 @@
+import ctypes
 import errno
 import os
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -171,15 +172,15 @@ def test_a_full_disk_leaves_the_old_file(luckless, war, folder, monkeypatch):
     assert not list(folder.glob("*.tmp"))
 
 
-unix_rights = pytest.mark.skipif(WINDOWS, reason="is about Unix users, modes and links")
-
-
-@unix_rights
 def test_a_link_and_the_files_rights_survive_a_write(luckless, war, folder, powers):
     war.chmod(0o640)
-    (folder / "link.yaml").symlink_to(war)
-    luckless("game", "cash", "link.yaml", "ussr", "--add", 1)
-    assert (folder / "link.yaml").is_symlink() and war.stat().st_mode & 0o777 == 0o640 and powers()["ussr"] == (25, {})
+    mode, link = war.stat().st_mode, folder / "link.yaml"
+    with suppress(OSError):  # Windows lets few users make a link
+        link.symlink_to(war)
+    is_linked = link.is_symlink()
+    luckless("game", "cash", link if is_linked else war, "ussr", "--add", 1)
+    assert (is_linked or WINDOWS) and link.is_symlink() == is_linked
+    assert war.stat().st_mode == mode and powers()["ussr"] == (25, {})
 
 
 @pytest.mark.parametrize("twin", ["Germany", "germany_", "GERMANY"])
@@ -198,7 +199,7 @@ def test_a_renamed_power_is_found_where_it_still_stands(luckless, war):
 @contextmanager
 def as_another_user():
     """Root may do anything, so it stands down. Anyone else is already held to a file's mode."""
-    is_root = os.geteuid() == 0
+    is_root = not WINDOWS and os.geteuid() == 0
     if is_root:
         os.setresuid(65534, 65534, 0)
     try:
@@ -219,7 +220,6 @@ def shared_ledger(luckless):
         yield path
 
 
-@unix_rights
 @pytest.mark.parametrize("left_by_format_1", [False, True])
 def test_a_second_user_can_take_the_lock(luckless, shared_ledger, left_by_format_1):
     if left_by_format_1:
@@ -230,12 +230,23 @@ def test_a_second_user_can_take_the_lock(luckless, shared_ledger, left_by_format
     assert ran.result["powers"]["uk"]["ipc"] == 5
 
 
-@unix_rights
-def test_a_ledger_in_an_unreadable_folder(luckless, shared_ledger):
-    shared_ledger.parent.chmod(0)
-    with as_another_user():
+@contextmanager
+def out_of_reach(path):
+    """On Windows, a program keeps it to itself. Elsewhere, its folder may not be read."""
+    if WINDOWS:
+        handle = ctypes.windll.kernel32.CreateFileW(str(path), 0x80000000, 0, None, 3, 0, None)
+        yield
+        ctypes.windll.kernel32.CloseHandle(handle)
+    else:
+        path.parent.chmod(0)
+        with as_another_user():
+            yield
+        path.parent.chmod(0o700)
+
+
+def test_a_ledger_that_cannot_be_read(luckless, shared_ledger):
+    with out_of_reach(shared_ledger):
         ran = luckless("game", "show", shared_ledger)
-    shared_ledger.parent.chmod(0o700)
     assert ran.refused("permission denied") and "no such" not in ran.err
 
 

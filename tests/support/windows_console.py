@@ -35,7 +35,7 @@ def _main(line, answers):
     child = subprocess.Popen(line, shell=True, stdin=keys, stdout=screen, stderr=screen)
     before = ""
     for typed in answers:
-        seen, deadline = [before], time.monotonic() + 60
+        seen, deadline = [before], time.monotonic() + 8
         while (seen[-1] == before or seen[-20:] != seen[-1:] * 20) and time.monotonic() < deadline:
             time.sleep(0.1)
             seen.append(shown())

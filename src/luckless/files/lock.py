@@ -23,7 +23,7 @@ def locked(path: Path) -> Iterator[None]:
         try:
             if not real.parent.is_dir():
                 raise FileNotFoundError("its folder does not exist")
-            if sys.platform != "win32" and lock.exists() and not os.access(lock, os.W_OK):
+            if lock.exists() and not os.access(lock, os.W_OK):
                 held.enter_context(_taken_over(lock))
             held.enter_context(FileLock(lock, timeout=_PATIENCE, mode=0o666))
         except TimeoutError:
@@ -36,6 +36,10 @@ def locked(path: Path) -> Iterator[None]:
 @contextmanager
 def _taken_over(lock: Path) -> Iterator[None]:
     """filelock cannot open a lock file that only its maker may write. So wait until it is free, and remove it."""
+    if sys.platform == "win32":  # where a file is only marked read-only, and whoever may write beside it can undo that
+        lock.chmod(0o666)
+        yield
+        return
     import fcntl
 
     deadline = time.monotonic() + _PATIENCE

@@ -47,9 +47,7 @@ _COMMA = Token("comma", ",")
 def tokens_of(edition: Edition, text: str) -> list[Token]:
     table = names.table(edition)
     if ".." in text and (found := RANGE.search(text)):
-        raise BadInput(
-            f"{quoted(found[0])} is a range, which only the command 'odds' takes, with both armies. Give one number here."
-        )
+        raise BadInput(f"{quoted(found[0])} is a range, which only 'odds' takes, with both armies. Give one number.")
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] or "\r" in gap[0] else " ", text)
     text = re.sub(rf"[(\[]\s*({POWER})\s*[)\]]", r" of \1 ", text)
     text = _DAMAGED_AFTER.sub(_damaged_in_front, text)

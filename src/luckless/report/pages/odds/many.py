@@ -80,7 +80,7 @@ def in_a_few_words(solved: Solved) -> str:
     if not figures:
         return "flew over"
     if len(solved) > 1:
-        figures = [f"{figure} {LUCK[odds.setup.luck]}" for figure, odds in zip(figures, solved, strict=True)]
+        figures = list(map("{} {}".format, figures, [LUCK[odds.setup.luck] for odds in solved]))
     return f"{'mean damage' if raids else _GOALS.get(goal := goal_of(battles), goal)} {', '.join(figures)}"
 
 
