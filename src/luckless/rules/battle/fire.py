@@ -1,6 +1,7 @@
 """Who fires when, how hard, and at what."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from luckless.rules.counts import half_down
@@ -83,9 +84,10 @@ def early_pools(lineup: Lineup, switches: Switches, enemy: Sighting, offshore: S
     return []
 
 
+@lru_cache(maxsize=1024)
 def main_pools(
-    lineup: Lineup, switches: Switches, luck: Luck, own: Sighting, enemy: Sighting, offshore: Sequence[Term]
-) -> list[Pool]:
+    lineup: Lineup, switches: Switches, luck: Luck, own: Sighting, enemy: Sighting, offshore: tuple[Term, ...]
+) -> Sequence[Pool]:
     """Everything else, in the order in which it is taken: restricted fire first."""
     pools, others = [], lineup.shooters
     if lineup.subs:
@@ -130,7 +132,9 @@ def opening_power(setup: Setup, role: int) -> int:
     return sum([volley.power for volley in early_volleys(*shooting) + main_volleys(*shooting)])
 
 
-def _volleys(setup: Setup, role: int, health: Health, pools: list[Pool], aside: SetAside | None = None) -> list[Volley]:
+def _volleys(
+    setup: Setup, role: int, health: Health, pools: Sequence[Pool], aside: SetAside | None = None
+) -> list[Volley]:
     volleys = []
     for pool in pools:
         if terms := terms_of(setup.lineups[role], pool, health):
