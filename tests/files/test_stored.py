@@ -110,6 +110,12 @@ def test_a_saved_fight_of_format_2(luckless):
     assert (result["mismatches"], result["defender"]["lost"]) == ([], {"transport": 1, "submarine": 1})
 
 
+def test_a_saved_fight_with_a_count_and_stranded_aircraft(luckless):
+    # 8 DP sink a transport and 4 more finish the carrier. The replies, 12 and 9, leave one submarine with 3 DP.
+    result = luckless("run", "format_2/stranded.yaml", "--json").result
+    assert (result["attacker"]["ipc_lost"], result["defender"]["ipc_lost"]) == (3 * 8 + 4, 8 + 18 + 2 * 12)
+
+
 def test_an_invasion_and_a_ledger_of_format_2(luckless):
     result = luckless("run", "format_2/invasion.yaml", "--json").result
     assert (result["total"], result["defender"]["by_owner"]["japan"]["rebuilding"]) == (
