@@ -1,7 +1,6 @@
 """`odds` with ranges in its armies."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from luckless.cli.console import note, progress_bar, write
@@ -77,19 +76,17 @@ def _at_one_go(scenarios: list[Scenario]) -> tuple[str, dict[Luck, list[Cell]]] 
     return None
 
 
-@contextmanager
-def _naming(cell: Spec) -> Iterator[None]:
-    armies = " vs ".join(quoted(text) for _, text in list(ranges.texts_of(cell))[:2])
-    with rewording(lambda error: BadInput(f"{error.why} The battle is {armies}.", *error.path, where=error.where)):
-        yield
+def _naming(cell: Spec) -> AbstractContextManager[None]:
+    def with_the_battle(error: BadInput) -> BadInput:
+        armies = " vs ".join(quoted(text) for _, text in list(ranges.texts_of(cell))[:2])
+        return BadInput(f"{error.why} The battle is {armies}.", *error.path, where=error.where)
+
+    return rewording(with_the_battle)
 
 
 def _scenario(request: Request, cell: Spec) -> Scenario:
-    try:
+    with _naming(cell):
         return request.scenario_of(cell)
-    except BadInput:
-        with _naming(cell):
-            raise
 
 
 def _solved(cells: list[Spec], scenarios: list[Scenario]) -> list[list[Forecast]]:
@@ -97,15 +94,14 @@ def _solved(cells: list[Spec], scenarios: list[Scenario]) -> list[list[Forecast]
     solved: list[list[Forecast]] = []
     shelf: Shelf = {}
     with progress_bar("Solving") as progress:
+
+        def report(_: float) -> None:
+            progress(len(solved) / len(cells))
+
         for cell, scenario in zip(reversed(cells), reversed(scenarios), strict=True):
             assert isinstance(scenario.subject, Campaign)
-            try:
-                solved.append(
-                    forecasts(scenario.subject, scenario.seed, lambda _: progress(len(solved) / len(cells)), shelf)
-                )
-            except BadInput:
-                with _naming(cell):
-                    raise
+            with _naming(cell):
+                solved.append(forecasts(scenario.subject, scenario.seed, report, shelf))
     return solved[::-1]
 
 

@@ -61,6 +61,7 @@ class Backward:
         self.last = self._openings[0].last_counted_round + 1  # this round stands for all later ones
         if self.last > MOST_COUNTED_ROUNDS + 1:
             raise BadInput(f"here an order may name no round after {MOST_COUNTED_ROUNDS}. Use an earlier one.")
+        self._first_start = next(iter(starts))
         self._lay_out([dict.fromkeys(side) for side in zip(*starts, strict=True)], shelf)
         self._values: dict[Figure, list[Sequence[float]]] = {}
         pairs = len(self.sides[ATTACKER].positions) * len(self.sides[DEFENDER].positions)
@@ -72,9 +73,6 @@ class Backward:
 
     def after(self, rounds: int, attacker: Position, defender: Position, breaking_off: bool = False) -> Fate:
         return after_rounds(self._openings[breaking_off], min(rounds, self.last), attacker, defender)
-
-    def covers(self, attacker: Position, defender: Position) -> bool:
-        return attacker in self.sides[ATTACKER].place and defender in self.sides[DEFENDER].place
 
     def _index(self, attacker: Position, defender: Position) -> int:
         attack, defence = self.sides
@@ -112,9 +110,9 @@ class Backward:
             self._pull(figure, tables.AS_GIVEN)
         return self._values[figure][min(next_round, self.last) - 1]
 
-    def openings(self, figure: Figure, role: int, fixed: Position) -> Iterator[tuple[Pair, float]]:
-        """The battles with this position of one side, in which nothing happens before the first round."""
-        side, values = self.sides[1 - role], self.values(figure)
+    def openings(self, figure: Figure, role: int) -> Iterator[tuple[Pair, float]]:
+        """The battles in which one side is as in the first start, and nothing happens before the first round."""
+        side, values, fixed = self.sides[1 - role], self.values(figure), self._first_start[role]
 
         def paired(position: Position) -> Pair:
             return (fixed, position) if role == ATTACKER else (position, fixed)
@@ -127,7 +125,8 @@ class Backward:
     def _lay_out(self, seeds: list[dict[Position, None]], shelf: Shelf | None) -> None:
         """Until the tables hold all that the rules between rounds can make of their positions too."""
         while True:
-            self.sides, first, later = lay_out(self.setup, seeds, shelf)
+            self.layout = lay_out(self.setup, seeds, shelf)
+            self.sides, first, later = self.layout
             self._packed = [first, *[later] * (self.last - 1)]
             self._fates = [self._fates_after(rounds, seeds) for rounds in range(1, self.last + 1)]
             if all(seed.keys() <= side.place.keys() for seed, side in zip(seeds, self.sides, strict=True)):

@@ -1,10 +1,11 @@
 """The chance of the capture in many battles at once. Those that line up alike share one backward pass."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from luckless.odds.aa import after_aa
-from luckless.odds.backward import CHANCE, Backward, Pair, ending
+from luckless.odds.backward import CHANCE, Backward, Figure, Pair, ending
+from luckless.odds.tables import Shelf
 from luckless.progress import Progress
 from luckless.rules.battle.engine import after_rounds, opening_state
 from luckless.rules.forces.setup import Setup
@@ -17,16 +18,25 @@ def chances_of_taking(setups: Sequence[Setup], progress: Progress) -> list[float
         alike[setup.lineups, setup.bombardment].append(number)
     chances = [0.0] * len(setups)
     for numbers in alike.values():
-        largest = setups[numbers[-1]]
-        opening, starts = opening_state(largest), {number: starts_of(setups[number]) for number in numbers}
-        fates = {pair: after_rounds(opening, 0, *pair) for own in starts.values() for pair in own}
-        values = {pair: CHANCE.of(ending(largest, *fate)) for pair, fate in fates.items() if fate[0]}
-        if live := {pair: fate for pair, fate in fates.items() if not fate[0]}:
-            backward = Backward(largest, [fate[1:] for fate in live.values()], progress)
-            values |= {pair: backward.mean(CHANCE, fate) for pair, fate in live.items()}
+        starts = {number: starts_of(setups[number]) for number in numbers}
+        pairs = dict.fromkeys(pair for own in starts.values() for pair in own)
+        values, _ = values_from(setups[numbers[-1]], CHANCE, pairs, progress)
         for number, own in starts.items():
             chances[number] = min(1.0, sum([values[pair] * chance for pair, chance in own.items()]))
     return chances
+
+
+def values_from(
+    setup: Setup, figure: Figure, pairs: Iterable[Pair], progress: Progress, shelf: Shelf | None = None
+) -> tuple[dict[Pair, float], Backward | None]:
+    """The mean of the figure from each of these starts, and the pass that they shared if any came to a round."""
+    opening = opening_state(setup)
+    fates = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
+    live = [(attacker, defender) for outcome, attacker, defender in fates.values() if not outcome]
+    if not live:
+        return {pair: figure.of(ending(setup, *fate)) for pair, fate in fates.items()}, None
+    backward = Backward(setup, live, progress, shelf)
+    return {pair: backward.mean(figure, fate) for pair, fate in fates.items()}, backward
 
 
 def starts_of(setup: Setup, with_aa: bool = True) -> dict[Pair, float]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Hashable
 
-from luckless.odds.backward import Backward, Figure, Pair, ending
+from luckless.odds.backward import Figure, Pair
 from luckless.odds.solver import solve
 from luckless.odds.tables import Shelf
-from luckless.odds.together import starts_of
+from luckless.odds.together import starts_of, values_from
 from luckless.progress import Progress
 from luckless.rules.aftermath import Aftermath
-from luckless.rules.battle.engine import after_rounds, opening_state
 from luckless.rules.forces.setup import Setup
 from luckless.rules.invasion import landing_after, may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -60,13 +59,9 @@ class Chances:
         return offset + sum([chance * known[pair] for pair, chance in starts.items()])
 
     def _learn(self, setup: Setup, figure: Figure, pairs: list[Pair], known: dict[Pair, float], offset: float) -> None:
-        opening, before = opening_state(setup), len(known)
-        fates = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
-        known |= {pair: figure.of(ending(setup, *fate)) - offset for pair, fate in fates.items() if fate[0]}
-        if live := [(attacker, defender) for outcome, attacker, defender in fates.values() if not outcome]:
-            backward = Backward(setup, live, self._progress, self._shelf)
-            known |= {pair: backward.mean(figure, fate) - offset for pair, fate in fates.items() if not fate[0]}
-            for pair, value in backward.openings(figure, 1 - self._varies, live[0][1 - self._varies]):
-                known[pair] = value - offset
+        before = len(known)
+        values, backward = values_from(setup, figure, pairs, self._progress, self._shelf)
+        values.update(backward.openings(figure, 1 - self._varies) if backward else ())
+        known |= {pair: value - offset for pair, value in values.items()}
         self._kept += len(known) - before
         self._shelf = {key: side for key, side in self._shelf.items() if side[0].role != self._varies}

@@ -39,7 +39,7 @@ class BreakOff:
             zip(state.health, state.away, strict=True),
             (state.setup.lineups, state.setup.health),
         )
-        if key not in self._tables or not self._tables[key].covers(attacker, defender):
+        if key not in self._tables or not self._tables[key].layout.covers([(attacker, defender)]):
             self._tables[key] = Backward(state.setup, [(attacker, defender)], self._progress)
         return self._tables[key]
 

@@ -14,6 +14,7 @@ from luckless.report.pages.odds.columns import Columns, Row
 from luckless.report.pages.odds.details import details_page
 from luckless.report.pages.tactics import advice_page
 from luckless.report.words import (
+    CAPTURED,
     LUCK,
     OUTCOMES,
     SAVE_TRANSPORTS,
@@ -69,10 +70,10 @@ def _page(scenario: Scenario, forecasts: list[Forecast], depth: int) -> Page:
         answer = columns.means("Mean IPC lost", lambda forecast: forecast.ipc_lost(ATTACKER))
     page = [columns.answer(answer), *heading(scenario, campaign.setups[0], what, with_losses=True)]
     page += _later_armies(campaign, first.later)
-    at_sea, battle = _at_sea(forecasts, campaign, depth), _first_battle(columns, depth)
+    at_sea, battle = _at_sea(columns, depth), _first_battle(columns, depth)
     afterwards = _afterwards(columns, depth) if first.later else []
     if depth == TERSE:
-        page += columns.table("", at_sea[-1:] + battle + afterwards)
+        page += columns.table("", at_sea + battle + afterwards)
     else:
         page += columns.table("At sea", at_sea)
         page += columns.table("Ashore" if first.sea else "First battle" if first.later else "", battle)
@@ -125,13 +126,14 @@ def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
     return page
 
 
-def _at_sea(forecasts: list[Forecast], campaign: Campaign, depth: int) -> list[Row]:
+def _at_sea(columns: Columns[Forecast], depth: int) -> list[Row]:
     """Before a landing."""
-    if not forecasts[0].sea:
-        return []
-    columns = Columns(forecasts, campaign.leading)
     seas = [(forecast, forecast.sea) for forecast in columns.solved if forecast.sea]
+    if not seas:
+        return []
     landed: Row = ["Troops get ashore", *(percent(sea.landed, sea.not_landed, f.is_exact) for f, sea in seas)]
+    if depth == TERSE:
+        return [landed]
     battles = Columns([f._replace(setup=sea.setup, first=sea.odds, sea=None) for f, sea in seas])
     return [*_outcomes(battles, depth), *_sinkings(battles, depth), *_losses(battles, depth), landed]
 
@@ -146,7 +148,8 @@ def _may_strand_aircraft(forecast: Forecast) -> bool:
 
 
 def _may_lose_lone_transports(forecast: Forecast) -> bool:
-    setup, odds = forecast.sea[:2] if forecast.sea else (forecast.setup, forecast.first)
+    odds = _sea_battle(forecast)
+    setup = odds.setup
     line = setup.lineups[ATTACKER].stacks
     if not line or not line[-1].unit.transport or setup.armies[ATTACKER].orders.save_transports:
         return False
@@ -161,9 +164,9 @@ def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:
         return [columns.means("Mean IPC lost", lambda f: f.ipc_lost(ATTACKER))]
     rows = []
     if first.setup.lineups[ATTACKER].ground:
-        rows.append(columns.chances("Territory captured", lambda f: f.first.taken))
+        rows.append(columns.chances(CAPTURED, lambda f: f.first.taken))
     elif not first.setup.at_sea:
-        rows.append(columns.row("Territory captured", lambda f: percent(0, 1)))
+        rows.append(columns.row(CAPTURED, lambda f: percent(0, 1)))
     rows += _outcomes(columns, depth) + _sinkings(columns, depth)
     if depth > TERSE or not first.sea:
         rows += _losses(columns, depth)

@@ -17,8 +17,8 @@ def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], leading: Luck | N
     columns, setup = Columns(solved, leading), solved[0].setup
     damage = columns.means("Mean damage", lambda odds: odds.damage.mean)
     rows = [damage, columns.usual_range(lambda odds: odds.damage)]
-    if any(limit_of(setup) in odds.damage.chances for odds in solved):
-        most = limit_of(setup)
+    most = within_limits(setup, _ANY_DAMAGE)
+    if any(most in odds.damage.chances for odds in solved):
         rows.append(columns.chances(f"  all {most} that it can take", lambda odds: odds.damage.within(most, most)))
     rows += [
         columns.chances("No bomber lost", lambda odds: odds.bombers_lost.within(0, 0)),
@@ -27,7 +27,7 @@ def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], leading: Luck | N
         columns.row("IPC trade, mean", lambda odds: f"{odds.trade.mean:+z.1f}"),
     ]
     what = "exact odds" if len(solved) > 1 else f"exact odds, {LUCK[setup.luck]}"
-    page = [columns.answer(damage), *heading(scenario, setup, what), _target(setup), *columns.table("", rows)]
+    page = [columns.answer(damage), *heading(scenario, setup, what), _target(setup, most), *columns.table("", rows)]
     page += columns.chart("Damage", columns.bars(lambda odds: odds.damage, _BANDS, "attacker"))
     if details:
         page += columns.chart("Bombers lost", columns.bars(lambda odds: odds.bombers_lost, _BANDS, "loss"))
@@ -35,10 +35,6 @@ def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], leading: Luck | N
     return page
 
 
-def limit_of(setup: Setup) -> int:
-    return within_limits(setup, _ANY_DAMAGE)
-
-
-def _target(setup: Setup) -> Line:
-    limit = f"; takes at most {limit_of(setup)} damage" * (limit_of(setup) < _ANY_DAMAGE)
+def _target(setup: Setup, most: int) -> Line:
+    limit = f"; takes at most {most} damage" * (most < _ANY_DAMAGE)
     return Line(f"{'an' if setup.guns else 'no'} AA gun{limit}", "defender", "Target    ", "bold defender")
