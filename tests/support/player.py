@@ -20,7 +20,8 @@ class Player(Terminal):
 
     def takes(self, step):
         """One of the next steps on the bar."""
-        return self.sees(step).presses(self._offers(step))
+        self.waits_until(lambda: self.is_prompting and self._offers(step), f"{step!r} was never offered")
+        return self.presses(self._offers(step))
 
     def looks_for(self, step):
         """A step that waits behind More."""

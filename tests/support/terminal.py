@@ -1,53 +1,103 @@
-"""The program in a real pseudo-terminal of 80 x 24."""
+"""The program in a real pseudo-terminal of 80 x 24. Every wait is for something on the screen, never for a time."""
 
 import os
+import select
 import signal
+import subprocess
 import time
+from contextlib import suppress
 
-import pexpect
 import pyte
 import pytest
 
 from support import COMMAND, WINDOWS
+from support.warm_start import WarmProcess
 
 PATIENCE = 60  # seconds
 ENTER, UP, DOWN, TAB, ESC, CTRL_C, CTRL_D, CLEAR = "\r", "\x1b[A", "\x1b[B", "\t", "\x1b", "\x03", "\x04", "\x15"
+# prompt_toolkit turns bracketed paste on while a prompt is open, and line wrapping off while it draws a frame.
+PROMPT_OPENS, PROMPT_ENDS, FRAME_BEGINS, FRAME_ENDS = b"\x1b[?2004h", b"\x1b[?2004l", b"\x1b[?7l", b"\x1b[?7h"
 
 
-def _heed_ctrl_c():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background inherits "ignore"
+class _Screen(pyte.Screen):
+    """Keeps the lines that scroll off the top. pyte's HistoryScreen does too, but is several times slower."""
+
+    def __init__(self, columns, lines):
+        super().__init__(columns, lines)
+        self.above = []
+
+    def line(self, y):
+        row = self.buffer[y]
+        return "".join([row[x].data if x in row else " " for x in range(self.columns)])
+
+    @property
+    def display(self):
+        return [self.line(y) for y in range(self.lines)]
+
+    def index(self):
+        if self.cursor.y == self.lines - 1:
+            self.above.append(self.line(0))
+        super().index()
+
+
+def _cold_start(words, env, terminal):
+    def take_the_terminal():
+        os.login_tty(terminal)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background inherits "ignore"
+
+    return subprocess.Popen(words, env=env, preexec_fn=take_the_terminal)
 
 
 class Terminal:
-    def __init__(self, *words, command=COMMAND, env=None, columns=80):
+    """Given a `command` or an `env`, it starts a new process as a shell would. Otherwise it starts warm."""
+
+    def __init__(self, *words, command=None, env=None, columns=80):
         if WINDOWS:
             pytest.skip("needs a Unix terminal")
-        self.screen = pyte.HistoryScreen(columns, 24, history=2000)
+        import termios
+
+        self.screen = _Screen(columns, 24)
         self.stream = pyte.ByteStream(self.screen)
-        self.raw = b""
+        self.raw, self.typed_at, self.has_ended = b"", 0, False
         settings = {
             key: value for key, value in os.environ.items() if key not in ("NO_COLOR", "COLORTERM", "COLUMNS", "LINES")
         }
         settings |= {"TERM": "xterm-256color", "PYTHONUTF8": "1", **(env or {})}
-        self.child = pexpect.spawn(
-            command[0], [*command[1:], *words], dimensions=(24, columns), env=settings, preexec_fn=_heed_ctrl_c
-        )
-        self.child.delaybeforesend = None
+        self.pty, its_end = os.openpty()
+        termios.tcsetwinsize(its_end, (24, columns))
+        if command or env:
+            self.child = _cold_start([*(command or COMMAND), *words], settings, its_end)
+        else:
+            self.child = WarmProcess(words, settings, its_end)
+        os.close(its_end)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.child.close(force=True)
+        if self.child.returncode is None:
+            for kill in (os.killpg, os.kill):  # a shell's children too; and one that has no group of its own yet
+                with suppress(ProcessLookupError, PermissionError):
+                    kill(self.child.pid, signal.SIGKILL)
+        os.close(self.pty)
+        self.child.wait()
 
     def _read(self, timeout):
-        try:
-            data = self.child.read_nonblocking(65536, timeout)
-        except pexpect.TIMEOUT:
-            return False
-        self.raw += data
+        if not select.select([self.pty], [], [], timeout)[0]:
+            return
+        data = b""
+        with suppress(OSError):  # which is how Linux says that the other end is closed
+            data = os.read(self.pty, 65536)
+        self.raw, self.has_ended = self.raw + data, not data
         self.stream.feed(data)
-        return True
+
+    def waits_until(self, is_so, otherwise):
+        deadline = time.monotonic() + PATIENCE
+        while not is_so():
+            left = deadline - time.monotonic()
+            assert left > 0 and not self.has_ended, f"{otherwise}:\n" + "\n".join(self.screen.display)
+            self._read(left)
+        return self
 
     @property
     def shown(self):
@@ -56,44 +106,30 @@ class Terminal:
 
     @property
     def everything(self):
-        above = ("".join(line[x].data for x in range(self.screen.columns)) for line in self.screen.history.top)
-        return " ".join(" ".join([*above, self.shown]).split())
+        return " ".join(" ".join([*self.screen.above, self.shown]).split())
 
     @property
     def is_prompting(self):
-        return self.raw.rfind(b"\x1b[?2004h") > self.raw.rfind(b"\x1b[?2004l")
+        """A prompt is open, and has been drawn in full since the last key."""
+        last = self.raw.rfind
+        since = max(last(PROMPT_OPENS), last(FRAME_BEGINS), self.typed_at)
+        return last(PROMPT_OPENS) > last(PROMPT_ENDS) and last(FRAME_ENDS) >= since
 
     def sees(self, *texts, prompting=True):
-        deadline = time.monotonic() + PATIENCE
-        while not (all(text in self.shown for text in texts) and (self.is_prompting or not prompting)):
-            try:
-                self._read(0.1)
-            except pexpect.EOF:
-                deadline = 0
-            assert time.monotonic() < deadline, f"{texts} never came:\n" + "\n".join(self.screen.display)
-        while prompting and self._read(0.05):
-            pass
-        return self
+        def is_there():
+            return (self.is_prompting or not prompting) and all(map(self.shown.__contains__, texts))
+
+        return self.waits_until(is_there, f"{texts} never came")
 
     def types(self, keys):
-        self.child.send(keys)
+        self.typed_at = len(self.raw)
+        os.write(self.pty, keys.encode())
         return self
 
     def answers(self, keys):
         """Type keys that end the prompt, and wait until it has ended."""
-        ended, deadline = self.raw.count(b"\x1b[?2004l"), time.monotonic() + PATIENCE
-        self.types(keys)
-        while self.raw.count(b"\x1b[?2004l") == ended:
-            self._read(0.1)
-            assert time.monotonic() < deadline, "the prompt never ended:\n" + "\n".join(self.screen.display)
-        return self
+        ended = self.raw.count(PROMPT_ENDS)
+        return self.types(keys).waits_until(lambda: self.raw.count(PROMPT_ENDS) > ended, "the prompt never ended")
 
     def status(self):
-        deadline = time.monotonic() + PATIENCE
-        try:
-            while time.monotonic() < deadline:
-                self._read(1)
-        except pexpect.EOF:
-            self.child.close()
-            return self.child.exitstatus
-        raise AssertionError("it never ended:\n" + "\n".join(self.screen.display))
+        return self.waits_until(lambda: self.has_ended, "it never ended").child.wait()
