@@ -27,6 +27,12 @@ def test_the_rest_is_one_flag_away_and_a_pipe_gets_it_all(luckless):
     assert whole.everything == piped.text and piped.text.index("--explain") < piped.text.index("Standing orders:")
 
 
+def tab_after(line):
+    """The environment in which bash asks for completions."""
+    words = {"COMP_WORDS": f"luckless {line}", "COMP_CWORD": str(len(shlex.split(line)))}
+    return {"_LUCKLESS_COMPLETE": "complete_bash", **words}
+
+
 @pytest.mark.parametrize(
     ("line", "offered"),
     [
@@ -57,9 +63,14 @@ def test_the_rest_is_one_flag_away_and_a_pipe_gets_it_all(luckless):
         ("battle wa", []),  # so the shell offers files
     ],
 )
-def test_shell_completion(luckless, line, offered):
+def test_shell_completion(luckless, monkeypatch, line, offered):
     luckless("game", "new", "war.yaml", "red=1", "rose=2", "--edition", "revised")
-    env = {"_LUCKLESS_COMPLETE": "complete_bash", "COMP_WORDS": f"luckless {line}"}
-    env |= {"COMP_CWORD": str(len(shlex.split(line)))}
-    ran = subprocess.run(COMMAND, env=os.environ | env, capture_output=True, text=True)
-    assert (ran.stdout.strip().splitlines(), ran.stderr) == (offered, "")
+    for name, value in tab_after(line).items():
+        monkeypatch.setenv(name, value)
+    ran = luckless()
+    assert (ran.out.strip().splitlines(), ran.err) == (offered, "")
+
+
+def test_shell_completion_in_a_real_process():
+    ran = subprocess.run(COMMAND, env=os.environ | tab_after("battle '3 inf, 2 ta'"), capture_output=True, text=True)
+    assert (ran.stdout.strip().splitlines(), ran.stderr) == (["3 inf, 2 tank"], "")
