@@ -1,13 +1,14 @@
 """Turning a file's bytes into text, however it was saved."""
 
-import codecs
 import errno
 import io
+import math
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, TextIO, cast
 
@@ -16,9 +17,6 @@ from luckless.files.formats.patience import patiently
 
 MOST_BYTES = 20 * 2**20
 DEEPEST = 32
-
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32"}  # first, since one starts like UTF-16's
-_MARKS |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
 def too_big(what: str) -> BadInput:
@@ -34,34 +32,37 @@ def buffered(binary: IO[bytes]) -> io.BufferedReader:
     return binary if isinstance(binary, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, binary))
 
 
+@lru_cache
+def _encoding_of(sample: bytes, *among: str, judged: int) -> str:
+    """Of those that fit the whole sample, the likeliest by its first `judged` bytes, however odd they look."""
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(sample, steps=1, chunk_size=judged, threshold=math.inf, cp_isolation=list(among)).best()
+    if found is None:
+        raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
+    return found.encoding
+
+
 def as_text(binary: IO[bytes]) -> TextIO:
-    """Bytes that are not UTF-8 come through as surrogates, for `mended` to read as Windows-1252."""
+    """UTF-16 and UTF-32 show at once. Windows-1252 may show on any line, so its bytes are kept for `decoded`."""
     ahead = buffered(binary)
-    head = ahead.peek(4)[:4]
+    head = ahead.peek(4)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("this is a workbook or an archive, not text. Scenarios may be saved as .xlsx or CSV.")
-    encoding = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
-    if encoding is None and len(head) > 1 and bool(head[0]) != bool(head[1]):
-        encoding = "utf-16-le" if head[0] else "utf-16-be"
-    return io.TextIOWrapper(ahead, encoding or "utf-8-sig", "replace" if encoding else "surrogateescape")
+    if {0x00, 0xFF}.isdisjoint(head[:2]):  # given the choice, the library takes some short files for UTF-16
+        return io.TextIOWrapper(ahead, "utf-8-sig", "surrogateescape")
+    sample = re.sub(rb"[\x80-\xfd]", b"?", head[: len(head) // 2 * 2])  # the head may end within a character
+    encoding = _encoding_of(sample, "utf_16", "utf_16_le", "utf_16_be", "utf_32", judged=512)
+    return io.TextIOWrapper(ahead, encoding, "replace")
 
 
-def mended(text: str) -> str:
-    if not text.isascii():
-        try:
-            text.encode()
-        except UnicodeEncodeError:
-            text = "".join(map(_from_windows, text.splitlines(keepends=True)))
-        text = text.replace("\ufeff", "")  # files joined end to end keep their marks
-    return text.rstrip("\x1a")
-
-
-def _from_windows(line: str) -> str:
-    raw = line.encode("utf-8", "surrogateescape")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+def decoded(line: str) -> str:
+    """Only a space is judged, so what is valid as UTF-8 is always read as that, however odd a name it holds."""
+    if not line.isascii():
+        raw = line.encode("utf-8", "surrogateescape")
+        sample = re.sub(rb"[\x00-\x7f]+", b" ", b" " + raw)  # lines with the same accents share one answer
+        line = raw.decode(_encoding_of(sample, "utf_8", "cp1252", judged=1))
+    return line.replace("\ufeff", "").rstrip("\x1a")  # files joined end to end keep their marks
 
 
 def as_pasted(text: str) -> str:
@@ -81,7 +82,7 @@ def rest_of(stream: TextIO, head: str = "") -> str:
     text = head + stream.read(max(0, MOST_BYTES + 1 - len(head)))
     if is_too_big(text):
         raise too_big("the file")
-    return as_pasted(mended(text))
+    return as_pasted("\n".join(map(decoded, text.split("\n"))))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 from luckless.errors import BadInput
 from luckless.files.document import Document, LinedList, LinedMap, Repeated
-from luckless.files.formats.encoding import MOST_BYTES, as_pasted, is_too_big, mended, too_big, too_deep
+from luckless.files.formats.encoding import MOST_BYTES, as_pasted, decoded, is_too_big, too_big, too_deep
 
 
 def _mapping(pairs: list[tuple[str, Any]]) -> dict[Any, Any]:
@@ -88,16 +88,17 @@ def stream_lines(stream: TextIO, head: list[str]) -> Iterator[str]:
 
 def line_documents(lines: Iterable[str], file: str, streamed: bool = False) -> Iterator[Document]:
     for number, line in enumerate(lines, 1):
-        if is_too_big(line.removesuffix("\n")):
-            yield Document(too_big("the line").at(f"{file}, line {number}"), file, number, streamed=streamed)
-            continue
-        line = as_pasted(mended(line)).strip()
-        if not line or line.startswith(("#", "//", "```")) or line == "---":
-            continue
         try:
+            if is_too_big(line.removesuffix("\n")):
+                raise too_big("the line")
+            line = as_pasted(decoded(line)).strip()
+            if not line or line.startswith(("#", "//", "```")) or line == "---":
+                continue
             data, end = _decode(line)
             if line[end:] not in ("", ","):
                 raise json.JSONDecodeError("more follows the scenario", line, end)
+        except BadInput as error:
+            data = error.at(f"{file}, line {number}")
         except (ValueError, RecursionError) as error:
             data = _problem(error, file, number)
         yield Document(data, file, number, streamed=streamed)
