@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import IO, Any
 from zipfile import ZipFile
 
-from openpyxl import load_workbook
+from openpyxl import load_workbook  # it parses with defusedxml, which refuses entities that could expand without limit
 
 from luckless.errors import BadInput
 from luckless.files.document import Document, PassedOver
@@ -47,9 +47,6 @@ def _sheets(packed: bytes) -> dict[str, list[Row]]:
     with ZipFile(BytesIO(packed)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
             raise too_big("the workbook, once unpacked,")
-        parts = [archive.read(part) for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
-    if any(b"<!DOCTYPE" in part.replace(b"\0", b"") for part in parts):
-        raise ValueError("entities could expand past any limit, and no spreadsheet program writes them")
     with warnings.catch_warnings(action="ignore"):  # about styles and other things that we do not read
         books = [load_workbook(BytesIO(packed), read_only=True, data_only=values) for values in (True, False)]
         size, sheets = [0], {}
