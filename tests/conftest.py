@@ -1,5 +1,7 @@
+import gc
 import io
 import json
+import os
 import sys
 from typing import NamedTuple
 
@@ -14,6 +16,11 @@ settings.register_profile(
 )
 settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
 settings.load_profile("seeded")
+
+gc.set_threshold(200_000)  # as the program does: searches make many objects and little garbage
+# For the workers, and the processes that tests start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each would compile the whole program again
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores
 
 
 class Ran(NamedTuple):
