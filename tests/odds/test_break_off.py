@@ -7,13 +7,12 @@ import pytest
 from support import CASES, battle, odds
 from support.plain_search import with_break_offs
 from support.player import Player
-from support.random_battles import random_battle, with_a_past, with_owners
+from support.random_battles import EDITIONS, random_battle, with_a_past, with_owners
 from support.slow_walk import walk
 
 from luckless import BadInput, resolve
 from luckless.files.scenarios import scenario_from
 from luckless.odds.advice import prospect
-from luckless.rules.editions.edition import BUILT_IN
 
 BEST = {"break_off_best": True}
 
@@ -30,7 +29,7 @@ def test_reference_values(case):
 
 
 @pytest.mark.parametrize("luck", ["none", "low", "dice"])
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_it_equals_a_plain_recursion(edition, luck, either_kernel):
     rng, left = Random(f"{edition} {luck}"), 0
     for number in range(16):

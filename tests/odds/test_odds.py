@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from support import CASES, battle, odds
-from support.random_battles import random_battle, with_counted_orders
+from support.random_battles import EDITIONS, random_battle, with_counted_orders
 from support.slow_walk import walk, walk_with_rounds
 
 from luckless import BadInput, resolve
@@ -46,7 +46,7 @@ def test_simulation_through_the_engine_agrees_with_the_reference_odds(name):
 
 
 @pytest.mark.parametrize("luck", ["low", "dice"])
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_the_solver_equals_the_slow_walk(edition, luck):
     rng = Random(f"{edition} {luck}")
     for _ in range(45):
@@ -75,7 +75,7 @@ def test_the_same_where_submarines_aircraft_and_one_sides_destroyer_meet(edition
         assert_equals_the_slow_walk({"attacker": sides[0], "defender": sides[1], "edition": edition, "luck": luck})
 
 
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_the_same_with_counts_in_the_order_of_loss_and_stranded_aircraft(edition, either_kernel):
     rng = Random(edition)
     for number in range(30):
@@ -111,7 +111,7 @@ def assert_the_details_agree(solved, endings, rounds):
             for ship in own
         }
     if setup.at_sea:
-        surface = set(ships) - {"submarine"}
+        surface = {ship for ship in ships if not setup.edition.units[ship].submarine}
         assert solved["cleared"] == chance_that(lambda result: surface.isdisjoint(result.sides[1].survivors))
 
 

@@ -19,7 +19,7 @@ def test_every_force_fares_as_in_the_engine(edition, at_sea, monkeypatch):
     rng, in_bulk, forces_seen = Random(f"{edition} {at_sea}"), 0, 0
     while forces_seen < 1500:
         spec = random_battle(rng, edition, most=5, at_sea=at_sea)
-        spec["defender"] = with_a_past(rng, random_battle(rng, edition, most=2, at_sea=at_sea))["defender"]
+        spec["defender"] = with_a_past(rng, random_battle(rng, spec["edition"], most=2, at_sea=at_sea))["defender"]
         spec["defender"] = with_owners(rng, spec["defender"]) if rng.random() < 0.2 else spec["defender"]
         spec["attacker"] = {key: value for key, value in spec["attacker"].items() if key not in ("cargo", "overland")}
         spec["attacker"] |= {"spare_carriers": rng.random() < 0.3, "save_transports": rng.random() < 0.2}

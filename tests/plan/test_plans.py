@@ -187,7 +187,9 @@ def countered(table, conceded, counter):
         stay.pop("submarine", None)
     return max(
         0,
-        table.result(counter, Army(stay, first_hits=side.remains().first_hits if table.name == "global" else {})).trade,
+        table.result(
+            counter, Army(stay, first_hits=side.remains().first_hits if not table.edition.switches.ships_mend else {})
+        ).trade,
     )
 
 

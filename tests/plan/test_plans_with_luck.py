@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from support import words_of
 from support.pools import Armies, subforces
+from support.random_battles import EDITIONS
 
 from luckless import resolve
 from luckless.forecast import forecasts
@@ -17,7 +18,7 @@ from luckless.rules.forces.army import Army
 from luckless.scenario import Campaign
 
 everywhere = pytest.mark.parametrize(
-    ("edition", "at_sea", "luck"), list(product(BUILT_IN, [False, True], ["low", "dice"]))
+    ("edition", "at_sea", "luck"), list(product(EDITIONS, [False, True], ["low", "dice"]))
 )
 
 

@@ -6,15 +6,15 @@ from random import Random
 import pytest
 from support import CASES, battle, odds
 from support.plain_search import Minimax, TooLarge
-from support.random_battles import random_battle, random_invasion, with_a_past, with_owners
+from support.random_battles import EDITIONS, random_battle, random_invasion, with_a_past, with_owners
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import scenario_from
+from luckless.files.editions import edition_of
+from luckless.files.scenarios import HERE, scenario_from
 from luckless.play import operation
 from luckless.play.fight import fight
 from luckless.play.tactics.best_play import TAKEN, BestPlay
 from luckless.rules.battle.engine import ASK_EVERYTHING
-from luckless.rules.editions.edition import BUILT_IN
 
 ROLES = ("attacker", "defender")
 
@@ -30,6 +30,7 @@ def test_reference_values(case):
 
 
 def check(spec, choosers):
+    spec = spec | {"edition": edition_of(spec["edition"], HERE)}  # read once, so that its units compare as equal
     plain = scenario_from(spec).subject
     try:
         answers, expected = Minimax(choosers, most=1500).line(plain)
@@ -46,7 +47,7 @@ def check(spec, choosers):
 
 
 @pytest.mark.parametrize("at_sea", [False, True])
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_the_line_is_that_of_a_plain_minimax(edition, at_sea):
     rng, departed = Random(f"{edition} {at_sea}"), 0
     for number in range(21):
@@ -59,13 +60,13 @@ def test_the_line_is_that_of_a_plain_minimax(edition, at_sea):
     assert departed >= 3
 
 
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_an_invasion_is_one_game(edition):
     rng = Random(edition)
     assert sum(check(random_invasion(rng, edition, "none", 1), (True, True)) for _ in range(12))
 
 
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_the_bounds_for_land_never_change_a_value(edition, monkeypatch):
     """On battles that are too large for the plain search, and so close that the bounds are put to work."""
     rng, setups = Random(edition), []

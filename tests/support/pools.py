@@ -6,14 +6,15 @@ from random import Random
 import pytest
 
 from luckless.errors import BadInput
+from luckless.files.editions import edition_of
+from luckless.files.scenarios import HERE
 from luckless.play.fight import fight
-from luckless.rules.editions.edition import BUILT_IN, built_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.house_rules import HouseRules
-from support.random_battles import random_house_rules, random_side
+from support.random_battles import EDITIONS, next_edition, random_house_rules, random_side
 
-everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(BUILT_IN, [False, True])))
+everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(EDITIONS, [False, True])))
 
 
 def subforces(counts):
@@ -26,12 +27,12 @@ class Armies:
 
     def __init__(self, edition, at_sea, seed, luck="none"):
         self.rng, self.name, self.at_sea = Random(f"{edition} {at_sea} {seed}"), edition, at_sea
-        self.edition = built_in(edition)
+        self.edition = edition_of(next_edition(edition, self.rng), HERE)
         self.rules = Rules(self.edition, HouseRules(**random_house_rules(self.rng)), luck)
 
     def army(self, role, most, forces=10**9):
         while True:
-            side = random_side(self.rng, self.name, role, self.at_sea, most, plain=True)
+            side = random_side(self.rng, self.edition, role, self.at_sea, most, plain=True)
             decisive = any(
                 self.edition.units[name].kind == ("sea" if self.at_sea else "ground") for name in side["units"]
             )

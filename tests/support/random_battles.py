@@ -1,10 +1,16 @@
 """Seeded battles of every sort."""
 
+from typing import get_args, get_type_hints
+
 from luckless.errors import BadInput
-from luckless.files.scenarios import scenario_from
+from luckless.files.editions import edition_of
+from luckless.files.scenarios import HERE, scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
-from luckless.rules.editions.edition import built_in
+from luckless.rules.editions.edition import BUILT_IN, Switches, built_in
+
+RANDOM = "random"
+EDITIONS = (*BUILT_IN, RANDOM)
 
 
 def some(rng, names, most, chance=0.6):
@@ -12,11 +18,33 @@ def some(rng, names, most, chance=0.6):
 
 
 def units_of(edition, *kinds):
-    return [unit.name for unit in built_in(edition).units.values() if unit.kind in kinds]
+    return [unit.name for unit in edition_of(edition, HERE).units.values() if unit.kind in kinds]
+
+
+def random_edition(rng):
+    """A group's own, as a scenario writes it: any mix of switches, and units with other prices, values and traits."""
+    base = built_in(rng.choice(BUILT_IN))
+    kinds = {name: get_args(kind) or (False, True) for name, kind in get_type_hints(Switches).items()}
+    kinds["aa_shots_per_gun"] = (0, 1, 3)
+    switches = {name: rng.choice(values) for name, values in kinds.items() if rng.random() < 0.4}
+    fighting, units = units_of(base.name, "ground", "air", "sea"), {}
+    for name in fighting:
+        unit = base.units[name]
+        changes = {"cost": rng.randint(1, 20), "attack": rng.randint(0, 6), "defence": rng.randint(0, 6)}
+        changes["supported_by"] = rng.sample(fighting, rng.randint(0, 2))
+        if unit.kind == "sea" and not (unit.submarine or unit.transport):
+            changes |= {"hits": rng.randint(1, 2), "destroyer": rng.random() < 0.5, "bombards": rng.randint(0, 4)}
+        units[name] = {trait: value for trait, value in changes.items() if rng.random() < 0.25}
+    return {"name": "club", "extends": base.name, "switches": switches, "units": units}
+
+
+def next_edition(edition, rng):
+    """One of EDITIONS for the next battle. Each draw of the random one is another."""
+    return random_edition(rng) if edition == RANDOM else edition
 
 
 def random_side(rng, edition, role, at_sea, most, plain=False):
-    units = built_in(edition).units
+    units = edition_of(edition, HERE).units
     if at_sea:
         names = [name for name in units_of(edition, "sea", "air") if role == "attacker" or units[name].defends_at_sea]
     else:
@@ -49,6 +77,7 @@ def random_side(rng, edition, role, at_sea, most, plain=False):
 
 
 def random_battle(rng, edition="classic", luck="none", most=4, at_sea=None):
+    edition = next_edition(edition, rng)
     while True:
         sea = rng.random() < 0.5 if at_sea is None else at_sea
         spec = {role: random_side(rng, edition, role, sea, most) for role in ("attacker", "defender")}
@@ -77,7 +106,7 @@ def random_house_rules(rng):
 
 def with_a_past(rng, spec):
     """The same battle, perhaps with little cash, starting DP and ships that were hit before."""
-    units, at_sea = built_in(spec["edition"]).units, scenario_from(spec).subject.at_sea
+    units, at_sea = edition_of(spec["edition"], HERE).units, scenario_from(spec).subject.at_sea
     for side in (spec["attacker"], spec["defender"]):
         if rng.random() < 0.4:
             side["cash"] = rng.randint(0, 14)
@@ -100,6 +129,7 @@ def with_answers(rng, spec):
 
 def random_chain(rng, edition, luck, most=2, at_sea=None):
     """A battle with later waves, and perhaps a counter-attack."""
+    edition = next_edition(edition, rng)
     spec = with_a_past(rng, random_battle(rng, edition, luck, most, at_sea))
     at_sea = scenario_from(spec).subject.at_sea
     counter, *then = (random_battle(rng, edition, luck, most, at_sea)["attacker"] for _ in range(rng.randint(1, 3)))
@@ -107,7 +137,12 @@ def random_chain(rng, edition, luck, most=2, at_sea=None):
 
 
 def random_raid(rng, edition, luck):
-    limits = ["treasury", "max_damage", "cash", *["territory_value"] * (built_in(edition).switches.raid_cap != "none")]
+    limits = [
+        "treasury",
+        "max_damage",
+        "cash",
+        *["territory_value"] * (edition_of(edition, HERE).switches.raid_cap != "none"),
+    ]
     spec = {
         "kind": "raid",
         "edition": edition,
@@ -142,6 +177,7 @@ def with_owners(rng, side):
 
 
 def random_invasion(rng, edition, luck, most=3):
+    edition = next_edition(edition, rng)
     ground = units_of(edition, "ground")
     while True:
         sea, land = (random_battle(rng, edition, luck, most, at_sea) for at_sea in (True, False))

@@ -6,10 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 from luckless.rules.battle.fire import Pool, early_pools, main_pools
-from luckless.rules.battle.luck import VALUES
 from luckless.rules.editions.edition import Switches
+from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import ANY, NO_SUBMARINES, SHIPS, Lineup
-from luckless.rules.forces.setup import Term
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import Luck
 
@@ -19,13 +18,10 @@ POOLS = 3  # in a stage, at most
 
 
 class Group(NamedTuple):
-    """A pool of the rules, split into the stacks whose dice simply add up and those that give or take support."""
+    """A pool of the rules, and whether it is aimed before the early fire."""
 
-    reach: int
+    pool: Pool
     aimed: bool
-    plain: list[list[int]]  # the stacks that fire at each of VALUES
-    special: Pool  # the others, and any ships offshore
-    matter: tuple[int, ...]  # the stacks on which those depend
 
 
 class FirePlan(NamedTuple):
@@ -39,7 +35,7 @@ def fire_plan(
     lineup: Lineup, switches: Switches, luck: Luck, own: Sighting, enemy: Sighting, offshore: tuple[Term, ...]
 ) -> FirePlan:
     """The sightings are those with which the sides start."""
-    groups: dict[tuple[Pool, bool], int] = {}
+    groups: dict[Group, int] = {}
     plans = array("i", [-1] * (len(VIEWS) ** 2 * 2 * POOLS))
     for shown, seen in product(_views(own), _views(enemy)):
         early = early_pools(lineup, switches, VIEWS[seen], offshore)
@@ -47,20 +43,12 @@ def fire_plan(
         for stage, pools in enumerate((early, late), 2 * (shown * len(VIEWS) + seen)):
             for at, pool in enumerate(pools, stage * POOLS):
                 is_aimed = switches.subs_fire_together and pool.name == "submarines"
-                plans[at] = groups.setdefault((pool._replace(name=""), is_aimed), len(groups))
+                plans[at] = groups.setdefault(Group(pool._replace(name=""), is_aimed), len(groups))
     reaches = {ANY, *(pool.reach for pool, _ in groups)}
-    return FirePlan([_group(lineup, *group) for group in groups], plans.tobytes(), reaches)
+    return FirePlan(list(groups), plans.tobytes(), reaches)
 
 
 def _views(start: Sighting) -> list[int]:
     return [
         i for i, view in enumerate(VIEWS) if view.destroyer <= start.destroyer and view.submarines <= start.submarines
     ]
-
-
-def _group(lineup: Lineup, pool: Pool, aimed: bool) -> Group:
-    own = {i for i, _, _ in pool.shooters}
-    matter = tuple(i for givers, takers in lineup.supports if own.intersection(takers) for i in givers + takers)
-    plain = [[i for i, _, fires_at in pool.shooters if fires_at == value and i not in matter] for value in VALUES]
-    special = pool._replace(shooters=tuple(shooter for shooter in pool.shooters if shooter[0] in matter))
-    return Group(REACHES.index(pool.reach), aimed, plain, special, matter)

@@ -17,14 +17,14 @@ from itertools import count
 from struct import Struct, pack
 from typing import NamedTuple
 
-from luckless.odds.fire_plan import VIEWS, FirePlan, Group, fire_plan
-from luckless.odds.remnants import summed
+from luckless.odds.fire_plan import REACHES, VIEWS, FirePlan, fire_plan
 from luckless.odds.states import MOST_PAIRS, states_of, too_large
 from luckless.rules.battle import fire
 from luckless.rules.battle.between_rounds import has_had_enough
 from luckless.rules.battle.engine import Position
-from luckless.rules.battle.luck import VALUES, by_value, with_luck
+from luckless.rules.battle.luck import with_luck
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.firepower import VALUES, by_value
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting, Stance
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -96,27 +96,15 @@ class SideTable:
 
     def pack(self, plan: FirePlan) -> Packed:
         columns, pools, luck = self._columns[:], list[bytes](), self.setup.luck
-        for group in plan.groups:
-            dice = self._dice(group)
+        for pool, is_aimed in plan.groups:
+            dice = [by_value(fire.pool_terms(self.lineup, pool, health)) for health, _ in self.positions]
             distinct = dict.fromkeys(reversed(dice))  # the kernel builds each pool's chances on a smaller one's
             distinct.pop(_NOBODY, None)
             numbers = dict(zip(distinct, count(len(pools)), strict=False)) | {_NOBODY: -1}
-            pools += [_POOL(group.reach, group.aimed, *with_luck(luck, units)) for units in distinct]
+            pools += [_POOL(REACHES.index(pool.reach), is_aimed, *with_luck(luck, units)) for units in distinct]
             columns += map(numbers.__getitem__, dice)
         packed = pack(f"{len(columns)}i", *columns), plan.plans, b"".join(pools)
         return Packed(len(self.positions), *packed, sum(self.positions[0][0]) // HIT)
-
-    def _dice(self, group: Group) -> list[tuple[int, ...]]:
-        """For each state, how many of the group's units fire at each of VALUES."""
-        size, stacks, none = len(self.positions), self._stacks, [0] * len(self.positions)
-        firing = [[stacks[i] for i in plain] for plain in group.plain]
-        if group.matter or group.special.offshore:
-            alike = list(zip(*[stacks[i] for i in group.matter], strict=True)) or [()] * size
-            examples = dict(zip(alike, self.positions, strict=True))
-            asked = {key: by_value(fire.terms_of(self.lineup, group.special, at[0])) for key, at in examples.items()}
-            for columns, special in zip(firing, zip(*map(asked.__getitem__, alike), strict=True), strict=True):
-                columns += [special] if any(special) else []
-        return list(zip(*[summed(columns, size) if columns else none for columns in firing], strict=True))
 
 
 Shelf = dict[Hashable, tuple[SideTable, Packed, Packed]]  # for a run of battles under the same rules and orders

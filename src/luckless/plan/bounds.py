@@ -21,20 +21,32 @@ They hold on land. "Health" is the DP that a unit type can still take.
    forces and the larger then does as well with each. AA fire is left out of that, so where there is any, the chance
    without it is the bound until the aircraft are known.
 
-At sea, with any other order to break off, with counts in an order of loss or with several ground units kept for last,
-nothing is assumed and every force is tried.
+Nothing is assumed, and every force is tried: at sea, with any other order to break off, with counts in an order of
+loss, with several ground units kept for last, and with any trait or order that is not in `_PROVEN_FOR`.
 """
 
 from collections.abc import Iterable
 
 from luckless.rules.battle.settlement import repair_cost
+from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT, Army
+from luckless.rules.forces.known import Known
 from luckless.rules.protocol import ATTACKER
 
+_PROVEN_FOR = Known(
+    traits="attack defence hits cargo supported_by defender_loses_before lost_last transport destroyer bombards deck "
+    "needs_deck raids raid_bonus",
+    keys="name cash damage first_hits order_of_loss keep_land keep_land_units break_off_after break_off_at save_air "
+    "save_transports break_off_best break_off_below best_play spare_carriers lose_stranded amphibious overland "
+    "fly_over withdraw_subs_after concede repair",
+)
 
-def more_never_hurts(attacker: Army, defender: Army, is_a_landing: bool) -> bool:
-    """On land, by proofs 5 and 6."""
+
+def more_never_hurts(units: Iterable[Unit], attacker: Army, defender: Army, is_a_landing: bool) -> bool:
+    """Tell whether the proofs hold for a land battle of these types of unit, under these armies' orders."""
     attack, defence = attacker.orders, defender.orders
+    if not _PROVEN_FOR.covers(units, (attacker, defender)):
+        return False
     if attack.best_play or defence.best_play:
         return attack.best_play and defence.best_play
     if attack.has_counts or defence.has_counts or attack.kept_for_last > 1:  # more units change which are lost when

@@ -17,6 +17,7 @@ from luckless.rules.battle.engine import after_rounds, leaving_state, opening_st
 from luckless.rules.battle.fire import SetAside
 from luckless.rules.battle.settlement import bills_due
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.firepower import power_of, rates_of
 from luckless.rules.forces.lineup import AIRCRAFT, ANY, NO_SUBMARINES, SHIPS, Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -67,8 +68,11 @@ class Side:
         self.lineup = lineup = setup.lineups[role]
         sorts: dict[Hashable, list[int]] = {}  # stacks that look the same to the rules
         for i in lineup.real:
-            sorts.setdefault((lineup.stance(self._only({i: HIT})), lineup.stacks[i].unit.transport), []).append(i)
-        self.sorts = list(sorts.values())
+            sorts.setdefault((lineup.stance(self.lineup.only({i: HIT})), lineup.stacks[i].unit.transport), []).append(i)
+        rates = rates_of(lineup)
+        assert rates, "a target without rates does not suit bulk battles"
+        self.sorts, self._rates = list(sorts.values()), rates
+        self.strongest = max(rates.alone.values(), default=0) + sum(rates.lifts)  # no unit deals more
         self._worth, self._holding = {}, {}
         whole, front = np.divmod(np.arange(most + 1), HIT)
         for i in lineup.real:
@@ -77,16 +81,13 @@ class Side:
             self._worth[i] = (whole * lineup.prices[i] + worth[front]).astype(np.int32)
             self._holding[i] = (whole + np.array([end.holding for end in ends])[front]).astype(np.int32)
 
-    def _only(self, health: dict[int, int]) -> Health:
-        return tuple(health.get(i, 0) for i in range(len(self.lineup.stacks)))
-
     def _settled(self, setup: Setup, stack: int, left: int) -> SideResult:
         """Of one unit with so much health."""
-        lineup, health = self.lineup, self._only({stack: left})
+        lineup, health = self.lineup, self.lineup.only({stack: left})
         bills = bills_due(lineup, health, lineup.empty)
         if not setup.armies[lineup.role].orders.repair:
             bills = [bill._replace(action="sacrifice", cost=0) for bill in bills]
-        return SideResult(lineup, self._only({stack: HIT}), health, lineup.empty, tuple(bills))
+        return SideResult(lineup, self.lineup.only({stack: HIT}), health, lineup.empty, tuple(bills))
 
     def worth(self, health: list[Column]) -> Any:
         """Of what is left once the bills are paid."""
@@ -112,15 +113,15 @@ class Side:
 
     def example(self, marks: int) -> Health:
         health = {stacks[0]: (0, 1, 0, HIT)[marks >> 2 * n & 3] for n, stacks in enumerate(self.sorts)}
-        return self._only(health)
+        return self.lineup.only(health)
 
     def powers(self, health: list[Column]) -> list[Any]:
-        """What each sort deals."""
-        lineup, able = self.lineup, self.able(health)
-        dealt = {i: able[i] * value if value != 1 else able[i] for i, _, value in lineup.shooters}
-        for givers, takers in lineup.supports:
+        """Return what each sort deals, at the rates that the rules give."""
+        able = self.able(health)
+        dealt = {i: able[i] * rate if rate != 1 else able[i] for i, rate in self._rates.alone.items()}
+        for (givers, takers), lift in zip(self.lineup.supports, self._rates.lifts, strict=True):
             lifted = np.minimum(_total(able[i] for i in givers), _total(able[i] for i in takers))
-            dealt[takers[0]] = dealt[takers[0]] + lifted
+            dealt[takers[0]] = dealt[takers[0]] + (lifted * lift if lift != 1 else lifted)
         return [_total(dealt[i] for i in stacks) for stacks in self.sorts]
 
 
@@ -157,8 +158,9 @@ class Bulk:
         """The `setup` has every stack that any attack has. An attack that `strafes` matters only while it may leave."""
         self.setup, self.strafes = setup, strafes
         most = HIT * max(most_units, setup.armies[DEFENDER].size) + HIT
-        self.kind = np.int16 if 3 * most < 2**15 else np.int32
         self.sides = [Side(setup, role, most) for role in (ATTACKER, DEFENDER)]
+        strongest = max(HIT, *(side.strongest for side in self.sides))
+        self.kind = np.int16 if 3 * most * strongest // HIT < 2**15 else np.int32
         self._opening = opening_state(setup)
         self._leaving = leaving_state(setup)
         self._fate, self._pools, self._aa = cache(self._ask_fate), cache(self._ask_pools), cache(self._ask_aa)
@@ -254,7 +256,7 @@ class Bulk:
             flying = [n for n, stacks in enumerate(side.sorts) if stacks[0] in side.lineup.air]
             if cut and flying:
                 powers[flying[0]] = powers[flying[0]] - cut(_total(powers[n] for n in flying))
-            powers.append(sum(count * value for _, count, value in self.setup.bombardment) * is_first)
+            powers.append(power_of(self.setup.bombardment) * is_first)
         for sort, power in enumerate(powers):
             used = {each[sort] for each in asked if sort in each}
             for pool in used:
@@ -271,8 +273,10 @@ class Bulk:
         pools: dict[int, tuple[int, str]] = {}
         for stage, volleys in ((_EARLY, fire.early_volleys), (_LATE, fire.main_volleys)):
             for volley in volleys(self.setup, role, example, enemy, is_first):
-                for unit, _, _ in volley.terms:
-                    sorts = [n for n, stacks in enumerate(side.sorts) if side.lineup.stacks[stacks[0]].unit is unit]
+                for term in volley.terms:
+                    sorts = [
+                        n for n, stacks in enumerate(side.sorts) if side.lineup.stacks[stacks[0]].unit is term.unit
+                    ]
                     pools |= dict.fromkeys(sorts or [len(side.sorts)], (stage, volley.reach))
         return pools
 
@@ -285,7 +289,7 @@ class Bulk:
             else attack.empty
         )
         dp = sum(volley.power for volley in fire.aa_volleys(self.setup, example, self.setup.health[DEFENDER]))
-        most = aircraft * max([attack.stacks[i].unit.attack + 1 for i in attack.air], default=0) * bool(dp)
+        most = aircraft * self.sides[ATTACKER].strongest if dp else 0
         return dp, [fire.aa_cut(self.setup, air, SetAside(dp, aircraft)) if dp else 0 for air in range(most + 1)]
 
     def _ask_fate(self, attackers: int, defenders: int, rounds: int) -> int:

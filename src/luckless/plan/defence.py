@@ -15,12 +15,12 @@ from luckless.play.tactics.best_play import Effort, TooHard
 from luckless.progress import UNWATCHED, OutOfTime, Watch, unheard
 from luckless.rules.counts import added
 from luckless.rules.forces.army import MOST_UNITS, Army
-from luckless.rules.forces.lineup import value_of
+from luckless.rules.forces.firepower import by_value, fire_of_one
 from luckless.rules.forces.order_of_loss import line_up
 from luckless.rules.forces.setup import Invasion, Rules, Setup, set_up
 from luckless.rules.forces.who_fights import is_at_sea_with_pool, is_landing, may_join
 from luckless.rules.invasion import Fleets, set_up_invasion
-from luckless.rules.protocol import DEFENDER
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
 
 class DefencePlan(NamedTuple):
@@ -64,8 +64,12 @@ class Defence:
         self.shelf = Shelf(edition, (unit.name for unit in fit))
         self.room = MOST_UNITS - have.size
         self.most = self.shelf.point(pool.units) if pool else (self.room,) * len(self.shelf.units)
+        others = [*attacker.units, *attacker.cargo, *have.units, *(fleets[ATTACKER].cargo if fleets else ())]
         bounded = not self.at_sea and more_never_hurts(
-            attacker, have, bool(fleets) or is_landing(edition, attacker, False)
+            [*self.shelf.units, *(edition.units[name] for name in others)],
+            attacker,
+            have,
+            bool(fleets) or is_landing(edition, attacker, False),
         )
         self.unbounded = [i for i, unit in enumerate(self.shelf.units) if not bounded or unit.kind == "gun"]
         for i, unit in enumerate(self.shelf.units):
@@ -80,9 +84,9 @@ class Defence:
         """Proof 4 of bounds.py."""
         edition = self.rules.edition
         one_of_each = Army({unit.name: 1 for unit in self.shelf.units if edition.fights(unit)}, orders=self.have.orders)
-        in_order = [stack.unit for stack in line_up(edition, DEFENDER, one_of_each)[0].stacks]
-        for value, run in groupby(in_order, lambda unit: value_of(unit, DEFENDER)):
-            twins = list(run) if value else []
+        lineup, _ = line_up(edition, DEFENDER, one_of_each)
+        for dice, run in groupby(lineup.real, lambda i: by_value(fire_of_one(lineup, i))):
+            twins = [lineup.stacks[i].unit for i in run] if any(dice) else []
             for unit in twins:
                 if unit.cost > min(twin.cost for twin in twins):
                     self.most = with_count(self.most, self.shelf.units.index(unit), 0)

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from functools import cached_property
+from itertools import compress, pairwise
 from operator import mul
 from typing import NamedTuple
 
@@ -16,7 +17,10 @@ from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.fire import aa_volleys
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import MOST_UNITS, Army
+from luckless.rules.forces.army import HIT, MOST_UNITS, Army
+from luckless.rules.forces.firepower import by_value, fire_of_one, rates_of
+from luckless.rules.forces.known import Known
+from luckless.rules.forces.lineup import Lineup
 from luckless.rules.forces.order_of_loss import line_up
 from luckless.rules.forces.owners import detached, treasuries
 from luckless.rules.forces.setup import Invasion, Rules, Setup, line_up_defence, set_up
@@ -25,6 +29,12 @@ from luckless.rules.invasion import Fleets, set_up_invasion
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 _MOST_UNDER_AA = 150  # aircraft in a census, whose table of cuts grows with the square
+_KNOWN_IN_BULK = Known(
+    traits="attack defence hits cargo supported_by defender_loses_before lost_last transport submarine destroyer "
+    "bombards deck needs_deck raids raid_bonus",
+    keys="name order_of_loss keep_land keep_land_units break_off_after save_air save_transports spare_carriers "
+    "amphibious withdraw_subs_after concede repair damage first_hits",
+)
 
 
 class Trial(NamedTuple):
@@ -88,7 +98,9 @@ class Target:
         may_land = bool(
             fleets or pool.orders.amphibious or "sea" in kinds_of(rules.edition, pool.units, self.shelf.names)
         )
-        self.bounded = not self.at_sea and more_never_hurts(pool, defender, may_land)
+        others = [*defender.units, *(fleets[ATTACKER].cargo if fleets else ())]
+        self._units = [*compress(units, self.usable), *(rules.edition.units[name] for name in others)]
+        self.bounded = not self.at_sea and more_never_hurts(self._units, pool, defender, may_land)
         self.bounded &= not (fleets and self.keeps_land)  # the unit that is kept may be one that landed
         self.has_gun = bool("gun" in kinds_of(rules.edition, defender.units) or pool.orders.fly_over)
         has_cash = treasuries(pool) or (fleets and treasuries(fleets[ATTACKER]))
@@ -112,27 +124,29 @@ class Target:
     def keeps_land(self) -> bool:
         return self.pool.orders.kept_for_last > 0 and not self.pool.orders.best_play
 
-    @property
+    @cached_property
     def suits_a_census(self) -> bool:
-        """Whether bulk.py can fight its battles: luckless ones by themselves, with plain bills and orders."""
-        attack, defence = self.pool.orders, self.defender.orders
-        is_planned = (
-            attack.best_play or defence.best_play or attack.looks_ahead or attack.break_off_at or attack.fly_over
-        )
-        splits_types = attack.kept_for_last > 1 or any(" " in name for name in attack.order_of_loss)
+        """Tell whether bulk.py knows all that its battles have. They must be luckless, and no invasions."""
+        orders, units = self.pool.orders, self.shelf.units
+        if (
+            self.rules.luck != "none"
+            or self.fleets
+            or not _KNOWN_IN_BULK.covers(self._units, (self.pool, self.defender))
+        ):
+            return False
+        splits_types = orders.kept_for_last > 1 or any(" " in name for name in orders.order_of_loss)
         has_cash = treasuries(self.pool) or treasuries(self.defender)
-        strands = attack.lose_stranded or defence.lose_stranded
-        units = self.shelf.units
-        is_odd = any(unit.kind == "ground" and not unit.attack for unit in units) or any(
-            len({(unit.kind, unit.submarine) for unit in units if set(unit.supported_by) == set(taker.supported_by)})
-            > 1
-            for taker in units
-            if taker.supported_by
-        )
         aircraft = sum(self.pool.units.get(units[i].name, 0) for i in self.air)
         is_large = sum(self.pool.units.values()) > self.room or (self.has_gun and aircraft > _MOST_UNDER_AA)
-        return self.rules.luck == "none" and not (
-            self.fleets or is_planned or splits_types or has_cash or strands or is_odd or is_large
+        attack = self._one_of_each(
+            i for i, unit in enumerate(units) if self.usable[i] and (self.at_sea or unit.kind != "sea")
+        )
+        if splits_types or has_cash or is_large or not (rates_of(attack) and rates_of(self._defence[0])):
+            return False
+        # Support is added to one stack, so all that share it must fire together, and must fire without it too.
+        return all(
+            len({attack.stance(attack.only({i: HIT})) for i in takers}) == 1 and fire_of_one(attack, takers[0])
+            for _, takers in attack.supports
         )
 
     def with_shelf(self, shelf: Shelf) -> "Target":
@@ -223,16 +237,13 @@ class Target:
             return boxes
         units = self.shelf.units
 
-        def fights(unit: Unit) -> object:
-            return unit.kind, unit.attack, set(unit.supported_by), [unit.name in other.supported_by for other in units]
+        def fights(place: int) -> object:
+            unit, dice = units[place], by_value(fire_of_one(self._one_of_each([place]), 0))
+            return unit.kind, dice, set(unit.supported_by), [unit.name in other.supported_by for other in units]
 
         in_line = self.in_order_of_loss(sorted({*self.ground, *self.air}))
         for one, two in pairwise(in_line):
-            if (
-                fights(units[one]) == fights(units[two])
-                and units[one].kind == "ground"
-                and units[one].cost < units[two].cost
-            ):
+            if fights(one) == fights(two) and units[one].kind == "ground" and units[one].cost < units[two].cost:
                 without = [(low, with_count(high, two, 0)) for low, high in boxes if not low[two]]
                 topped = [
                     (with_count(with_count(low, one, high[one]), two, max(1, low[two])), high)
@@ -242,13 +253,14 @@ class Target:
                 return without + topped
         return boxes
 
+    def _one_of_each(self, places: Iterable[int]) -> Lineup:
+        """Line these types up as the attack loses them if none is kept for last."""
+        units = {self.shelf.names[i]: 1 for i in places}
+        army = self.pool.with_keys(units=units, keep_land=False, keep_land_units=0, owners=())
+        return line_up(self.rules.edition, ATTACKER, army)[0]
+
     def in_order_of_loss(self, places: Iterable[int]) -> list[int]:
-        """These types, as the attack loses them if none is kept for last."""
-        units = self.shelf.units
-        one_of_each = self.pool.with_keys(
-            units={units[i].name: 1 for i in places}, keep_land=False, keep_land_units=0, owners=()
-        )
-        return [units.index(stack.unit) for stack in line_up(self.rules.edition, ATTACKER, one_of_each)[0].stacks]
+        return [self.shelf.units.index(stack.unit) for stack in self._one_of_each(places).stacks]
 
     def with_fewest(self, force: Point, place: int, least: int = 0) -> Point:
         """A winning force with fewer of one type, by halving. Where the bounds hold, no fewer would do."""

@@ -7,7 +7,7 @@ known to lie. A few such questions give the value.
 from collections.abc import Callable, Hashable, Iterator
 
 from luckless.play import operation
-from luckless.play.tactics.land_bounds import LandBounds
+from luckless.play.tactics.land_bounds import LandBounds, land_bounds
 from luckless.play.tactics.ways import Ways, choosing_in, weakest_first
 from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import Aftermath
@@ -80,7 +80,7 @@ class BestPlay:
         self._ashore = last_battle(setup) if setup.invasion and setup.at_sea else None
         self._positions: dict[Hashable, _Position] = {}
         self._ways = Ways(self._spend)
-        self._bounds: dict[object, LandBounds] = {}
+        self._bounds: dict[object, LandBounds | None] = {}
 
     def limit(self, steps: float) -> None:
         self._effort.left = steps
@@ -241,9 +241,11 @@ class BestPlay:
         """A plain range, by the bounds for land. `dp` of the first shot are still to be taken, and all the others."""
         if state.setup.at_sea or state.shots[0].volley.pool == "aa":
             return low, high
+        if (key := (state.setup.lineups, state.aside)) not in self._bounds:
+            self._bounds[key] = land_bounds(state.setup, state.aside, self.hold)
+        if not (bounds := self._bounds[key]):
+            return low, high
         self._spend(0.3)
-        key = state.setup.lineups, state.aside
-        bounds = self._bounds.get(key) or self._bounds.setdefault(key, LandBounds(state.setup, state.aside, self.hold))
         coming = [0, 0]
         for number, shot in enumerate(state.shots):
             coming[1 - shot.volley.role] += shot.dp if number else dp

@@ -16,12 +16,20 @@ from luckless.rules.battle import fire
 from luckless.rules.battle.casualties import take
 from luckless.rules.battle.fire import SetAside
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.firepower import Rates, rates_of
+from luckless.rules.forces.known import Known
 from luckless.rules.forces.lineup import Health, Lineup, carryover, units_in
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
-from luckless.rules.protocol import ATTACKER
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
 _MANY = 6_000  # points of aircraft, enough to measure the share that AA cuts
+_KNOWN = Known(
+    traits="attack defence cargo supported_by defender_loses_before needs_deck raids raid_bonus",
+    keys="name cash damage first_hits order_of_loss keep_land keep_land_units break_off_after break_off_at save_air "
+    "save_transports break_off_best break_off_below best_play spare_carriers lose_stranded amphibious overland "
+    "fly_over withdraw_subs_after concede repair",
+)
 
 
 class _Line(NamedTuple):
@@ -43,13 +51,22 @@ def _carried(health: Health) -> int:
     return sum(map(carryover, health))
 
 
+def land_bounds(setup: Setup, aside: SetAside | None, hold: int) -> "LandBounds | None":
+    """Return the bounds for this battle, or None if it has anything that they do not know."""
+    attack, defence = map(rates_of, setup.lineups)
+    units = (unit for lineup in setup.lineups for unit in lineup.units)
+    if setup.at_sea or not (attack and defence and _KNOWN.covers(units, setup.armies)):
+        return None
+    return LandBounds(setup, (attack, defence), aside, hold)
+
+
 class LandBounds:
-    def __init__(self, setup: Setup, aside: SetAside | None, hold: int) -> None:
-        self.setup, self.aside, self.hold = setup, aside, max(1, hold)
+    def __init__(self, setup: Setup, rates: tuple[Rates, Rates], aside: SetAside | None, hold: int) -> None:
+        self.setup, self.rates, self.aside, self.hold = setup, rates, aside, max(1, hold)
         self.attack, self.defence = attack, _ = setup.lineups
         self._air_share = 1 - fire.aa_cut(setup, _MANY, aside) / _MANY if aside else 1.0
         self._weakest_first = tuple(
-            i for i, _, _ in sorted(attack.shooters, key=lambda s: (s[2], not s[1].supported_by))
+            sorted(attack.real, key=lambda i: (rates[ATTACKER].alone[i], not attack.stacks[i].unit.supported_by))
         )
         self._lines: dict[tuple[str, Health], _Line] = {}
         self._power: dict[Health, int] = {}
@@ -98,11 +115,9 @@ class LandBounds:
     def _defenders(self, health: Health, is_real: bool) -> _Line:
         key = "real" if is_real else "strongest", health
         if key not in self._lines:
-            shooters = self.defence.shooters
-            first = [value for i, _, value in shooters if is_real and carryover(health[i])]
-            rest = [
-                value for i, _, value in shooters for _ in range(health[i] // HIT if is_real else units_in(health[i]))
-            ]
+            rates = self.rates[DEFENDER].alone.items()
+            first = [rate for i, rate in rates if is_real and carryover(health[i])]
+            rest = [rate for i, rate in rates for _ in range(health[i] // HIT if is_real else units_in(health[i]))]
             line = _line(self.defence, first + sorted(rest), _carried(health))
             # With two damaged units, neither count of the silent ones would be sure.
             is_spread = sum(map(bool, map(carryover, health))) > 1
@@ -112,17 +127,17 @@ class LandBounds:
     def _attackers(self, health: Health) -> _Line:
         """Support goes to the strongest that can have it, and is never lost. The best ground unit falls last."""
         if ("attackers", health) not in self._lines:
-            attack, lifted = self.attack, {}
-            for givers, takers in attack.supports:
+            attack, (alone, lifts) = self.attack, self.rates[ATTACKER]
+            rates = {i: [alone[i]] * units_in(health[i]) for i in attack.real}
+            for (givers, takers), lift in zip(attack.supports, lifts, strict=True):
                 support = attack.count(health, givers)
-                for i in sorted(takers, key=lambda i: -attack.stacks[i].unit.attack):
-                    lifted[i] = min(support, units_in(health[i]))
-                    support -= lifted[i]
+                for i in sorted(takers, key=lambda i: -alone[i]):
+                    lifted = min(support, len(rates[i]))
+                    rates[i][:lifted], support = [alone[i] + lift] * lifted, support - lifted
             ground: list[float] = []
             air: list[float] = []
-            for i, unit, value in attack.shooters:
-                values = [value + 1] * lifted.get(i, 0) + [value] * (units_in(health[i]) - lifted.get(i, 0))
-                if unit.kind == "air":
+            for i, values in rates.items():
+                if i in attack.air:
                     air += [each * self._air_share for each in values]
                 else:
                     ground += values

@@ -13,8 +13,9 @@ from luckless.rules.battle.luck import dice_for
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import Stack, carryover
-from luckless.rules.forces.setup import Setup, Term
+from luckless.rules.forces.setup import Setup
 from luckless.rules.invasion import bars_the_way
 from luckless.rules.protocol import ATTACKER, ROLES
 
@@ -31,8 +32,8 @@ _LEFT = {
 
 def _sum(terms: Iterable[Term]) -> str:
     alike: Counter[tuple[Unit, int]] = Counter()  # one type may stand in several stacks
-    for unit, count, value in terms:
-        alike[unit, value] += count
+    for term in terms:
+        alike[term.unit, term.value] += term.units
     return " + ".join(
         f"{unit.counted(count) if unit.short == unit.name else f'{count} {unit.short}'} x {value}"
         for (unit, value), count in alike.items()
@@ -45,8 +46,8 @@ def firepower(volley: Volley) -> str:
     if not volley.cut:
         return f"{_sum(volley.terms)} = {volley.power}"
     air = air_power(volley.terms)
-    aircraft = f"({_sum(t for t in volley.terms if t[0].kind == 'air')} = {air}, cut by AA to {air - volley.cut})"
-    rest = _sum(term for term in volley.terms if term[0].kind != "air")
+    aircraft = f"({_sum(t for t in volley.terms if t.unit.kind == 'air')} = {air}, cut by AA to {air - volley.cut})"
+    rest = _sum(term for term in volley.terms if term.unit.kind != "air")
     return f"{rest}{' + ' if rest else ''}{aircraft} = {volley.power}"
 
 
@@ -125,7 +126,7 @@ def landing(setup: Setup, sea: Aftermath | None) -> Line:
     """What an invasion puts ashore, or why it puts nothing."""
     edition, cargo = setup.edition, setup.armies[ATTACKER].cargo
     if cargo:
-        ships = edition.spell({ship.name: count for ship, count, _ in setup.bombardment})
+        ships = edition.spell({ships.unit.name: ships.units for ships in setup.bombardment})
         bombards = f", under the guns of {ships}" if setup.bombardment else ""
         assert setup.invasion
         aboard = without((sea.army(ATTACKER) if sea else setup.invasion.fleet).cargo, cargo)

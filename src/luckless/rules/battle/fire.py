@@ -7,8 +7,9 @@ from typing import NamedTuple
 from luckless.rules.counts import half_down
 from luckless.rules.editions.edition import Switches
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.firepower import Term, power_of, terms_of
 from luckless.rules.forces.lineup import AIRCRAFT, ANY, EACH_TYPE, NO_SUBMARINES, SHIPS, Health, Lineup, Shooters
-from luckless.rules.forces.setup import Setup, Term
+from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import NOTHING_SEEN, Sighting, Stance
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -54,7 +55,7 @@ def aa_volleys(setup: Setup, attackers: Health, defenders: Health | None) -> lis
     pools = {AIRCRAFT: shots}  # under luckless too, where a pool for each type would spread the damage
     if switches.aa_by_type and setup.luck != "none":
         pools = shots_by_type(attack, attackers, shots) if setup.luck == "dice" else {EACH_TYPE: shots}
-    return [Volley(DEFENDER, "aa", reach, ((gun, fired, 1),), fired) for reach, fired in pools.items() if fired]
+    return [Volley(DEFENDER, "aa", reach, (Term(gun, fired, 1),), fired) for reach, fired in pools.items() if fired]
 
 
 def shots_by_type(attack: Lineup, health: Health, shots: int) -> dict[str, int]:
@@ -137,39 +138,18 @@ def _volleys(
 ) -> list[Volley]:
     volleys = []
     for pool in pools:
-        if terms := terms_of(setup.lineups[role], pool, health):
+        if terms := pool_terms(setup.lineups[role], pool, health):
             cut = aa_cut(setup, air_power(terms), aside) if aside else 0
-            power = -cut
-            for _, count, value in terms:
-                power += count * value
-            volleys.append(Volley(role, pool.name, pool.reach, tuple(terms), power, cut))
+            volleys.append(Volley(role, pool.name, pool.reach, tuple(terms), power_of(terms) - cut, cut))
     return volleys
 
 
-def terms_of(lineup: Lineup, pool: Pool, health: Health) -> list[Term]:
-    """The pool's units that can fire, and their values. Support is counted afresh."""
-    able, lifted = lineup.able_to_fire(health), {}
-    for givers, takers in lineup.supports:
-        support = 0
-        for i in givers:
-            support += able[i]
-        for i in takers:
-            lifted[i] = count = able[i] if able[i] < support else support
-            support -= count
-    terms = []
-    for i, unit, value in pool.shooters:
-        if count := able[i]:
-            lift = lifted.get(i, 0)
-            if count > lift and value:
-                terms.append((unit, count - lift, value))
-            if lift:
-                terms.append((unit, lift, value + 1))
-    terms += pool.offshore
-    return terms
+def pool_terms(lineup: Lineup, pool: Pool, health: Health) -> list[Term]:
+    return [*terms_of(lineup, pool.shooters, health), *pool.offshore]
 
 
 def air_power(terms: Sequence[Term]) -> int:
-    return sum([count * value for unit, count, value in terms if unit.kind == "air"])
+    return power_of([term for term in terms if term.unit.kind == "air"])
 
 
 def aa_cut(setup: Setup, air: int, aside: SetAside) -> int:

@@ -7,18 +7,8 @@ from luckless.rules.battle.events import Shot
 from luckless.rules.battle.fire import Volley
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.setup import Term
+from luckless.rules.forces.firepower import VALUES, by_value
 from luckless.rules.protocol import Chance, Dice, Faces, Luck
-
-VALUES = range(1, HIT + 2)  # support may lift a 6
-
-
-def by_value(terms: Sequence[Term]) -> list[int]:
-    """How many units fire at each of VALUES."""
-    units = [0] * len(VALUES)
-    for _, count, value in terms:
-        units[value - 1] += count
-    return units
 
 
 def with_luck(luck: Luck, units: Sequence[int]) -> list[int]:

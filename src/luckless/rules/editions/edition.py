@@ -3,8 +3,8 @@
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple, dataclass, replace
-from functools import cache
+from dataclasses import MISSING, astuple, dataclass, fields, replace
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
 from luckless.errors import BadInput, inside, suggestion
@@ -51,6 +51,13 @@ class Unit:
 
     def counted(self, count: int) -> str:
         return f"{count} {self.label if count == 1 else self.plural}"
+
+
+@lru_cache(maxsize=256)
+def traits_of(unit: Unit) -> frozenset[str]:
+    """Return the names of the traits that the unit has. Its kind, its cost and what it is called are not traits."""
+    traits = (each for each in fields(Unit) if each.default is not MISSING and each.name not in ("names", "nicknames"))
+    return frozenset(trait.name for trait in traits if getattr(unit, trait.name) != trait.default)
 
 
 class Switches(NamedTuple):
@@ -182,9 +189,9 @@ def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
         if key not in entry:
             raise BadInput(f"a new unit needs its {key}. Add it, or check the unit's name.", "units", name)
     label = entry.get("label", name.replace("_", " "))
-    fields: dict[str, Any] = {"label": label, "plural": f"{label}s", "short": name}
-    fields |= {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
-    return Unit(name=name, **fields)
+    keys: dict[str, Any] = {"label": label, "plural": f"{label}s", "short": name}
+    keys |= {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
+    return Unit(name=name, **keys)
 
 
 _TRAIT_KINDS: dict[str, tuple[Kind, ...]] = {

@@ -4,7 +4,7 @@ A stack's health is the DP that it can still take: 6 for each unit, less the car
 One number for each stack is all that a side needs, so a round costs the same at any size.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
@@ -149,6 +149,10 @@ class Lineup:
             self._views[power] = copy(self)
             self._views[power]._count_only(power)
         return self._views[power]
+
+    def only(self, health: Mapping[int, int]) -> Health:
+        """Return the side with this health in some stacks, and nothing in the others."""
+        return tuple([health.get(i, 0) for i in range(len(self.stacks))])
 
     def _where(self, fits: Callable[[Stack], bool]) -> tuple[int, ...]:
         return tuple(i for i, stack in enumerate(self.stacks) if not stack.first_hit and fits(stack))

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput
 from luckless.rules.counts import NOTHING, added
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.cargo import pack
+from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
 from luckless.rules.forces.owners import ashore
@@ -25,7 +26,6 @@ from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 NO_BEST_PLAY_WITH_LUCK = "best play is for luckless battles. Use luck none, or for a retreat, break_off_best."
 
 Defence = tuple[Lineup, Health, int]  # with the guns that are never casualties
-Term = tuple[Unit, int, int]  # so many of a unit, firing at a value
 
 
 class RaidTarget(NamedTuple):
@@ -176,7 +176,7 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
     bombardment = []
     for ship in sorted((units[name] for name in army.units), key=lambda unit: -unit.bombards):
         if ship.bombards and (firing := min(room, army.units[ship.name])):
-            bombardment.append((ship, firing, ship.bombards))
+            bombardment.append(Term(ship, firing, ship.bombards))
             room -= firing
     if edition.switches.landing_retreat != "aircraft_and_overland":
         overland = NOTHING

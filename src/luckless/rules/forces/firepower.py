@@ -1,0 +1,91 @@
+"""What units fire. This is its only home: the engine, the odds solver and the planner all ask `terms_of`."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import product
+from operator import mul
+from typing import NamedTuple
+
+from luckless.rules.editions.edition import Unit
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health, Lineup, Shooters
+
+VALUES = range(1, HIT + 2)  # support may lift a 6
+
+
+class Term(NamedTuple):
+    """Units of one type that fire alike, as in '3 infantry x 2'."""
+
+    unit: Unit
+    units: int
+    value: int
+
+
+def terms_of(lineup: Lineup, shooters: Shooters, health: Health) -> list[Term]:
+    """Return what these stacks of a side fire. Only effective units fire or give support."""
+    able, lifted = lineup.able_to_fire(health), {}
+    for givers, takers in lineup.supports:
+        support = 0
+        for i in givers:
+            support += able[i]
+        for i in takers:
+            lifted[i] = count = able[i] if able[i] < support else support
+            support -= count
+    terms = []
+    for i, unit, value in shooters:
+        if count := able[i]:
+            lift = lifted.get(i, 0)
+            if count > lift and value:
+                terms.append(Term(unit, count - lift, value))
+            if lift:
+                terms.append(Term(unit, lift, value + 1))
+    return terms
+
+
+def power_of(terms: Iterable[Term]) -> int:
+    """Return the DP that these terms deal under luckless."""
+    power = 0
+    for term in terms:
+        power += term.units * term.value
+    return power
+
+
+def by_value(terms: Iterable[Term]) -> tuple[int, ...]:
+    """Return how many dice these terms roll at each of VALUES."""
+    dice = [0] * len(VALUES)
+    for term in terms:
+        dice[term.value - 1] += term.units
+    return tuple(dice)
+
+
+def fire_of_one(lineup: Lineup, stack: int) -> list[Term]:
+    """Return what one unit of this stack fires when it stands alone."""
+    return terms_of(lineup, lineup.shooters, lineup.only({stack: HIT}))
+
+
+class Rates(NamedTuple):
+    """A side's power as a plain sum, for the fast paths that cannot ask `terms_of` about each position."""
+
+    alone: dict[int, int]  # by stack: what each effective unit deals
+    lifts: list[int]  # for each of the lineup's supports: what each pair of a giver and a taker adds
+
+
+@lru_cache(maxsize=1024)
+def rates_of(lineup: Lineup) -> Rates | None:
+    """Measure the rates by asking `terms_of`. Return None if they do not explain its answers to further questions."""
+
+    def asked(units: dict[int, int]) -> int:
+        return power_of(terms_of(lineup, lineup.shooters, lineup.only({i: n * HIT for i, n in units.items()})))
+
+    def summed(units: dict[int, int]) -> int:
+        def among(stacks: Sequence[int]) -> int:
+            return sum([units.get(i, 0) for i in stacks])
+
+        pairs = (min(among(givers), among(takers)) for givers, takers in lineup.supports)
+        return sum([alone[i] * count for i, count in units.items()]) + sum(map(mul, lifts, pairs))
+
+    alone = {i: asked({i: 1}) for i in lineup.real}
+    lifts = [asked({giver: 1, taker: 1}) - alone[giver] - alone[taker] for (giver, *_), (taker, *_) in lineup.supports]
+    examples = [{i: few, j: many} for i, j in product(lineup.real, repeat=2) for few, many in ((1, 1), (2, 7))]
+    examples += [dict.fromkeys(lineup.real, 3) | {i: 1} for i in lineup.real]
+    return Rates(alone, lifts) if all(asked(units) == summed(units) for units in examples) else None
