@@ -12,7 +12,7 @@ from luckless.errors import BadInput
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition, built_in
 
 if TYPE_CHECKING:
-    from luckless.play.ledger import Ledger
+    from luckless.game.ledger import Ledger
 
 Completion = Callable[[typer.Context, str], list[str]]
 _RESULTS = {"battle": "BattleResult", "raid": "RaidResult", "point-luck": "PointLuckResult", "odds": "OddsResult"}

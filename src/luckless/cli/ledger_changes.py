@@ -11,7 +11,7 @@ from luckless.files.ledger import editing, new_ledger
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
 from luckless.files.values import amount_between, whole_between
-from luckless.play.ledger import Ledger
+from luckless.game.ledger import Ledger
 from luckless.report.pages.ledger import build_entry, next_entry
 from luckless.rules import production
 from luckless.rules.counts import Counts, added

@@ -16,7 +16,7 @@ from luckless.files.formats.encoding import cannot
 from luckless.files.formats.write import check_ending, write_data
 from luckless.files.lock import locked
 from luckless.files.values import plain
-from luckless.play.ledger import Entry, Ledger
+from luckless.game.ledger import Entry, Ledger
 from luckless.rules.editions.edition import Edition
 from luckless.rules.production import Power
 from luckless.rules.turn import Turn

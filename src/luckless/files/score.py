@@ -9,9 +9,9 @@ from luckless.files.formats.write import write_data
 from luckless.files.merging import Spec
 from luckless.files.scenarios import scenario_from
 from luckless.files.settings import SCORE_FILE
+from luckless.game.score import Score
 from luckless.play.dice import Tape
 from luckless.play.fight import CardSession, card_session
-from luckless.play.score import Score
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.protocol import Chance
 

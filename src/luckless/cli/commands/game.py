@@ -27,7 +27,7 @@ from luckless.errors import BadInput, either, printable
 from luckless.files.ledger import new_ledger, read_ledger
 from luckless.files.merging import Spec
 from luckless.files.values import amount_between
-from luckless.play.ledger import Ledger
+from luckless.game.ledger import Ledger
 from luckless.report.json.listings import ledger_data
 from luckless.report.page import Line
 from luckless.report.pages.ledger import ledger_page, powers_page

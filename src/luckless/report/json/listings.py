@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from luckless.play.ledger import Ledger
+from luckless.game.ledger import Ledger
 from luckless.report.json.fight import head
 from luckless.rules.editions.edition import Edition
 

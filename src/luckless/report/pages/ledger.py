@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
-from luckless.play.ledger import Ledger
+from luckless.game.ledger import Ledger
 from luckless.report.page import GAP, Grid, Line, Page, Span, plain
 from luckless.report.pages.board import in_brief
 from luckless.report.words import listed, power_title

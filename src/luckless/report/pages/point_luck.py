@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from luckless.game.score import NOBODY, SIDES, Score
 from luckless.odds.point_luck import CardOdds, card_odds
 from luckless.play.fight import CardFight, card_under_other_ruling
-from luckless.play.score import NOBODY, SIDES, Score
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, spans, styled
 from luckless.report.words import capital, counted, ruling_line, seed_line, title
 from luckless.rules.house_rules import HouseRules

@@ -15,9 +15,9 @@ from luckless.cli.interactive.prompts import Back, ask_new_file
 from luckless.cli.interactive.screen import Step
 from luckless.files.merging import Spec
 from luckless.files.saved_fight import save_fight
+from luckless.game.ledger import Entry
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, bills_decided, fight, fight_session, fought_again, tactics_for
-from luckless.play.ledger import Entry
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import board, in_brief

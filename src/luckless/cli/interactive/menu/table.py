@@ -14,7 +14,7 @@ from luckless.errors import BadInput
 from luckless.files.armies.powers import power_among
 from luckless.files.ledger import read_ledger
 from luckless.files.merging import Spec
-from luckless.play.ledger import Ledger
+from luckless.game.ledger import Ledger
 from luckless.report.pages.ledger import status_line
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition

@@ -21,7 +21,7 @@ from luckless.cli.ledger_changes import (
     take_back,
 )
 from luckless.files.values import amount_between
-from luckless.play.ledger import Ledger
+from luckless.game.ledger import Ledger
 from luckless.report.page import Line
 from luckless.report.pages.ledger import has_built, treasuries_page
 from luckless.report.words import power_title

@@ -18,7 +18,7 @@ from luckless.files.scenarios import scenario_from
 from luckless.files.score import read_score, write_score
 from luckless.files.settings import SCORE_FILE
 from luckless.files.values import amount_between
-from luckless.play.score import NOBODY, SIDES, Score
+from luckless.game.score import NOBODY, SIDES, Score
 from luckless.report.pages.point_luck import SCORERS, card_page, score_line
 from luckless.resolving import resolved
 from luckless.rules.house_rules import HouseRules

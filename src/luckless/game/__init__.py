@@ -1,0 +1,1 @@
+"""What happens in a game, apart from its battles. Nothing here prints, prompts or opens a file."""
