@@ -9,7 +9,7 @@ from luckless.errors import nearest, suggestion
 from luckless.files import fields, values
 from luckless.files.armies.forms import is_long_form
 from luckless.files.fields import Label, Text, Truth, Wholes, about, choice, listed, named, record, switch, whole
-from luckless.play import score
+from luckless.game import score
 from luckless.rules import house_rules
 from luckless.rules.counts import Counts
 from luckless.rules.editions import edition
