@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 from luckless.errors import BadInput, inside, quoted, suggestion
-from luckless.files.armies.powers import power_among, power_named
 from luckless.files.ledger import editing, new_ledger
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
 from luckless.files.values import amount_between, whole_between
 from luckless.game.ledger import Ledger
-from luckless.report.pages.ledger import build_entry, next_entry
+from luckless.game.names import power_among, power_named
+from luckless.game.wording import build_entry, next_entry
 from luckless.rules import production
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition

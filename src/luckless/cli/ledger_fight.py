@@ -6,11 +6,11 @@ from pathlib import Path
 
 from luckless.cli.console import note
 from luckless.errors import BadInput, blaming, either, inside, printable
-from luckless.files.armies.powers import power_among
 from luckless.files.ledger import editing, read_ledger
+from luckless.game.names import power_among
+from luckless.game.wording import capture_entry, fight_entry
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fought_again
-from luckless.report.pages.ledger import capture_entry, fight_entry
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import renamed, with_treasuries

@@ -7,8 +7,9 @@ from typing import Any
 
 from luckless.errors import BadInput, quoted, suggestion
 from luckless.files.armies import names
-from luckless.files.values import key_of, path_in, plain
+from luckless.files.values import key_of, path_in
 from luckless.rules.editions.edition import BUILT_IN, OTHER_NAMES, Edition, built_in, from_data
+from luckless.text import plain
 
 _ENDINGS = (".yaml", ".yml", ".json", ".toml")
 

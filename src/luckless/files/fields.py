@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.files import values
 from luckless.files.document import entries_of
+from luckless.text import plain
 
 Hint = Callable[[str], str | None]
 _MEANT_WHEN_BLANK = ("name", "what", "defender_loses_before")
@@ -68,7 +69,7 @@ def named(item: Any) -> Any:
     def read(value: object) -> dict[str, Any]:
         if isinstance(value, dict) and all(map(_is_plain, value)):
             return value
-        return {values.plain(str(typed)): entry for _, typed, entry in entries_of(value)}
+        return {plain(str(typed)): entry for _, typed, entry in entries_of(value)}
 
     return Annotated[dict[str, item], BeforeValidator(read)]
 

@@ -8,19 +8,19 @@ from typing import Any
 
 from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files import models
-from luckless.files.armies.powers import spelling
 from luckless.files.armies.shorthand import read_army
 from luckless.files.checking import checked_file
 from luckless.files.editions import edition_key, edition_of
 from luckless.files.formats.encoding import cannot
 from luckless.files.formats.write import check_ending, write_data
 from luckless.files.lock import locked
-from luckless.files.values import plain
 from luckless.game.ledger import Entry, Ledger
+from luckless.game.names import spelling
 from luckless.rules.editions.edition import Edition
 from luckless.rules.production import Power
 from luckless.rules.turn import Turn
 from luckless.shell import command
+from luckless.text import plain
 
 _AS_THEY_ARE = ("income", "side", "limit", "lost", "capital_held_by")  # a power's keys that may be left out
 

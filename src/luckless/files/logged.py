@@ -6,9 +6,9 @@ from typing import Any
 
 from luckless.errors import BadInput, blaming, flag_for, quoted
 from luckless.files.armies.names import unit_named
-from luckless.files.armies.powers import power_named
 from luckless.files.formats.triplea import SEA_ZONE, LoggedBattle, Units
 from luckless.files.merging import Spec
+from luckless.game.names import power_named
 from luckless.rules.counts import added
 from luckless.rules.editions.edition import Edition
 from luckless.scenario import Logged

@@ -8,9 +8,9 @@ from typing import Any
 from luckless.errors import BadInput, inside, quoted, rewording
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
-from luckless.files.armies.powers import power_named
 from luckless.files.armies.shorthand import read_army, read_order
 from luckless.files.values import path_in
+from luckless.game.names import power_named
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key

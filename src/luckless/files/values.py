@@ -1,26 +1,18 @@
 """Single values as people and spreadsheets write them: "3", 3.0, yes, Low Luck."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from luckless.errors import BadInput, quoted, suggestion
+from luckless.text import plain
 
 _TRUE = {"true", "yes", "y", "on", "1", "wahr", "vrai", "verdadero"}
 _FALSE = {"false", "no", "n", "off", "0", "falsch", "faux", "falso"}
 _SYNONYMS = {"luckless": "none", "no_luck": "none", "pointluck": "point_luck", "plan_defense": "plan_defence"}
 _SYNONYMS |= dict.fromkeys(("low_luck", "lowluck", "ll"), "low")
 OTHER_KEYS = {"defense": "defence", "retreat_after": "break_off_after", "retreat_at": "break_off_at"}
-
-
-def plain(text: str) -> str:
-    """Text without the invisible and look-alike characters that pasting brings along."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
-        text = "".join(char for char in text if unicodedata.category(char) != "Cf")
-    return text.strip()
 
 
 @lru_cache(maxsize=512)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput, nearest
 from luckless.files.armies import names
-from luckless.files.armies.powers import POWER, power_named
+from luckless.game.names import POWER, power_named
 from luckless.rules.editions.edition import Edition
 from luckless.rules.protocol import ROLES
 

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from luckless.errors import BadInput, either, how_to_set, nearest, quoted
-from luckless.files.values import plain
 from luckless.rules.editions.edition import BUILT_IN, Edition, Unit, built_in
+from luckless.text import plain
 
 LONGEST_NAME = 4  # words
 

@@ -9,7 +9,6 @@ from luckless.errors import BadInput, blaming, quoted
 from luckless.files.armies.labels import Part, parts_of
 from luckless.files.armies.names import table
 from luckless.files.armies.tokens import Token, check_signs, tokens_of
-from luckless.files.values import plain
 from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import BUILT_IN, Edition, built_in
 from luckless.rules.forces.army import Army, Share
@@ -17,6 +16,7 @@ from luckless.rules.forces.cargo import pack
 from luckless.rules.forces.lineup import Stack
 from luckless.rules.forces.owners import made_of
 from luckless.rules.orders import THE_REST
+from luckless.text import plain
 
 LONGEST_ARMY = 100_000  # characters
 

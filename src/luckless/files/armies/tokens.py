@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput, quoted
 from luckless.files.armies import names
-from luckless.files.armies.powers import POWER, power_named
+from luckless.game.names import POWER, power_named
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS
 

@@ -4,8 +4,8 @@ import re
 
 from luckless.errors import BadInput
 from luckless.files.armies.labels import is_label, side_named
-from luckless.files.armies.powers import POWER
 from luckless.files.armies.shorthand import is_an_army
+from luckless.game.names import POWER
 
 VERSUS = re.compile(r"(?<![^\W\d_])(?:vs|v/s|v|versus|against)(?![^\W\d_])\.?", re.IGNORECASE)
 _BEFORE_THE_DEFENCE = (

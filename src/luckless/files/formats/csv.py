@@ -11,10 +11,10 @@ from luckless.files.formats import sheet
 from luckless.files.formats.encoding import MOST_BYTES
 from luckless.files.formats.sheet import Column, Row
 from luckless.files.merging import SIDES
-from luckless.files.values import plain
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS
 from luckless.rules.protocol import ROLES
+from luckless.text import plain
 
 _UNCLOSED = 'a quote (") is opened on this line and not closed. Close it where its cell ends, or remove it.'
 _QUOTED = r' *+"[^"]*+(?:""[^"]*+)*+"'

@@ -14,7 +14,7 @@ from luckless.files.document import Document, PassedOver
 from luckless.files.formats import sheet
 from luckless.files.formats.encoding import MOST_BYTES, too_big
 from luckless.files.formats.sheet import Row
-from luckless.files.values import plain
+from luckless.text import plain
 
 _MOST_ROWS = 2**20  # Excel's own limit
 _NO_VALUE = "the formula in {} has no value yet. Open the workbook in a spreadsheet program, and save it again."

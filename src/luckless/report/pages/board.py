@@ -2,6 +2,7 @@
 
 from operator import attrgetter
 
+from luckless.game.wording import in_brief
 from luckless.play.fight import Fight, transports_left_to_sink, under_other_rulings
 from luckless.report.json.fight import owner_key
 from luckless.report.page import Line, Page, Span, plain
@@ -22,15 +23,6 @@ _HAPPENED = {
     "standoff": "Standoff: neither side can hit the other",
 }
 _RETURNS = ("in the attacker's build phase, this turn", "in the defender's next build phase")
-
-
-def in_brief(result: Aftermath) -> str:
-    if result.setup.raid:
-        return f"{result.ipc_damage} IPC of damage"
-    text = result.outcome.replace("_", " ")
-    if result.setup.at_sea or result.outcome not in CLEARED:
-        return text
-    return f"{text}, {'captured' if result.captured else 'no capture'}"
 
 
 def is_only_aa_fire(result: Aftermath) -> bool:

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from luckless.errors import BadInput
+from luckless.game.wording import in_brief
 from luckless.play.fight import FightSession
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
-from luckless.report.pages.board import in_brief
 from luckless.report.words import capital, counted, in_short, percent, power_title
 from luckless.rules.aftermath import Aftermath, Bill
 from luckless.rules.battle.choosing import Choosing

@@ -1,17 +1,11 @@
 """A ledger's treasuries, queues and entries."""
 
-from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from luckless.game.ledger import Ledger
 from luckless.report.page import GAP, Grid, Line, Page, Span, plain
-from luckless.report.pages.board import in_brief
 from luckless.report.words import listed, power_title
-from luckless.rules.aftermath import Aftermath
-from luckless.rules.counts import without
-from luckless.rules.editions.edition import Edition
-from luckless.rules.production import Build, Power
-from luckless.rules.turn import Capture, Turn, collects
+from luckless.rules.turn import collects
 
 LATEST = 8
 
@@ -57,35 +51,6 @@ def sides_of(ledger: Ledger) -> dict[str, tuple[int, int]]:
     return sides
 
 
-def fight_entry(
-    name: str, result: Aftermath, attacker: str, defenders: Sequence[str], changes: Mapping[str, tuple[Power, Power]]
-) -> str:
-    verb = "raids" if result.setup.raid else "invades" if result.setup.invasion else "attacks"
-    text = f"{attacker} {verb} {' and '.join(defenders)}: {in_brief(result)}"
-    text = f"{attacker} flies over AA" if result.setup.is_a_flight else text
-    for power, (old, new) in changes.items():
-        effects = [f"pays {old.ipc - new.ipc}"] if old.ipc != new.ipc else []
-        if rebuilding := without(new.rebuilding, old.rebuilding):
-            effects.append(f"rebuilds {result.setup.edition.spell(rebuilding)}")
-        text += f"; {power} {' and '.join(effects)}" if effects else ""
-    return f"{name}: {text}" if name else text
-
-
-def capture_entry(capture: Capture, captor: str, holder: str) -> str:
-    parts = [f"{capture.moved} of income goes from {holder} to {capture.gainer}"] if capture.moved else []
-    if capture.capital_of and capture.plunder is None:
-        parts.append(f"the capital of {capture.capital_of} is freed")
-    elif capture.capital_of:
-        parts.append(f"{captor} takes the capital of {capture.capital_of} and its {capture.plunder} IPC")
-    return "; ".join(parts)
-
-
-def next_entry(name: str, before: Power, after: Power, turn: Turn) -> str:
-    text = f"{name} collects {after.ipc - before.ipc}: {before.ipc} to {after.ipc} IPC"
-    text = f"{name} collects nothing without its capital" if before.capital_held_by else text
-    return f"{text}; {f'round {turn.round} begins with ' if turn.power == turn.order[0] else 'next is '}{turn.power}"
-
-
 def has_built(ledger: Ledger) -> bool:
     """Whether this turn has an entry that `build_entry` worded for its power."""
     assert ledger.turn
@@ -108,10 +73,3 @@ def status_line(ledger: Ledger, width: int) -> Line:
             break
         parts.append(cash)
     return Line(parts)
-
-
-def build_entry(edition: Edition, name: str, build: Build, purchase: Mapping[str, int]) -> str:
-    parts = [f"places {edition.spell(build.rebuilt)} rebuilt"] if build.rebuilt else []
-    parts += [f"buys {edition.spell(purchase)} for {build.cost}"] if purchase else []
-    waiting = f"; still waiting: {edition.spell(build.power.rebuilding)}" if build.power.queue else ""
-    return f"{name} {' and '.join(parts) or 'builds nothing'}{waiting}"

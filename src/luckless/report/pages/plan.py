@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from luckless.game.wording import in_brief
 from luckless.plan.attack import AttackPlan
 from luckless.plan.defence import DefencePlan, NoDefence
 from luckless.plan.losses import LossesPlan
@@ -13,7 +14,7 @@ from luckless.plan.sure import Check
 from luckless.play.fight import Fight
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page
-from luckless.report.pages.board import in_brief, rulings
+from luckless.report.pages.board import rulings
 from luckless.report.pages.plan_words import checked, goal, how_often, meaning, order_in_words, says
 from luckless.report.planned import battles_in, command_for
 from luckless.report.words import counted, listed, losses_line, settings_line

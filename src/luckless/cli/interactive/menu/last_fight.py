@@ -16,11 +16,12 @@ from luckless.cli.interactive.screen import Step
 from luckless.files.merging import Spec
 from luckless.files.saved_fight import save_fight
 from luckless.game.ledger import Entry
+from luckless.game.wording import in_brief
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, bills_decided, fight, fight_session, fought_again, tactics_for
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.battle import fight_page
-from luckless.report.pages.board import board, in_brief
+from luckless.report.pages.board import board
 from luckless.report.pages.choices import question
 from luckless.report.render.terminal import show
 from luckless.report.words import power_title

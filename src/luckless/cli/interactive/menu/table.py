@@ -11,10 +11,10 @@ from luckless.cli.interactive.screen import Screen
 from luckless.cli.ledger_fight import LedgerFight
 from luckless.cli.request import Request
 from luckless.errors import BadInput
-from luckless.files.armies.powers import power_among
 from luckless.files.ledger import read_ledger
 from luckless.files.merging import Spec
 from luckless.game.ledger import Ledger
+from luckless.game.names import power_among
 from luckless.report.pages.ledger import status_line
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition

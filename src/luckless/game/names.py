@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from luckless.errors import BadInput, either, quoted, suggestion
-from luckless.files.values import plain
+from luckless.text import plain
 
 USUAL_NAMES = {
     "ussr": ("soviet union", "soviets", "soviet", "russians", "russian", "russia"),
