@@ -60,9 +60,8 @@ def luckless(monkeypatch, capsys):
 
     def run(*words, stdin=""):
         monkeypatch.setattr(sys, "argv", ["luckless", *map(str, words)])
-        monkeypatch.setattr(
-            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin))
-        )
+        piped = io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(piped)))
         with pytest.raises(SystemExit) as stop:
             main()
         return Ran(stop.value.code or 0, *capsys.readouterr())

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from luckless.errors import BadInput, how_to_set, rewording, suggestion
 from luckless.files import models, values
@@ -69,7 +69,9 @@ def _matches(path: str) -> list[str]:
 
 def entries_in(text: str) -> Iterator[Entry]:
     """Of a text that was pasted as an argument."""
-    return _from_documents(documents(io.BytesIO(text.encode(errors="replace")), "the argument", None), HERE, False)
+    return _from_documents(
+        documents(io.BufferedReader(io.BytesIO(text.encode(errors="replace"))), "the argument", None), HERE, False
+    )
 
 
 def _failed(error: BadInput, file: str) -> Entry:
@@ -111,7 +113,9 @@ def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[Entry
         if file == "-":
             if sys.stdin is None:
                 raise BadInput("it is closed. Pipe scenarios in, or name a file.")
-            yield from _from_documents(documents(sys.stdin.buffer, label, form), HERE, skip_others)
+            yield from _from_documents(
+                documents(cast(io.BufferedReader, sys.stdin.buffer), label, form), HERE, skip_others
+            )
             return
         path = Path(file)
         with opened(path) as binary:

@@ -16,6 +16,10 @@ LINE = b'{"name": "%s", "attacker": "2 inf", "defender": "1 inf"}\n'
 WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
+def read(raw):
+    return rest_of(as_text(io.BufferedReader(io.BytesIO(raw))))
+
+
 def names(ran):
     return [result.get("name") for result in ran.results]
 
@@ -38,13 +42,18 @@ def test_names_in_short_files(luckless, form, raw, name):
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a\xa0\ufeff`")))
 def test_utf_8_is_never_taken_for_anything_else(text):
-    assert rest_of(as_text(io.BytesIO(text.encode()))) == text
+    assert read(text.encode()) == text
+
+
+def test_a_line_that_names_an_encoding_is_only_text():
+    line = "# K\u00f6ln, encoding: cp1252"
+    assert read(line.encode()) == line
 
 
 @pytest.mark.parametrize("encoding", WIDE)
 @pytest.mark.parametrize("text", ["5 inf", "K\u00f6ln: 2 inf vs 1 inf\n", "# " + "\U0001f3b2" * 40_000, "#" + "\U0001f3b2" * 40_000], ids=range(4))  # fmt: skip
 def test_wide_text_that_is_short_or_has_an_emoji_across_its_first_block(text, encoding):
-    assert rest_of(as_text(io.BytesIO(text.encode(encoding)))) == text
+    assert read(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("raw", [b"K\xf6ln", b"K\xc3\xb6ln"])

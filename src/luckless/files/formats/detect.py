@@ -3,36 +3,36 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from io import BufferedReader
 from itertools import islice
 from pathlib import Path
-from typing import IO, TextIO
 
 from luckless.errors import BadInput
 from luckless.files.document import Document
 from luckless.files.formats import json, lines
-from luckless.files.formats.encoding import MOST_BYTES, as_text, buffered, opened, rest_of, too_deep
+from luckless.files.formats.encoding import MOST_BYTES, as_text, opened, rest_of, too_deep
 
 _ENDINGS = {"yaml": (".yaml", ".yml"), "json": (".json",), "jsonl": (".jsonl", ".ndjson"), "csv": (".csv", ".tsv")}
 _ENDINGS["xlsx"] = (".xlsx", ".xlsm")
 FORMATS = {ending: form for form, endings in _ENDINGS.items() for ending in endings}
-
-
+_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how .xlsx and .xls files begin
 _WRITTEN = re.compile(r"format: [0-9]")  # our own YAML, which format 1 wrote under any ending
 _SIGNS_OF_A_SUMMARY = re.compile(r"Summary.for.game|Battle.score|Casualties.for|[Bb]ombing.raid.in")
 
 
-def documents(binary: IO[bytes], file: str, form: str | None) -> Iterator[Document]:
+def documents(binary: BufferedReader, file: str, form: str | None) -> Iterator[Document]:
     """JSON Lines are read as they arrive. With no `form`, the content decides."""
-    ahead = buffered(binary)
-    if ahead.peek(4).startswith(b"PK\x03\x04"):
+    if binary.peek().startswith(_ZIP):
         from luckless.files.formats import xlsx
 
-        return xlsx.documents(ahead, file)
-    return _from_text(as_text(ahead), file, None if form == "xlsx" else form)
+        return xlsx.documents(binary, file)
+    return _from_text(binary, file, None if form == "xlsx" else form)
 
 
-def _from_text(stream: TextIO, file: str, form: str | None) -> Iterator[Document]:
-    head: list[str] = []
+def _from_text(binary: BufferedReader, file: str, form: str | None) -> Iterator[Document]:
+    if binary.peek().startswith((_ZIP, _OLD_WORKBOOK)):
+        raise BadInput("this is a workbook or an archive, not text. Scenarios may be saved as .xlsx or CSV.")
+    stream, head = as_text(binary), list[str]()
     if form in (None, "jsonl"):
         while len(head) < 1000 and (line := stream.readline(MOST_BYTES + 2)):
             head.append(line)
@@ -124,7 +124,7 @@ def only_document(path: Path, may_be_empty: bool = False) -> Document:
     """For files that hold one thing: a roster, an edition, a ledger, the settings."""
     form = {".json": "json", ".toml": "toml"}.get(path.suffix.lower(), "yaml")
     with opened(path) as binary:
-        found = list(islice(_from_text(as_text(binary), str(path), form), 2))
+        found = list(islice(_from_text(binary, str(path), form), 2))
     if not found and may_be_empty:
         return Document({}, str(path), 1)
     if not found:

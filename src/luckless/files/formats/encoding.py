@@ -1,16 +1,15 @@
 """Turning a file's bytes into text, however it was saved."""
 
 import errno
-import io
 import math
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
-from typing import IO, TextIO, cast
+from typing import TextIO
 
 from luckless.errors import BadInput
 from luckless.files.formats.patience import patiently
@@ -27,41 +26,37 @@ def too_deep() -> BadInput:
     return BadInput(f"this is nested more than {DEEPEST} levels deep, which is past the limit. Flatten it.")
 
 
-def buffered(binary: IO[bytes]) -> io.BufferedReader:
-    """So that its first bytes can be looked at."""
-    return binary if isinstance(binary, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, binary))
-
-
-@lru_cache
 def _encoding_of(sample: bytes, *among: str, judged: int) -> str:
-    """Of those that fit the whole sample, the likeliest by its first `judged` bytes, however odd they look."""
+    """Gives the encoding that fits the whole sample and looks best in its first `judged` bytes. A tie goes to UTF-8."""
     from charset_normalizer import from_bytes
 
-    found = from_bytes(sample, steps=1, chunk_size=judged, threshold=math.inf, cp_isolation=list(among)).best()
+    found = from_bytes(
+        sample, steps=1, chunk_size=judged, threshold=math.inf, cp_isolation=list(among), preemptive_behaviour=False
+    ).best()
     if found is None:
         raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
     return found.encoding
 
 
-def as_text(binary: IO[bytes]) -> TextIO:
-    """UTF-16 and UTF-32 show at once. Windows-1252 may show on any line, so its bytes are kept for `decoded`."""
-    ahead = buffered(binary)
-    head = ahead.peek(4)
-    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadInput("this is a workbook or an archive, not text. Scenarios may be saved as .xlsx or CSV.")
-    if {0x00, 0xFF}.isdisjoint(head[:2]):  # given the choice, the library takes some short files for UTF-16
-        return io.TextIOWrapper(ahead, "utf-8-sig", "surrogateescape")
+def as_text(binary: BufferedReader) -> TextIO:
+    """Opens a stream for reading line by line. Each line must then go through `decoded`.
+
+    UTF-16 has other line ends, so it must be told before the first line. The library is asked only if the stream cannot
+    be anything else: given the choice, it takes some short files for UTF-16.
+    """
+    head = binary.peek()
+    if {0x00, 0xFF}.isdisjoint(head[:2]):
+        return TextIOWrapper(binary, "utf-8-sig", "surrogateescape")
     sample = re.sub(rb"[\x80-\xfd]", b"?", head[: len(head) // 2 * 2])  # the head may end within a character
     encoding = _encoding_of(sample, "utf_16", "utf_16_le", "utf_16_be", "utf_32", judged=512)
-    return io.TextIOWrapper(ahead, encoding, "replace")
+    return TextIOWrapper(binary, encoding, "replace")
 
 
 def decoded(line: str) -> str:
-    """Only a space is judged, so what is valid as UTF-8 is always read as that, however odd a name it holds."""
+    """Gives a line of `as_text` as it was meant. Its looks are not judged, so valid UTF-8 is always read as that."""
     if not line.isascii():
         raw = line.encode("utf-8", "surrogateescape")
-        sample = re.sub(rb"[\x00-\x7f]+", b" ", b" " + raw)  # lines with the same accents share one answer
-        line = raw.decode(_encoding_of(sample, "utf_8", "cp1252", judged=1))
+        line = raw.decode(_encoding_of(raw, "utf_8", "cp1252", judged=0))
     return line.replace("\ufeff", "").rstrip("\x1a")  # files joined end to end keep their marks
 
 
@@ -86,7 +81,7 @@ def rest_of(stream: TextIO, head: str = "") -> str:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[IO[bytes]]:
+def opened(path: Path) -> Iterator[BufferedReader]:
     try:
         binary = patiently(path, lambda: path.open("rb"))
     except (OSError, ValueError) as error:
