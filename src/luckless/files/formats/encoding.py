@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 from luckless.errors import BadInput
-from luckless.files.formats.patience import patiently
+from luckless.files.formats.retry import retry
 
 MOST_BYTES = 20 * 2**20
 DEEPEST = 32
@@ -83,7 +83,7 @@ def rest_of(stream: TextIO, head: str = "") -> str:
 @contextmanager
 def opened(path: Path) -> Iterator[BufferedReader]:
     try:
-        binary = patiently(path, lambda: path.open("rb"))
+        binary = retry(path, lambda: path.open("rb"))
     except (OSError, ValueError) as error:
         raise cannot("read", path, error) from None
     with binary:

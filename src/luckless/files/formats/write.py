@@ -11,7 +11,7 @@ from pathlib import Path
 
 from luckless.errors import BadInput
 from luckless.files.formats.encoding import cannot
-from luckless.files.formats.patience import patiently
+from luckless.files.formats.retry import retry
 from luckless.files.formats.yaml import dumped
 
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -25,9 +25,7 @@ def check_ending(path: Path) -> None:
 
 def has_comments(path: Path) -> bool:
     """Which writing the file again would lose."""
-    return os.path.isfile(path) and bool(
-        re.search(rb"(^|\s)#", patiently(path, path.read_bytes).removeprefix(BOM_UTF8))
-    )
+    return os.path.isfile(path) and bool(re.search(rb"(^|\s)#", retry(path, path.read_bytes).removeprefix(BOM_UTF8)))
 
 
 def write_data(path: Path, data: object, indent: int | None = None) -> None:
@@ -52,7 +50,7 @@ def write_bytes(path: Path, content: bytes) -> None:
             if sys.platform != "win32":
                 with suppress(OSError):  # so that the group which shares it can still write
                     os.chown(draft, -1, real.stat().st_gid)
-        patiently(draft, lambda: os.replace(draft, real))
+        retry(draft, lambda: os.replace(draft, real))
     except (OSError, ValueError) as error:
         raise cannot("write", path, error) from None
     finally:

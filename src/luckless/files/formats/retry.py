@@ -10,7 +10,7 @@ Done = TypeVar("Done")
 _PAUSES = [0.02, 0.05, 0.1, 0.2, *[0.4] * 12] if sys.platform == "win32" else []  # five seconds in all
 
 
-def patiently(path: Path, work: Callable[[], Done]) -> Done:
+def retry(path: Path, work: Callable[[], Done]) -> Done:
     for pause in _PAUSES:
         try:
             return work()
