@@ -18,7 +18,7 @@ from luckless.files.armies.versus import VERSUS
 from luckless.files.checking import EXAMPLE, checked, checked_scenario
 from luckless.files.document import Checked, Document, PassedOver, entries_of
 from luckless.files.formats.detect import FORMATS, documents
-from luckless.files.formats.encoding import cannot, opened
+from luckless.files.formats.read import cannot, opened
 from luckless.files.merging import Spec
 from luckless.files.scenarios import HERE
 from luckless.files.settings import SCORE_FILE, SETTINGS_FILE

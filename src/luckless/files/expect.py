@@ -9,7 +9,7 @@ from luckless.files import values
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army
 from luckless.files.document import entries_of
-from luckless.files.formats.encoding import DEEPEST, too_deep
+from luckless.files.formats.read import DEEPEST, too_deep
 from luckless.rules.editions.edition import Edition
 
 _UNIT_COUNTS = {

@@ -11,7 +11,7 @@ from luckless.files import models
 from luckless.files.armies.shorthand import read_army
 from luckless.files.checking import checked_file
 from luckless.files.editions import edition_key, edition_of
-from luckless.files.formats.encoding import cannot
+from luckless.files.formats.read import cannot
 from luckless.files.formats.write import check_ending, write_data
 from luckless.files.lock import locked
 from luckless.game.ledger import Entry, Ledger

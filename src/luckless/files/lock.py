@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from luckless.errors import BadInput
-from luckless.files.formats.encoding import cannot
+from luckless.files.formats.read import cannot
 
 _PATIENCE = 60  # seconds to wait for another command to finish with the file
 

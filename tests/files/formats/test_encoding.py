@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import COMMAND
 
-from luckless.files.formats.encoding import as_text, rest_of
+from luckless.files.formats.encoding import as_text
+from luckless.files.formats.read import rest_of
 
 LINE = b'{"name": "%s", "attacker": "2 inf", "defender": "1 inf"}\n'
 WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]

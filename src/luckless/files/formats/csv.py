@@ -8,7 +8,7 @@ from luckless.errors import BadInput, quoted
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.document import Document
 from luckless.files.formats import sheet
-from luckless.files.formats.encoding import MOST_BYTES
+from luckless.files.formats.read import MOST_BYTES
 from luckless.files.formats.sheet import Column, Row
 from luckless.files.merging import SIDES
 from luckless.rules.counts import Counts

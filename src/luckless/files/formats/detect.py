@@ -10,7 +10,8 @@ from pathlib import Path
 from luckless.errors import BadInput
 from luckless.files.document import Document
 from luckless.files.formats import json, lines
-from luckless.files.formats.encoding import MOST_BYTES, as_text, opened, rest_of, too_deep
+from luckless.files.formats.encoding import as_text
+from luckless.files.formats.read import MOST_BYTES, opened, rest_of, too_deep
 
 _ENDINGS = {"yaml": (".yaml", ".yml"), "json": (".json",), "jsonl": (".jsonl", ".ndjson"), "csv": (".csv", ".tsv")}
 _ENDINGS["xlsx"] = (".xlsx", ".xlsm")

@@ -1,29 +1,11 @@
 """Turning a file's bytes into text, however it was saved."""
 
-import errno
 import math
-import os
 import re
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BufferedReader, TextIOWrapper
-from pathlib import Path
 from typing import TextIO
 
 from luckless.errors import BadInput
-from luckless.files.formats.retry import retry
-
-MOST_BYTES = 20 * 2**20
-DEEPEST = 32
-
-
-def too_big(what: str) -> BadInput:
-    return BadInput(f"{what} is past the limit of 20 MB. Split it up, or use JSON Lines with one scenario a line.")
-
-
-def too_deep() -> BadInput:
-    return BadInput(f"this is nested more than {DEEPEST} levels deep, which is past the limit. Flatten it.")
 
 
 def _encoding_of(sample: bytes, *among: str, judged: int) -> str:
@@ -58,49 +40,3 @@ def decoded(line: str) -> str:
         raw = line.encode("utf-8", "surrogateescape")
         line = raw.decode(_encoding_of(raw, "utf_8", "cp1252", judged=0))
     return line.replace("\ufeff", "").rstrip("\x1a")  # files joined end to end keep their marks
-
-
-def as_pasted(text: str) -> str:
-    """Without what a forum page adds: the fence round a code block, and no-break spaces in the layout."""
-    if "```" in text:
-        text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
-    if "\u00a0" in text:
-        text = re.sub(r"(?m)(?:^|(?<=[:,=-]))[ \u00a0]+", lambda spaces: " " * len(spaces[0]), text)
-    return text
-
-
-def is_too_big(text: str) -> bool:
-    return len(text) > MOST_BYTES // 4 and len(text.encode("utf-8", "replace")) > MOST_BYTES
-
-
-def rest_of(stream: TextIO, head: str = "") -> str:
-    text = head + stream.read(max(0, MOST_BYTES + 1 - len(head)))
-    if is_too_big(text):
-        raise too_big("the file")
-    return as_pasted("\n".join(map(decoded, text.split("\n"))))
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[BufferedReader]:
-    try:
-        binary = retry(path, lambda: path.open("rb"))
-    except (OSError, ValueError) as error:
-        raise cannot("read", path, error) from None
-    with binary:
-        try:
-            yield binary
-        except BadInput as error:
-            raise error.at(str(path)) from None
-
-
-def cannot(verb: str, path: Path, error: Exception) -> BadInput:
-    why = (getattr(error, "strerror", None) or str(error)).lower()
-    if verb == "read" and isinstance(error, OSError) and re.search(r"[*?]", str(path)) and not os.path.lexists(path):
-        return BadInput("no file matches this. Check the path.", where=str(path))
-    if isinstance(error, FileNotFoundError | ValueError) or getattr(error, "errno", None) == errno.EINVAL:
-        fix = "Check the path."
-    elif isinstance(error, PermissionError) and sys.platform == "win32":
-        fix = "Close any program that has it open, or check its rights."
-    else:
-        fix = "Check the path, its rights and the disk."
-    return BadInput(f"cannot {verb} this file: {why}. {fix}", where=str(path))

@@ -9,7 +9,8 @@ from typing import Any, TextIO
 
 from luckless.errors import BadInput
 from luckless.files.document import Document, LinedList, LinedMap, Repeated
-from luckless.files.formats.encoding import MOST_BYTES, as_pasted, decoded, is_too_big, too_big, too_deep
+from luckless.files.formats.encoding import decoded
+from luckless.files.formats.read import MOST_BYTES, as_pasted, is_too_big, too_big, too_deep
 
 
 def _mapping(pairs: list[tuple[str, Any]]) -> dict[Any, Any]:

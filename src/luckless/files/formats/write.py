@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from luckless.errors import BadInput
-from luckless.files.formats.encoding import cannot
+from luckless.files.formats.read import cannot
 from luckless.files.formats.retry import retry
 from luckless.files.formats.yaml import dumped
 

@@ -12,7 +12,7 @@ from openpyxl import load_workbook  # it parses with defusedxml, which refuses e
 from luckless.errors import BadInput
 from luckless.files.document import Document, PassedOver
 from luckless.files.formats import sheet
-from luckless.files.formats.encoding import MOST_BYTES, too_big
+from luckless.files.formats.read import MOST_BYTES, too_big
 from luckless.files.formats.sheet import Row
 from luckless.text import plain
 

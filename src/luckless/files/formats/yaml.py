@@ -12,7 +12,7 @@ import yaml
 
 from luckless.errors import BadInput, quoted
 from luckless.files.document import Document, LinedList, LinedMap, Repeated
-from luckless.files.formats.encoding import DEEPEST, too_deep
+from luckless.files.formats.read import DEEPEST, too_deep
 
 MOST_IN_AN_ALIAS = 50_000  # values
 MOST_BY_ALIASES = 5_000_000
