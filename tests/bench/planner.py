@@ -4,7 +4,7 @@ from itertools import product
 
 from timing import LUCKLESS, ONE_LINE_BATTLE, in_turns, process, report, seconds
 
-from luckless.plan.attack import plan_attack
+from luckless.plan.questions.attack import plan_attack
 from luckless.play.fight import fight
 from luckless.rules.editions.edition import built_in
 from luckless.rules.forces.army import Army

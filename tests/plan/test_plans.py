@@ -9,13 +9,13 @@ from support import words_of
 from support.pools import Armies, everywhere, subforces
 from support.random_battles import some, units_of
 
-from luckless.plan.attack import plan_attack
-from luckless.plan.defence import NoDefence, plan_defence
-from luckless.plan.losses import plan_losses
-from luckless.plan.search import Interrupted
-from luckless.plan.shortfall import NoAttack
-from luckless.plan.split import plan_split
-from luckless.plan.strafe import NoStrafe, plan_strafe
+from luckless.plan.questions.attack import plan_attack
+from luckless.plan.questions.defence import NoDefence, plan_defence
+from luckless.plan.questions.losses import plan_losses
+from luckless.plan.questions.shortfall import NoAttack
+from luckless.plan.questions.split import plan_split
+from luckless.plan.questions.strafe import NoStrafe, plan_strafe
+from luckless.plan.search.boxes import Interrupted
 from luckless.progress import Watch
 from luckless.report.json.plan import plan_data
 from luckless.report.pages.plan import plan_summary
@@ -29,18 +29,18 @@ from luckless.scenario import Question
 CLASSIC = Rules(built_in("classic"), HouseRules())
 
 
-@pytest.fixture(params=["by the engine", "by a census"])
+@pytest.fixture(params=["by the engine", "in bulk"])
 def either_way(request, monkeypatch):
-    if request.param == "by a census":
+    if request.param == "in bulk":
         for name in (
-            "attack._BATTLES_TO_START",
-            "scoring._FEW",
-            "strafe._FEW",
-            "shortfall._BEFORE_A_CENSUS",
-            "bulk._TOO_FEW",
+            "questions.attack._BATTLES_TO_START",
+            "exhaustive.scoring._FEW",
+            "questions.strafe._FEW",
+            "questions.shortfall._BEFORE_BULK",
+            "exhaustive.bulk._TOO_FEW",
         ):
             monkeypatch.setattr(f"luckless.plan.{name}", 0)
-        monkeypatch.setattr("luckless.plan.census._CHUNK", 60)
+        monkeypatch.setattr("luckless.plan.exhaustive.battles._CHUNK", 60)
 
 
 @everywhere
@@ -272,6 +272,6 @@ def test_no_plan_exits_1_and_says_what_to_add(luckless):
 
 
 def test_a_shortfall_too_large_to_settle_is_not_called_the_least(luckless, monkeypatch):
-    monkeypatch.setattr("luckless.plan.shortfall._MOST_BATTLES", 200)
+    monkeypatch.setattr("luckless.plan.questions.shortfall._MOST_BATTLES", 200)
     ran = luckless("plan", "attack", "--from", "1 sub", "--against", "6 subs, 2 cv, 4 ftr, 2 bb")
     assert ran.status == 1 and "a cheaper one may exist" in ran.text and "least" not in ran.text

@@ -9,10 +9,10 @@ from support.plain_search import Minimax
 from support.pools import Armies, everywhere, subforces
 
 from luckless import resolve
-from luckless.plan.attack import AttackPlan, plan_attack
-from luckless.plan.defence import DefencePlan, plan_defence
-from luckless.plan.split import plan_split
-from luckless.plan.sure import on_best_play
+from luckless.plan.judges.sure import on_best_play
+from luckless.plan.questions.attack import AttackPlan, plan_attack
+from luckless.plan.questions.defence import DefencePlan, plan_defence
+from luckless.plan.questions.split import plan_split
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import Army
 
@@ -115,7 +115,7 @@ def test_the_warning_is_on_the_last_screen(luckless):
 
 
 def test_a_plan_that_could_not_be_checked_says_so(luckless, monkeypatch):
-    monkeypatch.setattr("luckless.plan.attack.EFFORT_FOR_A_CHECK", 1)
+    monkeypatch.setattr("luckless.plan.questions.attack.EFFORT_FOR_A_CHECK", 1)
     words = "plan", "attack", "--from", "6 inf 3 arm 2 ftr", "--against", "2 inf 1 bmr"
     assert luckless(*words, "--json").result["sure"] is None
     assert "Unchecked" in luckless(*words).text and "Proven" not in luckless(*words).text

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Union, cast
 
-from luckless.plan import attack, defence, losses, split, strafe
-from luckless.plan.search import Interrupted
-from luckless.plan.shortfall import NoAttack
+from luckless.plan.questions import attack, defence, losses, split, strafe
+from luckless.plan.questions.shortfall import NoAttack
+from luckless.plan.search.boxes import Interrupted
 from luckless.progress import Watch
 from luckless.scenario import Question
 

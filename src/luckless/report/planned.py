@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from luckless.plan.planner import Luckless, NoPlan, Plan
-from luckless.plan.split import SplitPlan
+from luckless.plan.questions.split import SplitPlan
 from luckless.play.fight import Fight
 from luckless.report.commands import battle_command
 from luckless.scenario import Question

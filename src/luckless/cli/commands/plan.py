@@ -16,7 +16,7 @@ from luckless.errors import BadInput, flag_for, rewording
 from luckless.files import values
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
-from luckless.plan.search import Interrupted
+from luckless.plan.search.boxes import Interrupted
 from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
 from luckless.rules.protocol import ROLES

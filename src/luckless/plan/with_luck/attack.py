@@ -1,8 +1,8 @@
 """The cheapest force with a given chance, and what other chances cost."""
 
-from luckless.plan.attack import Leader, Least, best_after_a_guess
-from luckless.plan.search import Interrupted, Point
-from luckless.plan.shortfall import NoAttack, Price, shortfall
+from luckless.plan.questions.attack import Leader, Least, best_after_a_guess
+from luckless.plan.questions.shortfall import NoAttack, Price, shortfall
+from luckless.plan.search.boxes import Force, Interrupted
 from luckless.plan.with_luck.plans import LuckyAttack, outlook
 from luckless.plan.with_luck.target import LuckyTarget
 from luckless.play.tactics.best_play import Effort
@@ -27,12 +27,12 @@ def plan_attack(
     priced: tuple[float, ...] = PRICED,
 ) -> LuckyAttack | NoAttack:
     target = LuckyTarget(rules, pool, defender, hold, None, fleets, Effort(watch)).asking(wanted, least == "loss")
-    shelf, most, leader = target.shelf, target.most(pool.units), Leader(target, least, watch)
-    best: Point | None = None
+    types, most, leader = target.types, target.most(pool.units), Leader(target, least, watch)
+    best: Force | None = None
     prices: list[Price] = []
 
-    def plan(force: Point, proven: bool) -> LuckyAttack:
-        found = outlook(target.setup(force), target.chance(force), shelf.counts(force), shelf.cost(force))
+    def plan(force: Force, proven: bool) -> LuckyAttack:
+        found = outlook(target.setup(force), target.chance(force), types.counts(force), types.cost(force))
         return LuckyAttack(wanted, least, hold, found, without(pool.units, found.force), prices, proven)
 
     try:
@@ -47,7 +47,7 @@ def plan_attack(
             prices.append(
                 Price(level, None)
                 if force is None
-                else Price(level, shelf.counts(force), shelf.cost(force), target.chance(force))
+                else Price(level, types.counts(force), types.cost(force), target.chance(force))
             )
     except KeyboardInterrupt as why:
         so_far = best or leader.force

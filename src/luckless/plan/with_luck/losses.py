@@ -1,9 +1,9 @@
 """The order of loss with the best chance for one side, and then the best mean trade."""
 
 from luckless.odds.backward import CHANCE, TRADE
-from luckless.plan.losses import in_order, orders_to_try, spelt
-from luckless.plan.search import Interrupted
-from luckless.plan.with_luck.chances import Chances
+from luckless.plan.judges.probabilities import Probabilities
+from luckless.plan.questions.losses import in_order, orders_to_try, spelt
+from luckless.plan.search.boxes import Interrupted
 from luckless.plan.with_luck.plans import LuckyLosses, Outlook, outlook
 from luckless.plan.with_luck.target import in_steps
 from luckless.progress import UNWATCHED, Watch, unheard
@@ -13,7 +13,7 @@ from luckless.rules.protocol import ATTACKER
 
 
 def plan_losses(setup: Setup, role: int, watch: Watch = UNWATCHED) -> LuckyLosses:
-    chances, sign = Chances(unheard, role), -1 if role == ATTACKER else 1
+    chances, sign = Probabilities(unheard, role), -1 if role == ATTACKER else 1
     orders = orders_to_try(last_battle(in_order(setup, role)), role)
     best, merit = orders[0], None
 

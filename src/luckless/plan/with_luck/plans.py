@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from luckless.forecast import Forecast, forecasts
-from luckless.plan.shortfall import Price
+from luckless.plan.questions.shortfall import Price
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup
 from luckless.scenario import Campaign

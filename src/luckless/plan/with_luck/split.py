@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from luckless.plan.search import Interrupted, with_count
-from luckless.plan.split import Splitting, check_split
-from luckless.plan.target import Shelf
+from luckless.plan.questions.split import Splitting, check_split
+from luckless.plan.search.attacks import UnitTypes
+from luckless.plan.search.boxes import Interrupted, with_count
 from luckless.plan.with_luck.plans import LuckySplit, Outlook, outlook
 from luckless.plan.with_luck.target import LuckyTarget
 from luckless.play.tactics.best_play import Effort, TooHard
@@ -20,8 +20,8 @@ def plan_split(
     rules: Rules, pool: Army, defenders: Sequence[Army], watch: Watch = UNWATCHED, reach: Sequence[Counts | None] = ()
 ) -> LuckySplit:
     check_split(pool, defenders)
-    shelf, effort = Shelf(rules.edition, pool.units), Effort(watch)
-    targets = [LuckyTarget(rules, pool, defender, 0, shelf, None, effort) for defender in defenders]
+    types, effort = UnitTypes(rules.edition, pool.units), Effort(watch)
+    targets = [LuckyTarget(rules, pool, defender, 0, types, None, effort) for defender in defenders]
     splitting = Splitting(targets, reach, watch)
 
     def plan(proven: bool) -> LuckySplit:
@@ -31,10 +31,10 @@ def plan_split(
             found, force = None, splitting.shares.get(i)
             if force and target.chance(force):
                 target.pool = home  # so that no ally's unit is sent twice
-                found = outlook(target.setup(force), target.chance(force), shelf.counts(force), shelf.cost(force))
+                found = outlook(target.setup(force), target.chance(force), types.counts(force), types.cost(force))
                 home = left_behind(home, found.opening.armies[ATTACKER])
             shares.append((target.defender, found))
-        return LuckySplit(shares, shelf.counts(shelf.point(home.units)), proven)
+        return LuckySplit(shares, types.counts(types.force(home.units)), proven)
 
     try:
         _deal(splitting, targets)
@@ -46,7 +46,7 @@ def plan_split(
 
 def _deal(splitting: Splitting, targets: Sequence[LuckyTarget]) -> None:
     """Something to show if the full search is stopped: each unit goes where the chance is lowest."""
-    shares = dict.fromkeys(range(len(targets)), splitting.shelf.none)
+    shares = dict.fromkeys(range(len(targets)), splitting.types.none)
     for place, count in enumerate(splitting.whole):
         for _ in range(count):
             splitting.watch(0)

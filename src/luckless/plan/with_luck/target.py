@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from luckless.odds.backward import CHANCE, Figure
-from luckless.plan.search import Box, Point, with_count
-from luckless.plan.target import Shelf, Target, Trial
-from luckless.plan.with_luck.chances import Chances
+from luckless.plan.judges.probabilities import Probabilities
+from luckless.plan.search.attacks import Target, Trial, UnitTypes
+from luckless.plan.search.boxes import Box, Force, with_count
 
 NEAR = 1e-10  # chances and means that are nearer than this are the same
 _TRIALS_A_BATTLE = 0.1
@@ -23,11 +23,11 @@ class LuckyTarget(Target):
     counts_loss = False
 
     @cached_property
-    def chances(self) -> Chances:
-        return Chances(lambda done: self.effort.spend(0))
+    def chances(self) -> Probabilities:
+        return Probabilities(lambda done: self.effort.spend(0))
 
     @cached_property
-    def _chances(self) -> dict[tuple[Point, bool], float]:
+    def _chances(self) -> dict[tuple[Force, bool], float]:
         return {}
 
     @cached_property
@@ -39,8 +39,8 @@ class LuckyTarget(Target):
         self.forget_trials()
         return self
 
-    def with_shelf(self, shelf: Shelf) -> Target:
-        other = super().with_shelf(shelf)
+    def with_types(self, types: UnitTypes) -> Target:
+        other = super().with_types(types)
         assert isinstance(other, LuckyTarget)
         other.most_units = max(_MOST_UNITS, 3 * self.defender.size)
         return other.asking(self.wanted)
@@ -48,7 +48,7 @@ class LuckyTarget(Target):
     def patience(self, battles: int) -> int:
         return round(battles * _TRIALS_A_BATTLE)
 
-    def chance(self, force: Point, with_aa: bool = True) -> float:
+    def chance(self, force: Force, with_aa: bool = True) -> float:
         if not self.may_take(force):
             return 0.0
         if (force, with_aa) not in self._chances:
@@ -56,7 +56,7 @@ class LuckyTarget(Target):
             self._chances[force, with_aa] = self.chances.of(self.setup(force), CHANCE._replace(hold=self.hold), with_aa)
         return self._chances[force, with_aa]
 
-    def judge(self, force: Point) -> Trial:
+    def judge(self, force: Force) -> Trial:
         if (chance := self.chance(force)) < self.wanted - NEAR or not chance:
             return Trial(False)
         return Trial(
@@ -83,5 +83,5 @@ class LuckyTarget(Target):
         fewest = self.with_fewest(high, self._lost_first, low[self._lost_first])
         return with_count(low, self._lost_first, fewest[self._lost_first]), high
 
-    def slimmest(self, box: Box) -> Point:
+    def slimmest(self, box: Box) -> Force:
         return with_count(box[1], self._lost_first, box[0][self._lost_first])

@@ -1,13 +1,13 @@
 """Plans as data."""
 
-from luckless.plan.attack import AttackPlan
-from luckless.plan.defence import DefencePlan
-from luckless.plan.losses import LossesPlan
+from luckless.plan.judges.sure import Check
 from luckless.plan.planner import Luckless, NoPlan, Plan
-from luckless.plan.shortfall import NoAttack
-from luckless.plan.split import SplitPlan
-from luckless.plan.strafe import StrafePlan
-from luckless.plan.sure import Check
+from luckless.plan.questions.attack import AttackPlan
+from luckless.plan.questions.defence import DefencePlan
+from luckless.plan.questions.losses import LossesPlan
+from luckless.plan.questions.shortfall import NoAttack
+from luckless.plan.questions.split import SplitPlan
+from luckless.plan.questions.strafe import StrafePlan
 from luckless.play.fight import Fight
 from luckless.report.json.fight import Data, battle_data, head
 from luckless.report.json.planned import fought

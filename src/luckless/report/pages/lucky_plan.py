@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from luckless.plan.shortfall import Price
+from luckless.plan.questions.shortfall import Price
 from luckless.plan.with_luck import plans
 from luckless.plan.with_luck.plans import LuckyPlan, Outlook
 from luckless.report.page import GAP, Grid, Line, Page

@@ -3,14 +3,14 @@
 from typing import Any
 
 from luckless.game.wording import in_brief
-from luckless.plan.attack import AttackPlan
-from luckless.plan.defence import DefencePlan, NoDefence
-from luckless.plan.losses import LossesPlan
+from luckless.plan.judges.sure import Check
 from luckless.plan.planner import NothingYet, Plan
-from luckless.plan.shortfall import NoAttack
-from luckless.plan.split import SplitPlan
-from luckless.plan.strafe import NoStrafe, StrafePlan
-from luckless.plan.sure import Check
+from luckless.plan.questions.attack import AttackPlan
+from luckless.plan.questions.defence import DefencePlan, NoDefence
+from luckless.plan.questions.losses import LossesPlan
+from luckless.plan.questions.shortfall import NoAttack
+from luckless.plan.questions.split import SplitPlan
+from luckless.plan.questions.strafe import NoStrafe, StrafePlan
 from luckless.play.fight import Fight
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page

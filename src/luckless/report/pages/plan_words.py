@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from luckless.plan.sure import Check
+from luckless.plan.judges.sure import Check
 from luckless.report.departures import choice_in_words, when
 from luckless.report.page import Line, Page
 from luckless.report.words import listed

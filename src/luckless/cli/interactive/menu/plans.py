@@ -15,9 +15,9 @@ from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
 from luckless.files.values import per_cent, whole_between
 from luckless.plan.planner import NothingYet, answer
-from luckless.plan.search import Interrupted
-from luckless.plan.split import MOST_TARGETS
-from luckless.plan.target import Target
+from luckless.plan.questions.split import MOST_TARGETS
+from luckless.plan.search.attacks import Target
+from luckless.plan.search.boxes import Interrupted
 from luckless.report.pages.plan import plan_page
 from luckless.report.planned import battles_in
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, Army

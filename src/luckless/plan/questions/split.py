@@ -6,10 +6,10 @@ from operator import add, sub
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.plan.attack import Choice, check, target_for
-from luckless.plan.search import Interrupted, Point, size
-from luckless.plan.sure import EFFORT_FOR_A_CHECK, Check, SureTarget
-from luckless.plan.target import Shelf, Target
+from luckless.plan.judges.sure import EFFORT_FOR_A_CHECK, Check, SureTarget
+from luckless.plan.questions.attack import Choice, check, target_for
+from luckless.plan.search.attacks import Target, UnitTypes
+from luckless.plan.search.boxes import Force, Interrupted, size
 from luckless.play.fight import Fight
 from luckless.play.tactics.best_play import Effort, TooHard
 from luckless.progress import UNWATCHED, Watch
@@ -22,7 +22,7 @@ from luckless.rules.protocol import ATTACKER
 MOST_TARGETS = 4
 MOST_FORCES = 30_000_000  # of all targets together, which keeps their tables within 500 MB
 
-Shares = dict[int, Point]  # by the target's number
+Shares = dict[int, Force]  # by the target's number
 
 
 class Share(NamedTuple):
@@ -55,10 +55,10 @@ class SplitPlan(NamedTuple):
 
 class Splitting:
     def __init__(self, targets: Sequence[Target], reach: Sequence[Counts | None], watch: Watch) -> None:
-        self.targets, self.watch, self.shelf = targets, watch, targets[0].shelf
-        self.whole = self.shelf.point(targets[0].pool.units)
+        self.targets, self.watch, self.types = targets, watch, targets[0].types
+        self.whole = self.types.force(targets[0].pool.units)
         limits = [
-            self.shelf.point(counts) if counts is not None else self.whole
+            self.types.force(counts) if counts is not None else self.whole
             for counts in [*reach, *[None] * len(targets)]
         ]
         self.most = [
@@ -67,23 +67,23 @@ class Splitting:
         ]
         self.shares: Shares = {}  # the best so far
 
-    def left_by(self, shares: Shares) -> Point:
-        return tuple(map(sub, self.whole, map(sum, zip(self.shelf.none, *shares.values(), strict=True))))
+    def left_by(self, shares: Shares) -> Force:
+        return tuple(map(sub, self.whole, map(sum, zip(self.types.none, *shares.values(), strict=True))))
 
     def tell(self, shares: Shares) -> None:
         self.shares = shares
-        self.watch.found(" | ".join(self.shelf.priced(force) for force in shares.values()))
+        self.watch.found(" | ".join(self.types.priced(force) for force in shares.values()))
 
     def search(self) -> None:
         """The most targets, earlier ones first, and then the best sum of their scores."""
-        if sum(size((self.shelf.none, most)) for most in self.most) > MOST_FORCES // (
+        if sum(size((self.types.none, most)) for most in self.most) > MOST_FORCES // (
             1 + (self.targets[0].rules.luck != "none")
         ):
             raise TooHard
-        from luckless.plan.scoring import table_of
-        from luckless.plan.sharing import Scores, Sharing
+        from luckless.plan.exhaustive.scoring import table_of
+        from luckless.plan.exhaustive.sharing import Scores, Sharing
 
-        scores, cost = [], self.shelf.cost(self.whole)
+        scores, cost = [], self.types.cost(self.whole)
         for number, (target, most) in enumerate(zip(self.targets, self.most, strict=True)):
 
             def progress(done: float, number: int = number) -> None:
@@ -114,9 +114,9 @@ def plan_split(
     rules: Rules, pool: Army, defenders: Sequence[Army], watch: Watch = UNWATCHED, reach: Sequence[Counts | None] = ()
 ) -> SplitPlan:
     check_split(pool, defenders)
-    shelf = Shelf(rules.edition, pool.units)
+    types = UnitTypes(rules.edition, pool.units)
     splitting = Splitting(
-        [target_for(rules, pool, defender, watch, shelf=shelf) for defender in defenders], reach, watch
+        [target_for(rules, pool, defender, watch, types=types) for defender in defenders], reach, watch
     )
     try:
         # One target after another, so that there is something to show if the full search is stopped.
@@ -132,7 +132,7 @@ def plan_split(
 
 
 def _plan(splitting: Splitting, proven: bool) -> SplitPlan:
-    shelf, home, plans = splitting.shelf, splitting.targets[0].pool, []
+    types, home, plans = splitting.types, splitting.targets[0].pool, []
     spare, effort = splitting.left_by(splitting.shares), Effort(splitting.watch, EFFORT_FOR_A_CHECK)
     for i, target in enumerate(splitting.targets):
         if not (force := splitting.shares.get(i)):
@@ -147,7 +147,7 @@ def _plan(splitting: Splitting, proven: bool) -> SplitPlan:
         plans.append(
             Share(
                 target.defender,
-                Choice(shelf.counts(force), shelf.cost(force), done.result.sides[ATTACKER].ipc_lost),
+                Choice(types.counts(force), types.cost(force), done.result.sides[ATTACKER].ipc_lost),
                 done,
                 verdict,
             )
@@ -156,8 +156,8 @@ def _plan(splitting: Splitting, proven: bool) -> SplitPlan:
     battles, is_limited = (
         sum(target.battles for target in splitting.targets),
         any(
-            most != target.most(shelf.counts(splitting.whole))
+            most != target.most(types.counts(splitting.whole))
             for target, most in zip(splitting.targets, splitting.most, strict=True)
         ),
     )
-    return SplitPlan(plans, shelf.counts(shelf.point(home.units)), battles, proven, is_limited)
+    return SplitPlan(plans, types.counts(types.force(home.units)), battles, proven, is_limited)

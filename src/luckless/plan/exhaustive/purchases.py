@@ -1,31 +1,31 @@
-"""The cheapest purchase with which a whole pool takes a target, by a census. It rests on proof 1 of bounds.py."""
+"""The cheapest purchase with which a whole pool takes a target, in bulk. It rests on proof 1 of bounds.py."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from luckless.plan.census import FAILED, Census, Forces, cost_of, in_order, point
-from luckless.plan.search import Point
-from luckless.plan.target import Target, tie_break
+from luckless.plan.exhaustive.battles import FAILED, Exhaustive, Forces, cost_of, force_at, in_order
+from luckless.plan.search.attacks import Target, tie_break
+from luckless.plan.search.boxes import Force
 from luckless.progress import Progress
 
 MOST_PURCHASES = 40_000_000
 _CHUNK = 40_000
 
 
-def cheapest_purchase(target: Target, owned: Point, ceiling: int, progress: Progress) -> Point | None:
+def cheapest_purchase(target: Target, owned: Force, ceiling: int, progress: Progress) -> Force | None:
     """The pool with that purchase, or None if there are too many to try. One for the `ceiling` is known to do.
 
     Each mix of the other types is filled up with the cheapest ground unit, and then gives that up while it wins.
     """
-    units, prices = target.shelf.units, target.shelf.prices
+    units, prices = target.types.units, target.types.prices
     filler = min(target.ground, key=prices.__getitem__)
     others = [i for i, unit in enumerate(units) if i != filler and (unit.kind != "sea" or unit.bombards)]
     others.sort(key=lambda i: (units[i].kind != "sea", -prices[i]))  # the same ships within a chunk line up alike
     most_units, whole = sum(owned) + ceiling // min(prices), _count([prices[i] for i in others], ceiling)
     if whole > MOST_PURCHASES or most_units > target.room:
         return None
-    census, best, done = Census(target, most_units), None, 0
+    exhaustive, best, done = Exhaustive(target, most_units), None, 0
     for mixes in _batches(_mixes([prices[i] for i in others], ceiling)):
         progress(done / whole)
         done += len(mixes[0])
@@ -33,11 +33,11 @@ def cheapest_purchase(target: Target, owned: Point, ceiling: int, progress: Prog
         bought[filler] = ((ceiling - cost_of(bought, prices)) // prices[filler]).astype(np.int16)
         while (rows := np.flatnonzero(bought[filler] >= 0)).size:
             bought = [counts[rows] for counts in bought]
-            wins = census.losses([counts + own for counts, own in zip(bought, owned, strict=True)]) != FAILED
+            wins = exhaustive.losses([counts + own for counts, own in zip(bought, owned, strict=True)]) != FAILED
             if wins.any():
-                first = point(bought, in_order(np.flatnonzero(wins), bought, cost_of(bought, prices))[0])
-                best = min(first, best or first, key=lambda force: (target.shelf.cost(force), tie_break(force)))
-                ceiling = target.shelf.cost(best)
+                first = force_at(bought, in_order(np.flatnonzero(wins), bought, cost_of(bought, prices))[0])
+                best = min(first, best or first, key=lambda force: (target.types.cost(force), tie_break(force)))
+                ceiling = target.types.cost(best)
             bought[filler] = np.where(wins, bought[filler] - 1, -1).astype(np.int16)
     return best and tuple(map(sum, zip(best, owned, strict=True)))
 

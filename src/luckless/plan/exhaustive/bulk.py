@@ -29,7 +29,7 @@ _EARLY, _LATE = 0, 1
 _TOO_FEW = 12  # battles that the engine finishes sooner
 
 
-class Standing(NamedTuple):
+class Ongoing(NamedTuple):
     """The battles that were still being fought, after a round."""
 
     rows: Column
@@ -37,10 +37,10 @@ class Standing(NamedTuple):
     health: list[list[Column]]
     aside: Column
 
-    def of(self, chosen: Column) -> "Standing":
+    def of(self, chosen: Column) -> "Ongoing":
         at = np.flatnonzero(chosen)
         health = [[_look_up(stack, at) for stack in side] for side in self.health]
-        return Standing(_look_up(self.rows, at), _look_up(self.fate, at), health, _look_up(self.aside, at))
+        return Ongoing(_look_up(self.rows, at), _look_up(self.fate, at), health, _look_up(self.aside, at))
 
 
 def taken(health: list[Column], targets: Iterable[int], dp: Column) -> list[Column]:
@@ -62,7 +62,7 @@ def _total(columns: Iterable[Column]) -> Any:
     return sum(listed[1:], listed[0]) if listed else 0
 
 
-class Side:
+class BulkSide:
     def __init__(self, setup: Setup, role: int, most: int) -> None:
         """No stack has more health than `most`."""
         self.lineup = lineup = setup.lineups[role]
@@ -128,7 +128,7 @@ class Side:
 class _Mixes:
     """The battles, grouped by the sorts that each side has."""
 
-    def __init__(self, sides: list[Side], health: list[list[Column]], size: int) -> None:
+    def __init__(self, sides: list[BulkSide], health: list[list[Column]], size: int) -> None:
         marks = [mark for side, own in zip(sides, health, strict=True) for mark in side.marks(own)]
         code: Column = np.zeros(size, np.uint8 if len(marks) <= 8 else np.uint16 if len(marks) <= 16 else np.uint64)
         for mark in reversed(marks):
@@ -158,7 +158,7 @@ class Bulk:
         """The `setup` has every stack that any attack has. An attack that `strafes` matters only while it may leave."""
         self.setup, self.strafes = setup, strafes
         most = HIT * max(most_units, setup.armies[DEFENDER].size) + HIT
-        self.sides = [Side(setup, role, most) for role in (ATTACKER, DEFENDER)]
+        self.sides = [BulkSide(setup, role, most) for role in (ATTACKER, DEFENDER)]
         strongest = max(HIT, *(side.strongest for side in self.sides))
         self.kind = np.int16 if 3 * most * strongest // HIT < 2**15 else np.int32
         self._opening = opening_state(setup)
@@ -166,7 +166,7 @@ class Bulk:
         self._fate, self._pools, self._aa = cache(self._ask_fate), cache(self._ask_pools), cache(self._ask_aa)
         self._example = [cache(side.example) for side in self.sides]
 
-    def rounds(self, attackers: list[Column]) -> Iterator[Standing]:
+    def rounds(self, attackers: list[Column]) -> Iterator[Ongoing]:
         """Before the first round, and after each."""
         size, attack = len(attackers[0]), self.sides[ATTACKER].lineup
         health = [
@@ -178,7 +178,7 @@ class Bulk:
         aside, width = np.array([dp for dp, _ in aa], self.kind).take(aircraft), len(aa[-1][1])
         cuts = np.array([[*cut, *[0] * (width - len(cut))] for _, cut in aa], self.kind).ravel()
         starts = aircraft.astype(np.intp) * width  # of each battle's line among the cuts
-        now, rounds = Standing(np.arange(size, dtype=np.int32), np.zeros(size, np.int8), health, aside), 0
+        now, rounds = Ongoing(np.arange(size, dtype=np.int32), np.zeros(size, np.int8), health, aside), 0
 
         def cut(air: Column) -> Any:
             return cuts.take(starts.take(now.rows) + air) * (now.aside > 0)
@@ -201,7 +201,7 @@ class Bulk:
             health, is_unsure = self._round(now.health, mixes, rounds == 1, cut if width > 1 else None)
             now = now._replace(health=health)
 
-    def _with_aa_taken(self, now: Standing) -> Standing:
+    def _with_aa_taken(self, now: Ongoing) -> Ongoing:
         """By the aircraft that have no ground unit beside them."""
         attack, health = self.sides[ATTACKER].lineup, now.health[ATTACKER]
         if not self.strafes or not now.aside.any():  # with no ground unit, nothing can be captured anyway

@@ -7,15 +7,15 @@ from support.pools import everywhere
 from support.random_battles import random_battle, with_a_past, with_owners
 
 from luckless.files.scenarios import scenario_from
-from luckless.plan import census
-from luckless.plan.search import size
-from luckless.plan.strafe import _trades
-from luckless.plan.target import Target
+from luckless.plan.exhaustive import battles
+from luckless.plan.questions.strafe import _trades
+from luckless.plan.search.attacks import Target
+from luckless.plan.search.boxes import size
 
 
 @everywhere
 def test_every_force_fares_as_in_the_engine(edition, at_sea, monkeypatch):
-    monkeypatch.setattr("luckless.plan.bulk._TOO_FEW", 0)
+    monkeypatch.setattr("luckless.plan.exhaustive.bulk._TOO_FEW", 0)
     rng, in_bulk, forces_seen = Random(f"{edition} {at_sea}"), 0, 0
     while forces_seen < 1500:
         spec = random_battle(rng, edition, most=5, at_sea=at_sea)
@@ -31,21 +31,21 @@ def test_every_force_fares_as_in_the_engine(edition, at_sea, monkeypatch):
             Target(setup.rules, *setup.armies, hold=0 if setup.at_sea else forces_seen % 3) for _ in range(2)
         )
         most = bulk.most(setup.armies[0].units)
-        if not bulk.suits_a_census or size((bulk.shelf.none, most)) > 300:
+        if not bulk.suits_bulk or size((bulk.types.none, most)) > 300:
             continue
-        ((_, forces),) = census.chunks(most)
-        points = [census.point(forces, row) for row in range(len(forces[0]))]
+        ((_, forces),) = battles.chunks(most)
+        points = [battles.force_at(forces, row) for row in range(len(forces[0]))]
         trials = map(engine.trial, points)
-        assert census.Census(bulk, sum(most)).losses(forces).tolist() == [
-            t.loss if t.taken else census.FAILED for t in trials
+        assert battles.Exhaustive(bulk, sum(most)).losses(forces).tolist() == [
+            t.loss if t.taken else battles.FAILED for t in trials
         ], spec
         forces_seen, in_bulk = forces_seen + len(points), in_bulk + len(points) - len(bulk._trials)
         if not setup.armies[0].orders.may_break_off:
             for force, trade in zip(
-                points, census.Census(bulk, sum(most), strafes=True).best_trades(forces).tolist(), strict=True
+                points, battles.Exhaustive(bulk, sum(most), strafes=True).best_trades(forces).tolist(), strict=True
             ):
                 trades = _trades(engine.setup(force), ()) if engine.can_attack(force) else []
-                assert trade in (census.FAILED, max((each for _, each in trades), default=-census.FAILED)), (
+                assert trade in (battles.FAILED, max((each for _, each in trades), default=-battles.FAILED)), (
                     spec,
                     force,
                 )
@@ -54,6 +54,6 @@ def test_every_force_fares_as_in_the_engine(edition, at_sea, monkeypatch):
 
 @pytest.mark.parametrize("most", [(3, 2, 4), (70, 1), (0, 5)])
 def test_the_chunks_hold_every_force_once(most, monkeypatch):
-    monkeypatch.setattr(census, "_CHUNK", 20)
-    listed = [census.point(forces, row) for _, forces in census.chunks(most) for row in range(len(forces[0]))]
+    monkeypatch.setattr(battles, "_CHUNK", 20)
+    listed = [battles.force_at(forces, row) for _, forces in battles.chunks(most) for row in range(len(forces[0]))]
     assert len(set(listed)) == len(listed) == size(((0,) * len(most), most))

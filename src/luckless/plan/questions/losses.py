@@ -4,7 +4,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.plan.search import Interrupted, Rank
+from luckless.plan.search.boxes import Interrupted, Rank
 from luckless.play.fight import Fight, fight
 from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import CLEARED, Aftermath

@@ -7,8 +7,8 @@ from typing import Any
 
 from luckless.progress import Progress
 
-Point = tuple[int, ...]
-Box = tuple[Point, Point]
+Force = tuple[int, ...]
+Box = tuple[Force, Force]
 Rank = tuple[int, ...]  # lower is better
 
 
@@ -24,11 +24,11 @@ def size(box: Box) -> int:
     return prod([high - low + 1 for low, high in zip(*box, strict=True)])
 
 
-def with_count(point: Point, place: int, count: int) -> Point:
-    return (*point[:place], count, *point[place + 1 :])
+def with_count(force: Force, place: int, count: int) -> Force:
+    return (*force[:place], count, *force[place + 1 :])
 
 
-def affordable(box: Box, prices: Point, spare: int) -> Box:
+def affordable(box: Box, prices: Force, spare: int) -> Box:
     """The box without the counts that would spend more than `spare` beyond its lowest force."""
     low, high = box
     return low, tuple([min(h, n + spare // price) for n, h, price in zip(low, high, prices, strict=True)])
@@ -51,9 +51,9 @@ def best_first(
     boxes: Iterable[Box],
     bound: Callable[[Box], tuple[Rank, Box] | None],
     split_first: list[int],
-    prices: Point,
+    prices: Force,
     progress: Progress,
-) -> Point | None:
+) -> Force | None:
     """The force with the lowest rank, proven so: no box is left whose bound is lower.
 
     `bound` gives None if a box holds no answer. Otherwise it gives a rank that none of the box's forces beats,

@@ -5,8 +5,8 @@ from itertools import product
 from typing import NamedTuple
 
 from luckless.errors import BadInput, blaming
-from luckless.plan.search import Interrupted, Point, Rank, size
-from luckless.plan.target import Target, tie_break
+from luckless.plan.search.attacks import Target, tie_break
+from luckless.plan.search.boxes import Force, Interrupted, Rank, size
 from luckless.play.fight import Fight, fight, fight_session
 from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import Aftermath
@@ -48,7 +48,7 @@ def plan_strafe(
     if len(counters) > MOST_COUNTERS:
         raise BadInput(f"every choice among the counter-attacks is tried. Give {MOST_COUNTERS} or fewer.", "counter")
     target = Target(rules, pool, defender)
-    best: tuple[Rank, Point, int] | None = None
+    best: tuple[Rank, Force, int] | None = None
 
     def may_be_best(most_trade: int, cost: int) -> bool:
         return best is None or (-most_trade, cost) <= best[0][:2]
@@ -56,39 +56,39 @@ def plan_strafe(
     try:
         for force in _candidates(target, may_be_best, watch):
             for rounds, trade in _trades(target.setup(force), counters):
-                rank = (-trade, target.shelf.cost(force), rounds, *tie_break(force))
+                rank = (-trade, target.types.cost(force), rounds, *tie_break(force))
                 if best is None or rank < best[0]:
                     best = (rank, force, rounds)
-                    watch.found(f"{target.shelf.priced(force)}, {trade:+}")
+                    watch.found(f"{target.types.priced(force)}, {trade:+}")
     except KeyboardInterrupt as why:
         raise Interrupted(why, best and _plan(target, best[1], best[2], counters, False)) from None
     return _plan(target, best[1], best[2], counters, True) if best else NoStrafe()
 
 
-def _candidates(target: Target, may_be_best: Callable[[int, int], bool], watch: Watch) -> Iterator[Point]:
+def _candidates(target: Target, may_be_best: Callable[[int, int], bool], watch: Watch) -> Iterator[Force]:
     """Every force counts: a larger one can end the battle before it has the chance to break off.
 
     But a concession is the defender's choice, so no force trades better than against a defender who holds.
     """
     most = target.most(target.pool.units)
-    whole, done = size((target.shelf.none, most)), 0
-    if whole <= _FEW or not target.suits_a_census:
+    whole, done = size((target.types.none, most)), 0
+    if whole <= _FEW or not target.suits_bulk:
         for done, force in enumerate(product(*(range(count, -1, -1) for count in most))):
             watch(done / whole)
             target.battles += 1
             yield from [force] * target.can_attack(force)
         return
-    from luckless.plan.census import FAILED, Census, chunks, cost_of, point
+    from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of, force_at
 
-    census = Census(target, sum(most), strafes=True)
+    census = Exhaustive(target, sum(most), strafes=True)
     for box, forces in chunks(most):
         watch(done / whole)
-        trades, costs = census.best_trades(forces), cost_of(forces, target.shelf.prices)
-        for row in (costs - trades.astype(int) * (target.shelf.cost(most) + 1)).argsort():
+        trades, costs = census.best_trades(forces), cost_of(forces, target.types.prices)
+        for row in (costs - trades.astype(int) * (target.types.cost(most) + 1)).argsort():
             if trades[row] == -FAILED or not may_be_best(trades[row], costs[row]):
                 break
             watch(done / whole)
-            yield point(forces, row)
+            yield force_at(forces, row)
         done += size(box)
 
 
@@ -122,7 +122,7 @@ def _best_reply(held: Aftermath, counters: Sequence[Army], first: int) -> int:
     return gain
 
 
-def _plan(target: Target, force: Point, rounds: int, counters: Sequence[Army], proven: bool) -> StrafePlan:
+def _plan(target: Target, force: Force, rounds: int, counters: Sequence[Army], proven: bool) -> StrafePlan:
     setup = target.setup(force)
     attacker = setup.armies[ATTACKER].with_keys(break_off_after=rounds)
     held, conceded = (
@@ -130,7 +130,7 @@ def _plan(target: Target, force: Point, rounds: int, counters: Sequence[Army], p
         for concede in (False, True)
     )
     trades = held.result.trade, _with_counters(conceded.result, counters)
-    counts, cost = target.shelf.counts(force), target.shelf.cost(force)
+    counts, cost = target.types.counts(force), target.types.cost(force)
     chosen = conceded if trades[1] < trades[0] else held
     home = without(target.pool.units, counts)
     return StrafePlan(counts, cost, home, rounds, min(trades), *trades, counters, chosen, target.battles, proven)

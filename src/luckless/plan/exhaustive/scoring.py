@@ -5,17 +5,17 @@ from math import log, prod
 
 import numpy as np
 
-from luckless.plan.bulk import Column
-from luckless.plan.census import FAILED, Census, chunks, cost_of
-from luckless.plan.search import Point, size, with_count
-from luckless.plan.target import Target
+from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of
+from luckless.plan.exhaustive.bulk import Column
+from luckless.plan.search.attacks import Target
+from luckless.plan.search.boxes import Force, size, with_count
 from luckless.progress import Progress
 
-_FEW = 500  # forces, which the engine fights sooner than a census begins
+_FEW = 500  # forces, which the engine fights sooner than the arrays are set up
 _STEPS = 1e10  # of the logarithm of a chance: chances that are nearer than one of these are a tie
 
 
-def table_of(target: Target, most: Point, whole_cost: int, progress: Progress) -> Column:
+def table_of(target: Target, most: Force, whole_cost: int, progress: Progress) -> Column:
     """The loss, or how far the chance falls short, and then the cost. Shares cost at most `whole_cost` in all."""
     scale = whole_cost + 1
     is_small = target.rules.luck == "none" and scale * (scale + 1) < 2**31
@@ -25,8 +25,8 @@ def table_of(target: Target, most: Point, whole_cost: int, progress: Progress) -
     )  # so that a chunk is in one piece
     if target.rules.luck != "none":
         _by_chances(target, table, scale, progress)
-    elif target.suits_a_census and table.size > _FEW:
-        _by_a_census(target, most, table, scale, progress)
+    elif target.suits_bulk and table.size > _FEW:
+        _in_bulk(target, most, table, scale, progress)
     else:
         _by_lines(target, most, table, scale, progress)
     return table
@@ -37,27 +37,27 @@ def _by_chances(target: Target, table: Column, scale: int, progress: Progress) -
     for number, force in enumerate(product(*(reversed(range(length)) for length in table.shape))):
         progress(number / table.size)
         if (chance := target.chance(force)) > 0:
-            table[force] = round(-log(min(1.0, max(chance, 1e-12))) * _STEPS) * scale + target.shelf.cost(force)
+            table[force] = round(-log(min(1.0, max(chance, 1e-12))) * _STEPS) * scale + target.types.cost(force)
 
 
-def _by_a_census(target: Target, most: Point, table: Column, scale: int, progress: Progress) -> None:
-    census, done = Census(target, sum(most)), 0
+def _in_bulk(target: Target, most: Force, table: Column, scale: int, progress: Progress) -> None:
+    exhaustive, done = Exhaustive(target, sum(most)), 0
     for (low, high), forces in chunks(most):
         progress(done / table.size)
         done += size((low, high))
         part = table[tuple(slice(first, last + 1) for first, last in zip(low, high, strict=True))]
-        losses = census.losses(forces)
-        scores = losses.astype(table.dtype) * scale + cost_of(forces, target.shelf.prices)
+        losses = exhaustive.losses(forces)
+        scores = losses.astype(table.dtype) * scale + cost_of(forces, target.types.prices)
         part[...] = np.where(losses == FAILED, np.iinfo(table.dtype).max, scores).reshape(part.shape)
 
 
-def _by_lines(target: Target, most: Point, table: Column, scale: int, progress: Progress) -> None:
+def _by_lines(target: Target, most: Force, table: Column, scale: int, progress: Progress) -> None:
     """Along the most numerous ground type, where bounds.py holds. A force that a part of it beats is passed over."""
     along = max(target.ground or range(len(most)), key=lambda i: most[i])
     counts = [range(1 if i == along else count + 1) for i, count in enumerate(most)]
     lines, never = np.moveaxis(table, along, -1), int(np.iinfo(table.dtype).max)
 
-    def line(foot: Point) -> Column:
+    def line(foot: Force) -> Column:
         row: Column = lines[foot[:along] + foot[along + 1 :]]
         return row
 
@@ -71,7 +71,7 @@ def _by_lines(target: Target, most: Point, table: Column, scale: int, progress: 
         while boxes:
             first, last = boxes.pop()
             low, high = with_count(foot, along, first), with_count(foot, along, last)
-            cost, known = target.shelf.cost(low), min(best, int(within[first]))
+            cost, known = target.types.cost(low), min(best, int(within[first]))
             loss = target.least_loss((low, high)) if cost < known else None
             if loss is not None and loss * scale + cost < known:
                 if first < last:

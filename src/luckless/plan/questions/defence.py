@@ -6,10 +6,10 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from luckless.plan.bounds import more_never_hurts
-from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
-from luckless.plan.sure import EFFORT_FOR_A_CHECK, Check, best_line, best_result, checked, is_sure, on_best_play
-from luckless.plan.target import Shelf, tie_break
+from luckless.plan.judges.sure import EFFORT_FOR_A_CHECK, Check, best_line, best_result, checked, is_sure, on_best_play
+from luckless.plan.search.attacks import UnitTypes, tie_break
+from luckless.plan.search.bounds import more_never_hurts
+from luckless.plan.search.boxes import Box, Force, Interrupted, Rank, affordable, best_first, enough, with_count
 from luckless.play.fight import Fight, fight
 from luckless.play.tactics.best_play import Effort, TooHard
 from luckless.progress import UNWATCHED, OutOfTime, Watch, unheard
@@ -61,94 +61,94 @@ class Defence:
         self.at_sea = not fleets and is_at_sea_with_pool(edition, attacker, certain, pool.units if pool else {})
         offered = (edition.units[name] for name in (pool.units if pool else edition.units))
         fit = (unit for unit in offered if may_join(unit, DEFENDER, self.at_sea) and unit.kind != "building")
-        self.shelf = Shelf(edition, (unit.name for unit in fit))
+        self.types = UnitTypes(edition, (unit.name for unit in fit))
         self.room = MOST_UNITS - have.size
-        self.most = self.shelf.point(pool.units) if pool else (self.room,) * len(self.shelf.units)
+        self.most = self.types.force(pool.units) if pool else (self.room,) * len(self.types.units)
         others = [*attacker.units, *attacker.cargo, *have.units, *(fleets[ATTACKER].cargo if fleets else ())]
         bounded = not self.at_sea and more_never_hurts(
-            [*self.shelf.units, *(edition.units[name] for name in others)],
+            [*self.types.units, *(edition.units[name] for name in others)],
             attacker,
             have,
             bool(fleets) or is_landing(edition, attacker, False),
         )
-        self.unbounded = [i for i, unit in enumerate(self.shelf.units) if not bounded or unit.kind == "gun"]
-        for i, unit in enumerate(self.shelf.units):
+        self.unbounded = [i for i, unit in enumerate(self.types.units) if not bounded or unit.kind == "gun"]
+        for i, unit in enumerate(self.types.units):
             if not edition.fights(unit):  # one gun fires however many stand there
                 self.most = with_count(self.most, i, min(self.most[i], 1))
         if bounded and not pool:
             self._leave_out_dearer_twins()
-        self.losses: dict[Point, int | None] = {}
-        self.best: Point | None = None
+        self.losses: dict[Force, int | None] = {}
+        self.best: Force | None = None
 
     def _leave_out_dearer_twins(self) -> None:
         """Proof 4 of bounds.py."""
         edition = self.rules.edition
-        one_of_each = Army({unit.name: 1 for unit in self.shelf.units if edition.fights(unit)}, orders=self.have.orders)
+        one_of_each = Army({unit.name: 1 for unit in self.types.units if edition.fights(unit)}, orders=self.have.orders)
         lineup, _ = line_up(edition, DEFENDER, one_of_each)
         for dice, run in groupby(lineup.real, lambda i: by_value(fire_of_one(lineup, i))):
             twins = [lineup.stacks[i].unit for i in run] if any(dice) else []
             for unit in twins:
                 if unit.cost > min(twin.cost for twin in twins):
-                    self.most = with_count(self.most, self.shelf.units.index(unit), 0)
+                    self.most = with_count(self.most, self.types.units.index(unit), 0)
 
-    def setup(self, force: Point) -> Setup:
-        defender = self.have._replace(units=added(self.have.units, self.shelf.counts(force)))
+    def setup(self, force: Force) -> Setup:
+        defender = self.have._replace(units=added(self.have.units, self.types.counts(force)))
         if self.fleets:
             return set_up_invasion(self.rules, Invasion(*self.fleets, self.attacker, defender))
         edition, house_rules, luck = self.rules
         return set_up(edition, self.attacker, defender, house_rules, luck, self.at_sea)
 
-    def fight(self, force: Point) -> Fight:
+    def fight(self, force: Force) -> Fight:
         return fight(self.setup(force))
 
-    def judge(self, force: Point) -> int | None:
+    def judge(self, force: Force) -> int | None:
         """What the defender loses while stopping the attack. None if it does not stop it."""
         result = self.fight(force).result
         return None if result.taken else result.sides[DEFENDER].ipc_lost
 
-    def loss(self, force: Point) -> int | None:
+    def loss(self, force: Force) -> int | None:
         if sum(force) > self.room:  # only ever the corner of a box: it rules nothing out
             return 0
         if force not in self.losses:
             self.losses[force] = self.judge(force)
-            if self.losses[force] is not None and self.shelf.cost(force) < self._limit + (self.best is None):
+            if self.losses[force] is not None and self.types.cost(force) < self._limit + (self.best is None):
                 self.tell(force)
         return self.losses[force]
 
-    def tell(self, force: Point) -> None:
+    def tell(self, force: Force) -> None:
         self.best = force
-        self.watch.found(self.shelf.priced(force))
+        self.watch.found(self.types.priced(force))
 
     @property
     def _limit(self) -> int:
         """The most that is worth spending."""
         if self.best is not None:
-            return self.shelf.cost(self.best)
-        return self.shelf.cost(self.most) if self.budget is None else self.budget
+            return self.types.cost(self.best)
+        return self.types.cost(self.most) if self.budget is None else self.budget
 
-    def cheapest(self) -> Point | None:
-        shelf = self.shelf
-        if self.loss(shelf.none) is not None:
-            return shelf.none
+    def cheapest(self) -> Force | None:
+        types = self.types
+        if self.loss(types.none) is not None:
+            return types.none
         # For a ceiling. The strongest for their price come first, and limit the others.
-        for place in sorted(range(len(shelf.units)), key=lambda i: -shelf.units[i].defence / shelf.prices[i] ** 2):
-            enough(partial(self._holds_with, place), min(self.most[place], self._limit // shelf.prices[place]))
+        for place in sorted(range(len(types.units)), key=lambda i: -types.units[i].defence / types.prices[i] ** 2):
+            enough(partial(self._holds_with, place), min(self.most[place], self._limit // types.prices[place]))
         if self.best is None and not self.pool and self.budget is None:
             return None
-        return best_first([(shelf.none, self.most)], self.bound, self.unbounded, shelf.prices, self.watch)
+        return best_first([(types.none, self.most)], self.bound, self.unbounded, types.prices, self.watch)
 
     def _holds_with(self, place: int, count: int) -> bool:
         self.watch(0)
-        return self.loss(with_count(self.shelf.none, place, count)) is not None
+        return self.loss(with_count(self.types.none, place, count)) is not None
 
-    def exact_loss(self, force: Point, loss: int) -> int:
+    def exact_loss(self, force: Force, loss: int) -> int:
         return loss
 
     def bound(self, box: Box) -> tuple[Rank, Box] | None:
-        cost = self.shelf.cost(box[0])
+        cost = self.types.cost(box[0])
         if sum(box[0]) > self.room or cost > self._limit:
             return None
-        low, high = box = affordable(box, self.shelf.prices, self._limit - cost)
+        low, high = box = affordable(box, self.types.prices, self._limit - cost)
         loss: int | None = 0
         if all(low[i] == high[i] for i in self.unbounded):
             loss = self.loss(high)
@@ -156,9 +156,9 @@ class Defence:
             None if loss is None else ((cost, self.exact_loss(low, loss) if low == high else 0, *tie_break(low)), box)
         )
 
-    def plan(self, force: Point, proven: bool) -> DefencePlan:
-        shelf = self.shelf
-        return DefencePlan(shelf.counts(force), shelf.cost(force), self.fight(force), len(self.losses), proven)
+    def plan(self, force: Force, proven: bool) -> DefencePlan:
+        types = self.types
+        return DefencePlan(types.counts(force), types.cost(force), self.fight(force), len(self.losses), proven)
 
 
 class _SureDefence(Defence):
@@ -166,13 +166,13 @@ class _SureDefence(Defence):
 
     weighs_losses = False
 
-    def judge(self, force: Point) -> int | None:
+    def judge(self, force: Force) -> int | None:
         return None if is_sure(self.setup(force), self.effort) else 0
 
-    def exact_loss(self, force: Point, loss: int) -> int:
+    def exact_loss(self, force: Force, loss: int) -> int:
         return best_result(self.setup(force), self.effort).sides[DEFENDER].ipc_lost if self.weighs_losses else 0
 
-    def fight(self, force: Point) -> Fight:
+    def fight(self, force: Force) -> Fight:
         return best_line(self.setup(force), Effort(self.watch))
 
 
@@ -200,7 +200,7 @@ def plan_defence(
     return search.plan(best, True)._replace(check=Check(True) if must_be_sure else _check(search, best))
 
 
-def _check(search: Defence, force: Point) -> Check:
+def _check(search: Defence, force: Force) -> Check:
     """If best play beats the addition, with the cheapest sure one that there is time to find."""
     effort, found = Effort(search.watch, EFFORT_FOR_A_CHECK), Check(None)
     with suppress(OutOfTime):
@@ -216,4 +216,4 @@ def _check(search: Defence, force: Point) -> Check:
         best, is_cheapest = sure.cheapest(), True
     except (OutOfTime, TooHard):
         best, is_cheapest = sure.best, False
-    return found.beside(sure.shelf, best, is_cheapest)
+    return found.beside(sure.types, best, is_cheapest)

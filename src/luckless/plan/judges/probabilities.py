@@ -15,7 +15,7 @@ from luckless.rules.protocol import ATTACKER, DEFENDER
 _MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB
 
 
-class Chances:
+class Probabilities:
     """For battles that differ only in their units and orders of loss."""
 
     def __init__(self, progress: Progress, varies: int = ATTACKER) -> None:

@@ -6,14 +6,14 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.plan.search import Box, Interrupted, Point, Rank, affordable, best_first, enough, with_count
-from luckless.plan.target import Shelf, Target, tie_break
+from luckless.plan.search.attacks import Target, UnitTypes, tie_break
+from luckless.plan.search.boxes import Box, Force, Interrupted, Rank, affordable, best_first, enough, with_count
 from luckless.play.tactics.best_play import TooHard
 from luckless.progress import Watch
 from luckless.rules.forces.army import MOST_UNITS
 
 _MOST_BATTLES = 25_000  # the answer, that there is no plan, should not wait long on this hint
-_BEFORE_A_CENSUS = 1_500
+_BEFORE_BULK = 1_500
 
 
 class Price(NamedTuple):
@@ -49,19 +49,19 @@ def shortfall(failed: Target, watch: Watch) -> NoAttack:
 class _Shortfall:
     def __init__(self, failed: Target, watch: Watch) -> None:
         edition, self.watch = failed.rules.edition, watch
-        self.shelf = Shelf(edition, (unit.name for unit in edition.units.values() if failed.may_send(unit)))
-        self.target, self.owned = failed.with_shelf(self.shelf), self.shelf.point(failed.pool.units)
-        self.best: Point | None = None
+        self.types = UnitTypes(edition, (unit.name for unit in edition.units.values() if failed.may_send(unit)))
+        self.target, self.owned = failed.with_types(self.types), self.types.force(failed.pool.units)
+        self.best: Force | None = None
         self.target.on_a_win, self._most_battles = self._consider, self.target.patience(_MOST_BATTLES)
 
-    def extra(self, force: Point) -> Point:
+    def extra(self, force: Force) -> Force:
         return tuple([max(0, count - own) for count, own in zip(force, self.owned, strict=True)])
 
-    def price(self, force: Point | None) -> int:
-        return MOST_UNITS * max(self.shelf.prices) if force is None else self.shelf.cost(self.extra(force))
+    def price(self, force: Force | None) -> int:
+        return MOST_UNITS * max(self.types.prices) if force is None else self.types.cost(self.extra(force))
 
     def answer(self, proven: bool) -> NoAttack:
-        bought = None if self.best is None else self.shelf.counts(self.extra(self.best))
+        bought = None if self.best is None else self.types.counts(self.extra(self.best))
         return NoAttack(
             self.target.at_sea,
             self.target.hold,
@@ -71,12 +71,12 @@ class _Shortfall:
             must_be_sure=self.target.pool.orders.best_play,
         )
 
-    def _consider(self, force: Point) -> None:
+    def _consider(self, force: Force) -> None:
         if self.best is None or self.price(force) < self.price(self.best):
             self.best = force
-            self.watch.found(f"add {self.shelf.priced(self.extra(force))}")
+            self.watch.found(f"add {self.types.priced(self.extra(force))}")
 
-    def _wins(self, force: Point) -> bool:
+    def _wins(self, force: Force) -> bool:
         self.watch(0)
         if self.target.battles > self._most_battles:
             raise TooHard
@@ -89,11 +89,11 @@ class _Shortfall:
         if self.best is None:
             return True
         self._exchange()
-        if target.suits_a_census and target.bounded and not target.keeps_land:
-            most, self._most_battles = self._most_battles, target.battles + _BEFORE_A_CENSUS
+        if target.suits_bulk and target.bounded and not target.keeps_land:
+            most, self._most_battles = self._most_battles, target.battles + _BEFORE_BULK
             with suppress(TooHard):
                 return self._by_the_bounds()
-            from luckless.plan.purchases import cheapest_purchase
+            from luckless.plan.exhaustive.purchases import cheapest_purchase
 
             if bought := cheapest_purchase(target, self.owned, self.price(self.best), self.watch):
                 self.best = bought
@@ -103,13 +103,13 @@ class _Shortfall:
 
     def _buy_one_type(self) -> None:
         """To put a ceiling on the search. The strongest for their price come first, and limit the others."""
-        units = self.shelf.units
+        units = self.types.units
         places = sorted(
             range(len(units)), key=lambda i: (units[i].kind == "air", -units[i].attack / units[i].cost ** 2)
         )
-        for place, base in product(places, (self.owned, self.shelf.none)):
+        for place, base in product(places, (self.owned, self.types.none)):
 
-            def wins(count: int, place: int = place, base: Point = base) -> bool:
+            def wins(count: int, place: int = place, base: Force = base) -> bool:
                 return self._wins(with_count(base, place, base[place] + count))
 
             enough(
@@ -122,8 +122,8 @@ class _Shortfall:
         while self.best is not None and any(map(self._wins, self._cheaper_than(self.best))):
             pass
 
-    def _cheaper_than(self, force: Point) -> Iterator[Point]:
-        prices, extra = self.shelf.prices, self.extra(force)
+    def _cheaper_than(self, force: Force) -> Iterator[Force]:
+        prices, extra = self.types.prices, self.extra(force)
         for count in (8, 3, 2, 1, 5):
             for out, into in permutations(range(len(force)), 2):
                 if extra[out] >= count:
@@ -131,22 +131,22 @@ class _Shortfall:
                     yield with_count(with_count(force, out, force[out] - count), into, force[into] + more)
 
     def _by_the_bounds(self) -> bool:
-        target, shelf = self.target, self.shelf
+        target, types = self.target, self.types
 
         def bound(box: Box) -> tuple[Rank, Box] | None:
             if target.battles > self._most_battles:
                 raise TooHard
             bought = self.extra(box[0])
-            spare = self.price(self.best) - shelf.cost(bought)
+            spare = self.price(self.best) - types.cost(bought)
             if spare < 0:
                 return None
-            box = (box[0], affordable((tuple(map(max, box[0], self.owned)), box[1]), shelf.prices, spare)[1])
+            box = (box[0], affordable((tuple(map(max, box[0], self.owned)), box[1]), types.prices, spare)[1])
             return (
                 None
                 if target.least_loss(box) is None
-                else ((shelf.cost(bought), *tie_break(bought), -sum(box[1])), box)
+                else ((types.cost(bought), *tie_break(bought), -sum(box[1])), box)
             )
 
         boxes = target.boxes((MOST_UNITS,) * len(self.owned))
-        self.best = best_first(boxes, bound, target.unbounded, shelf.prices, self.watch) or self.best
+        self.best = best_first(boxes, bound, target.unbounded, types.prices, self.watch) or self.best
         return True

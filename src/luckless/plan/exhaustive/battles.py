@@ -6,9 +6,9 @@ from math import prod
 
 import numpy as np
 
-from luckless.plan.bulk import CLEARS, FOR_THE_ENGINE, GOES_ON, Bulk, Column, taken
-from luckless.plan.search import Box, Point
-from luckless.plan.target import Target
+from luckless.plan.exhaustive.bulk import CLEARS, FOR_THE_ENGINE, GOES_ON, Bulk, Column, taken
+from luckless.plan.search.attacks import Target
+from luckless.plan.search.boxes import Box, Force
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -16,10 +16,10 @@ from luckless.rules.protocol import ATTACKER, DEFENDER
 FAILED, UNKNOWN = 2**30, -(2**30)
 _CHUNK = 40_000  # forces at a time, so that their arrays stay in the processor's cache
 
-Forces = list[Column]  # a count for each type on the shelf
+Forces = list[Column]  # a count for each unit type
 
 
-def chunks(most: Point) -> Iterator[tuple[Box, Forces]]:
+def chunks(most: Force) -> Iterator[tuple[Box, Forces]]:
     """All forces up to `most`, the largest boxes first. Within one, the last type runs fastest."""
     inner = next(n for n in range(len(most), -1, -1) if prod(count + 1 for count in most[:n]) <= _CHUNK)
     grid = [axis.ravel() for axis in np.indices([count + 1 for count in most[:inner]], np.int16)]
@@ -35,7 +35,7 @@ def cost_of(forces: Forces, prices: Sequence[int]) -> Column:
     )
 
 
-def point(forces: Forces, row: int) -> Point:
+def force_at(forces: Forces, row: int) -> Force:
     return tuple([int(counts[row]) for counts in forces])
 
 
@@ -45,28 +45,28 @@ def in_order(rows: Column, forces: Forces, *ranks: Column) -> Column:
     return rows[np.lexsort([*chosen, sum(chosen, np.zeros(len(rows), int)), *(rank[rows] for rank in reversed(ranks))])]
 
 
-class Census:
+class Exhaustive:
     def __init__(self, target: Target, most_units: int, strafes: bool = False) -> None:
         self.target, self._most_units, self._strafes = target, most_units, strafes
-        units = target.shelf.units
+        units = target.types.units
         self._ships = [i for i, unit in enumerate(units) if unit.kind == "sea" and not target.at_sea]
         self._keepable = target.in_order_of_loss(target.ground) if target.keeps_land else []
-        self._bulks: dict[Point, Bulk] = {}
+        self._bulks: dict[Force, Bulk] = {}
 
     def losses(self, forces: Forces) -> Column:
         """What each loses in taking the target, or FAILED."""
         target, losses = self.target, np.full(len(forces[0]), FAILED, np.int32)
         for rows, bulk, health in self._groups(forces, losses, target.ground if not target.at_sea else None):
             attack, worth = bulk.sides[ATTACKER], bulk.sides[ATTACKER].price(health)
-            for standing in bulk.rounds(health):
-                losses[rows[standing.rows[standing.fate == FOR_THE_ENGINE]]] = UNKNOWN
-                if (cleared := standing.fate == CLEARS).any():
-                    won = standing._replace(health=standing.health[:1]).of(cleared)
+            for ongoing in bulk.rounds(health):
+                losses[rows[ongoing.rows[ongoing.fate == FOR_THE_ENGINE]]] = UNKNOWN
+                if (cleared := ongoing.fate == CLEARS).any():
+                    won = ongoing._replace(health=ongoing.health[:1]).of(cleared)
                     left = taken(won.health[ATTACKER], attack.lineup.targets[AIRCRAFT], won.aside)
                     holds = target.at_sea or attack.holding(left) >= max(1, target.hold)
                     losses[rows[won.rows]] = np.where(holds, worth[won.rows] - attack.worth(left), FAILED)
         for row in np.flatnonzero(losses == UNKNOWN).tolist():
-            trial = target.trial(point(forces, row))
+            trial = target.trial(force_at(forces, row))
             losses[row] = trial.loss if trial.taken else FAILED
         target.battles += len(losses)
         return losses
@@ -77,10 +77,10 @@ class Census:
         for rows, bulk, health in self._groups(forces, trades, None):
             attack, defence = bulk.sides
             start = defence.lineup.worth(bulk.setup.health[DEFENDER]) - attack.price(health)
-            for rounds, standing in enumerate(bulk.rounds(health)):
-                trades[rows[standing.rows[standing.fate == FOR_THE_ENGINE]]] = FAILED
-                if rounds and (may_leave := standing.fate == GOES_ON).any():
-                    now = standing.of(may_leave)
+            for rounds, ongoing in enumerate(bulk.rounds(health)):
+                trades[rows[ongoing.rows[ongoing.fate == FOR_THE_ENGINE]]] = FAILED
+                if rounds and (may_leave := ongoing.fate == GOES_ON).any():
+                    now = ongoing.of(may_leave)
                     left = taken(now.health[ATTACKER], attack.lineup.targets[AIRCRAFT], now.aside)
                     trade = start[now.rows] + attack.worth(left) - defence.worth(now.health[DEFENDER])
                     trades[rows[now.rows]] = np.maximum(trades[rows[now.rows]], trade)
@@ -129,7 +129,7 @@ class Census:
         bulk = self._bulks[example]
         health: list[Column] = []
         for stack, left in zip(bulk.setup.lineups[ATTACKER].stacks, bulk.setup.health[ATTACKER], strict=True):
-            counts = forces[target.shelf.units.index(stack.unit)].astype(bulk.kind)
+            counts = forces[target.types.units.index(stack.unit)].astype(bulk.kind)
             is_kept = left == HIT and len(health) == len(bulk.setup.health[ATTACKER]) - 1
             health.append(np.full(len(counts), HIT, bulk.kind) if is_kept else (counts - plenty) * HIT + left)
         return bulk, health

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from luckless.plan.bulk import Column
-from luckless.plan.search import Point
-from luckless.plan.target import tie_break
+from luckless.plan.exhaustive.bulk import Column
+from luckless.plan.search.attacks import tie_break
+from luckless.plan.search.boxes import Force
 from luckless.progress import Progress
 
 NEVER = 2**60
@@ -43,10 +43,10 @@ class Sharing:
 
     def __init__(self, targets: Sequence[Scores], progress: Progress) -> None:
         self.targets, self.progress = targets, progress
-        self.best: list[Point] | None = None
-        self._rank: tuple[int, list[tuple[int, Point]]] = (NEVER - 1, [])
+        self.best: list[Force] | None = None
+        self._rank: tuple[int, list[tuple[int, Force]]] = (NEVER - 1, [])
 
-    def share(self, pool: Point, picks: Sequence[tuple[int, Point]] = ()) -> None:
+    def share(self, pool: Force, picks: Sequence[tuple[int, Force]] = ()) -> None:
         """No target can score better than with all that is left, so the sum of those scores is a bound."""
         target, *later = self.targets[len(picks) :]
         so_far, whole = sum(own for own, _ in picks), np.array(pool, np.int16)[:, None]

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from luckless.plan.search import Box, Point
-from luckless.plan.target import Shelf, Target, Trial
+from luckless.plan.search.attacks import Target, Trial, UnitTypes
+from luckless.plan.search.boxes import Box, Force
 from luckless.play.fight import Fight, fight, fight_session
 from luckless.play.tactics.best_play import BestPlay, Effort, TooHard
 from luckless.play.tactics.tactics import Tactics
@@ -25,10 +25,10 @@ class Check(NamedTuple):
     cost: int = 0
     is_cheapest: bool = False  # or, with no such force, that there is none
 
-    def beside(self, shelf: Shelf, force: Point | None, is_cheapest: bool) -> "Check":
+    def beside(self, types: UnitTypes, force: Force | None, is_cheapest: bool) -> "Check":
         if force is None:
             return self._replace(is_cheapest=is_cheapest)
-        return self._replace(instead=shelf.counts(force), cost=shelf.cost(force), is_cheapest=is_cheapest)
+        return self._replace(instead=types.counts(force), cost=types.cost(force), is_cheapest=is_cheapest)
 
 
 def on_best_play(army: Army) -> Army:
@@ -80,7 +80,7 @@ class SureTarget(Target):
     def weigh_losses(self) -> None:
         self._weighs_losses = True
 
-    def judge(self, force: Point) -> Trial:
+    def judge(self, force: Force) -> Trial:
         self.battles += 1
         return Trial(is_sure(self.setup(force), self.effort, self.hold))
 
@@ -93,5 +93,5 @@ class SureTarget(Target):
     def loss_at_least(self, box: Box, of_the_largest: Trial) -> int:
         return 0
 
-    def fight(self, force: Point) -> Fight:
+    def fight(self, force: Force) -> Fight:
         return best_line(self.setup(force), Effort(self.effort.watch), self.hold)

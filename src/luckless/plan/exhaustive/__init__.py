@@ -1,0 +1,1 @@
+"""Searches that try every force, as numpy arrays, for when the bounds prune too little."""

@@ -1,0 +1,32 @@
+"""The forces that no other beats on both cost and loss, by trying them all."""
+
+import numpy as np
+
+from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of, force_at, in_order
+from luckless.plan.search.attacks import Target
+from luckless.plan.search.boxes import Force, size
+from luckless.progress import Progress
+
+
+def pareto_front(target: Target, most: Force, progress: Progress) -> list[tuple[int, int, Force]]:
+    """Each with its cost and loss. Some that were beaten later are among them."""
+    exhaustive, types, front = Exhaustive(target, sum(most)), target.types, []
+    least = np.full(types.cost(most) + 1, FAILED - 1, np.int32)  # item c: the least loss for at most that cost
+    for force, loss in target.winners():
+        least[types.cost(force) :] = np.minimum(least[types.cost(force) :], loss)
+    done, whole = 0, size((types.none, most))
+    for box, forces in chunks(most):
+        progress(done / whole)
+        done += size(box)
+        if not target.keeps_land and ((floor := target.least_loss(box)) is None or floor > least[types.cost(box[0])]):
+            continue
+        costs, losses = cost_of(forces, types.prices), exhaustive.losses(forces)
+        rows = np.flatnonzero(losses <= least[costs])
+        np.minimum.at(least, costs[rows], losses[rows])
+        least = np.minimum.accumulate(least)
+        is_on_it = (losses[rows] == least[costs[rows]]) & (losses[rows] < np.append(FAILED, least)[costs[rows]])
+        rows = in_order(rows[is_on_it], forces, costs)
+        for row in rows[np.unique(costs[rows], return_index=True)[1]].tolist():
+            front.append((int(costs[row]), int(losses[row]), force_at(forces, row)))
+            target.note_a_win(front[-1][2], front[-1][1])
+    return front

@@ -1,0 +1,1 @@
+"""The five questions. Each searches, and asks a judge what a candidate is worth."""

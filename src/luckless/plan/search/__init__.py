@@ -1,0 +1,1 @@
+"""Searching boxes of forces, and the proofs by which whole boxes are passed over."""
