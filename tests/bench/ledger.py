@@ -5,19 +5,20 @@ from pathlib import Path
 
 from timing import LUCKLESS, in_turns, process, report
 
-from luckless.cli.ledger_changes import start_game
-from luckless.files.ledger import editing
+from luckless.cli.ledger_changes import pass_the_turn, start_game
+from luckless.files.ledger import create_ledger
+from luckless.game.ledger import Entry, EntryKind
 from luckless.rules.editions.edition import built_in
 
 
 def with_entries(folder, count):
     path = Path(folder, f"{count}.yaml")
-    start_game(path, built_in("classic"))
-    with editing(path) as ledger:
-        for number in range(count):
-            changed = {name: ledger.powers[name]._replace(ipc=number, lost=number) for name in ("uk", "japan")}
-            turn = ledger.turn.passed() if number % 4 == 0 else None
-            ledger.record(f"Battle {number}: uk attacks japan: attacker wins, captured; uk pays 3", changed, turn)
+    ledger = start_game(path, built_in("classic"))
+    for number in range(count):
+        changed = {name: ledger.powers[name]._replace(ipc=number, lost=number) for name in ("uk", "japan")}
+        what = f"Battle {number}: uk attacks japan: attacker wins, captured; uk pays 3"
+        ledger.record(Entry(EntryKind.FIGHT, "uk", what, changed) if number % 4 else pass_the_turn(ledger))
+    create_ledger(path, ledger)
     return process([*LUCKLESS, "game", "next", str(path)])
 
 

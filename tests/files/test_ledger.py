@@ -110,7 +110,7 @@ def test_a_damaged_or_newer_file_is_refused_and_left_as_it_is(luckless, war):
     cut_short = [whole[:length] for length in range(0, len(whole) - 1, 3)]
     for text in [
         *cut_short,
-        whole.replace("format: 2", "format: 3"),
+        whole.replace("format: 3", "format: 4"),
         whole.replace("32", "lots"),
         "\0" * 50,
         whole + whole,

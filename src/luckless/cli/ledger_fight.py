@@ -7,7 +7,7 @@ from pathlib import Path
 from luckless.cli.console import note
 from luckless.errors import BadInput, blaming, either, inside, printable
 from luckless.files.ledger import editing, read_ledger
-from luckless.game.names import power_among
+from luckless.game.ledger import Entry, EntryKind
 from luckless.game.wording import capture_entry, fight_entry
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fought_again
@@ -40,7 +40,7 @@ class LedgerFight:
             self.named = [self._find(name) if name.strip() else "" for name in ["", "", *typed][-2:]]
 
     def _find(self, typed: str) -> str:
-        return power_among(typed, self.ledger.powers)
+        return self.ledger.find(typed)
 
     def _name_the_powers(self) -> BadInput:
         if turn := self.ledger.turn:
@@ -183,7 +183,7 @@ class LedgerFight:
             capture = captured(before | after, attacker, holder, self.stakes)
             after, self.news = after | capture.powers, capture_entry(capture, attacker, holder)
         self.changed = list(after)
-        self.ledger.record("; ".join(filter(None, (what, self.news))), after)
+        self.ledger.record(Entry(EntryKind.FIGHT, attacker, "; ".join(filter(None, (what, self.news))), after))
 
     def receipt(self) -> str:
         cash = ", ".join(f"{name} has {self.ledger.powers[name].ipc} IPC" for name in self.changed)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, inside, quoted, rewording
+from luckless.errors import BadInput, either, inside, quoted, rewording
 from luckless.files import models
 from luckless.files.armies.shorthand import read_army
 from luckless.files.checking import checked_file
@@ -14,39 +14,24 @@ from luckless.files.editions import edition_key, edition_of
 from luckless.files.formats.read import cannot
 from luckless.files.formats.write import check_ending, write_data
 from luckless.files.lock import locked
-from luckless.game.ledger import Entry, Ledger
+from luckless.files.old_ledgers import add_kinds
+from luckless.game.ledger import Entry, EntryKind, Ledger
 from luckless.game.names import spelling
 from luckless.rules.editions.edition import Edition
 from luckless.rules.production import Power
 from luckless.rules.turn import Turn
 from luckless.shell import command
-from luckless.text import plain
 
 _AS_THEY_ARE = ("income", "side", "limit", "lost", "capital_held_by")  # a power's keys that may be left out
 
 
-def checked_powers(powers: Iterable[tuple[str, Power]]) -> dict[str, Power]:
-    named: dict[str, Power] = {}
-    for typed, power in powers:
-        name = plain(typed).lower()
-        if not name or not name.isprintable() or "," in name or len(name) > 40:
-            raise BadInput(f"{quoted(typed)} cannot name a power. Use up to 40 characters, without a comma.")
-        if spelling(name) in map(spelling, named):
-            raise BadInput(f"{quoted(name)} is named twice. Name each power once.")
-        named[name] = power
-    return named
-
-
-def new_ledger(path: Path, edition: Edition, powers: Iterable[tuple[str, Power]], in_order: bool = False) -> Ledger:
+def create_ledger(path: Path, ledger: Ledger) -> None:
     with rewording(lambda error: error.at(str(path))):
         check_ending(path)
-    ledger = Ledger(edition, checked_powers(powers))
-    ledger.turn = Turn(tuple(ledger.powers), next(iter(ledger.powers))) if in_order else None
     with locked(path):
         if os.path.lexists(path):
             raise BadInput("this file exists, and a new ledger never overwrites. Choose another name.", where=str(path))
         _write(path, ledger)
-    return ledger
 
 
 def _check_it_is_there(path: Path) -> None:
@@ -65,11 +50,14 @@ def read_ledger(path: Path) -> Ledger:
     with rewording(_left_as_it_is), checked_file(path, models.LedgerFile) as data:
         if data["entry_count"] != len(data["entries"]):
             raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
+        if data["format"] < models.LEDGER_FORMAT:
+            add_kinds(data)
         reader = _Reader(edition_of(data["edition"], path.parent), data["powers"])
         with inside("powers"):
             powers = reader.powers(data["powers"])
         turn = reader.turn(data.get("turn"))
-        return Ledger(reader.edition, powers, turn, reader.entries(data, "entries"), reader.entries(data, "undone"))
+        entries, undone = reader.entries(data, "entries"), reader.entries(data, "undone")
+        return Ledger(path, reader.edition, powers, turn, entries, undone)
 
 
 def _left_as_it_is(error: BadInput) -> BadInput:
@@ -125,10 +113,22 @@ class _Reader:
         entries = []
         for number, entry in enumerate(data.get(key, ())):
             with inside(key, number):
-                with inside("before"):
-                    before = self.powers(entry["before"])
-                entries.append(Entry(entry["what"], before, "turn" in entry, self.turn(entry.get("turn"))))
+                entries.append(self.entry(entry))
         return entries
+
+    def entry(self, data: Mapping[str, Any]) -> Entry:
+        with inside("before"):
+            before = self.powers(data["before"])
+        if "kind" not in data:
+            raise BadInput(f"this is missing. Add it: {either(EntryKind)}.", "kind")
+        kind = EntryKind(data["kind"])
+        if kind.moves_the_turn != ("turn" in data):
+            why = "restores the turn. Add it" if kind.moves_the_turn else "leaves the turn alone. Remove this"
+            raise BadInput(f"taking back an entry of kind {kind} {why}, or change the kind.", "turn")
+        power = self.name(data["power"], "power") if "power" in data else ""
+        if before and not power and kind is not EntryKind.ORDER:
+            raise BadInput("this is missing. Add the power that the entry belongs to.", "power")
+        return Entry(kind, power, data["what"], before, self.turn(data.get("turn")))
 
 
 def _write(path: Path, ledger: Ledger) -> None:
@@ -144,7 +144,13 @@ def _write(path: Path, ledger: Ledger) -> None:
         return {"turn": {"round": at.round, "power": at.power, "order": list(at.order)} if at else {}}
 
     def entries(some: list[Entry]) -> list[dict[str, Any]]:
-        return [{"what": e.what, "before": powers(e.before)} | (turn(e.turn) if e.moves_the_turn else {}) for e in some]
+        return [
+            {"kind": entry.kind.value}
+            | ({"power": entry.power} if entry.power else {})
+            | {"what": entry.what, "before": powers(entry.powers)}
+            | (turn(entry.turn) if entry.kind.moves_the_turn else {})
+            for entry in some
+        ]
 
     data = {"format": models.LEDGER_FORMAT, "edition": edition_key(ledger.edition)}
     data |= (turn(ledger.turn) if ledger.turn else {}) | {"powers": powers(ledger.powers)}

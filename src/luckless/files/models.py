@@ -10,6 +10,7 @@ from luckless.files import fields, values
 from luckless.files.armies.forms import is_long_form
 from luckless.files.fields import Label, Text, Truth, Wholes, about, choice, listed, named, record, switch, whole
 from luckless.game import score
+from luckless.game.ledger import EntryKind
 from luckless.rules import house_rules
 from luckless.rules.counts import Counts
 from luckless.rules.editions import edition
@@ -20,7 +21,7 @@ from luckless.rules.orders import MOST_FLOWN_OVER, Key
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 from luckless.rules.protocol import ROLES, Luck
 
-SCENARIO_FORMAT, LEDGER_FORMAT = 2, 2  # the newest; editions and settings have only format 1
+SCENARIO_FORMAT, LEDGER_FORMAT = 2, 3  # the newest; editions and settings have only format 1
 MOST_WAVES = 10
 
 Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)
@@ -198,6 +199,7 @@ _POWER = {"ipc": whole(0), "rebuilding": listed(Text), "side": Text, "capital_he
 _POWER |= dict.fromkeys(("income", "limit", "lost"), whole(0))
 _Powers = named(record("PowerEntry", _POWER, needed=("ipc", "rebuilding")))
 _Turn = record("Turn", {"round": whole(1), "power": Label, "order": listed(Label)})
-_Entries = listed(record("LedgerEntry", {"what": Text, "before": _Powers, "turn": _Turn}, needed=("what", "before")))
+_ENTRY = {"kind": choice(*(kind.value for kind in EntryKind)), "power": Label, "what": Text, "before": _Powers}
+_Entries = listed(record("LedgerEntry", _ENTRY | {"turn": _Turn}, needed=("what", "before")))
 _LEDGER = {"format": whole(), "edition": EditionKey, "powers": _Powers, "entries": _Entries, "entry_count": whole()}
 LedgerFile = record("LedgerFile", _LEDGER | {"turn": _Turn, "undone": _Entries}, needed=_LEDGER, newest=LEDGER_FORMAT)

@@ -1,32 +1,76 @@
 """A game's ledger: each power's cash, income and queue, whose turn it is, and the entries that led there."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import PurePath
 from typing import NamedTuple
 
 from luckless.errors import BadInput
+from luckless.game.names import power_among
 from luckless.rules.editions.edition import Edition
 from luckless.rules.production import Power
 from luckless.rules.turn import Turn
 
 
+class EntryKind(StrEnum):
+    FIGHT = "fight"  # a battle, an invasion, a raid or a flight over AA
+    BUILD = "build"
+    CASH = "cash"
+    INCOME = "income"
+    NEXT = "next"  # a power collects, and the turn passes
+    ORDER = "order"
+
+    @property
+    def moves_the_turn(self) -> bool:
+        return self in (EntryKind.NEXT, EntryKind.ORDER)
+
+
 class Entry(NamedTuple):
-    what: str
-    before: dict[str, Power]  # the powers that it changed, as they were
-    moves_the_turn: bool = False
-    turn: Turn | None = None  # as it was, if so
+    """One change to a ledger.
+
+    `powers` and `turn` hold the side of the change that is not in force: how things will be while the entry is new or
+    undone, and how they were once it is recorded.
+    """
+
+    kind: EntryKind
+    power: str  # who attacked, built, paid or collected; a turn order belongs to nobody
+    what: str  # in words, which are only ever shown
+    powers: dict[str, Power]  # those that it changes
+    turn: Turn | None = None  # if its kind moves the turn
 
 
 @dataclass
 class Ledger:
+    path: PurePath  # for the commands that a message suggests
     edition: Edition
     powers: dict[str, Power]
     turn: Turn | None = None  # until it is given an order
     entries: list[Entry] = field(default_factory=list)
-    undone: list[Entry] = field(default_factory=list)  # each with how things were before it was taken back
+    undone: list[Entry] = field(default_factory=list)
 
-    def record(self, what: str, changed: Mapping[str, Power], turn: Turn | None = None) -> None:
-        self.entries.append(self._swap(Entry(what, dict(changed), turn is not None, turn)))
+    def find(self, typed: str) -> str:
+        """Return the ledger's name for the power that a player typed."""
+        return power_among(typed, self.powers)
+
+    def this_turn(self) -> Iterator[Entry]:
+        """Yield the entries since the turn began, latest first. A new order that leaves it with its power goes on."""
+        if not (now := self.turn):
+            return
+        for entry in reversed(self.entries):
+            is_same_turn = entry.turn and (entry.turn.round, entry.turn.power) == (now.round, now.power)
+            if entry.kind.moves_the_turn and not is_same_turn:
+                return
+            yield entry
+
+    @property
+    def has_built(self) -> bool:
+        """Whether the power whose turn it is has built in this turn."""
+        mover = self.turn and self.turn.power
+        return any(entry.kind is EntryKind.BUILD and entry.power == mover for entry in self.this_turn())
+
+    def record(self, entry: Entry) -> None:
+        self.entries.append(self._swap(entry))
         self.undone.clear()
 
     def undo(self) -> Entry:
@@ -43,8 +87,8 @@ class Ledger:
 
     def _swap(self, entry: Entry) -> Entry:
         """Put what the entry holds in force, and return it with what that replaced."""
-        replaced = entry._replace(before={name: self.powers[name] for name in entry.before})
-        self.powers.update(entry.before)
-        if entry.moves_the_turn:
+        replaced = entry._replace(powers={name: self.powers[name] for name in entry.powers})
+        self.powers.update(entry.powers)
+        if entry.kind.moves_the_turn:
             replaced, self.turn = replaced._replace(turn=self.turn), entry.turn
         return replaced

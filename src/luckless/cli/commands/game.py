@@ -10,7 +10,7 @@ from luckless.cli.console import note, write
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.help import Grouped
 from luckless.cli.ledger_changes import (
-    build_limit,
+    Action,
     change_cash,
     change_income,
     do_again,
@@ -18,16 +18,19 @@ from luckless.cli.ledger_changes import (
     place_units,
     set_order,
     start_game,
-    starting_cash,
+    start_with_powers,
     take_back,
 )
 from luckless.cli.output import Output
 from luckless.cli.request import Request
-from luckless.errors import BadInput, either, printable
-from luckless.files.ledger import new_ledger, read_ledger
+from luckless.errors import BadInput, either, inside, printable
+from luckless.files.amounts import build_limit, starting_cash
+from luckless.files.ledger import create_ledger, editing, read_ledger
 from luckless.files.merging import Spec
+from luckless.files.scenarios import HERE
+from luckless.files.sides import army_of
 from luckless.files.values import amount_between
-from luckless.game.ledger import Ledger
+from luckless.game.ledger import Entry, Ledger
 from luckless.report.json.listings import ledger_data
 from luckless.report.page import Line
 from luckless.report.pages.ledger import ledger_page, powers_page
@@ -53,9 +56,8 @@ def _show(output: Output, ledger: Ledger) -> None:
     write(output.drawn(ledger_page(ledger)) if output.is_page else output.data(ledger_data(ledger)))
 
 
-def _report(output: Output, file: Path, ledger: Ledger, news: str = "") -> None:
+def _report(output: Output, file: Path, ledger: Ledger, news: str) -> None:
     """After a change. If the output fails, the change is still told, so that nobody makes it twice."""
-    news = news or ledger.entries[-1].what
     try:
         if output.is_page:
             write(output.drawn([Line(news, "bold"), *powers_page(ledger)]))
@@ -64,6 +66,12 @@ def _report(output: Output, file: Path, ledger: Ledger, news: str = "") -> None:
     except BaseException:
         note(printable(f"Recorded in {file}: {news}"))
         raise
+
+
+def _record(output: Output, file: Path, action: Action) -> None:
+    with editing(file) as ledger:
+        ledger.record(entry := action(ledger))
+    _report(output, file, ledger, entry.what)
 
 
 @game.command(cls=Grouped)
@@ -81,7 +89,11 @@ def new(spec: Spec, output: Output, file: File, powers: Treasuries = None) -> No
     edition, start = request.edition, spec.get("start")
     if powers and start:
         raise BadInput("this takes the edition's powers. Leave it out, or leave out your own.", "start")
-    ledger = new_ledger(file, edition, starting_cash(powers)) if powers else start_game(file, edition, start)
+    if powers:
+        ledger = start_with_powers(file, edition, starting_cash(powers), in_order=False)
+    else:
+        ledger = start_game(file, edition, start)
+    create_ledger(file, ledger)
     news = f"Started {file}, {edition.title} edition"
     news += " (from luckless.yaml)" if "edition" in request.settings and "edition" not in spec else ""
     if not powers and len(edition.starts) > 1:
@@ -97,10 +109,12 @@ def show(spec: Spec, output: Output, file: File) -> None:
     _show(output, read_ledger(file))
 
 
-def _amount(spec: Spec) -> tuple[int | None, int | None]:
+def _amount(spec: Spec) -> tuple[int, bool]:
+    """Return the amount, and whether it is to be added."""
     if len(spec) != 1:
         raise BadInput("give one of --add and --set, as in --add 35.")
-    return spec.get("add"), spec.get("set")
+    [(flag, amount)] = spec.items()
+    return amount, flag == "add"
 
 
 _AMOUNT = (
@@ -119,7 +133,7 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
     Example:
       luckless game cash war.yaml germany --add 35
     """
-    _report(output, file, change_cash(file, power, *_amount(spec)))
+    _record(output, file, lambda ledger: change_cash(ledger, power, *_amount(spec)))
 
 
 @game.command(cls=Grouped)
@@ -131,7 +145,7 @@ def income(spec: Spec, output: Output, file: File, power: Power) -> None:
     Example:
       luckless game income war.yaml uk --add 2
     """
-    _report(output, file, change_income(file, power, *_amount(spec)))
+    _record(output, file, lambda ledger: change_income(ledger, power, *_amount(spec)))
 
 
 @game.command(cls=Grouped)
@@ -147,14 +161,21 @@ def build(spec: Spec, output: Output, file: File, power: Power, purchase: Purcha
     Example:
       luckless game build war.yaml germany "6 inf" --limit 8
     """
-    _report(output, file, place_units(file, power, purchase, spec.get("limit"), spec.get("first", "none")))
+
+    def place(ledger: Ledger) -> Entry:
+        army = army_of(ledger.edition, purchase, "attacker", HERE)
+        with inside("first"):
+            first = army_of(ledger.edition, spec.get("first", "none"), "attacker", HERE)
+        return place_units(ledger, power, army, spec.get("limit"), first.units)
+
+    _record(output, file, place)
 
 
 @game.command("next", cls=Grouped)
 @with_flags(flags.JSON)
 def next_turn(spec: Spec, output: Output, file: File) -> None:
     """Collect income and pass the turn."""
-    _report(output, file, pass_the_turn(file))
+    _record(output, file, pass_the_turn)
 
 
 @game.command(cls=Grouped)
@@ -166,18 +187,22 @@ def order(spec: Spec, output: Output, file: File, powers: Order) -> None:
     Example:
       luckless game order war.yaml ussr germany uk japan usa
     """
-    _report(output, file, set_order(file, powers))
+    _record(output, file, lambda ledger: set_order(ledger, powers))
 
 
 @game.command(cls=Grouped)
 @with_flags(flags.JSON)
 def undo(spec: Spec, output: Output, file: File) -> None:
     """Take back the last entry."""
-    _report(output, file, *take_back(file))
+    with editing(file) as ledger:
+        news = take_back(ledger)
+    _report(output, file, ledger, news)
 
 
 @game.command(cls=Grouped)
 @with_flags(flags.JSON)
 def redo(spec: Spec, output: Output, file: File) -> None:
     """Make again the entry that was last taken back."""
-    _report(output, file, *do_again(file))
+    with editing(file) as ledger:
+        news = do_again(ledger)
+    _report(output, file, ledger, news)

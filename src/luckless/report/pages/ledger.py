@@ -1,7 +1,5 @@
 """A ledger's treasuries, queues and entries."""
 
-from itertools import takewhile
-
 from luckless.game.ledger import Ledger
 from luckless.report.page import GAP, Grid, Line, Page, Span, plain
 from luckless.report.words import listed, power_title
@@ -49,14 +47,6 @@ def sides_of(ledger: Ledger) -> dict[str, tuple[int, int]]:
         income, lost = sides.get(power.side, (0, 0))
         sides[power.side] = income + collects(power), lost + power.lost
     return sides
-
-
-def has_built(ledger: Ledger) -> bool:
-    """Whether this turn has an entry that `build_entry` worded for its power."""
-    assert ledger.turn
-    this_turn = takewhile(lambda entry: not entry.moves_the_turn, reversed(ledger.entries))
-    openings = tuple(f"{ledger.turn.power} {verb} " for verb in ("places", "buys", "builds"))
-    return any(entry.what.startswith(openings) for entry in this_turn)
 
 
 def status_line(ledger: Ledger, width: int) -> Line:

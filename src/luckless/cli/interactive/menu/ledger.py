@@ -9,16 +9,17 @@ from pathlib import Path
 from luckless.cli.interactive.lists import pick
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
-from luckless.cli.interactive.menu.turn import ask_build, ask_income, ask_order, end_turn, tell, undo_or_redo
+from luckless.cli.interactive.menu.turn import ask_build, ask_income, ask_order, end_turn, undo_or_redo
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, take
 from luckless.cli.interactive.screen import Step
-from luckless.cli.ledger_changes import change_cash, do_again, start_game, starting_cash, take_back, with_usual_side
-from luckless.files.ledger import checked_powers, new_ledger, read_ledger
+from luckless.cli.ledger_changes import change_cash, do_again, start_game, start_with_powers, take_back
+from luckless.files.amounts import starting_cash
+from luckless.files.ledger import create_ledger, read_ledger
 from luckless.files.values import amount_between
+from luckless.game.ledger import Ledger
 from luckless.report.page import Line
 from luckless.report.pages.ledger import ledger_page, treasuries_page
 from luckless.rules.editions.edition import Edition
-from luckless.rules.production import Power, with_cash
 
 
 def open_ledger(table: Table) -> None:
@@ -44,16 +45,16 @@ def _chosen(edition: Edition) -> Path:
 def _started(edition: Edition) -> Path:
     path = ask_new_file("File:", "war.yaml")
 
-    def read(text: str) -> list[tuple[str, Power]]:
-        powers = starting_cash(text.split() or ["?"] * (not edition.starts))
-        return [(name, with_usual_side(edition, name, power)) for name, power in checked_powers(powers).items()]
+    def read(text: str) -> Ledger | None:
+        if edition.starts and not text.strip():
+            return None
+        return start_with_powers(path, edition, starting_cash(text.split()), in_order=True)
 
     hint = f"{'Enter for those of the edition. Or in' if edition.starts else 'In'} turn order: USSR 24, Germany 32"
-    if powers := ask_value("Powers:", read, hint=hint):
-        new_ledger(path, edition, powers, in_order=True)
-    else:
+    if not (ledger := ask_value("Powers:", read, hint=hint)):
         starts = {name: name for name in edition.starts}
-        start_game(path, edition, pick("Which start?", starts) if len(starts) > 1 else None)
+        ledger = start_game(path, edition, pick("Which start?", starts) if len(starts) > 1 else None)
+    create_ledger(path, ledger)
     return path
 
 
@@ -90,17 +91,10 @@ def keep_ledger(table: Table, last: LastFight) -> None:
 
 
 def _ask_payment(table: Table, name: str) -> None:
-    assert table.ledger and table.path
-    power = table.ledger.powers[name]
-
-    def read(text: str) -> int:
-        amount = amount_between(-(10**9))(text)
-        with_cash(power, power.ipc + amount)
-        return amount
-
-    tell(table, change_cash(table.path, name, ask_value("IPC:", read, hint="Such as 33+2, or -5 to pay"), None))
+    read = table.trying(lambda ledger, text: change_cash(ledger, name, amount_between(-(10**9))(text), adds=True))
+    table.screen.add([table.record(ask_value("IPC:", read, hint="Such as 33+2, or -5 to pay"))])
 
 
 def _ask_treasury(table: Table, name: str) -> None:
-    assert table.path
-    tell(table, change_cash(table.path, name, None, ask_value("New treasury:", amount_between(0))))
+    read = table.trying(lambda ledger, text: change_cash(ledger, name, amount_between(0)(text)))
+    table.screen.add([table.record(ask_value("New treasury:", read))])

@@ -8,13 +8,14 @@ from luckless.cli.interactive.army_prompt import against
 from luckless.cli.interactive.lists import pick
 from luckless.cli.interactive.prompts import Around, columns
 from luckless.cli.interactive.screen import Screen
+from luckless.cli.ledger_changes import Action
 from luckless.cli.ledger_fight import LedgerFight
 from luckless.cli.request import Request
 from luckless.errors import BadInput
-from luckless.files.ledger import read_ledger
+from luckless.files.ledger import editing, read_ledger
 from luckless.files.merging import Spec
-from luckless.game.ledger import Ledger
-from luckless.game.names import power_among
+from luckless.game.ledger import Entry, Ledger
+from luckless.report.page import Line
 from luckless.report.pages.ledger import status_line
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
@@ -62,6 +63,24 @@ class Table:
             self.choices["edition"] = self.ledger.edition
             Around.status = [status_line(self.ledger, columns() - 1)]
 
+    def trying(self, act: Callable[[Ledger, str], Entry]) -> Callable[[str], Action]:
+        """Return a prompt's reader, which tries the typed text on the open ledger and gives the action to record."""
+
+        def read(text: str) -> Action:
+            assert self.ledger
+            act(self.ledger, text)
+            return lambda ledger: act(ledger, text)
+
+        return read
+
+    def record(self, action: Action) -> Line:
+        """Enter an action in the open ledger, as its file is now, and return the news of it."""
+        assert self.path
+        with editing(self.path) as ledger:
+            ledger.record(entry := action(ledger))
+        self.ledger = ledger
+        return Line(entry.what, "bill")
+
     @property
     def mover(self) -> str:
         return self.ledger.turn.power if self.ledger and self.ledger.turn else ""
@@ -73,7 +92,7 @@ class Table:
     def check_owners(self, army: Army) -> None:
         for share in army.owners:
             if self.ledger and share.power:
-                power_among(share.power, self.ledger.powers)
+                self.ledger.find(share.power)
 
     def checking(self, role: str, enemy: Army) -> Callable[[Army], object]:
         """The check of an army that is to meet this enemy."""

@@ -2,34 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from luckless.cli.interactive.army_prompt import ask_text
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.prompts import ask_value
 from luckless.cli.interactive.screen import Step
-from luckless.cli.ledger_changes import (
-    Limit,
-    build_limit,
-    change_income,
-    pass_the_turn,
-    place_units,
-    planned_build,
-    planned_order,
-    set_order,
-    take_back,
-)
+from luckless.cli.ledger_changes import change_income, pass_the_turn, place_units, set_order, take_back
+from luckless.files.amounts import build_limit
+from luckless.files.ledger import editing
+from luckless.files.scenarios import HERE
+from luckless.files.sides import army_of
 from luckless.files.values import amount_between
-from luckless.game.ledger import Ledger
+from luckless.game.ledger import Entry, Ledger
 from luckless.report.page import Line
-from luckless.report.pages.ledger import has_built, treasuries_page
+from luckless.report.pages.ledger import treasuries_page
 from luckless.report.words import power_title
 from luckless.rules.turn import collects
 
 
 def is_time_to_fight(ledger: Ledger | None) -> bool:
-    return not (ledger and ledger.turn and has_built(ledger))
+    return not (ledger and ledger.has_built)
 
 
 def turn_steps(table: Table, last: LastFight) -> Iterator[Step]:
@@ -46,7 +39,7 @@ def turn_steps(table: Table, last: LastFight) -> Iterator[Step]:
 
     if ledger and not ledger.turn:
         yield Step("k", "Set a turn order", lambda: ask_order(table), not last.is_pending)
-    elif ledger and ledger.turn and (has_built(ledger) or ledger.powers[mover].capital_held_by):
+    elif ledger and ledger.turn and (ledger.has_built or ledger.powers[mover].capital_held_by):
         income = "" if ledger.powers[mover].income is None else f" {collects(ledger.powers[mover])}"
         yield Step("k", f"Collect{income}, pass to {power_title(ledger.turn.passed().power)}", end, not last.is_pending)
     elif ledger:
@@ -55,57 +48,51 @@ def turn_steps(table: Table, last: LastFight) -> Iterator[Step]:
         yield Step("u", "Undo", lambda: undo_or_redo(table, take_back), True)
 
 
-def undo_or_redo(table: Table, change: Callable[[Path], tuple[Ledger, str]]) -> None:
+def undo_or_redo(table: Table, change: Callable[[Ledger], str]) -> None:
     assert table.path
-    table.screen.add([Line(change(table.path)[1], "notice")])
-
-
-def tell(table: Table, ledger: Ledger) -> None:
-    table.screen.add([Line(ledger.entries[-1].what, "bill")])
+    with editing(table.path) as ledger:
+        news = change(ledger)
+    table.screen.add([Line(news, "notice")])
 
 
 def ask_build(table: Table, name: str) -> None:
-    ledger, path = table.ledger, table.path
-    assert ledger and path
+    ledger = table.ledger
+    assert ledger
     power = ledger.powers[name]
 
-    def read(text: str) -> tuple[str, Limit]:
+    def build(ledger: Ledger, text: str) -> Entry:
         purchase, *limit = re.split(r"(?i)(?:--|\b)limit\b[ :=]*", text, maxsplit=1)
-        typed = purchase.strip(" ,;") or "none", build_limit(limit[0]) if limit else None
-        planned_build(ledger, name, *typed)
-        return typed
+        army = army_of(ledger.edition, purchase.strip(" ,;") or "none", "attacker", HERE)
+        return place_units(ledger, name, army, build_limit(limit[0]) if limit else None)
 
     facts = [f"Rebuilt first: {ledger.edition.spell(power.rebuilding, short=True)}"] if power.queue else []
     facts.append("Such as 6 inf, limit 8" if power.limit is None else f"At most {power.limit}, or add: limit N")
-    hint = ". ".join([*facts, "Enter: nothing"])
-    typed = ask_text(ledger.edition, f"{power_title(name)} buys, with {power.ipc} IPC:", read, "", hint)
-    tell(table, place_units(path, name, *typed))
+    message, hint = f"{power_title(name)} buys, with {power.ipc} IPC:", ". ".join([*facts, "Enter: nothing"])
+    table.screen.add([table.record(ask_text(ledger.edition, message, table.trying(build), "", hint))])
 
 
 def ask_income(table: Table, name: str) -> None:
-    assert table.ledger and table.path
+    assert table.ledger
     now = table.ledger.powers[name].income
+    read = table.trying(lambda ledger, text: change_income(ledger, name, amount_between(0)(text)))
     message, hint = f"{power_title(name)}'s income each turn:", "A number, or a sum such as 33+2"
-    income = ask_value(message, amount_between(0), "" if now is None else str(now), hint)
-    tell(table, change_income(table.path, name, None, income))
+    table.screen.add([table.record(ask_value(message, read, "" if now is None else str(now), hint))])
 
 
 def end_turn(table: Table) -> None:
-    assert table.ledger and table.path
+    assert table.ledger
     if table.mover and table.ledger.powers[table.mover].income is None:
         ask_income(table, table.mover)
-    ledger = pass_the_turn(table.path)
-    table.screen.show([Line(ledger.entries[-1].what, "bill"), *treasuries_page(ledger)])
+    news = table.record(pass_the_turn)
+    table.screen.show([news, *treasuries_page(table.ledger)])
 
 
 def ask_order(table: Table) -> None:
-    ledger = table.ledger
-    assert ledger and table.path
+    assert table.ledger
 
-    def read(text: str) -> list[str]:
-        names = [name for name in (text.split(",") if "," in text else text.split()) if name.strip()]
-        planned_order(ledger, names)
-        return names
+    def order(ledger: Ledger, text: str) -> Entry:
+        return set_order(ledger, [name for name in (text.split(",") if "," in text else text.split()) if name.strip()])
 
-    now = ", ".join(ledger.turn.order if ledger.turn else ledger.powers)
-    tell(table, set_order(table.path, ask_value("The powers in turn order:", read, now, "With a side: red=axis")))
+    now = ", ".join(table.ledger.turn.order if table.ledger.turn else table.ledger.powers)
+    action = ask_value("The powers in turn order:", table.trying(order), now, "With a side: red=axis")
+    table.screen.add([table.record(action)])
