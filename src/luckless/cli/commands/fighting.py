@@ -20,7 +20,7 @@ from luckless.scenario import Scenario
 from luckless.terminals import is_a_terminal
 
 if TYPE_CHECKING:
-    from luckless.cli.ledger_fight import LedgerFight
+    from luckless.cli.recording import Recorder
 
 PLAYING = (
     Flag("playing.play", "Ask every real decision, with undo."),
@@ -47,14 +47,14 @@ class Fighting:
         playing = spec.pop("playing", {})
         self.play, self.save, self.force = playing.get("play"), playing.get("save"), playing.get("force")
         self.request = request = Request(kind, spec)
-        self.entry: LedgerFight | None = None
+        self.recorder: Recorder | None = None
         if "game" in playing:
-            from luckless.cli import ledger_fight
+            from luckless.cli import recording
 
-            self.entry = ledger_fight.LedgerFight(playing["game"], playing.get("powers"))
+            self.recorder = recording.Recorder(playing["game"], playing.get("powers"))
             # The ledger's edition stands in for the group's, and a scenario that names another is refused later.
             request.settings = {key: value for key, value in request.settings.items() if key != "edition"}
-            request.default_edition = self.entry.ledger.edition
+            request.default_edition = self.recorder.ledger.edition
         elif "powers" in playing:
             raise BadInput("this names a ledger's powers. Add --game FILE, or leave it out.", "--powers")
 
@@ -64,14 +64,13 @@ class Fighting:
             self._check_save(self.save)
         try:
             with self.request.placing_errors():
-                if self.entry:
-                    self.entry.funded(scenario)
-                    self.entry.warn()
+                for doubt in self.recorder.fund(scenario).doubts() if self.recorder else ():
+                    note(printable(doubt))
                 done, text = self._fight(scenario, output)
             output.finish(done, text)
         finally:  # even if the output fails, so that nobody books it twice
-            if self.entry and self.entry.is_recorded:
-                note(self.entry.receipt())
+            if self.recorder and self.recorder.receipt:
+                note(self.recorder.receipt)
 
     def _check_save(self, save: Path) -> None:
         from luckless.files.formats.write import check_ending, has_comments
@@ -80,7 +79,7 @@ class Fighting:
         is_own = is_taken and self.request.file and save.samefile(self.request.file)
         if is_taken and not self.force and not is_own:
             raise BadInput(f"{save} exists. Choose another name, or add --force to replace it.", "--save")
-        if self.entry and os.path.realpath(save) == os.path.realpath(self.entry.path):
+        if self.recorder and os.path.realpath(save) == os.path.realpath(self.recorder.path):
             raise BadInput("that is the ledger. Choose another name.", "--save")
         with blaming("--save"):
             check_ending(save)
@@ -88,24 +87,24 @@ class Fighting:
             note(printable(f"Note: the comments in {save} are not kept. Text under 'note' is."))
 
     def _fight(self, scenario: Scenario, output: Output) -> tuple[Resolved, str]:
-        save, entry = self.save, self.entry
+        save, recorder = self.save, self.recorder
         if self.play and on_terminal():
             from luckless.cli.interactive.guided import play_to_the_end
             from luckless.report.page import GAP
             from luckless.report.pages.board import board
 
-            done = play_to_the_end(scenario, save or (self.request.file if scenario.unfinished else None), entry)
+            done = play_to_the_end(scenario, save or (self.request.file if scenario.unfinished else None), recorder)
             assert isinstance(done.done, Fight)
             if output.form == "text" and is_a_terminal(sys.stdout):
                 return done, output.drawn([GAP, *board(done.done)])  # the rounds are on the screen already
-        elif entry:
+        elif recorder:
             if scenario.unfinished:
                 raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")
-            with entry.recording() as record:
-                done = _at_once(entry.funded(scenario), save)
+            with recorder.booking(scenario) as booking:
+                done = _at_once(booking.scenario, save)
                 text = output.result(done)  # before the entry, in case it fails
                 assert isinstance(done.done, Fight)
-                record(done.done.result)
+                booking.record(done.done.result)
             return done, text
         else:
             done = _at_once(scenario, save)

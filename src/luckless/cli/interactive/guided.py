@@ -6,7 +6,7 @@ from pathlib import Path
 from luckless.cli.console import complain, note, progress_bar
 from luckless.cli.interactive.lists import choose
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, wants_undo
-from luckless.cli.ledger_fight import LedgerFight
+from luckless.cli.recording import Recorder
 from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.saved_fight import save_fight
@@ -157,7 +157,10 @@ class Guide:
         return self.save is not None
 
 
-def play_to_the_end(scenario: Scenario, save: Path | None, entry: LedgerFight | None) -> Resolved:
-    guide = Guide(entry.funded(scenario), save, entry.flags) if entry else Guide(scenario, save)
-    fight = guide.play()
-    return described(guide.scenario, entry.enter(guide.scenario, fight, guide.session.tape) if entry else fight)
+def play_to_the_end(scenario: Scenario, save: Path | None, recorder: Recorder | None) -> Resolved:
+    if not recorder:
+        guide = Guide(scenario, save)
+        return described(guide.scenario, guide.play())
+    booking = recorder.fund(scenario)
+    guide = Guide(booking.scenario, save, ["--game", recorder.path, f"--powers={','.join(booking.leaders)}"])
+    return described(guide.scenario, recorder.enter(guide.scenario, guide.play(), guide.session.tape))

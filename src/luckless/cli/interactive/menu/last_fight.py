@@ -27,7 +27,7 @@ from luckless.report.render.terminal import show
 from luckless.report.words import power_title
 from luckless.rules.aftermath import Bill
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import DEFENDER, ROLES, Decision
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Decision
 from luckless.scenario import Scenario
 from luckless.shell import command
 
@@ -92,9 +92,9 @@ class LastFight:
         scenario = funded = request.scenario(quietly=True)
         doubts = [f"Note: {notice}" for notice in scenario.notices]
         if self.table.ledger:
-            entry = self.table.entry(powers)
-            funded, doubts = entry.funded(scenario), doubts + entry.doubts()
-            powers = entry.leaders[0], entry.leaders[1]
+            booking = self.table.recorder(powers).fund(scenario)
+            funded, doubts = booking.scenario, doubts + booking.doubts()
+            powers = booking.leaders[ATTACKER], booking.leaders[DEFENDER]
         notices: Page = [Line(doubt, "notice") for doubt in doubts]
         spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers")}
         if guided:
@@ -167,24 +167,21 @@ class LastFight:
 
     def record(self) -> None:
         """Only what is on the screen is booked: if the treasuries now give another result, that is shown first."""
-        it, entry = self.it, self.table.entry(self.it.powers)
-        funded = entry.funded(it.scenario).subject
-        assert isinstance(funded, Setup)
-        self.fought = it = replace(it, powers=(entry.leaders[0], entry.leaders[1]))
-        if (done := fought_again(funded, it.fight, it.tape)).consequences != it.fight.consequences:
+        booking = self.table.recorder(self.it.powers).fund(self.it.scenario)
+        self.fought = it = replace(self.it, powers=(booking.leaders[ATTACKER], booking.leaders[DEFENDER]))
+        if (done := fought_again(booking.setup, it.fight, it.tape)).consequences != it.fight.consequences:
             self._fought_again(done, [Line("The treasuries change the result, so it is not recorded yet.", "notice")])
             return
         scenario = (
             it.scenario._replace(stakes=ask_stakes(self.table, it.powers)) if done.result.captured else it.scenario
         )
-        entry = self.table.entry(it.powers)
-        if (booked := entry.enter(scenario, done, it.tape)) is not done:
+        recorder = self.table.recorder(it.powers)
+        if (booked := recorder.enter(scenario, done, it.tape)) is not done:
             show(board(booked))
-        self.fought = replace(
-            it, fight=booked, booked=(entry.path, len(entry.ledger.entries) - 1, entry.ledger.entries[-1])
-        )
-        self.table.screen.add([Line(entry.receipt(), "bill")])
-        self.table.read(entry.path)
+        entries = recorder.ledger.entries
+        self.fought = replace(it, fight=booked, booked=(recorder.path, len(entries) - 1, entries[-1]))
+        self.table.screen.add([Line(recorder.receipt, "bill")])
+        self.table.read(recorder.path)
 
     def close(self) -> None:
         """Before anything else takes its place. Raises Back if it is still to be dealt with."""

@@ -9,7 +9,7 @@ from luckless.cli.interactive.lists import pick
 from luckless.cli.interactive.prompts import Around, columns
 from luckless.cli.interactive.screen import Screen
 from luckless.cli.ledger_changes import Action
-from luckless.cli.ledger_fight import LedgerFight
+from luckless.cli.recording import Recorder
 from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files.ledger import editing, read_ledger
@@ -104,9 +104,9 @@ class Table:
 
         return check
 
-    def entry(self, powers: Powers) -> LedgerFight:
+    def recorder(self, powers: Powers) -> Recorder:
         assert self.path
-        return LedgerFight(self.path, ",".join(powers), self._ask_power)
+        return Recorder(self.path, ",".join(powers), self._ask_power)
 
     def _ask_power(self, role: int, attacker: str) -> str:
         assert self.ledger
