@@ -9,7 +9,16 @@ from luckless.cli import completion, flags
 from luckless.cli.console import note, write
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.help import Grouped
-from luckless.cli.ledger_changes import (
+from luckless.cli.output import Output
+from luckless.cli.request import Request
+from luckless.errors import BadInput, either, inside, printable
+from luckless.files.amounts import build_limit, starting_cash
+from luckless.files.ledger import create_ledger, editing, read_ledger
+from luckless.files.merging import Spec
+from luckless.files.scenarios import HERE
+from luckless.files.sides import army_of
+from luckless.files.values import amount_between
+from luckless.game.actions import (
     Action,
     change_cash,
     change_income,
@@ -21,15 +30,6 @@ from luckless.cli.ledger_changes import (
     start_with_powers,
     take_back,
 )
-from luckless.cli.output import Output
-from luckless.cli.request import Request
-from luckless.errors import BadInput, either, inside, printable
-from luckless.files.amounts import build_limit, starting_cash
-from luckless.files.ledger import create_ledger, editing, read_ledger
-from luckless.files.merging import Spec
-from luckless.files.scenarios import HERE
-from luckless.files.sides import army_of
-from luckless.files.values import amount_between
 from luckless.game.ledger import Entry, Ledger
 from luckless.report.json.listings import ledger_data
 from luckless.report.page import Line

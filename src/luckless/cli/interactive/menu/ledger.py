@@ -12,10 +12,10 @@ from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.menu.turn import ask_build, ask_income, ask_order, end_turn, undo_or_redo
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, take
 from luckless.cli.interactive.screen import Step
-from luckless.cli.ledger_changes import change_cash, do_again, start_game, start_with_powers, take_back
 from luckless.files.amounts import starting_cash
 from luckless.files.ledger import create_ledger, read_ledger
 from luckless.files.values import amount_between
+from luckless.game.actions import change_cash, do_again, start_game, start_with_powers, take_back
 from luckless.game.ledger import Ledger
 from luckless.report.page import Line
 from luckless.report.pages.ledger import ledger_page, treasuries_page

@@ -8,12 +8,12 @@ from luckless.cli.interactive.army_prompt import against
 from luckless.cli.interactive.lists import pick
 from luckless.cli.interactive.prompts import Around, columns
 from luckless.cli.interactive.screen import Screen
-from luckless.cli.ledger_changes import Action
 from luckless.cli.recording import Recorder
 from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files.ledger import editing, read_ledger
 from luckless.files.merging import Spec
+from luckless.game.actions import Action
 from luckless.game.ledger import Entry, Ledger
 from luckless.report.page import Line
 from luckless.report.pages.ledger import status_line

@@ -8,12 +8,12 @@ from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.prompts import ask_value
 from luckless.cli.interactive.screen import Step
-from luckless.cli.ledger_changes import change_income, pass_the_turn, place_units, set_order, take_back
 from luckless.files.amounts import build_limit
 from luckless.files.ledger import editing
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
 from luckless.files.values import amount_between
+from luckless.game.actions import change_income, pass_the_turn, place_units, set_order, take_back
 from luckless.game.ledger import Entry, Ledger
 from luckless.report.page import Line
 from luckless.report.pages.ledger import treasuries_page

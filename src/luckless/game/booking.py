@@ -46,7 +46,7 @@ class Booking:
         self.ledger, self._named, self._ask = ledger, named, ask
         self.leaders = ["", ""]  # who attacks, and whose territory it is
         self._payers: list[dict[str, str]] = [{}, {}]  # for each side, the ledger's name of each owner
-        self._warnings: dict[str, None] = {}
+        self._doubts: list[str] = []
         self.receipt = ""
         setup = scenario.subject
         assert isinstance(setup, Setup)
@@ -101,9 +101,7 @@ class Booking:
         if len(owners) == 1 and (self._named[role] or (role == ATTACKER and self.ledger.turn)):
             with suppress(BadInput):
                 return {owners[0]: self.ledger.find(owners[0])}
-            self._warnings[f"the ledger has no power {owners[0]}, so its units count as the {ROLES[role]}'s own."] = (
-                None
-            )
+            self._doubts.append(f"the ledger has no power {owners[0]}, so its units count as the {ROLES[role]}'s own.")
             return {}
         with blaming(ROLES[role]):
             return {owner: self.ledger.find(owner) for owner in owners}
@@ -123,7 +121,7 @@ class Booking:
     def doubts(self) -> list[str]:
         """Return the warnings about what is odd in this fight, but does not stop it."""
         powers, turn, (attacker, holder) = self.ledger.powers, self.ledger.turn, self.leaders
-        warnings = list(self._warnings)
+        warnings = list(self._doubts)
         if turn and turn.power != attacker:
             warnings.append(f"{attacker} attacks out of turn: it is the turn of {turn.power}.")
         defenders = dict.fromkeys(self._payers[DEFENDER].values())
