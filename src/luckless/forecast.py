@@ -82,7 +82,7 @@ class Forecast(NamedTuple):
 def forecasts(
     campaign: Campaign, seed: int | None = None, progress: Progress = unheard, shelf: Shelf | None = None
 ) -> list[Forecast]:
-    """Campaigns that differ only in their units may share a `shelf`."""
+    """Return the odds for each kind of luck. Campaigns that share a `shelf` use each other's tables."""
     if campaign.sample and seed is None:
         seed = new_seed()
     # Dice come first: they are the likeliest to be refused as too large.
@@ -136,7 +136,6 @@ class _Run:
         if not later:
             return forecast
         self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
-        self.shelf = None  # later armies have other orders
         waves, counters = self._sequel(list(endings.each()))
         return forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
 

@@ -3,22 +3,21 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
-from operator import attrgetter
 
-from luckless.odds.tables import Profile, SideTable
+from luckless.odds.tables import SideTable
 from luckless.rules.battle.engine import after_rounds
+from luckless.rules.battle.profile import Profile, orders_between_rounds
 from luckless.rules.battle.state import State
-from luckless.rules.orders import ORDERS
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
 Fate = tuple[str, bool, bool]  # the outcome, if it ends; and whether units of each side go
 FIGHTS_ON: Fate = ("", False, False)
-_ORDERS_OF = attrgetter(*ORDERS.keys() - {"order_of_loss", "overland"})  # those two only shape the lineup
 
 
 def fates_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[Fate]:
     """For each pair of the sides' profiles, the defenders running fastest."""
     setup, last = opening.setup, opening.last_counted_round
-    orders = [_ORDERS_OF(army.orders) for army in setup.armies]
+    orders = [orders_between_rounds(setup, role) for role in (ATTACKER, DEFENDER)]
     known, fates = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []
     for own, attacker in zip(attack.distinct, attack.examples, strict=True):
         against = known[own]

@@ -20,20 +20,18 @@ from typing import NamedTuple
 from luckless.odds.fire_plan import REACHES, VIEWS, FirePlan, fire_plan
 from luckless.odds.states import MOST_PAIRS, states_of, too_large
 from luckless.rules.battle import fire
-from luckless.rules.battle.between_rounds import has_had_enough
 from luckless.rules.battle.engine import Position
 from luckless.rules.battle.luck import with_luck
+from luckless.rules.battle.profile import Profile, orders_between_rounds, profiles_of
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import VALUES, by_value
 from luckless.rules.forces.setup import Setup
-from luckless.rules.forces.stance import Sighting, Stance
+from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 FACES = 6
 _POOL = Struct(f"{3 + FACES}i").pack
 _NOBODY = (0,) * len(VALUES)
-
-Profile = tuple[Stance, bool]  # all that the rules between rounds see of a side: also whether it has had enough
 
 
 class Packed(NamedTuple):
@@ -76,23 +74,23 @@ class SideTable:
         self.positions, self._stacks, after = states_of(self.lineup, seeds, reaches)
         self.examples: list[Position] = []  # one position for each profile
         self.distinct, self.profiles = self._sorted_by_profile()  # and the number of each position's
-        views = [VIEWS.index(stance.sighting) for stance, _ in self.distinct]
+        views = [VIEWS.index(whole.stance.sighting) for whole, *_ in self.distinct]
         self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]
         self.place = dict(zip(self.positions, count(), strict=False))
 
     def _sorted_by_profile(self) -> tuple[list[Profile], list[int]]:
-        """Without DP, a stance shows only which stacks are there."""
-        setup, positions, leaving = self.setup, self.positions, [False] * len(self.positions)
-        if self.role == ATTACKER and setup.armies[ATTACKER].orders.may_break_off:
-            leaving = [has_had_enough(setup, health) for health, _ in positions]
-        looks = list(zip(leaving, *[map(bool, stack) for stack in self._stacks], strict=True))
-        numbers: dict[Profile, int] = {}
-        by_look = {}
-        for look, position in dict(zip(looks, positions, strict=True)).items():
-            by_look[look] = numbers.setdefault((self.lineup.stance(position[0]), look[0]), len(numbers))
-            if len(numbers) > len(self.examples):
-                self.examples.append(position)
-        return list(numbers), list(map(by_look.__getitem__, looks))
+        """Return the distinct profiles, and the number of each position's among them."""
+        looks: Sequence[Hashable] = self.positions
+        if self._stacks and not (self.role == ATTACKER and self.setup.armies[ATTACKER].orders.may_break_off):
+            # Nothing counts this side's units, so it matters only which stacks are there.
+            looks = list(zip(*[map(bool, stack) for stack in self._stacks], strict=True))
+        samples = dict(zip(looks, self.positions, strict=True))
+        profiles = profiles_of(self.setup, self.role, [health for health, _ in samples.values()])
+        examples = dict(zip(profiles, samples.values(), strict=True))
+        self.examples += examples.values()
+        numbers = dict(zip(examples, count(), strict=False))
+        by_look = dict(zip(samples, map(numbers.__getitem__, profiles), strict=True))
+        return list(examples), list(map(by_look.__getitem__, looks))
 
     def pack(self, plan: FirePlan) -> Packed:
         columns, pools, luck = self._columns[:], list[bytes](), self.setup.luck
@@ -107,7 +105,7 @@ class SideTable:
         return Packed(len(self.positions), *packed, sum(self.positions[0][0]) // HIT)
 
 
-Shelf = dict[Hashable, tuple[SideTable, Packed, Packed]]  # for a run of battles under the same rules and orders
+Shelf = dict[Hashable, tuple[SideTable, Packed, Packed]]
 
 
 class Layout(NamedTuple):
@@ -124,7 +122,8 @@ def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], shelf: Shelf | 
     """`seeds` has the positions from which each side may start. Sides that are on the `shelf` are used again."""
     seen = _seen(setup, ATTACKER, seeds[ATTACKER]), _seen(setup, DEFENDER, seeds[DEFENDER])
     shelf = {} if shelf is None else shelf
-    keys = [(role, setup.lineups, setup.luck, setup.bombardment, seen, *seeds[role]) for role in (ATTACKER, DEFENDER)]
+    shared = setup.rules, setup.at_sea, setup.lineups, setup.bombardment, seen
+    keys = [(role, shared, orders_between_rounds(setup, role), *seeds[role]) for role in (ATTACKER, DEFENDER)]
     if missing := [role for role, key in enumerate(keys) if key not in shelf]:
         plans = _plan(setup, ATTACKER, seen, False), _plan(setup, DEFENDER, seen, False)
         for role in missing:

@@ -1,6 +1,6 @@
 """What a rule between rounds may see and do.
 
-The odds solver puts one example of each pair of stances to these rules, and takes the answer for all. A rule that read
+The odds solver puts one example of each pair of profiles to these rules, and takes the answer for all. A rule that read
 more, such as how many units the enemy has, would get wrong odds. So it is given nothing more to read.
 """
 
@@ -109,6 +109,7 @@ class BetweenRounds:
         battle.away = (battle.away[0], away) if role else (away, battle.away[1])
 
     def _take_out(self, role: int, how: str, stacks: Container[int]) -> Health:
+        """Unless the battle ends with it, a new group of stacks that can go must be named in profile.py."""
         battle = self.__battle
         leaving = tuple(left if i in stacks else 0 for i, left in enumerate(battle.health[role]))
         battle.set_health(role, tuple(map(sub, battle.health[role], leaving)))
