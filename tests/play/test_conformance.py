@@ -11,6 +11,8 @@ from luckless.files.saved_fight import save_fight
 from luckless.files.scenarios import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
+from luckless.play.previews import preview_answers
+from luckless.remarks import remark_on
 from luckless.report.json.fight import battle_data
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.choices import question
@@ -85,9 +87,8 @@ def test_a_saved_fight_replays_and_its_report_fits_80_columns(edition, luck, luc
     rng = Random(4)
 
     def answer(session):
-        assert [
-            offer.key for offer in question(session, session.waiting).offers if not offer.barred
-        ] == session.waiting.legal
+        offers = question(session.state, session.waiting, preview_answers(session, session.waiting)).offers
+        assert [offer.key for offer in offers if not offer.barred] == session.waiting.legal
         return rng.choice(session.waiting.legal)
 
     for spec in battles(edition, luck, 12):
@@ -97,7 +98,8 @@ def test_a_saved_fight_replays_and_its_report_fits_80_columns(edition, luck, luc
         )
         expected, replayed = battle_data(session.finish()), luckless("run", "fight.yaml", "--json").result
         assert {key: replayed[key] for key in expected} == expected
-        assert max(map(len, drawn(fight_page(None, session.finish(), explain=True)).splitlines())) <= 80
+        page = fight_page(None, done := session.finish(), remark_on(done), explain=True)
+        assert max(map(len, drawn(page).splitlines())) <= 80
 
 
 def test_undo_goes_back_to_the_start_and_gives_no_fresh_roll(edition, luck):

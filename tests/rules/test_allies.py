@@ -15,6 +15,7 @@ from luckless.files.saved_fight import save_fight
 from luckless.files.scenarios import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
+from luckless.play.previews import preview_answers
 from luckless.report.json.fight import battle_data
 from luckless.report.pages.arithmetic import narrated
 from luckless.report.pages.choices import question
@@ -102,7 +103,9 @@ def test_a_fight_by_hand_is_saved_with_its_owners(edition, luck, luckless, folde
         scenario, tape = scenario_from(spec), Tape(seed)
         session = fight_session(scenario.subject, tape)
         done = session.finish(
-            lambda asked, s=session: rng.choice([o.key for o in question(s, asked).offers if not o.barred])
+            lambda asked, s=session: rng.choice(
+                [o.key for o in question(s.state, asked, preview_answers(s, asked)).offers if not o.barred]
+            )
         )
         assert narrated(scenario.subject, session.events) or not session.events
         save_fight(folder / "fight.yaml", scenario, done.answers, tape.faces, tape.seed_used)

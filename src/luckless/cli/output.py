@@ -71,18 +71,22 @@ class Output:
 
 
 def page_of(done: Resolved, explain: bool = False, details: bool = False) -> Page:
+    """Find what the result's page remarks on, and return that page."""
+    from luckless import remarks
+
     if isinstance(done.done, Fight):
         from luckless.report.pages.battle import fight_page
 
-        return fight_page(done.scenario, done.done, explain)
+        return fight_page(done.scenario, done.done, remarks.remark_on(done.done), explain)
     if isinstance(done.done, CardFight):
         from luckless.report.pages.point_luck import card_page
 
-        return card_page(done.scenario, done.done)
+        return card_page(done.scenario, done.done, remarks.remark_on_card(done.done))
     if isinstance(done.done, list):
         from luckless.report.pages.odds.solved import solved_page
 
-        return solved_page(done.scenario, done.done, done.past, details or explain)
+        lone_transports = remarks.may_lose_lone_transports(done.done)
+        return solved_page(done.scenario, done.done, done.past, lone_transports, details or explain)
     from luckless.report.pages.plan import plan_page
 
     return plan_page(done.scenario, done.done, explain)

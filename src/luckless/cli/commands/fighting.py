@@ -90,13 +90,15 @@ class Fighting:
         save, recorder = self.save, self.recorder
         if self.play and on_terminal():
             from luckless.cli.interactive.guided import play_to_the_end
+            from luckless.remarks import remark_on
             from luckless.report.page import GAP
             from luckless.report.pages.board import board
 
             done = play_to_the_end(scenario, save or (self.request.file if scenario.unfinished else None), recorder)
             assert isinstance(done.done, Fight)
             if output.form == "text" and is_a_terminal(sys.stdout):
-                return done, output.drawn([GAP, *board(done.done)])  # the rounds are on the screen already
+                remarks = remark_on(done.done, with_advice=False)
+                return done, output.drawn([GAP, *board(done.done, remarks)])  # the rounds are on the screen already
         elif recorder:
             if scenario.unfinished:
                 raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")

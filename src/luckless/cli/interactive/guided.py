@@ -12,9 +12,10 @@ from luckless.files import values
 from luckless.files.saved_fight import save_fight
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
+from luckless.play.previews import best_break_off, preview_answers
 from luckless.report.page import Line
 from luckless.report.pages.arithmetic import narrated
-from luckless.report.pages.choices import best_break_off, marked, question, undone
+from luckless.report.pages.choices import marked, question, undone
 from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
 from luckless.resolving import Resolved, described
@@ -91,7 +92,8 @@ class Guide:
             self.session.roll()
 
     def _ask(self, decision: Decision) -> str:
-        asked, highlighted = question(self.session, decision), self.session.default
+        previews = preview_answers(self.session, decision)
+        asked, highlighted = question(self.session.state, decision, previews), self.session.default
         hotkeys = {"u": _UNDO, "f": _FINISH, "s": _SAVE, "?": _BEST}
         hint = "?: the best choice   u: undo   f: finish with standing orders   s: save"
         while (key := choose(asked.text, asked.offers, highlighted, hotkeys, hint, asked.context)) == _BEST:

@@ -1,13 +1,13 @@
 """The report of a battle or a raid: the armies, the rounds, and what to do on the board."""
 
 from luckless.play.fight import Fight
+from luckless.remarks import Remarks
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import board
 from luckless.report.pages.rounds import by_round, rounds_table
 from luckless.report.words import heading
 from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
-from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Scenario
 
 MOST_ROUNDS = 60
@@ -16,6 +16,7 @@ MOST_ROUNDS = 60
 def fight_page(
     scenario: Scenario | None,
     fight: Fight,
+    remarks: Remarks,
     explain: bool = False,
     with_losses: bool = False,
     brief: bool = False,
@@ -28,22 +29,20 @@ def fight_page(
     if fight.result.setup.invasion:
         page += [arithmetic.landing(fight.result.setup, fight.result.sea)]
     page += _rounds(fight, explain, most_rounds, gap=[] if fight.sea else [GAP])
-    page += _tactics(fight)
+    page += _tactics(fight, remarks)
     if scenario and scenario.unfinished:
         page.append(Line("This fight was saved unfinished, and standing orders ended it. With --play it goes on."))
-    page += [*([] if page[-1] == GAP else [GAP]), *board(fight, brief, explain)]
+    page += [*([] if page[-1] == GAP else [GAP]), *board(fight, remarks, brief, explain)]
     return [block for block in page if block != GAP] if brief else page
 
 
-def _tactics(fight: Fight) -> Page:
-    setup = fight.result.setup
-    if fight.departures is None and not setup.armies[ATTACKER].orders.looks_ahead:
+def _tactics(fight: Fight, remarks: Remarks) -> Page:
+    if fight.departures is None and not remarks.advice:
         return []
-    from luckless.forecast import advice_for
     from luckless.report.pages.tactics import advice_page, departures_page
 
     page = [] if fight.departures is None else departures_page(fight.departures, fight.proven)
-    page += advice_page(setup, advice) if (advice := advice_for(setup)) else []
+    page += advice_page(fight.result.setup, remarks.advice) if remarks.advice else []
     return [GAP, *page] if page else []
 
 

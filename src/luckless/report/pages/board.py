@@ -3,7 +3,8 @@
 from operator import attrgetter
 
 from luckless.game.wording import in_brief
-from luckless.play.fight import Fight, transports_left_to_sink, under_other_rulings
+from luckless.play.fight import Fight, transports_left_to_sink
+from luckless.remarks import Remarks
 from luckless.report.json.fight import owner_key
 from luckless.report.page import Line, Page, Span, plain
 from luckless.report.words import SAVE_TRANSPORTS, counted, listed, power_title, ruling_line, seed_line
@@ -131,12 +132,12 @@ def to_do(result: Aftermath, role: int, brief: bool) -> Page:
     return page
 
 
-def rulings(fight: Fight, explain: bool = False) -> Page:
+def rulings(fight: Fight, remarks: Remarks, explain: bool = False) -> Page:
     """Those that decide the result. One that changes only the losses is named if the group chose it, or asks why."""
     result = fight.result
     page: Page = []
     rules, verdict_of = result.setup.house_rules, attrgetter("outcome", "captured", "ipc_damage")
-    for rule, other in under_other_rulings(fight):
+    for rule, other in remarks.other_rulings:
         lost, would_lose = ([each.ipc_lost(role) for role in (ATTACKER, DEFENDER)] for each in (result, other))
         if verdict_of(other) != verdict_of(result):
             page.append(ruling_line(rules, rule, f"this would change: {in_brief(other)}"))
@@ -166,10 +167,10 @@ def _headed(place: str, page: Page) -> Page:
     return [first._replace(text=f"{place}: {text[0].lower()}{text[1:]}"), *rest]
 
 
-def board(fight: Fight, brief: bool = False, explain: bool = False) -> Page:
+def board(fight: Fight, remarks: Remarks, brief: bool = False, explain: bool = False) -> Page:
     page = _after_one_battle(fight, brief)
     if fight.sea:
         lost = " and the defender ".join(f"{fight.result.ipc_lost(role)}" for role in (ATTACKER, DEFENDER))
         page = _headed("At sea", _after_one_battle(fight.sea, brief)) + _headed("Ashore", page)
         page.append(Line(f"At sea and ashore, the attacker loses {lost} IPC.", "bold"))
-    return page + rulings(fight, explain) + seed_line(fight.seed)
+    return page + rulings(fight, remarks, explain) + seed_line(fight.seed)

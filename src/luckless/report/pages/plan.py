@@ -12,6 +12,7 @@ from luckless.plan.questions.shortfall import NoAttack
 from luckless.plan.questions.split import SplitPlan
 from luckless.plan.questions.strafe import NoStrafe, StrafePlan
 from luckless.play.fight import Fight
+from luckless.remarks import remark_on
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import rulings
@@ -69,13 +70,13 @@ def _doubts(plan: Plan, edition: Edition) -> Page:
 
 def _fights(fights: list[Fight], explain: bool, brief: bool) -> Page:
     if len(fights) == 1 and not brief:
-        return [GAP, *fight_page(None, fights[0], explain, with_losses=True)]
+        return [GAP, *fight_page(None, fights[0], remark_on(fights[0]), explain, with_losses=True)]
     page: Page = []
     for fight in fights:
         setup = fight.result.setup
         page += [Line(f"Against {setup.edition.spell(setup.armies[DEFENDER].units)}")] if len(fights) > 1 else []
         page += [line for role, name in enumerate(ROLES) for line in losses_line(setup, role, name.title())]
-        page += rulings(fight)
+        page += rulings(fight, remark_on(fight, with_advice=False))
     return page
 
 

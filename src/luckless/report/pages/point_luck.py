@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from luckless.game.score import NOBODY, SIDES, Score
-from luckless.odds.point_luck import CardOdds, card_odds
-from luckless.play.fight import CardFight, card_under_other_ruling
+from luckless.odds.point_luck import CardOdds
+from luckless.play.fight import CardFight
+from luckless.remarks import CardRemarks
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, spans, styled
 from luckless.report.words import capital, counted, ruling_line, seed_line, title
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.point_luck.card import MOST_DICE, ROWS, Attack, Placement, spelt
+from luckless.rules.point_luck.card import MOST_DICE, ROWS, Attack, spelt
 from luckless.rules.point_luck.game import CardState, Struck
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
@@ -78,14 +79,12 @@ def _in(ways: int, odds: CardOdds) -> str:
     return f"{ways} in {odds.out_of}"
 
 
-def offer(attack: Attack, placement: Placement) -> str:
-    odds = card_odds(attack, placement, attack.attacks)
+def offer(odds: CardOdds) -> str:
     all_lost = f"{_in(odds.ways[-1], odds)} ({odds.chances[-1]:.1%})"
     return f"all lost {all_lost}, none lost {_in(odds.ways[0], odds)}, mean loss {odds.mean:.2f}"
 
 
-def _odds(attack: Attack, placement: Placement) -> Line:
-    odds = card_odds(attack, placement, attack.planned)
+def _odds(odds: CardOdds) -> Line:
     chances = "; ".join(f"{lost} lost, {_in(ways, odds)}" for lost, ways in enumerate(odds.ways) if ways)
     return Line(chances, lead="Odds      ")
 
@@ -96,18 +95,18 @@ def _struck(event: Struck) -> Line:
     return Line([Span(f"{how}: "), effect, Span(f", {event.remaining} left")], lead=f"Attack {event.number}".ljust(10))
 
 
-def so_far(scenario: Scenario | None, state: CardState, events: Sequence[Struck]) -> Page:
+def so_far(scenario: Scenario | None, state: CardState, events: Sequence[Struck], odds: CardOdds | None) -> Page:
     page = opening(scenario, state.attack)
     if not state.attack.card_used:
         return page
-    page += [_card(state), *([_odds(state.attack, state.placement)] if state.placement else [])]
+    page += [_card(state), *([_odds(odds)] if odds else [])]
     if len(events) <= _MOST_TOLD:
         return [*page, *map(_struck, events)]
     between = Line(f"... {len(events) - MOST_DICE - 1:,} automatic hits", lead=" " * 10)
     return [*page, *map(_struck, events[:MOST_DICE]), between, _struck(events[-1])]
 
 
-def _closing(fight: CardFight, scorer: str) -> Page:
+def _closing(fight: CardFight, other: CardState | None, scorer: str) -> Page:
     state = fight.result
     text = f"{counted(state.destroyed, 'battle unit')} destroyed, {state.remaining} left."
     style = f"bold reverse {'attacker' if state.destroyed else 'defender'}"
@@ -120,16 +119,16 @@ def _closing(fight: CardFight, scorer: str) -> Page:
         page.append(
             Line(f"{points} for {SCORERS[scorer]}." if scorer else f"The attacker scores {points}{unsure}.", "bill")
         )
-    if other := card_under_other_ruling(fight):
+    if other:
         page.append(ruling_line(state.attack.house_rules, "hit", f"the same dice would destroy {other.destroyed}"))
     if state.rolls and fight.seed is None:
         page.append(Line(f"--dice {spelt(state.rolls)} plays the same dice again."))
     return page + seed_line(fight.seed)
 
 
-def card_page(scenario: Scenario | None, fight: CardFight, scorer: str = "") -> Page:
-    page = so_far(scenario, fight.result, fight.events)
-    return [*page, GAP, *_closing(fight, scorer)] if fight.result.placement else page
+def card_page(scenario: Scenario | None, fight: CardFight, remarks: CardRemarks, scorer: str = "") -> Page:
+    page = so_far(scenario, fight.result, fight.events, remarks.odds)
+    return [*page, GAP, *_closing(fight, remarks.other_ruling, scorer)] if fight.result.placement else page
 
 
 def score_line(score: Score, rules: HouseRules) -> Line:

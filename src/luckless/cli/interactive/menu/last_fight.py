@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from luckless.cli.console import note, progress_bar
@@ -19,6 +19,8 @@ from luckless.game.ledger import Entry
 from luckless.game.wording import in_brief
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, bills_decided, fight, fight_session, fought_again, tactics_for
+from luckless.play.previews import preview_answers
+from luckless.remarks import Remarks, remark_on
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import board
@@ -49,6 +51,10 @@ class Fought:
     def setup(self) -> Setup:
         assert isinstance(self.scenario.subject, Setup)
         return self.scenario.subject
+
+    @cached_property
+    def remarks(self) -> Remarks:
+        return remark_on(self.fight)
 
 
 class LastFight:
@@ -116,14 +122,16 @@ class LastFight:
             raise
 
     def _page(self, explain: bool = False, brief: bool = False) -> Page:
-        return fight_page(self.it.scenario, self.it.fight, explain, brief=brief, most_rounds=MOST_ROUNDS)
+        return fight_page(
+            self.it.scenario, self.it.fight, self.it.remarks, explain, brief=brief, most_rounds=MOST_ROUNDS
+        )
 
     def _show(self, notices: Page) -> None:
         self.table.screen.show(self._page() + notices, self._page(brief=True) + notices)
 
     def _show_the_end(self) -> None:
         """The rounds have been told already."""
-        show([GAP, *board(self.it.fight)])
+        show([GAP, *board(self.it.fight, self.it.remarks)])
         self.table.screen.keep(self._page())
 
     def _explain(self) -> None:
@@ -177,7 +185,7 @@ class LastFight:
         )
         recorder = self.table.recorder(it.powers)
         if (booked := recorder.enter(scenario, done, it.tape)) is not done:
-            show(board(booked))
+            show(board(booked, remark_on(booked, with_advice=False)))
         entries = recorder.ledger.entries
         self.fought = replace(it, fight=booked, booked=(recorder.path, len(entries) - 1, entries[-1]))
         self.table.screen.add([Line(recorder.receipt, "bill")])
@@ -229,7 +237,7 @@ def _quickly(scenario: Scenario, tape: Tape) -> Fight:
         orders = session.state.setup.armies[DEFENDER].orders
         if decision.topic != "concede" or orders.concede or orders.best_play:
             return session.default
-        asked = question(session, decision)
+        asked = question(session.state, decision, preview_answers(session, decision))
         return choose(asked.text, asked.offers, decision.default, context=asked.context)
 
     answered = session.finish(answer)

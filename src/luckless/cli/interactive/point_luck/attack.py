@@ -10,6 +10,7 @@ from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
+from luckless.odds.point_luck import card_odds, planned_odds
 from luckless.play.dice import Tape
 from luckless.play.fight import CardFight, CardSession, card_session
 from luckless.report.page import Line, Page
@@ -97,7 +98,8 @@ class CardGuide:
         self._news = [Line(f"Now {self.attack.house_rules.in_words('hit')}.", "notice")]
 
     def so_far(self) -> Page:
-        return [*pages.so_far(self.scenario, self.session.state, self.session.events), *self._news]
+        state = self.session.state
+        return [*pages.so_far(self.scenario, state, self.session.events, planned_odds(state)), *self._news]
 
     def _decide(self, decision: Decision) -> None:
         session, shown = self.session, self.so_far()
@@ -134,8 +136,8 @@ class CardGuide:
 
     def _place(self, shown: Page) -> None:
         attack = self.attack
-        best = placements(attack)[:_BEST_FEW]
-        offers = [Offer(spelt(placement), spelt(placement), pages.offer(attack, placement)) for placement in best]
+        best = {spelt(each): card_odds(attack, each, attack.attacks) for each in placements(attack)[:_BEST_FEW]}
+        offers = [Offer(key, key, pages.offer(odds)) for key, odds in best.items()]
         offers += [Offer(":type", "Other", "type any placement")] if attack.target > 1 else []
         hint = "The first is the likeliest to leave a survivor. h: the hit ruling"
         key = choose("Defender: place your battle units.", offers, None, {"h": _HIT_RULE}, hint, above=shown)

@@ -19,6 +19,7 @@ from luckless.files.score import read_score, write_score
 from luckless.files.settings import SCORE_FILE
 from luckless.files.values import amount_between
 from luckless.game.score import NOBODY, SIDES, Score
+from luckless.remarks import remark_on_card
 from luckless.report.pages.point_luck import SCORERS, card_page, score_line
 from luckless.resolving import resolved
 from luckless.rules.house_rules import HouseRules
@@ -141,7 +142,7 @@ class CardTable:
     def _show(self) -> None:
         assert self.guide
         done, scorer = self.guide.session.finish(), self.score.scorer
-        self.screen.show(card_page(self.guide.scenario, done, scorer))
+        self.screen.show(card_page(self.guide.scenario, done, remark_on_card(done), scorer))
 
     def _undo(self) -> None:
         assert self.guide

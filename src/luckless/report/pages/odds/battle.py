@@ -5,8 +5,6 @@ from itertools import compress, zip_longest
 from luckless.errors import flag_for
 from luckless.forecast import Forecast
 from luckless.goal import chance_of, goal_of
-from luckless.odds.summary import Odds
-from luckless.play.fight import fight, transports_left_to_sink
 from luckless.report.commands import own_flags
 from luckless.report.json.fight import owner_key
 from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain
@@ -46,12 +44,12 @@ _WORTH_A_REMARK = 0.005  # aircraft
 TERSE, USUAL, DETAILS = range(3)
 
 
-def odds_page(scenario: Scenario, forecasts: list[Forecast], details: bool = False) -> Page:
+def odds_page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, details: bool = False) -> Page:
     """What does not fit a screen goes: the lesser figures, the gaps, the orders of loss, and then the last rows."""
-    page = _page(scenario, forecasts, DETAILS if details else USUAL)
+    page = _page(scenario, forecasts, lone_transports, DETAILS if details else USUAL)
     if details or height(page) <= _SCREEN:
         return page
-    terse = _page(scenario, forecasts, TERSE)
+    terse = _page(scenario, forecasts, lone_transports, TERSE)
     tight = [block for block in terse if block != GAP]
     bare = [block for block in tight if not is_an_order_of_loss(block)]
     room = min(0, _SCREEN - height(bare))
@@ -59,7 +57,7 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast], details: bool = Fal
     return next((page for page in (terse, tight) if height(page) <= _SCREEN), cut)
 
 
-def _page(scenario: Scenario, forecasts: list[Forecast], depth: int) -> Page:
+def _page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, depth: int) -> Page:
     campaign, first, goal = scenario.subject, forecasts[0], goal_of(forecasts)
     assert isinstance(campaign, Campaign)
     columns = Columns(forecasts, campaign.leading)
@@ -79,15 +77,15 @@ def _page(scenario: Scenario, forecasts: list[Forecast], depth: int) -> Page:
         page += columns.table("Ashore" if first.sea else "First battle" if first.later else "", battle)
         page += columns.table("Afterwards (IPC in all)", afterwards)
     page += details_page(columns) if depth == DETAILS else []
-    return page + _remarks(columns.solved, depth)
+    return page + _remarks(columns.solved, lone_transports, depth)
 
 
-def _remarks(forecasts: list[Forecast], depth: int) -> Page:
+def _remarks(forecasts: list[Forecast], lone_transports: bool, depth: int) -> Page:
     page: Page = []
     armies = [army for forecast in forecasts for army in forecast.setup.armies]
     if len(forecasts) > 1 and any(army.damage or army.orders.concede or army.orders.best_play for army in armies):
         page.append(Line("Starting DP, concession and best play count in the luckless column only."))
-    if any(map(_may_lose_lone_transports, forecasts)):
+    if lone_transports:
         page.append(Line(f"Lone transports fight on and are sunk. {SAVE_TRANSPORTS} breaks off instead."))
     if any(map(_may_strand_aircraft, forecasts)):
         page.append(Line(f"Aircraft may be left without a deck. {flag_for('lose_stranded')} counts them as lost."))
@@ -138,24 +136,9 @@ def _at_sea(columns: Columns[Forecast], depth: int) -> list[Row]:
     return [*_outcomes(battles, depth), *_sinkings(battles, depth), *_losses(battles, depth), landed]
 
 
-def _sea_battle(forecast: Forecast) -> Odds:
-    return forecast.sea.odds if forecast.sea else forecast.first
-
-
 def _may_strand_aircraft(forecast: Forecast) -> bool:
-    odds = _sea_battle(forecast)
+    odds = forecast.sea.odds if forecast.sea else forecast.first
     return odds.setup.at_sea and any(side.without_a_deck >= _WORTH_A_REMARK for side in odds.sides)
-
-
-def _may_lose_lone_transports(forecast: Forecast) -> bool:
-    odds = _sea_battle(forecast)
-    setup = odds.setup
-    line = setup.lineups[ATTACKER].stacks
-    if not line or not line[-1].unit.transport or setup.armies[ATTACKER].orders.save_transports:
-        return False
-    if setup.luck == "none":
-        return bool(transports_left_to_sink(fight(setup._replace(invasion=None))))
-    return bool(odds.outcomes["defender_wins"])
 
 
 def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:

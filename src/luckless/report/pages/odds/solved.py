@@ -11,11 +11,15 @@ from luckless.scenario import Campaign, Scenario
 
 
 def solved_page(
-    scenario: Scenario, solved: list[Forecast] | list[RaidOdds], past: Hindsight | None, details: bool
+    scenario: Scenario,
+    solved: list[Forecast] | list[RaidOdds],
+    past: Hindsight | None,
+    lone_transports: bool,
+    details: bool,
 ) -> Page:
     assert isinstance(scenario.subject, Campaign)
     if raids := [odds for odds in solved if isinstance(odds, RaidOdds)]:
         page = raid_odds_page(scenario, raids, scenario.subject.leading, details)
     else:
-        page = odds_page(scenario, [odds for odds in solved if isinstance(odds, Forecast)], details)
+        page = odds_page(scenario, [odds for odds in solved if isinstance(odds, Forecast)], lone_transports, details)
     return page + (hindsight_page(past) if past else [])

@@ -1,0 +1,63 @@
+"""What a page tells beside a result, and what takes more fighting or solving to find. JSON needs none of it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from luckless.odds.point_luck import CardOdds, planned_odds
+from luckless.play.fight import (
+    CardFight,
+    Fight,
+    card_under_other_ruling,
+    fight,
+    transports_left_to_sink,
+    under_other_rulings,
+)
+from luckless.rules.aftermath import Aftermath
+from luckless.rules.point_luck.game import CardState
+from luckless.rules.protocol import ATTACKER
+
+if TYPE_CHECKING:
+    from luckless.forecast import Forecast
+    from luckless.odds.advice import Advice
+    from luckless.odds.raid import RaidOdds
+
+
+class Remarks(NamedTuple):
+    other_rulings: Sequence[tuple[str, Aftermath]] = ()  # each house rule that had a say, and the result without it
+    advice: "Advice | None" = None  # on when to break off
+
+
+class CardRemarks(NamedTuple):
+    odds: CardOdds | None  # once the target is placed
+    other_ruling: CardState | None  # the same dice under the other `hit` rule, if that destroys another number
+
+
+def remark_on(done: Fight, with_advice: bool = True) -> Remarks:
+    setup, advice = done.result.setup, None
+    if with_advice and setup.armies[ATTACKER].orders.looks_ahead:
+        from luckless.forecast import advice_for
+
+        advice = advice_for(setup)
+    return Remarks(list(under_other_rulings(done)), advice)
+
+
+def remark_on_card(done: CardFight) -> CardRemarks:
+    return CardRemarks(planned_odds(done.result), card_under_other_ruling(done) if done.result.placement else None)
+
+
+def may_lose_lone_transports(solved: "Sequence[Forecast | RaidOdds]") -> bool:
+    """Say whether the attacker's transports may fight on alone and be sunk, for want of an order to save them."""
+    from luckless.forecast import Forecast
+
+    return any(_loses_lone_transports(each) for each in solved if isinstance(each, Forecast))
+
+
+def _loses_lone_transports(forecast: "Forecast") -> bool:
+    odds = forecast.sea.odds if forecast.sea else forecast.first
+    setup = odds.setup
+    line = setup.lineups[ATTACKER].stacks
+    if not line or not line[-1].unit.transport or setup.armies[ATTACKER].orders.save_transports:
+        return False
+    if setup.luck == "none":
+        return bool(transports_left_to_sink(fight(setup._replace(invasion=None))))
+    return bool(odds.outcomes["defender_wins"])
