@@ -129,6 +129,13 @@ def test_an_old_entry_that_was_reworded_is_known_by_its_figures(words):
     assert kinds(read_ledger(WAR)) == EACH_KIND
 
 
+def test_an_old_ledger_that_was_pasted_from_a_forum():
+    lines = stored("format_2/ledger_of_each_kind.yaml").read_text().splitlines(keepends=True)
+    parts = (line.partition("what: ") for line in lines)
+    WAR.write_text("".join(key + what + words.replace(" ", "\u00a0") for key, what, words in parts), "utf-8")
+    assert kinds(read_ledger(WAR)) == EACH_KIND
+
+
 def test_an_old_ledger_whose_power_was_renamed_but_not_in_the_words():
     text = stored("format_2/ledger_of_each_kind.yaml").read_text()
     WAR.write_text(

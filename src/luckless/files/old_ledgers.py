@@ -9,12 +9,13 @@ from typing import Any
 
 from luckless.game.ledger import EntryKind
 from luckless.game.names import spelling
+from luckless.text import plain
 
 Data = dict[str, Any]
 _ENDINGS = {
     EntryKind.FIGHT: re.compile(r" flies over AA(;|$)"),
     EntryKind.CASH: re.compile(r" (is set|collects \d+|pays \d+): \d+ to \d+ IPC$"),
-    EntryKind.INCOME: re.compile(r"'s income (is|goes from \d+ to) \d+$"),
+    EntryKind.INCOME: re.compile(r"s income (is|goes from \d+ to) \d+$"),
     EntryKind.BUILD: re.compile(r" (builds nothing|places \d.* rebuilt|buys \d.* for \d+)(; still waiting: [^;]+)?$"),
 }
 _FIGURES = {EntryKind.FIGHT: ("lost",), EntryKind.INCOME: ("income",), EntryKind.BUILD: ("rebuilding", "limit")}
@@ -42,19 +43,19 @@ def _kind(entry: Data, before: Data, powers: Data) -> EntryKind:
         return EntryKind.ORDER if "turn" in entry else EntryKind.FIGHT
     [(name, figures)] = before.items()
     if "turn" in entry:
-        is_an_order = spelling(entry["what"].partition("; no turn for ")[0]) == f"the order is {name}"
+        is_an_order = spelling(entry["what"]).partition("; no turn for ")[0] == f"the order is {name}"
         return EntryKind.NEXT if entry["turn"] and not is_an_order else EntryKind.ORDER
     other: Data = powers.get(name) or figures  # an unknown power is refused later, with its line
     changed = {key for key in figures | other if figures.get(key) != other.get(key)}
     # A player may have edited either by hand, but has more cause to correct figures than words.
-    by_words = (kind for kind, ending in _ENDINGS.items() if ending.search(entry["what"]))
+    by_words = (kind for kind, ending in _ENDINGS.items() if ending.search(plain(entry["what"])))
     by_figures = (kind for kind, keys in _FIGURES.items() if changed.intersection(keys))
     return next(by_words, None) or next(by_figures, EntryKind.CASH)
 
 
 def _power(entry: Data) -> str:
     """A fight lists its attackers first, but an ally that lent the transports may come before their leader."""
-    words = f": {entry['what']}"
+    words = f": {plain(entry['what'])}"
 
     def place(name: str) -> int:
         return max(words.rfind(f": {name.lower()} {verb} ") for verb in ("attacks", "invades", "raids", "flies"))
