@@ -20,7 +20,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import shared_lineup
 from luckless.rules.forces.setup import Setup, line_up_defence, set_up
-from luckless.rules.invasion import landing_after, last_battle, may_land
+from luckless.rules.operation.invasion import landing_after, last_battle, may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Campaign
 

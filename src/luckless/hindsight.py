@@ -7,7 +7,7 @@ from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Spread
 from luckless.progress import Progress
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import set_up_again
+from luckless.rules.operation.invasion import set_up_again
 from luckless.rules.protocol import Luck
 from luckless.scenario import Campaign, Logged
 

@@ -17,7 +17,7 @@ from luckless.files.scenarios import HERE, scenario_from
 from luckless.files.settings import group_settings
 from luckless.files.values import path_in
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
-from luckless.rules.invasion import FLEETS
+from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
 from luckless.shell import command

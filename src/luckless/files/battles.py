@@ -14,7 +14,7 @@ from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Invasion, Rules, Setup, set_up
 from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side, only_flies
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.invasion import Fleets, set_up_invasion
+from luckless.rules.operation.invasion import Fleets, set_up_invasion
 from luckless.rules.protocol import ROLES
 
 _NO_HOUSE_RULES = HouseRules()

@@ -6,7 +6,7 @@ from typing import Any
 from luckless.files.armies.forms import long_form
 from luckless.rules.editions.edition import Edition
 from luckless.rules.house_rules import rules_for
-from luckless.rules.invasion import FLEETS
+from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES
 
 Spec = dict[str, Any]

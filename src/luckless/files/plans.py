@@ -11,7 +11,7 @@ from luckless.files.values import key_of
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Rules
-from luckless.rules.invasion import is_on_best_play
+from luckless.rules.operation.invasion import is_on_best_play
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Question
 

@@ -11,7 +11,7 @@ from luckless.files.armies.forms import is_file_name
 from luckless.files.armies.tokens import RANGE
 from luckless.files.merging import Spec
 from luckless.rules.forces.army import MOST_UNITS
-from luckless.rules.invasion import FLEETS
+from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES
 
 MOST_BATTLES = 2_500

@@ -13,7 +13,7 @@ from luckless.files.merging import SIDES
 from luckless.files.models import SCENARIO_FORMAT
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import rules_for
-from luckless.rules.invasion import FLEETS, armies_of, last_battle
+from luckless.rules.operation.invasion import FLEETS, armies_of, last_battle
 from luckless.rules.protocol import ATTACKER, ROLES
 from luckless.rules.turn import Stakes
 from luckless.scenario import TOLERANCE, Scenario

@@ -21,11 +21,11 @@ from luckless.files.sides import checked_name
 from luckless.files.values import path_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK, RaidTarget, Setup
-from luckless.rules.invasion import FLEETS, armies_of, set_up_again
+from luckless.rules.operation.invasion import FLEETS, armies_of, set_up_again
+from luckless.rules.operation.raid import set_up_raid
 from luckless.rules.orders import Orders
 from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
 from luckless.rules.protocol import Luck, check_faces
-from luckless.rules.raid import set_up_raid
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
 

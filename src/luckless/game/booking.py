@@ -10,7 +10,7 @@ from luckless.rules.aftermath import Aftermath
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import renamed, with_treasuries
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import armies_of, set_up_again
+from luckless.rules.operation.invasion import armies_of, set_up_again
 from luckless.rules.production import Power, after_battle, after_raid
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.rules.turn import Stakes, are_allies, captured, whose

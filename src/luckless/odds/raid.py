@@ -7,10 +7,10 @@ from luckless.errors import BadInput
 from luckless.odds.aa import after_aa
 from luckless.odds.summary import Spread, spread_of
 from luckless.rules.aftermath import Aftermath, side_result
+from luckless.rules.battle.bombing import bomb_damage, within_limits
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER
-from luckless.rules.raid import bomb_damage, within_limits
 
 MOST_BOMBERS = 200
 

@@ -16,7 +16,7 @@ from luckless.rules.battle.events import Ashore, Event, HouseRuleUsed, RoundBega
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import armies_of
+from luckless.rules.operation.invasion import armies_of
 from luckless.rules.orders import NO_ORDERS, Orders
 from luckless.rules.point_luck import game
 from luckless.rules.point_luck.card import Attack

@@ -6,7 +6,7 @@ from luckless.rules.battle.events import Ashore, Event
 from luckless.rules.battle.state import State
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import landing_after
+from luckless.rules.operation.invasion import landing_after
 from luckless.rules.protocol import Answer, Finished
 
 __all__ = ["after_casualties", "apply", "pending", "start"]

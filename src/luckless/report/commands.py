@@ -10,7 +10,7 @@ from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import apart_from_owners, shares_of, spelt
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
-from luckless.rules.invasion import FLEETS, armies_of
+from luckless.rules.operation.invasion import FLEETS, armies_of
 from luckless.rules.protocol import ROLES
 from luckless.shell import command
 

@@ -14,7 +14,7 @@ from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.invasion import FLEETS, armies_of, last_battle
+from luckless.rules.operation.invasion import FLEETS, armies_of, last_battle
 from luckless.rules.protocol import ROLES
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario

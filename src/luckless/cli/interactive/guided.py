@@ -21,7 +21,7 @@ from luckless.report.words import counted, heading
 from luckless.resolving import Resolved, described
 from luckless.rules.battle.events import Ashore, Barred
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import armies_of
+from luckless.rules.operation.invasion import armies_of
 from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
 from luckless.scenario import Scenario
 from luckless.shell import command

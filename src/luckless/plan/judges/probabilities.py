@@ -9,7 +9,7 @@ from luckless.odds.together import starts_of, values_from
 from luckless.progress import Progress
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import landing_after, may_land
+from luckless.rules.operation.invasion import landing_after, may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 _MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB

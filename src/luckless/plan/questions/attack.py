@@ -14,7 +14,7 @@ from luckless.progress import UNWATCHED, OutOfTime, Progress, Watch
 from luckless.rules.counts import without
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
-from luckless.rules.invasion import Fleets
+from luckless.rules.operation.invasion import Fleets
 
 Least = Literal["cost", "loss"]
 MOST_IN_BULK = 60_000_000  # forces

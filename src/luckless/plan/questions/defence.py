@@ -19,7 +19,7 @@ from luckless.rules.forces.firepower import by_value, fire_of_one
 from luckless.rules.forces.order_of_loss import line_up
 from luckless.rules.forces.setup import Invasion, Rules, Setup, set_up
 from luckless.rules.forces.who_fights import is_at_sea_with_pool, is_landing, may_join
-from luckless.rules.invasion import Fleets, set_up_invasion
+from luckless.rules.operation.invasion import Fleets, set_up_invasion
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 

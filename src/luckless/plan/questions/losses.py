@@ -9,7 +9,7 @@ from luckless.play.fight import Fight, fight
 from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import CLEARED, Aftermath
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import armies_of, set_up_again
+from luckless.rules.operation.invasion import armies_of, set_up_again
 from luckless.rules.protocol import ATTACKER
 
 MOST_TYPES = 9

@@ -25,7 +25,7 @@ from luckless.rules.forces.order_of_loss import line_up
 from luckless.rules.forces.owners import detached, treasuries
 from luckless.rules.forces.setup import Invasion, Rules, Setup, line_up_defence, set_up
 from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
-from luckless.rules.invasion import Fleets, set_up_invasion
+from luckless.rules.operation.invasion import Fleets, set_up_invasion
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 _MOST_UNDER_AA = 150  # aircraft in a census, whose table of cuts grows with the square

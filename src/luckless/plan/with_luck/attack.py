@@ -10,7 +10,7 @@ from luckless.progress import UNWATCHED, Watch
 from luckless.rules.counts import without
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
-from luckless.rules.invasion import Fleets
+from luckless.rules.operation.invasion import Fleets
 
 PRICED = (0.5, 0.75, 0.9, 0.95, 0.99)
 

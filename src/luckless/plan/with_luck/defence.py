@@ -10,7 +10,7 @@ from luckless.plan.with_luck.target import NEAR, in_steps
 from luckless.progress import UNWATCHED, Watch
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
-from luckless.rules.invasion import Fleets
+from luckless.rules.operation.invasion import Fleets
 from luckless.rules.protocol import DEFENDER
 
 

@@ -8,7 +8,7 @@ from luckless.plan.with_luck.plans import LuckyLosses, Outlook, outlook
 from luckless.plan.with_luck.target import in_steps
 from luckless.progress import UNWATCHED, Watch, unheard
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import last_battle
+from luckless.rules.operation.invasion import last_battle
 from luckless.rules.protocol import ATTACKER
 
 

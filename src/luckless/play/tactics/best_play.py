@@ -16,7 +16,7 @@ from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup, units_in
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import last_battle
+from luckless.rules.operation.invasion import last_battle
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Finished
 
 TAKEN = 1 << 40  # a value is this for the capture, plus the trade

@@ -13,7 +13,7 @@ from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.state import State
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import is_on_best_play
+from luckless.rules.operation.invasion import is_on_best_play
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
 
 

@@ -16,7 +16,7 @@ from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import Stack, carryover
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import bars_the_way
+from luckless.rules.operation.invasion import bars_the_way
 from luckless.rules.protocol import ATTACKER, ROLES
 
 MOST_DICE_SHOWN = 200

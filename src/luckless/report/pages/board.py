@@ -11,7 +11,7 @@ from luckless.report.words import SAVE_TRANSPORTS, counted, listed, power_title,
 from luckless.rules.aftermath import CLEARED, Aftermath, Bill, SideResult
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import Edition
-from luckless.rules.invasion import may_land
+from luckless.rules.operation.invasion import may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _HAPPENED = {

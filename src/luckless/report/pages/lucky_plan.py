@@ -11,7 +11,7 @@ from luckless.report.pages.tactics import advice_page
 from luckless.report.words import LUCK, listed, losses_line, percent
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.owners import spelt
-from luckless.rules.invasion import armies_of
+from luckless.rules.operation.invasion import armies_of
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _BY_ORDERS = "both sides keep to their standing orders and orders of loss"

@@ -21,7 +21,7 @@ from luckless.report.planned import battles_in, command_for
 from luckless.report.words import counted, listed, losses_line, settings_line
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.owners import spelt
-from luckless.rules.invasion import armies_of, is_on_best_play
+from luckless.rules.operation.invasion import armies_of, is_on_best_play
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Question, Scenario
 

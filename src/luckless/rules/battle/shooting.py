@@ -1,6 +1,7 @@
 """The steps in which units fire."""
 
 from luckless.rules.battle import fire
+from luckless.rules.battle.bombing import raid_damage
 from luckless.rules.battle.choosing import take_casualties
 from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, Shot
 from luckless.rules.battle.fire import SetAside, Volley
@@ -9,7 +10,6 @@ from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT
 from luckless.rules.forces.stance import NOTHING_SEEN, Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Decision
-from luckless.rules.raid import raid_damage
 
 _ON_LAND = NOTHING_SEEN, NOTHING_SEEN
 

@@ -21,7 +21,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import renamed, spelt
 from luckless.rules.forces.setup import set_up
 from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side
-from luckless.rules.invasion import armies_of, landing_after, last_battle, may_land, set_up_again
+from luckless.rules.operation.invasion import armies_of, landing_after, last_battle, may_land, set_up_again
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 

@@ -21,7 +21,7 @@ from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_IPC, Army
 from luckless.rules.forces.setup import Invasion
 from luckless.rules.forces.who_fights import kinds_of
-from luckless.rules.invasion import set_up_invasion
+from luckless.rules.operation.invasion import set_up_invasion
 from luckless.rules.orders import MOST_FLOWN_OVER
 
 _INVASION = {

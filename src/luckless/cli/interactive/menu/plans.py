@@ -21,7 +21,7 @@ from luckless.plan.search.boxes import Interrupted
 from luckless.report.pages.plan import plan_page
 from luckless.report.planned import battles_in
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, Army
-from luckless.rules.invasion import armies_of
+from luckless.rules.operation.invasion import armies_of
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Question
 

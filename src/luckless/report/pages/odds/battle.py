@@ -32,7 +32,7 @@ from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup
-from luckless.rules.invasion import armies_of
+from luckless.rules.operation.invasion import armies_of
 from luckless.rules.orders import NO_ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Campaign, Scenario

@@ -4,9 +4,9 @@ from luckless.odds.raid import RaidOdds
 from luckless.report.page import Line, Page
 from luckless.report.pages.odds.columns import Columns
 from luckless.report.words import LUCK, heading
+from luckless.rules.battle.bombing import within_limits
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Luck
-from luckless.rules.raid import within_limits
 from luckless.scenario import Scenario
 
 _BANDS = 5

@@ -1,0 +1,1 @@
+"""Fights in one or more stages: a battle, an invasion, a raid."""
