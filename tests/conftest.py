@@ -3,11 +3,14 @@ import io
 import json
 import os
 import sys
+from functools import cache
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from typer.main import get_command
 
+from luckless.cli import app
 from luckless.cli.main import main
 from luckless.odds import kernel_numpy, kernels
 
@@ -54,9 +57,16 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@cache
+def parser_for(*first_word, application=app._application):
+    """Typer would build it again for each command line, which takes longer than most commands do."""
+    return get_command(application(list(first_word)))
+
+
 @pytest.fixture
 def luckless(monkeypatch, capsys):
     """Runs a command line in this process, with no terminal."""
+    monkeypatch.setattr(app, "_application", lambda words: parser_for(*words[:1]))
 
     def run(*words, stdin=""):
         monkeypatch.setattr(sys, "argv", ["luckless", *map(str, words)])

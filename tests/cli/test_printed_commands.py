@@ -2,13 +2,12 @@
 
 import json
 import re
-import shlex
 
 import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import COMMAND, battle, in_the_shell
+from support import arguments_from_the_shell, battle
 from support.terminal import CTRL_C, ENTER, Terminal
 
 from luckless.files.formats.yaml import documents, dumped
@@ -25,16 +24,21 @@ AWKWARD = [
 CLUB = {"extends": "1942", "units": {"marine": {"kind": "ground", "cost": 4, "attack": 2, "defence": 2}}}
 
 
-def in_a_shell(text, more=""):
-    """Runs the last command in the text."""
-    command = re.findall(r"(?m)(?:^|: |^ +)(luckless .*)", text)[-1]
-    ran = in_the_shell(f"{command} {more}")
-    assert ran.returncode == 0, (command, ran.stderr)
-    return ran.stdout
+@pytest.fixture
+def in_a_shell(luckless):
+    """Runs the last command in a text, as a shell reads it."""
+
+    def run(text, more=""):
+        command = re.findall(r"(?m)(?:^|: |^ +)(luckless .*)", text)[-1]
+        ran = luckless(*arguments_from_the_shell(f"{command} {more}"))
+        assert ran.status == 0, (command, ran.err)
+        return ran.out
+
+    return run
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-def test_commands_in_errors(luckless, folder, name):
+def test_commands_in_errors(luckless, in_a_shell, folder, name):
     assert "germany" in in_a_shell(luckless("game", "show", f"./{name}").err)
     assert "germany" in in_a_shell(luckless("run", f"./{name}").err)
     (folder / name).write_text("3 inf vs 1 inf\n1 inf vs 3 inf")
@@ -50,12 +54,12 @@ def test_the_command_to_go_on_with_a_fight(luckless, name):
     with Terminal("battle", "3 inf, 2 arm", "3 inf", "--play", f"--save={name}", *ledger) as terminal:
         assert terminal.sees("where do you take").types(CTRL_C).status() == 130
     (command,) = re.findall(r"luckless (battle .*?)\r", terminal.raw.decode())
-    with Terminal("-c", f"exec {shlex.join(COMMAND)} {command}", command=["sh"]) as terminal:
+    with Terminal(*arguments_from_the_shell(f"luckless {command}")) as terminal:
         assert terminal.sees("where do you take").types("f").status() == 0
         assert "Recorded in our war.yaml" in terminal.everything
 
 
-def test_the_command_to_see_a_fight_from_the_menu_again():
+def test_the_command_to_see_a_fight_from_the_menu_again(in_a_shell):
     with Terminal() as terminal:
         terminal.sees("Press a key").answers("b").sees("Attacker:").answers(f"3 inf{ENTER}")
         terminal.sees("Defender:").answers(f"1 inf{ENTER}").sees("Next battle").answers("s")
@@ -64,7 +68,7 @@ def test_the_command_to_see_a_fight_from_the_menu_again():
 
 
 @pytest.mark.parametrize("source", ["inline", "relative", "flag", "settings", "defaults", "saved"])
-def test_a_plans_command_keeps_the_edition(luckless, folder, source):
+def test_a_plans_command_keeps_the_edition(luckless, in_a_shell, folder, source):
     (folder / "our war").mkdir()
     for path in ("our war/club rules.json", "club.json"):
         (folder / path).write_text(json.dumps(CLUB))
@@ -85,7 +89,7 @@ def test_a_plans_command_keeps_the_edition(luckless, folder, source):
     assert {key: replayed[key] for key in plan["result"]} == plan["result"]
 
 
-def test_an_order_of_loss_may_name_a_load(luckless, folder):
+def test_an_order_of_loss_may_name_a_load(luckless, in_a_shell, folder):
     # By price: the empty transport, the submarine, the transport with a tank, the carrier.
     fleet, order = "2 trn (1 arm), 1 sub, 1 cv", ["transport", "submarine", "transport (1 tank)", "carrier"]
     first = luckless("battle", "2 bb, 1 bmr", fleet, "--break-off-after", 1, "--save", "a.yaml", "--json").result

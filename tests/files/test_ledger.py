@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from support import COMMAND, WINDOWS
+from support.warm_start import start_quietly
 
 
 @pytest.fixture
@@ -143,7 +144,7 @@ ADD_ONE = ["game", "cash", "war.yaml", "ussr", "--add", "1"]
 
 
 def test_20_writers_at_once_lose_no_entry(war, powers):
-    writers = [subprocess.Popen([*COMMAND, *ADD_ONE], stdout=subprocess.DEVNULL) for _ in range(20)]
+    writers = [start_quietly(ADD_ONE) for _ in range(20)]
     assert [writer.wait() for writer in writers] == [0] * 20
     assert powers()["ussr"] == (44, {})
 

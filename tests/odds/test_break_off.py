@@ -1,6 +1,7 @@
 """The orders that look ahead, against a plain recursion over the engine's rolls and decisions."""
 
 import json
+from functools import cache
 from random import Random
 
 import pytest
@@ -28,6 +29,13 @@ def test_reference_values(case):
     assert result["trade"]["mean"] + value * result["captured"] == pytest.approx(case["value"], abs=1e-8)
 
 
+@cache
+def by_plain_recursion(spec_as_json, value, below):
+    """Worked out once for both kernels."""
+    setup = scenario_from(json.loads(spec_as_json)).subject
+    return with_break_offs(setup, 0 if setup.at_sea else value, below)
+
+
 @pytest.mark.parametrize("luck", ["none", "low", "dice"])
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_it_equals_a_plain_recursion(edition, luck, either_kernel):
@@ -40,7 +48,7 @@ def test_it_equals_a_plain_recursion(edition, luck, either_kernel):
             rng.choice([0, 3, 12]),
             rng.choice([None, rng.randint(5, 95)]),
         )
-        expected = with_break_offs(setup, 0 if setup.at_sea else value, below)
+        expected = by_plain_recursion(json.dumps(spec), value, below)
         spec["attacker"] |= {"break_off_below": below} if below else BEST
         result = resolve(spec | {"kind": "odds", "territory_value": value})
         taken = (

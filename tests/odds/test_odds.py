@@ -1,5 +1,6 @@
 import json
 from collections import Counter, defaultdict
+from functools import cache
 from random import Random
 
 import pytest
@@ -115,8 +116,14 @@ def assert_the_details_agree(solved, endings, rounds):
         assert solved["cleared"] == chance_that(lambda result: surface.isdisjoint(result.sides[1].survivors))
 
 
+@cache
+def walked(spec_as_json):
+    """Worked out once for both kernels."""
+    return walk_with_rounds(scenario_from(json.loads(spec_as_json)).subject)
+
+
 def assert_equals_the_slow_walk(spec):
-    solved, (endings, rounds) = resolve(spec | {"kind": "odds"}), walk_with_rounds(scenario_from(spec).subject)
+    solved, (endings, rounds) = resolve(spec | {"kind": "odds"}), walked(json.dumps(spec))
     assert_the_details_agree(solved, endings, rounds)
     outcomes, trade = dict.fromkeys(solved["outcomes"], 0), defaultdict(float)
     for result, chance in endings:

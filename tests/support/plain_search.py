@@ -29,9 +29,9 @@ class Minimax:
             return result.taken and result.sides[0].holding >= self.hold, result.trade
         if len(self.values) > self.most:
             raise TooLarge
-        if state.key not in self.values:
-            self.values[state.key] = self.best(state)[1]
-        return self.values[state.key]
+        if (value := self.values.get(key := state.key)) is None:
+            value = self.values[key] = self.best(state)[1]
+        return value
 
     def line(self, setup):
         """The answers, and the result."""
@@ -44,33 +44,37 @@ class Minimax:
 
 def with_break_offs(setup, prize=0, below=None):
     """The chance of taking the place and the mean trade, at the best break-off or at one below a chance."""
-    states, onward, order = {}, {}, []
+    numbers, values, unsettled = {}, [], []  # a state goes by its number, since its key is slow to hash
 
     def visit(state):
-        if (key := state.key) not in states:
-            states[key], waiting = state, state.waiting
-            if isinstance(waiting, Chance):
-                onward[key] = [(visit(operation.apply(state, faces)[0]), part) for faces, part in waiting.outcomes()]
-            elif isinstance(waiting, Decision):
-                answers = waiting.legal if waiting.default == "fight on" else [waiting.default]
-                onward[key] = [(visit(operation.apply(state, answer)[0]), None) for answer in answers]
-            order.append(key)
-        return key
+        number, waiting = numbers.setdefault(state.key, len(values)), state.waiting
+        if number < len(values):
+            return number
+        if isinstance(waiting, Finished):
+            values.append((float(waiting.result.taken), waiting.result.trade))
+            return number
+        values.append((1.0, 0.0))
+        if isinstance(waiting, Chance):
+            onward = [(visit(operation.apply(state, faces)[0]), part) for faces, part in waiting.outcomes()]
+        else:
+            answers = waiting.legal if waiting.default == "fight on" else [waiting.default]
+            onward = [(visit(operation.apply(state, answer)[0]), None) for answer in answers]
+        unsettled.append((number, waiting, onward))
+        return number
 
-    first = visit(operation.start(setup, frozenset({"break off", "retreat"}))[0])
+    first, change = visit(operation.start(setup, frozenset({"break off", "retreat"}))[0]), 1
     # A round in which nobody is hit leads back to itself, so the values are improved until they stand still.
-    values, change = dict.fromkeys(order, (1.0, 0.0)), 1
     while change > 1e-13:
         change = 0
-        for key in order:
-            if isinstance(waiting := states[key].waiting, Finished):
-                value = float(waiting.result.taken), waiting.result.trade
-            elif isinstance(waiting, Chance):
-                value = tuple(sum(part * values[after][i] for after, part in onward[key]) for i in (0, 1))
+        for number, waiting, onward in unsettled:
+            if isinstance(waiting, Chance):
+                taken = trade = 0
+                for after, part in onward:
+                    taken, trade = taken + part * values[after][0], trade + part * values[after][1]
             else:
-                on, off = values[onward[key][0][0]], values[onward[key][-1][0]]
+                on, off = values[onward[0][0]], values[onward[-1][0]]
                 pays = off[1] + prize * off[0] > on[1] + prize * on[0] + 1e-10
-                value = off if (pays if below is None else on[0] < below / 100 - 1e-10) else on
-            change = max(change, *(abs(new - old) for new, old in zip(value, values[key], strict=True)))
-            values[key] = value
+                taken, trade = off if (pays if below is None else on[0] < below / 100 - 1e-10) else on
+            change = max(change, abs(taken - values[number][0]), abs(trade - values[number][1]))
+            values[number] = taken, trade
     return values[first]

@@ -1,6 +1,7 @@
 """Seeded pools and targets for the planner, and every part of a pool."""
 
 from itertools import product
+from math import prod
 from random import Random
 
 import pytest
@@ -36,7 +37,7 @@ class Armies:
             decisive = any(
                 self.edition.units[name].kind == ("sea" if self.at_sea else "ground") for name in side["units"]
             )
-            if decisive and len(list(subforces(side["units"]))) <= forces:
+            if decisive and prod(count + 1 for count in side["units"].values()) <= forces:
                 return Army().with_keys(**side | {"order_of_loss": tuple(side.get("order_of_loss", ()))})
 
     def setup(self, attacker, defender, **changes):

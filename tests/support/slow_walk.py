@@ -13,26 +13,29 @@ def walk(setup):
 
 def walk_with_rounds(setup):
     """Each way to end, as (result, chance), and the mean rounds. Stops when less than 1e-13 is still fighting."""
-    states, onward = {}, {}
+    numbers, pending, states, onward = {}, [], [], {}  # a state goes by its number, since its key is slow to hash
 
-    def key_and_rounds(state, events):
-        states.setdefault(state.key, state)
-        return state.key, sum(isinstance(event, RoundBegan) for event in events)
+    def number_and_rounds(state, events):
+        number = numbers.setdefault(state.key, len(states))
+        if number == len(states):
+            states.append(state)
+            pending.append(operation.pending(state))
+        return number, sum(isinstance(event, RoundBegan) for event in events)
 
-    first, rounds = key_and_rounds(*operation.start(setup))
+    first, rounds = number_and_rounds(*operation.start(setup))
     fighting, ended = {first: 1.0}, defaultdict(float)
     while sum(fighting.values()) > 1e-13:
         before, fighting = fighting, defaultdict(float)
-        for key, mass in before.items():
-            waiting = operation.pending(states[key])
-            if isinstance(waiting, Finished):
-                ended[key] += mass
+        for number, mass in before.items():
+            if isinstance(pending[number], Finished):
+                ended[number] += mass
                 continue
-            if key not in onward:
-                onward[key] = [
-                    (*key_and_rounds(*operation.apply(states[key], faces)), part) for faces, part in waiting.outcomes()
+            if number not in onward:
+                onward[number] = [
+                    (*number_and_rounds(*operation.apply(states[number], faces)), part)
+                    for faces, part in pending[number].outcomes()
                 ]
-            for following, begun, part in onward[key]:
+            for following, begun, part in onward[number]:
                 fighting[following] += mass * part
                 rounds += begun * mass * part
-    return [(operation.pending(states[key]).result, mass) for key, mass in ended.items()], rounds
+    return [(pending[number].result, mass) for number, mass in ended.items()], rounds

@@ -1,4 +1,4 @@
-"""Starts the program on a pseudo-terminal by forking a process that has already imported it.
+"""Starts the program by forking a process that has already imported it.
 
 Importing takes longer than most tests. Each run is still a process of its own, with its own signals and exit status.
 """
@@ -19,7 +19,7 @@ from importlib import import_module
 
 
 class WarmProcess:
-    """As much of Popen as a Terminal needs."""
+    """As much of Popen as the tests need. `terminal` is the descriptor for all three streams, often of a terminal."""
 
     returncode = None
 
@@ -30,6 +30,14 @@ class WarmProcess:
         if self.returncode is None:
             self.returncode = _ask({"wait": self.pid})
         return self.returncode
+
+
+def start_quietly(words):
+    """Starts the program with no input and no output, and gives a process to wait for."""
+    with open(os.devnull, "r+") as null:
+        if hasattr(os, "fork"):
+            return WarmProcess(words, dict(os.environ), null.fileno())
+        return subprocess.Popen([sys.executable, "-m", "luckless", *words], stdin=null, stdout=null)
 
 
 def _ask(request, descriptors=()):
@@ -76,7 +84,11 @@ def _serve():
 
 
 def _run(words, env, folder, terminal):
-    os.login_tty(terminal)
+    if os.isatty(terminal):
+        os.login_tty(terminal)
+    else:
+        for stream in (0, 1, 2):
+            os.dup2(terminal, stream)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)
