@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from luckless.cli.interactive.army_prompt import ask_army
+from luckless.cli.interactive.bar import Step
 from luckless.cli.interactive.lists import yes
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.new_fights import ask_invasion, spec_of
 from luckless.cli.interactive.menu.orders import changed_orders
 from luckless.cli.interactive.menu.table import Powers, Table
-from luckless.cli.interactive.screen import Step
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios import HERE

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from luckless.cli.console import note, progress_bar
+from luckless.cli.interactive.bar import Step
 from luckless.cli.interactive.guided import Guide
 from luckless.cli.interactive.lists import choose, pick
 from luckless.cli.interactive.menu.stakes import ask_stakes
 from luckless.cli.interactive.menu.table import UNKNOWN, Powers, Table
 from luckless.cli.interactive.prompts import Back, ask_new_file
-from luckless.cli.interactive.screen import Step
 from luckless.files.merging import Spec
 from luckless.files.saved_fight import save_fight
 from luckless.game.ledger import Entry

@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from luckless.cli.interactive.bar import Step
 from luckless.cli.interactive.lists import pick
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.menu.turn import ask_build, ask_income, ask_order, end_turn, undo_or_redo
 from luckless.cli.interactive.prompts import ask_new_file, ask_value, take
-from luckless.cli.interactive.screen import Step
 from luckless.files.amounts import starting_cash
 from luckless.files.ledger import create_ledger, read_ledger
 from luckless.files.values import amount_between

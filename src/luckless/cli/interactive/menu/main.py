@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from luckless.cli.console import complain, note, progress_bar
 from luckless.cli.interactive.army_prompt import ask_battle
+from luckless.cli.interactive.bar import Step
 from luckless.cli.interactive.lists import yes
 from luckless.cli.interactive.menu.changes import Changes
 from luckless.cli.interactive.menu.last_fight import LastFight
@@ -15,7 +16,6 @@ from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.menu.turn import is_time_to_fight, turn_steps
 from luckless.cli.interactive.point_luck.loop import CardTable
 from luckless.cli.interactive.prompts import Around, Back, in_a_loop, take
-from luckless.cli.interactive.screen import Step
 from luckless.cli.output import page_of
 from luckless.errors import BadInput
 from luckless.files.settings import SETTINGS_FILE, group_settings

@@ -5,11 +5,11 @@ from functools import partial
 
 from luckless.cli.flags import UNIT_COUNT
 from luckless.cli.interactive.army_prompt import ask_army, ask_battle
+from luckless.cli.interactive.bar import Step
 from luckless.cli.interactive.lists import pick, yes
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.prompts import ask_count, ask_value
-from luckless.cli.interactive.screen import Step
 from luckless.errors import BadInput
 from luckless.files.armies.forms import side_of
 from luckless.files.merging import SIDES, Spec

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import cast
 
 from luckless.cli.interactive.army_prompt import against
+from luckless.cli.interactive.bar import Screen
 from luckless.cli.interactive.lists import pick
 from luckless.cli.interactive.prompts import Around, columns
-from luckless.cli.interactive.screen import Screen
 from luckless.cli.recording import Recorder
 from luckless.cli.request import Request
 from luckless.errors import BadInput

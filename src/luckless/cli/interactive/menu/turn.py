@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 
 from luckless.cli.interactive.army_prompt import ask_text
+from luckless.cli.interactive.bar import Step
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.prompts import ask_value
-from luckless.cli.interactive.screen import Step
 from luckless.files.amounts import build_limit
 from luckless.files.ledger import editing
 from luckless.files.scenarios import HERE

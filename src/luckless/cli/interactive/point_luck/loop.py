@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import partial
 
 from luckless.cli.console import complain, note
+from luckless.cli.interactive.bar import Screen, Step
 from luckless.cli.interactive.lists import pick, yes
 from luckless.cli.interactive.point_luck.attack import CardGuide, ask_attack
 from luckless.cli.interactive.prompts import Around, Back, ask_value, in_a_loop, take
-from luckless.cli.interactive.screen import Screen, Step
 from luckless.cli.output import page_of
 from luckless.cli.request import Request
 from luckless.errors import BadInput
