@@ -42,8 +42,9 @@ def _bare(
 ) -> None:
     if context.invoked_subcommand is None and on_terminal() and is_a_terminal(sys.stdout):
         from luckless.cli.interactive.menu.main import Menu
+        from luckless.cli.interactive.terminal import TerminalPrompter
 
-        Menu().run()
+        Menu(TerminalPrompter()).run()
     elif context.invoked_subcommand is None:
         print(context.get_help())
 

@@ -116,9 +116,10 @@ class _Batch:
             return
         if not on_terminal():
             raise logged.no_edition(battle).at(entry.document.file)
-        from luckless.cli.interactive.lists import pick
+        from luckless.cli.interactive.terminal import TerminalPrompter
 
-        self.flags["edition"] = pick("Which edition was this played in?", {e: built_in(e).title for e in BUILT_IN})
+        editions = {name: built_in(name).title for name in BUILT_IN}
+        self.flags["edition"] = TerminalPrompter().pick("Which edition was this played in?", editions)
 
     def run(self, entries: Iterator[Entry]) -> None:
         if is_a_terminal(sys.stdout):  # the rows are the progress, and only a slow scenario needs a bar

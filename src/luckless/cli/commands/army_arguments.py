@@ -46,8 +46,9 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
             attacker, defender = split_versus(attacker) or (attacker, None)
     if attacker is None and on_terminal() and not _may_lack_an_army(request):
         from luckless.cli.interactive.army_prompt import ask_battle
+        from luckless.cli.interactive.terminal import TerminalPrompter
 
-        typed = ask_battle(request.edition)
+        typed = ask_battle(TerminalPrompter(), request.edition)
         attacker, defender, request.spec = typed.pop("attacker"), typed.pop("defender"), typed | request.spec
     for role, text in zip(ROLES, (attacker, defender), strict=True):
         if text is None and _needs_no_defender(request, role):
@@ -76,8 +77,11 @@ def _ask_for(request: Request, role: str) -> str:
         example = 'luckless battle none "2 inf" --fleet "1 trn (2 inf)"' if "fleet" in request.spec else example
         raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
     from luckless.cli.interactive.army_prompt import against, ask_army
+    from luckless.cli.interactive.terminal import TerminalPrompter
 
-    edition = request.edition
+    prompter, edition = TerminalPrompter(), request.edition
     if "fleet" in request.spec:  # any list of units will do, and none too
-        return ask_army(edition, role, lambda army: None, "Walks or flies in:" if role == "attacker" else "")
-    return ask_army(edition, role, against(edition, role, _attacker(request) if role == "defender" else Army()))
+        return ask_army(prompter, edition, role, lambda army: None, "Walks or flies in:" if role == "attacker" else "")
+    return ask_army(
+        prompter, edition, role, against(edition, role, _attacker(request) if role == "defender" else Army())
+    )

@@ -90,11 +90,13 @@ class Fighting:
         save, recorder = self.save, self.recorder
         if self.play and on_terminal():
             from luckless.cli.interactive.guided import play_to_the_end
+            from luckless.cli.interactive.terminal import TerminalPrompter
             from luckless.remarks import remark_on
             from luckless.report.page import GAP
             from luckless.report.pages.board import board
 
-            done = play_to_the_end(scenario, save or (self.request.file if scenario.unfinished else None), recorder)
+            save = save or (self.request.file if scenario.unfinished else None)
+            done = play_to_the_end(TerminalPrompter(), scenario, save, recorder)
             assert isinstance(done.done, Fight)
             if output.form == "text" and is_a_terminal(sys.stdout):
                 remarks = remark_on(done.done, with_advice=False)

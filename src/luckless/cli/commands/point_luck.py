@@ -48,16 +48,18 @@ def point_luck(spec: Spec, output: Output) -> None:
     is_for_players = output.form == "text" and is_a_terminal(sys.stdout) and "expect" not in spec
     if on_terminal() and is_for_players and not _needs_no_loop(request.spec):
         from luckless.cli.interactive.point_luck.loop import CardTable
+        from luckless.cli.interactive.terminal import TerminalPrompter
 
-        CardTable(request, "Quit").run()
+        CardTable(TerminalPrompter(), request, "Quit").run()
         return
     if on_terminal():
         from luckless.cli.interactive.point_luck.attack import CardGuide, ask_attack
+        from luckless.cli.interactive.terminal import TerminalPrompter
 
-        ask_attack(request.spec)
+        ask_attack(prompter := TerminalPrompter(), request.spec)
         if request.spec["attack"] in CARD_ATTACKS and not _is_settled(request.spec):
             scenario = request.scenario()
-            output.finish(described(scenario, CardGuide.begin(scenario).play()))
+            output.finish(described(scenario, CardGuide.begin(prompter, scenario).play()))
             return
     for key, example in (("attack", "battleship"), ("units", "3"), ("target", "2")):
         if key not in request.spec and request.spec.get("attack") not in BASE_GAME_ATTACKS:

@@ -62,9 +62,9 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
     if bombers is None and not on_terminal():
         raise BadInput("the argument BOMBERS is missing. Give their number, as in: luckless raid 4")
     if bombers is None:
-        from luckless.cli.interactive.prompts import ask_value
+        from luckless.cli.interactive.terminal import TerminalPrompter
 
-        request.spec["bombers"] = ask_value("Bombers:", flags.UNIT_COUNT)
+        request.spec["bombers"] = TerminalPrompter().ask_value("Bombers:", flags.UNIT_COUNT)
     elif not (names_a_file(bombers) and request.read_file(bombers)):
         request.spec["bombers"] = _bombers(request, bombers)
     if wants_odds:

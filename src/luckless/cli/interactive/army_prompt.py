@@ -1,19 +1,13 @@
 """Asking for an army: typed with completion, picked from the folder's rosters, or built unit by unit."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-from prompt_toolkit.document import Document
-from prompt_toolkit.history import InMemoryHistory
-
-from luckless.cli.interactive.lists import choose
-from luckless.cli.interactive.prompts import Value, ask_value
+from luckless.cli.interactive.prompter import ListPrompt, Prompter, Value
 from luckless.errors import BadInput
-from luckless.files.armies.completion import completions, last_word
 from luckless.files.armies.forms import ROSTER_ENDINGS
-from luckless.files.armies.versus import VERSUS, battle_in
+from luckless.files.armies.versus import battle_in
 from luckless.files.merging import Spec
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
@@ -29,22 +23,8 @@ _MOST_ROSTERS = 40
 _LARGEST_ROSTER = 20_000  # bytes; anything larger is something else, and not worth the wait
 
 
-_earlier = InMemoryHistory()  # the armies of this evening, for Up
-
-
-class _Names(Completer):
-    def __init__(self, edition: Edition) -> None:
-        self.edition = edition
-
-    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        typed = last_word(document.text_before_cursor)
-        if (typed or complete_event.completion_requested) and not VERSUS.fullmatch(typed):
-            for name, facts in completions(self.edition, typed):
-                if name != typed.lower():
-                    yield Completion(name, -len(typed), display_meta=facts)
-
-
 def ask_army(
+    prompter: Prompter,
     edition: Edition,
     role: str,
     check: Callable[[Army], object],
@@ -60,12 +40,15 @@ def ask_army(
         return text
 
     if if_empty:
-        return ask_text(edition, message, read, default, f"Enter: {if_empty}")
-    return ask_units(edition, role, read, message, default, hint)
+        return prompter.ask_value(message, read, default, f"Enter: {if_empty}", edition)
+    return ask_units(prompter, edition, role, read, message, default, hint)
 
 
 def ask_battle(
-    edition: Edition, check: Callable[[Army], object] = lambda army: None, powers: Sequence[str] = ("", "")
+    prompter: Prompter,
+    edition: Edition,
+    check: Callable[[Army], object] = lambda army: None,
+    powers: Sequence[str] = ("", ""),
 ) -> Spec:
     """Both armies, which may be typed at once as 'A vs B'. Each passes the `check`, and they can meet."""
 
@@ -90,18 +73,25 @@ def ask_battle(
     first, second = (
         f"{role.title()} ({power_title(power)}):" if power else "" for role, power in zip(ROLES, powers, strict=True)
     )
-    spec = ask_units(edition, "attacker", read, first, hint="Such as 3 inf, 2 arm, or both: 3 inf vs 2 inf")
+    spec = ask_units(prompter, edition, "attacker", read, first, hint="Such as 3 inf, 2 arm, or both: 3 inf vs 2 inf")
     if "defender" not in spec:
-        return spec | ask_units(edition, "defender", read_defender, second, hint="Allies: ussr: 4 inf; uk: 2 ftr")
+        hint = "Allies: ussr: 4 inf; uk: 2 ftr"
+        return spec | ask_units(prompter, edition, "defender", read_defender, second, hint=hint)
     for role in ROLES:
-        _earlier.append_string(spec[role])
+        prompter.earlier.append(spec[role])
     return spec
 
 
 def ask_units(
-    edition: Edition, role: str, read: Callable[[str], Value], message: str = "", default: str = "", hint: str = ""
+    prompter: Prompter,
+    edition: Edition,
+    role: str,
+    read: Callable[[str], Value],
+    message: str = "",
+    default: str = "",
+    hint: str = "",
 ) -> Value:
-    hint = f"{hint + '. ' if hint else ''}Enter: a list{'. Up: earlier' * bool(_earlier.get_strings())}"
+    hint = f"{hint + '. ' if hint else ''}Enter: a list{'. Up: earlier' if prompter.earlier else ''}"
 
     def checked(text: str) -> str:
         if text.strip():
@@ -109,18 +99,13 @@ def ask_units(
         return text.strip()
 
     while True:
-        text = ask_text(edition, message or f"{role.title()}:", checked, default, hint)
+        text = prompter.ask_value(message or f"{role.title()}:", checked, default, hint, edition)
         if text:
             return read(text)
-        if default := _from_a_list(edition, role):
-            _earlier.append_string(default)
+        if default := _from_a_list(prompter, edition, role):
+            prompter.earlier.append(default)
             with suppress(BadInput):  # then it is shown for editing
                 return read(default)
-
-
-def ask_text(edition: Edition, message: str, read: Callable[[str], Value], default: str, hint: str) -> Value:
-    """Any text that has units in it."""
-    return ask_value(message, read, default, hint, _Names(edition), _earlier)
 
 
 def against(edition: Edition, role: str, enemy: Army) -> Callable[[Army], object]:
@@ -128,10 +113,10 @@ def against(edition: Edition, role: str, enemy: Army) -> Callable[[Army], object
     return lambda army: set_up(edition, *((army, enemy) if role == "attacker" else (enemy, army)))
 
 
-def _from_a_list(edition: Edition, role: str) -> str:
+def _from_a_list(prompter: Prompter, edition: Edition, role: str) -> str:
     offers = [Offer("build", "Build it unit by unit"), *_rosters(edition, role), Offer("", "Type it")]
-    key = choose(f"The {role}'s army:", [offer._replace(key=f":{offer.key}") for offer in offers])[1:]
-    return _built(edition) if key == "build" else key
+    key = prompter.ask(ListPrompt(f"The {role}'s army:", [offer._replace(key=f":{offer.key}") for offer in offers]))[1:]
+    return _built(prompter, edition) if key == "build" else key
 
 
 def _rosters(edition: Edition, role: str) -> list[Offer]:
@@ -146,11 +131,12 @@ def _rosters(edition: Edition, role: str) -> list[Offer]:
     return offers[:_MOST_ROSTERS]
 
 
-def _built(edition: Edition) -> str:
+def _built(prompter: Prompter, edition: Edition) -> str:
     counts: dict[str, int] = {}
     while True:
         offers = [Offer(unit.name, unit.plural, str(counts.get(unit.name) or "")) for unit in edition.units.values()]
-        name = choose("Add which units?", [*offers, Offer(":done", "Done")], ":done" if counts else None)
+        offers.append(Offer(":done", "Done"))
+        name = prompter.ask(ListPrompt("Add which units?", offers, ":done" if counts else None))
         if name == ":done":
             return edition.spell(counts)
-        counts[name] = ask_value(f"How many {edition.units[name].plural}?", whole_between(0, MOST_UNITS))
+        counts[name] = prompter.ask_value(f"How many {edition.units[name].plural}?", whole_between(0, MOST_UNITS))

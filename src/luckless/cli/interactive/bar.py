@@ -1,12 +1,12 @@
-"""The screen of a loop of keys: a page, and under it the few next steps. A page that does not fit can be scrolled."""
+"""The bar of keys at the terminal, under a page. A page that does not fit can be scrolled."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from luckless.cli.interactive.prompts import Around, asked, bare, columns, screen, window
+from luckless.cli.interactive.prompter import BarPrompt, Prompter, Step
+from luckless.cli.interactive.prompts import asked, bare, columns, screen, window
 from luckless.errors import printable
 from luckless.report.page import GAP, Page
 from luckless.report.render.terminal import drawn, show
@@ -14,13 +14,6 @@ from luckless.report.render.terminal import drawn, show
 MORE = "m"
 _SCROLL = "<scroll>"
 _COLUMN = 20  # the width of a step, when all are shown
-
-
-class Step(NamedTuple):
-    key: str
-    label: str
-    do: Callable[[], None] = lambda: None
-    is_next: bool = False  # or else it waits behind More, though its key works all the same
 
 
 class _Bar:
@@ -53,44 +46,18 @@ class _Bar:
         return lines
 
 
-class Screen:
-    def __init__(self) -> None:
-        self._page: Page = []  # the last, in full
-        self._waiting: Sequence[Page] = ()
-        self._from_the_top = False
-
-    def show(self, *pages: Page, from_the_top: bool = False) -> None:
-        """With the next bar, the first of these forms of a page that fits. If none does, the last is scrolled."""
-        self._page, self._waiting, self._from_the_top = pages[0], pages, from_the_top
-
-    def add(self, page: Page) -> None:
-        """A few lines under what is there."""
-        if self._waiting:
-            self._waiting = [[*form, *page] for form in self._waiting]
-        else:
-            show(page)
-
-    def flush(self) -> None:
-        """For a page that a question follows, and not the bar."""
-        waiting, self._waiting = self._waiting, ()
-        show([GAP, *waiting[0]] if waiting else [])
-
-    def keep(self, page: Page) -> None:
-        """For scrolling back to what was told as it happened."""
-        self._page, self._waiting = page, ()
-
-    def press(self, steps: Sequence[Step]) -> Step:
-        """The step whose key was pressed, or that was reached with the arrows and Enter."""
-        waiting, self._waiting = self._waiting, ()
-        bar = _Bar(steps, may_scroll=bool(self._page) and not waiting)
-        room = _rows() - len(bar.lines()) - len(_lines_of(Around.status))
-        fitting = next((page for page in waiting if len(_lines_of(page)) <= room), None)
-        if fitting:
-            show([GAP, *fitting])
-        key = _scrolling(bar, waiting[-1], self._from_the_top) if waiting and not fitting else _pressed(bar, [])
-        while key == _SCROLL:
-            key = _scrolling(_Bar(steps, False), self._page, False) if self._page else _pressed(bar, [])
-        return next(step for step in steps if step.key == key)
+def ask_step(prompter: Prompter, prompt: BarPrompt) -> str:
+    """Return the key of the step that was pressed, or that was reached with the arrows and Enter."""
+    steps, forms, last_page, from_the_top = prompt
+    bar = _Bar(steps, may_scroll=bool(last_page) and not forms)
+    room = _rows() - len(bar.lines()) - len(_lines_of(prompter.status))
+    fitting = next((page for page in forms if len(_lines_of(page)) <= room), None)
+    if fitting:
+        show([GAP, *fitting])
+    key = _scrolling(prompter, bar, forms[-1], from_the_top) if forms and not fitting else _pressed(prompter, bar, [])
+    while key == _SCROLL:
+        key = _scrolling(prompter, _Bar(steps, False), last_page, False) if last_page else _pressed(prompter, bar, [])
+    return key
 
 
 def _rows() -> int:
@@ -101,16 +68,16 @@ def _lines_of(page: Page) -> list[str]:
     return drawn(page, errors=True).splitlines()
 
 
-def _scrolling(bar: _Bar, page: Page, from_the_top: bool) -> str:
+def _scrolling(prompter: Prompter, bar: _Bar, page: Page, from_the_top: bool) -> str:
     try:
-        return _pressed(bar, _lines_of(page), from_the_top)
+        return _pressed(prompter, bar, _lines_of(page), from_the_top)
     finally:
         show([GAP, *page])  # so that the terminal's own history has it whole
 
 
-def _pressed(bar: _Bar, page: list[str], from_the_top: bool = False) -> str:
+def _pressed(prompter: Prompter, bar: _Bar, page: list[str], from_the_top: bool = False) -> str:
     """The lines of a `page` are shown above the bar, as many as there is room for."""
-    status, top, keys = _lines_of(Around.status), 0 if from_the_top else len(page), KeyBindings()
+    status, top, keys = _lines_of(prompter.status), 0 if from_the_top else len(page), KeyBindings()
 
     def room() -> int:
         return max(1, _rows() - len(bar.lines()) - len(status) - 1)
@@ -160,4 +127,6 @@ def _pressed(bar: _Bar, page: list[str], from_the_top: bool = False) -> str:
     for names, action in actions.items():
         for name in names:
             keys.add(name)(action)
-    return asked(bare(window(text), keys), {step.key: step.key for step in bar.steps}, with_status=False)
+    return asked(
+        prompter, bare(window(text), keys), {step.key: step.key for step in bar.steps}, None, with_status=False
+    )

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from luckless.cli.console import complain, note, progress_bar
-from luckless.cli.interactive.lists import choose
-from luckless.cli.interactive.prompts import ask_new_file, ask_value, wants_undo
+from luckless.cli.interactive.prompter import ListPrompt, Prompter
 from luckless.cli.recording import Recorder
 from luckless.errors import BadInput
 from luckless.files import values
@@ -31,12 +30,14 @@ _EFFORT_FOR_A_HINT = 40_000  # steps of the search
 
 
 class Guide:
-    def __init__(self, scenario: Scenario, save: Path | None = None, flags: Sequence[str | Path] = ()) -> None:
+    def __init__(
+        self, prompter: Prompter, scenario: Scenario, save: Path | None = None, flags: Sequence[str | Path] = ()
+    ) -> None:
         """`flags` are those that the command to go on with it must repeat."""
         assert isinstance(scenario.subject, Setup)
         self.scenario, self.setup, self.save = scenario._replace(unfinished=False), scenario.subject, save
         self.session = fight_session(self.setup, Tape(scenario.seed, scenario.dice, open_ended=True), scenario.answers)
-        self._flags, self._shown = flags, 0
+        self.prompter, self._flags, self._shown = prompter, flags, 0
         self._said: set[Barred] = set()
         show(heading(scenario, self.setup), errors=True)
         self.session.catch_up(roll=scenario.seed is not None)
@@ -50,7 +51,7 @@ class Guide:
                 self._narrate()
                 if not session.is_over:
                     self._act(self._ask(session.waiting) if isinstance(session.waiting, Decision) else self._ask_dice())
-                elif wants_undo("That ends the fight."):
+                elif self.prompter.wants_undo("That ends the fight."):
                     self.undo()
                 else:
                     break
@@ -81,7 +82,7 @@ class Guide:
         elif key == _FINISH:
             self.session.finish(lambda decision: self.session.default)
         elif key == _SAVE:
-            self.save = self.save or ask_new_file("Save as:", "fight.yaml")
+            self.save = self.save or self.prompter.ask_new_file("Save as:", "fight.yaml")
             if self._keep():
                 note(f"Saved in {self.save}, and again after every decision.")
         elif isinstance(key, str):
@@ -92,13 +93,13 @@ class Guide:
             self.session.roll()
 
     def _ask(self, decision: Decision) -> str:
-        previews = preview_answers(self.session, decision)
-        asked, highlighted = question(self.session.state, decision, previews), self.session.default
+        asked = question(self.session.state, decision, preview_answers(self.session, decision))
         hotkeys = {"u": _UNDO, "f": _FINISH, "s": _SAVE, "?": _BEST}
         hint = "?: the best choice   u: undo   f: finish with standing orders   s: save"
-        while (key := choose(asked.text, asked.offers, highlighted, hotkeys, hint, asked.context)) == _BEST:
+        prompt = ListPrompt(asked.text, asked.offers, self.session.default, hotkeys, hint, asked.context)
+        while (key := self.prompter.ask(prompt)) == _BEST:
             if best := self._best(decision):
-                asked, highlighted = marked(asked, best), best
+                prompt = prompt._replace(offers=marked(asked, best).offers, default=best)
         if key not in hotkeys.values() and decision.topic != "casualty":
             show([Line(f"{ROLES[decision.who].title()} chooses: {key}", "dim", "  ")], errors=True)
         return key
@@ -141,7 +142,8 @@ class Guide:
         pool = {"main": "", "aa": " for AA"}.get(chance.purpose, f" for {chance.purpose}")
         hits = f", hitting on {hits_on}{' or less' if hits_on > 1 else ''}" if hits_on else ""
         message = f"{ROLES[chance.who].title()}: roll {counted(wanted, 'die', 'dice')}{pool}{hits}."
-        return ask_value(message, read, hint="Type the faces, or Enter to have them rolled. u: undo, f: finish")
+        hint = "Type the faces, or Enter to have them rolled. u: undo, f: finish"
+        return self.prompter.ask_value(message, read, hint=hint)
 
     def _store(self) -> None:
         if self.save:
@@ -159,10 +161,10 @@ class Guide:
         return self.save is not None
 
 
-def play_to_the_end(scenario: Scenario, save: Path | None, recorder: Recorder | None) -> Resolved:
+def play_to_the_end(prompter: Prompter, scenario: Scenario, save: Path | None, recorder: Recorder | None) -> Resolved:
     if not recorder:
-        guide = Guide(scenario, save)
+        guide = Guide(prompter, scenario, save)
         return described(guide.scenario, guide.play())
     booking = recorder.fund(scenario)
-    guide = Guide(booking.scenario, save, ["--game", recorder.path, f"--powers={','.join(booking.leaders)}"])
+    guide = Guide(prompter, booking.scenario, save, ["--game", recorder.path, f"--powers={','.join(booking.leaders)}"])
     return described(guide.scenario, recorder.enter(guide.scenario, guide.play(), guide.session.tape))

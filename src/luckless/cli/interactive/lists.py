@@ -1,17 +1,16 @@
 """Choosing from a list: by its number, by its letter, or with the arrows and Enter."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
 from textwrap import wrap
 
 import questionary
 
+from luckless.cli.interactive.prompter import ListPrompt, Prompter
 from luckless.cli.interactive.prompts import asked, columns, drawing
 from luckless.errors import printable
-from luckless.report.page import Line, Page, Span
 from luckless.report.pages.choices import Offer
-from luckless.report.render.terminal import show
 
 _POINTER = 3  # columns
 _WIDEST_LABEL, _LEAST_BESIDE = 22, 24
@@ -29,16 +28,9 @@ def letters_for(labels: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
     return letters
 
 
-def choose(
-    message: str,
-    offers: Sequence[Offer],
-    default: str | None = None,
-    hotkeys: Mapping[str, str] | None = None,
-    hint: str = "",
-    context: str = "",
-    above: Page | None = None,
-) -> str:
-    """Returns the key of an offer, or what a hotkey stands for. The list is wiped afterwards."""
+def ask_choice(prompter: Prompter, prompt: ListPrompt) -> str:
+    """Show the list until the player has chosen, and then wipe it."""
+    message, offers, default, hotkeys, hint, context, above = prompt
     keys, open_to = dict(hotkeys or {}), [offer for offer in offers if not offer.barred]
     digits, marks = len(str(len(open_to))), {}
     for number, (offer, letter) in enumerate(
@@ -54,7 +46,7 @@ def choose(
     choices += [questionary.Separator(line) for line in wrap(hint, columns() - _POINTER - 1)]
     lines = [line for part in (context, message) for line in wrap(printable(part), columns() - 6)]
     options = {"instruction": " ", "pointer": ">", "use_jk_keys": False, "erase_when_done": True, **drawing()}
-    return asked(questionary.select("\n  ".join(lines), choices, default, **options), keys, above)
+    return asked(prompter, questionary.select("\n  ".join(lines), choices, default, **options), keys, above)
 
 
 def _title(mark: str, offer: Offer, width: int) -> str:
@@ -66,14 +58,3 @@ def _title(mark: str, offer: Offer, width: int) -> str:
     if more and len(lines) == 1 and len(lines[0]) <= indent - 2:
         lines = [lines[0].ljust(indent) + more.pop(0)]
     return mark + f"\n{' ' * (_POINTER + len(mark))}".join([*lines, *(" " * indent + line for line in more)])
-
-
-def pick(message: str, labels: Mapping[str, str], default: str | None = None, above: Page | None = None) -> str:
-    """Choose among plain labels, and leave the answer on the screen."""
-    key = choose(message, [Offer(key, label) for key, label in labels.items()], default, above=above)
-    show([Line([Span(f"{message} "), Span(labels[key], "bold")], lead="? ")], errors=True)
-    return key
-
-
-def yes(message: str, default: bool = True) -> bool:
-    return pick(message, {"yes": "Yes", "no": "No"}, "yes" if default else "no") == "yes"

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from luckless.cli.interactive.army_prompt import ask_army
-from luckless.cli.interactive.bar import Step
-from luckless.cli.interactive.lists import yes
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.new_fights import ask_invasion, spec_of
 from luckless.cli.interactive.menu.orders import changed_orders
 from luckless.cli.interactive.menu.table import Powers, Table
+from luckless.cli.interactive.prompter import Step
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios import HERE
@@ -31,7 +29,7 @@ def _has_troops_to_land(result: Aftermath) -> bool:
 
 class Changes:
     def __init__(self, table: Table, last: LastFight) -> None:
-        self.table, self.last = table, last
+        self.table, self.last, self.prompter = table, last, table.prompter
 
     def steps(self) -> Iterator[Step]:
         last = self.last
@@ -66,7 +64,7 @@ class Changes:
                 set_up(edition, armies[ATTACKER], armies[DEFENDER])
             return armies
 
-        text = ask_army(edition, ROLES[role], changed, default=spelt(edition, armies[place], short=True))
+        text = self.table.ask_army(ROLES[role], changed, default=spelt(edition, armies[place], short=True))
         army, powers = army_of(edition, text, ROLES[role], HERE), list(self.last.it.powers)
         powers[role] = "" if army.owners and army.owners[0].power else powers[role]
         self._with_armies(*changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
@@ -77,7 +75,8 @@ class Changes:
         def check(armies: list[Army]) -> object:
             return set_up_again(setup, *armies_of(setup)[:-2], *armies)
 
-        self._with_armies(*armies_of(setup)[:-2], *changed_orders(last_battle(setup), armies_of(setup)[-2:], check))
+        changed = changed_orders(self.prompter, last_battle(setup), armies_of(setup)[-2:], check)
+        self._with_armies(*armies_of(setup)[:-2], *changed)
 
     def _swap(self) -> None:
         it = self.last.it
@@ -89,7 +88,7 @@ class Changes:
             self._tell(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
 
     def _survivors(self) -> None:
-        if _has_troops_to_land(self.last.it.fight.result) and yes("Do the troops land?"):
+        if _has_troops_to_land(self.last.it.fight.result) and self.prompter.yes("Do the troops land?"):
             self._land()
             return
         powers = self.last.it.powers
@@ -98,7 +97,7 @@ class Changes:
         attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
         if not attacker.units:
             check = self.table.checking("attacker", defender)
-            text = ask_army(edition, "attacker", check, "No attacker is left. Who attacks the survivors?")
+            text = self.table.ask_army("attacker", check, "No attacker is left. Who attacks the survivors?")
             attacker, powers = army_of(edition, text, "attacker", HERE), ("", powers[DEFENDER])
         elif result.taken or not defender.units:
 
@@ -108,7 +107,7 @@ class Changes:
                     why = "ships and aircraft that have fought at sea do not fight ashore. Only their troops land."
                     raise BadInput(why)
 
-            text = ask_army(edition, "defender", check_target, "No defender is left. Whom do the survivors attack?")
+            text = self.table.ask_army("defender", check_target, "No defender is left. Whom do the survivors attack?")
             defender, powers = army_of(edition, text, "defender", HERE), (powers[ATTACKER], "")
         self._with_armies(attacker, defender, powers=powers)
         if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):

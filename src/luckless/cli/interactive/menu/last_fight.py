@@ -7,12 +7,10 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from luckless.cli.console import note, progress_bar
-from luckless.cli.interactive.bar import Step
 from luckless.cli.interactive.guided import Guide
-from luckless.cli.interactive.lists import choose, pick
 from luckless.cli.interactive.menu.stakes import ask_stakes
 from luckless.cli.interactive.menu.table import UNKNOWN, Powers, Table
-from luckless.cli.interactive.prompts import Back, ask_new_file
+from luckless.cli.interactive.prompter import Back, ListPrompt, Prompter, Step
 from luckless.files.merging import Spec
 from luckless.files.saved_fight import save_fight
 from luckless.game.ledger import Entry
@@ -59,7 +57,7 @@ class Fought:
 
 class LastFight:
     def __init__(self, table: Table) -> None:
-        self.table = table
+        self.table, self.prompter = table, table.prompter
         self.fought: Fought | None = None
 
     @property
@@ -105,13 +103,13 @@ class LastFight:
         spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers")}
         if guided:
             show(notices)
-            guide = Guide(funded)
+            guide = Guide(self.prompter, funded)
             done = self._played(guide, "That battle was left unfinished, and does not count.")
             self.fought = Fought(spec, scenario, done, deepcopy(guide.session.tape), powers, guide)
             self._show_the_end()
         else:
             tape = Tape(scenario.seed, scenario.dice, open_ended=True)
-            self.fought = Fought(spec, scenario, _quickly(funded, tape), tape, powers)
+            self.fought = Fought(spec, scenario, _quickly(self.prompter, funded, tape), tape, powers)
             self._show(notices)
 
     def _played(self, guide: Guide, if_left: str) -> Fight:
@@ -157,7 +155,7 @@ class LastFight:
             (place, bill, paid) for place, (bill, paid) in bills_decided(self.it.fight).items() if place.role == role
         ]
         labels = {str(i): _other_answer(bill, paid) for i, (_, bill, paid) in enumerate(own)}
-        place = own[int(pick("Change which bill?", labels)) if own[1:] else 0][0]
+        place = own[int(self.prompter.pick("Change which bill?", labels)) if own[1:] else 0][0]
         self._fought_again(fought_again(self.it.fight.opening, self.it.fight, self.it.tape, place), [])
 
     def _fought_again(self, done: Fight, notices: Page) -> None:
@@ -197,7 +195,7 @@ class LastFight:
             return
         sides = " against ".join(power_title(power) for power in self.it.powers if power)
         message = f"The last fight ({sides}: {in_brief(self.it.fight.result)}) is not in the ledger."
-        if pick(message, {"record": "Record it", "drop": "Drop it"}) == "drop":
+        if self.prompter.pick(message, {"record": "Record it", "drop": "Drop it"}) == "drop":
             self.fought = replace(self.it, powers=UNKNOWN, booked=None)
         else:
             self.record()
@@ -212,7 +210,7 @@ class LastFight:
             self.fought = None
 
     def _save(self) -> None:
-        it, path = self.it, ask_new_file("Save as:", "battle.yaml")
+        it, path = self.it, self.prompter.ask_new_file("Save as:", "battle.yaml")
         scenario = it.scenario._replace(name=it.scenario.name or path.stem, subject=it.fight.opening)
         save_fight(path, scenario, it.fight.answers, it.tape.faces, it.fight.seed)
         note(f"Saved. To see it again: {command('run', path)}")
@@ -223,7 +221,7 @@ def _other_answer(bill: Bill, is_paid: bool) -> str:
     return f"Sacrifice the {unit}, and save {bill.cost} IPC" if is_paid else f"Pay {bill.cost} IPC for the {unit}"
 
 
-def _quickly(scenario: Scenario, tape: Tape) -> Fight:
+def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
     """By the standing orders. But a break-off is put to the defender, unless it has an order to concede."""
     setup = scenario.subject
     assert isinstance(setup, Setup)
@@ -238,7 +236,7 @@ def _quickly(scenario: Scenario, tape: Tape) -> Fight:
         if decision.topic != "concede" or orders.concede or orders.best_play:
             return session.default
         asked = question(session.state, decision, preview_answers(session, decision))
-        return choose(asked.text, asked.offers, decision.default, context=asked.context)
+        return prompter.ask(ListPrompt(asked.text, asked.offers, decision.default, context=asked.context))
 
     answered = session.finish(answer)
     return done if answered.consequences == done.consequences else answered

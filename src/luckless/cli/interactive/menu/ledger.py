@@ -6,12 +6,10 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from luckless.cli.interactive.bar import Step
-from luckless.cli.interactive.lists import pick
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.menu.turn import ask_build, ask_income, ask_order, end_turn, undo_or_redo
-from luckless.cli.interactive.prompts import ask_new_file, ask_value, take
+from luckless.cli.interactive.prompter import Prompter, Step
 from luckless.files.amounts import starting_cash
 from luckless.files.ledger import create_ledger, read_ledger
 from luckless.files.values import amount_between
@@ -23,27 +21,27 @@ from luckless.rules.editions.edition import Edition
 
 
 def open_ledger(table: Table) -> None:
-    table.read(_chosen(table.edition))
+    table.read(_chosen(table.prompter, table.edition))
     assert table.ledger
     table.screen.show(
         [Line(f"{table.path}, {table.ledger.edition.title} edition", "bold"), *treasuries_page(table.ledger)]
     )
 
 
-def _chosen(edition: Edition) -> Path:
+def _chosen(prompter: Prompter, edition: Edition) -> Path:
     found = {}
     for path in sorted([*Path().glob("*.yaml"), *Path().glob("*.yml")]):
         with suppress(OSError), path.open("rb") as file:
             if re.search(rb"(?m)^powers:", file.read(20_000)):
                 found[str(path)] = str(path)
-    key = pick("Which ledger?", found | {":new": "Start a new one", ":other": "Type a path"})
+    key = prompter.pick("Which ledger?", found | {":new": "Start a new one", ":other": "Type a path"})
     if key == ":other":
-        return ask_value("Path:", lambda text: (read_ledger(Path(text.strip())), Path(text.strip()))[1])
-    return _started(edition) if key == ":new" else Path(key)
+        return prompter.ask_value("Path:", lambda text: (read_ledger(Path(text.strip())), Path(text.strip()))[1])
+    return _started(prompter, edition) if key == ":new" else Path(key)
 
 
-def _started(edition: Edition) -> Path:
-    path = ask_new_file("File:", "war.yaml")
+def _started(prompter: Prompter, edition: Edition) -> Path:
+    path = prompter.ask_new_file("File:", "war.yaml")
 
     def read(text: str) -> Ledger | None:
         if edition.starts and not text.strip():
@@ -51,9 +49,9 @@ def _started(edition: Edition) -> Path:
         return start_with_powers(path, edition, starting_cash(text.split()), in_order=True)
 
     hint = f"{'Enter for those of the edition. Or in' if edition.starts else 'In'} turn order: USSR 24, Germany 32"
-    if not (ledger := ask_value("Powers:", read, hint=hint)):
+    if not (ledger := prompter.ask_value("Powers:", read, hint=hint)):
         starts = {name: name for name in edition.starts}
-        ledger = start_game(path, edition, pick("Which start?", starts) if len(starts) > 1 else None)
+        ledger = start_game(path, edition, prompter.pick("Which start?", starts) if len(starts) > 1 else None)
     create_ledger(path, ledger)
     return path
 
@@ -86,15 +84,14 @@ def keep_ledger(table: Table, last: LastFight) -> None:
         step = table.screen.press([step._replace(is_next=True) for step in steps])
         if step.key == "m":
             return
-        take(step.do)
+        table.prompter.take(step.do)
         table.read(table.path)
 
 
 def _ask_payment(table: Table, name: str) -> None:
-    read = table.trying(lambda ledger, text: change_cash(ledger, name, amount_between(-(10**9))(text), adds=True))
-    table.screen.add([table.record(ask_value("IPC:", read, hint="Such as 33+2, or -5 to pay"))])
+    read, hint = amount_between(-(10**9)), "Such as 33+2, or -5 to pay"
+    table.ask_entry("IPC:", lambda ledger, text: change_cash(ledger, name, read(text), adds=True), hint=hint)
 
 
 def _ask_treasury(table: Table, name: str) -> None:
-    read = table.trying(lambda ledger, text: change_cash(ledger, name, amount_between(0)(text)))
-    table.screen.add([table.record(ask_value("New treasury:", read))])
+    table.ask_entry("New treasury:", lambda ledger, text: change_cash(ledger, name, amount_between(0)(text)))

@@ -4,8 +4,6 @@ from contextlib import suppress
 
 from luckless.cli.console import complain, note, progress_bar
 from luckless.cli.interactive.army_prompt import ask_battle
-from luckless.cli.interactive.bar import Step
-from luckless.cli.interactive.lists import yes
 from luckless.cli.interactive.menu.changes import Changes
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.ledger import keep_ledger, open_ledger
@@ -15,7 +13,7 @@ from luckless.cli.interactive.menu.settings import ask_edition_and_luck, ask_hou
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.menu.turn import is_time_to_fight, turn_steps
 from luckless.cli.interactive.point_luck.loop import CardTable
-from luckless.cli.interactive.prompts import Around, Back, in_a_loop, take
+from luckless.cli.interactive.prompter import Back, Prompter, Step
 from luckless.cli.output import page_of
 from luckless.errors import BadInput
 from luckless.files.settings import SETTINGS_FILE, group_settings
@@ -25,8 +23,8 @@ from luckless.resolving import resolved
 
 
 class Menu:
-    def __init__(self) -> None:
-        self.table = Table()
+    def __init__(self, prompter: Prompter) -> None:
+        self.prompter, self.table = prompter, Table(prompter)
         self.last = LastFight(self.table)
         self.new, self.changes = NewFights(self.table, self.last), Changes(self.table, self.last)
         self.is_open = True
@@ -34,10 +32,10 @@ class Menu:
     def run(self) -> None:
         group_settings()  # a bad file is refused before the menu opens
         try:
-            with in_a_loop():
+            with self.prompter.in_a_loop():
                 while self.is_open:
                     with suppress(Back):
-                        take(self.table.screen.press(self._steps()).do)
+                        self.prompter.take(self.table.screen.press(self._steps()).do)
         except KeyboardInterrupt:
             if self.last.is_pending:
                 note(f"The last fight is not recorded in {self.table.path}.")
@@ -58,7 +56,7 @@ class Menu:
             return [Step("r", f"Read {SETTINGS_FILE} again", is_next=True), leave]
         is_told_above = last.fought and (last.it.setup.edition, last.it.setup.luck) == (edition, luck)
         if not table.ledger and not is_told_above:
-            Around.status = [
+            self.prompter.status = [
                 Line([Span(f"{edition.title}, {LUCK[luck]}", "bold"), Span(". Press a key; Esc goes back.", "dim")])
             ]
         is_time, is_opening = is_time_to_fight(table.ledger), not (last.fought or table.ledger or self.new.planned)
@@ -89,9 +87,9 @@ class Menu:
 
     def _odds(self) -> None:
         fought = self.last.fought
-        reuse = fought and "attacker" in fought.spec and yes("For the last battle?")
+        reuse = fought and "attacker" in fought.spec and self.prompter.yes("For the last battle?")
         scenario = self.table.request(
-            "odds", fought.spec if fought and reuse else ask_battle(self.table.edition)
+            "odds", fought.spec if fought and reuse else ask_battle(self.prompter, self.table.edition)
         ).scenario()
         with progress_bar("Solving") as progress:
             self.table.screen.show(page_of(resolved(scenario, progress), details=True), from_the_top=True)
@@ -102,7 +100,7 @@ class Menu:
             self.last.fought = None
 
     def _card(self) -> None:
-        card = CardTable(self.table.request("point_luck"), "Menu")
+        card = CardTable(self.prompter, self.table.request("point_luck"), "Menu")
         card.run()
         self.table.choose_rule("hit", card.rules)
 

@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from luckless.cli.flags import UNIT_COUNT
-from luckless.cli.interactive.army_prompt import ask_army, ask_battle
-from luckless.cli.interactive.bar import Step
-from luckless.cli.interactive.lists import pick, yes
+from luckless.cli.interactive.army_prompt import ask_battle
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
-from luckless.cli.interactive.prompts import ask_count, ask_value
+from luckless.cli.interactive.prompter import Step
 from luckless.errors import BadInput
 from luckless.files.armies.forms import side_of
 from luckless.files.merging import SIDES, Spec
@@ -48,14 +46,14 @@ def ask_invasion(table: Table, **known: Army) -> Invasion:
     for key, (message, usual, hint) in _INVASION.items():
         if key not in known:
             role = SIDES[2 + SIDES.index(key) % 2]
-            text = ask_army(rules.edition, role, partial(check, key), message, hint=hint, if_empty=usual)
+            text = table.ask_army(role, partial(check, key), message, hint=hint, if_empty=usual)
             armies[key] = army_of(rules.edition, text, role, HERE)
     return Invasion(**armies)
 
 
 class NewFights:
     def __init__(self, table: Table, last: LastFight) -> None:
-        self.table, self.last = table, last
+        self.table, self.last, self.prompter = table, last, table.prompter
         self.planned: list[Spec] = []  # the battles of the last plan that are still to be fought
 
     def steps(self, is_time: bool) -> Iterator[Step]:
@@ -92,16 +90,18 @@ class NewFights:
 
     def _battle(self, defender: str = "", guided: bool = False) -> None:
         table = self.table
-        self._begin(ask_battle(table.edition, table.check_owners, (table.mover, defender)), defender, guided)
+        spec = ask_battle(self.prompter, table.edition, table.check_owners, (table.mover, defender))
+        self._begin(spec, defender, guided)
 
     def _invasion(self) -> None:
         self._begin(spec_of(self.table.edition, *ask_invasion(self.table)))
 
     def _raid(self, bombers: int = 0, flown_over: int = 0) -> None:
-        spec = {"bombers": bombers or ask_value("Bombers:", UNIT_COUNT), "fly_over": flown_over}
-        spec["aa"] = yes("Does an AA gun fire?")
-        is_capped = self.table.edition.switches.raid_cap != "none"
-        value = ask_count("The territory's income:", MOST_IPC, "no limit to the damage") if is_capped else None
+        spec = {"bombers": bombers or self.prompter.ask_value("Bombers:", UNIT_COUNT), "fly_over": flown_over}
+        spec["aa"] = self.prompter.yes("Does an AA gun fire?")
+        value = None
+        if self.table.edition.switches.raid_cap != "none":
+            value = self.prompter.ask_count("The territory's income:", MOST_IPC, "no limit to the damage")
         self._begin(spec if value is None else spec | {"territory_value": value})
 
     def _flight(self) -> None:
@@ -112,19 +112,17 @@ class NewFights:
             if "air" not in kinds_of(edition, army.units):
                 raise BadInput("only aircraft fly over guns. Add some, as in '2 ftr'.")
 
-        text = ask_army(
-            edition, "attacker", check, "Attacker:", hint="The aircraft, and any units that fight with them"
-        )
+        text = self.table.ask_army("attacker", check, hint="The aircraft, and any units that fight with them")
         army = army_of(edition, text, "attacker", HERE)
-        guns = ask_value("AA guns on the way:", whole_between(1, MOST_FLOWN_OVER))
+        guns = self.prompter.ask_value("AA guns on the way:", whole_between(1, MOST_FLOWN_OVER))
         goals = {"battle": "Battle"}
         goals |= {"raid": "Raid"} if all(edition.units[name].raids for name in army.units) else {}
         goals |= {"home": "Home: nothing more"} if kinds_of(edition, army.units) == {"air"} else {}
-        goal = pick("What are they flying to?", goals) if len(goals) > 1 else "battle"
+        goal = self.prompter.pick("What are they flying to?", goals) if len(goals) > 1 else "battle"
         if goal == "raid":
             self._raid(sum(army.units.values()), guns)
             return
         spec: Spec = {"attacker": {"units": text, "fly_over": guns}}
         if goal == "battle":
-            spec["defender"] = ask_army(edition, "defender", self.table.checking("defender", army))
+            spec["defender"] = self.table.ask_army("defender", self.table.checking("defender", army))
         self._begin(spec)

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from luckless.cli.interactive.lists import choose
-from luckless.cli.interactive.prompts import ask_value
+from luckless.cli.interactive.prompter import ListPrompt, Prompter
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
 from luckless.files.values import whole_between
@@ -32,7 +31,9 @@ def _is_open_to_change(setup: Setup, army: Army, name: str) -> bool:
     return name != "fly_over" or setup.edition.switches.aa_fires_at_flights
 
 
-def changed_orders(setup: Setup, before: Sequence[Army], check: Callable[[list[Army]], object]) -> list[Army]:
+def changed_orders(
+    prompter: Prompter, setup: Setup, before: Sequence[Army], check: Callable[[list[Army]], object]
+) -> list[Army]:
     orders = [
         (role, name, key, getattr(before[role].orders, name))
         for role, name, key in sided_keys()
@@ -43,7 +44,7 @@ def changed_orders(setup: Setup, before: Sequence[Army], check: Callable[[list[A
         Offer(str(i), f"{ROLES[role].title()}: {key.menu}: {_shown(now)}")
         for i, (role, _, key, now) in enumerate(orders)
     ]
-    role, name, key, now = orders[int(choose("Change which order?", offers))]
+    role, name, key, now = orders[int(prompter.ask(ListPrompt("Change which order?", offers)))]
 
     def given(value: Any) -> list[Army]:
         armies = list(before)
@@ -57,6 +58,6 @@ def changed_orders(setup: Setup, before: Sequence[Army], check: Callable[[list[A
         side = {"units": spelt(setup.edition, before[role]), name: text}
         return given(getattr(army_of(setup.edition, side, ROLES[role], HERE).orders, name))
 
-    return (
-        given(not now) if key.kind is bool else ask_value(f"{capital(key.menu)}:", read, hint="Enter alone clears it")
-    )
+    if key.kind is bool:
+        return given(not now)
+    return prompter.ask_value(f"{capital(key.menu)}:", read, hint="Enter alone clears it")

@@ -4,11 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from luckless.cli.console import progress_bar
-from luckless.cli.interactive.army_prompt import ask_army
-from luckless.cli.interactive.lists import pick, yes
 from luckless.cli.interactive.menu.new_fights import spec_of
 from luckless.cli.interactive.menu.table import Table
-from luckless.cli.interactive.prompts import ask_count, ask_value
 from luckless.files.merging import Spec
 from luckless.files.plans import USUAL_CHANCE
 from luckless.files.scenarios import HERE
@@ -43,7 +40,7 @@ def plan(table: Table) -> list[Spec]:
         labels |= {
             f"{kind} by orders": f"{kind.title()}, if the enemy keeps to its standing orders" for kind in _MAY_BE_SURE
         }
-    kind, _, by_orders = pick("Which plan?", labels).partition(" ")
+    kind, _, by_orders = table.prompter.pick("Which plan?", labels).partition(" ")
     spec = _asked(table, kind) | {"luck": luck, "best_play": luck == "none" and kind in _MAY_BE_SURE and not by_orders}
     scenario = table.request(f"plan_{kind}", spec).scenario()
     assert isinstance(scenario.subject, Question)
@@ -67,7 +64,7 @@ def _asked(table: Table, kind: str) -> Spec:
     rules = table.rules
 
     def army(message: str, role: str, check: Callable[[Army], object] = lambda army: None) -> str:
-        return ask_army(rules.edition, role, check, message)
+        return table.ask_army(role, check, message)
 
     def read(text: str) -> Army:
         return army_of(rules.edition, text, "attacker", HERE)
@@ -79,17 +76,21 @@ def _asked(table: Table, kind: str) -> Spec:
         return (
             {}
             if rules.luck == "none"
-            else {"chance": ask_value("The least chance, in per cent:", per_cent, str(USUAL_CHANCE))}
+            else {"chance": table.prompter.ask_value("The least chance, in per cent:", per_cent, str(USUAL_CHANCE))}
         )
 
     if kind == "defence":
         spec: Spec = {"against": army("The attack:", "attacker"), "have": army("What stands there:", "defender")}
         spec |= (
             {}
-            if yes("May anything be bought?")
+            if table.prompter.yes("May anything be bought?")
             else {"from": army("What could be added:", "defender", Army.check_is_plain)}
         )
-        budget = None if rules.luck == "none" else ask_count("IPC to spend:", MOST_IPC, "the cheapest with a chance")
+        budget = (
+            None
+            if rules.luck == "none"
+            else table.prompter.ask_count("IPC to spend:", MOST_IPC, "the cheapest with a chance")
+        )
         return spec | (chance() if budget is None else {"budget": budget})
     if kind == "losses":
         attacker = army("Attacker:", "attacker", table.checking("attacker", Army()))
@@ -97,27 +98,21 @@ def _asked(table: Table, kind: str) -> Spec:
             "attacker": attacker,
             "defender": army("Defender:", "defender", table.checking("defender", read(attacker))),
         }
-        return spec | {"side": pick("For whom?", {role: role.title() for role in ROLES})}
+        return spec | {"side": table.prompter.pick("For whom?", {role: role.title() for role in ROLES})}
     pool = army("Your pool:", "attacker", Army.check_is_plain)
     if kind == "split":
         spec = {"from": pool, "against": [], "reach": []}
-        for number in range(1, ask_value("How many targets?", whole_between(1, MOST_TARGETS)) + 1):
+        for number in range(1, table.prompter.ask_value("How many targets?", whole_between(1, MOST_TARGETS)) + 1):
             spec["against"].append(target(pool, f"Target {number}:"))
-        if not yes("Can every unit reach every target?"):
+        if not table.prompter.yes("Can every unit reach every target?"):
             for number in range(1, len(spec["against"]) + 1):
                 spec["reach"].append(
-                    ask_army(
-                        rules.edition,
-                        "attacker",
-                        Army.check_is_plain,
-                        f"What can reach target {number}?",
-                        if_empty=pool,
-                    )
+                    table.ask_army("attacker", Army.check_is_plain, f"What can reach target {number}?", if_empty=pool)
                 )
         return spec
     spec = {"from": pool, "against": target(pool)}
     if kind == "strafe":
-        may_reply = rules.luck == "none" and yes("Could the defender strike back?", False)
+        may_reply = rules.luck == "none" and table.prompter.yes("Could the defender strike back?", False)
         return spec | ({"counter": army("The counter-attack:", "attacker")} if may_reply else {})
-    spec["least"] = pick("Keep lowest:", {"cost": "Cost of the force", "loss": "Losses in IPC"})
-    return spec | {"hold": ask_count("Ground units to keep there:", MOST_UNITS, "any") or 0} | chance()
+    spec["least"] = table.prompter.pick("Keep lowest:", {"cost": "Cost of the force", "loss": "Losses in IPC"})
+    return spec | {"hold": table.prompter.ask_count("Ground units to keep there:", MOST_UNITS, "any") or 0} | chance()

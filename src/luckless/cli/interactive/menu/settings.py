@@ -3,9 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from luckless.cli.interactive.lists import choose, pick, yes
 from luckless.cli.interactive.menu.table import Table
-from luckless.cli.interactive.prompts import Back
+from luckless.cli.interactive.prompter import Back, ListPrompt
 from luckless.files.formats.write import has_comments
 from luckless.files.settings import SETTINGS_FILE, save_settings
 from luckless.report.page import Line
@@ -23,8 +22,9 @@ def ask_edition_and_luck(table: Table) -> None:
     if not table.ledger:
         editions = {name: built_in(name) for name in BUILT_IN} | ({} if edition.built_in else {"own": edition})
         now = next(name for name, each in editions.items() if each is edition)
-        edition = editions[pick("Edition:", {name: each.title for name, each in editions.items()}, now)]
-    table.choices |= {"edition": edition, "luck": pick("Luck:", {key: capital(LUCK[key]) for key in LUCK}, luck)}
+        edition = editions[table.prompter.pick("Edition:", {name: each.title for name, each in editions.items()}, now)]
+    chosen = table.prompter.pick("Luck:", {key: capital(LUCK[key]) for key in LUCK}, luck)
+    table.choices |= {"edition": edition, "luck": chosen}
 
 
 def ask_house_rules(table: Table) -> None:
@@ -37,7 +37,7 @@ def ask_house_rules(table: Table) -> None:
             ]
             offers.append(Offer(":game", "Game", f"{edition.title} edition, {LUCK[luck]}"))
             offers += [Offer(":save", "Save for the group", f"in {SETTINGS_FILE}"), Offer(":done", "Done")]
-            key = choose("Change which rule?", offers, ":done" if key else None)
+            key = table.prompter.ask(ListPrompt("Change which rule?", offers, ":done" if key else None))
             if key in RULINGS:
                 flipped = rules.flipped(key)
                 table.choose_rule(key, flipped)
@@ -49,7 +49,7 @@ def ask_house_rules(table: Table) -> None:
 
 
 def _save(table: Table) -> None:
-    if not has_comments(Path(SETTINGS_FILE)) or yes(
+    if not has_comments(Path(SETTINGS_FILE)) or table.prompter.yes(
         f"The comments in {SETTINGS_FILE} would be lost. Save anyway?", False
     ):
         save_settings(table.rules)

@@ -1,7 +1,7 @@
 """What a captured territory was worth, in one key."""
 
 from luckless.cli.interactive.menu.table import Powers, Table
-from luckless.cli.interactive.prompts import ask_key
+from luckless.cli.interactive.prompter import KeyPrompt
 from luckless.errors import BadInput
 from luckless.report.words import power_title
 from luckless.rules.turn import Stakes, whose
@@ -19,7 +19,7 @@ def ask_stakes(table: Table, powers: Powers) -> Stakes:
         place += f" of {power_title(stakes.belongs_to)}" if stakes.belongs_to else ""
         hint = f"Enter: none   c: it is {'no' if stakes.capital else 'a'} capital   f: it is freed for an ally"
         keys = _VALUES | {"enter": "0", "c-j": "0", "c": "capital", "f": "freed"}
-        key = ask_key(f"What income does the {place} give? Type its number.", hint, keys)
+        key = table.prompter.ask(KeyPrompt(f"What income does the {place} give? Type its number.", hint, keys))
         if key in _VALUES:
             return stakes._replace(territory_value=int(key))
         if key == "capital":

@@ -1,13 +1,12 @@
 """What all parts of the menu share: the screen, the rules in force and the open ledger."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
-from luckless.cli.interactive.army_prompt import against
-from luckless.cli.interactive.bar import Screen
-from luckless.cli.interactive.lists import pick
-from luckless.cli.interactive.prompts import Around, columns
+from luckless.cli.interactive.army_prompt import against, ask_army
+from luckless.cli.interactive.prompter import Prompter, Screen
 from luckless.cli.recording import Recorder
 from luckless.cli.request import Request
 from luckless.errors import BadInput
@@ -24,14 +23,15 @@ from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, Luck
 from luckless.rules.turn import are_allies
+from luckless.terminals import columns_of
 
 Powers = tuple[str, str]  # who attacks and who defends; empty until it is known
 UNKNOWN: Powers = ("", "")
 
 
 class Table:
-    def __init__(self) -> None:
-        self.screen = Screen()
+    def __init__(self, prompter: Prompter) -> None:
+        self.prompter, self.screen = prompter, Screen(prompter)
         self.choices: Spec = {}  # the edition, luck and house rules chosen here, which win over luckless.yaml
         self.path: Path | None = None
         self.ledger: Ledger | None = None  # as it was last read
@@ -57,21 +57,27 @@ class Table:
     def read(self, path: Path | None) -> None:
         """Have this ledger open, as it is now. One that cannot be read is closed."""
         self.path = self.ledger = None
-        Around.status = []
+        self.prompter.status = []
         if path:
             self.ledger, self.path = read_ledger(path), path
             self.choices["edition"] = self.ledger.edition
-            Around.status = [status_line(self.ledger, columns() - 1)]
+            self.prompter.status = [status_line(self.ledger, columns_of(sys.stderr) - 1)]
 
-    def trying(self, act: Callable[[Ledger, str], Entry]) -> Callable[[str], Action]:
-        """Return a prompt's reader, which tries the typed text on the open ledger and gives the action to record."""
+    def ask_army(self, role: str, check: Callable[[Army], object], message: str = "", **more: str) -> str:
+        return ask_army(self.prompter, self.edition, role, check, message, **more)
+
+    def ask_entry(
+        self, message: str, act: Callable[[Ledger, str], Entry], default: str = "", hint: str = "", units: bool = False
+    ) -> None:
+        """Ask until `act` can make an entry of the text, which may have `units` in it, and then record that."""
 
         def read(text: str) -> Action:
             assert self.ledger
             act(self.ledger, text)
             return lambda ledger: act(ledger, text)
 
-        return read
+        action = self.prompter.ask_value(message, read, default, hint, self.edition if units else None)
+        self.screen.add([self.record(action)])
 
     def record(self, action: Action) -> Line:
         """Enter an action in the open ledger, as its file is now, and return the news of it."""
@@ -118,5 +124,7 @@ class Table:
         return self.pick_power("Who defends?", enemies)
 
     def pick_power(self, message: str, names: list[str]) -> str:
+        if len(names) == 1:
+            return names[0]
         labels = {name: power_title(name) for name in names}
-        return pick(message, labels, self.mover if self.mover in names else None) if names[1:] else names[0]
+        return self.prompter.pick(message, labels, self.mover if self.mover in names else None)

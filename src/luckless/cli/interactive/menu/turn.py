@@ -3,11 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from luckless.cli.interactive.army_prompt import ask_text
-from luckless.cli.interactive.bar import Step
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
-from luckless.cli.interactive.prompts import ask_value
+from luckless.cli.interactive.prompter import Step
 from luckless.files.amounts import build_limit
 from luckless.files.ledger import editing
 from luckless.files.scenarios import HERE
@@ -67,16 +65,19 @@ def ask_build(table: Table, name: str) -> None:
 
     facts = [f"Rebuilt first: {ledger.edition.spell(power.rebuilding, short=True)}"] if power.queue else []
     facts.append("Such as 6 inf, limit 8" if power.limit is None else f"At most {power.limit}, or add: limit N")
-    message, hint = f"{power_title(name)} buys, with {power.ipc} IPC:", ". ".join([*facts, "Enter: nothing"])
-    table.screen.add([table.record(ask_text(ledger.edition, message, table.trying(build), "", hint))])
+    hint = ". ".join([*facts, "Enter: nothing"])
+    table.ask_entry(f"{power_title(name)} buys, with {power.ipc} IPC:", build, hint=hint, units=True)
 
 
 def ask_income(table: Table, name: str) -> None:
     assert table.ledger
     now = table.ledger.powers[name].income
-    read = table.trying(lambda ledger, text: change_income(ledger, name, amount_between(0)(text)))
-    message, hint = f"{power_title(name)}'s income each turn:", "A number, or a sum such as 33+2"
-    table.screen.add([table.record(ask_value(message, read, "" if now is None else str(now), hint))])
+    table.ask_entry(
+        f"{power_title(name)}'s income each turn:",
+        lambda ledger, text: change_income(ledger, name, amount_between(0)(text)),
+        "" if now is None else str(now),
+        "A number, or a sum such as 33+2",
+    )
 
 
 def end_turn(table: Table) -> None:
@@ -94,5 +95,4 @@ def ask_order(table: Table) -> None:
         return set_order(ledger, [name for name in (text.split(",") if "," in text else text.split()) if name.strip()])
 
     now = ", ".join(table.ledger.turn.order if table.ledger.turn else table.ledger.powers)
-    action = ask_value("The powers in turn order:", table.trying(order), now, "With a side: red=axis")
-    table.screen.add([table.record(action)])
+    table.ask_entry("The powers in turn order:", order, now, "With a side: red=axis")

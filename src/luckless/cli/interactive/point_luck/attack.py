@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import takewhile
 
 from luckless.cli.console import note
-from luckless.cli.interactive.lists import choose, pick
-from luckless.cli.interactive.prompts import ask_count, ask_value, wants_undo
+from luckless.cli.interactive.prompter import ListPrompt, Prompter
 from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.merging import Spec
@@ -27,41 +26,44 @@ _BEST_FEW = 5
 _HIT_RULE = ":hit"
 
 
-def ask_attack(spec: Spec) -> None:
+def ask_attack(prompter: Prompter, spec: Spec) -> None:
     """Fill in what the flags left out."""
     from_scratch = "units" not in spec
     if "attack" not in spec:
-        spec["attack"] = pick("Which attack?", {key: capital(text) for key, text in pages.ATTACKS.items()})
+        spec["attack"] = prompter.pick("Which attack?", {key: capital(text) for key, text in pages.ATTACKS.items()})
     if spec["attack"] not in card.CARD_ATTACKS:
         return
     if spec["attack"] == "battleship" and from_scratch:
         most = card.MOST_BATTLE_UNITS
-        spec["units"] = ask_value(f"The battleship's battle units (1-{most}):", whole_between(1, most))
+        spec["units"] = prompter.ask_value(f"The battleship's battle units (1-{most}):", whole_between(1, most))
         if "moves" not in spec:
-            spec["moves"] = ask_count("Its moves this turn:", spec["units"], "0") or 0
+            spec["moves"] = prompter.ask_count("Its moves this turn:", spec["units"], "0") or 0
     elif from_scratch:
-        spec["units"] = ask_value("Attacking squadrons:", whole_between(1, card.MOST_TO_PLACE))
+        spec["units"] = prompter.ask_value("Attacking squadrons:", whole_between(1, card.MOST_TO_PLACE))
     if "target" not in spec:
-        spec["target"] = ask_value("The target's battle units:", whole_between(1, card.MOST_TO_PLACE))
+        spec["target"] = prompter.ask_value("The target's battle units:", whole_between(1, card.MOST_TO_PLACE))
 
 
 class CardGuide:
     def __init__(
-        self, session: CardSession, scenario: Scenario | None = None, changed: Callable[[], None] = lambda: None
+        self,
+        prompter: Prompter,
+        session: CardSession,
+        scenario: Scenario | None = None,
+        changed: Callable[[], None] = lambda: None,
     ) -> None:
         """An attack that is resumed has no `scenario`. `changed` is called after every input."""
-        self.session, self.scenario, self._changed = session, scenario, changed
+        self.prompter, self.session, self.scenario, self._changed = prompter, session, scenario, changed
         self._news: Page = []
         self.has_flipped = False
         # Flags that gave the dice, or where to stop, are followed without a question, until a player steps in.
         self._flags = scenario
 
     @classmethod
-    def begin(cls, scenario: Scenario, changed: Callable[[], None] = lambda: None) -> "CardGuide":
+    def begin(cls, prompter: Prompter, scenario: Scenario, changed: Callable[[], None] = lambda: None) -> "CardGuide":
         assert isinstance(scenario.subject, Attack)
-        return cls(
-            card_session(scenario.subject, Tape(scenario.seed, scenario.dice, open_ended=True)), scenario, changed
-        )
+        session = card_session(scenario.subject, Tape(scenario.seed, scenario.dice, open_ended=True))
+        return cls(prompter, session, scenario, changed)
 
     @property
     def attack(self) -> Attack:
@@ -74,7 +76,7 @@ class CardGuide:
                 self._decide(decision)
                 self._changed()
             may_be_wrong = is_last_chance and self.session.ended_on_typed_dice
-            if not (may_be_wrong and wants_undo("That ends the attack.", self.so_far())):
+            if not (may_be_wrong and self.prompter.wants_undo("That ends the attack.", self.so_far())):
                 return self.session.finish()
             self.undo()
 
@@ -140,7 +142,8 @@ class CardGuide:
         offers = [Offer(key, key, pages.offer(odds)) for key, odds in best.items()]
         offers += [Offer(":type", "Other", "type any placement")] if attack.target > 1 else []
         hint = "The first is the likeliest to leave a survivor. h: the hit ruling"
-        key = choose("Defender: place your battle units.", offers, None, {"h": _HIT_RULE}, hint, above=shown)
+        message = "Defender: place your battle units."
+        key = self.prompter.ask(ListPrompt(message, offers, None, {"h": _HIT_RULE}, hint, above=shown))
 
         def read(text: str) -> Placement:
             placement = tuple(values.wholes(text))
@@ -149,9 +152,10 @@ class CardGuide:
 
         if key == _HIT_RULE:
             self.flip_the_ruling()
+        elif key == ":type":
+            self.session.answer(spelt(self.prompter.ask_value("Defender: units in each section:", read, live=shown)))
         else:
-            typed = ask_value("Defender: units in each section:", read, live=shown) if key == ":type" else read(key)
-            self.session.answer(spelt(typed))
+            self.session.answer(key)
 
     def _ask_to_attack(self, shown: Page) -> str | tuple[int | None, ...]:
         """The dice for the next attacks, or the letter of another choice."""
@@ -175,6 +179,6 @@ class CardGuide:
 
         enter = "the automatic hit" if state.next_is_automatic else f"roll{', or type real dice' * bool(may_type)}"
         hint = f"Enter: {enter}   a: all   s: stop   u: undo   h: hit ruling"
-        return ask_value(
+        return self.prompter.ask_value(
             f"Attacker, {state.used + 1} of {self.attack.attacks}:", read, hint=hint, live=shown, hotkeys="ah"
         )

@@ -6,10 +6,8 @@ from contextlib import suppress
 from functools import partial
 
 from luckless.cli.console import complain, note
-from luckless.cli.interactive.bar import Screen, Step
-from luckless.cli.interactive.lists import pick, yes
 from luckless.cli.interactive.point_luck.attack import CardGuide, ask_attack
-from luckless.cli.interactive.prompts import Around, Back, ask_value, in_a_loop, take
+from luckless.cli.interactive.prompter import Back, Prompter, Screen, Step
 from luckless.cli.output import page_of
 from luckless.cli.request import Request
 from luckless.errors import BadInput
@@ -36,11 +34,11 @@ _ATTACKERS = {
 
 
 class CardTable:
-    def __init__(self, request: Request, way_out: str) -> None:
+    def __init__(self, prompter: Prompter, request: Request, way_out: str) -> None:
         """The request's flags are for the first attack. Its ruling and its seed hold for the later ones too."""
-        self.request, self.way_out, self.screen = request, way_out, Screen()
+        self.prompter, self.request, self.way_out, self.screen = prompter, request, way_out, Screen(prompter)
         self.score, last = read_score()
-        self.guide = CardGuide(last, changed=self._changed) if last else None
+        self.guide = CardGuide(prompter, last, changed=self._changed) if last else None
         # Unless the ruling is stated, play goes on as it last did.
         stated = request.settings.get("house_rules", {}) | request.spec.get("house_rules", {})
         as_before = self.guide.attack.house_rules if self.guide else HouseRules()
@@ -49,19 +47,19 @@ class CardTable:
 
     def run(self) -> None:
         flags = {key: value for key, value in self.request.spec.items() if key not in ("kind", "house_rules", "seed")}
-        with in_a_loop():
+        with self.prompter.in_a_loop():
             self._show_the_score()
             if flags:
                 with suppress(Back):  # a bad flag is an error of the command
                     self._attack(flags)
             elif not self.guide:
-                take(partial(self._attack, {}))
+                self.prompter.take(partial(self._attack, {}))
             elif not self._is_finished:
-                take(self._play)
+                self.prompter.take(self._play)
             else:
                 self._show()
             while (step := self._next_step()).key != "q":
-                take(step.do)
+                self.prompter.take(step.do)
         if self._may_store and os.path.exists(SCORE_FILE):
             note(f"The score is kept in {SCORE_FILE}.")
 
@@ -104,18 +102,19 @@ class CardTable:
 
     def _attack(self, given: Spec, scorer: str = "") -> None:
         if self.guide and not self._is_finished and self.guide.session.state.used:
-            if yes("The last attack is unfinished. Finish it first?"):
+            if self.prompter.yes("The last attack is unfinished. Finish it first?"):
                 self._play()
                 self.screen.flush()
             self._count()
-        ask_attack(spec := dict(given))
+        ask_attack(self.prompter, spec := dict(given))
         scenario = self._scenario(spec)
         for notice in scenario.notices:
             note(f"Note: {notice}")
         if spec["attack"] not in CARD_ATTACKS:
             self.screen.show(page_of(resolved(scenario)))
             return
-        self.guide, self.score = CardGuide.begin(scenario, self._changed), Score(self.score.points, scorer)
+        self.guide = CardGuide.begin(self.prompter, scenario, self._changed)
+        self.score = Score(self.score.points, scorer)
         self._seed = None if self._seed is None else self._seed + 1
         self._play()
 
@@ -135,7 +134,7 @@ class CardTable:
         if self._points and not self.score.scorer:
             assert self.guide
             scorers = {key: label for key, label in SCORERS.items() if key != NOBODY or not self.guide.attack.ship}
-            scorer = pick("Who scores the victory points?", scorers, above=self.guide.so_far())
+            scorer = self.prompter.pick("Who scores the victory points?", scorers, above=self.guide.so_far())
             self.score = self.score._replace(scorer=scorer)
             self._changed()
 
@@ -162,20 +161,21 @@ class CardTable:
     def _correct(self) -> None:
         labels = {side: f"{SCORERS[side]}: {self.score.points[side]}" for side in SIDES}
         labels |= {":scorer": "Who scores for this target"} if self.guide and self.score.scorer else {}
-        key = pick("Change what?", labels | {":new": "Start a new game"})
+        key = self.prompter.pick("Change what?", labels | {":new": "Start a new game"})
         if key == ":scorer":
-            self.score = self.score.counting(0)._replace(scorer=pick("Who scores the victory points?", SCORERS))
+            scorer = self.prompter.pick("Who scores the victory points?", SCORERS)
+            self.score = self.score.counting(0)._replace(scorer=scorer)
         elif key == ":new":
-            if yes("Set both scores to 0?", False):
+            if self.prompter.yes("Set both scores to 0?", False):
                 self.score, self.guide = Score(), None
         else:
             message, hint = f"{SCORERS[key]}, victory points:", "A number, or a sum such as 4+1"
-            points = ask_value(message, amount_between(0), str(self.score.points[key]), hint)
+            points = self.prompter.ask_value(message, amount_between(0), str(self.score.points[key]), hint)
             self.score = self.score._replace(points={**self.score.points, key: points})
         self._changed()
 
     def _show_the_score(self) -> None:
-        Around.status = [score_line(self.score, self.rules)]
+        self.prompter.status = [score_line(self.score, self.rules)]
 
     def _changed(self) -> None:
         self.score = self.score.counting(self._points)
