@@ -11,8 +11,16 @@ def unheard(news: object) -> None:
     """The listener for work that nobody watches."""
 
 
-class OutOfTime(KeyboardInterrupt):
-    """A time limit stops a search just as Ctrl-C does."""
+class GaveUp(Exception):
+    """A search stopped before its end. Whoever began it keeps the best answer so far, and says that it is unproven."""
+
+
+class OutOfTime(GaveUp):
+    """The search has reached its time limit."""
+
+
+class TooHard(GaveUp):
+    """The search has used up its effort, or would need too much memory."""
 
 
 @dataclass(frozen=True)

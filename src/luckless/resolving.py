@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from luckless.forecast import Forecast
     from luckless.hindsight import Hindsight
     from luckless.odds.raid import RaidOdds
-    from luckless.plan.planner import Plan
+    from luckless.plan.result import Plan
 
     Done = Fight | CardFight | list[Forecast] | list[RaidOdds] | Plan
 
@@ -71,7 +71,7 @@ def described(scenario: Scenario, done: "Done", watch: Watch = UNWATCHED) -> Res
 
         assert isinstance(scenario.subject, Question)
         edition = scenario.subject.rules.edition
-        result |= plan_data(scenario.subject, done) | {"edition": edition.name, "luck": scenario.subject.rules.luck}
+        result |= plan_data(done) | {"edition": edition.name, "luck": scenario.subject.rules.luck}
     if scenario.from_settings:
         result["from_settings"] = list(scenario.from_settings)
     if scenario.notices:

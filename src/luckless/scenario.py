@@ -1,9 +1,10 @@
 """A checked scenario, ready to be resolved."""
 
 from collections.abc import Mapping
+from enum import StrEnum, auto
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import Army
@@ -48,10 +49,25 @@ class Logged(NamedTuple):
     assumed: tuple[str, ...]
 
 
+class PlanKind(StrEnum):
+    ATTACK = auto()
+    DEFENCE = auto()
+    SPLIT = auto()
+    STRAFE = auto()
+    LOSSES = auto()
+
+
+class Least(StrEnum):
+    """What a planned attack keeps lowest."""
+
+    COST = auto()
+    LOSS = auto()
+
+
 class Question(NamedTuple):
     """A question for the planner."""
 
-    kind: str  # attack, defence, split, strafe or losses
+    kind: PlanKind
     rules: Rules
     pool: Army | None = None
     against: tuple[Army, ...] = ()
@@ -61,7 +77,7 @@ class Question(NamedTuple):
     fleets: tuple[Army, Army] | None = None
     battle: Setup | None = None  # for an order of loss
     role: int = 0
-    least: Literal["cost", "loss"] = "cost"
+    least: Least = Least.COST
     hold: int = 0
     chance: float | None = None
     budget: int | None = None

@@ -32,11 +32,15 @@ print(
 )
 
 if "--peer" in sys.argv:
-    from luckless.plan.with_luck.attack import plan_attack
+    from luckless.plan.search.attacks import Attacks
+    from luckless.plan.search.best import cheapest_force
+    from luckless.play.tactics.best_play import Effort
+    from luckless.progress import UNWATCHED
     from luckless.rules.editions.edition import built_in
     from luckless.rules.forces.army import Army
     from luckless.rules.forces.setup import Rules
     from luckless.rules.house_rules import HouseRules
+    from luckless.scenario import PlanKind, Question
 
     node = ["node", Path(__file__).with_name("peer.mjs"), sys.argv[sys.argv.index("--peer") + 1]]
     with subprocess.Popen(node, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
@@ -47,7 +51,8 @@ if "--peer" in sys.argv:
         rules, ours, theirs = Rules(built_in("1942"), HouseRules(), "dice"), [], []
 
         def search():
-            assert plan_attack(rules, Army(POOL), Army(AGAINST), 0.9, priced=()).best.cost == 176
+            attacks = Attacks(Question(PlanKind.ATTACK, rules, Army(POOL), (Army(AGAINST),), chance=0.9), Effort())
+            assert attacks.pick(cheapest_force(attacks, UNWATCHED)).cost == 176
 
         for _ in range(8):
             print(

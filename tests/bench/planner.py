@@ -4,12 +4,13 @@ from itertools import product
 
 from timing import LUCKLESS, ONE_LINE_BATTLE, in_turns, process, report, seconds
 
-from luckless.plan.questions.attack import plan_attack
+from luckless.plan.planner import answer
 from luckless.play.fight import fight
 from luckless.rules.editions.edition import built_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.house_rules import HouseRules
+from luckless.scenario import Least, PlanKind, Question
 
 CLASSIC = built_in("classic")
 POOL = {"infantry": 40, "tank": 20, "fighter": 8, "bomber": 4}  # 38,745 forces
@@ -41,9 +42,10 @@ def enumerate_all():
                 winners.append((CLASSIC.cost(force), result.sides[0].ipc_lost))
 
 
-def search(least="cost"):
-    return plan_attack(Rules(CLASSIC, HouseRules()), Army(POOL), Army(AGAINST), least).best
+def search(least=Least.COST):
+    plan = answer(Question(PlanKind.ATTACK, Rules(CLASSIC, HouseRules()), Army(POOL), (Army(AGAINST),), least=least))
+    return plan.cost, plan.loss
 
 
 report("plain enumeration / search with alternatives", seconds(enumerate_all), *in_turns([search], 5))
-assert search()[1:] == min(winners) and search("loss")[:0:-1] == min(pair[::-1] for pair in winners)
+assert search() == min(winners) and search(Least.LOSS)[::-1] == min(pair[::-1] for pair in winners)

@@ -6,25 +6,15 @@ from random import Random
 
 import pytest
 from support import words_of
-from support.pools import Armies, everywhere, subforces
+from support.pools import Armies, everywhere, plan_for, subforces
 from support.random_battles import some, units_of
 
-from luckless.plan.questions.attack import plan_attack
-from luckless.plan.questions.defence import NoDefence, plan_defence
-from luckless.plan.questions.losses import plan_losses
-from luckless.plan.questions.shortfall import NoAttack
-from luckless.plan.questions.split import plan_split
-from luckless.plan.questions.strafe import NoStrafe, plan_strafe
-from luckless.plan.search.boxes import Interrupted
-from luckless.progress import Watch
-from luckless.report.json.plan import plan_data
-from luckless.report.pages.plan import plan_summary
+from luckless.plan.result import Choice
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import built_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import HouseRules
-from luckless.scenario import Question
 
 CLASSIC = Rules(built_in("classic"), HouseRules())
 
@@ -53,13 +43,14 @@ def test_attack(edition, at_sea, either_way):
         hold = 0 if at_sea else table.rng.choice([0, 0, 2, 4])
         winners = table.winners(pool, defender, hold)
         for least, order in (("cost", 1), ("loss", -1)) if winners else ():
-            plan = plan_attack(table.rules, pool, defender, least, hold)
-            assert plan.best[1:][::order] == min(winner[:2][::order] for winner in winners), (pool, defender, hold)
+            plan = plan_for("attack", table.rules, pool, defender, least=least, hold=hold)
+            best = Choice(plan.best.force, plan.cost, plan.loss)
+            assert best[1:][::order] == min(winner[:2][::order] for winner in winners), (pool, defender, hold)
             assert added(plan.best.force, plan.home) == pool.units
-            for choice in (plan.best, *plan.alternatives):
-                assert (choice.cost, choice.loss, choice.force) in winners
+            for choice in (best, *plan.alternatives):
+                assert (choice.cost, choice.ipc_lost, choice.force) in winners
                 assert not any(
-                    c <= choice.cost and lost <= choice.loss and (c, lost) != choice[1:] for c, lost, _ in winners
+                    c <= choice.cost and lost <= choice.ipc_lost and (c, lost) != choice[1:] for c, lost, _ in winners
                 )
             planned += 1
     assert planned >= 6
@@ -73,14 +64,13 @@ def test_the_least_that_would_have_to_be_added(at_sea, either_way):
         pool, defender = table.army("attacker", 1), table.army("defender", 2)
         if table.winners(pool, defender):
             continue
-        plan = plan_attack(table.rules, pool, defender)
-        assert isinstance(plan, NoAttack) and plan.cost == table.edition.cost(plan.add)
-        assert table.winners(pool._replace(units=added(pool.units, plan.add)), defender)
+        plan = plan_for("attack", table.rules, pool, defender)
+        bought, cost = plan.purchase
+        assert plan.proven and not plan.picks and cost == table.edition.cost(bought)
+        assert table.winners(pool._replace(units=added(pool.units, bought)), defender)
         names = units_of("classic", "sea", "air") if at_sea else [*units_of("classic", "ground", "air"), "battleship"]
-        for extra in subforces({name: plan.cost // table.edition.units[name].cost for name in names}):
-            if (
-                plan.cost - 8 <= table.edition.cost(extra) < plan.cost
-            ):  # every cheaper addition is a part of one of these
+        for extra in subforces({name: cost // table.edition.units[name].cost for name in names}):
+            if cost - 8 <= table.edition.cost(extra) < cost:  # every cheaper addition is a part of one of these
                 assert not table.winners(pool._replace(units=added(pool.units, extra)), defender)
         refused += 1
         if refused == 5:
@@ -99,11 +89,11 @@ def test_defence(edition, at_sea):
         def stops(extra, attacker=attacker, have=have, table=table):
             return not table.result(attacker, have._replace(units=added(have.units, extra))).taken
 
-        plan = plan_defence(table.rules, attacker, have, pool)
+        plan = plan_for("defence", table.rules, pool, attacker, have=have)
         costs = [table.edition.cost(extra) for extra in subforces(pool.units) if stops(extra)]
-        assert plan.cost == min(costs) and stops(plan.force) if costs else isinstance(plan, NoDefence)
+        assert plan.cost == min(costs) and stops(plan.best.force) if costs else plan.proven and not plan.picks
         if seed < 4:
-            bought = plan_defence(table.rules, attacker, have)
+            bought = plan_for("defence", table.rules, None, attacker, have=have).best
             units = table.edition.units
             names = [
                 name
@@ -127,7 +117,9 @@ def test_a_gun_can_be_the_cheapest_defence():
     rng, guns = Random(1), 0
     for _ in range(150):
         attacker = Army({"infantry": rng.randint(1, 4)} | some(rng, ["fighter", "bomber"], 9, 1))
-        guns += "aa_gun" in plan_defence(CLASSIC._replace(house_rules=HouseRules("six")), attacker, Army()).force
+        guns += (
+            "aa_gun" in plan_for("defence", CLASSIC._replace(house_rules=HouseRules("six")), None, attacker).best.force
+        )
     assert guns
 
 
@@ -148,8 +140,8 @@ def test_split(edition, at_sea, either_way):
                             key, score = (*taken, number), (lost + loss, spent + cost)
                             after[key] = min(score, after.get(key, score))
         best = min((-len(taken), taken, score) for scores in ways.values() for taken, score in scores.items())
-        plan = plan_split(table.rules, pool, defenders)
-        choices = {i: share.choice for i, share in enumerate(plan.shares) if share.choice}
+        plan = plan_for("split", table.rules, pool, *defenders)
+        choices = {i: pick for i, pick in enumerate(plan.picks) if pick}
         assert (tuple(choices), (sum(c.loss for c in choices.values()), sum(c.cost for c in choices.values()))) == best[
             1:
         ]
@@ -170,8 +162,8 @@ def test_strafe(edition, at_sea, either_way):
             )
             if conceded and conceded.outcome == "defender_conceded":
                 trades.append(min(held.trade, conceded.trade - countered(table, conceded, counter)))
-        plan = plan_strafe(table.rules, pool, defender, [counter] if counter else [])
-        assert plan.trade == max(trades) if trades else isinstance(plan, NoStrafe)
+        plan = plan_for("strafe", table.rules, pool, defender, counters=[counter] if counter else [])
+        assert plan.strafe.trade == max(trades) if trades else plan.proven and not plan.picks
 
 
 def countered(table, conceded, counter):
@@ -195,7 +187,10 @@ def countered(table, conceded, counter):
 
 def test_a_concession_spoils_a_strafe_when_a_counter_attack_waits():
     pool, defender = Army({"tank": 6}), Army({"infantry": 4})
-    free, punished = (plan_strafe(CLASSIC, pool, defender, counter) for counter in ([], [Army({"infantry": 40})]))
+    free, punished = (
+        plan_for("strafe", CLASSIC, pool, defender, counters=counter).strafe
+        for counter in ([], [Army({"infantry": 40})])
+    )
     assert punished.trade < free.trade
 
 
@@ -213,36 +208,8 @@ def test_losses(edition, at_sea):
             result = table.result(*tried)
             won = {"attacker_wins": 1, "defender_wins": -1}.get(result.outcome, 0)
             scores.append((result.taken, won, result.trade))
-        plan = plan_losses(table.result(*armies).setup, role)
-        assert (plan.fight.result.taken, plan.fight.result.trade) == (min(scores) if role else max(scores))[::2]
-
-
-@pytest.mark.parametrize(
-    "search", [plan_attack, plan_strafe, lambda rules, pool, army, watch: plan_split(rules, pool, [army, army], watch)]
-)
-def test_an_interrupted_search_never_calls_its_answer_best(search):
-    calls = []
-
-    def impatient(done):
-        calls.append(done)
-        if len(calls) == (12 if search is plan_attack else 3 if search is plan_strafe else 7):
-            raise KeyboardInterrupt
-
-    with pytest.raises(Interrupted) as stop:
-        search(
-            CLASSIC,
-            Army({"infantry": 30, "tank": 10, "fighter": 4}),
-            Army({"infantry": 2 if search is not plan_attack else 14}),
-            watch=Watch(impatient),
-        )
-    summary = plan_summary(stop.value.best, CLASSIC.edition)
-    text = " ".join(getattr(block, "lead", "") + getattr(block, "text", "") for block in summary)
-    assert (
-        plan_data(Question("", CLASSIC), stop.value.best)["proven"] is False
-        and "a better answer may exist" in text
-        and "Proven" not in text
-        and "Best is" not in text
-    )
+        (best,) = plan_for("losses", table.rules, None, battle=table.setup(*armies), role=role).fights
+        assert (best.result.taken, best.result.trade) == (min(scores) if role else max(scores))[::2]
 
 
 @pytest.mark.parametrize(

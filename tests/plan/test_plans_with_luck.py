@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 from support import words_of
-from support.pools import Armies, subforces
+from support.pools import Armies, plan_for, subforces
 from support.random_battles import EDITIONS
 
 from luckless import resolve
 from luckless.forecast import forecasts
-from luckless.plan.with_luck import attack, defence, losses, split, strafe
+from luckless.plan.questions.attack import QUOTED
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.forces.army import Army
@@ -49,9 +49,9 @@ def test_attack(edition, at_sea, luck):
             )
 
         if wanted := next((level for level in (0.8, 0.3) if least(level)), None):
-            plan = attack.plan_attack(table.rules, pool, defender, wanted)
+            plan = plan_for("attack", table.rules, pool, defender, chance=wanted)
             assert (plan.best.cost, -plan.best.chance) == pytest.approx(least(wanted)), (pool, defender)
-            assert [price.cost for price in plan.prices] == [(least(level) or [None])[0] for level in attack.PRICED]
+            assert [quote.cost for quote in plan.quotes] == [(least(level) or [None])[0] for level in QUOTED]
             found += 1
     assert found
 
@@ -68,9 +68,9 @@ def test_defence(edition, at_sea, luck):
         )
         tried = [(table.edition.cost(extra), 1 - odds_of(setup)[0]) for extra, setup in setups]
         costs = [cost for cost, holds in tried if holds >= 0.7 - 1e-10]
-        plan = defence.plan_defence(table.rules, attacker, have, pool, 0.7)
-        assert plan.best.cost == min(costs) if costs else not hasattr(plan, "best")
-        best = defence.plan_defence(table.rules, attacker, have, pool, None, budget).best
+        plan = plan_for("defence", table.rules, pool, attacker, have=have, chance=0.7)
+        assert plan.best.cost == min(costs) if costs else not plan.picks
+        best = plan_for("defence", table.rules, pool, attacker, have=have, budget=budget).best
         assert best.cost <= budget and best.chance == pytest.approx(
             max(holds for cost, holds in tried if cost <= budget), abs=1e-9
         )
@@ -105,9 +105,9 @@ def test_split(edition, at_sea, luck):
         for shares in product(*each):
             if not without(added(*(force for force, _ in shares)), pool.units):
                 best = max(best, shares[0][1] * shares[1][1] * (shares[2][1] if seed else 1))
-        plan = split.plan_split(table.rules, pool, defenders, reach=reach)
+        plan = plan_for("split", table.rules, pool, *defenders, reach=reach)
         assert plan.chance == pytest.approx(best, abs=1e-9)
-        assert added(plan.home, *(share.force for _, share in plan.shares if share)) == pool.units
+        assert added(plan.home, *(pick.force for pick in plan.sent)) == pool.units
 
 
 @everywhere
@@ -117,9 +117,7 @@ def test_strafe(edition, at_sea, luck):
         pool, defender = table.army("attacker", 3, 24), table.army("defender", 3, 16)
         setups = (table.setup(pool, defender, units=force, break_off_best=True) for force in subforces(pool.units))
         best = max(odds_of(setup)[1] for setup in setups if setup)
-        assert strafe.plan_strafe(table.rules, pool, defender).best.odds.first.mean_trade == pytest.approx(
-            best, abs=1e-6
-        )
+        assert plan_for("strafe", table.rules, pool, defender).best.trade == pytest.approx(best, abs=1e-6)
 
 
 @everywhere
@@ -135,7 +133,9 @@ def test_losses(edition, at_sea, luck):
             ]
             chance, trade = odds_of(table.setup(*tried))
             scores.append((round(sign * chance, 9), sign * trade))
-        chance, trade = odds_of(losses.plan_losses(table.setup(*armies), role).best.opening)
+        chance, trade = odds_of(
+            plan_for("losses", table.rules, None, battle=table.setup(*armies), role=role).best.battle.opening
+        )
         assert (sign * chance, sign * trade) == pytest.approx(max(scores), abs=1e-6)
 
 

@@ -6,15 +6,15 @@ from functools import cache
 import pytest
 from support import words_of
 from support.plain_search import Minimax
-from support.pools import Armies, everywhere, subforces
+from support.pools import Armies, everywhere, plan_for, subforces
 
 from luckless import resolve
-from luckless.plan.judges.sure import on_best_play
-from luckless.plan.questions.attack import AttackPlan, plan_attack
-from luckless.plan.questions.defence import DefencePlan, plan_defence
-from luckless.plan.questions.split import plan_split
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import Army
+
+
+def on_best_play(army):
+    return army.with_keys(best_play=True)
 
 
 def sure_winners(table, pool, defender, hold=0):
@@ -39,11 +39,15 @@ def test_attack(edition, at_sea):
         hold = 2 * (seed % 4 == 3 and not at_sea)
         winners = sure_winners(table, pool, defender, hold)
         for least, order in (("cost", 1), ("loss", -1)) if winners else ():
-            plan = plan_attack(table.rules, on_best_play(pool), on_best_play(defender), least, hold)
-            assert plan.best[1:][::order] == min(winner[:2][::order] for winner in winners), (pool, defender, hold)
-            planned += plan.check.sure
-        if isinstance(usual := plan_attack(table.rules, pool, defender, hold=hold), AttackPlan):
-            assert usual.check.sure == (usual.best.force in [force for _, _, force in winners])
+            plan = plan_for("attack", table.rules, on_best_play(pool), on_best_play(defender), least=least, hold=hold)
+            assert (plan.cost, plan.loss)[::order] == min(winner[:2][::order] for winner in winners), (
+                pool,
+                defender,
+                hold,
+            )
+            planned += plan.sure
+        for usual in plan_for("attack", table.rules, pool, defender, hold=hold).sent:
+            assert usual.check.sure == (usual.force in [force for _, _, force in winners])
             if not usual.check.sure:
                 assert usual.check.is_cheapest and usual.check.cost == min([cost for cost, _, _ in winners], default=0)
     assert planned
@@ -61,9 +65,9 @@ def test_defence(edition, at_sea):
         ]
         holding = [extra for extra, setup in setups if not Minimax().line(setup)[1].taken]
         least = min(map(table.edition.cost, holding), default=None)
-        plan = plan_defence(table.rules, on_best_play(attacker), on_best_play(have), pool)
-        assert (plan.cost == least and plan.force in holding) if holding else not isinstance(plan, DefencePlan)
-        if isinstance(usual := plan_defence(table.rules, attacker, have, pool), DefencePlan):
+        plan = plan_for("defence", table.rules, pool, on_best_play(attacker), have=on_best_play(have))
+        assert (plan.cost == least and plan.best.force in holding) if holding else not plan.picks
+        for usual in plan_for("defence", table.rules, pool, attacker, have=have).sent:
             assert usual.check.sure == (usual.force in holding) and (
                 usual.check.sure or usual.check.cost == (least or 0)
             )
@@ -89,7 +93,7 @@ def test_split(edition, at_sea):
             if not without(added(a[2], b[2]), pool.units)
         ]
         ways += [((-1, number), loss, cost) for number, each in enumerate((first, second)) for cost, loss, _ in each]
-        plan = plan_split(table.rules, on_best_play(pool), [*map(on_best_play, defenders)], reach=reach)
+        plan = plan_for("split", table.rules, on_best_play(pool), *map(on_best_play, defenders), reach=reach)
         assert (plan.loss, plan.cost) == min(ways, default=(0, 0, 0))[1:]
 
 
@@ -115,7 +119,7 @@ def test_the_warning_is_on_the_last_screen(luckless):
 
 
 def test_a_plan_that_could_not_be_checked_says_so(luckless, monkeypatch):
-    monkeypatch.setattr("luckless.plan.questions.attack.EFFORT_FOR_A_CHECK", 1)
+    monkeypatch.setattr("luckless.plan.search.best._EFFORT_FOR_A_CHECK", 1)
     words = "plan", "attack", "--from", "6 inf 3 arm 2 ftr", "--against", "2 inf 1 bmr"
     assert luckless(*words, "--json").result["sure"] is None
     assert "Unchecked" in luckless(*words).text and "Proven" not in luckless(*words).text
@@ -135,3 +139,17 @@ def test_its_command_gives_the_same_battle(luckless, command):
     plan = luckless("plan", *shlex.split(command), "--json").result
     replayed = luckless(*words_of(plan["command"])[1:], "--json").result
     assert all(replayed[key] == plan["result"][key] for key in ("answers", "rounds", "attacker", "defender"))
+
+
+@pytest.mark.parametrize("kind", ["attack", "split"])
+@pytest.mark.parametrize(
+    ("flag", "assumed"),
+    [
+        ("--best-play", "makes every choice"),
+        ("--defender-best-play", "makes every choice"),
+        ("--attacker-best-play", "keeps to its standing orders"),
+    ],
+)
+def test_no_plan_says_how_the_defender_was_taken_to_play(luckless, kind, flag, assumed):
+    ran = luckless("plan", kind, "--from", "1 inf", "--against", "2 inf", flag)
+    assert ran.status == 1 and f"the defender {assumed}" in ran.text

@@ -31,6 +31,8 @@ COMMANDS = [
     ("battle '1 sub, 3 trn' '2 bb' --edition 1942", "--save-transports"),
     ("odds '1 sub, 3 trn' '2 bb' --edition 1942 --luck none", "Lone transports"),
     ("odds none '2 inf' --fleet '2 trn (4 inf), 1 sub' --enemy-fleet '2 bb' --details", "Lone transports"),
+    ("plan attack --from '4 inf, 2 ftr' --against '1 inf, 1 aa' --least loss", "Sure"),
+    ("plan strafe --from '3 inf, 1 arm' --against '3 inf' --luck dice", "Advice"),
     ("point-luck --attack bombers --units 3 --target 3 --placement 3,0,0 --dice 1,6,6", "the same dice would destroy"),
 ]
 

@@ -9,13 +9,20 @@ import pytest
 from luckless.errors import BadInput
 from luckless.files.editions import edition_of
 from luckless.files.scenarios import HERE
+from luckless.plan.planner import answer
 from luckless.play.fight import fight
+from luckless.progress import UNWATCHED
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.house_rules import HouseRules
+from luckless.scenario import PlanKind, Question
 from support.random_battles import EDITIONS, next_edition, random_house_rules, random_side
 
 everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(EDITIONS, [False, True])))
+
+
+def plan_for(kind, rules, pool, *against, watch=UNWATCHED, **keys):
+    return answer(Question(PlanKind(kind), rules, pool, against, **keys), watch)
 
 
 def subforces(counts):

@@ -89,7 +89,7 @@ def page_of(done: Resolved, explain: bool = False, details: bool = False) -> Pag
         return solved_page(done.scenario, done.done, done.past, lone_transports, details or explain)
     from luckless.report.pages.plan import plan_page
 
-    return plan_page(done.scenario, done.done, explain)
+    return plan_page(done.scenario, done.done, [*map(remarks.remark_on, done.done.fights)], explain)
 
 
 def report_mismatches(data: Mapping[str, Any], where: str = "") -> bool:

@@ -13,17 +13,17 @@ from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.operation.invasion import is_on_best_play
 from luckless.rules.protocol import ROLES
-from luckless.scenario import Question
+from luckless.scenario import Least, PlanKind, Question
 
 USUAL_CHANCE = 90  # per cent
 _WHOSE = {"attacker": ("from", "against"), "defender": ("against", "have")}  # in an attack's plan, and in a defence's
 
 
 def question_of(spec: Spec, folder: Path) -> Question:
-    kind, spec = spec["kind"].removeprefix("plan_"), _with_orders_in_their_sides(spec)
+    kind, spec = PlanKind(spec["kind"].removeprefix("plan_")), _with_orders_in_their_sides(spec)
     rules = rules_of(spec, folder)
     question = Question(kind, rules, chance=_chance(spec, kind, rules), budget=spec.get("budget"))
-    if kind == "losses":
+    if kind == PlanKind.LOSSES:
         role, battle = ROLES.index(spec.get("side", "attacker")), battle_of(spec, folder)
         if is_on_best_play(battle, role):
             raise BadInput(
@@ -33,7 +33,7 @@ def question_of(spec: Spec, folder: Path) -> Question:
     for side, keys in _WHOSE.items():
         if "units" in spec.get(side, ()):
             raise BadInput(
-                f"here this holds only standing orders. Put the units under {keys[kind == 'defence']}.", side
+                f"here this holds only standing orders. Put the units under {keys[kind == PlanKind.DEFENCE]}.", side
             )
 
     def army(typed: Any, role: str, *path: str | int, with_orders: bool = True) -> Army:
@@ -52,7 +52,7 @@ def question_of(spec: Spec, folder: Path) -> Question:
 
     needed(spec, "against")
     question = question._replace(fleets=fleets_of(rules.edition, spec, folder))
-    if kind == "defence":
+    if kind == PlanKind.DEFENCE:
         pool = (
             _pool(army(spec["from"], "defender", "from", with_orders=False), "Put such units under have.")
             if "from" in spec
@@ -69,12 +69,12 @@ def question_of(spec: Spec, folder: Path) -> Question:
             _reach(None if _is_all(typed) else army(typed, "attacker", *path, with_orders=False))
             for typed, path in each("reach")
         ),
-        least=spec.get("least", "cost"),
+        least=Least(spec.get("least", Least.COST)),
         hold=spec.get("hold", 0),
     )
     if len(question.reach) > len(question.against):
         raise BadInput("there are more of these than targets. Give one for each, in their order.", "reach")
-    if kind == "strafe":
+    if kind == PlanKind.STRAFE:
         _check_strafe(question)
     return question
 
@@ -88,7 +88,7 @@ def _with_orders_in_their_sides(spec: Spec) -> Spec:
     return spec
 
 
-def _chance(spec: Spec, kind: str, rules: Rules) -> float | None:
+def _chance(spec: Spec, kind: PlanKind, rules: Rules) -> float | None:
     if rules.luck == "none" and "chance" in spec:
         raise BadInput(
             f"a luckless battle has no chance in it. Add {how_to_set('luck', 'dice')}, or leave this out.", "chance"
@@ -98,7 +98,7 @@ def _chance(spec: Spec, kind: str, rules: Rules) -> float | None:
     is_by_budget = "budget" in spec and "chance" not in spec
     return (
         None
-        if rules.luck == "none" or is_by_budget or kind not in ("attack", "defence")
+        if rules.luck == "none" or is_by_budget or kind not in (PlanKind.ATTACK, PlanKind.DEFENCE)
         else spec.get("chance", USUAL_CHANCE) / 100
     )
 

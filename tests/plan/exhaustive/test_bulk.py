@@ -8,9 +8,10 @@ from support.random_battles import random_battle, with_a_past, with_owners
 
 from luckless.files.scenarios import scenario_from
 from luckless.plan.exhaustive import battles
-from luckless.plan.questions.strafe import _trades
-from luckless.plan.search.attacks import Target
+from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.boxes import size
+from luckless.play.tactics.best_play import Effort
+from luckless.scenario import PlanKind, Question
 
 
 @everywhere
@@ -27,24 +28,26 @@ def test_every_force_fares_as_in_the_engine(edition, at_sea, monkeypatch):
             setup = scenario_from(spec).subject
         except ValueError:  # the two came out on different ground
             continue
-        bulk, engine = (
-            Target(setup.rules, *setup.armies, hold=0 if setup.at_sea else forces_seen % 3) for _ in range(2)
+        pool, defender = setup.armies
+        question = Question(
+            PlanKind.ATTACK, setup.rules, pool, (defender,), hold=0 if setup.at_sea else forces_seen % 3
         )
-        most = bulk.most(setup.armies[0].units)
+        bulk, engine = (Attacks(question, Effort()) for _ in range(2))
+        most = bulk.most
         if not bulk.suits_bulk or size((bulk.types.none, most)) > 300:
             continue
         ((_, forces),) = battles.chunks(most)
         points = [battles.force_at(forces, row) for row in range(len(forces[0]))]
-        trials = map(engine.trial, points)
+        trials = map(engine.judgement, points)
         assert battles.Exhaustive(bulk, sum(most)).losses(forces).tolist() == [
-            t.loss if t.taken else battles.FAILED for t in trials
+            t.loss if t.chance else battles.FAILED for t in trials
         ], spec
-        forces_seen, in_bulk = forces_seen + len(points), in_bulk + len(points) - len(bulk._trials)
+        forces_seen, in_bulk = forces_seen + len(points), in_bulk + len(points) - len(bulk.judged)
         if not setup.armies[0].orders.may_break_off:
             for force, trade in zip(
                 points, battles.Exhaustive(bulk, sum(most), strafes=True).best_trades(forces).tolist(), strict=True
             ):
-                trades = _trades(engine.setup(force), ()) if engine.can_attack(force) else []
+                trades = engine.judge.strafes(engine.operation(force), ()) if engine.can_attack(force) else []
                 assert trade in (battles.FAILED, max((each for _, each in trades), default=-battles.FAILED)), (
                     spec,
                     force,

@@ -16,10 +16,11 @@ from luckless.errors import BadInput, flag_for, rewording
 from luckless.files import values
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
-from luckless.plan.search.boxes import Interrupted
+from luckless.plan.planner import Interrupted
 from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
 from luckless.rules.protocol import ROLES
+from luckless.scenario import Least
 
 plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
 
@@ -64,8 +65,8 @@ def _answer(request: Request, output: Output) -> None:
             with request.placing_errors(), progress_bar("Searching") as watch:
                 done = resolved(scenario, watch)
         except Interrupted as stop:
-            if stop.best:
-                write(output.result(described(scenario, stop.best)))
+            if stop.plan.picks or stop.plan.purchase:
+                write(output.result(described(scenario, stop.plan)))
             raise KeyboardInterrupt from None
     output.finish(done)
     if not done.data["found"] and "mismatches" not in done.data:
@@ -76,7 +77,7 @@ def _answer(request: Request, output: Output) -> None:
 @with_flags(
     _SURE,
     _CHANCE,
-    one_of("least", "What to keep lowest: the cost (default) or the loss.", ("cost", "loss")),
+    one_of("least", "What to keep lowest: the cost (default) or the loss.", tuple(map(str, Least))),
     Flag("hold", "Ground units that must be left on the map.", "N", whole_between(0, MOST_UNITS)),
     *flags.FLEETS,
     *_SHARED,

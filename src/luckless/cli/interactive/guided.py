@@ -12,6 +12,7 @@ from luckless.files.saved_fight import save_fight
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
 from luckless.play.previews import best_break_off, preview_answers
+from luckless.progress import TooHard
 from luckless.report.page import Line
 from luckless.report.pages.arithmetic import narrated
 from luckless.report.pages.choices import marked, question, undone
@@ -105,7 +106,7 @@ class Guide:
         return key
 
     def _best(self, decision: Decision) -> str | None:
-        from luckless.play.tactics.best_play import BestPlay, Effort, TooHard
+        from luckless.play.tactics.best_play import BestPlay, Effort
 
         state = self.session.state
         if state.setup.luck != "none" and (best := best_break_off(state, decision)):

@@ -1,14 +1,14 @@
 """Every force of a pool against one target, in bulk. The engine fights only the battles that are left over."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 from math import prod
 
 import numpy as np
 
 from luckless.plan.exhaustive.bulk import CLEARS, FOR_THE_ENGINE, GOES_ON, Bulk, Column, taken
-from luckless.plan.search.attacks import Target
-from luckless.plan.search.boxes import Box, Force
+from luckless.plan.search.attacks import Attacks
+from luckless.plan.search.boxes import Box, largest_first
+from luckless.plan.search.forces import Force
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -24,7 +24,7 @@ def chunks(most: Force) -> Iterator[tuple[Box, Forces]]:
     inner = next(n for n in range(len(most), -1, -1) if prod(count + 1 for count in most[:n]) <= _CHUNK)
     grid = [axis.ravel() for axis in np.indices([count + 1 for count in most[:inner]], np.int16)]
     size = prod(count + 1 for count in most[:inner])
-    for outer in product(*(range(count, -1, -1) for count in most[inner:])):
+    for outer in largest_first(most[inner:]):
         box = (*[0] * inner, *outer), (*most[:inner], *outer)
         yield box, [*grid, *(np.full(size, count, np.int16) for count in outer)]
 
@@ -46,7 +46,7 @@ def in_order(rows: Column, forces: Forces, *ranks: Column) -> Column:
 
 
 class Exhaustive:
-    def __init__(self, target: Target, most_units: int, strafes: bool = False) -> None:
+    def __init__(self, target: Attacks, most_units: int, strafes: bool = False) -> None:
         self.target, self._most_units, self._strafes = target, most_units, strafes
         units = target.types.units
         self._ships = [i for i, unit in enumerate(units) if unit.kind == "sea" and not target.at_sea]
@@ -63,11 +63,11 @@ class Exhaustive:
                 if (cleared := ongoing.fate == CLEARS).any():
                     won = ongoing._replace(health=ongoing.health[:1]).of(cleared)
                     left = taken(won.health[ATTACKER], attack.lineup.targets[AIRCRAFT], won.aside)
-                    holds = target.at_sea or attack.holding(left) >= max(1, target.hold)
+                    holds = target.at_sea or attack.holding(left) >= max(1, target.judge.hold)
                     losses[rows[won.rows]] = np.where(holds, worth[won.rows] - attack.worth(left), FAILED)
         for row in np.flatnonzero(losses == UNKNOWN).tolist():
-            trial = target.trial(force_at(forces, row))
-            losses[row] = trial.loss if trial.taken else FAILED
+            force = force_at(forces, row)
+            losses[row] = target.loss(force) if target.succeeds(force) else FAILED
         target.battles += len(losses)
         return losses
 
@@ -125,7 +125,7 @@ class Exhaustive:
             for i, counts in enumerate(forces)
         )
         if example not in self._bulks:
-            self._bulks[example] = Bulk(target.setup(example, with_owners=False), self._most_units, self._strafes)
+            self._bulks[example] = Bulk(target.operation(example, with_owners=False), self._most_units, self._strafes)
         bulk = self._bulks[example]
         health: list[Column] = []
         for stack, left in zip(bulk.setup.lineups[ATTACKER].stacks, bulk.setup.health[ATTACKER], strict=True):

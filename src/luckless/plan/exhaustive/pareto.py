@@ -3,17 +3,20 @@
 import numpy as np
 
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of, force_at, in_order
-from luckless.plan.search.attacks import Target
-from luckless.plan.search.boxes import Force, size
+from luckless.plan.judges.judge import Judgement
+from luckless.plan.search.attacks import Attacks
+from luckless.plan.search.boxes import size
+from luckless.plan.search.forces import Force
 from luckless.progress import Progress
 
 
-def pareto_front(target: Target, most: Force, progress: Progress) -> list[tuple[int, int, Force]]:
-    """Each with its cost and loss. Some that were beaten later are among them."""
+def pareto_front(target: Attacks, progress: Progress) -> list[tuple[int, int, Force]]:
+    """List them, each after its cost and its loss. Some that were beaten later are among them."""
+    most = target.most
     exhaustive, types, front = Exhaustive(target, sum(most)), target.types, []
     least = np.full(types.cost(most) + 1, FAILED - 1, np.int32)  # item c: the least loss for at most that cost
-    for force, loss in target.winners():
-        least[types.cost(force) :] = np.minimum(least[types.cost(force) :], loss)
+    for force in filter(target.has_succeeded, target.judged):
+        least[types.cost(force) :] = np.minimum(least[types.cost(force) :], target.loss(force))
     done, whole = 0, size((types.none, most))
     for box, forces in chunks(most):
         progress(done / whole)
@@ -27,6 +30,8 @@ def pareto_front(target: Target, most: Force, progress: Progress) -> list[tuple[
         is_on_it = (losses[rows] == least[costs[rows]]) & (losses[rows] < np.append(FAILED, least)[costs[rows]])
         rows = in_order(rows[is_on_it], forces, costs)
         for row in rows[np.unique(costs[rows], return_index=True)[1]].tolist():
-            front.append((int(costs[row]), int(losses[row]), force_at(forces, row)))
-            target.note_a_win(front[-1][2], front[-1][1])
+            force, loss = force_at(forces, row), int(losses[row])
+            front.append((int(costs[row]), loss, force))
+            target.judged.setdefault(force, Judgement(1, loss))
+            target.on_success(force)
     return front

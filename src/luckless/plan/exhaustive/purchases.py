@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, Forces, cost_of, force_at, in_order
-from luckless.plan.search.attacks import Target, tie_break
-from luckless.plan.search.boxes import Force
+from luckless.plan.search.attacks import Attacks
+from luckless.plan.search.forces import Force, tie_break
 from luckless.progress import Progress
 
 MOST_PURCHASES = 40_000_000
 _CHUNK = 40_000
 
 
-def cheapest_purchase(target: Target, owned: Force, ceiling: int, progress: Progress) -> Force | None:
+def cheapest_purchase(target: Attacks, owned: Force, ceiling: int, progress: Progress) -> Force | None:
     """The pool with that purchase, or None if there are too many to try. One for the `ceiling` is known to do.
 
     Each mix of the other types is filled up with the cheapest ground unit, and then gives that up while it wins.

@@ -7,23 +7,22 @@ import numpy as np
 
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of
 from luckless.plan.exhaustive.bulk import Column
-from luckless.plan.search.attacks import Target
-from luckless.plan.search.boxes import Force, size, with_count
+from luckless.plan.search.attacks import Attacks
+from luckless.plan.search.boxes import largest_first, size
+from luckless.plan.search.forces import Force, with_count
 from luckless.progress import Progress
 
 _FEW = 500  # forces, which the engine fights sooner than the arrays are set up
 _STEPS = 1e10  # of the logarithm of a chance: chances that are nearer than one of these are a tie
 
 
-def table_of(target: Target, most: Force, whole_cost: int, progress: Progress) -> Column:
+def table_of(target: Attacks, whole_cost: int, progress: Progress) -> Column:
     """The loss, or how far the chance falls short, and then the cost. Shares cost at most `whole_cost` in all."""
-    scale = whole_cost + 1
-    is_small = target.rules.luck == "none" and scale * (scale + 1) < 2**31
+    most, scale = target.most, whole_cost + 1
+    is_small = not target.judge.has_luck and scale * (scale + 1) < 2**31
     kind = np.int32 if is_small else np.int64
-    table = np.full(
-        [count + 1 for count in most], np.iinfo(kind).max, kind, order="F"
-    )  # so that a chunk is in one piece
-    if target.rules.luck != "none":
+    table = np.full([count + 1 for count in most], np.iinfo(kind).max, kind, order="F")  # a chunk is then in one piece
+    if target.judge.has_luck:
         _by_chances(target, table, scale, progress)
     elif target.suits_bulk and table.size > _FEW:
         _in_bulk(target, most, table, scale, progress)
@@ -32,15 +31,15 @@ def table_of(target: Target, most: Force, whole_cost: int, progress: Progress) -
     return table
 
 
-def _by_chances(target: Target, table: Column, scale: int, progress: Progress) -> None:
+def _by_chances(target: Attacks, table: Column, scale: int, progress: Progress) -> None:
     """Largest first, since each then answers for its remnants."""
-    for number, force in enumerate(product(*(reversed(range(length)) for length in table.shape))):
+    for number, force in enumerate(largest_first(target.most)):
         progress(number / table.size)
-        if (chance := target.chance(force)) > 0:
+        if (chance := target.judgement(force).chance) > 0:
             table[force] = round(-log(min(1.0, max(chance, 1e-12))) * _STEPS) * scale + target.types.cost(force)
 
 
-def _in_bulk(target: Target, most: Force, table: Column, scale: int, progress: Progress) -> None:
+def _in_bulk(target: Attacks, most: Force, table: Column, scale: int, progress: Progress) -> None:
     exhaustive, done = Exhaustive(target, sum(most)), 0
     for (low, high), forces in chunks(most):
         progress(done / table.size)
@@ -51,7 +50,7 @@ def _in_bulk(target: Target, most: Force, table: Column, scale: int, progress: P
         part[...] = np.where(losses == FAILED, np.iinfo(table.dtype).max, scores).reshape(part.shape)
 
 
-def _by_lines(target: Target, most: Force, table: Column, scale: int, progress: Progress) -> None:
+def _by_lines(target: Attacks, most: Force, table: Column, scale: int, progress: Progress) -> None:
     """Along the most numerous ground type, where bounds.py holds. A force that a part of it beats is passed over."""
     along = max(target.ground or range(len(most)), key=lambda i: most[i])
     counts = [range(1 if i == along else count + 1) for i, count in enumerate(most)]

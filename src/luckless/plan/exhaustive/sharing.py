@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from luckless.plan.exhaustive.bulk import Column
-from luckless.plan.search.attacks import tie_break
-from luckless.plan.search.boxes import Force
+from luckless.plan.search.forces import Force, tie_break
 from luckless.progress import Progress
 
 NEVER = 2**60

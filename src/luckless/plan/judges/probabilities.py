@@ -18,19 +18,20 @@ _MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB
 class Probabilities:
     """For battles that differ only in their units and orders of loss."""
 
-    def __init__(self, progress: Progress, varies: int = ATTACKER) -> None:
+    def __init__(self, varies: int) -> None:
         """The side that `varies` has its remnants remembered."""
-        self._progress, self._varies, self._kept = progress, varies, 0
+        self._varies, self._kept = varies, 0
         self._known: dict[Hashable, dict[Pair, float]] = {}
         self._shelf: Shelf = {}
         self._at_sea: dict[Hashable, list[tuple[Aftermath, float]]] = {}
 
-    def of(self, setup: Setup, figure: Figure, with_aa: bool = True) -> float:
+    def of(self, setup: Setup, figure: Figure, progress: Progress, with_aa: bool = True) -> float:
+        """Return the mean of the figure over every way in which the operation can end."""
         if not (setup.invasion and setup.at_sea):
-            return self._of_one_battle(setup, figure, with_aa)
-        losses = figure._replace(prize=0)
+            return self._of_one_battle(setup, figure, progress, with_aa)
+        invasion, losses = setup.invasion, figure._replace(prize=0)
         return sum(
-            chance * (losses.of(sea) + self._of_one_battle(landing_after(setup.invasion, sea), figure, with_aa))
+            chance * (losses.of(sea) + self._of_one_battle(landing_after(invasion, sea), figure, progress, with_aa))
             for sea, chance in self._sea_endings(setup)
         )
 
@@ -45,7 +46,7 @@ class Probabilities:
             self._at_sea[key] = list(alike.values())
         return self._at_sea[key]
 
-    def _of_one_battle(self, setup: Setup, figure: Figure, with_aa: bool) -> float:
+    def _of_one_battle(self, setup: Setup, figure: Figure, progress: Progress, with_aa: bool) -> float:
         (attack, defence), (attackers, defenders) = setup.lineups, setup.health
         if self._kept > _MOST_KEPT:
             self._known, self._shelf, self._kept = {}, {}, 0
@@ -55,13 +56,10 @@ class Probabilities:
         # Values are kept as if the losses were counted from nothing, so that they serve any start.
         offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)
         if unknown := [pair for pair in starts if pair not in known]:
-            self._learn(setup, figure, unknown, known, offset)
+            before = len(known)
+            values, backward = values_from(setup, figure, unknown, progress, self._shelf)
+            values.update(backward.openings(figure, 1 - self._varies) if backward else ())
+            known |= {pair: value - offset for pair, value in values.items()}
+            self._kept += len(known) - before
+            self._shelf = {key: side for key, side in self._shelf.items() if side[0].role != self._varies}
         return offset + sum([chance * known[pair] for pair, chance in starts.items()])
-
-    def _learn(self, setup: Setup, figure: Figure, pairs: list[Pair], known: dict[Pair, float], offset: float) -> None:
-        before = len(known)
-        values, backward = values_from(setup, figure, pairs, self._progress, self._shelf)
-        values.update(backward.openings(figure, 1 - self._varies) if backward else ())
-        known |= {pair: value - offset for pair, value in values.items()}
-        self._kept += len(known) - before
-        self._shelf = {key: side for key, side in self._shelf.items() if side[0].role != self._varies}

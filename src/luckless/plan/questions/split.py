@@ -1,95 +1,99 @@
 """Sharing one pool among several battles."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, zip_longest
 from operator import add, sub
-from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.plan.judges.sure import EFFORT_FOR_A_CHECK, Check, SureTarget
-from luckless.plan.questions.attack import Choice, check, target_for
-from luckless.plan.search.attacks import Target, UnitTypes
-from luckless.plan.search.boxes import Force, Interrupted, size
-from luckless.play.fight import Fight
-from luckless.play.tactics.best_play import Effort, TooHard
-from luckless.progress import UNWATCHED, Watch
-from luckless.rules.counts import Counts
+from luckless.plan.questions.search import Search
+from luckless.plan.result import Check, Plan
+from luckless.plan.search.attacks import Attacks
+from luckless.plan.search.best import check, effort_for_checks
+from luckless.plan.search.boxes import size
+from luckless.plan.search.forces import Force, with_count
+from luckless.play.tactics.best_play import Effort
+from luckless.progress import TooHard, Watch
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import left_behind
-from luckless.rules.forces.setup import Rules
-from luckless.rules.protocol import ATTACKER
+from luckless.scenario import Question
 
 MOST_TARGETS = 4
-MOST_FORCES = 30_000_000  # of all targets together, which keeps their tables within 500 MB
-
-Shares = dict[int, Force]  # by the target's number
+_MOST_FORCES = 30_000_000  # of all targets together, which keeps their tables within 500 MB; half that with luck
 
 
-class Share(NamedTuple):
-    defender: Army
-    choice: Choice | None  # None: not attacked
-    fight: Fight | None
-    check: Check = Check(None)
+class SplitSearch(Search):
+    """It takes the most targets, earlier ones first, and then has the best sum of the scores of scoring.py."""
 
+    def __init__(self, question: Question, watch: Watch) -> None:
+        super().__init__(question, watch)
+        if not 1 <= (count := len(question.against)) <= MOST_TARGETS:
+            raise BadInput(f"a pool is shared among 1 to {MOST_TARGETS} battles, not {count}.", "against")
+        if not (question.pool and question.pool.units):
+            raise BadInput("the pool needs at least one unit, such as '3 inf'.", "from")
+        self.pool, self.is_limited = question.pool, False
+        self.targets: list[Attacks] = []
+        for defender, reach in zip_longest(question.against, question.reach):
+            target = Attacks(question._replace(against=(defender,)), Effort(watch))
+            most = target.most if reach is None else tuple(map(min, target.most, target.types.force(reach)))
+            self.is_limited |= most != target.most
+            target.most = most
+            self.targets.append(target)
+        self.types, self.has_luck = target.types, target.judge.has_luck
+        self.whole = self.types.force(self.pool.units)
+        self.shares: dict[int, Force] = {}  # the best so far, by the target's number
+        self.checks: dict[int, Check] = {}
 
-class SplitPlan(NamedTuple):
-    shares: list[Share]
-    home: dict[str, int]
-    battles: int
-    proven: bool = True
-    is_limited: bool = False  # by what can reach a target
+    def run(self) -> None:
+        if self.has_luck:  # either way, so that there is something to show at once
+            self._deal_by_chance()
+        else:
+            self._serve_in_turn()
+        self._share()
+        self.proven = True
+        self._assign_owners()
+        effort, spare = effort_for_checks(self.watch), self._spare()
+        for number, force in self.shares.items():
+            target = self.targets[number]
+            if not self.has_luck and not target.judge.is_sure:
+                target.most = tuple(map(min, target.most, map(add, force, spare)))
+                self.checks[number] = check(target, force, effort)
 
-    @property
-    def cost(self) -> int:
-        return sum(share.choice.cost for share in self.shares if share.choice)
+    def _spare(self) -> Force:
+        return tuple(map(sub, self.whole, map(sum, zip(self.types.none, *self.shares.values(), strict=True))))
 
-    @property
-    def loss(self) -> int:
-        return sum(share.choice.loss for share in self.shares if share.choice)
-
-    @property
-    def sure(self) -> bool | None:
-        verdicts = [share.check.sure for share in self.shares if share.choice]
-        return False if False in verdicts else all(verdicts) or None
-
-
-class Splitting:
-    def __init__(self, targets: Sequence[Target], reach: Sequence[Counts | None], watch: Watch) -> None:
-        self.targets, self.watch, self.types = targets, watch, targets[0].types
-        self.whole = self.types.force(targets[0].pool.units)
-        limits = [
-            self.types.force(counts) if counts is not None else self.whole
-            for counts in [*reach, *[None] * len(targets)]
-        ]
-        self.most = [
-            tuple(map(min, target.most(target.pool.units), limit))
-            for target, limit in zip(targets, limits, strict=False)
-        ]
-        self.shares: Shares = {}  # the best so far
-
-    def left_by(self, shares: Shares) -> Force:
-        return tuple(map(sub, self.whole, map(sum, zip(self.types.none, *shares.values(), strict=True))))
-
-    def tell(self, shares: Shares) -> None:
+    def _keep(self, shares: dict[int, Force]) -> None:
         self.shares = shares
-        self.watch.found(" | ".join(self.types.priced(force) for force in shares.values()))
+        self.watch.found(" | ".join(map(self.types.priced, shares.values())))
 
-    def search(self) -> None:
-        """The most targets, earlier ones first, and then the best sum of their scores."""
-        if sum(size((self.types.none, most)) for most in self.most) > MOST_FORCES // (
-            1 + (self.targets[0].rules.luck != "none")
-        ):
+    def _serve_in_turn(self) -> None:
+        """Give each target a cheap force from what the earlier ones have left."""
+        for number, target in enumerate(self.targets):
+            if force := target.a_cheap_winner(tuple(map(min, target.most, self._spare())), self.watch):
+                self._keep(self.shares | {number: force})
+
+    def _deal_by_chance(self) -> None:
+        """Give each unit to the target where the chance is lowest."""
+        targets, shares = self.targets, [self.types.none] * len(self.targets)
+        for place, count in enumerate(self.whole):
+            for _ in range(count):
+                self.watch(0)
+                if open_to := [i for i, force in enumerate(shares) if force[place] < targets[i].most[place]]:
+                    i = min(open_to, key=lambda i: (targets[i].judgement(shares[i]).chance, sum(shares[i])))
+                    shares[i] = with_count(shares[i], place, shares[i][place] + 1)
+            self._keep({i: force for i, force in enumerate(shares) if targets[i].judgement(force).chance})
+
+    def _share(self) -> None:
+        if sum(size((self.types.none, target.most)) for target in self.targets) > _MOST_FORCES // (1 + self.has_luck):
             raise TooHard
         from luckless.plan.exhaustive.scoring import table_of
         from luckless.plan.exhaustive.sharing import Scores, Sharing
 
-        scores, cost = [], self.types.cost(self.whole)
-        for number, (target, most) in enumerate(zip(self.targets, self.most, strict=True)):
+        def progress(done: float) -> None:
+            self.watch((len(scores) + done) / len(self.targets))
 
-            def progress(done: float, number: int = number) -> None:
-                self.watch((number + done) / len(self.targets))
-
-            scores.append(Scores(table_of(target, most, cost, progress)))
+        scores: list[Scores] = []
+        for target in self.targets:
+            target.weighs_losses = target.judge.is_sure
+            scores.append(Scores(table_of(target, self.types.cost(self.whole), progress)))
         for count in range(len(self.targets), 0, -1):
             for chosen in combinations(range(len(self.targets)), count):
                 sharing = Sharing([scores[i] for i in chosen], self.watch)
@@ -97,67 +101,26 @@ class Splitting:
                     sharing.share(self.whole)
                 finally:
                     if sharing.best:
-                        self.tell(dict(zip(chosen, sharing.best, strict=True)))
+                        self._keep(dict(zip(chosen, sharing.best, strict=True)))
                 if sharing.best:
                     return
         self.shares = {}
 
+    def _assign_owners(self) -> Army:
+        """Have each target draw on what the earlier ones leave, so that no ally's unit goes twice. Return the rest."""
+        home = self.pool
+        for number, force in self.shares.items():
+            self.targets[number].pool = home
+            home = left_behind(home, self.targets[number].army(force))
+        return home
 
-def check_split(pool: Army, defenders: Sequence[Army]) -> None:
-    if not 1 <= len(defenders) <= MOST_TARGETS:
-        raise BadInput(f"a pool is shared among 1 to {MOST_TARGETS} battles, not {len(defenders)}.", "against")
-    if not pool.units:
-        raise BadInput("the pool needs at least one unit, such as '3 inf'.", "from")
-
-
-def plan_split(
-    rules: Rules, pool: Army, defenders: Sequence[Army], watch: Watch = UNWATCHED, reach: Sequence[Counts | None] = ()
-) -> SplitPlan:
-    check_split(pool, defenders)
-    types = UnitTypes(rules.edition, pool.units)
-    splitting = Splitting(
-        [target_for(rules, pool, defender, watch, types=types) for defender in defenders], reach, watch
-    )
-    try:
-        # One target after another, so that there is something to show if the full search is stopped.
-        for i, (target, most) in enumerate(zip(splitting.targets, splitting.most, strict=True)):
-            if force := target.a_cheap_winner(tuple(map(min, most, splitting.left_by(splitting.shares))), watch):
-                splitting.tell(splitting.shares | {i: force})
-            if isinstance(target, SureTarget):
-                target.weigh_losses()
-        splitting.search()
-    except (KeyboardInterrupt, TooHard) as why:
-        raise Interrupted(why, _plan(splitting, False) if splitting.shares else None) from None
-    return _plan(splitting, True)
-
-
-def _plan(splitting: Splitting, proven: bool) -> SplitPlan:
-    types, home, plans = splitting.types, splitting.targets[0].pool, []
-    spare, effort = splitting.left_by(splitting.shares), Effort(splitting.watch, EFFORT_FOR_A_CHECK)
-    for i, target in enumerate(splitting.targets):
-        if not (force := splitting.shares.get(i)):
-            plans.append(Share(target.defender, None, None))
-            continue
-        target.pool = home  # so that no ally's unit is sent twice
-        done, verdict = target.fight(force), Check(isinstance(target, SureTarget) or None)
-        if proven and not verdict.sure:
-            verdict = check(
-                target, force, tuple(map(min, splitting.most[i], map(add, force, spare))), splitting.watch, effort
-            )
-        plans.append(
-            Share(
-                target.defender,
-                Choice(types.counts(force), types.cost(force), done.result.sides[ATTACKER].ipc_lost),
-                done,
-                verdict,
-            )
-        )
-        home = left_behind(home, done.result.setup.armies[ATTACKER])
-    battles, is_limited = (
-        sum(target.battles for target in splitting.targets),
-        any(
-            most != target.most(types.counts(splitting.whole))
-            for target, most in zip(splitting.targets, splitting.most, strict=True)
-        ),
-    )
-    return SplitPlan(plans, types.counts(types.force(home.units)), battles, proven, is_limited)
+    def plan(self) -> Plan:
+        home = self.types.counts(self.types.force(self._assign_owners().units))
+        if not self.shares and not self.proven:
+            return Plan(self.question, self.proven, home=self.pool.units)
+        picks = [
+            target.pick(self.shares[i], self.checks.get(i)) if i in self.shares else None
+            for i, target in enumerate(self.targets)
+        ]
+        battles = sum(target.battles for target in self.targets)
+        return Plan(self.question, self.proven, picks, battles, home=home, is_limited=self.is_limited)

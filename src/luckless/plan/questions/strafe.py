@@ -1,136 +1,93 @@
-"""The force, and the round after which to break off, that trade best against a defender who may concede."""
+"""The force, and the moment to break off, that trade best."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from luckless.errors import BadInput, blaming
-from luckless.plan.search.attacks import Target, tie_break
-from luckless.plan.search.boxes import Force, Interrupted, Rank, size
-from luckless.play.fight import Fight, fight, fight_session
-from luckless.progress import UNWATCHED, Watch
-from luckless.rules.aftermath import Aftermath
-from luckless.rules.battle import engine
+from luckless.errors import BadInput
+from luckless.plan.judges.orders import trade_after_counters
+from luckless.plan.questions.search import Search
+from luckless.plan.result import Pick, Plan, Strafe
+from luckless.plan.search.attacks import Attacks
+from luckless.plan.search.best import Leader
+from luckless.plan.search.boxes import largest_first, size
+from luckless.plan.search.forces import Force, tie_break
+from luckless.play.fight import fight
+from luckless.play.tactics.best_play import Effort
+from luckless.progress import Watch
 from luckless.rules.counts import without
-from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Rules, Setup
-from luckless.rules.protocol import ATTACKER, Decision
+from luckless.rules.protocol import ATTACKER
+from luckless.scenario import Question
 
 MOST_COUNTERS = 4
-_FEW = 300  # forces, which the engine fights sooner than a census begins
+_FEW = 300  # forces, which the engine fights sooner than the arrays are set up
+_STEPS_AN_IPC = 10_000_000  # mean trades within one such step are a tie
 
 
-class StrafePlan(NamedTuple):
-    force: dict[str, int]
-    cost: int
-    home: dict[str, int]
-    rounds: int
-    trade: int
-    if_held: int  # the trade if the defender lets the attacker go
-    if_conceded: int  # and if it concedes, with any counter-attack that pays
-    counters: Sequence[Army]
-    fight: Fight
-    battles: int
-    proven: bool = True
+class StrafeSearch(Search):
+    """Every force counts, since a larger one has more to lose, and may end the battle before it can break off."""
 
-    @property
-    def concedes(self) -> bool:
-        return self.if_conceded < self.if_held
+    def __init__(self, question: Question, watch: Watch) -> None:
+        super().__init__(question, watch)
+        if len(question.counters) > MOST_COUNTERS:
+            why = f"every choice among the counter-attacks is tried. Give {MOST_COUNTERS} or fewer."
+            raise BadInput(why, "counter")
+        if question.pool and question.rules.luck != "none":
+            question = question._replace(pool=question.pool.with_keys(break_off_best=True))
+        self.effort = Effort(watch)
+        self.attacks = Attacks(question, self.effort)
+        self.leader = Leader[tuple[Force, int]]()  # with the round after which it breaks off
 
+    def run(self) -> None:
+        attacks, types = self.attacks, self.attacks.types
+        is_in_bulk = size((types.none, attacks.most)) > _FEW and attacks.suits_bulk
+        for force in self._hopeful_forces() if is_in_bulk else self._every_force():
+            for rounds, gain in attacks.judge.strafes(attacks.operation(force), self.question.counters):
+                rank = round(-gain * _STEPS_AN_IPC), types.cost(force), rounds, *tie_break(force)
+                if self.leader.offer((force, rounds), rank):
+                    self.watch.found(f"{types.priced(force)}, {round(gain, 1):+zg}")
+        self.proven = True
 
-class NoStrafe(NamedTuple):
-    """No force has the chance to break off."""
+    def _every_force(self) -> Iterator[Force]:
+        """With luck, the pass for a large force answers for its parts too."""
+        attacks, whole = self.attacks, size((self.attacks.types.none, self.attacks.most))
+        for done, force in enumerate(largest_first(attacks.most)):
+            self.effort.done = done / whole
+            self.watch(done / whole)
+            attacks.battles += 1
+            if attacks.can_attack(force):
+                yield force
 
+    def _hopeful_forces(self) -> Iterator[Force]:
+        """A concession is the defender's choice, so no force trades better than against a defender who holds."""
+        from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of, force_at
 
-def plan_strafe(
-    rules: Rules, pool: Army, defender: Army, counters: Sequence[Army] = (), watch: Watch = UNWATCHED
-) -> StrafePlan | NoStrafe:
-    if len(counters) > MOST_COUNTERS:
-        raise BadInput(f"every choice among the counter-attacks is tried. Give {MOST_COUNTERS} or fewer.", "counter")
-    target = Target(rules, pool, defender)
-    best: tuple[Rank, Force, int] | None = None
+        types, most, leader = self.attacks.types, self.attacks.most, self.leader
+        exhaustive, whole, done = Exhaustive(self.attacks, sum(most), strafes=True), size((types.none, most)), 0
+        for box, forces in chunks(most):
+            self.watch(done / whole)
+            trades, costs = exhaustive.best_trades(forces), cost_of(forces, types.prices)
+            for row in (costs - trades.astype(int) * (types.cost(most) + 1)).argsort():
+                at_best = -int(trades[row]) * _STEPS_AN_IPC, costs[row]
+                if trades[row] == -FAILED or (leader.best and at_best > leader.rank[:2]):
+                    break
+                self.watch(done / whole)
+                yield force_at(forces, row)
+            done += size(box)
 
-    def may_be_best(most_trade: int, cost: int) -> bool:
-        return best is None or (-most_trade, cost) <= best[0][:2]
+    def plan(self) -> Plan:
+        if self.leader.best is None:
+            return Plan(self.question, self.proven)
+        attacks, (force, rounds) = self.attacks, self.leader.best
+        pick, strafe = self._broken_off(force, rounds) if rounds else (attacks.pick(force), None)
+        home = without(attacks.pool.units, pick.force)
+        return Plan(self.question, self.proven, [pick], attacks.battles, home=home, strafe=strafe)
 
-    try:
-        for force in _candidates(target, may_be_best, watch):
-            for rounds, trade in _trades(target.setup(force), counters):
-                rank = (-trade, target.types.cost(force), rounds, *tie_break(force))
-                if best is None or rank < best[0]:
-                    best = (rank, force, rounds)
-                    watch.found(f"{target.types.priced(force)}, {trade:+}")
-    except KeyboardInterrupt as why:
-        raise Interrupted(why, best and _plan(target, best[1], best[2], counters, False)) from None
-    return _plan(target, best[1], best[2], counters, True) if best else NoStrafe()
-
-
-def _candidates(target: Target, may_be_best: Callable[[int, int], bool], watch: Watch) -> Iterator[Force]:
-    """Every force counts: a larger one can end the battle before it has the chance to break off.
-
-    But a concession is the defender's choice, so no force trades better than against a defender who holds.
-    """
-    most = target.most(target.pool.units)
-    whole, done = size((target.types.none, most)), 0
-    if whole <= _FEW or not target.suits_bulk:
-        for done, force in enumerate(product(*(range(count, -1, -1) for count in most))):
-            watch(done / whole)
-            target.battles += 1
-            yield from [force] * target.can_attack(force)
-        return
-    from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of, force_at
-
-    census = Exhaustive(target, sum(most), strafes=True)
-    for box, forces in chunks(most):
-        watch(done / whole)
-        trades, costs = census.best_trades(forces), cost_of(forces, target.types.prices)
-        for row in (costs - trades.astype(int) * (target.types.cost(most) + 1)).argsort():
-            if trades[row] == -FAILED or not may_be_best(trades[row], costs[row]):
-                break
-            watch(done / whole)
-            yield force_at(forces, row)
-        done += size(box)
-
-
-def _trades(setup: Setup, counters: Sequence[Army]) -> list[tuple[int, int]]:
-    """The trade from breaking off after each round, against the defender's best answer."""
-    trades = []
-    session = fight_session(setup, asks=engine.ASK_BREAK_OFF)
-    while isinstance(session.waiting, Decision):
-        if session.waiting.topic == "break off":
-            asked = session.after("break off")
-            trade = asked.after("hold").finish().result.trade
-            if counters:  # without any, conceding only adds to the defender's losses
-                trade = min(trade, _with_counters(asked.after("concede").finish().result, counters))
-            trades.append((session.state.round, trade))
-        session.answer("fight on")
-    return trades
-
-
-def _with_counters(conceded: Aftermath, counters: Sequence[Army]) -> int:
-    """The attacker must stay, and the defender strikes back if that pays."""
-    return conceded.trade - (_best_reply(conceded, counters, 0) if conceded.taken else 0)
-
-
-def _best_reply(held: Aftermath, counters: Sequence[Army], first: int) -> int:
-    """The most that the defender gains by making some of its counter-attacks, in their order, from the `first` on."""
-    gain = 0
-    for number in range(first, len(counters)):
-        with blaming("counter", number):
-            reply = fight(held.next_battle(counters[number])).result
-        gain = max(gain, reply.trade + (0 if reply.taken else _best_reply(reply, counters, number + 1)))
-    return gain
-
-
-def _plan(target: Target, force: Force, rounds: int, counters: Sequence[Army], proven: bool) -> StrafePlan:
-    setup = target.setup(force)
-    attacker = setup.armies[ATTACKER].with_keys(break_off_after=rounds)
-    held, conceded = (
-        fight(setup._replace(armies=(attacker, target.defender.with_keys(concede=concede))))
-        for concede in (False, True)
-    )
-    trades = held.result.trade, _with_counters(conceded.result, counters)
-    counts, cost = target.types.counts(force), target.types.cost(force)
-    chosen = conceded if trades[1] < trades[0] else held
-    home = without(target.pool.units, counts)
-    return StrafePlan(counts, cost, home, rounds, min(trades), *trades, counters, chosen, target.battles, proven)
+    def _broken_off(self, force: Force, rounds: int) -> tuple[Pick, Strafe]:
+        """Fight the strafe against both answers of the defender's, and pick the one that suits the defender."""
+        types, setup = self.attacks.types, self.attacks.operation(force)
+        attacker = setup.armies[ATTACKER].with_keys(break_off_after=rounds)
+        held, conceded = (
+            fight(setup._replace(armies=(attacker, self.attacks.defender.with_keys(concede=concede))))
+            for concede in (False, True)
+        )
+        strafe = Strafe(rounds, held.result.trade, trade_after_counters(conceded.result, self.question.counters))
+        return Pick(types.counts(force), types.cost(force), conceded if strafe.concedes else held), strafe

@@ -1,34 +1,34 @@
-"""One battle for which forces are being tried. Every result comes from the engine."""
+"""The forces of a pool that could be sent against one target."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cache, cached_property
 from itertools import compress, pairwise
-from operator import mul
-from typing import NamedTuple
 
 from luckless.errors import BadInput
+from luckless.plan.judges.choosing import judge_for
+from luckless.plan.judges.judge import NEAR
 from luckless.plan.search.bounds import by_price, least_loss, more_never_hurts
-from luckless.plan.search.boxes import Box, Force, with_count
-from luckless.play.fight import Fight, fight
+from luckless.plan.search.boxes import Box
+from luckless.plan.search.candidates import Candidates
+from luckless.plan.search.forces import Force, UnitTypes, with_count
+from luckless.play.fight import fight
 from luckless.play.tactics.best_play import Effort
 from luckless.progress import Progress
-from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.fire import aa_volleys
-from luckless.rules.counts import Counts
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT, MOST_UNITS, Army
 from luckless.rules.forces.firepower import by_value, fire_of_one, rates_of
 from luckless.rules.forces.known import Known
 from luckless.rules.forces.lineup import Lineup
 from luckless.rules.forces.order_of_loss import line_up
 from luckless.rules.forces.owners import detached, treasuries
-from luckless.rules.forces.setup import Invasion, Rules, Setup, line_up_defence, set_up
+from luckless.rules.forces.setup import Setup, line_up_defence, set_up
 from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
-from luckless.rules.operation.invasion import Fleets, set_up_invasion
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.protocol import ATTACKER
+from luckless.scenario import Question
 
-_MOST_UNDER_AA = 150  # aircraft in a census, whose table of cuts grows with the square
+_MOST_UNDER_AA = 150  # aircraft in bulk, where the table of their cuts grows with the square
 _KNOWN_IN_BULK = Known(
     traits="attack defence hits cargo supported_by defender_loses_before lost_last transport submarine destroyer "
     "bombards deck needs_deck raids raid_bonus",
@@ -37,102 +37,42 @@ _KNOWN_IN_BULK = Known(
 )
 
 
-class Trial(NamedTuple):
-    taken: bool
-    loss: int = 0
-    dp: int = 0  # dealt to the attacker, AA apart
+class Attacks(Candidates):
+    """With a fleet, a force is what walks or flies in beside its landing. The `types` are the pool's, unless given."""
 
-
-class UnitTypes:
-    """The unit types on offer. A force is a count for each, in the order of the edition's table."""
-
-    def __init__(self, edition: Edition, names: Iterable[str]) -> None:
-        self.edition, names = edition, set(names)
-        self.units: tuple[Unit, ...] = tuple(unit for unit in edition.units.values() if unit.name in names)
-        self.names = tuple(unit.name for unit in self.units)
-        self.prices = tuple(unit.cost for unit in self.units)
-        self.none: Force = (0,) * len(self.units)
-
-    def counts(self, force: Force) -> dict[str, int]:
-        return {unit.name: count for unit, count in zip(self.units, force, strict=True) if count}
-
-    def force(self, counts: Counts) -> Force:
-        return tuple(counts.get(unit.name, 0) for unit in self.units)
-
-    def priced(self, force: Force) -> str:
-        return f"{self.edition.spell(self.counts(force), short=True)} ({self.cost(force)} IPC)"
-
-    def cost(self, force: Force) -> int:
-        return sum(map(mul, force, self.prices))
-
-
-def tie_break(force: Force) -> Force:
-    """Between forces of equal cost and loss: fewer units, then fewer of those late in the unit table."""
-    return (sum(force), *force[::-1])
-
-
-class Target:
-    """With `fleets`, a force is what walks or flies in beside an invasion's landing."""
-
-    def __init__(
-        self,
-        rules: Rules,
-        pool: Army,
-        defender: Army,
-        hold: int = 0,
-        types: UnitTypes | None = None,
-        fleets: Fleets | None = None,
-        effort: Effort | None = None,
-    ) -> None:
-        pool.check_is_plain()
-        self.effort = effort or Effort()
-        self.rules, self.pool, self.defender, self.hold, self.fleets = rules, pool, defender, hold, fleets
-        self.at_sea = not fleets and is_at_sea_with_pool(rules.edition, pool, [defender.units], pool.units)
-        if hold and self.at_sea:
+    def __init__(self, question: Question, effort: Effort, types: UnitTypes | None = None) -> None:
+        pool, (defender,), fleets, edition = question.pool, question.against, question.fleets, question.rules.edition
+        assert pool is not None
+        super().__init__(question, judge_for(question, ATTACKER, effort, pool, defender))
+        self.pool, self.defender, self.edition = pool, defender, edition
+        self.at_sea = not fleets and is_at_sea_with_pool(edition, pool, [defender.units], pool.units)
+        if question.hold and self.at_sea:
             raise BadInput("there is no ground to hold at sea. Leave this out.", "hold")
-        self.types = types or UnitTypes(rules.edition, pool.units)
+        self.types = types or UnitTypes(edition, pool.units)
         units = self.types.units
         self.usable = [self.may_send(unit) for unit in units]
+        self.most = self.types.force({unit.name: pool.units.get(unit.name, 0) for unit in compress(units, self.usable)})
+        self.most_units = self.room = MOST_UNITS - (fleets[ATTACKER].size if fleets else 0)
         self.ground = [i for i, unit in enumerate(units) if unit.kind == "ground" and self.usable[i]]
         self.air = [i for i, unit in enumerate(units) if unit.kind == "air"]
-        may_land = bool(
-            fleets or pool.orders.amphibious or "sea" in kinds_of(rules.edition, pool.units, self.types.names)
-        )
+        self.keeps_land = pool.orders.kept_for_last > 0 and not pool.orders.best_play
+        self.has_gun = bool("gun" in kinds_of(edition, defender.units) or pool.orders.fly_over)
         others = [*defender.units, *(fleets[ATTACKER].cargo if fleets else ())]
-        self._units = [*compress(units, self.usable), *(rules.edition.units[name] for name in others)]
-        self.bounded = not self.at_sea and more_never_hurts(self._units, pool, defender, may_land)
+        self._involved = [*compress(units, self.usable), *(edition.units[name] for name in others)]
+        may_land = bool(fleets or pool.orders.amphibious or "sea" in kinds_of(edition, pool.units, self.types.names))
+        self.bounded = not self.at_sea and more_never_hurts(self._involved, pool, defender, may_land)
         self.bounded &= not (fleets and self.keeps_land)  # the unit that is kept may be one that landed
-        self.has_gun = bool("gun" in kinds_of(rules.edition, defender.units) or pool.orders.fly_over)
         has_cash = treasuries(pool) or (fleets and treasuries(fleets[ATTACKER]))
-        aircraft_may_hurt = self.has_gun and (pool.orders.fly_over or has_cash or rules.luck != "none")
+        aircraft_may_hurt = self.has_gun and (pool.orders.fly_over or has_cash or self.judge.has_luck)
         self.unbounded = list(range(len(units))) if not self.bounded else self.air if aircraft_may_hurt else []
-        self.on_a_win: Callable[[Force], None] = lambda force: None
-        self.battles = 0
-        self.most_units = self.room = MOST_UNITS - (fleets[0].size if fleets else 0)
-        self._under_aa: dict[Force, int] = {}
-        self._trials: dict[Force, Trial] = {}
-        self._defence = line_up_defence(rules.edition, pool, defender, self.at_sea, rules.luck)
-        self._landed = self._landing_alone() if fleets and rules.luck == "none" else []
-
-    def _landing_alone(self) -> list[tuple[Unit, int]]:
-        if self.pool.orders.best_play or self.defender.orders.best_play:
-            return []
-        side = fight(self.setup(self.types.none)).result.sides[ATTACKER]
-        return [(self.rules.edition.units[name], count) for name, count in side.lineup.counts(side.start).items()]
-
-    @property
-    def keeps_land(self) -> bool:
-        return self.pool.orders.kept_for_last > 0 and not self.pool.orders.best_play
+        self._defence = line_up_defence(edition, pool, defender, self.at_sea, question.rules.luck)
+        self._aa_dp, self._best_chance = cache(self._ask_aa_dp), cache(self._ask_best_chance)
 
     @cached_property
     def suits_bulk(self) -> bool:
-        """Tell whether bulk.py knows all that its battles have. They must be luckless, and no invasions."""
-        orders, units = self.pool.orders, self.types.units
-        if (
-            self.rules.luck != "none"
-            or self.fleets
-            or not _KNOWN_IN_BULK.covers(self._units, (self.pool, self.defender))
-        ):
+        """Tell whether bulk.py knows all that these battles have. They must be luckless, and have no fleet."""
+        orders, units, sides = self.pool.orders, self.types.units, (self.pool, self.defender)
+        if self.judge.has_luck or self.question.fleets or not _KNOWN_IN_BULK.covers(self._involved, sides):
             return False
         splits_types = orders.kept_for_last > 1 or any(" " in name for name in orders.order_of_loss)
         has_cash = treasuries(self.pool) or treasuries(self.defender)
@@ -149,79 +89,51 @@ class Target:
             for _, takers in attack.supports
         )
 
-    def with_types(self, types: UnitTypes) -> "Target":
-        return type(self)(self.rules, self.pool, self.defender, self.hold, types, self.fleets, self.effort)
-
-    def patience(self, battles: int) -> int:
-        """How many of its trials take as long as so many plain battles."""
-        return battles
-
     def may_send(self, unit: Unit) -> bool:
-        return may_join(unit, ATTACKER, self.at_sea) and not (self.fleets and unit.kind == "sea")
+        return may_join(unit, ATTACKER, self.at_sea) and not (self.question.fleets and unit.kind == "sea")
 
-    def _army(self, force: Force) -> Army:
+    def army(self, force: Force) -> Army:
         return detached(self.pool, self.types.counts(force))
 
-    def setup(self, force: Force, with_owners: bool = True) -> Setup:
-        army = self._army(force) if with_owners else self.pool._replace(units=self.types.counts(force), owners=())
-        if self.fleets:
-            return set_up_invasion(self.rules, Invasion(*self.fleets, army, self.defender))
-        edition, house_rules, luck = self.rules
-        return set_up(edition, army, self.defender, house_rules, luck, self.at_sea, self._defence)
+    def operation(self, force: Force, with_owners: bool = True) -> Setup:
+        army = self.army(force) if with_owners else self.pool._replace(units=self.types.counts(force), owners=())
+        return self._set_up(army, self.defender, self._defence)
 
-    def fight(self, force: Force) -> Fight:
-        self.battles += 1
-        return fight(self.setup(force))
+    def on_best_play(self, effort: Effort) -> "Attacks":
+        pool, defender = (army.with_keys(best_play=True) for army in (self.pool, self.defender))
+        sure = Attacks(self.question._replace(pool=pool, against=(defender,)), effort, self.types)
+        sure.most = self.most
+        return sure
 
     def can_attack(self, force: Force) -> bool:
-        return sum(force) <= MOST_UNITS and can_attack(self.rules.edition, self._army(force), self.at_sea)
+        return sum(force) <= MOST_UNITS and can_attack(self.edition, self.army(force), self.at_sea)
 
-    def trial(self, force: Force) -> Trial:
-        trial = self._trials.get(force)
-        if trial is None:
-            if sum(force) > self.room:  # only ever the corner of a box: it rules nothing out
-                return Trial(True)
-            trial = self._trials[force] = self.judge(force) if self.may_take(force) else Trial(False)
-            if trial.taken:
-                self.on_a_win(force)
-        return trial
+    def may_succeed(self, force: Force) -> bool:
+        return bool(self.question.fleets) or (any(force) if self.at_sea else any(force[i] for i in self.ground))
 
-    def chance(self, force: Force) -> float:
-        return float(self.trial(force).taken)
+    def find_a_ceiling(self, progress: Progress) -> int | None:
+        force = self.a_cheap_winner(self.most, progress)
+        return None if force is None else self.types.cost(force)
 
-    def note_a_win(self, force: Force, loss: int) -> None:
-        self._trials.setdefault(force, Trial(True, loss))
-        self.on_a_win(force)
+    def a_cheap_winner(self, most: Force, progress: Progress) -> Force | None:
+        """Find a part of `most` that succeeds, if the whole does, by giving up the dearest types first."""
+        if not self.succeeds(most):
+            return None
+        for place in sorted(range(len(most)), key=lambda i: -self.types.prices[i]):
+            progress(0)
+            most = with_count(most, place, self._fewest(most, place))
+        return most
 
-    def may_take(self, force: Force) -> bool:
-        return bool(self.fleets) or (any(force) if self.at_sea else any(force[i] for i in self.ground))
+    def _fewest(self, force: Force, place: int, least: int = 0) -> int:
+        """Find by halving how few of one type a winning force needs. Where the bounds hold, no fewer would do."""
+        counts = range(least, force[place])
+        return least + bisect_left(counts, True, key=lambda count: self.succeeds(with_count(force, place, count)))
 
-    def is_known_to_win(self, force: Force) -> bool:
-        return force in self._trials and self._trials[force].taken
+    def boxes(self) -> list[Box]:
+        return self._without_dearer_twins(self.boxes_up_to(self.most))
 
-    def judge(self, force: Force) -> Trial:
-        result, events, *_ = self.fight(force)
-        if not result.is_taken_with(self.hold):
-            return Trial(False)
-        shots = (event.shot for event in events if type(event) is DamageTaken)
-        dp = sum([shot.dp for shot in shots if shot.volley.role == DEFENDER and shot.volley.pool != "aa"])
-        return Trial(True, result.sides[ATTACKER].ipc_lost, dp)
-
-    def _aa_dp(self, force: Force) -> int:
-        """What the guns there deal to this force's aircraft, at least."""
-        aircraft = tuple([count * (i in self.air) for i, count in enumerate(force)])
-        if not any(aircraft) or self.pool.orders.fly_over or not self.has_gun:
-            return 0
-        if aircraft not in self._under_aa:
-            flight = set_up(self.rules.edition, Army(self.types.counts(aircraft)), self.defender, defence=self._defence)
-            self._under_aa[aircraft] = sum(volley.power for volley in aa_volleys(flight, *flight.health))
-        return self._under_aa[aircraft]
-
-    def most(self, counts: Counts) -> Force:
-        return tuple(count * usable for count, usable in zip(self.types.force(counts), self.usable, strict=True))
-
-    def boxes(self, most: Force) -> list[Box]:
-        """Every force up to `most`, in boxes within which the proofs of bounds.py hold."""
+    def boxes_up_to(self, most: Force) -> list[Box]:
+        """Return every force up to `most`, in boxes within which the `keep_land` unit stays the same."""
         if not (self.bounded and self.keeps_land):
             return [(self.types.none, most)]
         boxes = []
@@ -231,9 +143,9 @@ class Target:
                 most = with_count(most, kept, 0)
         return boxes
 
-    def without_dearer_twins(self, boxes: list[Box]) -> list[Box]:
-        """Proof 4 of bounds.py."""
-        if not self.bounded or self.keeps_land or self.fleets or self.pool.owners or treasuries(self.pool):
+    def _without_dearer_twins(self, boxes: list[Box]) -> list[Box]:
+        """Apply proof 4 of bounds.py."""
+        if not self.bounded or self.keeps_land or self.question.fleets or self.pool.owners or treasuries(self.pool):
             return boxes
         units = self.types.units
 
@@ -241,8 +153,7 @@ class Target:
             unit, dice = units[place], by_value(fire_of_one(self._one_of_each([place]), 0))
             return unit.kind, dice, set(unit.supported_by), [unit.name in other.supported_by for other in units]
 
-        in_line = self.in_order_of_loss(sorted({*self.ground, *self.air}))
-        for one, two in pairwise(in_line):
+        for one, two in pairwise(self.in_order_of_loss(sorted({*self.ground, *self.air}))):
             if fights(one) == fights(two) and units[one].kind == "ground" and units[one].cost < units[two].cost:
                 without = [(low, with_count(high, two, 0)) for low, high in boxes if not low[two]]
                 topped = [
@@ -257,58 +168,58 @@ class Target:
         """Line these types up as the attack loses them if none is kept for last."""
         units = {self.types.names[i]: 1 for i in places}
         army = self.pool.with_keys(units=units, keep_land=False, keep_land_units=0, owners=())
-        return line_up(self.rules.edition, ATTACKER, army)[0]
+        return line_up(self.edition, ATTACKER, army)[0]
 
     def in_order_of_loss(self, places: Iterable[int]) -> list[int]:
         return [self.types.units.index(stack.unit) for stack in self._one_of_each(places).stacks]
 
-    def with_fewest(self, force: Force, place: int, least: int = 0) -> Force:
-        """A winning force with fewer of one type, by halving. Where the bounds hold, no fewer would do."""
-        counts = range(least, force[place])
-        fewest = least + bisect_left(counts, True, key=lambda count: self.trial(with_count(force, place, count)).taken)
-        return with_count(force, place, fewest)
-
-    def a_cheap_winner(self, most: Force, progress: Progress) -> Force | None:
-        """Found quickly, by giving up the dearest types first."""
-        if sum(most) > self.room or not self.trial(most).taken:
-            return None
-        for place in sorted(range(len(most)), key=lambda i: -self.types.prices[i]):
-            progress(0)
-            most = self.with_fewest(most, place)
-        return most
-
-    def forget_trials(self) -> None:
-        self._trials = {}
-
-    def narrowed(self, box: Box) -> Box:
-        """Without forces that are known to fail, where that is cheap to tell."""
-        return box
-
-    def slimmest(self, box: Box) -> Force:
-        """The box's largest force, with as few as it allows of the type that is lost first."""
-        return box[1]
-
-    def is_settled(self, box: Box) -> bool:
-        """Whether its largest force does at least as well as every other."""
-        return all(box[0][i] == box[1][i] for i in self.unbounded)
-
     def least_loss(self, box: Box) -> int | None:
-        """No force in the box takes the target for less. None if none can take it at all."""
+        """With luck, a box may be hopeless before its aircraft are settled, by proof 7 of bounds.py."""
+        is_open = self.judge.has_luck and self.bounded and not self.is_settled(box) and sum(box[1]) <= self.most_units
+        return None if is_open and self._best_chance(box[1]) < self.wanted - NEAR else super().least_loss(box)
+
+    def _ask_best_chance(self, force: Force) -> float:
+        if not self.may_succeed(force):
+            return 0.0
+        self.battles += 1
+        return self.judge.best_chance(self.operation(force))
+
+    def _floor(self, box: Box) -> int:
+        """Apply proof 3 of bounds.py, if the judge tells the DP."""
         low, high = box
-        if not self.is_settled(box):
-            return 0
-        trial = self.trial(high)
-        if not trial.taken:
-            return None
-        if low == high:
-            return trial.loss if sum(high) <= self.room else None
-        return self.loss_at_least(box, trial)
-
-    def loss_at_least(self, box: Box, of_the_largest: Trial) -> int:
-        units = [*zip(self.types.units, box[1], strict=True), *self._landed]
+        if (dp := self.judged[high].dp) is None:
+            return super()._floor(box)
+        units = [*zip(self.types.units, high, strict=True), *self._landed]
         ground, air = (by_price((u.cost, n) for u, n in units if u.kind == kind) for kind in ("ground", "air"))
-        return least_loss(ground, air, of_the_largest.dp, self._aa_dp(box[0]))
+        return least_loss(ground, air, dp, self._aa_dp(tuple([low[i] for i in self.air])))
 
-    def winners(self) -> list[tuple[Force, int]]:
-        """Every force tried so far that takes the target, and its loss."""
-        return [(force, trial.loss) for force, trial in self._trials.items() if trial.taken]
+    @cached_property
+    def _landed(self) -> list[tuple[Unit, int]]:
+        """The units that a fleet adds to every force."""
+        if not self.question.fleets:
+            return []
+        side = fight(self.operation(self.types.none)).result.sides[ATTACKER]
+        return [(self.edition.units[name], count) for name, count in side.lineup.counts(side.start).items()]
+
+    def _ask_aa_dp(self, aircraft: tuple[int, ...]) -> int:
+        """Return the least that the guns there deal to so many of each type of aircraft."""
+        if not any(aircraft) or self.pool.orders.fly_over or not self.has_gun:
+            return 0
+        units = {self.types.names[i]: count for i, count in zip(self.air, aircraft, strict=True) if count}
+        flight = set_up(self.edition, Army(units), self.defender, defence=self._defence)
+        return sum(volley.power for volley in aa_volleys(flight, *flight.health))
+
+    @cached_property
+    def _lost_first(self) -> int:
+        return next(iter(self.in_order_of_loss(self.ground)), 0)
+
+    def narrow(self, box: Box) -> Box:
+        """With luck, the pass for the largest force has answered for every count of the type that is lost first."""
+        low, high = box
+        if not (self.judge.has_luck and self.bounded and self.is_settled(box) and self.has_succeeded(high)):
+            return box
+        return with_count(low, self._lost_first, self._fewest(high, self._lost_first, low[self._lost_first])), high
+
+    def likely_successes(self, box: Box) -> list[Force]:
+        low, high = box
+        return [high, with_count(high, self._lost_first, low[self._lost_first])] if self.judge.has_luck else [high]

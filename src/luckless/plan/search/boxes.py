@@ -1,41 +1,34 @@
 """Best-first search over boxes of forces: every force between a lowest and a highest count of each unit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
+from itertools import product
 from math import prod
-from typing import Any
 
+from luckless.plan.judges.judge import Rank
+from luckless.plan.search.forces import Force, with_count
 from luckless.progress import Progress
 
-Force = tuple[int, ...]
 Box = tuple[Force, Force]
-Rank = tuple[int, ...]  # lower is better
-
-
-class Interrupted(KeyboardInterrupt):
-    """A search was stopped, by Ctrl-C, its time limit or its size. `best` is the best answer so far, if any."""
-
-    def __init__(self, why: BaseException, best: Any = None) -> None:
-        super().__init__()
-        self.is_ctrl_c, self.best = type(why) is KeyboardInterrupt, best
 
 
 def size(box: Box) -> int:
     return prod([high - low + 1 for low, high in zip(*box, strict=True)])
 
 
-def with_count(force: Force, place: int, count: int) -> Force:
-    return (*force[:place], count, *force[place + 1 :])
+def largest_first(most: Force) -> Iterator[Force]:
+    """Yield every force up to `most`, each before any of its parts."""
+    return product(*(range(count, -1, -1) for count in most))
 
 
 def affordable(box: Box, prices: Force, spare: int) -> Box:
-    """The box without the counts that would spend more than `spare` beyond its lowest force."""
+    """Return the box without the counts that would spend more than `spare` beyond its lowest force."""
     low, high = box
     return low, tuple([min(h, n + spare // price) for n, h, price in zip(low, high, prices, strict=True)])
 
 
 def enough(works: Callable[[int], bool], most: int) -> int | None:
-    """A small count that works, found by doubling and halving. It is a ceiling for a search, not proven least."""
+    """Find a small count that works, by doubling and halving. It is a ceiling for a search, not proven least."""
     too_few, count = 0, min(1, most)
     while count > too_few and not works(count):
         too_few, count = count, min(2 * count, most)
@@ -54,7 +47,7 @@ def best_first(
     prices: Force,
     progress: Progress,
 ) -> Force | None:
-    """The force with the lowest rank, proven so: no box is left whose bound is lower.
+    """Return the force with the lowest rank, proven so: no box is left whose bound is lower.
 
     `bound` gives None if a box holds no answer. Otherwise it gives a rank that none of the box's forces beats,
     exact for a single force, and the box itself, perhaps trimmed. The places in `split_first` are settled first.

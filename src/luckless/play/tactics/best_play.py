@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from luckless.play import operation
 from luckless.play.tactics.land_bounds import LandBounds, land_bounds
 from luckless.play.tactics.ways import Ways, choosing_in, weakest_first
-from luckless.progress import UNWATCHED, Watch
+from luckless.progress import UNWATCHED, TooHard, Watch
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.engine import ASK_EVERYTHING
 from luckless.rules.battle.state import State
@@ -24,10 +24,6 @@ MOST_STEPS = 150_000  # of one search, which keeps it within 500 MB
 _ASKS = ASK_EVERYTHING - {"settle"}  # bills follow the standing orders
 
 Standing = Callable[[State, Decision], str]
-
-
-class TooHard(Exception):
-    """The search has used up its effort."""
 
 
 class Effort:

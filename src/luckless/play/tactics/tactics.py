@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from luckless.play import operation
-from luckless.play.tactics.best_play import TAKEN, BestPlay, Effort, TooHard
+from luckless.play.tactics.best_play import TAKEN, BestPlay, Effort
 from luckless.play.tactics.break_off import FIGHT_ON, LEAVING, BreakOff
 from luckless.play.tactics.ways import choosing_in
-from luckless.progress import UNWATCHED, OutOfTime, Watch
+from luckless.progress import UNWATCHED, GaveUp, Watch
 from luckless.rules.battle.engine import ASK_EVERYTHING
 from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.state import State
@@ -35,7 +35,7 @@ class Departure(NamedTuple):
 class Tactics:
     def __init__(self, setup: Setup, watch: Watch = UNWATCHED, search: BestPlay | None = None) -> None:
         choosers = is_on_best_play(setup, ATTACKER), is_on_best_play(setup, DEFENDER)
-        self.break_off = BreakOff(watch)
+        self.break_off = BreakOff(watch.progress)  # an order has no best so far, so no time limit stops it
         self.search = search or BestPlay(setup, choosers, Effort(watch), self._standing)
         self.is_proven = True  # until the search is stopped, and the standing orders take over
 
@@ -43,7 +43,7 @@ class Tactics:
         try:
             if self.is_proven:
                 return self.search.answer(state, decision)
-        except (TooHard, OutOfTime):
+        except GaveUp:
             self.is_proven = False
         return self._standing(state, decision)
 
@@ -72,7 +72,7 @@ class Tactics:
     def _gain(self, state: State, usual: str) -> tuple[bool, int | None]:
         try:
             gain = abs(self.search.value(state) - self.search.value(operation.apply(state, usual)[0]))
-        except (TooHard, OutOfTime):
+        except GaveUp:
             return False, None
         decides = gain > TAKEN // 2
         return decides, gain - TAKEN * decides if self.search.counts_trade else None

@@ -1,90 +1,105 @@
-"""Plans as data."""
+"""Plans as data. The order of the fields differs with luck, and is part of what scripts may rely on."""
 
-from luckless.plan.judges.sure import Check
-from luckless.plan.planner import Luckless, NoPlan, Plan
-from luckless.plan.questions.attack import AttackPlan
-from luckless.plan.questions.defence import DefencePlan
-from luckless.plan.questions.losses import LossesPlan
-from luckless.plan.questions.shortfall import NoAttack
-from luckless.plan.questions.split import SplitPlan
-from luckless.plan.questions.strafe import StrafePlan
+from itertools import zip_longest
+
+from luckless.plan.result import Check, Pick, Plan
 from luckless.play.fight import Fight
-from luckless.report.json.fight import Data, battle_data, head
-from luckless.report.json.planned import fought
-from luckless.report.planned import battles_in
+from luckless.report.json.fight import Data, battle_data, head, orders_of_loss
+from luckless.report.planned import command_for
 from luckless.rules.protocol import ROLES
-from luckless.scenario import Question
-
-_NOTHING = {"force": None, "cost": None}
-_NOT_FOUGHT = {"result": None, "orders_of_loss": None, "command": None}
+from luckless.scenario import Campaign, PlanKind
 
 
-def plan_data(question: Question, plan: Plan) -> Data:
-    data = {"found": bool(battles_in(plan)), "proven": getattr(plan, "proven", True)}
-    if isinstance(plan, NoPlan):
-        return data | _no_plan(question, plan)
-    if isinstance(plan, Luckless):
-        return data | _luckless(question, plan)
-    from luckless.report.json.lucky_plan import lucky_data
-
-    return data | lucky_data(question, plan)
+def plan_data(plan: Plan) -> Data:
+    kind = plan.question.kind
+    describe = _DESCRIBE[kind] if plan.picks or kind == PlanKind.SPLIT else _no_plan
+    return {"found": bool(plan.sent), "proven": plan.proven} | describe(plan)
 
 
-def _no_plan(question: Question, plan: NoPlan) -> Data:
-    if question.kind == "split":
-        home = dict(question.pool.units) if question.pool else {}
-        battles = [{"against": dict(army.units)} | _NOTHING | _NOT_FOUGHT for army in question.against]
-        return {"taken": 0, "cost": 0, "ipc_lost": 0, "home": home, "battles": battles}
-    data: Data = {**_NOTHING}
-    if isinstance(plan, NoAttack):
-        data |= {"add": plan.add, "add_cost": plan.cost if plan.add else None}
-        data |= {"chances": [price._asdict() for price in plan.prices]} if plan.prices else {}
-    if question.kind in ("attack", "defence") and question.rules.luck == "none":
-        data["sure"] = None
-    return data | ({} if question.rules.luck == "none" else {"chance": None}) | _NOT_FOUGHT
+def _force(pick: Pick | None) -> Data:
+    return {"force": pick.force, "cost": pick.cost} if pick else {"force": None, "cost": None}
 
 
-def _checked(check: Check) -> Data:
-    data: Data = {"sure": check.sure}
+def _battle(plan: Plan, pick: Pick | None) -> Data:
+    if not pick:
+        data: Data = {"chance": None} if plan.has_luck else {}
+        return data | {"result": None, "orders_of_loss": None, "command": None}
+    if isinstance(battle := pick.battle, Fight):
+        data = {"result": head("battle") | battle_data(battle)}
+    else:
+        from luckless.report.json.odds import odds_data
+
+        data = {"chance": battle.chance, "result": head("odds") | odds_data(Campaign((battle.opening,)), [battle.odds])}
+    return data | {"orders_of_loss": orders_of_loss(pick.setup), "command": command_for(plan.question, pick)}
+
+
+def _checked_battle(plan: Plan, pick: Pick | None) -> Data:
+    """Only luckless plans are checked against best play."""
+    data, check = _battle(plan, pick), pick.check if pick else Check()
+    data |= {} if plan.has_luck else {"sure": check.sure}
     if check.sure is False:
         data |= {"beaten_by": check.reply and list(check.reply.answers), "sure_force": check.instead}
         data |= {"sure_cost": None if check.instead is None else check.cost, "sure_proven": check.is_cheapest}
     return data
 
 
-def _luckless(question: Question, plan: Luckless) -> Data:
-    def of(fight: Fight | None) -> Data:
-        return (
-            fought(question, fight.result.setup, fight, head("battle") | battle_data(fight))
-            if fight
-            else {**_NOT_FOUGHT}
-        )
+def _no_plan(plan: Plan) -> Data:
+    data = _force(None)
+    if plan.purchase:
+        data |= {"add": plan.purchase.force, "add_cost": plan.purchase.cost}
+    if plan.quotes:
+        data["chances"] = [quote._asdict() for quote in plan.quotes]
+    if plan.question.kind in (PlanKind.ATTACK, PlanKind.DEFENCE) and not plan.has_luck:
+        data["sure"] = None
+    return data | _battle(plan, None)
 
-    match plan:
-        case AttackPlan():
-            others = [{"force": other.force, "cost": other.cost, "ipc_lost": other.loss} for other in plan.alternatives]
-            force, cost, _ = plan.best
-            return (
-                {"force": force, "cost": cost, "home": plan.home, "alternatives": others}
-                | of(plan.fight)
-                | _checked(plan.check)
-            )
-        case DefencePlan():
-            return {"force": plan.force, "cost": plan.cost} | of(plan.fight) | _checked(plan.check)
-        case SplitPlan():
-            battles = [
-                {"against": dict(defender.units), "force": choice and choice.force, "cost": choice and choice.cost}
-                | of(fight)
-                | _checked(check)
-                for defender, choice, fight, check in plan.shares
-            ]
-            data = {"taken": len(battles_in(plan)), "cost": plan.cost, "ipc_lost": plan.loss, "home": plan.home}
-            return data | {"battles": battles, "sure": plan.sure}
-        case StrafePlan():
-            fields = {"force": plan.force, "cost": plan.cost, "home": plan.home, "break_off_after": plan.rounds}
-            fields |= {"trade": plan.trade, "defender_concedes": plan.concedes}
-            return fields | {"trade_if_held": plan.if_held, "trade_if_conceded": plan.if_conceded} | of(plan.fight)
-        case LossesPlan():
-            default = {"outcome": plan.default.outcome, "captured": plan.default.captured, "trade": plan.default.trade}
-            best = {"side": ROLES[plan.role], "order_of_loss": list(plan.order), "keep_land": plan.keep_land}
-            return best | {"gain": plan.gain, "default": default} | of(plan.fight)
+
+def _attack(plan: Plan) -> Data:
+    force, battle, home = _force(plan.best), _checked_battle(plan, plan.best), {"home": dict(plan.home)}
+    if plan.has_luck:
+        return force | battle | home | {"chances": [quote._asdict() for quote in plan.quotes]}
+    return force | home | {"alternatives": [other._asdict() for other in plan.alternatives]} | battle
+
+
+def _defence(plan: Plan) -> Data:
+    return _force(plan.best) | _checked_battle(plan, plan.best)
+
+
+def _split(plan: Plan) -> Data:
+    unfought = dict.fromkeys(("result", "orders_of_loss", "command"))  # if it was stopped before it had any answer
+    battles = [
+        {"against": dict(defender.units)} | _force(pick) | (_checked_battle(plan, pick) if plan.picks else unfought)
+        for defender, pick in zip_longest(plan.question.against, plan.picks)
+    ]
+    data: Data = {"taken": len(plan.sent), "cost": plan.cost}
+    if plan.has_luck and plan.picks:
+        return data | {"home": dict(plan.home), "chance": plan.chance, "ipc_lost": plan.loss, "battles": battles}
+    data |= {"ipc_lost": plan.loss, "home": dict(plan.home), "battles": battles}
+    return data | {"sure": plan.sure} if plan.picks else data
+
+
+def _strafe(plan: Plan) -> Data:
+    force, battle, home, strafe = _force(plan.best), _battle(plan, plan.best), {"home": dict(plan.home)}, plan.strafe
+    if not strafe:
+        return force | battle | home | {"trade": plan.best.trade}
+    data = {"break_off_after": strafe.rounds, "trade": strafe.trade, "defender_concedes": strafe.concedes}
+    return force | home | data | {"trade_if_held": strafe.if_held, "trade_if_conceded": strafe.if_conceded} | battle
+
+
+def _losses(plan: Plan) -> Data:
+    assert plan.by_default
+    if isinstance(battle := plan.by_default.battle, Fight):
+        default: Data = {"outcome": battle.result.outcome, "captured": battle.result.captured}
+    else:
+        default = {"chance": battle.chance}
+    data = {"side": ROLES[plan.question.role], "order_of_loss": [*plan.order.names], "keep_land": plan.order.keep_land}
+    return data | {"gain": plan.gain, "default": default | {"trade": plan.by_default.trade}} | _battle(plan, plan.best)
+
+
+_DESCRIBE = {
+    PlanKind.ATTACK: _attack,
+    PlanKind.DEFENCE: _defence,
+    PlanKind.SPLIT: _split,
+    PlanKind.STRAFE: _strafe,
+    PlanKind.LOSSES: _losses,
+}

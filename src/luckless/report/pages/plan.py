@@ -1,232 +1,228 @@
 """Plans. Each says what "best" means and ends with the command that reproduces it."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from luckless.game.wording import in_brief
-from luckless.plan.judges.sure import Check
-from luckless.plan.planner import NothingYet, Plan
-from luckless.plan.questions.attack import AttackPlan
-from luckless.plan.questions.defence import DefencePlan, NoDefence
-from luckless.plan.questions.losses import LossesPlan
-from luckless.plan.questions.shortfall import NoAttack
-from luckless.plan.questions.split import SplitPlan
-from luckless.plan.questions.strafe import NoStrafe, StrafePlan
+from luckless.plan.result import Plan
 from luckless.play.fight import Fight
-from luckless.remarks import remark_on
+from luckless.remarks import Remarks
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import rulings
-from luckless.report.pages.plan_words import checked, goal, how_often, meaning, order_in_words, says
-from luckless.report.planned import battles_in, command_for
+from luckless.report.pages.plan_words import assumed_of, chance_in_words, checked, meaning, prospects, quotes_page, says
+from luckless.report.planned import command_for
 from luckless.report.words import counted, listed, losses_line, settings_line
-from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.owners import spelt
-from luckless.rules.operation.invasion import armies_of, is_on_best_play
+from luckless.rules.forces.owners import detached, spelt
+from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
-from luckless.scenario import Question, Scenario
+from luckless.scenario import Least, PlanKind, Question, Scenario
+
+_STOPPED = Line("Stopped early. This is the best so far, and a better answer may exist.", "bold notice")
 
 
-def plan_page(scenario: Scenario, plan: Plan, explain: bool = False, brief: bool = False) -> Page:
-    question, battles = scenario.subject, battles_in(plan)
-    assert isinstance(question, Question)
+def plan_page(
+    scenario: Scenario, plan: Plan, remarks: Sequence[Remarks], explain: bool = False, brief: bool = False
+) -> Page:
+    """There are `remarks` for each of the plan's `fights`."""
     page: Page = [Line(scenario.name, "bold")] if scenario.name else []
-    page += plan_summary(plan, question.rules.edition) + settings_line(scenario.from_settings)
-    if fights := [battle for battle in battles if isinstance(battle, Fight)]:
-        page += _fights(fights, explain, brief)
-    elif battles:
-        from luckless.report.pages.lucky_plan import orders_page
-
-        orders = orders_page([battle for battle in battles if not isinstance(battle, Fight)])
-        page += [GAP, *orders] if orders else []
-    if not brief and (doubts := _doubts(plan, question.rules.edition)):
+    page += plan_summary(plan) + settings_line(scenario.from_settings)
+    if not plan.sent:
+        return page
+    page += _fights(plan.fights, remarks, explain, brief)
+    if plan.has_luck and len(plan.sent) == 1 and (orders := _orders_of_loss(plan.best.setup)):
+        page += [GAP, *orders]
+    if not brief and (doubts := _doubts(plan)):
         page += [GAP, *doubts]
-    return [*page, GAP, *(Command(command_for(question, battle)) for battle in battles)] if battles else page
+    return [*page, GAP, *(Command(command_for(plan.question, pick)) for pick in plan.sent)]
 
 
-def plan_summary(plan: Plan, edition: Edition) -> Page:
-    if type(plan) in _DESCRIBE:
-        page: Page = _DESCRIBE[type(plan)](plan, edition)
-    else:
-        from luckless.report.pages.lucky_plan import lucky_summary
-
-        page = lucky_summary(plan, edition)  # type: ignore[arg-type]
-    return _if_stopped(plan) + page
+def plan_summary(plan: Plan) -> Page:
+    if not (plan.proven or plan.picks or plan.purchase):
+        return [Line("Stopped early, before any answer was found. One may still exist.", "bold notice")]
+    page = _DESCRIBE[plan.question.kind](plan)
+    return [_STOPPED, *page] if plan.sent and not plan.proven else page
 
 
-def _if_stopped(plan: Plan) -> Page:
-    if battles_in(plan) and not getattr(plan, "proven", True):
-        return [Line("Stopped early. This is the best so far, and a better answer may exist.", "bold notice")]
-    return []
-
-
-def _doubts(plan: Plan, edition: Edition) -> Page:
-    """Said again at the foot, since a plan's first lines scroll off a small screen."""
-    page = _if_stopped(plan)
-    if isinstance(plan, AttackPlan | DefencePlan) and not plan.check.sure:
-        enemy = DEFENDER if isinstance(plan, AttackPlan) else ATTACKER
-        page += checked(plan.check, edition, enemy, plan.fight.result.setup.at_sea, "this plan")
+def _doubts(plan: Plan) -> Page:
+    """These are said again at the foot, since a plan's first lines scroll off a small screen."""
+    page: Page = [] if plan.proven else [_STOPPED]
+    enemy = {PlanKind.ATTACK: DEFENDER, PlanKind.DEFENCE: ATTACKER}.get(plan.question.kind)
+    if enemy is not None and not plan.has_luck and not plan.sure:
+        page += checked(plan.best, enemy, "this plan")
     return page
 
 
-def _fights(fights: list[Fight], explain: bool, brief: bool) -> Page:
+def _orders_of_loss(setup: Setup) -> Page:
+    return [line for role, name in enumerate(ROLES) for line in losses_line(setup, role, name.title())]
+
+
+def _fights(fights: Sequence[Fight], remarks: Sequence[Remarks], explain: bool, brief: bool) -> Page:
+    """Show a single fight in full, and otherwise only the orders and rulings that were used."""
     if len(fights) == 1 and not brief:
-        return [GAP, *fight_page(None, fights[0], remark_on(fights[0]), explain, with_losses=True)]
+        return [GAP, *fight_page(None, fights[0], remarks[0], explain, with_losses=True)]
     page: Page = []
-    for fight in fights:
+    for fight, remark in zip(fights, remarks, strict=True):
         setup = fight.result.setup
         page += [Line(f"Against {setup.edition.spell(setup.armies[DEFENDER].units)}")] if len(fights) > 1 else []
-        page += [line for role, name in enumerate(ROLES) for line in losses_line(setup, role, name.title())]
-        page += rulings(fight, remark_on(fight, with_advice=False))
+        page += [*_orders_of_loss(setup), *rulings(fight, remark)]
     return page
 
 
-def _meaning(plan: Any, best: str, assumes: str, sure: bool | None = True) -> Page:
-    """A plan that best play may beat is never simply called proven."""
-    proof = "Proven," if sure else "Best only against the standing orders,"
-    return meaning(plan.proven, best, assumes, f"{proof} with {counted(plan.battles, 'battle')} fought.")
+def _sent(question: Question, force: dict[str, int]) -> str:
+    assert question.pool
+    sent = spelt(question.rules.edition, detached(question.pool, force)) if force else "nothing"
+    return f"{sent} beside the fleet" if question.fleets else sent
 
 
-def _follows_orders(role: str) -> str:
-    return f"the {role} keeps to its standing orders and order of loss"
+def _at_home(plan: Plan) -> Line:
+    return says("At home", listed(plan.question.rules.edition, plan.home))
 
 
-def _enemy(fight: Fight, role: int) -> str:
-    on_best_play = is_on_best_play(fight.opening, role)
-    return f"the {ROLES[role]} makes every choice as well as it can" if on_best_play else _follows_orders(ROLES[role])
+def _how_often(question: Question) -> str:
+    return "" if question.chance is None else f" at least {100 * question.chance:.10g}% of the time"
 
 
-def _attack(plan: AttackPlan, edition: Edition) -> Page:
-    best, setup, is_added = plan.best, plan.fight.result.setup, bool(plan.fight.opening.invasion)
-    first, then = ("cost committed", "loss") if plan.least == "cost" else ("loss", "cost")
-    sent = spelt(edition, armies_of(setup)[-2]) if best.force else "nothing"
-    sent += " beside the fleet" if is_added else ""
-    aim = f"the least {first}, then the least {then}, of every force in the pool that {goal(setup.at_sea, plan.hold)}"
-    page: Page = [
-        says("Send", f"{sent}: costs {best.cost} IPC, loses {best.loss}{' ashore' * is_added}", "bold"),
-        *checked(plan.check, edition, DEFENDER, setup.at_sea),
-        says("At home", listed(edition, plan.home)),
-        *_meaning(plan, aim, _enemy(plan.fight, DEFENDER), plan.check.sure),
-    ]
+def _attack(plan: Plan) -> Page:
+    question, edition = plan.question, plan.question.rules.edition
+    left = f" with {question.hold} or more ground units left" if question.hold else ""
+    goal = ("wins the sea battle" if plan.at_sea else f"captures the territory{left}") + _how_often(question)
+    if not plan.picks:
+        return _no_attack(plan, goal)
+    best, is_by_cost = plan.best, question.least == Least.COST
+    send = f"{_sent(question, best.force)}: costs {best.cost} IPC"
+    if plan.has_luck:
+        aim = "the least cost, then the best chance" if is_by_cost else "the least mean loss, then the least cost"
+    else:
+        aim = "the least cost committed, then the least loss" if is_by_cost else "the least loss, then the least cost"
+        send += f", loses {best.loss} ashore" if question.fleets else f", loses {best.loss}"
+    page: Page = [says("Send", send, "bold"), *prospects(best, ATTACKER), _at_home(plan)]
+    page += meaning(plan, f"{aim}, of every force in the pool that {goal}", assumed_of(plan, DEFENDER), plan.sure)
     if plan.alternatives:
-        rows = [(listed(edition, other.force), str(other.cost), str(other.loss)) for other in plan.alternatives]
+        rows = [(listed(edition, force), str(cost), str(loss)) for force, cost, loss in plan.alternatives]
         page += [GAP, Grid(("Other trades of cost against loss", "Cost", "Loss"), rows, "lrr")]
-    return page
+    return page + quotes_page(plan)
 
 
-def _no_attack(plan: NoAttack, edition: Edition) -> Page:
-    often = how_often(plan.wanted)
-    page: Page = [Line(f"No force in the pool {goal(plan.at_sea, plan.hold)}{often}.", "bold")]
-    if plan.add is None and not plan.proven:
-        page.append(Line("The search for what to add was stopped before it had found any."))
-    elif plan.add is None:
-        page.append(Line("No addition of one unit type would do, within these orders and the limit of units."))
+def _no_attack(plan: Plan, goal: str) -> Page:
+    assert plan.purchase
+    bought, cost = plan.purchase
+    if bought is None and not plan.proven:
+        hint = "The search for what to add was stopped before it had found any."
+    elif bought is None:
+        hint = "No addition of one unit type would do, within these orders and the limit of units."
     else:
         lead = "The least that would have to be added" if plan.proven else "One addition that would do"
         doubt = "" if plan.proven else " The search was too large to finish, so a cheaper one may exist."
-        page.append(Line(f"{lead}: {edition.spell(plan.add)} ({plan.cost} IPC).{doubt}"))
-    assumes = "the defender makes every choice as well as it can" if plan.must_be_sure else _follows_orders("defender")
-    page.append(Line(f"This assumes that {assumes}."))
-    if any(price.force for price in plan.prices):
-        from luckless.report.pages.lucky_plan import prices_page
-
-        page += prices_page(edition, plan.prices)
-    return page
+        hint = f"{lead}: {plan.question.rules.edition.spell(bought)} ({cost} IPC).{doubt}"
+    page: Page = [Line(f"No force in the pool {goal}.", "bold"), Line(hint)]
+    return [*page, Line(f"This assumes that {assumed_of(plan, DEFENDER)}."), *quotes_page(plan)]
 
 
-def _stops(at_sea: bool) -> str:
-    return "stops the attacker from winning" if at_sea else "stops the capture"
-
-
-def _defence(plan: DefencePlan, edition: Edition) -> Page:
-    at_sea = plan.fight.result.setup.at_sea
-    add = f"{edition.spell(plan.force)}: costs {plan.cost} IPC" if plan.force else "nothing: the defence is enough"
-    best = f"the cheapest addition that {_stops(at_sea)}, then the least loss"
-    assumes = f"the whole attack comes, and {_enemy(plan.fight, ATTACKER)}"
-    if at_sea and any(edition.units[name].needs_deck for name in plan.force):
+def _defence(plan: Plan) -> Page:
+    question, edition = plan.question, plan.question.rules.edition
+    stops = "stops the attacker from winning" if plan.at_sea else "stops the capture"
+    if not plan.picks:
+        return _no_defence(question, stops)
+    best, assumes = plan.best, f"the whole attack comes, and {assumed_of(plan, ATTACKER)}"
+    if not plan.has_luck:
+        aim = f"the cheapest addition that {stops}, then the least loss"
+    elif question.chance is None:
+        aim = f"the best chance that {question.budget} IPC buy, then the least cost"
+    else:
+        aim = f"the cheapest addition that holds{_how_often(question)}"
+    if plan.at_sea and any(edition.units[name].needs_deck for name in best.force):
         assumes += ". Added aircraft need a deck or an island, which is not counted"
-    return [
-        says("Add", add, "bold"),
-        *checked(plan.check, edition, ATTACKER, at_sea),
-        *_meaning(plan, best, assumes, plan.check.sure),
-    ]
+    nothing = "nothing" if plan.has_luck else "nothing: the defence is enough"
+    add = f"{edition.spell(best.force)}: costs {best.cost} IPC" if best.force else nothing
+    return [says("Add", add, "bold"), *prospects(best, DEFENDER), *meaning(plan, aim, assumes, plan.sure)]
 
 
-def _no_defence(plan: NoDefence, edition: Edition) -> Page:
-    source = "from the pool" if plan.from_pool else "of one unit type, within the limit of units,"
-    source = source if plan.budget is None else f"{'from the pool ' * plan.from_pool}for {plan.budget} IPC"
-    often = how_often(plan.wanted)
-    page: Page = [Line(f"No addition {source} {_stops(plan.at_sea)}{often}.", "bold")]
-    if plan.from_pool or plan.budget is not None:
-        page.append(
-            Line(f"Leave out {'--from' if plan.from_pool else '--budget'} to see what would have to be bought.")
-        )
+def _no_defence(question: Question, stops: str) -> Page:
+    limits = ["from the pool"] if question.pool else []
+    limits += [] if question.budget is None else [f"for {question.budget} IPC"]
+    source = " ".join(limits) or "of one unit type, within the limit of units,"
+    page: Page = [Line(f"No addition {source} {stops}{_how_often(question)}.", "bold")]
+    if limits:
+        page += [Line(f"Leave out {'--from' if question.pool else '--budget'} to see what would have to be bought.")]
     return page
 
 
-def _split(plan: SplitPlan, edition: Edition) -> Page:
-    rows, checks = [], []
-    for number, (defender, choice, fight, check) in enumerate(plan.shares, 1):
-        sent = (edition.spell(choice.force), choice.cost, choice.loss) if choice else ("not attacked", "-", "-")
-        rows.append((str(number), edition.spell(defender.units, defender.cargo), *map(str, sent)))
-        if fight and not check.sure:
-            checks += checked(check, edition, DEFENDER, fight.result.setup.at_sea, f"attack {number}")
-    fights = [share.fight for share in plan.shares if share.fight]
-    best = "the most targets taken, earlier ones first, then the least loss in all, then the least cost"
-    reach = "only the units named can reach a target" if plan.is_limited else "every unit can reach every target"
-    enemy = _enemy(fights[0], DEFENDER) if fights else _follows_orders("defender")
-    return [
-        Line(
-            f"Takes {len(fights)} of {counted(len(plan.shares), 'target')}: costs {plan.cost} IPC, loses {plan.loss}",
-            "bold",
-        ),
-        Grid(("", "Target", "Send", "Cost", "Loss"), rows, "rllrr"),
-        *(
-            checked(Check(True), edition, DEFENDER, fights[0].result.setup.at_sea, "each")
-            if fights and plan.sure
-            else checks
-        ),
-        says("At home", listed(edition, plan.home)),
-        *_meaning(plan, best, f"{reach}, and {enemy}", plan.sure),
-    ]
+def _split(plan: Plan) -> Page:
+    edition, rows, checks = plan.question.rules.edition, [], Page()
+    for number, (defender, pick) in enumerate(zip(plan.question.against, plan.picks, strict=True), 1):
+        sent = "not attacked", "-", "-"
+        if pick:
+            figure = chance_in_words(pick.chance) if plan.has_luck else str(pick.loss)
+            sent = edition.spell(pick.force), str(pick.cost), figure
+            checks += [] if plan.has_luck or pick.check.sure else checked(pick, DEFENDER, f"attack {number}")
+        rows.append((str(number), edition.spell(defender.units, defender.cargo), *sent))
+    assumes = assumed_of(plan, DEFENDER)
+    if plan.has_luck:
+        wins = f"Wins every battle {chance_in_words(plan.chance)} of the time"
+        headline = wins if all(plan.picks) else "Not every battle can be won"
+        aim = "the best chance that every battle is won, then the least cost"
+    else:
+        takes = f"Takes {len(plan.sent)} of {counted(len(plan.picks), 'target')}"
+        headline = f"{takes}: costs {plan.cost} IPC, loses {plan.loss}"
+        aim = "the most targets taken, earlier ones first, then the least loss in all, then the least cost"
+        reach = "only the units named can reach a target" if plan.is_limited else "every unit can reach every target"
+        assumes = f"{reach}, and {assumes}"
+        checks = checked(plan.sent[0], DEFENDER, "each") if plan.sent and plan.sure else checks
+    grid = Grid(("", "Target", "Send", "Cost", "Chance" if plan.has_luck else "Loss"), rows, "rllrr")
+    return [Line(headline, "bold"), grid, *checks, _at_home(plan), *meaning(plan, aim, assumes, plan.sure)]
 
 
-def _strafe(plan: StrafePlan, edition: Edition) -> Page:
-    counters = ", then with ".join(edition.spell(counter.units) for counter in plan.counters)
-    after = f" and then attacks with {counters} if that pays" if counters else ""
-    assumes = f"the defender keeps its order of loss, and concedes whenever that suits it{after}"
-    if not counters:
-        assumes += ". That pays only with a counter-attack: name one with --counter"
-    answer = "concedes" if plan.concedes else "lets go"
-    trade = f"{plan.if_held:+} IPC if the defender lets go, {plan.if_conceded:+} if it concedes: it {answer}"
-    best = "the defender's IPC lost less the attacker's, of every force and round to break off"
-    return [
-        says("Send", f"{edition.spell(plan.force)}, and break off after round {plan.rounds}", "bold"),
-        says("Trade", trade if plan.trade > 0 else f"{trade}. This does not pay"),
-        says("At home", listed(edition, plan.home)),
-        *_meaning(plan, best, assumes),
-    ]
+def _strafe(plan: Plan) -> Page:
+    if not plan.picks:
+        why = "each battle ends in its first round, or is a landing"
+        return [Line(f"No force in the pool gets the chance to break off: {why}.", "bold")]
+    question, best, strafe, edition = plan.question, plan.best, plan.strafe, plan.question.rules.edition
+    if strafe:
+        send, odds = f"{edition.spell(best.force)}, and break off after round {strafe.rounds}", Page()
+        trade = f"{strafe.if_held:+} IPC if the defender lets go, {strafe.if_conceded:+} if it concedes: it "
+        trade, pays = trade + ("concedes" if strafe.concedes else "lets go"), strafe.trade > 0
+        aim = "the defender's IPC lost less the attacker's, of every force and round to break off"
+        assumes = "the defender keeps its order of loss, and concedes whenever that suits it"
+        if counters := ", then with ".join(edition.spell(counter.units) for counter in question.counters):
+            assumes += f" and then attacks with {counters} if that pays"
+        else:
+            assumes += ". That pays only with a counter-attack: name one with --counter"
+    else:
+        assert not isinstance(best.battle, Fight)
+        send, odds, prize = _sent(question, best.force), prospects(best, ATTACKER), best.setup.armies[ATTACKER].prize
+        trade, pays = f"{best.trade:+z.1f} IPC on average", best.trade + prize * best.battle.odds.first.captured > 0
+        with_the_prize = f", with {prize} IPC for the capture" if prize else ""
+        aim = f"the best mean trade{with_the_prize}, of every force at its best break-off"
+        assumes = assumed_of(plan, DEFENDER)
+    page: Page = [says("Send", send, "bold"), says("Trade", trade if pays else f"{trade}. This does not pay")]
+    return [*page, *odds, _at_home(plan), *meaning(plan, aim, assumes)]
 
 
-def _no_strafe(plan: NoStrafe, edition: Edition) -> Page:
-    text = "No force in the pool gets the chance to break off: each battle ends in its first round, or is a landing."
-    return [Line(text, "bold")]
+def _losses(plan: Plan) -> Page:
+    role, order, best, default = plan.question.role, plan.order, plan.best, plan.by_default
+    assert default
+    lose = ", then ".join(best.setup.edition.units[name].plural for name in order.names) or "in the default order"
+    lose += ", but keep a ground unit to the last" if order.keep_land else ""
+    if isinstance(best.battle, Fight) and isinstance(default.battle, Fight):
+        ending, usual = in_brief(best.battle.result), in_brief(default.battle.result)
+        gain = "" if ending == usual else f"'{ending}' instead of '{usual}'; "
+        gain += f"{plan.gain:+} IPC in the trade over the default order"
+        aim = "its types: the capture, then the win, then the IPC trade"
+        odds, assumes = Page(), assumed_of(plan, 1 - role)
+    else:
+        gain = f"{chance_in_words(best.chance)} instead of {chance_in_words(default.chance)}; "
+        gain += f"{plan.gain:+z.1f} IPC in the mean trade"
+        aim = "its unit types: the best chance, then the best mean trade"
+        odds, assumes = prospects(best, role), f"the {ROLES[1 - role]} keeps to its order"
+    gain = gain if order.names or order.keep_land else "no order does better"
+    page: Page = [says("Lose", lose, "bold"), says("Gain", gain), *odds]
+    return page + meaning(plan, f"for the {ROLES[role]}, of every order of {aim}", assumes)
 
 
-def _nothing_yet(plan: NothingYet, edition: Edition) -> Page:
-    return [Line("Stopped early, before any answer was found. One may still exist.", "bold notice")]
-
-
-def _losses(plan: LossesPlan, edition: Edition) -> Page:
-    result, default = plan.fight.result, plan.default
-    is_default = not plan.order and not plan.keep_land
-    gain = "no order does better" if is_default else f"{plan.gain:+} IPC in the trade over the default order"
-    if in_brief(result) != in_brief(default):
-        gain = f"'{in_brief(result)}' instead of '{in_brief(default)}'; {gain}"
-    best = f"for the {ROLES[plan.role]}, of every order of its types: the capture, then the win, then the IPC trade"
-    order = order_in_words(edition, plan.order, plan.keep_land)
-    return [says("Lose", order, "bold"), says("Gain", gain), *_meaning(plan, best, _enemy(plan.fight, 1 - plan.role))]
-
-
-_DESCRIBE: dict[type, Any] = {AttackPlan: _attack, DefencePlan: _defence, SplitPlan: _split, StrafePlan: _strafe}
-_DESCRIBE |= {LossesPlan: _losses, NoAttack: _no_attack, NoDefence: _no_defence, NoStrafe: _no_strafe}
-_DESCRIBE[NothingYet] = _nothing_yet
+_DESCRIBE = {
+    PlanKind.ATTACK: _attack,
+    PlanKind.DEFENCE: _defence,
+    PlanKind.SPLIT: _split,
+    PlanKind.STRAFE: _strafe,
+    PlanKind.LOSSES: _losses,
+}

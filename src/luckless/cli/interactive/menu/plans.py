@@ -11,16 +11,16 @@ from luckless.files.plans import USUAL_CHANCE
 from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
 from luckless.files.values import per_cent, whole_between
-from luckless.plan.planner import NothingYet, answer
+from luckless.plan.planner import Interrupted, answer
 from luckless.plan.questions.split import MOST_TARGETS
-from luckless.plan.search.attacks import Target
-from luckless.plan.search.boxes import Interrupted
+from luckless.plan.search.attacks import Attacks
+from luckless.play.tactics.best_play import Effort
+from luckless.remarks import remark_on
 from luckless.report.pages.plan import plan_page
-from luckless.report.planned import battles_in
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, Army
 from luckless.rules.operation.invasion import armies_of
 from luckless.rules.protocol import ROLES
-from luckless.scenario import Question
+from luckless.scenario import PlanKind, Question
 
 _PLANS = {
     "attack": "Attack: what should I send?",
@@ -48,11 +48,12 @@ def plan(table: Table) -> list[Spec]:
         with progress_bar("Searching") as watch:
             found = answer(scenario.subject, watch)
     except Interrupted as stop:
-        found = stop.best or NothingYet()
-    table.screen.show(plan_page(scenario, found), plan_page(scenario, found, brief=True), from_the_top=True)
+        found = stop.plan
+    page = partial(plan_page, scenario, found, [*map(remark_on, found.fights)])
+    table.screen.show(page(), page(brief=True), from_the_top=True)
     # The enemy's choices are for the real enemy to make.
     enemy = 0 if kind == "defence" else 1
-    planned = (enumerate(armies_of(battle.opening)) for battle in battles_in(found))
+    planned = (enumerate(armies_of(sent.battle.opening)) for sent in found.sent)
     theirs = {"concede": False, "best_play": False}
     return [
         spec_of(table.edition, *(side.with_keys(**theirs) if role == enemy else side for role, side in sides))
@@ -70,7 +71,8 @@ def _asked(table: Table, kind: str) -> Spec:
         return army_of(rules.edition, text, "attacker", HERE)
 
     def target(pool: str, message: str = "The target:") -> str:
-        return army(message, "defender", partial(Target, rules, read(pool)))
+        asked = Question(PlanKind.ATTACK, rules, read(pool))
+        return army(message, "defender", lambda enemy: Attacks(asked._replace(against=(enemy,)), Effort()))
 
     def chance() -> Spec:
         return (

@@ -1,0 +1,18 @@
+"""Which judge a question needs."""
+
+from luckless.plan.judges.judge import Judge
+from luckless.plan.judges.orders import OrdersJudge
+from luckless.plan.judges.sure import SureJudge
+from luckless.play.tactics.best_play import Effort
+from luckless.rules.forces.army import Army
+from luckless.scenario import Question
+
+
+def judge_for(question: Question, role: int, effort: Effort, *sides: Army) -> Judge:
+    """Return a judge for the side in `role`. It is the sure one if both `sides` are given, and are on best play."""
+    if question.rules.luck != "none":
+        from luckless.plan.judges.luck import LuckJudge
+
+        return LuckJudge(role, effort, question.hold)
+    is_sure = sides and all(side.orders.best_play for side in sides)
+    return (SureJudge if is_sure else OrdersJudge)(role, effort, question.hold)

@@ -1,0 +1,55 @@
+"""The judge of battles under dice or Low Luck, in which each side keeps to its standing orders."""
+
+from collections.abc import Sequence
+
+from luckless.forecast import forecasts
+from luckless.odds.backward import CHANCE, TRADE, Figure, worth_to_the_attacker
+from luckless.plan.judges.judge import NEAR, Judge, Judgement, Rank
+from luckless.plan.judges.probabilities import Probabilities
+from luckless.plan.result import Outlook
+from luckless.play.tactics.best_play import Effort
+from luckless.progress import unheard
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER
+from luckless.scenario import Campaign
+
+
+def _in_steps(value: float) -> int:
+    return round(value / NEAR)
+
+
+class LuckJudge(Judge):
+    has_luck = True
+
+    def __init__(self, role: int, effort: Effort, hold: int = 0) -> None:
+        super().__init__(role, effort, hold)
+        self._probabilities, self._taken = Probabilities(role), CHANCE._replace(hold=hold)
+
+    def _mean(self, operation: Setup, figure: Figure, with_aa: bool = True) -> float:
+        return self._probabilities.of(operation, figure, lambda done: self.effort.spend(0), with_aa)
+
+    def value(self, operation: Setup) -> Judgement:
+        taken = self._mean(operation, self._taken)
+        chance, failure = (taken, 1 - taken) if self.role == ATTACKER else (1 - taken, taken)
+        return Judgement(chance, _in_steps(failure), floor=_in_steps(failure))
+
+    def best_chance(self, operation: Setup) -> float:
+        return self._mean(operation, self._taken, with_aa=False)  # proof 7 of bounds.py
+
+    def loss(self, operation: Setup) -> int:
+        return _in_steps(self._mean(operation, Figure(own_loss=1) if self.role == ATTACKER else Figure(their_loss=1)))
+
+    def merit(self, operation: Setup) -> Rank:
+        """Rank by the chance, and then by the mean trade, in which the steps are a thousand times as coarse."""
+        sign = -1 if self.role == ATTACKER else 1
+        return _in_steps(sign * self._mean(operation, CHANCE)), _in_steps(sign * self._mean(operation, TRADE) / 1000)
+
+    def strafes(self, operation: Setup, counters: Sequence[Army]) -> list[tuple[int, float]]:
+        """The attacker must have the order `break_off_best`. Nobody concedes with luck, so no counter-attack counts."""
+        return [(0, self._mean(operation, worth_to_the_attacker(operation)))]
+
+    def show(self, operation: Setup) -> Outlook:
+        taken = self._probabilities.of(operation, self._taken, unheard)
+        chance = taken if self.role == ATTACKER else 1 - taken
+        return Outlook(operation, forecasts(Campaign((operation,)))[0], min(1.0, max(0.0, chance)))

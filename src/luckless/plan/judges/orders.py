@@ -1,0 +1,64 @@
+"""The judge of luckless battles in which each side keeps to its standing orders."""
+
+from collections.abc import Sequence
+
+from luckless.errors import blaming
+from luckless.plan.judges.judge import Judge, Judgement, Rank
+from luckless.play.fight import Fight, fight, fight_session
+from luckless.rules.aftermath import CLEARED, Aftermath
+from luckless.rules.battle import engine
+from luckless.rules.battle.events import DamageTaken
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
+
+
+class OrdersJudge(Judge):
+    def value(self, operation: Setup) -> Judgement:
+        result, events, *_ = fight(operation)
+        if result.is_taken_with(self.hold) != (self.role == ATTACKER):
+            return Judgement(0)
+        shots = (event.shot for event in events if type(event) is DamageTaken)
+        dp = sum([shot.dp for shot in shots if shot.volley.role == DEFENDER and shot.volley.pool != "aa"])
+        return Judgement(1, result.sides[self.role].ipc_lost, dp=dp)
+
+    def loss(self, operation: Setup) -> int:
+        return fight(operation).result.sides[self.role].ipc_lost
+
+    def merit(self, operation: Setup) -> Rank:
+        """Rank by the capture, then the win, then the trade, then the side's own loss."""
+        result, sign = self.show(operation).result, -1 if self.role == ATTACKER else 1
+        won = (result.outcome in CLEARED) - (result.outcome == "defender_wins")
+        return sign * result.taken, sign * won, sign * result.trade, result.sides[self.role].ipc_lost
+
+    def strafes(self, operation: Setup, counters: Sequence[Army]) -> list[tuple[int, int]]:
+        """Each gain is the trade against the defender's better answer: to let the attacker go, or to concede."""
+        trades = []
+        session = fight_session(operation, asks=engine.ASK_BREAK_OFF)
+        while isinstance(session.waiting, Decision):
+            if session.waiting.topic == "break off":
+                asked = session.after("break off")
+                trade = asked.after("hold").finish().result.trade
+                if counters:  # without any, conceding only adds to the defender's losses
+                    trade = min(trade, trade_after_counters(asked.after("concede").finish().result, counters))
+                trades.append((session.state.round, trade))
+            session.answer("fight on")
+        return trades
+
+    def show(self, operation: Setup) -> Fight:
+        return fight(operation)
+
+
+def trade_after_counters(conceded: Aftermath, counters: Sequence[Army]) -> int:
+    """Return the trade of an attacker who must stay, and whom the defender then strikes if that pays."""
+    return conceded.trade - (_best_reply(conceded, counters, 0) if conceded.taken else 0)
+
+
+def _best_reply(held: Aftermath, counters: Sequence[Army], first: int) -> int:
+    """Return the most that the defender gains by some of its counter-attacks, in their order, from the `first` on."""
+    gain = 0
+    for number in range(first, len(counters)):
+        with blaming("counter", number):
+            reply = fight(held.next_battle(counters[number])).result
+        gain = max(gain, reply.trade + (0 if reply.taken else _best_reply(reply, counters, number + 1)))
+    return gain

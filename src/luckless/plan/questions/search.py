@@ -1,0 +1,22 @@
+"""What the search for every question has in common."""
+
+from abc import ABC, abstractmethod
+
+from luckless.plan.result import Plan
+from luckless.progress import Watch
+from luckless.scenario import Question
+
+
+class Search(ABC):
+    """It keeps its best answer as it goes, so `run` may be stopped at any point and `plan` still be called."""
+
+    def __init__(self, question: Question, watch: Watch) -> None:
+        self.question, self.watch = question, watch
+        self.proven = False  # until no better answer can exist
+
+    @abstractmethod
+    def run(self) -> None: ...
+
+    @abstractmethod
+    def plan(self) -> Plan:
+        """Return the best answer so far, with its battles fought or solved for showing."""

@@ -1,0 +1,110 @@
+"""The forces that one side could bring to one battle, each judged at most once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from luckless.plan.judges.judge import NEAR, Judge, Judgement
+from luckless.plan.result import Check, Pick
+from luckless.plan.search.boxes import Box
+from luckless.plan.search.forces import Force, UnitTypes
+from luckless.play.tactics.best_play import Effort
+from luckless.progress import Progress, unheard
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Defence, Invasion, Setup, set_up
+from luckless.rules.operation.invasion import set_up_invasion
+from luckless.scenario import Question
+
+
+class Candidates(ABC):
+    at_sea: bool
+    types: UnitTypes
+    most: Force  # of each type
+    room: int  # for so many units in all
+    unbounded: list[int]  # the types of which more may do worse, for all that bounds.py proves
+
+    def __init__(self, question: Question, judge: Judge) -> None:
+        if question.pool:
+            question.pool.check_is_plain()
+        self.question, self.judge = question, judge
+        self.wanted = (question.chance or 0.0) if judge.has_luck else 1.0  # a force with this chance succeeds
+        self.weighs_losses = False  # whether forces are ranked by the judge's `loss`, and not by its quick judgement
+        self.on_success: Callable[[Force], None] = unheard
+        self.judged: dict[Force, Judgement] = {}
+        self.battles = 0
+
+    @abstractmethod
+    def operation(self, force: Force) -> Setup:
+        """Set up what is fought if this force is chosen."""
+
+    @abstractmethod
+    def on_best_play(self, effort: Effort) -> "Candidates":
+        """Return the same forces for the same battle, with both sides on best play."""
+
+    @abstractmethod
+    def find_a_ceiling(self, progress: Progress) -> int | None:
+        """Look quickly for a cheap force that succeeds, and return the most that is then worth spending, if known."""
+
+    def _set_up(self, attacker: Army, defender: Army, defence: Defence | None = None) -> Setup:
+        rules, fleets = self.question.rules, self.question.fleets
+        if fleets:
+            return set_up_invasion(rules, Invasion(*fleets, attacker, defender))
+        return set_up(rules.edition, attacker, defender, rules.house_rules, rules.luck, self.at_sea, defence)
+
+    def may_succeed(self, force: Force) -> bool:
+        """Tell whether the force needs judging at all."""
+        return True
+
+    def judgement(self, force: Force) -> Judgement:
+        if force not in self.judged:
+            if not self.may_succeed(force):
+                return Judgement(0)
+            self.battles += 1
+            self.judged[force] = self.judge.value(self.operation(force))
+            if self.has_succeeded(force):
+                self.on_success(force)
+        return self.judged[force]
+
+    def has_succeeded(self, force: Force) -> bool:
+        return force in self.judged and self.judged[force].chance >= self.wanted - NEAR
+
+    def succeeds(self, force: Force) -> bool:
+        """A force past the limit of units does not."""
+        return sum(force) <= self.room and self.judgement(force).chance >= self.wanted - NEAR
+
+    def loss(self, force: Force) -> int:
+        return self.judge.loss(self.operation(force)) if self.weighs_losses else self.judgement(force).loss
+
+    def boxes(self) -> list[Box]:
+        """Return boxes that hold the best force, and within which the proofs of bounds.py hold."""
+        return [(self.types.none, self.most)]
+
+    def is_settled(self, box: Box) -> bool:
+        """Tell whether the box's largest force does at least as well as every other in it."""
+        return all(box[0][i] == box[1][i] for i in self.unbounded)
+
+    def least_loss(self, box: Box) -> int | None:
+        """Return a loss below which no force in the box succeeds, exact for a single one, or None if none succeeds."""
+        low, high = box
+        if sum(low) > self.room:
+            return None
+        if sum(high) > self.room or not self.is_settled(box):
+            return 0
+        if not self.succeeds(high):
+            return None
+        return self.loss(high) if low == high else 0 if self.weighs_losses else self._floor(box)
+
+    def _floor(self, box: Box) -> int:
+        """Bound the loss in a settled box whose largest force succeeds."""
+        return self.judged[box[1]].floor
+
+    def narrow(self, box: Box) -> Box:
+        """Leave out forces that are known to fail, where that is cheap to tell."""
+        return box
+
+    def likely_successes(self, box: Box) -> list[Force]:
+        """List the forces that bounding and narrowing the box may have shown to succeed."""
+        return [box[1]]
+
+    def pick(self, force: Force, check: Check | None = None) -> Pick:
+        check = check or Check(self.judge.is_sure or None)
+        return Pick(self.types.counts(force), self.types.cost(force), self.judge.show(self.operation(force)), check)

@@ -1,1 +1,0 @@
-"""The plans under dice and Low Luck."""
