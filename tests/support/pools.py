@@ -1,5 +1,6 @@
 """Seeded pools and targets for the planner, and every part of a pool."""
 
+from collections import defaultdict
 from itertools import product
 from math import prod
 from random import Random
@@ -19,6 +20,7 @@ from luckless.scenario import PlanKind, Question
 from support.random_battles import EDITIONS, next_edition, random_house_rules, random_side
 
 everywhere = pytest.mark.parametrize(("edition", "at_sea"), list(product(EDITIONS, [False, True])))
+_WINNERS_FOUND = defaultdict(dict)  # so that one brute force judges each way to search
 
 
 def plan_for(kind, rules, pool, *against, watch=UNWATCHED, **keys):
@@ -34,6 +36,7 @@ class Armies:
     """A seeded source of armies, and plain battles between them."""
 
     def __init__(self, edition, at_sea, seed, luck="none"):
+        self.winners_found = _WINNERS_FOUND[edition, at_sea, seed, luck]
         self.rng, self.name, self.at_sea = Random(f"{edition} {at_sea} {seed}"), edition, at_sea
         self.edition = edition_of(next_edition(edition, self.rng), HERE)
         self.rules = Rules(self.edition, HouseRules(**random_house_rules(self.rng)), luck)
@@ -58,6 +61,11 @@ class Armies:
         return setup and fight(setup).result
 
     def winners(self, pool, defender, hold=0):
+        if (key := repr((pool, defender, hold))) not in self.winners_found:
+            self.winners_found[key] = self._fight_every_force(pool, defender, hold)
+        return list(self.winners_found[key])
+
+    def _fight_every_force(self, pool, defender, hold):
         found = []
         for force in subforces(pool.units):
             result = self.result(pool, defender, units=force)
