@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 from typer.main import get_command
 
 from luckless.cli import app
@@ -24,6 +24,37 @@ gc.set_threshold(200_000)  # as the program does: searches make many objects and
 # For the workers, and the processes that tests start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each would compile the whole program again
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores
+
+# The quick tier, -m "not slow", leaves out the tests that draw random cases, start a process or are named here.
+SLOW_TOOLS = {"Random", "Armies", "subprocess", "in_the_shell", "with_streams", "start_quietly", "Terminal", "Player"}
+SLOW_NAMES = (
+    "test_conformance.py",
+    "test_terminal.py",
+    "TestPictures",
+    "test_a_built_in_edition_is_one_data_file",
+    "test_a_round_of_five_power_classic",
+    "test_a_sealion",
+    "test_a_time_limit_never_gives",
+    "test_each_cell",
+    "test_everything_fits_80_columns",
+    "test_flags_equal_their_keys_in_a_real_process",
+    "test_simulation_through_the_engine",
+    "test_the_default_placement_is_the_best",
+    "test_the_most_lopsided_battle",
+    "test_the_solver_follows_it",
+    "test_workbooks_past_the_limits",
+)
+# These stay in, so that the quick tier has a real terminal too.
+QUICK_NAMES = ("test_guided_play_shows_the_odds", "test_the_command_to_see_a_fight_from_the_menu")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m looks at the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        has_a_slow_tool = is_hypothesis_test(item.function) or SLOW_TOOLS.intersection(item.function.__code__.co_names)
+        is_slow = has_a_slow_tool or any(name in item.nodeid for name in SLOW_NAMES)
+        if is_slow and not item.name.startswith(QUICK_NAMES):
+            item.add_marker(pytest.mark.slow)
 
 
 class Ran(NamedTuple):
