@@ -50,7 +50,7 @@ def read_ledger(path: Path) -> Ledger:
     with rewording(_left_as_it_is), checked_file(path, models.LedgerFile) as data:
         if data["entry_count"] != len(data["entries"]):
             raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
-        if data["format"] < models.LEDGER_FORMAT:
+        if data["format"] in (1, 2):
             add_kinds(data)
         reader = _Reader(edition_of(data["edition"], path.parent), data["powers"])
         with inside("powers"):
