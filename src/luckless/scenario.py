@@ -75,6 +75,7 @@ class Question(NamedTuple):
     counters: tuple[Army, ...] = ()
     reach: tuple[Counts | None, ...] = ()  # for each target; None: everything
     fleets: tuple[Army, Army] | None = None
+    fleets_by_target: tuple[tuple[Army, Army] | None, ...] = ()  # of a split
     battle: Setup | None = None  # for an order of loss
     role: int = 0
     least: Least = Least.COST

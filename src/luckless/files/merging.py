@@ -22,7 +22,7 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
     """`over` wins, key by key within the sides, the house rules and `expect`."""
     spec = {**base, **over}
     for key in base.keys() & over.keys():
-        if key in SIDES:
+        if key in SIDES and not any(isinstance(each[key], list) for each in (base, over)):  # a split lists its fleets
             spec[key] = long_form(base[key]) | long_form(over[key])
         elif key in ("house_rules", "expect"):
             spec[key] = base[key] | over[key]

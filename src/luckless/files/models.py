@@ -151,12 +151,15 @@ _ODDS = {
 _POOL = {"from": about(AnySide, "The units that could be sent, or added to a defence.")}
 _AGAINST = _POOL | {"against": about(AnySide, "The enemy.")}
 _CHANCE = {"chance": about(Annotated[float, BeforeValidator(values.per_cent)], "With luck: the least, in per cent.")}
+_NO_FLEETS = dict.fromkeys(_FLEETS, about(AnySide, "Refused, since landed troops cannot break off."))
+_BY_TARGET = {"against": _OneOrMore, "reach": about(_OneOrMore, "For each target, or 'all'.")}
+_BY_TARGET |= dict.fromkeys(_FLEETS, about(_OneOrMore, "Of an invasion. In a split, one for each target, or 'none'."))
 _PLANS = {
     "attack": _AGAINST | _FLEETS | _BEST_PLAY | _CHANCE | {"least": choice("cost", "loss"), "hold": Count},
     "defence": _AGAINST | _FLEETS | _BEST_PLAY | _CHANCE | {"have": AnySide, "budget": Ipc},
-    "strafe": _AGAINST | {"counter": _ODDS["counter"]},
-    "split": _POOL | _BEST_PLAY | {"against": _OneOrMore, "reach": about(_OneOrMore, "For each target, or 'all'.")},
+    "strafe": _AGAINST | _NO_FLEETS | {"counter": _ODDS["counter"]},
     "losses": _FLEETS | {"side": choice(*ROLES)},
+    "split": _POOL | _BEST_PLAY | _BY_TARGET,  # last, so that `defaults` may hold its lists
 }
 _PLAN = {key: kind for key, kind in _COMMON.items() if key != "seed"} | _SETTINGS | _SIDES | _VALUE | _TIME
 _ORDERS_ALONE = {name: _side_field(key) for name, key in SIDE_KEYS.items() if key.side is not None}

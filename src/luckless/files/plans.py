@@ -1,5 +1,6 @@
 """From a scenario that asks for a plan to the question for the planner."""
 
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,8 @@ from luckless.files.merging import Spec
 from luckless.files.values import key_of
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS, Army
-from luckless.rules.forces.setup import Rules
-from luckless.rules.operation.invasion import is_on_best_play
+from luckless.rules.forces.setup import Invasion, Rules
+from luckless.rules.operation.invasion import FLEETS, Fleets, is_on_best_play, set_up_invasion
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Least, PlanKind, Question
 
@@ -46,12 +47,13 @@ def question_of(spec: Spec, folder: Path) -> Question:
             raise (BadInput(error.why, role, *error.path[len(path) :]) if is_an_order else error) from None
         return with_shared_keys(spec, side) if with_orders else side
 
-    def each(key: str) -> list[tuple[Any, tuple[str | int, ...]]]:
-        typed = spec.get(key, [])
-        return [(one, (key, i)) for i, one in enumerate(typed)] if isinstance(typed, list) else [(typed, (key,))]
-
     needed(spec, "against")
-    question = question._replace(fleets=fleets_of(rules.edition, spec, folder))
+    if kind == PlanKind.SPLIT:
+        question = question._replace(fleets_by_target=_fleets_by_target(spec, rules, folder))
+    elif kind == PlanKind.STRAFE:
+        _refuse_fleets(spec, rules)
+    else:
+        question = question._replace(fleets=fleets_of(rules.edition, spec, folder))
     if kind == PlanKind.DEFENCE:
         pool = (
             _pool(army(spec["from"], "defender", "from", with_orders=False), "Put such units under have.")
@@ -63,20 +65,60 @@ def question_of(spec: Spec, folder: Path) -> Question:
     fix = "For a landing, list the ground units and add amphibious, or give the ships as the fleet."
     question = question._replace(
         pool=_pool(army(needed(spec, "from"), "attacker", "from"), fix),
-        against=tuple(army(typed, "defender", *path) for typed, path in each("against")),
-        counters=tuple(army(typed, "attacker", *path, with_orders=False) for typed, path in each("counter")),
+        against=tuple(army(typed, "defender", *path) for typed, path in _each(spec, "against")),
+        counters=tuple(army(typed, "attacker", *path, with_orders=False) for typed, path in _each(spec, "counter")),
         reach=tuple(
             _reach(None if _is_all(typed) else army(typed, "attacker", *path, with_orders=False))
-            for typed, path in each("reach")
+            for typed, path in _each(spec, "reach")
         ),
         least=Least(spec.get("least", Least.COST)),
         hold=spec.get("hold", 0),
     )
-    if len(question.reach) > len(question.against):
-        raise BadInput("there are more of these than targets. Give one for each, in their order.", "reach")
+    for key in ("reach", *FLEETS):
+        if len(_each(spec, key)) > len(question.against):
+            raise BadInput("there are more of these than targets. Give one for each, in their order.", key)
     if kind == PlanKind.STRAFE:
         _check_strafe(question)
     return question
+
+
+def _each(spec: Spec, key: str) -> list[tuple[Any, tuple[str | int, ...]]]:
+    """List what is typed under a key that takes one army or several, each with its path."""
+    typed = spec.get(key, [])
+    return [(one, (key, i)) for i, one in enumerate(typed)] if isinstance(typed, list) else [(typed, (key,))]
+
+
+def _fleets_by_target(spec: Spec, rules: Rules, folder: Path) -> tuple[Fleets | None, ...]:
+    """A target whose two fleets are 'none' is attacked without any."""
+    ours, theirs = (
+        [read_side(rules.edition, typed, role, folder, *path) for typed, path in _each(spec, key)]
+        for key, role in zip(FLEETS, ROLES, strict=True)
+    )
+    found: list[Fleets | None] = []
+    for number, (fleet, enemy_fleet) in enumerate(zip_longest(ours, theirs, fillvalue=Army())):
+        if fleet == enemy_fleet == Army():
+            found.append(None)
+            continue
+        if fleet == Army():
+            why = f"target {number + 1} has no fleet to fight this. Give it one, or leave this out."
+            raise BadInput(why, *_each(spec, "enemy_fleet")[number][1])
+        try:
+            set_up_invasion(rules, Invasion(fleet, enemy_fleet, Army(), Army()))
+        except BadInput as error:
+            if error.path[0] not in FLEETS:
+                raise
+            raise BadInput(error.why, *_each(spec, str(error.path[0]))[number][1], *error.path[1:]) from None
+        found.append((fleet, enemy_fleet))
+    return tuple(found)
+
+
+def _refuse_fleets(spec: Spec, rules: Rules) -> None:
+    may_leave = {"none": "", "aircraft": "aircraft", "aircraft_and_overland": "aircraft and overland units"}
+    others = may_leave[rules.edition.switches.landing_retreat]
+    why = "landed troops cannot break off" + (f", and fight on when {others} leave" if others else "")
+    for key in (key for key in FLEETS if key in spec):
+        fix = "To strafe the enemy fleet, give your ships as the pool and it as the target. For a landing, plan attack."
+        raise BadInput(f"{why}, so a landing is no strafe. {fix}", key)
 
 
 def _with_orders_in_their_sides(spec: Spec) -> Spec:

@@ -19,6 +19,7 @@ from luckless.files.values import whole_between
 from luckless.plan.planner import Interrupted
 from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
+from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Least
 
@@ -34,6 +35,8 @@ Pool = Annotated[list[str], _armies("--from", "POOL", "The units that could be s
 Against = Annotated[list[str], _armies("--against", "ARMY", "The enemy.")]
 Targets = Annotated[list[str], _armies("--against", "ARMY", "A target. Give up to four.")]
 Reach = Annotated[list[str] | None, _armies("--reach", "ARMY", "All that can get to the target before it.")]
+Fleet = Annotated[list[str] | None, _armies("--fleet", "ARMY", "What lands at the target before it.")]
+EnemyFleet = Annotated[list[str] | None, _armies("--enemy-fleet", "ARMY", "What that fleet must fight first.")]
 Have = Annotated[list[str] | None, _armies("--have", "ARMY", "What stands there already.")]
 Offered = Annotated[list[str] | None, _armies("--from", "POOL", "What could be added; else anything.")]
 Replies = Annotated[list[str] | None, _armies("--counter", "ARMY", "What could hit back. Repeatable.")]
@@ -52,7 +55,7 @@ _SHARED = (
 
 def _naming_the_option(error: BadInput) -> BadInput:
     is_an_option = not error.where and error.path[:1] in [
-        (key,) for key in ("from", "against", "have", "counter", "reach")
+        (key,) for key in ("from", "against", "have", "counter", "reach", *FLEETS)
     ]
     return BadInput(error.why, flag_for(str(error.path[0]))) if is_an_option else error
 
@@ -120,7 +123,15 @@ plan.command("defense", cls=Grouped, hidden=True)(defence)
 
 @plan.command(cls=Grouped)
 @with_flags(_SURE, *_SHARED)
-def split(spec: Spec, output: Output, pool: Pool, against: Targets, reach: Reach = None) -> None:
+def split(
+    spec: Spec,
+    output: Output,
+    pool: Pool,
+    against: Targets,
+    reach: Reach = None,
+    fleet: Fleet = None,
+    enemy_fleet: EnemyFleet = None,
+) -> None:
     """Share one pool among up to four battles.
 
     \b
@@ -128,28 +139,28 @@ def split(spec: Spec, output: Output, pool: Pool, against: Targets, reach: Reach
       luckless plan split --from "12 inf, 5 arm, 2 ftr" \\
           --against "3 inf" --against "2 inf, 1 arm" --reach "4 inf, 2 ftr"
     """
-    armies = {"from": last_of("--from", pool), "against": against, "reach": _by_target(reach or [], sys.argv)}
+    armies = {"from": last_of("--from", pool), "against": against, "reach": _by_target("--reach", reach, "all")}
+    for key, typed in zip(FLEETS, (fleet, enemy_fleet), strict=True):
+        armies[key] = _by_target(flag_for(key), typed, "none")
     _answer(Request("plan_split", spec | armies), output)
 
 
-def _by_target(reach: list[str], words: list[str]) -> list[str]:
-    """Each --reach is for the --against before it."""
+def _by_target(name: str, typed: list[str] | None, otherwise: str) -> list[str]:
+    """Each flag of this name is for the --against before it."""
     limits: list[list[str]] = []
-    coming = iter(reach)
-    for flag in (word.partition("=")[0] for word in words if reach):
+    coming = iter(typed or ())
+    for flag in (word.partition("=")[0] for word in sys.argv if typed):
         if flag == "--against":
             limits.append([])
-        elif flag == "--reach":
+        elif flag == name:
             if not limits or limits[-1]:
-                raise BadInput(
-                    "this limits the target before it. Put one after each --against that needs it.", "--reach"
-                )
+                raise BadInput("this is for the target before it. Put one after each --against that needs it.", name)
             limits[-1].append(next(coming))
-    return [limit[0] if limit else "all" for limit in limits]
+    return [limit[0] if limit else otherwise for limit in limits]
 
 
 @plan.command(cls=Grouped)
-@with_flags(*_SHARED)
+@with_flags(*(flag._replace(help="Refused: landed troops cannot break off.") for flag in flags.FLEETS), *_SHARED)
 def strafe(spec: Spec, output: Output, pool: Pool, against: Against, counter: Replies = None) -> None:
     """The force, and the moment to break off, that trade best.
 

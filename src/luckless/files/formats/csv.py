@@ -18,6 +18,7 @@ from luckless.text import plain
 
 _UNCLOSED = 'a quote (") is opened on this line and not closed. Close it where its cell ends, or remove it.'
 _QUOTED = r' *+"[^"]*+(?:""[^"]*+)*+"'
+_WITH_UNITS = ("then", "counter", "reinforce", "from", "against", "have", "reach", "expect")  # beside the sides
 
 
 def find_header(text: str) -> tuple[str, int] | None:
@@ -116,5 +117,5 @@ def _is_a_side(column: Column | None) -> bool:
 
 def _holds_units(column: Column | None) -> bool:
     if column is None or column[0] not in SIDES:
-        return column is not None and column[0] in ("then", "counter", "reinforce", "expect")
+        return column is not None and column[0] in _WITH_UNITS
     return SIDE_KEYS[column[1]].kind in (Counts, tuple[str, ...]) or column[1] == "owners"

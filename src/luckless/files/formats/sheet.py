@@ -19,7 +19,9 @@ NO_HEADER = "no header row was found. Name the columns in the first row, as in: 
 Column = tuple[str, ...]  # where its values go in a scenario
 HEADER_WITHIN = 30  # rows
 _NOTE = ("note",)
-_LISTS = (("against",), ("reach",))  # a split has these columns once for each target
+# A split has these columns once for each target. An empty cell that has a filled one after it stands for this.
+_LISTS: dict[Column, str] = {("against",): "", ("reach",): "all", ("fleet", "units"): "none"}
+_LISTS["enemy_fleet", "units"] = "none"
 _COLUMNS: dict[str, Column] = {
     **{key: (key,) for key in ANY_KEYS if key not in ("house_rules", "expect")},
     **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), _NOTE),
@@ -110,10 +112,8 @@ def _scenario(columns: list[Column | None], cells: list[str]) -> dict[str, Any] 
     scenario: dict[str, Any] = {}
     for i, cell in enumerate(cells):
         column = columns[i] if i < len(columns) else None
-        # An empty reach must not let the next one slip to an earlier target.
-        cell = cell or "all" * (
-            column == ("reach",) and any(c for c, k in zip(cells[i:], columns[i:], strict=False) if k == column)
-        )
+        if column in _LISTS and any(c for c, k in zip(cells[i:], columns[i:], strict=False) if k == column):
+            cell = cell or _LISTS[column]  # so that the next one does not slip to an earlier target
         if not cell:
             continue
         if column is None:
@@ -121,7 +121,7 @@ def _scenario(columns: list[Column | None], cells: list[str]) -> dict[str, Any] 
         if column == _NOTE and "note" in scenario:
             scenario["note"] += f"\n{cell}"
             continue
-        if column in _LISTS and columns.count(column) > 1 and column[0] in scenario:
+        if column in _LISTS and column in columns[:i] and column[0] in scenario:
             earlier = scenario[column[0]]
             scenario[column[0]] = [*(earlier if isinstance(earlier, list) else [earlier]), cell]
             continue

@@ -19,7 +19,8 @@ _STEPS = 1e10  # of the logarithm of a chance: chances that are nearer than one 
 def table_of(target: Attacks, whole_cost: int, progress: Progress) -> Column:
     """The loss, or how far the chance falls short, and then the cost. Shares cost at most `whole_cost` in all."""
     most, scale = target.most, whole_cost + 1
-    is_small = not target.judge.has_luck and scale * (scale + 1) < 2**31
+    loses_at_most_its_cost = not (target.judge.has_luck or target.question.fleets)
+    is_small = loses_at_most_its_cost and scale * (scale + 1) < 2**31
     kind = np.int32 if is_small else np.int64
     table = np.full([count + 1 for count in most], np.iinfo(kind).max, kind, order="F")  # a chunk is then in one piece
     if target.judge.has_luck:

@@ -21,7 +21,10 @@ _MOST_FORCES = 30_000_000  # of all targets together, which keeps their tables w
 
 
 class SplitSearch(Search):
-    """It takes the most targets, earlier ones first, and then has the best sum of the scores of scoring.py."""
+    """It takes the most targets, earlier ones first, and then has the best sum of the scores of scoring.py.
+
+    A target's fleet is no part of the pool. Its share is what walks or flies in beside the landing, which may be none.
+    """
 
     def __init__(self, question: Question, watch: Watch) -> None:
         super().__init__(question, watch)
@@ -31,8 +34,8 @@ class SplitSearch(Search):
             raise BadInput("the pool needs at least one unit, such as '3 inf'.", "from")
         self.pool, self.is_limited = question.pool, False
         self.targets: list[Attacks] = []
-        for defender, reach in zip_longest(question.against, question.reach):
-            target = Attacks(question._replace(against=(defender,)), Effort(watch))
+        for defender, reach, fleets in zip_longest(question.against, question.reach, question.fleets_by_target):
+            target = Attacks(question._replace(against=(defender,), fleets=fleets), Effort(watch))
             most = target.most if reach is None else tuple(map(min, target.most, target.types.force(reach)))
             self.is_limited |= most != target.most
             target.most = most

@@ -60,7 +60,7 @@ class Attacks(Candidates):
         others = [*defender.units, *(fleets[ATTACKER].cargo if fleets else ())]
         self._involved = [*compress(units, self.usable), *(edition.units[name] for name in others)]
         may_land = bool(fleets or pool.orders.amphibious or "sea" in kinds_of(edition, pool.units, self.types.names))
-        self.bounded = not self.at_sea and more_never_hurts(self._involved, pool, defender, may_land)
+        self.bounded = not self.at_sea and more_never_hurts(self._involved, pool, defender, may_land, fleets or ())
         self.bounded &= not (fleets and self.keeps_land)  # the unit that is kept may be one that landed
         has_cash = treasuries(pool) or (fleets and treasuries(fleets[ATTACKER]))
         aircraft_may_hurt = self.has_gun and (pool.orders.fly_over or has_cash or self.judge.has_luck)

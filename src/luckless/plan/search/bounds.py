@@ -42,12 +42,14 @@ _PROVEN_FOR = Known(
 )
 
 
-def more_never_hurts(units: Iterable[Unit], attacker: Army, defender: Army, is_a_landing: bool) -> bool:
+def more_never_hurts(
+    units: Iterable[Unit], attacker: Army, defender: Army, is_a_landing: bool, fleets: Iterable[Army] = ()
+) -> bool:
     """Tell whether the proofs hold for a land battle of these types of unit, under these armies' orders."""
     attack, defence = attacker.orders, defender.orders
     if not _PROVEN_FOR.covers(units, (attacker, defender)):
         return False
-    if attack.best_play or defence.best_play:
+    if any(army.orders.best_play for army in (attacker, defender, *fleets)):  # a fleet's holds ashore too
         return attack.best_play and defence.best_play
     if attack.has_counts or defence.has_counts or attack.kept_for_last > 1:  # more units change which are lost when
         return False

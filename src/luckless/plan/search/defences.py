@@ -37,7 +37,7 @@ class Defences(Candidates):
         others = [*attacker.units, *attacker.cargo, *have.units, *(fleets[ATTACKER].cargo if fleets else ())]
         involved = [*units, *(edition.units[name] for name in others)]
         may_land = bool(fleets) or is_landing(edition, attacker, False)
-        bounded = not self.at_sea and more_never_hurts(involved, attacker, have, may_land)
+        bounded = not self.at_sea and more_never_hurts(involved, attacker, have, may_land, fleets or ())
         self.unbounded = [i for i, unit in enumerate(units) if not bounded or unit.kind == "gun"]
         for i, unit in enumerate(units):
             if not edition.fights(unit):  # one gun fires however many stand there

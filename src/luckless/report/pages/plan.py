@@ -1,6 +1,7 @@
 """Plans. Each says what "best" means and ends with the command that reproduces it."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from luckless.game.wording import in_brief
 from luckless.plan.result import Plan
@@ -14,6 +15,7 @@ from luckless.report.planned import command_for
 from luckless.report.words import counted, listed, losses_line, settings_line
 from luckless.rules.forces.owners import detached, spelt
 from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.invasion import Fleets
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Least, PlanKind, Question, Scenario
 
@@ -68,10 +70,13 @@ def _fights(fights: Sequence[Fight], remarks: Sequence[Remarks], explain: bool, 
     return page
 
 
+def _beside(sent: str, fleets: Fleets | None) -> str:
+    return f"{sent} beside the fleet" if fleets else sent
+
+
 def _sent(question: Question, force: dict[str, int]) -> str:
     assert question.pool
-    sent = spelt(question.rules.edition, detached(question.pool, force)) if force else "nothing"
-    return f"{sent} beside the fleet" if question.fleets else sent
+    return spelt(question.rules.edition, detached(question.pool, force)) if force else "nothing"
 
 
 def _at_home(plan: Plan) -> Line:
@@ -89,7 +94,7 @@ def _attack(plan: Plan) -> Page:
     if not plan.picks:
         return _no_attack(plan, goal)
     best, is_by_cost = plan.best, question.least == Least.COST
-    send = f"{_sent(question, best.force)}: costs {best.cost} IPC"
+    send = f"{_beside(_sent(question, best.force), question.fleets)}: costs {best.cost} IPC"
     if plan.has_luck:
         aim = "the least cost, then the best chance" if is_by_cost else "the least mean loss, then the least cost"
     else:
@@ -148,12 +153,13 @@ def _no_defence(question: Question, stops: str) -> Page:
 
 
 def _split(plan: Plan) -> Page:
-    edition, rows, checks = plan.question.rules.edition, [], Page()
-    for number, (defender, pick) in enumerate(zip(plan.question.against, plan.picks, strict=True), 1):
+    question, edition, rows, checks = plan.question, plan.question.rules.edition, [], Page()
+    targets = zip_longest(question.against, question.fleets_by_target, plan.picks)
+    for number, (defender, fleets, pick) in enumerate(targets, 1):
         sent = "not attacked", "-", "-"
         if pick:
             figure = chance_in_words(pick.chance) if plan.has_luck else str(pick.loss)
-            sent = edition.spell(pick.force), str(pick.cost), figure
+            sent = _beside(edition.spell(pick.force) if pick.force else "nothing", fleets), str(pick.cost), figure
             checks += [] if plan.has_luck or pick.check.sure else checked(pick, DEFENDER, f"attack {number}")
         rows.append((str(number), edition.spell(defender.units, defender.cargo), *sent))
     assumes = assumed_of(plan, DEFENDER)
@@ -164,6 +170,7 @@ def _split(plan: Plan) -> Page:
     else:
         takes = f"Takes {len(plan.sent)} of {counted(len(plan.picks), 'target')}"
         headline = f"{takes}: costs {plan.cost} IPC, loses {plan.loss}"
+        headline += ", apart from the fleets' battles" if any(question.fleets_by_target) else ""
         aim = "the most targets taken, earlier ones first, then the least loss in all, then the least cost"
         reach = "only the units named can reach a target" if plan.is_limited else "every unit can reach every target"
         assumes = f"{reach}, and {assumes}"
