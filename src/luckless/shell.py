@@ -16,7 +16,7 @@ def command(*words: str | PurePath) -> str:
 def install_command(package: str) -> str:
     """Into the environment that luckless runs in."""
     python = shell_word(sys.executable)
-    call = "& " * (_shell() == "powershell" and python != sys.executable)  # or it would only print the path
+    call = "& " if _shell() == "powershell" and python != sys.executable else ""  # or it would only print the path
     return f"{call}{python} -m pip install {package}"
 
 

@@ -31,6 +31,7 @@ def names(ran):
         (b"K\xf6ln", "K\u00f6ln"),
         (b"K\xc3\xb6ln", "K\u00f6ln"),
         (b"\x93Big\x94 \x96 \x805\x85", "\u201cBig\u201d \u2013 \u20ac5\u2026"),
+        (b"A\xff", "A\u00ff"),
         (b"\xc6\xd8\xc5", "\u00c6\u00d8\u00c5"),
         (b"\xe6\x9d\xb1\xe4\xba\xac", "\u6771\u4eac"),
         (b"\xc3\xb1\xe2\x98\x83\xf0\x9f\x8e\xb2", "\u00f1\u2603\U0001f3b2"),
@@ -68,6 +69,18 @@ def test_files_joined_by_the_copy_command(luckless, form):
     marked = b"\xef\xbb\xbf" + form % b"K\xc3\xb6ln"
     joined = marked + marked + form % b"K\xf6ln" + b"\x1a"
     assert names(luckless("run", "-", "--json", stdin=joined)) == ["K\u00f6ln"] * 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", *WIDE])
+def test_saving_over_comments_is_told_in_any_encoding(luckless, folder, encoding):
+    (folder / "f.yaml").write_text("# K\u00f6ln\nattacker: 3 inf\ndefender: 1 inf\n", encoding)
+    assert "comments" in luckless("battle", "f.yaml", "--save", "f.yaml").err
+
+
+@pytest.mark.parametrize("name", ["club.toml", "club.yaml", "club.json"])
+def test_an_edition_that_holds_only_a_mark_is_empty(luckless, folder, name):
+    (folder / name).write_text("\n", "utf-16")
+    assert luckless("units", "--edition", name).refused(name, "the file is empty")
 
 
 def test_bytes_that_are_no_text(luckless, folder):

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from io import StringIO
 
 from luckless.errors import BadInput, quoted
 from luckless.files.armies.shorthand import is_an_army
@@ -37,7 +38,7 @@ def documents(text: str, file: str) -> Iterator[Document]:
 
 class _Rows:
     def __init__(self, text: str, delimiter: str, header_line: int = 0) -> None:
-        self.lines, self.delimiter, self.header_line = re.findall(r"[^\n]*\n|[^\n]+", text), delimiter, header_line
+        self.lines, self.delimiter, self.header_line = StringIO(text).readlines(), delimiter, header_line
         self.columns: list[Column | None] = []
         self.is_spaced = False  # the header has a space after each delimiter
         end = re.escape(delimiter)

@@ -58,7 +58,7 @@ def _from_text(binary: BufferedReader, file: str, form: str | None) -> Iterator[
         yield from csv.documents(text, file)
     elif form == "lines":
         yield from lines.documents(text, file)
-    elif form == "toml":
+    elif form == "toml" and text.strip():
         yield _toml(text, file)
     else:
         from luckless.files.formats import yaml

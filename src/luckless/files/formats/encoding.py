@@ -2,6 +2,7 @@
 
 import math
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from io import BufferedReader, TextIOWrapper
 from typing import TextIO
 
@@ -27,7 +28,7 @@ def as_text(binary: BufferedReader) -> TextIO:
     be anything else: given the choice, it takes some short files for UTF-16.
     """
     head = binary.peek()
-    if {0x00, 0xFF}.isdisjoint(head[:2]):
+    if 0 not in head[:2] and not head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return TextIOWrapper(binary, "utf-8-sig", "surrogateescape")
     sample = re.sub(rb"[\x80-\xfd]", b"?", head[: len(head) // 2 * 2])  # the head may end within a character
     encoding = _encoding_of(sample, "utf_16", "utf_16_le", "utf_16_be", "utf_32", judged=512)

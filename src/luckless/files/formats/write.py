@@ -5,12 +5,12 @@ import json
 import os
 import re
 import sys
-from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 
 from luckless.errors import BadInput
-from luckless.files.formats.read import cannot
+from luckless.files.formats.encoding import as_text
+from luckless.files.formats.read import cannot, opened
 from luckless.files.formats.retry import retry
 from luckless.files.formats.yaml import dumped
 
@@ -24,8 +24,11 @@ def check_ending(path: Path) -> None:
 
 
 def has_comments(path: Path) -> bool:
-    """Which writing the file again would lose."""
-    return os.path.isfile(path) and bool(re.search(rb"(^|\s)#", retry(path, path.read_bytes).removeprefix(BOM_UTF8)))
+    """Tells whether there is a file with comments, which writing it again would lose."""
+    if not os.path.isfile(path):
+        return False
+    with opened(path) as binary:
+        return any(re.search(r"(^|\s)#", line) for line in as_text(binary))
 
 
 def write_data(path: Path, data: object, indent: int | None = None) -> None:

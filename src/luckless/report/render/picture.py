@@ -44,7 +44,7 @@ def spread_picture(title: str, lines: list[str], label: str, spreads: dict[Luck,
         if "none" in spreads:
             certain = spreads["none"].mean
             axes.axvline(certain, color=_COLOURS["none"], linestyle="--", label=f"Luckless, {certain:.0f}")
-        axes.set(xlabel=label + f", in steps of {step}" * (step > grain), ylabel="Chance")
+        axes.set(xlabel=f"{label}, in steps of {step}" if step > grain else label, ylabel="Chance")
         axes.set_xlim(low - 2 * step, high + 2 * step)
         return _finished(figure, axes, form)
 

@@ -102,7 +102,7 @@ def _heat_map(screen: Console, grid: HeatMap) -> Iterator[Segment]:
     width, bold = 1 + max(2, *map(len, headings)), screen.get_style("bold")
     parts = ceil(len(headings) / ((screen.width - side - 1) // width))
     for start in range(0, len(headings), step := ceil(len(headings) / parts)):
-        yield Segment("\n" * bool(start) + " " * (side + 1))
+        yield Segment(("\n" if start else "") + " " * (side + 1))
         yield from (
             Segment("".join(word.rjust(width) for word in headings[start : start + step]), bold),
             Segment.line(),
