@@ -1,6 +1,7 @@
 """Each plan against brute force over every sub-force."""
 
 import shlex
+from functools import cache
 from itertools import permutations, product
 from random import Random
 
@@ -148,8 +149,10 @@ def test_split(edition, at_sea, either_way):
         assert added(plan.home, *(choice.force for choice in choices.values())) == pool.units
 
 
-@everywhere
-def test_strafe(edition, at_sea, either_way):
+@cache
+def strafes(edition, at_sea):
+    """Questions with the trade of every strafe, fought once for both ways to search."""
+    found = []
     for seed in range(6):
         table = Armies(edition, at_sea, seed)
         pool, defender = table.army("attacker", 4, 50), table.army("defender", 3).with_keys(concede=False)
@@ -162,6 +165,13 @@ def test_strafe(edition, at_sea, either_way):
             )
             if conceded and conceded.outcome == "defender_conceded":
                 trades.append(min(held.trade, conceded.trade - countered(table, conceded, counter)))
+        found.append((table, pool, defender, counter, trades))
+    return found
+
+
+@everywhere
+def test_strafe(edition, at_sea, either_way):
+    for table, pool, defender, counter, trades in strafes(edition, at_sea):
         plan = plan_for("strafe", table.rules, pool, defender, counters=[counter] if counter else [])
         assert plan.strafe.trade == max(trades) if trades else plan.proven and not plan.picks
 
