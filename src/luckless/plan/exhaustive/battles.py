@@ -1,14 +1,14 @@
 """Every force of a pool against one target, in bulk. The engine fights only the battles that are left over."""
 
 from collections.abc import Iterator, Sequence
-from math import prod
 
 import numpy as np
 
 from luckless.plan.exhaustive.bulk import CLEARS, FOR_THE_ENGINE, GOES_ON, Bulk, Column, taken
 from luckless.plan.search.attacks import Attacks
-from luckless.plan.search.boxes import Box, largest_first
+from luckless.plan.search.boxes import Box, count_up_to, largest_first
 from luckless.plan.search.forces import Force
+from luckless.progress import Progress, unheard
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -19,14 +19,13 @@ _CHUNK = 40_000  # forces at a time, so that their arrays stay in the processor'
 Forces = list[Column]  # a count for each unit type
 
 
-def chunks(most: Force) -> Iterator[tuple[Box, Forces]]:
-    """All forces up to `most`, the largest boxes first. Within one, the last type runs fastest."""
-    inner = next(n for n in range(len(most), -1, -1) if prod(count + 1 for count in most[:n]) <= _CHUNK)
+def chunks(most: Force, progress: Progress = unheard) -> Iterator[tuple[Box, Forces]]:
+    """Yield all forces up to `most`, the largest boxes first. Within one, the last type runs fastest."""
+    inner = next(n for n in range(len(most), -1, -1) if count_up_to(most[:n]) <= _CHUNK)
     grid = [axis.ravel() for axis in np.indices([count + 1 for count in most[:inner]], np.int16)]
-    size = prod(count + 1 for count in most[:inner])
-    for outer in largest_first(most[inner:]):
+    for outer in largest_first(most[inner:], progress):
         box = (*[0] * inner, *outer), (*most[:inner], *outer)
-        yield box, [*grid, *(np.full(size, count, np.int16) for count in outer)]
+        yield box, [*grid, *(np.full(count_up_to(most[:inner]), count, np.int16) for count in outer)]
 
 
 def cost_of(forces: Forces, prices: Sequence[int]) -> Column:
@@ -40,12 +39,14 @@ def force_at(forces: Forces, row: int) -> Force:
 
 
 def in_order(rows: Column, forces: Forces, *ranks: Column) -> Column:
-    """The rows by these ranks, and then by `tie_break`."""
+    """Sort the rows by these ranks, and then by `tie_break`."""
     chosen = [counts[rows] for counts in forces]
     return rows[np.lexsort([*chosen, sum(chosen, np.zeros(len(rows), int)), *(rank[rows] for rank in reversed(ranks))])]
 
 
 class Exhaustive:
+    """Fights arrays of forces, of up to `most_units` each, against a target that `suits_bulk`."""
+
     def __init__(self, target: Attacks, most_units: int, strafes: bool = False) -> None:
         self.target, self._most_units, self._strafes = target, most_units, strafes
         units = target.types.units
@@ -54,7 +55,7 @@ class Exhaustive:
         self._bulks: dict[Force, Bulk] = {}
 
     def losses(self, forces: Forces) -> Column:
-        """What each loses in taking the target, or FAILED."""
+        """Return what each force loses in taking the target, or FAILED."""
         target, losses = self.target, np.full(len(forces[0]), FAILED, np.int32)
         for rows, bulk, health in self._groups(forces, losses, target.ground if not target.at_sea else None):
             attack, worth = bulk.sides[ATTACKER], bulk.sides[ATTACKER].price(health)
@@ -72,7 +73,7 @@ class Exhaustive:
         return losses
 
     def best_trades(self, forces: Forces) -> Column:
-        """The most that each gains by leaving a defender who holds: -FAILED if it cannot, and FAILED if unknown."""
+        """Return the most that each gains by leaving a defender who holds: -FAILED if it cannot, FAILED if unknown."""
         trades = np.full(len(forces[0]), -FAILED, np.int32)
         for rows, bulk, health in self._groups(forces, trades, None):
             attack, defence = bulk.sides
@@ -90,7 +91,7 @@ class Exhaustive:
     def _groups(
         self, forces: Forces, verdicts: Column, needed: list[int] | None
     ) -> Iterator[tuple[Column, Bulk, list[Column]]]:
-        """Forces that line up alike: with the same ships beside a landing, and the same ground unit kept for last.
+        """Group forces that line up alike: with the same ships beside a landing, and the same unit kept for last.
 
         A force needs one of the `needed` types. One with more ships than may bombard is marked for the engine.
         """

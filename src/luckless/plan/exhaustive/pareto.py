@@ -5,22 +5,18 @@ import numpy as np
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of, force_at, in_order
 from luckless.plan.judges.judge import Judgement
 from luckless.plan.search.attacks import Attacks
-from luckless.plan.search.boxes import size
 from luckless.plan.search.forces import Force
 from luckless.progress import Progress
 
 
 def pareto_front(target: Attacks, progress: Progress) -> list[tuple[int, int, Force]]:
     """List them, each after its cost and its loss. Some that were beaten later are among them."""
-    most = target.most
-    exhaustive, types, front = Exhaustive(target, sum(most)), target.types, []
+    most, types = target.most, target.types
+    exhaustive, front = Exhaustive(target, sum(most)), []
     least = np.full(types.cost(most) + 1, FAILED - 1, np.int32)  # item c: the least loss for at most that cost
     for force in filter(target.has_succeeded, target.judged):
         least[types.cost(force) :] = np.minimum(least[types.cost(force) :], target.loss(force))
-    done, whole = 0, size((types.none, most))
-    for box, forces in chunks(most):
-        progress(done / whole)
-        done += size(box)
+    for box, forces in chunks(most, progress):
         if not target.keeps_land and ((floor := target.least_loss(box)) is None or floor > least[types.cost(box[0])]):
             continue
         costs, losses = cost_of(forces, types.prices), exhaustive.losses(forces)

@@ -8,7 +8,7 @@ import numpy as np
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of
 from luckless.plan.exhaustive.bulk import Column
 from luckless.plan.search.attacks import Attacks
-from luckless.plan.search.boxes import largest_first, size
+from luckless.plan.search.boxes import largest_first
 from luckless.plan.search.forces import Force, with_count
 from luckless.progress import Progress
 
@@ -17,7 +17,7 @@ _STEPS = 1e10  # of the logarithm of a chance: chances that are nearer than one 
 
 
 def table_of(target: Attacks, whole_cost: int, progress: Progress) -> Column:
-    """The loss, or how far the chance falls short, and then the cost. Shares cost at most `whole_cost` in all."""
+    """Score each force by its loss, or its chance, and then its cost. All shares cost at most `whole_cost`."""
     most, scale = target.most, whole_cost + 1
     loses_at_most_its_cost = not (target.judge.has_luck or target.question.fleets)
     is_small = loses_at_most_its_cost and scale * (scale + 1) < 2**31
@@ -26,33 +26,31 @@ def table_of(target: Attacks, whole_cost: int, progress: Progress) -> Column:
     if target.judge.has_luck:
         _by_chances(target, table, scale, progress)
     elif target.suits_bulk and table.size > _FEW:
-        _in_bulk(target, most, table, scale, progress)
+        _in_bulk(target, table, scale, progress)
     else:
-        _by_lines(target, most, table, scale, progress)
+        _by_lines(target, table, scale, progress)
     return table
 
 
 def _by_chances(target: Attacks, table: Column, scale: int, progress: Progress) -> None:
-    """Largest first, since each then answers for its remnants."""
-    for number, force in enumerate(largest_first(target.most)):
-        progress(number / table.size)
+    """Take the largest first, since each then answers for its remnants."""
+    for force in largest_first(target.most, progress):
         if (chance := target.judgement(force).chance) > 0:
             table[force] = round(-log(min(1.0, max(chance, 1e-12))) * _STEPS) * scale + target.types.cost(force)
 
 
-def _in_bulk(target: Attacks, most: Force, table: Column, scale: int, progress: Progress) -> None:
-    exhaustive, done = Exhaustive(target, sum(most)), 0
-    for (low, high), forces in chunks(most):
-        progress(done / table.size)
-        done += size((low, high))
+def _in_bulk(target: Attacks, table: Column, scale: int, progress: Progress) -> None:
+    exhaustive = Exhaustive(target, sum(target.most))
+    for (low, high), forces in chunks(target.most, progress):
         part = table[tuple(slice(first, last + 1) for first, last in zip(low, high, strict=True))]
         losses = exhaustive.losses(forces)
         scores = losses.astype(table.dtype) * scale + cost_of(forces, target.types.prices)
         part[...] = np.where(losses == FAILED, np.iinfo(table.dtype).max, scores).reshape(part.shape)
 
 
-def _by_lines(target: Attacks, most: Force, table: Column, scale: int, progress: Progress) -> None:
-    """Along the most numerous ground type, where bounds.py holds. A force that a part of it beats is passed over."""
+def _by_lines(target: Attacks, table: Column, scale: int, progress: Progress) -> None:
+    """Search along the most numerous ground type, by bounds.py. A force that a part of it beats is passed over."""
+    most = target.most
     along = max(target.ground or range(len(most)), key=lambda i: most[i])
     counts = [range(1 if i == along else count + 1) for i, count in enumerate(most)]
     lines, never = np.moveaxis(table, along, -1), int(np.iinfo(table.dtype).max)

@@ -8,9 +8,8 @@ from luckless.plan.questions.shortfall import Shortfall
 from luckless.plan.result import Check, Choice, Plan, Quote
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.best import best_force, cheapest_force, check, effort_for_checks, follow, rank
-from luckless.plan.search.boxes import size
+from luckless.plan.search.boxes import count_up_to
 from luckless.plan.search.forces import Force
-from luckless.play.tactics.best_play import Effort
 from luckless.progress import TooHard, Watch, unheard
 from luckless.rules.counts import without
 from luckless.scenario import Least, Question
@@ -24,7 +23,7 @@ _BATTLES_TO_START = 500  # and what it costs to begin
 class AttackSearch(Search):
     def __init__(self, question: Question, watch: Watch) -> None:
         super().__init__(question, watch)
-        self.attacks = Attacks(question, Effort(watch))
+        self.attacks = Attacks(question, self.effort)
         self.leader = follow(self.attacks, question.least, watch)
         self.best: Force | None = None
         self.check: Check | None = None
@@ -67,7 +66,7 @@ class AttackSearch(Search):
 
     def _best_force(self, least: Least, budget: int | None = None) -> Force | None:
         """Search by the bounds for as long as that is quicker, and then try the whole pool in bulk."""
-        attacks, forces = self.attacks, size((self.attacks.types.none, self.attacks.most))
+        attacks, forces = self.attacks, count_up_to(self.attacks.most)
         if not (_BATTLES_TO_START < forces <= _MOST_IN_BULK and attacks.suits_bulk):
             return best_force(attacks, least, self.watch, budget)
 

@@ -7,7 +7,6 @@ from luckless.plan.result import Check, Plan
 from luckless.plan.search.best import best_force, cheapest_force, check, effort_for_checks, follow
 from luckless.plan.search.defences import Defences
 from luckless.plan.search.forces import Force, with_count
-from luckless.play.tactics.best_play import Effort
 from luckless.progress import TooHard, Watch, unheard
 from luckless.scenario import Least, Question
 
@@ -15,7 +14,7 @@ from luckless.scenario import Least, Question
 class DefenceSearch(Search):
     def __init__(self, question: Question, watch: Watch) -> None:
         super().__init__(question, watch)
-        self.defences = Defences(question, Effort(watch))
+        self.defences = Defences(question, self.effort)
         # With no chance to reach, every force succeeds, and its loss is the chance that the place falls.
         self.to_spend = None if self.defences.wanted else question.budget
         self.leader = follow(self.defences, Least.COST if self.to_spend is None else Least.LOSS, watch)

@@ -7,7 +7,6 @@ from luckless.plan.judges.choosing import judge_for
 from luckless.plan.questions.search import Search
 from luckless.plan.result import LossOrder, Pick, Plan
 from luckless.plan.search.best import Leader
-from luckless.play.tactics.best_play import Effort
 from luckless.progress import Watch
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.invasion import armies_of, set_up_again
@@ -22,7 +21,7 @@ class LossesSearch(Search):
 
     def __init__(self, question: Question, watch: Watch) -> None:
         super().__init__(question, watch)
-        self.effort, self.leader, self.battles = Effort(watch), Leader[LossOrder](), 0
+        self.leader, self.battles = Leader[LossOrder](), 0
         self.judge = judge_for(question, question.role, self.effort)
         self.by_default = self._pick(LossOrder())
 
@@ -33,8 +32,7 @@ class LossesSearch(Search):
             if self.leader.offer(order, self.judge.merit(self._operation(order))):
                 names = ", ".join(units[name].short for name in order.names) or "the default"
                 self.watch.found(f"{names}, keep land" if order.keep_land else names)
-            self.effort.done = self.battles / len(orders)
-            self.watch(self.effort.done)
+            self.report(self.battles / len(orders))
         self.proven = True
 
     def _orders(self) -> list[LossOrder]:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from luckless.plan.result import Plan
+from luckless.play.tactics.best_play import Effort
 from luckless.progress import Watch
 from luckless.scenario import Question
 
@@ -13,6 +14,11 @@ class Search(ABC):
     def __init__(self, question: Question, watch: Watch) -> None:
         self.question, self.watch = question, watch
         self.proven = False  # until no better answer can exist
+        self.effort = Effort(watch)  # for its judges, whose long work keeps `watch` informed
+
+    def report(self, done: float) -> None:
+        self.effort.done = done
+        self.watch(done)
 
     @abstractmethod
     def run(self) -> None: ...

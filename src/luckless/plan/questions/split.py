@@ -8,9 +8,8 @@ from luckless.plan.questions.search import Search
 from luckless.plan.result import Check, Plan
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.best import check, effort_for_checks
-from luckless.plan.search.boxes import size
+from luckless.plan.search.boxes import count_up_to
 from luckless.plan.search.forces import Force, with_count
-from luckless.play.tactics.best_play import Effort
 from luckless.progress import TooHard, Watch
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import left_behind
@@ -35,7 +34,7 @@ class SplitSearch(Search):
         self.pool, self.is_limited = question.pool, False
         self.targets: list[Attacks] = []
         for defender, reach, fleets in zip_longest(question.against, question.reach, question.fleets_by_target):
-            target = Attacks(question._replace(against=(defender,), fleets=fleets), Effort(watch))
+            target = Attacks(question._replace(against=(defender,), fleets=fleets), self.effort)
             most = target.most if reach is None else tuple(map(min, target.most, target.types.force(reach)))
             self.is_limited |= most != target.most
             target.most = most
@@ -85,7 +84,7 @@ class SplitSearch(Search):
             self._keep({i: force for i, force in enumerate(shares) if targets[i].judgement(force).chance})
 
     def _share(self) -> None:
-        if sum(size((self.types.none, target.most)) for target in self.targets) > _MOST_FORCES // (1 + self.has_luck):
+        if sum(count_up_to(target.most) for target in self.targets) > _MOST_FORCES // (1 + self.has_luck):
             raise TooHard
         from luckless.plan.exhaustive.scoring import table_of
         from luckless.plan.exhaustive.sharing import Scores, Sharing

@@ -8,10 +8,9 @@ from luckless.plan.questions.search import Search
 from luckless.plan.result import Pick, Plan, Strafe
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.best import Leader
-from luckless.plan.search.boxes import largest_first, size
+from luckless.plan.search.boxes import count_up_to, largest_first
 from luckless.plan.search.forces import Force, tie_break
 from luckless.play.fight import fight
-from luckless.play.tactics.best_play import Effort
 from luckless.progress import Watch
 from luckless.rules.counts import without
 from luckless.rules.protocol import ATTACKER
@@ -32,13 +31,12 @@ class StrafeSearch(Search):
             raise BadInput(why, "counter")
         if question.pool and question.rules.luck != "none":
             question = question._replace(pool=question.pool.with_keys(break_off_best=True))
-        self.effort = Effort(watch)
         self.attacks = Attacks(question, self.effort)
         self.leader = Leader[tuple[Force, int]]()  # with the round after which it breaks off
 
     def run(self) -> None:
         attacks, types = self.attacks, self.attacks.types
-        is_in_bulk = size((types.none, attacks.most)) > _FEW and attacks.suits_bulk
+        is_in_bulk = count_up_to(attacks.most) > _FEW and attacks.suits_bulk
         for force in self._hopeful_forces() if is_in_bulk else self._every_force():
             for rounds, gain in attacks.judge.strafes(attacks.operation(force), self.question.counters):
                 rank = round(-gain * _STEPS_AN_IPC), types.cost(force), rounds, *tie_break(force)
@@ -48,12 +46,9 @@ class StrafeSearch(Search):
 
     def _every_force(self) -> Iterator[Force]:
         """With luck, the pass for a large force answers for its parts too."""
-        attacks, whole = self.attacks, size((self.attacks.types.none, self.attacks.most))
-        for done, force in enumerate(largest_first(attacks.most)):
-            self.effort.done = done / whole
-            self.watch(done / whole)
-            attacks.battles += 1
-            if attacks.can_attack(force):
+        for force in largest_first(self.attacks.most, self.report):
+            self.attacks.battles += 1
+            if self.attacks.can_attack(force):
                 yield force
 
     def _hopeful_forces(self) -> Iterator[Force]:
@@ -61,17 +56,15 @@ class StrafeSearch(Search):
         from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of, force_at
 
         types, most, leader = self.attacks.types, self.attacks.most, self.leader
-        exhaustive, whole, done = Exhaustive(self.attacks, sum(most), strafes=True), size((types.none, most)), 0
-        for box, forces in chunks(most):
-            self.watch(done / whole)
+        exhaustive = Exhaustive(self.attacks, sum(most), strafes=True)
+        for _, forces in chunks(most, self.report):
             trades, costs = exhaustive.best_trades(forces), cost_of(forces, types.prices)
             for row in (costs - trades.astype(int) * (types.cost(most) + 1)).argsort():
                 at_best = -int(trades[row]) * _STEPS_AN_IPC, costs[row]
                 if trades[row] == -FAILED or (leader.best and at_best > leader.rank[:2]):
                     break
-                self.watch(done / whole)
+                self.report(self.effort.done)
                 yield force_at(forces, row)
-            done += size(box)
 
     def plan(self) -> Plan:
         if self.leader.best is None:

@@ -1,5 +1,6 @@
 """Best-first search over boxes of forces: every force between a lowest and a highest count of each unit."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import product
@@ -16,9 +17,16 @@ def size(box: Box) -> int:
     return prod([high - low + 1 for low, high in zip(*box, strict=True)])
 
 
-def largest_first(most: Force) -> Iterator[Force]:
+def count_up_to(most: Force) -> int:
+    return prod([count + 1 for count in most])
+
+
+def largest_first(most: Force, progress: Progress) -> Iterator[Force]:
     """Yield every force up to `most`, each before any of its parts."""
-    return product(*(range(count, -1, -1) for count in most))
+    whole = count_up_to(most)
+    for done, force in enumerate(product(*(range(count, -1, -1) for count in most))):
+        progress(done / whole)
+        yield force
 
 
 def affordable(box: Box, prices: Force, spare: int) -> Box:
@@ -34,10 +42,7 @@ def enough(works: Callable[[int], bool], most: int) -> int | None:
         too_few, count = count, min(2 * count, most)
     if count <= too_few:
         return None
-    while count - too_few > 1:
-        middle = (too_few + count) // 2
-        too_few, count = (too_few, middle) if works(middle) else (middle, count)
-    return count
+    return bisect_left(range(count), True, too_few + 1, key=works)
 
 
 def best_first(
