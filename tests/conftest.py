@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from functools import cache
+from types import CodeType
 from typing import NamedTuple
 
 import pytest
@@ -41,6 +42,7 @@ SLOW_NAMES = (
     "test_simulation_through_the_engine",
     "test_the_default_placement_is_the_best",
     "test_the_most_lopsided_battle",
+    "test_the_picture_is_of_real_play",
     "test_the_solver_follows_it",
     "test_workbooks_past_the_limits",
 )
@@ -48,10 +50,15 @@ SLOW_NAMES = (
 QUICK_NAMES = ("test_guided_play_shows_the_odds", "test_the_command_to_see_a_fight_from_the_menu")
 
 
+def names_in(code):
+    """The global names that a function uses, also within its comprehensions and inner functions."""
+    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
 @pytest.hookimpl(tryfirst=True)  # before -m looks at the marks
 def pytest_collection_modifyitems(items):
     for item in items:
-        has_a_slow_tool = is_hypothesis_test(item.function) or SLOW_TOOLS.intersection(item.function.__code__.co_names)
+        has_a_slow_tool = is_hypothesis_test(item.function) or SLOW_TOOLS & names_in(item.function.__code__)
         is_slow = has_a_slow_tool or any(name in item.nodeid for name in SLOW_NAMES)
         if is_slow and not item.name.startswith(QUICK_NAMES):
             item.add_marker(pytest.mark.slow)
