@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from luckless.errors import blaming
@@ -10,7 +10,7 @@ from luckless.odds import raid
 from luckless.odds.advice import Advice
 from luckless.odds.endings import Ending, Endings, put_together
 from luckless.odds.solver import ERROR_BOUND, Seeds, solve
-from luckless.odds.summary import Odds
+from luckless.odds.summary import Chance, Odds
 from luckless.odds.tables import Shelf
 from luckless.play.dice import Tape, new_seed
 from luckless.play.fight import Fight, fight, tactics_for
@@ -20,7 +20,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import shared_lineup
 from luckless.rules.forces.setup import Setup, line_up_defence, set_up
-from luckless.rules.operation.invasion import landing_after, last_battle, may_land
+from luckless.rules.operation.operation import Operation, Start, as_battle
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Campaign
 
@@ -34,30 +34,22 @@ class Standing(NamedTuple):
     ipc_lost: tuple[float, float]
 
 
-class SeaOdds(NamedTuple):
-    """The battle before an invasion's landing."""
-
-    setup: Setup
-    odds: Odds
-    landed: float  # the chance that any troops get ashore
-    not_landed: float
-
-
 class Forecast(NamedTuple):
-    setup: Setup  # for an invasion, the landing with all of its troops
-    first: Odds
+    setup: Setup  # the last stage of the first attack, as it is if the others cost nothing
+    first: Odds  # of that stage
+    before: list[Odds]  # of the stages before it
+    landed: Chance  # that any troops get ashore
     waves: list[Standing]  # the first battle, then each wave; empty if nothing follows the first
     counters: list[Standing]
     later: list[Setup]  # each later wave and counter-attack, lined up against nobody
     dropped: float
     sample: int | None = None
     seed: int | None = None
-    sea: SeaOdds | None = None
     advice: Advice | None = None  # on when to break off from the first battle
 
     def ipc_lost(self, role: int) -> float:
-        """At sea and ashore."""
-        return self.first.sides[role].ipc_lost + (self.sea.odds.sides[role].ipc_lost if self.sea else 0)
+        """In all stages of the first attack."""
+        return sum([odds.sides[role].ipc_lost for odds in (self.first, *self.before)])
 
     @property
     def mean_trade(self) -> float:
@@ -86,35 +78,28 @@ def forecasts(
     if campaign.sample and seed is None:
         seed = new_seed()
     # Dice come first: they are the likeliest to be refused as too large.
-    return [_Run(campaign, setup, seed, progress, shelf).forecast() for setup in reversed(campaign.setups)][::-1]
+    return [_Run(campaign, each, seed, progress, shelf).forecast() for each in reversed(campaign.operations)][::-1]
 
 
 def raid_forecasts(campaign: Campaign) -> list[raid.RaidOdds]:
-    raid.check_size(campaign.setups[0].armies[ATTACKER].size)
-    return [
-        raid.of_a_luckless_raid(fight(setup).result) if setup.luck == "none" else raid.of_a_raid_with_dice(setup)
-        for setup in campaign.setups
-    ]
+    return [_Run(campaign, operation, None, unheard, None).raid() for operation in campaign.operations]
 
 
 def advice_for(setup: Setup) -> Advice | None:
     """If its attacker's orders look ahead, and dice will decide."""
     if setup.luck == "none" or not setup.armies[ATTACKER].orders.looks_ahead:
         return None
-    return solve(setup._replace(invasion=None), {setup.health: 1.0}).advice
-
-
-Start = tuple[Setup, float]  # one way in which a battle may begin, with its chance
+    return solve(setup, {setup.health: 1.0}).advice
 
 
 class _Run:
     def __init__(
-        self, campaign: Campaign, setup: Setup, seed: int | None, progress: Progress, shelf: Shelf | None
+        self, campaign: Campaign, operation: Operation, seed: int | None, progress: Progress, shelf: Shelf | None
     ) -> None:
-        if setup.luck != "none" and len(campaign.setups) > 1:  # best play counts in the luckless column only
+        self.setup = setup = operation.last
+        if setup.luck != "none" and len(campaign.operations) > 1:  # best play counts in the luckless column only
             campaign = campaign.with_keys(best_play=False)
-        self.campaign, self.opening, self.progress = campaign, setup, progress
-        self.setup = last_battle(setup)
+        self.campaign, self.operation, self.progress = campaign, operation, progress
         self.sample = campaign.sample if setup.luck != "none" else None
         self.tape, self.shelf = Tape(seed), shelf
         self.advice: Advice | None = None  # from the battle that was solved last
@@ -128,10 +113,20 @@ class _Run:
         for number, army in enumerate([*campaign.reinforcements, *([campaign.relief] if campaign.relief else [])]):
             with blaming("reinforce", number):
                 line_up_defence(self.setup.edition, Army(), army, self.setup.at_sea, self.setup.luck)
-        sea, endings = self._first_battle()
-        advice = advice_for(self.setup) if sea or self.sample else self.advice
+        before, landed, endings = self._first_attack()
+        advice = advice_for(self.setup) if before or self.sample else self.advice
         forecast = Forecast(
-            self.setup, Odds(endings), [], [], later, self.dropped, self.sample, self.tape.seed_used, sea, advice
+            self.setup,
+            Odds(endings),
+            before,
+            landed,
+            [],
+            [],
+            later,
+            self.dropped,
+            self.sample,
+            self.tape.seed_used,
+            advice,
         )
         if not later:
             return forecast
@@ -139,28 +134,43 @@ class _Run:
         waves, counters = self._sequel(list(endings.each()))
         return forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
 
-    def _first_battle(self) -> tuple[SeaOdds | None, Endings]:
-        """An invasion's landing is fought with each force that the sea battle can put ashore."""
-        opening, invasion = self.opening._replace(invasion=None), self.opening.invasion
-        if not (invasion and opening.at_sea):
-            return None, self._endings([(self.setup, 1.0)])
-        at_sea = self._endings([(opening, 1.0)])
-        landings: dict[object, Setup] = {}
-        starts: dict[object, Start] = {}
-        for result, chance in at_sea.each():
-            way = may_land(result) and result.sides[ATTACKER]  # the enemy's bills matter only in luckless's one ending
-            landing = landings.get(way) or landings.setdefault(way, landing_after(invasion, result))
-            force = landing.lineups[ATTACKER], landing.health[ATTACKER], landing.amphibious
-            starts[force] = landing, chance + starts.get(force, (landing, 0.0))[1]
-        landed, not_landed = (
-            sum(p for s, p in starts.values() if s.amphibious == is_ashore) for is_ashore in (True, False)
-        )
-        sea = SeaOdds(opening, Odds(at_sea), min(1.0, float(landed)), float(not_landed))
+    def raid(self) -> raid.RaidOdds:
+        raid.check_size(self.setup)
+        if self.setup.luck == "none":
+            return raid.of_a_luckless_raid(fight(self.operation).result)
+        before, starts = self._up_to_the_last_stage()
+        return raid.of_a_raid_with_dice(self.setup, starts, before)
+
+    def _first_attack(self) -> tuple[list[Odds], Chance, Endings]:
+        """Return the odds of the earlier stages, the chance that troops land in the last, and how that one ends."""
+        if self.setup.luck == "none":  # it is fought whole, since best play in one stage looks ahead to the next
+            *earlier, last = fight(self.operation).stages
+            before = [Odds(put_together(it.result.setup, [(it.result, 1.0)], float(it.rounds))) for it in earlier]
+            starts = [(last.result.setup, 1.0)]
+            endings = put_together(self.setup, [(last.result, 1.0)], float(last.rounds))
+        else:
+            before, starts = self._up_to_the_last_stage()
+            endings = self._stage(self.setup, starts)
+        landed, not_landed = (sum([p for s, p in starts if s.amphibious == does], 0.0) for does in (True, False))
+        return before, Chance(min(1.0, landed), not_landed), endings
+
+    def _up_to_the_last_stage(self) -> tuple[list[Odds], list[Start]]:
+        """Each stage is solved once for each way in which the one before it can leave the forces."""
+        before, starts = [], [(self.operation.first, 1.0)]
+        for stage, following in pairwise(self.operation.stages):
+            endings = self._stage(stage.setup, starts)
+            before.append(Odds(endings))
+            starts = following.starts_after(endings.each())
+        return before, starts
+
+    def _stage(self, whole: Setup, starts: list[Start]) -> Endings:
         if self.sample:
-            return sea, self._fought(list(starts.values()))
-        ashore = [self._endings([start], 1 / len(starts)) for start in starts.values()]
-        every = chain.from_iterable(endings.each() for endings in ashore)
-        return sea, put_together(self.setup, every, sum(endings.rounds for endings in ashore))
+            return self._fought(starts, whole)
+        if whole is self.operation.first:
+            return self._endings(starts)
+        solved = [self._endings([start], 1 / len(starts)) for start in starts]
+        every = chain.from_iterable(endings.each() for endings in solved)
+        return put_together(whole, every, sum(endings.rounds for endings in solved))
 
     def _lined_up(self, attacker: Army, *path: str | int) -> Setup:
         """A bad army is refused even if its turn never comes."""
@@ -214,25 +224,26 @@ class _Run:
 
     def _endings(self, starts: list[Start], share_of_the_bound: float = 1.0) -> Endings:
         if not starts or self.sample or self.setup.luck == "none":
-            return self._fought(starts, starts[0][0] if starts else None)
+            return self._fought(starts, starts[0][0] if starts else self.setup)
         waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
-        battles = waves * (1 + counters) + bool(self.opening.invasion)
+        battles = waves * (1 + counters) + len(self.operation.stages) - 1
         solution = solve(*_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles, self.shelf)
         self.dropped, self.advice = self.dropped + solution.dropped, solution.advice
         return solution.endings
 
-    def _fought(self, starts: list[Start], setup: Setup | None = None) -> Endings:
+    def _fought(self, starts: list[Start], setup: Setup) -> Endings:
         endings, rounds = [], 0.0
-        fights = self._sampled(starts, self.sample) if self.sample else ((fight(each), part) for each, part in starts)
-        for done, chance in fights:
+        luckless = ((fight(as_battle(each)), chance) for each, chance in starts)
+        for done, chance in self._sampled(starts, self.sample) if self.sample else luckless:
             endings.append((done.result, chance))
             rounds += done.rounds * chance
-        return put_together(setup or self.setup, endings, rounds)
+        return put_together(setup, endings, rounds)
 
     def _sampled(self, starts: list[Start], sample: int) -> Iterator[tuple[Fight, float]]:
         """The battles are spread evenly over the starts, so that only the dice add noise."""
         share, passed, fought = sum(chance for _, chance in starts) / sample, 0.0, 0
-        for battle, chance in starts:
+        for setup, chance in starts:
+            battle = as_battle(setup)
             passed, tactics = passed + chance, tactics_for(battle)
             while (fought + 0.5) * share < passed:
                 yield fight(battle, self.tape, tactics=tactics), share

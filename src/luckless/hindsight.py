@@ -6,9 +6,9 @@ from luckless.forecast import Forecast, forecasts, raid_forecasts
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Spread
 from luckless.progress import Progress
-from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import set_up_again
-from luckless.rules.protocol import Luck
+from luckless.rules.forces.setup import StageKind
+from luckless.rules.operation.operation import Operation
+from luckless.rules.protocol import ROLES, Luck
 from luckless.scenario import Campaign, Logged
 
 
@@ -32,17 +32,19 @@ def looking_back(
     logged: Logged, campaign: Campaign, solved: list[Forecast] | list[RaidOdds], progress: Progress
 ) -> Hindsight:
     """Where several kinds of luck were solved, the battle was played with the group's, or else with dice."""
+    operations = {operation.rules.luck: operation for operation in campaign.operations}
+    first = campaign.operations[0]
 
-    def solve(setup: Setup) -> Forecast | RaidOdds:
-        alone = Campaign((setup,), sample=campaign.sample)
-        return raid_forecasts(alone)[0] if setup.raid else forecasts(alone, 0, progress)[0]
+    def solve(operation: Operation) -> Forecast | RaidOdds:
+        alone = Campaign((operation,), sample=campaign.sample)
+        return raid_forecasts(alone)[0] if first.last.kind == StageKind.RAID else forecasts(alone, 0, progress)[0]
 
     def under(luck: Luck) -> Forecast | RaidOdds:
         known = next((odds for odds in solved if odds.setup.luck == luck), None)
-        return known or solve(set_up_again(first._replace(luck=luck), *first.armies))
+        return known or solve(operations.setdefault(luck, first.under(first.rules._replace(luck=luck))))
 
-    first = campaign.setups[0]
-    played = under("low" if (campaign.leading if len(solved) > 1 else first.luck) == "low" else "dice")
-    armies = [army.with_keys(**orders) for army, orders in zip(played.setup.armies, logged.leaving, strict=True)]
-    as_logged = solve(set_up_again(played.setup, *armies)) if any(logged.leaving) else played
+    played = under("low" if (campaign.leading if len(solved) > 1 else first.rules.luck) == "low" else "dice")
+    battle = operations[played.setup.luck]
+    leaving = {key: battle.armies[key].with_keys(**orders) for key, orders in zip(ROLES, logged.leaving, strict=True)}
+    as_logged = solve(battle.with_armies(**leaving)) if any(logged.leaving) else played
     return Hindsight(logged, played, trade_of(as_logged), under("none"))

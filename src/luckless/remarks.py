@@ -13,6 +13,7 @@ from luckless.play.fight import (
     under_other_rulings,
 )
 from luckless.rules.aftermath import Aftermath
+from luckless.rules.operation.operation import as_battle
 from luckless.rules.point_luck.game import CardState
 from luckless.rules.protocol import ATTACKER
 
@@ -53,11 +54,11 @@ def may_lose_lone_transports(solved: "Sequence[Forecast | RaidOdds]") -> bool:
 
 
 def _loses_lone_transports(forecast: "Forecast") -> bool:
-    odds = forecast.sea.odds if forecast.sea else forecast.first
+    odds = forecast.before[-1] if forecast.before else forecast.first
     setup = odds.setup
     line = setup.lineups[ATTACKER].stacks
     if not line or not line[-1].unit.transport or setup.armies[ATTACKER].orders.save_transports:
         return False
     if setup.luck == "none":
-        return bool(transports_left_to_sink(fight(setup._replace(invasion=None))))
+        return bool(transports_left_to_sink(fight(as_battle(setup))))
     return bool(odds.outcomes["defender_wins"])

@@ -7,7 +7,7 @@ from luckless.play.fight import CardFight, Fight, card_session, fight, tactics_f
 from luckless.progress import UNWATCHED, Watch
 from luckless.report.json.fight import battle_data, card_data, head, raid_data
 from luckless.rules.editions.edition import DEFAULT_EDITION, built_in
-from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.operation import Operation
 from luckless.scenario import Campaign, Question, Scenario
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Resolved(NamedTuple):
 
 def resolved(scenario: Scenario, watch: Watch = UNWATCHED) -> Resolved:
     subject, watch = scenario.subject, watch.for_at_most(scenario.time_limit)
-    if isinstance(subject, Setup):
+    if isinstance(subject, Operation):
         return fought(scenario, Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished), watch)
     if isinstance(subject, Question):
         from luckless.plan.planner import answer
@@ -37,22 +37,22 @@ def resolved(scenario: Scenario, watch: Watch = UNWATCHED) -> Resolved:
     if isinstance(subject, Campaign):
         from luckless.forecast import forecasts, raid_forecasts
 
-        solved = raid_forecasts(subject) if subject.setups[0].raid else forecasts(subject, scenario.seed, watch)
+        solved = raid_forecasts(subject) if scenario.kind == "raid_odds" else forecasts(subject, scenario.seed, watch)
         return described(scenario, solved, watch)
     return described(scenario, card_session(subject, Tape(scenario.seed, scenario.dice)).finish())
 
 
 def fought(scenario: Scenario, tape: Tape, watch: Watch) -> Resolved:
-    setup = scenario.subject
-    assert isinstance(setup, Setup)
-    return described(scenario, fight(setup, tape, scenario.answers, tactics_for(setup, watch)))
+    operation = scenario.subject
+    assert isinstance(operation, Operation)
+    return described(scenario, fight(operation, tape, scenario.answers, tactics_for(operation, watch)))
 
 
 def described(scenario: Scenario, done: "Done", watch: Watch = UNWATCHED) -> Resolved:
     result, past = head(scenario.kind, scenario.name), None
     if isinstance(done, Fight):
         edition = done.result.setup.edition
-        result |= raid_data(done) if done.result.setup.raid else battle_data(done)
+        result |= raid_data(done) if scenario.kind == "raid" else battle_data(done)
     elif isinstance(done, CardFight):
         edition = built_in(DEFAULT_EDITION)
         result |= card_data(done)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Rules, Setup
+from luckless.rules.forces.setup import Rules
+from luckless.rules.operation.operation import Operation
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.protocol import Faces, Luck
 from luckless.rules.turn import Stakes
@@ -19,7 +20,7 @@ TOLERANCE = 1e-9
 class Campaign(NamedTuple):
     """A question for the odds solver."""
 
-    setups: tuple[Setup, ...]  # the first battle, once for each kind of luck
+    operations: tuple[Operation, ...]  # the first attack, once for each kind of luck
     then: tuple[Army, ...] = ()
     counters: tuple[Army, ...] = ()
     sample: int | None = None
@@ -76,7 +77,7 @@ class Question(NamedTuple):
     reach: tuple[Counts | None, ...] = ()  # for each target; None: everything
     fleets: tuple[Army, Army] | None = None
     fleets_by_target: tuple[tuple[Army, Army] | None, ...] = ()  # of a split
-    battle: Setup | None = None  # for an order of loss
+    battle: Operation | None = None  # for an order of loss
     role: int = 0
     least: Least = Least.COST
     hold: int = 0
@@ -90,7 +91,7 @@ class Question(NamedTuple):
 class Scenario(NamedTuple):
     name: str | None
     kind: str
-    subject: Setup | Attack | Campaign | Question
+    subject: Operation | Attack | Campaign | Question
     seed: int | None = None
     dice: Faces | None = None
     answers: tuple[str, ...] = ()

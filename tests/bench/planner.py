@@ -10,6 +10,7 @@ from luckless.rules.editions.edition import built_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.house_rules import HouseRules
+from luckless.rules.operation.operation import as_battle
 from luckless.scenario import Least, PlanKind, Question
 
 CLASSIC = built_in("classic")
@@ -37,7 +38,7 @@ winners = []
 def enumerate_all():
     for counts in product(*(range(most + 1) for most in POOL.values())):
         if force := {name: count for name, count in zip(POOL, counts, strict=True) if count}:
-            result = fight(set_up(CLASSIC, Army(force), Army(AGAINST))).result
+            result = fight(as_battle(set_up(CLASSIC, Army(force), Army(AGAINST)))).result
             if result.captured:
                 winners.append((CLASSIC.cost(force), result.sides[0].ipc_lost))
 

@@ -33,7 +33,7 @@ def test_reference_values(case):
 def by_plain_recursion(spec_as_json, value, below):
     """Worked out once for both kernels."""
     setup = scenario_from(json.loads(spec_as_json)).subject
-    return with_break_offs(setup, 0 if setup.at_sea else value, below)
+    return with_break_offs(setup, 0 if setup.last.at_sea else value, below)
 
 
 @pytest.mark.parametrize("luck", ["none", "low", "dice"])
@@ -53,7 +53,7 @@ def test_it_equals_a_plain_recursion(edition, luck, either_kernel):
         result = resolve(spec | {"kind": "odds", "territory_value": value})
         taken = (
             result["outcomes"]["attacker_wins"] + result["outcomes"]["defender_conceded"]
-            if setup.at_sea
+            if setup.last.at_sea
             else result["captured"]
         )
         assert (taken, result["trade"]["mean"]) == pytest.approx(expected, abs=1e-8), spec
@@ -108,7 +108,7 @@ def test_a_sample_follows_the_same_rule():
 
 
 def test_what_fighting_on_is_worth_is_the_battle_that_is_left():
-    setup = scenario_from({"attacker": "3 inf, 2 arm", "defender": "4 inf", "luck": "dice"}).subject
+    setup = scenario_from({"attacker": "3 inf, 2 arm", "defender": "4 inf", "luck": "dice"}).subject.first
     rest = walk(scenario_from({"attacker": "1 inf, 2 arm", "defender": "3 inf", "luck": "dice"}).subject)
     pair = ((6, 12), (0, 0)), ((18,), (0,))
     expected = (

@@ -168,7 +168,7 @@ def test_both_kernels_give_the_same_numbers_when_they_prune(monkeypatch, name):
 
 
 def test_a_tighter_bound_is_kept_by_solving_again():
-    setup = scenario_from({"attacker": "60 inf", "defender": "40 inf", "luck": "dice"}).subject
+    setup = scenario_from({"attacker": "60 inf", "defender": "40 inf", "luck": "dice"}).subject.first
     assert (
         solver.solve(setup, {setup.health: 1}, bound=1e-13).dropped
         <= 1e-13

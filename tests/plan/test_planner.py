@@ -12,6 +12,7 @@ from luckless.rules.editions.edition import built_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.house_rules import HouseRules
+from luckless.rules.operation.operation import as_battle
 
 CLASSIC = built_in("classic")
 POOL, FEW, MANY = Army({"infantry": 30, "tank": 10, "fighter": 4}), Army({"infantry": 2}), Army({"infantry": 14})
@@ -31,7 +32,7 @@ def stopped(kind, luck, why):
         "defence": (None, [MANY], {"chance": chance}),
         "split": (POOL, [FEW, FEW], {}),
         "strafe": (POOL, [FEW], {}),
-        "losses": (None, [], {"battle": set_up(CLASSIC, POOL, MANY, luck=luck)}),
+        "losses": (None, [], {"battle": as_battle(set_up(CLASSIC, POOL, MANY, luck=luck))}),
     }[kind]
     watch = Watch(impatient, found.append)
     if why is not KeyboardInterrupt:

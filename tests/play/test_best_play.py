@@ -11,7 +11,6 @@ from support.random_battles import EDITIONS, random_battle, random_invasion, wit
 from luckless import BadInput, resolve
 from luckless.files.editions import edition_of
 from luckless.files.scenarios import HERE, scenario_from
-from luckless.play import operation
 from luckless.play.fight import fight
 from luckless.play.tactics.best_play import TAKEN, BestPlay
 from luckless.rules.battle.engine import ASK_EVERYTHING
@@ -33,7 +32,7 @@ def check(spec, choosers):
     spec = spec | {"edition": edition_of(spec["edition"], HERE)}  # read once, so that its units compare as equal
     plain = scenario_from(spec).subject
     try:
-        answers, expected = Minimax(choosers, most=1500).line(plain)
+        answers, expected = Minimax(plain, choosers, most=1500).line()
     except TooLarge:
         return False
     chosen = spec | {
@@ -71,13 +70,13 @@ def test_the_bounds_for_land_never_change_a_value(edition, monkeypatch):
     """On battles that are too large for the plain search, and so close that the bounds are put to work."""
     rng, setups = Random(edition), []
     while len(setups) < 12:
-        setup = scenario_from(with_a_past(rng, random_battle(rng, edition, most=4, at_sea=False))).subject
-        setups += [(setup, rng.choice([0, 0, 2]))] * (
-            fight(setup).rounds >= 3 and sum(len(side.stacks) for side in setup.lineups) <= 6
+        operation = scenario_from(with_a_past(rng, random_battle(rng, edition, most=4, at_sea=False))).subject
+        setups += [(operation, rng.choice([0, 0, 2]))] * (
+            fight(operation).rounds >= 3 and sum(len(side.stacks) for side in operation.last.lineups) <= 6
         )
 
     def values():
-        return [BestPlay(setup, hold=hold).value(operation.start(setup, ASK_EVERYTHING)[0]) for setup, hold in setups]
+        return [BestPlay(operation, hold=hold).value(operation.start(ASK_EVERYTHING)[0]) for operation, hold in setups]
 
     bounded = values()
     monkeypatch.setattr(BestPlay, "_narrowed", lambda self, state, sides, dp, low, high: (low, high))
@@ -89,8 +88,10 @@ def test_each_departure_says_what_it_gained(luckless):
     result = battle("2 inf, 1 arm", {"units": "2 inf, 1 bmr", "best_play": True})
     first = result["departures"][0]
     assert battle("2 inf, 1 arm", "2 inf, 1 bmr")["captured"] and not result["captured"]
-    setup = scenario_from({"attacker": "2 inf, 1 arm", "defender": "2 inf, 1 bmr"}).subject
-    usual = Minimax((False, True)).value(operation.apply(operation.start(setup, ASK_EVERYTHING)[0], "order of loss")[0])
+    operation = scenario_from({"attacker": "2 inf, 1 arm", "defender": "2 inf, 1 bmr"}).subject
+    usual = Minimax(operation, (False, True)).value(
+        operation.apply(operation.start(ASK_EVERYTHING)[0], "order of loss")[0]
+    )
     assert first == {
         "round": 1, "side": "defender", "chosen": "carries 5 DP on bmr", "usual": "carries 5 DP on inf",
         "decides": usual[0], "gain": usual[1] - trade(result),

@@ -30,7 +30,7 @@ def battles(edition, luck, count):
 
 def assert_conserved(spec, result):
     edition = built_in(spec["edition"])
-    at_sea = scenario_from(spec).subject.at_sea
+    at_sea = scenario_from(spec).subject.first.at_sea
     for role in ("attacker", "defender"):
         side, start = result[role], Counter(spec[role]["units"]) + Counter(spec[role].get("cargo", {}))
         for name in list(start):

@@ -13,6 +13,7 @@ from luckless.play.dice import Tape
 from luckless.play.fight import fight
 from luckless.rules.editions.edition import BUILT_IN, built_in
 from luckless.rules.forces.army import Army
+from luckless.rules.operation.operation import as_battle
 from luckless.rules.orders import Orders
 
 ROLES = ("attacker", "defender")
@@ -55,11 +56,11 @@ def test_over_a_chain_each_unit_is_accounted_for_once_and_nobody_overspends(edit
         spec = random_battle(rng, edition, luck, most=5, at_sea=seed % 3 > 0)
         spec["attacker"] = spec["attacker"] | {"break_off_after": 1}
         spec["defender"] |= {"cash": rng.randint(0, 15), "concede": False}
-        setup = scenario_from(spec).subject
+        setup = scenario_from(spec).subject.first
         start, cash = everything(setup.armies[1]), spec["defender"]["cash"]
         gone, paid = Counter(), 0
         for _ in range(4):
-            result = fight(setup, Tape(seed)).result
+            result = fight(as_battle(setup), Tape(seed)).result
             if result.taken:
                 break
             defender = result.sides[1]
@@ -79,7 +80,7 @@ def test_over_a_chain_each_unit_is_accounted_for_once_and_nobody_overspends(edit
 
 def fought_by_hand(chain):
     """The IPC that each side has lost after each battle of a chain, carrying each JSON result over with a pencil."""
-    edition, at_sea = built_in(chain["edition"]), scenario_from(chain).subject.setups[0].at_sea
+    edition, at_sea = built_in(chain["edition"]), scenario_from(chain).subject.operations[0].first.at_sea
     units, lost, totals = edition.units, [0, 0], []
     fixtures = {name: n for name, n in chain["defender"]["units"].items() if not edition.fights(units[name])}
 
@@ -116,7 +117,7 @@ def test_luckless_waves_equal_their_battles_fought_by_hand(edition):
     while compared < 200:
         chain = random_chain(rng, edition, "none", most=3)
         armies = [chain["attacker"], chain["defender"], *chain["then"], chain.get("counter", chain["attacker"])]
-        at_sea = scenario_from(chain).subject.setups[0].at_sea
+        at_sea = scenario_from(chain).subject.operations[0].first.at_sea
         for army in armies:  # JSON does not say which units left the battle
             army.pop("withdraw_subs_after", None), army.pop("overland", None)
             army["cash"] = rng.randint(0, 12)

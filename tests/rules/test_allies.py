@@ -107,7 +107,7 @@ def test_a_fight_by_hand_is_saved_with_its_owners(edition, luck, luckless, folde
                 [o.key for o in question(s.state, asked, preview_answers(s, asked)).offers if not o.barred]
             )
         )
-        assert narrated(scenario.subject, session.events) or not session.events
+        assert narrated(scenario.subject.first, session.events) or not session.events
         save_fight(folder / "fight.yaml", scenario, done.answers, tape.faces, tape.seed_used)
         assert luckless("run", "fight.yaml", "--json").result.items() >= battle_data(done).items(), spec
         assert max(map(len, luckless("run", "fight.yaml", "--explain").out.splitlines())) <= 80

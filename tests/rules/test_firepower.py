@@ -21,7 +21,9 @@ from luckless.rules.forces.known import Known
 
 
 def test_rates_are_what_the_rules_say():
-    setup = scenario_from({"attacker": "inf, art, tank, tac", "defender": "inf, bmr", "edition": "global"}).subject
+    setup = scenario_from(
+        {"attacker": "inf, art, tank, tac", "defender": "inf, bmr", "edition": "global"}
+    ).subject.first
     attack, defence = map(rates_of, setup.lineups)
     assert (list(attack.alone.values()), attack.lifts) == ([1, 2, 3, 3], [1, 1])
     assert (list(defence.alone.values()), defence.lifts) == ([2, 1], [])
@@ -33,7 +35,9 @@ def test_support_that_is_no_plain_sum_has_no_rates():
         "units": {"infantry": {"supported_by": ["infantry"]}, "tank": {"supported_by": ["infantry"]}},
     }
     assert (
-        rates_of(scenario_from({"attacker": "inf, tank", "defender": "inf", "edition": edition}).subject.lineups[0])
+        rates_of(
+            scenario_from({"attacker": "inf, tank", "defender": "inf", "edition": edition}).subject.first.lineups[0]
+        )
         is None
     )
 
@@ -72,9 +76,9 @@ def test_plans_and_best_play_follow_it(two_dice_a_bomber):
     for attack, defence in product(
         ["2 inf, 1 bmr", "1 inf, 2 bmr", "3 inf, 1 arm"], ["3 inf", "2 inf, 1 bmr", "4 inf"]
     ):
-        _, expected = Minimax().line(
+        _, expected = Minimax(
             scenario_from({"attacker": attack, "defender": defence, "edition": edition}).subject
-        )
+        ).line()
         best = fought(attack, defence, best_play=True)
         assert (best.captured, best.trade) == (expected.captured, expected.trade)
 

@@ -10,11 +10,12 @@ from support.slow_walk import walk
 from luckless import BadInput, resolve
 from luckless.files.scenarios import scenario_from
 from luckless.rules.editions.edition import BUILT_IN
+from luckless.rules.operation.operation import as_battle
 
 
 def one_by_one(role, edition="1942", **side):
     spec = {"attacker": "1 inf", "defender": "1 inf", "edition": edition} | {role: side}
-    setup, role = scenario_from(spec).subject, role == "defender"
+    setup, role = scenario_from(spec).subject.first, role == "defender"
     stacks = zip(setup.lineups[role].stacks, setup.health[role], strict=True)
     return " ".join(f"{stack.owner}{stack.unit.short}" for stack, health in stacks for _ in range(health // 6))
 
@@ -69,7 +70,7 @@ def test_no_unit_is_lost_or_gained_and_a_saved_fight_is_the_same(edition, luckle
     for seed in range(25):
         spec = with_counted_orders(rng, with_a_past(rng, random_battle(rng, edition, rng.choice(["none", "dice"]))))
         plain = resolve(spec | {"seed": seed})
-        setup = scenario_from(spec).subject
+        setup = scenario_from(spec).subject.first
         start = Counter(spec["defender"]["units"]) + Counter(spec["defender"].get("cargo", {}))
         fighting = {name: n for name, n in start.items() if setup.edition.fights(setup.edition.units[name])}
         assert (
@@ -93,8 +94,8 @@ def test_waves_against_a_counted_order_equal_one_battle_after_another(edition):
         spec["then"], wave = [spec["attacker"]], spec["attacker"]
         first = scenario_from(spec).subject
         held = 0
-        for result, chance in walk(first.setups[0]):
-            later = [(result, 1)] if result.taken else walk(result.next_battle(first.then[0]))
+        for result, chance in walk(first.operations[0]):
+            later = [(result, 1)] if result.taken else walk(as_battle(result.next_battle(first.then[0])))
             held += chance * sum(part for ending, part in later if ending.taken)
         assert resolve(spec)["waves"][1]["held"] == pytest.approx(held, abs=1e-9), (spec, wave)
 

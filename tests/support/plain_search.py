@@ -1,6 +1,5 @@
 """The judges of best play and of the break-off: every answer and every roll, through the engine itself."""
 
-from luckless.play import operation
 from luckless.rules.battle.engine import ASK_EVERYTHING
 from luckless.rules.protocol import Chance, Decision, Finished
 
@@ -12,15 +11,15 @@ class TooLarge(Exception):
 class Minimax:
     """A value is whether the place is taken, and the trade."""
 
-    def __init__(self, choosers=(True, True), hold=0, most=float("inf")):
-        self.choosers, self.hold, self.most, self.values = choosers, hold, most, {}
+    def __init__(self, operation, choosers=(True, True), hold=0, most=float("inf")):
+        self.operation, self.choosers, self.hold, self.most, self.values = operation, choosers, hold, most, {}
 
     def answers(self, asked):
         """The standing order first, so that it wins a tie."""
         return [asked.default, *(asked.legal if self.choosers[asked.who] and asked.topic != "settle" else ())]
 
     def best(self, state):
-        values = {key: self.value(operation.apply(state, key)[0]) for key in self.answers(state.waiting)}
+        values = {key: self.value(self.operation.apply(state, key)[0]) for key in self.answers(state.waiting)}
         return (min if state.waiting.who else max)(values.items(), key=lambda entry: entry[1])
 
     def value(self, state):
@@ -33,16 +32,16 @@ class Minimax:
             value = self.values[key] = self.best(state)[1]
         return value
 
-    def line(self, setup):
+    def line(self):
         """The answers, and the result."""
-        state, answers = operation.start(setup, ASK_EVERYTHING)[0], []
+        state, answers = self.operation.start(ASK_EVERYTHING)[0], []
         while isinstance(state.waiting, Decision):
             answers.append(self.best(state)[0])
-            state, _ = operation.apply(state, answers[-1])
+            state, _ = self.operation.apply(state, answers[-1])
         return answers, state.waiting.result
 
 
-def with_break_offs(setup, prize=0, below=None):
+def with_break_offs(operation, prize=0, below=None):
     """The chance of taking the place and the mean trade, at the best break-off or at one below a chance."""
     numbers, values, unsettled = {}, [], []  # a state goes by its number, since its key is slow to hash
 
@@ -62,7 +61,7 @@ def with_break_offs(setup, prize=0, below=None):
         unsettled.append((number, waiting, onward))
         return number
 
-    first, change = visit(operation.start(setup, frozenset({"break off", "retreat"}))[0]), 1
+    first, change = visit(operation.start(frozenset({"break off", "retreat"}))[0]), 1
     # A round in which nobody is hit leads back to itself, so the values are improved until they stand still.
     while change > 1e-13:
         change = 0

@@ -16,6 +16,7 @@ from luckless.progress import UNWATCHED
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.house_rules import HouseRules
+from luckless.rules.operation.operation import as_battle
 from luckless.scenario import PlanKind, Question
 from support.random_battles import EDITIONS, next_edition, random_house_rules, random_side
 
@@ -52,7 +53,9 @@ class Armies:
 
     def setup(self, attacker, defender, **changes):
         try:
-            return set_up(self.edition, attacker.with_keys(**changes), defender, *self.rules[1:], self.at_sea)
+            return as_battle(
+                set_up(self.edition, attacker.with_keys(**changes), defender, *self.rules[1:], self.at_sea)
+            )
         except BadInput:  # no units, or ships with nothing to land
             return None
 

@@ -106,7 +106,7 @@ def random_house_rules(rng):
 
 def with_a_past(rng, spec):
     """The same battle, perhaps with little cash, starting DP and ships that were hit before."""
-    units, at_sea = edition_of(spec["edition"], HERE).units, scenario_from(spec).subject.at_sea
+    units, at_sea = edition_of(spec["edition"], HERE).units, scenario_from(spec).subject.first.at_sea
     for side in (spec["attacker"], spec["defender"]):
         if rng.random() < 0.4:
             side["cash"] = rng.randint(0, 14)
@@ -131,7 +131,7 @@ def random_chain(rng, edition, luck, most=2, at_sea=None):
     """A battle with later waves, and perhaps a counter-attack."""
     edition = next_edition(edition, rng)
     spec = with_a_past(rng, random_battle(rng, edition, luck, most, at_sea))
-    at_sea = scenario_from(spec).subject.at_sea
+    at_sea = scenario_from(spec).subject.first.at_sea
     counter, *then = (random_battle(rng, edition, luck, most, at_sea)["attacker"] for _ in range(rng.randint(1, 3)))
     return spec | {"kind": "odds", "then": then} | ({"counter": counter} if not then or rng.random() < 0.5 else {})
 

@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 
-from luckless.play import operation
 from luckless.rules.battle.events import RoundBegan
 from luckless.rules.protocol import Finished
 
 
-def walk(setup):
-    return walk_with_rounds(setup)[0]
+def walk(operation):
+    return walk_with_rounds(operation)[0]
 
 
-def walk_with_rounds(setup):
+def walk_with_rounds(operation):
     """Each way to end, as (result, chance), and the mean rounds. Stops when less than 1e-13 is still fighting."""
     numbers, pending, states, onward = {}, [], [], {}  # a state goes by its number, since its key is slow to hash
 
@@ -22,7 +21,7 @@ def walk_with_rounds(setup):
             pending.append(operation.pending(state))
         return number, sum(isinstance(event, RoundBegan) for event in events)
 
-    first, rounds = number_and_rounds(*operation.start(setup))
+    first, rounds = number_and_rounds(*operation.start())
     fighting, ended = {first: 1.0}, defaultdict(float)
     while sum(fighting.values()) > 1e-13:
         before, fighting = fighting, defaultdict(float)

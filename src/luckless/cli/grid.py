@@ -19,6 +19,7 @@ from luckless.report.pages.odds.columns import in_order
 from luckless.report.pages.odds.grid import grid_page
 from luckless.report.words import CAPTURED, forces
 from luckless.resolving import described
+from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ATTACKER, Luck
 from luckless.scenario import Campaign, Scenario
 
@@ -65,8 +66,8 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
 def _at_one_go(scenarios: list[Scenario]) -> tuple[str, dict[Luck, list[Cell]]] | None:
     """A map of single battles for a territory needs only their chances, which are far quicker found together."""
     campaigns = [scenario.subject for scenario in scenarios if isinstance(scenario.subject, Campaign)]
-    setups, last = [campaign.setups[0] for campaign in campaigns], campaigns[-1]
-    if last.then or last.counters or last.sample or setups[-1].luck == "none" or setups[-1].invasion:
+    setups, last = [campaign.operations[0].last for campaign in campaigns], campaigns[-1]
+    if last.then or last.counters or last.sample or setups[-1].luck == "none" or setups[-1].kind != StageKind.BATTLE:
         return None
     if any(setup.at_sea for setup in setups) or not setups[-1].lineups[ATTACKER].ground:
         return None

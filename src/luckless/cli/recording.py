@@ -34,7 +34,7 @@ class Recorder:
         """Record a fight that was played without the lock, and return it as the treasuries now make it."""
         self._named = self.fund(scenario).leaders  # the turn may have passed since it began
         with self.booking(scenario) as booking:
-            done = fought_again(booking.setup, played, tape)
+            done = fought_again(booking.operation, played, tape)
             booking.record(done.result)
         if done.consequences != played.consequences:
             note("The treasuries in the ledger change this result.")

@@ -11,10 +11,11 @@ from luckless.files.sides import army_of
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
-from luckless.rules.forces.setup import Invasion, Rules, Setup, set_up
+from luckless.rules.forces.setup import Rules, set_up
 from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side, only_flies
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.invasion import Fleets, set_up_invasion
+from luckless.rules.operation.operation import Operation, as_battle
 from luckless.rules.protocol import ROLES
 
 _NO_HOUSE_RULES = HouseRules()
@@ -98,11 +99,11 @@ def swapped(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:
     return spec | sides, tuple(notices)
 
 
-def battle_of(spec: Spec, folder: Path) -> Setup:
+def battle_of(spec: Spec, folder: Path) -> Operation:
     edition, house_rules, luck = rules = rules_of(spec, folder)
     attacker, defender = armies_in(edition, spec, folder)
     if "territory_value" in spec or not spec.keys().isdisjoint(_FOR_BOTH):
         attacker, defender = with_shared_keys(spec, attacker), with_shared_keys(spec, defender)
     if fleets := fleets_of(edition, spec, folder):
-        return set_up_invasion(rules, Invasion(*fleets, attacker, defender))
-    return set_up(edition, attacker, defender, house_rules, luck)
+        return set_up_invasion(rules, *fleets, attacker, defender)
+    return as_battle(set_up(edition, attacker, defender, house_rules, luck))

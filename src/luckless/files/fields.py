@@ -80,7 +80,7 @@ def shape(value: object) -> str:
 
 def by_shape(example: str, shapes: dict[str, Any], shape_of: Callable[[Any], str] = shape) -> Any:
     """A union whose branch is picked by the look of the value, so that an error speaks of that branch alone."""
-    takes: tuple[type, ...] = (str, int, float) if shapes["<text>"] is Label else (str,)
+    takes: tuple[type, ...] = (str, int, float) if shapes["<text>"] is Label or "<number>" in shapes else (str,)
     takes += tuple(kind for kind, tag in ((list, "<list>"), (dict, "<mapping>")) if tag in shapes)
 
     def read(value: object) -> object:

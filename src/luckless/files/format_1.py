@@ -24,6 +24,7 @@ from luckless.rules.forces.lineup import EACH_TYPE, SURFACE, Stack
 from luckless.rules.forces.order_of_loss import cheapest_first
 from luckless.rules.forces.setup import Rules, Setup, set_up
 from luckless.rules.forces.who_fights import is_at_sea, kinds_of
+from luckless.rules.operation.operation import as_battle
 from luckless.rules.protocol import ATTACKER, DEFENDER, FACES, ROLES, Chance, Decision
 
 _SEED = 1  # for a fight that was rolled by hand, so that it opens the same way every time
@@ -80,7 +81,7 @@ def _replayed(setup: Setup, spec: Spec, is_moved: bool) -> tuple[Spec, str | Non
     stored, dice = deque(spec.get("answers", ())), spec.get("dice")
     is_fixed = setup.luck == "none" or dice or "seed" in spec  # or else it is rolled afresh every time
     tape = Tape(spec.get("seed", _SEED), dice)
-    session = fight_session(setup, tape, asks=asks_for(stored))
+    session = fight_session(as_battle(setup), tape, asks=asks_for(stored))
     while not session.is_over:
         waiting = session.waiting
         if isinstance(waiting, Chance) and (not tape.unknown(waiting.size) if dice else is_fixed):

@@ -34,6 +34,11 @@ def _side_shape(value: object) -> str:
     return "<side>" if isinstance(value, dict) and is_long_form(value) else fields.shape(value)
 
 
+def _raiders_shape(value: object) -> str:
+    is_an_army = isinstance(value, dict) or (isinstance(value, str) and any(map(str.isalpha, value)))
+    return _side_shape(value) if is_an_army else "<number>"
+
+
 _OWNER = {**dict.fromkeys(("units", "cargo", "first_hits"), _COUNTS), "cash": Ipc, "carried_by": Text}
 Owners = named(fields.by_shape("'2 ftr'", _ARMY | {"<side>": record("Owner", _OWNER)}, _side_shape))
 _SIDE_KINDS: dict[Any, Any] = {Counts: _COUNTS, tuple[str, ...]: _NAMES, bool: Truth, str: Text}
@@ -119,8 +124,9 @@ _ARMIES = (
         "belongs_to": about(Text, "The power for which the territory is freed, or whose capital it is."),
     }
 )
+_RAIDERS = fields.by_shape("4", {"<number>": Units} | _ARMY | {"<side>": Side}, _raiders_shape)
 _RAID = {
-    "bombers": Units,
+    "bombers": about(_RAIDERS, "How many of the edition's usual bomber, or an army."),
     "aa": about(Truth, "Whether a gun fires at the bombers."),
     "treasury": about(Ipc, "The victim's cash."),
     "territory_value": about(Ipc, "Limits a raid in the editions that say so."),

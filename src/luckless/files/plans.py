@@ -11,8 +11,8 @@ from luckless.files.merging import Spec
 from luckless.files.values import key_of
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS, Army
-from luckless.rules.forces.setup import Invasion, Rules
-from luckless.rules.operation.invasion import FLEETS, Fleets, is_on_best_play, set_up_invasion
+from luckless.rules.forces.setup import Rules
+from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Least, PlanKind, Question
 
@@ -26,7 +26,7 @@ def question_of(spec: Spec, folder: Path) -> Question:
     question = Question(kind, rules, chance=_chance(spec, kind, rules), budget=spec.get("budget"))
     if kind == PlanKind.LOSSES:
         role, battle = ROLES.index(spec.get("side", "attacker")), battle_of(spec, folder)
-        if is_on_best_play(battle, role):
+        if battle.is_on_best_play(role):
             raise BadInput(
                 "a side on best play has no use for an order of loss. Leave this out.", ROLES[role], "best_play"
             )
@@ -103,7 +103,7 @@ def _fleets_by_target(spec: Spec, rules: Rules, folder: Path) -> tuple[Fleets | 
             why = f"target {number + 1} has no fleet to fight this. Give it one, or leave this out."
             raise BadInput(why, *_each(spec, "enemy_fleet")[number][1])
         try:
-            set_up_invasion(rules, Invasion(fleet, enemy_fleet, Army(), Army()))
+            set_up_invasion(rules, fleet, enemy_fleet, Army(), Army())
         except BadInput as error:
             if error.path[0] not in FLEETS:
                 raise

@@ -9,33 +9,40 @@ from luckless.files.armies.forms import side_of
 from luckless.files.editions import edition_key
 from luckless.files.expect import tidied
 from luckless.files.formats.write import write_data
-from luckless.files.merging import SIDES
 from luckless.files.models import SCENARIO_FORMAT
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import rules_for
-from luckless.rules.operation.invasion import FLEETS, armies_of, last_battle
-from luckless.rules.protocol import ATTACKER, ROLES
+from luckless.rules.operation.operation import Operation
+from luckless.rules.operation.raid import usual_bomber
+from luckless.rules.protocol import ATTACKER
 from luckless.rules.turn import Stakes
 from luckless.scenario import TOLERANCE, Scenario
 
 
-def scenario_of(setup: Setup, name: str | None = None) -> dict[str, Any]:
+def scenario_of(operation: Operation, name: str | None = None) -> dict[str, Any]:
     """Every setting is written out, so that neither a group's settings file nor a new default can change the result."""
-    kind = "raid" if setup.raid else "battle"
+    edition, house_rules, luck = operation.rules
+    kind = "raid" if operation.last.kind == StageKind.RAID else "battle"
     spec: dict[str, Any] = {"format": SCENARIO_FORMAT, **({"name": name} if name else {})}
-    spec |= {"kind": kind, "edition": edition_key(setup.edition), "luck": setup.luck}
-    spec["house_rules"] = {rule: getattr(setup.house_rules, rule) for rule in rules_for(kind)}
-    if setup.raid:
-        raider = setup.armies[ATTACKER]
-        keys = {"bombers": sum(raider.units.values()), **setup.raid._asdict(), "aa": bool(setup.guns)}
-        keys |= {"repair": raider.orders.repair, "cash": raider.cash, "fly_over": raider.orders.fly_over or None}
-        return spec | {key: value for key, value in keys.items() if value is not None}
-    last = last_battle(setup)
-    for key, army in zip(SIDES if setup.invasion else ROLES, armies_of(setup), strict=True):
-        battle, role = setup if key in FLEETS else last, SIDES.index(key) % 2
-        order = battle.order_of_loss(role) if battle.at_sea or key in ROLES else army.orders.order_of_loss
-        spec[key] = side_of(setup.edition, army.with_keys(order_of_loss=tuple(order)))
+    spec |= {"kind": kind, "edition": edition_key(edition), "luck": luck}
+    spec["house_rules"] = {rule: getattr(house_rules, rule) for rule in rules_for(kind)}
+    if kind == "raid":
+        return spec | {key: value for key, value in _raid_keys(operation.last).items() if value is not None}
+    for number, (key, army) in enumerate(operation.armies.items()):
+        if stage := operation.stage_of(key):
+            army = army.with_keys(order_of_loss=tuple(stage.order_of_loss(number % 2)))
+        spec[key] = side_of(edition, army)
     return spec
+
+
+def _raid_keys(raid: Setup) -> dict[str, Any]:
+    """Plain bombers are written as their number."""
+    raiders = raid.armies[ATTACKER]
+    keys = {"repair": raiders.orders.repair, "cash": raiders.cash, "fly_over": raiders.orders.fly_over or None}
+    raiders = raiders.with_keys(repair=True, cash=None, fly_over=0)
+    is_plain = raiders == Army({usual_bomber(raid.edition).name: raiders.size})
+    return {"bombers": raiders.size if is_plain else side_of(raid.edition, raiders), **raid.target._asdict(), **keys}
 
 
 def save_fight(
@@ -46,11 +53,11 @@ def save_fight(
     seed: int | None = None,
     unfinished: bool = False,
 ) -> None:
-    setup = scenario.subject
-    assert isinstance(setup, Setup)
+    operation = scenario.subject
+    assert isinstance(operation, Operation)
     played = {"answers": list(answers), "dice": list(dice), "unfinished": unfinished}
-    spec = scenario_of(setup, scenario.name) | {key: value for key, value in played.items() if value}
-    if seed is not None and setup.luck != "none":
+    spec = scenario_of(operation, scenario.name) | {key: value for key, value in played.items() if value}
+    if seed is not None and operation.rules.luck != "none":
         spec["seed"] = seed
     spec |= {key: value for key, value in scenario.stakes._asdict().items() if value != Stakes._field_defaults[key]}
     if scenario.note is not None:

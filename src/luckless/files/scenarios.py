@@ -20,10 +20,10 @@ from luckless.files.merging import Spec, merged, with_settings
 from luckless.files.sides import checked_name
 from luckless.files.values import path_in
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK, RaidTarget, Setup
-from luckless.rules.operation.invasion import FLEETS, armies_of, set_up_again
-from luckless.rules.operation.raid import set_up_raid
-from luckless.rules.orders import Orders
+from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK, RaidTarget
+from luckless.rules.operation.invasion import FLEETS
+from luckless.rules.operation.operation import Operation
+from luckless.rules.operation.raid import set_up_raid, usual_bomber
 from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
 from luckless.rules.protocol import Luck, check_faces
 from luckless.rules.turn import Stakes
@@ -60,7 +60,7 @@ def scenario_from(
     if dice is not None:
         with inside("dice"):
             check_faces(dice)
-        if dice and isinstance(subject, Setup) and subject.luck == "none":
+        if dice and isinstance(subject, Operation) and subject.rules.luck == "none":
             raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
     name, answers = checked_name(str(spec.get("name", ""))) or None, tuple(spec.get("answers", ()))
     as_they_are: Spec = {
@@ -101,26 +101,29 @@ def _question(spec: Spec, folder: Path, settings: Mapping[str, Any], source: Pat
     return question_of(spec, folder)._replace(edition_flag=flag, settings=settings)
 
 
-def _onlookers(subject: Setup | Attack | Campaign | Question) -> tuple[str, ...]:
+def _onlookers(subject: Operation | Attack | Campaign | Question) -> tuple[str, ...]:
     if isinstance(subject, Question):
         return _onlookers(subject.battle) if subject.battle else ()
     if isinstance(subject, Attack):
         return ()
-    setup = subject.setups[0] if isinstance(subject, Campaign) else subject
+    first = subject.operations[0] if isinstance(subject, Campaign) else subject
     notices: tuple[str, ...] = ()
-    for army in armies_of(setup) + (subject.then + subject.counters if isinstance(subject, Campaign) else ()):
+    for army in (*first.armies.values(), *(subject.then + subject.counters if isinstance(subject, Campaign) else ())):
         if army.onlookers:
-            notices += (f"An ally's units do not join an attack. Left out: {setup.edition.spell(army.onlookers)}.",)
+            notices += (
+                f"An ally's units do not join an attack. Left out: {first.rules.edition.spell(army.onlookers)}.",
+            )
     return notices
 
 
-def _raid(spec: Spec, folder: Path) -> Setup:
+def _raid(spec: Spec, folder: Path) -> Operation:
     rules, bombers = rules_of(spec, folder), needed(spec, "bombers")
-    target = RaidTarget(*map(spec.get, RaidTarget._fields))
-    raider = Army(
-        orders=Orders(repair=spec.get("repair", True), fly_over=spec.get("fly_over", 0)), cash=spec.get("cash")
-    )
-    return set_up_raid(rules, bombers, spec.get("aa", True), target, raider)
+    if isinstance(bombers, int):
+        raiders = Army({usual_bomber(rules.edition).name: bombers})
+    else:
+        raiders = read_side(rules.edition, bombers, "attacker", folder, "bombers")
+    raiders = raiders.with_keys(**{key: spec[key] for key in ("repair", "fly_over", "cash") if key in spec})
+    return set_up_raid(rules, raiders, RaidTarget(**{key: spec[key] for key in RaidTarget._fields if key in spec}))
 
 
 def _card(spec: Spec, folder: Path) -> Attack:
@@ -135,12 +138,11 @@ def _card(spec: Spec, folder: Path) -> Attack:
     return checked_attack(Attack(attack, needed(spec, "units"), needed(spec, "target"), **keys))
 
 
-def _for_each_luck(spec: Spec, first: Setup) -> tuple[Setup, ...]:
+def _for_each_luck(spec: Spec, first: Operation) -> tuple[Operation, ...]:
     if "luck" in spec:
         return (first,)
     # Only luckless knows DP and best play, so the other two start with the same units whole.
-    whole = [army.with_keys(damage={}, best_play=False) for army in armies_of(first)]
-    return first, *(set_up_again(first._replace(luck=luck), *whole) for luck in _WITH_DICE)
+    return first, *(first.under(first.rules._replace(luck=luck), damage={}, best_play=False) for luck in _WITH_DICE)
 
 
 def _raid_odds(spec: Spec, folder: Path) -> Campaign:
@@ -149,7 +151,7 @@ def _raid_odds(spec: Spec, folder: Path) -> Campaign:
 
 def _odds(spec: Spec, folder: Path) -> Campaign:
     first = battle_of(spec, folder)
-    edition = first.edition
+    edition = first.rules.edition
 
     def armies(key: str, role: str = "attacker") -> tuple[Army, ...]:
         if not isinstance(typed := spec.get(key, []), list):

@@ -9,8 +9,8 @@ from luckless.game.wording import capture_entry, fight_entry
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import renamed, with_treasuries
-from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import armies_of, set_up_again
+from luckless.rules.forces.setup import Setup, StageKind
+from luckless.rules.operation.operation import Operation
 from luckless.rules.production import Power, after_battle, after_raid
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.rules.turn import Stakes, are_allies, captured, whose
@@ -39,7 +39,7 @@ def _name_the_powers(ledger: Ledger) -> BadInput:
 
 
 class Booking:
-    """A fight between powers of a ledger. Its `scenario` and `setup` have the treasuries as the ledger has them now."""
+    """A fight between powers of a ledger. Its `scenario` and `operation` have the ledger's present treasuries."""
 
     def __init__(self, ledger: Ledger, scenario: Scenario, named: Sequence[str], ask: AskPower | None = None) -> None:
         """Each side's power is the one that is `named`, or else follows from the owners and the turn, or from `ask`."""
@@ -48,12 +48,13 @@ class Booking:
         self._payers: list[dict[str, str]] = [{}, {}]  # for each side, the ledger's name of each owner
         self._doubts: list[str] = []
         self.receipt = ""
-        setup = scenario.subject
-        assert isinstance(setup, Setup)
+        operation = scenario.subject
+        assert isinstance(operation, Operation)
+        setup = operation.last
         if not setup.edition.plays_like(self.ledger.edition):
             why = f"the ledger is for {self.ledger.edition.title}, not {setup.edition.title}. Leave the edition out."
             raise BadInput(why, "--game")
-        armies = list(armies_of(setup))
+        armies = list(operation.armies.values())
         for role in (ATTACKER, DEFENDER):
             armies[role::2] = self._side(
                 role, armies[role::2], needs_a_leader=role == ATTACKER or not setup.is_a_flight
@@ -62,9 +63,8 @@ class Booking:
             turn = f" It is the turn of {self.ledger.turn.power}." if self.ledger.turn else ""
             raise BadInput(f"{self.leaders[ATTACKER]} cannot attack itself.{turn} Name two powers.", "--powers")
         self._stakes = self._checked_stakes(scenario.stakes, setup)
-        raid = setup.raid and setup.raid._replace(treasury=self.ledger.powers[self.leaders[DEFENDER]].ipc)
-        self.setup = set_up_again(setup._replace(raid=raid), *armies)
-        self.scenario = scenario._replace(subject=self.setup)
+        self.operation = operation.with_armies(**dict(zip(operation.armies, armies, strict=True)))
+        self.scenario = scenario._replace(subject=self.operation)
 
     def _side(self, role: int, armies: list[Army], needs_a_leader: bool) -> list[Army]:
         """Return a side's armies with their owners' treasuries, and note who leads the side and who pays."""
@@ -110,7 +110,7 @@ class Booking:
         if stakes.belongs_to:
             with blaming("belongs_to"):
                 stakes = stakes._replace(belongs_to=self.ledger.find(stakes.belongs_to))
-        if stakes != Stakes() and ((setup.at_sea and not setup.invasion) or setup.is_a_flight):
+        if stakes != Stakes() and (setup.at_sea or setup.is_a_flight):
             key = next(key for key, value in stakes._asdict().items() if value)
             raise BadInput("no territory can be captured here. Leave this out.", key)
         if self.leaders[DEFENDER]:
@@ -134,7 +134,7 @@ class Booking:
         return [f"Warning: {warning}" for warning in warnings]
 
     def record(self, result: Aftermath) -> None:
-        """Enter the result of `setup` in the ledger, and word the `receipt`."""
+        """Enter the result of `operation` in the ledger, and word the `receipt`."""
         before, (attacker, holder) = self.ledger.powers, self.leaders
         after: dict[str, Power] = {name: before[name] for payers in self._payers for name in payers.values()}
         for battle in result.battles:
@@ -142,7 +142,7 @@ class Booking:
                 for owner, own in [(share.power, side.of(share.power)) for share in army.owners] or [("", side)]:
                     if payers:
                         after[payers[owner]] = after_battle(after[payers[owner]], own)
-        if result.setup.raid:
+        if result.setup.kind == StageKind.RAID:
             after[holder] = after_raid(after[holder], result)
         defenders = list(dict.fromkeys([holder, *self._payers[DEFENDER].values()]))
         what = fight_entry(

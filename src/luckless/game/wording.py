@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from luckless.rules.aftermath import CLEARED, Aftermath
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.setup import StageKind
 from luckless.rules.production import Build, Power
 from luckless.rules.turn import Capture, Turn
 
 
 def in_brief(result: Aftermath) -> str:
-    if result.setup.raid:
+    if result.setup.kind == StageKind.RAID:
         return f"{result.ipc_damage} IPC of damage"
     text = result.outcome.replace("_", " ")
     if result.setup.at_sea or result.outcome not in CLEARED:
@@ -21,7 +22,13 @@ def in_brief(result: Aftermath) -> str:
 def fight_entry(
     name: str, result: Aftermath, attacker: str, defenders: Sequence[str], changes: Mapping[str, tuple[Power, Power]]
 ) -> str:
-    verb = "raids" if result.setup.raid else "invades" if result.setup.invasion else "attacks"
+    verb = (
+        "raids"
+        if result.setup.kind == StageKind.RAID
+        else "invades"
+        if result.setup.kind == StageKind.LANDING
+        else "attacks"
+    )
     text = f"{attacker} {verb} {' and '.join(defenders)}: {in_brief(result)}"
     text = f"{attacker} flies over AA" if result.setup.is_a_flight else text
     for power, (old, new) in changes.items():

@@ -1,18 +1,24 @@
 """The exact odds of a bombing raid."""
 
 from collections import Counter, defaultdict
+from functools import cache
+from math import prod
+from operator import attrgetter
 from typing import NamedTuple
 
 from luckless.errors import BadInput
 from luckless.odds.aa import after_aa
-from luckless.odds.summary import Spread, spread_of
+from luckless.odds.summary import Odds, Spread, spread_of
 from luckless.rules.aftermath import Aftermath, side_result
-from luckless.rules.battle.bombing import bomb_damage, within_limits
+from luckless.rules.battle.bombing import bomb_damage, bombers_in, within_limits
+from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.operation import Start
 from luckless.rules.protocol import ATTACKER
 
 MOST_BOMBERS = 200
+MOST_MIXES = 1000  # of the types that can be left: about 30 bombers each of two types
 
 RaidEnding = tuple[int, int, int, float]  # the damage, the bombers lost, the IPC lost, and the chance
 
@@ -30,29 +36,44 @@ class RaidOdds(NamedTuple):
         return self.trade.mean
 
 
-def check_size(bombers: int) -> None:
-    if bombers > MOST_BOMBERS:
-        raise BadInput(f"odds are worked out for at most {MOST_BOMBERS} bombers. Send fewer.", "bombers")
+def check_size(setup: Setup) -> None:
+    counts = setup.armies[ATTACKER].units.values()
+    if sum(counts) > MOST_BOMBERS or prod(count + 1 for count in counts) > MOST_MIXES:
+        why = f"odds are worked out for at most {MOST_BOMBERS} bombers, or 30 each of two types. Send fewer."
+        raise BadInput(why, "bombers")
 
 
 def of_a_luckless_raid(result: Aftermath) -> RaidOdds:
-    raider = result.sides[ATTACKER]
-    return _summed(result.setup, [(result.ipc_damage, sum(raider.lost.values()), raider.ipc_lost, 1.0)])
+    lost = sum(result.sides[ATTACKER].lost.values())
+    return _summed(result.setup, [(result.ipc_damage, lost, result.ipc_lost(ATTACKER), 1.0)])
 
 
-def of_a_raid_with_dice(setup: Setup) -> RaidOdds:
-    """Under Low Luck too, each bomber that is left rolls a die."""
-    lineup, (survivors, _) = setup.lineups[ATTACKER], after_aa(setup, *setup.health)
-    bomb = Counter(bomb_damage(setup, face) for face in range(1, HIT + 1))
-    totals, endings = [{0: 1.0}], []  # item k: the damage of k bombers
-    for health, chance in survivors.items():
-        raider = side_result(setup, ATTACKER, health, lineup.empty)
-        left = sum(raider.survivors.values())
-        while len(totals) <= left:
-            totals.append(_with_one_more(totals[-1], bomb))
-        lost, ipc = sum(raider.lost.values()), raider.ipc_lost
-        endings += [(within_limits(setup, total), lost, ipc, chance * part) for total, part in totals[left].items()]
-    return _summed(setup, [ending for ending in endings if ending[-1]])
+def of_a_raid_with_dice(whole: Setup, starts: list[Start], before: list[Odds]) -> RaidOdds:
+    """Take the ways in which the raid may begin, after the stages `before` it. Low Luck too rolls a die a bomber."""
+
+    @cache
+    def totals(*bombers: Unit) -> dict[int, float]:
+        if not bombers:
+            return {0: 1.0}
+        bomb = Counter(bomb_damage(whole, bombers[-1], face) for face in range(1, HIT + 1))
+        return _with_one_more(totals(*bombers[:-1]), bomb)
+
+    endings = []
+    for setup, share in starts:
+        lineup = setup.lineups[ATTACKER]
+        for health, chance in after_aa(setup, *setup.health, share)[0].items():
+            raider, bombers = (
+                side_result(setup, ATTACKER, health, lineup.empty),
+                bombers_in(setup, lineup.able_to_fire(health)),
+            )
+            lost, ipc, done = (
+                sum(raider.lost.values()),
+                raider.ipc_lost,
+                totals(*sorted(bombers, key=attrgetter("name"))),
+            )
+            endings += [(within_limits(setup, total), lost, ipc, chance * part) for total, part in done.items()]
+    odds = _summed(whole, [ending for ending in endings if ending[-1]])
+    return odds._replace(ipc_lost=odds.ipc_lost + sum([stage.sides[ATTACKER].ipc_lost for stage in before]))
 
 
 def _with_one_more(totals: dict[int, float], bomb: Counter[int]) -> dict[int, float]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from luckless.play.fight import Fight
 from luckless.rules.counts import NOTHING
 from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Question
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class Outlook(NamedTuple):
     """A planned battle under dice or Low Luck."""
 
-    opening: Setup
+    operation: Operation
     odds: "Forecast"
     chance: float  # that the side which planned gets what it wants
 

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from luckless.errors import BadInput
-from luckless.play import operation
 from luckless.play.dice import Tape
 from luckless.play.session import Session
 from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import Action, Aftermath, Bill
 from luckless.rules.battle import engine
 from luckless.rules.battle.between_rounds import has_had_enough
-from luckless.rules.battle.events import Ashore, Event, HouseRuleUsed, RoundBegan, RoundEnded
+from luckless.rules.battle.events import Event, HouseRuleUsed, RoundBegan, RoundEnded, StageBegan
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import armies_of
+from luckless.rules.forces.setup import StageKind
+from luckless.rules.operation.operation import Operation
 from luckless.rules.orders import NO_ORDERS, Orders
 from luckless.rules.point_luck import game
 from luckless.rules.point_luck.card import Attack
@@ -30,17 +30,20 @@ _EFFORT_FOR_A_RULING = 5_000  # steps of a search: a side remark should not keep
 
 
 class Fight(NamedTuple):
+    """An operation that has been fought. The result and the events are those of its last stage."""
+
     result: Aftermath
     events: list[Event]
+    operation: Operation
     seed: int | None = None  # if the product rolled
     answers: tuple[str, ...] = ()  # if any decision was made by hand
-    sea: "Fight | None" = None  # an invasion's sea battle; the result and events are then the landing's
+    before: "Fight | None" = None  # the stage before this one
     departures: "list[Departure] | None" = None  # from the standing orders, if a side was on best play
     proven: bool = True  # false if that search was stopped
 
     @property
-    def opening(self) -> Setup:
-        return (self.sea or self).result.setup
+    def stages(self) -> "list[Fight]":
+        return [*self.before.stages, self] if self.before else [self]
 
     @property
     def rules_used(self) -> list[str]:
@@ -49,7 +52,7 @@ class Fight(NamedTuple):
 
     @property
     def all_rules_used(self) -> list[str]:
-        return list(dict.fromkeys([*(self.sea.rules_used if self.sea else ()), *self.rules_used]))
+        return list(dict.fromkeys([rule for stage in self.stages for rule in stage.rules_used]))
 
     @property
     def consequences(self) -> object:
@@ -74,30 +77,35 @@ CardSession = Session[CardState, Struck, CardFight]
 
 
 def fight_session(
-    setup: Setup,
+    operation: Operation,
     tape: Tape | None = None,
     answers: tuple[str, ...] = (),
     asks: frozenset[str] = engine.ASK_EVERYTHING,
     tactics: "Tactics | None" = None,
 ) -> FightSession:
-    return Session(operation, operation.start(setup, asks), _record, tape, answers, tactics or tactics_for(setup))
+    return Session(
+        operation, operation.start(asks), partial(_record, operation), tape, answers, tactics or tactics_for(operation)
+    )
 
 
-def tactics_for(setup: Setup, watch: Watch = UNWATCHED) -> "Tactics | None":
+def tactics_for(operation: Operation, watch: Watch = UNWATCHED) -> "Tactics | None":
     """If any standing order needs them."""
-    for army in armies_of(setup):
+    for army in operation.armies.values():
         if army.orders is not NO_ORDERS and (army.orders.best_play or army.orders.looks_ahead):
             from luckless.play.tactics.tactics import Tactics
 
-            return Tactics(setup, watch)
+            return Tactics(operation, watch)
     return None
 
 
-def _record(result: Aftermath, events: list[Event], seed: int | None, answers: tuple[str, ...]) -> Fight:
-    if not result.sea:
-        return Fight(result, events, seed, answers)
-    at = next((i + 1 for i, event in enumerate(events) if type(event) is Ashore), 0)  # a trial may have begun ashore
-    return Fight(result, events[at:], seed, answers, Fight(result.sea, events[:at][:-1]))
+def _record(
+    operation: Operation, result: Aftermath, events: list[Event], seed: int | None = None, answers: tuple[str, ...] = ()
+) -> Fight:
+    if not result.before:
+        return Fight(result, events, operation, seed, answers)
+    # The trial of one answer may have begun in this stage, and then has no events of the others.
+    at = max((i + 1 for i, event in enumerate(events) if type(event) is StageBegan), default=0)
+    return Fight(result, events[at:], operation, seed, answers, _record(operation, result.before, events[:at][:-1]))
 
 
 def card_session(attack: Attack, tape: Tape) -> CardSession:
@@ -105,12 +113,13 @@ def card_session(attack: Attack, tape: Tape) -> CardSession:
 
 
 def fight(
-    setup: Setup, tape: Tape | None = None, answers: tuple[str, ...] = (), tactics: "Tactics | None" = None
+    operation: Operation, tape: Tape | None = None, answers: tuple[str, ...] = (), tactics: "Tactics | None" = None
 ) -> Fight:
     """Take the given answers first, then the standing orders."""
-    if not (tactics := tactics or tactics_for(setup)):
-        return Session(operation, operation.start(setup, engine.asks_for(answers)), _record, tape, answers).finish()
-    done = fight_session(setup, tape, answers, tactics=tactics).finish()
+    if not (tactics := tactics or tactics_for(operation)):
+        opening = operation.start(engine.asks_for(answers))
+        return Session(operation, opening, partial(_record, operation), tape, answers).finish()
+    done = fight_session(operation, tape, answers, tactics=tactics).finish()
     if not any(tactics.search.choosers):
         return done
     return done._replace(departures=tactics.departures(done.answers, len(answers)), proven=tactics.is_proven)
@@ -119,20 +128,20 @@ def fight(
 class Settled(NamedTuple):
     """A bill that its owner could pay or not, by its place in the fight."""
 
-    at_sea: bool
+    stage: StageKind
     role: int
     number: int
 
 
 def _settling(session: FightSession, decision: Decision) -> Settled:
-    return Settled(session.state.setup.at_sea, decision.who, len(session.state.bills[decision.who]))
+    return Settled(session.state.setup.kind, decision.who, len(session.state.bills[decision.who]))
 
 
 def bills_decided(done: Fight) -> dict[Settled, tuple[Bill, bool]]:
     """Each bill that was a real decision, and whether it was paid."""
     if not any(side.bills for battle in done.result.battles for side in battle.sides):
         return {}
-    session, answers, decided = fight_session(done.opening), iter(done.answers), {}
+    session, answers, decided = fight_session(done.operation), iter(done.answers), {}
 
     def as_before(decision: Decision) -> str:
         answer = next(answers, decision.default)
@@ -144,15 +153,15 @@ def bills_decided(done: Fight) -> dict[Settled, tuple[Bill, bool]]:
     return decided
 
 
-def fought_again(setup: Setup, earlier: Fight, tape: Tape, changing: Settled | None = None) -> Fight:
+def fought_again(operation: Operation, earlier: Fight, tape: Tape, changing: Settled | None = None) -> Fight:
     """The same fight, choices and dice, with other cash or rules, or with the other answer to one bill.
 
     A bill that can no longer be paid is a sacrifice.
     """
     tape.position = 0
     if not earlier.answers and not changing:
-        return fight(setup, tape)
-    session, decided = fight_session(setup, tape), bills_decided(earlier)
+        return fight(operation, tape)
+    session, decided = fight_session(operation, tape), bills_decided(earlier)
     answers = (answer for answer in earlier.answers if answer not in get_args(Action))
 
     def as_before(decision: Decision) -> str:
@@ -169,9 +178,9 @@ def fought_again(setup: Setup, earlier: Fight, tape: Tape, changing: Settled | N
 
 def under_other_rulings(done: Fight) -> Iterator[tuple[str, Aftermath]]:
     """Each house rule that had a say, with the result under its other setting."""
-    setup = done.opening
+    rules = done.operation.rules
     for rule in done.all_rules_used:
-        other = setup._replace(house_rules=setup.house_rules.flipped(rule))
+        other = done.operation.under(rules._replace(house_rules=rules.house_rules.flipped(rule)))
         if tactics := tactics_for(other):  # they would choose afresh
             tactics.search.limit(_EFFORT_FOR_A_RULING)
             result = fight_session(other, tactics=tactics).finish().result

@@ -8,9 +8,8 @@ from luckless.errors import flag_for
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import apart_from_owners, shares_of, spelt
-from luckless.rules.forces.setup import Setup
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
-from luckless.rules.operation.invasion import FLEETS, armies_of
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ROLES
 from luckless.shell import command
 
@@ -66,19 +65,20 @@ def _in_flow_style(value: Any) -> str:
 
 
 def battle_command(
-    setup: Setup, edition_flag: Path | None, settings: Mapping[str, Any], answers: Sequence[str] = ()
+    operation: Operation, edition_flag: Path | None, settings: Mapping[str, Any], answers: Sequence[str] = ()
 ) -> str:
     """With flags for all that is not as usual, or that the group's `settings` would change. With luck, it is `odds`.
 
     `edition_flag` is what --edition takes to give a group's own edition, if the settings do not give it.
     """
-    edition, rules = setup.edition, setup.house_rules
-    *fleets, attacker, defender = armies_of(setup)
+    edition, rules, luck = operation.rules
+    attacker, defender = operation.armies["attacker"], operation.armies["defender"]
     texts, flags = zip(*(_army(edition, army, role) for role, army in enumerate((attacker, defender))), strict=True)
     words: list[str | Path] = list(texts)
-    for key, fleet in zip(FLEETS, fleets, strict=False):
-        text, own = _army(edition, fleet, None)
-        words += [flag_for(key), " ".join([text, *own])] if fleet.units else []
+    for key, army in operation.armies.items():
+        if key not in ROLES and army.units:
+            text, own = _army(edition, army, None)
+            words += [flag_for(key), " ".join([text, *own])]
     if not edition.built_in:
         words += ["--edition", edition_flag] if edition_flag else []
     elif edition.name != DEFAULT_EDITION or settings.get("edition", edition) is not edition:
@@ -89,6 +89,6 @@ def battle_command(
         if own != usual or settings.get("house_rules", {}).get(rule, usual) != usual:
             words += _setting(flag_for(rule), own)
     words += ["--territory-value", str(attacker.prize)] if attacker.prize and attacker.orders.break_off_best else []
-    words += ["--luck", setup.luck] if {setup.luck, settings.get("luck", "none")} != {"none"} else []
+    words += ["--luck", luck] if {luck, settings.get("luck", "none")} != {"none"} else []
     words += [word for answer in answers for word in ("--answer", answer)]
-    return command("battle" if setup.luck == "none" else "odds", *words)
+    return command("battle" if luck == "none" else "odds", *words)

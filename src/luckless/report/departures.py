@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from luckless.report.words import counted, in_short
+from luckless.report.words import PLACES, counted, in_short
 from luckless.rules.forces.lineup import Health
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def choice_in_words(departure: "Departure", way: str | Health) -> str:
 
 def when(departure: "Departure") -> str:
     state = departure.state
-    place = "" if not state.setup.invasion else " at sea" if state.setup.at_sea else " ashore"
+    place = f" {PLACES[state.setup.kind]}" if state.setup.kind in PLACES else ""
     if not state.round:
         return f"before round 1{place}"
     return f"{'after' if isinstance(departure.chosen, str) else 'in'} round {state.round}{place}"

@@ -12,4 +12,4 @@ def command_for(question: Question, pick: Pick) -> str:
     answers: tuple[str, ...] = ()
     if isinstance(battle, Fight) and battle.departures is not None and (question.hold or not battle.proven):
         answers = battle.answers
-    return battle_command(battle.opening, question.edition_flag, question.settings, answers)
+    return battle_command(battle.operation, question.edition_flag, question.settings, answers)

@@ -12,9 +12,9 @@ from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import spelt
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.operation.invasion import FLEETS, armies_of, last_battle
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ROLES
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
@@ -28,7 +28,7 @@ OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES
 CAPTURED = "Territory captured"
 _ORDER_OF_LOSS = "order of loss: "
 _INITIALS = ("uk", "usa", "ussr", "anzac")
-_INVASION = ("Fleet", "Enemy", "Attacker", "Defender")
+PLACES = {StageKind.SEA: "at sea", StageKind.LANDING: "ashore"}  # tell the stages of an operation apart
 SAVE_TRANSPORTS = flag_for("save_transports")
 
 
@@ -85,32 +85,36 @@ def forces(scenario: Scenario, with_owners: bool = True) -> str:
             own, *enemies = (spelt(subject.rules.edition, army, short=True) for army in armies)
             return f"{own} against {' and '.join(enemies)}"
         subject = subject.battle
-    subject = subject.setups[0] if isinstance(subject, Campaign) else subject
-    if not isinstance(subject, Setup):
+    subject = subject.operations[0] if isinstance(subject, Campaign) else subject
+    if not isinstance(subject, Operation):
         return f"{subject.attack.replace('_', ' ')} {subject.units} vs {subject.target}" if subject.card_used else ""
     sides = [
-        spelt(subject.edition, army if with_owners else army._replace(owners=()), short=True)
-        for army in armies_of(subject)
+        spelt(subject.rules.edition, army if with_owners else army._replace(owners=()), short=True)
+        for army in subject.armies.values()
     ]
-    if subject.raid or subject.is_a_flight:
-        return f"{sides[0]}{' vs 1 aa' if subject.guns else ''}"
+    if _meets_nobody(subject):
+        return f"{sides[0]}{' vs 1 aa' if subject.last.guns else ''}"
     return ", then ".join(f"{one} vs {two}" for one, two in zip(sides[::2], sides[1::2], strict=True))
+
+
+def _meets_nobody(operation: Operation) -> bool:
+    return operation.last.kind == StageKind.RAID or operation.last.is_a_flight
 
 
 def armies_in_words(subject: object) -> dict[str, str | list[str]]:
     """By the keys of a scenario, in shorthand that reads back."""
     campaign = subject if isinstance(subject, Campaign) else None
-    setup = campaign.setups[0] if campaign else subject
-    if not isinstance(setup, Setup):
+    operation = campaign.operations[0] if campaign else subject
+    if not isinstance(operation, Operation):
         return {}
-    keys = (*FLEETS, *ROLES) if setup.invasion else ROLES[:1] if setup.raid else ROLES
-    words: dict[str, str | list[str]] = {
-        key: spelt(setup.edition, army) for key, army in zip(keys, armies_of(setup), strict=False)
-    }
+    edition = operation.rules.edition
+    words: dict[str, str | list[str]] = {key: spelt(edition, army) for key, army in operation.armies.items()}
+    if operation.last.kind == StageKind.RAID:
+        del words["defender"]
     if campaign and (campaign.then or campaign.counters):
         joining = [campaign.relief] if campaign.relief else campaign.reinforcements
         later = {"then": campaign.then, "counter": campaign.counters, "reinforce": joining}
-        words |= {key: [spelt(setup.edition, army) for army in armies] for key, armies in later.items() if armies}
+        words |= {key: [spelt(edition, army) for army in armies] for key, armies in later.items() if armies}
     return words
 
 
@@ -134,22 +138,22 @@ def title(scenario: Scenario | None, what: str) -> Page:
     return [*page, Line(what, "bold"), *settings_line(scenario.from_settings if scenario else ())]
 
 
-def heading(scenario: Scenario | None, setup: Setup, luck: str = "", with_losses: bool = False) -> Page:
+def heading(scenario: Scenario | None, operation: Operation, luck: str = "", with_losses: bool = False) -> Page:
     """The armies as they were read, so that a typo is seen at once."""
-    page = title(scenario, f"{_kind_of(setup)}, {setup.edition.title} edition, {luck or LUCK[setup.luck]}")
-    leads = _INVASION if setup.invasion else _INVASION[2 : 3 if setup.raid or setup.is_a_flight else 4]
-    battles = setup, last_battle(setup)
-    for number, (lead, army) in enumerate(zip(leads, armies_of(setup), strict=False)):
-        battle, is_afloat = battles[number // 2], lead in _INVASION[:2]
-        if army.units or lead != "Enemy":
-            page.append(army_line(setup.edition, army, lead, ROLES[number % 2]))
-            page += losses_line(battle, number % 2) if with_losses and (battle.at_sea or not is_afloat) else []
+    last = operation.last
+    page = title(scenario, f"{_kind_of(last)}, {last.edition.title} edition, {luck or LUCK[last.luck]}")
+    for number, (key, army) in enumerate(operation.armies.items()):
+        role, stage = number % 2, operation.stage_of(key)
+        if army.units or (stage and not _meets_nobody(operation)):
+            page.append(army_line(last.edition, army, key.partition("_")[0].title(), ROLES[role]))
+            page += losses_line(stage, role) if with_losses and stage else []
     return page + _stakes(scenario.stakes if scenario else Stakes())
 
 
-def _kind_of(setup: Setup) -> str:
-    kinds: dict[str, object] = {"Raid": setup.raid, "Invasion": setup.invasion, "Flight over AA": setup.is_a_flight}
-    kinds |= {"Sea battle": setup.at_sea, "Landing": setup.amphibious}
+def _kind_of(last: Setup) -> str:
+    if last.kind != StageKind.BATTLE:
+        return "Raid" if last.kind == StageKind.RAID else "Invasion"
+    kinds = {"Flight over AA": last.is_a_flight, "Sea battle": last.at_sea, "Landing": last.amphibious}
     return next((kind for kind, it_is in kinds.items() if it_is), "Land battle")
 
 

@@ -173,14 +173,14 @@ class Aftermath(NamedTuple):
     outcome: str
     sides: tuple[SideResult, SideResult]
     ipc_damage: int = 0  # of a raid
-    sea: "Aftermath | None" = None  # the battle that came before an invasion's landing
+    before: "Aftermath | None" = None  # of the stage that came before this one
 
     @property
     def battles(self) -> tuple["Aftermath", ...]:
-        return (self.sea, self) if self.sea else (self,)
+        return (*self.before.battles, self) if self.before else (self,)
 
     def ipc_lost(self, role: int) -> int:
-        """At sea and ashore."""
+        """In this stage and all before it."""
         return sum([battle.sides[role].ipc_lost for battle in self.battles])
 
     @property

@@ -25,7 +25,7 @@ def test_every_force_fares_as_in_the_engine(edition, at_sea, monkeypatch):
         spec["attacker"] = {key: value for key, value in spec["attacker"].items() if key not in ("cargo", "overland")}
         spec["attacker"] |= {"spare_carriers": rng.random() < 0.3, "save_transports": rng.random() < 0.2}
         try:
-            setup = scenario_from(spec).subject
+            setup = scenario_from(spec).subject.first
         except ValueError:  # the two came out on different ground
             continue
         pool, defender = setup.armies

@@ -27,7 +27,7 @@ def odds_of(setup):
     if not setup:
         return 0, None
     odds = forecasts(Campaign((setup,)))[0].first
-    return odds.outcomes["attacker_wins"] if setup.at_sea else odds.captured, odds.mean_trade
+    return odds.outcomes["attacker_wins"] if setup.last.at_sea else odds.captured, odds.mean_trade
 
 
 def chances(table, pool, defender):
@@ -134,7 +134,7 @@ def test_losses(edition, at_sea, luck):
             chance, trade = odds_of(table.setup(*tried))
             scores.append((round(sign * chance, 9), sign * trade))
         chance, trade = odds_of(
-            plan_for("losses", table.rules, None, battle=table.setup(*armies), role=role).best.battle.opening
+            plan_for("losses", table.rules, None, battle=table.setup(*armies), role=role).best.battle.operation
         )
         assert (sign * chance, sign * trade) == pytest.approx(max(scores), abs=1e-6)
 

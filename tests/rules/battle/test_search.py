@@ -73,7 +73,7 @@ def test_states_with_one_key_have_one_future(edition, luck):
         return getattr(waiting, "default", None), tuple(engine.apply(state, answer)[0].key for answer in answers)
 
     for _ in range(12):
-        setup = scenario_from(with_a_past(rng, random_battle(rng, edition, luck, most=3))).subject
+        setup = scenario_from(with_a_past(rng, random_battle(rng, edition, luck, most=3))).subject.first
         states = defaultdict(set)
         for _ in range(12):
             state, _ = engine.start(setup, engine.ASK_EVERYTHING)

@@ -10,14 +10,13 @@ from luckless.cli.console import on_terminal
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.help import SCRIPTS, SIDES
 from luckless.cli.output import Output
-from luckless.cli.request import Request, names_a_file
+from luckless.cli.request import names_a_file
 from luckless.errors import BadInput, flag_for, inside
-from luckless.files.armies.shorthand import read_army
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
 from luckless.rules.orders import MOST_FLOWN_OVER
 
-Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, or a saved raid.")]
+Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, an army, or a saved raid.")]
 
 
 @with_flags(
@@ -62,24 +61,16 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
     if bombers is None and not on_terminal():
         raise BadInput("the argument BOMBERS is missing. Give their number, as in: luckless raid 4")
     if bombers is None:
+        from luckless.cli.interactive.army_prompt import ask_raiders
         from luckless.cli.interactive.terminal import TerminalPrompter
 
-        request.spec["bombers"] = TerminalPrompter().ask_value("Bombers:", flags.UNIT_COUNT)
+        request.spec["bombers"] = ask_raiders(TerminalPrompter(), request.edition)
     elif not (names_a_file(bombers) and request.read_file(bombers)):
-        request.spec["bombers"] = _bombers(request, bombers)
+        with inside("bombers"):
+            request.spec["bombers"] = bombers if any(map(str.isalpha, bombers)) else flags.UNIT_COUNT(bombers)
     if wants_odds:
         from luckless.cli.commands.odds import solve
 
         solve(request, output, chart)
     else:
         fighting.run(output)
-
-
-def _bombers(request: Request, text: str) -> int:
-    with inside("bombers"):
-        if not any(char.isalpha() for char in text):
-            return flags.UNIT_COUNT(text)
-        units = read_army(request.edition, text).units
-        if len(units) != 1 or not request.edition.units[next(iter(units))].raids:
-            raise BadInput("only bombers raid. Give their number, as in: luckless raid 4")
-    return sum(units.values())

@@ -16,7 +16,9 @@ from luckless.report.pages.choices import Offer
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_UNITS, Army
-from luckless.rules.forces.setup import set_up
+from luckless.rules.forces.setup import RaidTarget, Rules, set_up
+from luckless.rules.house_rules import HouseRules
+from luckless.rules.operation.raid import set_up_raid
 from luckless.rules.protocol import ROLES
 
 _MOST_ROSTERS = 40
@@ -140,3 +142,15 @@ def _built(prompter: Prompter, edition: Edition) -> str:
         if name == ":done":
             return edition.spell(counts)
         counts[name] = prompter.ask_value(f"How many {edition.units[name].plural}?", whole_between(0, MOST_UNITS))
+
+
+def ask_raiders(prompter: Prompter, edition: Edition) -> int | str:
+    """Ask who flies a raid: a number of bombers, or an army."""
+
+    def read(text: str) -> int | str:
+        if not any(map(str.isalpha, text)):
+            return whole_between(1, MOST_UNITS)(text)
+        set_up_raid(Rules(edition, HouseRules()), army_of(edition, text, "attacker", HERE), RaidTarget(aa=False))
+        return text
+
+    return prompter.ask_value("Bombers:", read)

@@ -19,9 +19,8 @@ from luckless.report.pages.choices import marked, question, undone
 from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
 from luckless.resolving import Resolved, described
-from luckless.rules.battle.events import Ashore, Barred
-from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import armies_of
+from luckless.rules.battle.events import Barred, StageBegan
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
 from luckless.scenario import Scenario
 from luckless.shell import command
@@ -35,12 +34,14 @@ class Guide:
         self, prompter: Prompter, scenario: Scenario, save: Path | None = None, flags: Sequence[str | Path] = ()
     ) -> None:
         """`flags` are those that the command to go on with it must repeat."""
-        assert isinstance(scenario.subject, Setup)
-        self.scenario, self.setup, self.save = scenario._replace(unfinished=False), scenario.subject, save
-        self.session = fight_session(self.setup, Tape(scenario.seed, scenario.dice, open_ended=True), scenario.answers)
+        assert isinstance(scenario.subject, Operation)
+        self.scenario, self.operation, self.save = scenario._replace(unfinished=False), scenario.subject, save
+        self.session = fight_session(
+            self.operation, Tape(scenario.seed, scenario.dice, open_ended=True), scenario.answers
+        )
         self.prompter, self._flags, self._shown = prompter, flags, 0
         self._said: set[Barred] = set()
-        show(heading(scenario, self.setup), errors=True)
+        show(heading(scenario, self.operation), errors=True)
         self.session.catch_up(roll=scenario.seed is not None)
         self._store()
 
@@ -63,7 +64,7 @@ class Guide:
                 note(f"Saved. To go on: {command(self.scenario.kind, self.save, '--play', *self._flags)}")
             raise
         self._narrate()
-        has_best_play = any(army.orders.best_play for army in armies_of(self.setup))
+        has_best_play = any(army.orders.best_play for army in self.operation.armies.values())
         return session.finish()._replace(departures=[] if has_best_play else None)
 
     def undo(self) -> None:
@@ -72,7 +73,7 @@ class Guide:
 
     def _narrate(self) -> None:
         told = self.session.events[: self._shown]
-        setup = next((event.landing for event in told if isinstance(event, Ashore)), self.setup)
+        setup = next((event.setup for event in reversed(told) if isinstance(event, StageBegan)), self.operation.first)
         events, self._shown = self.session.events[self._shown :], len(self.session.events)
         if page := narrated(setup, events, self._said):
             show(page, errors=True)
@@ -116,7 +117,7 @@ class Guide:
             return None
         try:
             with progress_bar("Searching") as watch:
-                return BestPlay(self.setup, effort=Effort(watch, _EFFORT_FOR_A_HINT)).answer(state, decision)
+                return BestPlay(self.operation, effort=Effort(watch, _EFFORT_FOR_A_HINT)).answer(state, decision)
         except TooHard:
             note("This battle is too large to search from here. Ask again in a later round.")
             return None

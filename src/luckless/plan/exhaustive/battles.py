@@ -126,7 +126,9 @@ class Exhaustive:
             for i, counts in enumerate(forces)
         )
         if example not in self._bulks:
-            self._bulks[example] = Bulk(target.operation(example, with_owners=False), self._most_units, self._strafes)
+            self._bulks[example] = Bulk(
+                target.operation(example, with_owners=False).last, self._most_units, self._strafes
+            )
         bulk = self._bulks[example]
         health: list[Column] = []
         for stack, left in zip(bulk.setup.lineups[ATTACKER].stacks, bulk.setup.health[ATTACKER], strict=True):

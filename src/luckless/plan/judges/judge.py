@@ -8,7 +8,7 @@ from luckless.plan.result import Outlook
 from luckless.play.fight import Fight
 from luckless.play.tactics.best_play import Effort
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.operation import Operation
 
 NEAR = 1e-10  # chances and means that are nearer than this are the same
 
@@ -32,25 +32,25 @@ class Judge(ABC):
         self.role, self.effort, self.hold = role, effort, hold
 
     @abstractmethod
-    def value(self, operation: Setup) -> Judgement:
+    def value(self, operation: Operation) -> Judgement:
         """Tell whether the side gets what it wants, with as much about its loss as comes at no further cost."""
 
-    def best_chance(self, operation: Setup) -> float:
+    def best_chance(self, operation: Operation) -> float:
         """Return a chance that no part of this attack betters where the bounds hold, whichever aircraft it has."""
         return 1.0
 
     @abstractmethod
-    def loss(self, operation: Setup) -> int:
+    def loss(self, operation: Operation) -> int:
         """Return what the side loses, in units of the judge's own. This may take far longer than `value`."""
 
     @abstractmethod
-    def merit(self, operation: Setup) -> Rank:
+    def merit(self, operation: Operation) -> Rank:
         """Rank the whole result for the side, whether or not it gets what it wants."""
 
     @abstractmethod
-    def strafes(self, operation: Setup, counters: Sequence[Army]) -> Sequence[tuple[int, float]]:
+    def strafes(self, operation: Operation, counters: Sequence[Army]) -> Sequence[tuple[int, float]]:
         """List each round after which the attacker could break off, with its gain. 0 means whenever that pays."""
 
     @abstractmethod
-    def show(self, operation: Setup) -> Fight | Outlook:
+    def show(self, operation: Operation) -> Fight | Outlook:
         """Return the battle as a plan shows it. No time limit stops this."""

@@ -10,7 +10,7 @@ from luckless.plan.result import Outlook
 from luckless.play.tactics.best_play import Effort
 from luckless.progress import unheard
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Campaign
 
@@ -26,30 +26,30 @@ class LuckJudge(Judge):
         super().__init__(role, effort, hold)
         self._probabilities, self._taken = Probabilities(role), CHANCE._replace(hold=hold)
 
-    def _mean(self, operation: Setup, figure: Figure, with_aa: bool = True) -> float:
+    def _mean(self, operation: Operation, figure: Figure, with_aa: bool = True) -> float:
         return self._probabilities.of(operation, figure, lambda done: self.effort.spend(0), with_aa)
 
-    def value(self, operation: Setup) -> Judgement:
+    def value(self, operation: Operation) -> Judgement:
         taken = self._mean(operation, self._taken)
         chance, failure = (taken, 1 - taken) if self.role == ATTACKER else (1 - taken, taken)
         return Judgement(chance, _in_steps(failure), floor=_in_steps(failure))
 
-    def best_chance(self, operation: Setup) -> float:
+    def best_chance(self, operation: Operation) -> float:
         return self._mean(operation, self._taken, with_aa=False)  # proof 7 of bounds.py
 
-    def loss(self, operation: Setup) -> int:
+    def loss(self, operation: Operation) -> int:
         return _in_steps(self._mean(operation, Figure(own_loss=1) if self.role == ATTACKER else Figure(their_loss=1)))
 
-    def merit(self, operation: Setup) -> Rank:
+    def merit(self, operation: Operation) -> Rank:
         """Rank by the chance, and then by the mean trade, in which the steps are a thousand times as coarse."""
         sign = -1 if self.role == ATTACKER else 1
         return _in_steps(sign * self._mean(operation, CHANCE)), _in_steps(sign * self._mean(operation, TRADE) / 1000)
 
-    def strafes(self, operation: Setup, counters: Sequence[Army]) -> list[tuple[int, float]]:
+    def strafes(self, operation: Operation, counters: Sequence[Army]) -> list[tuple[int, float]]:
         """The attacker must have the order `break_off_best`. Nobody concedes with luck, so no counter-attack counts."""
-        return [(0, self._mean(operation, worth_to_the_attacker(operation)))]
+        return [(0, self._mean(operation, worth_to_the_attacker(operation.last)))]
 
-    def show(self, operation: Setup) -> Outlook:
+    def show(self, operation: Operation) -> Outlook:
         taken = self._probabilities.of(operation, self._taken, unheard)
         chance = taken if self.role == ATTACKER else 1 - taken
         return Outlook(operation, forecasts(Campaign((operation,)))[0], min(1.0, max(0.0, chance)))

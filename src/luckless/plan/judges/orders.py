@@ -9,12 +9,12 @@ from luckless.rules.aftermath import CLEARED, Aftermath
 from luckless.rules.battle import engine
 from luckless.rules.battle.events import DamageTaken
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.operation import Operation, as_battle
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
 
 
 class OrdersJudge(Judge):
-    def value(self, operation: Setup) -> Judgement:
+    def value(self, operation: Operation) -> Judgement:
         result, events, *_ = fight(operation)
         if result.is_taken_with(self.hold) != (self.role == ATTACKER):
             return Judgement(0)
@@ -22,16 +22,16 @@ class OrdersJudge(Judge):
         dp = sum([shot.dp for shot in shots if shot.volley.role == DEFENDER and shot.volley.pool != "aa"])
         return Judgement(1, result.sides[self.role].ipc_lost, dp=dp)
 
-    def loss(self, operation: Setup) -> int:
+    def loss(self, operation: Operation) -> int:
         return fight(operation).result.sides[self.role].ipc_lost
 
-    def merit(self, operation: Setup) -> Rank:
+    def merit(self, operation: Operation) -> Rank:
         """Rank by the capture, then the win, then the trade, then the side's own loss."""
         result, sign = self.show(operation).result, -1 if self.role == ATTACKER else 1
         won = (result.outcome in CLEARED) - (result.outcome == "defender_wins")
         return sign * result.taken, sign * won, sign * result.trade, result.sides[self.role].ipc_lost
 
-    def strafes(self, operation: Setup, counters: Sequence[Army]) -> list[tuple[int, int]]:
+    def strafes(self, operation: Operation, counters: Sequence[Army]) -> list[tuple[int, int]]:
         """Each gain is the trade against the defender's better answer: to let the attacker go, or to concede."""
         trades = []
         session = fight_session(operation, asks=engine.ASK_BREAK_OFF)
@@ -45,7 +45,7 @@ class OrdersJudge(Judge):
             session.answer("fight on")
         return trades
 
-    def show(self, operation: Setup) -> Fight:
+    def show(self, operation: Operation) -> Fight:
         return fight(operation)
 
 
@@ -59,6 +59,6 @@ def _best_reply(held: Aftermath, counters: Sequence[Army], first: int) -> int:
     gain = 0
     for number in range(first, len(counters)):
         with blaming("counter", number):
-            reply = fight(held.next_battle(counters[number])).result
+            reply = fight(as_battle(held.next_battle(counters[number]))).result
         gain = max(gain, reply.trade + (0 if reply.taken else _best_reply(reply, counters, number + 1)))
     return gain

@@ -8,11 +8,17 @@ from luckless.odds.tables import Shelf
 from luckless.odds.together import starts_of, values_from
 from luckless.progress import Progress
 from luckless.rules.aftermath import Aftermath
+from luckless.rules.battle.profile import orders_between_rounds
 from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import landing_after, may_land
+from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
 _MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB
+
+
+def _conditions(setup: Setup) -> Hashable:
+    orders = [orders_between_rounds(setup, role) for role in (ATTACKER, DEFENDER)]
+    return setup.lineups, setup.at_sea, setup.bombardment, *orders
 
 
 class Probabilities:
@@ -23,35 +29,41 @@ class Probabilities:
         self._varies, self._kept = varies, 0
         self._known: dict[Hashable, dict[Pair, float]] = {}
         self._shelf: Shelf = {}
-        self._at_sea: dict[Hashable, list[tuple[Aftermath, float]]] = {}
+        self._earlier: dict[Hashable, list[tuple[Aftermath, float]]] = {}
 
-    def of(self, setup: Setup, figure: Figure, progress: Progress, with_aa: bool = True) -> float:
+    def of(self, operation: Operation, figure: Figure, progress: Progress, with_aa: bool = True) -> float:
         """Return the mean of the figure over every way in which the operation can end."""
-        if not (setup.invasion and setup.at_sea):
-            return self._of_one_battle(setup, figure, progress, with_aa)
-        invasion, losses = setup.invasion, figure._replace(prize=0)
-        return sum(
-            chance * (losses.of(sea) + self._of_one_battle(landing_after(invasion, sea), figure, progress, with_aa))
-            for sea, chance in self._sea_endings(setup)
-        )
+        losses = figure._replace(prize=0)
 
-    def _sea_endings(self, setup: Setup) -> list[tuple[Aftermath, float]]:
-        """One for all that land the same, after the same losses."""
-        key = setup.lineups, setup.health
-        if key not in self._at_sea:
+        def mean_from(setup: Setup, to_come: tuple[Stage, ...]) -> float:
+            if not to_come:
+                return self._of_one_battle(setup, figure, progress, with_aa)
+            stage, later = to_come[0], to_come[1:]
+            assert stage.after
+            endings = self._endings(setup, stage)
+            return sum(
+                chance * (losses.of(result) + mean_from(stage.after(result), later)) for result, chance in endings
+            )
+
+        return mean_from(operation.first, operation.stages[1:])
+
+    def _endings(self, setup: Setup, following: Stage) -> list[tuple[Aftermath, float]]:
+        """Return one ending for all that start the next stage alike, after the same losses."""
+        key = _conditions(setup), setup.health, setup.guns
+        if key not in self._earlier:
             alike: dict[Hashable, tuple[Aftermath, float]] = {}
-            for sea, chance in solve(setup._replace(invasion=None), {setup.health: 1.0}).endings.each():
-                way = may_land(sea) and sea.sides[ATTACKER], sea.ipc_lost(ATTACKER), sea.ipc_lost(DEFENDER)
-                alike[way] = sea, chance + alike.get(way, (sea, 0.0))[1]
-            self._at_sea[key] = list(alike.values())
-        return self._at_sea[key]
+            for result, chance in solve(setup, {setup.health: 1.0}).endings.each():
+                way = following.depends_on(result), result.ipc_lost(ATTACKER), result.ipc_lost(DEFENDER)
+                alike[way] = result, chance + alike.get(way, (result, 0.0))[1]
+            self._earlier[key] = list(alike.values())
+        return self._earlier[key]
 
     def _of_one_battle(self, setup: Setup, figure: Figure, progress: Progress, with_aa: bool) -> float:
         (attack, defence), (attackers, defenders) = setup.lineups, setup.health
         if self._kept > _MOST_KEPT:
             self._known, self._shelf, self._kept = {}, {}, 0
         decks = attackers if setup.armies[ATTACKER].orders.lose_stranded else None  # its losses depend on its start
-        known = self._known.setdefault((setup.lineups, setup.bombardment, figure, decks), {})
+        known = self._known.setdefault((_conditions(setup), figure, decks), {})
         starts = starts_of(setup, with_aa)
         # Values are kept as if the losses were counted from nothing, so that they serve any start.
         offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)

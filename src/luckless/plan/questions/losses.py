@@ -8,9 +8,8 @@ from luckless.plan.questions.search import Search
 from luckless.plan.result import LossOrder, Pick, Plan
 from luckless.plan.search.best import Leader
 from luckless.progress import Watch
-from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import armies_of, set_up_again
-from luckless.rules.protocol import ATTACKER
+from luckless.rules.operation.operation import Operation
+from luckless.rules.protocol import ATTACKER, ROLES
 from luckless.scenario import Question
 
 MOST_TYPES = 9
@@ -45,11 +44,11 @@ class LossesSearch(Search):
         keeps = (False, True) if self.question.role == ATTACKER and lineup.ground else (False,)
         return [LossOrder(names, keep_land) for keep_land in keeps for names in ((), *permutations(types))]
 
-    def _operation(self, order: LossOrder) -> Setup:
-        assert self.question.battle
-        armies, place = list(armies_of(self.question.battle)), self.question.role - 2
-        armies[place] = armies[place].with_keys(order_of_loss=order.names, keep_land=order.keep_land, keep_land_units=0)
-        return set_up_again(self.question.battle, *armies)
+    def _operation(self, order: LossOrder) -> Operation:
+        battle, key = self.question.battle, ROLES[self.question.role]
+        assert battle
+        army = battle.armies[key].with_keys(order_of_loss=order.names, keep_land=order.keep_land, keep_land_units=0)
+        return battle.with_armies(**{key: army})
 
     def _pick(self, order: LossOrder) -> Pick:
         return Pick({}, 0, self.judge.show(self._operation(order)))

@@ -13,7 +13,6 @@ from luckless.plan.search.forces import Force, tie_break
 from luckless.play.fight import fight
 from luckless.progress import Watch
 from luckless.rules.counts import without
-from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Question
 
 MOST_COUNTERS = 4
@@ -76,10 +75,10 @@ class StrafeSearch(Search):
 
     def _broken_off(self, force: Force, rounds: int) -> tuple[Pick, Strafe]:
         """Fight the strafe against both answers of the defender's, and pick the one that suits the defender."""
-        types, setup = self.attacks.types, self.attacks.operation(force)
-        attacker = setup.armies[ATTACKER].with_keys(break_off_after=rounds)
+        types, battle = self.attacks.types, self.attacks.operation(force)
+        attacker = battle.armies["attacker"].with_keys(break_off_after=rounds)
         held, conceded = (
-            fight(setup._replace(armies=(attacker, self.attacks.defender.with_keys(concede=concede))))
+            fight(battle.with_armies(attacker=attacker, defender=self.attacks.defender.with_keys(concede=concede)))
             for concede in (False, True)
         )
         strafe = Strafe(rounds, held.result.trade, trade_after_counters(conceded.result, self.question.counters))

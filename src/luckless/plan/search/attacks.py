@@ -23,8 +23,9 @@ from luckless.rules.forces.known import Known
 from luckless.rules.forces.lineup import Lineup
 from luckless.rules.forces.order_of_loss import line_up
 from luckless.rules.forces.owners import detached, treasuries
-from luckless.rules.forces.setup import Setup, line_up_defence, set_up
+from luckless.rules.forces.setup import line_up_defence, set_up
 from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Question
 
@@ -95,7 +96,7 @@ class Attacks(Candidates):
     def army(self, force: Force) -> Army:
         return detached(self.pool, self.types.counts(force))
 
-    def operation(self, force: Force, with_owners: bool = True) -> Setup:
+    def operation(self, force: Force, with_owners: bool = True) -> Operation:
         army = self.army(force) if with_owners else self.pool._replace(units=self.types.counts(force), owners=())
         return self._set_up(army, self.defender, self._defence)
 

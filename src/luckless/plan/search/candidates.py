@@ -10,8 +10,9 @@ from luckless.plan.search.forces import Force, UnitTypes
 from luckless.play.tactics.best_play import Effort
 from luckless.progress import Progress, unheard
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import Defence, Invasion, Setup, set_up
+from luckless.rules.forces.setup import Defence, set_up
 from luckless.rules.operation.invasion import set_up_invasion
+from luckless.rules.operation.operation import Operation, as_battle
 from luckless.scenario import Question
 
 
@@ -33,7 +34,7 @@ class Candidates(ABC):
         self.battles = 0
 
     @abstractmethod
-    def operation(self, force: Force) -> Setup:
+    def operation(self, force: Force) -> Operation:
         """Set up what is fought if this force is chosen."""
 
     @abstractmethod
@@ -44,11 +45,11 @@ class Candidates(ABC):
     def find_a_ceiling(self, progress: Progress) -> int | None:
         """Look quickly for a cheap force that succeeds, and return the most that is then worth spending, if known."""
 
-    def _set_up(self, attacker: Army, defender: Army, defence: Defence | None = None) -> Setup:
+    def _set_up(self, attacker: Army, defender: Army, defence: Defence | None = None) -> Operation:
         rules, fleets = self.question.rules, self.question.fleets
         if fleets:
-            return set_up_invasion(rules, Invasion(*fleets, attacker, defender))
-        return set_up(rules.edition, attacker, defender, rules.house_rules, rules.luck, self.at_sea, defence)
+            return set_up_invasion(rules, *fleets, attacker, defender)
+        return as_battle(set_up(rules.edition, attacker, defender, rules.house_rules, rules.luck, self.at_sea, defence))
 
     def may_succeed(self, force: Force) -> bool:
         """Tell whether the force needs judging at all."""

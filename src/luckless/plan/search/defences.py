@@ -14,8 +14,8 @@ from luckless.rules.counts import added
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.firepower import by_value, fire_of_one
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.who_fights import is_at_sea_with_pool, is_landing, may_join
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Question
 
@@ -56,7 +56,7 @@ class Defences(Candidates):
                 if unit.cost > min(twin.cost for twin in twins):
                     self.most = with_count(self.most, self.types.units.index(unit), 0)
 
-    def operation(self, force: Force) -> Setup:
+    def operation(self, force: Force) -> Operation:
         return self._set_up(self.attacker, self.have._replace(units=added(self.have.units, self.types.counts(force))))
 
     def on_best_play(self, effort: Effort) -> "Defences":

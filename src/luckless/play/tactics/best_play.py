@@ -6,7 +6,6 @@ known to lie. A few such questions give the value.
 
 from collections.abc import Callable, Hashable, Iterator
 
-from luckless.play import operation
 from luckless.play.tactics.land_bounds import LandBounds, land_bounds
 from luckless.play.tactics.ways import Ways, choosing_in, weakest_first
 from luckless.progress import UNWATCHED, TooHard, Watch
@@ -15,8 +14,7 @@ from luckless.rules.battle.engine import ASK_EVERYTHING
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup, units_in
-from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import last_battle
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Finished
 
 TAKEN = 1 << 40  # a value is this for the capture, plus the trade
@@ -63,7 +61,7 @@ class _Move:
 class BestPlay:
     def __init__(
         self,
-        setup: Setup,
+        operation: Operation,
         choosers: tuple[bool, bool] = (True, True),
         effort: Effort | None = None,
         standing: Standing = lambda state, decision: decision.default,
@@ -71,9 +69,8 @@ class BestPlay:
         hold: int = 0,
     ) -> None:
         """A side that is not among the `choosers` answers by `standing`. With `hold`, a capture needs so many left."""
-        self.setup, self.choosers, self.standing, self.hold = setup, choosers, standing, hold
+        self.operation, self.choosers, self.standing, self.hold = operation, choosers, standing, hold
         self.counts_trade, self._effort, self._steps = counts_trade, effort or Effort(), 0.0
-        self._ashore = last_battle(setup) if setup.invasion and setup.at_sea else None
         self._positions: dict[Hashable, _Position] = {}
         self._ways = Ways(self._spend)
         self._bounds: dict[object, LandBounds | None] = {}
@@ -82,7 +79,7 @@ class BestPlay:
         self._effort.left = steps
 
     def is_sure(self) -> bool:
-        return self._is_at_least(self._position(operation.start(self.setup, _ASKS)[0]), TAKEN // 2)
+        return self._is_at_least(self._position(self.operation.start(_ASKS)[0]), TAKEN // 2)
 
     def value(self, state: State) -> int:
         position, step = self._position(state._replace(asks=_ASKS)), 1
@@ -110,7 +107,7 @@ class BestPlay:
         value = self.value(state)
 
         def keeps_it(key: str) -> bool:
-            after = self._position(operation.apply(state, key)[0])
+            after = self._position(self.operation.apply(state, key)[0])
             return (
                 self._is_at_least(after, value) if decision.who == ATTACKER else not self._is_at_least(after, value + 1)
             )
@@ -127,8 +124,8 @@ class BestPlay:
         self._effort.spend(steps)
 
     def _by_standing_orders(self, state: State) -> Aftermath:
-        while isinstance(waiting := operation.pending(state), Decision):
-            state, _ = operation.apply(state, self.standing(state, waiting))
+        while isinstance(waiting := self.operation.pending(state), Decision):
+            state, _ = self.operation.apply(state, self.standing(state, waiting))
         assert isinstance(waiting, Finished)
         result: Aftermath = waiting.result
         return result
@@ -138,7 +135,7 @@ class BestPlay:
             self.choosers[waiting.who] and waiting.topic in _ASKS
         ):
             self._spend(1)
-            state, _ = operation.apply(state, self.standing(state, waiting))
+            state, _ = self.operation.apply(state, self.standing(state, waiting))
         if isinstance(waiting, Finished):
             return _Position(state, *[self._score(waiting.result)] * 2)
         if (key := state.key) not in self._positions:
@@ -152,13 +149,11 @@ class BestPlay:
         """Either side may yet lose all that it has, and what is lost stays lost."""
         if not self.counts_trade:
             return 0, TAKEN
-        lost, most = [], []
+        lost, most, to_come = [], [], [stage.setup for stage in self.operation.stages_after(state)]
         for role, lineup in enumerate(state.setup.lineups):
-            at_sea = state.sea.sides[role].ipc_lost if state.sea else 0
-            to_come = self._ashore if self._ashore and state.setup.at_sea else None
-            whole = lineup.worth(state.setup.health[role]) + at_sea
+            whole = lineup.worth(state.setup.health[role]) + (state.before.ipc_lost(role) if state.before else 0)
             lost.append(whole - lineup.worth(state.health[role]) - lineup.worth(state.away[role]))
-            most.append(whole + (to_come.lineups[role].worth(to_come.health[role]) if to_come else 0))
+            most.append(whole + sum([later.lineups[role].worth(later.health[role]) for later in to_come]))
         return lost[DEFENDER] - most[ATTACKER], TAKEN + most[DEFENDER] - lost[ATTACKER]
 
     def _is_at_least(self, position: _Position, goal: int) -> bool:
@@ -206,8 +201,8 @@ class BestPlay:
         if state.waiting.topic == "casualty":
             likeliest = dict.fromkeys((choosing_in(state).follow_the_order(), weakest_first(state)))
             return [_Move(way, low, high) for way in (*likeliest, None)]
-        # A defender that chooses need not concede, so a break-off captures nothing, unless a landing follows.
-        gives_up = self.choosers[DEFENDER] and not (self._ashore and state.setup.at_sea)
+        # A defender that chooses need not concede, so a break-off captures nothing, unless a stage follows.
+        gives_up = self.choosers[DEFENDER] and not self.operation.stages_after(state)
         return [_Move(key, low, high - TAKEN * (gives_up and key == "break off")) for key in state.waiting.legal]
 
     def _other_ways(self, position: _Position, tried: list[str | Health | None]) -> list[_Move]:
@@ -224,8 +219,8 @@ class BestPlay:
     def _after(self, state: State, move: _Move) -> _Position:
         self._spend(1)
         if isinstance(move.choice, tuple):
-            return self._position(operation.after_casualties(state, move.choice)[0])
-        return self._position(operation.apply(state, str(move.choice))[0])
+            return self._position(self.operation.after_casualties(state, move.choice)[0])
+        return self._position(self.operation.apply(state, str(move.choice))[0])
 
     def _bound(self, state: State, move: _Move) -> None:
         assert isinstance(move.choice, tuple)
@@ -235,7 +230,7 @@ class BestPlay:
 
     def _narrowed(self, state: State, sides: tuple[Health, Health], dp: int, low: int, high: int) -> tuple[int, int]:
         """A plain range, by the bounds for land. `dp` of the first shot are still to be taken, and all the others."""
-        if state.setup.at_sea or state.shots[0].volley.pool == "aa":
+        if state.setup.at_sea or state.shots[0].volley.pool == "aa" or self.operation.stages_after(state):
             return low, high
         if (key := (state.setup.lineups, state.aside)) not in self._bounds:
             self._bounds[key] = land_bounds(state.setup, state.aside, self.hold)

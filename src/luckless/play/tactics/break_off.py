@@ -17,7 +17,7 @@ FIGHT_ON = "fight on"
 
 
 class BreakOff:
-    """Each battle of an invasion is judged by itself."""
+    """Each stage of an operation is judged by itself."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from luckless.play import operation
 from luckless.play.tactics.best_play import TAKEN, BestPlay, Effort
 from luckless.play.tactics.break_off import FIGHT_ON, LEAVING, BreakOff
 from luckless.play.tactics.ways import choosing_in
@@ -12,8 +11,7 @@ from luckless.rules.battle.engine import ASK_EVERYTHING
 from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.state import State
 from luckless.rules.forces.lineup import Health
-from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import is_on_best_play
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
 
 
@@ -33,10 +31,11 @@ class Departure(NamedTuple):
 
 
 class Tactics:
-    def __init__(self, setup: Setup, watch: Watch = UNWATCHED, search: BestPlay | None = None) -> None:
-        choosers = is_on_best_play(setup, ATTACKER), is_on_best_play(setup, DEFENDER)
+    def __init__(self, operation: Operation, watch: Watch = UNWATCHED, search: BestPlay | None = None) -> None:
+        choosers = operation.is_on_best_play(ATTACKER), operation.is_on_best_play(DEFENDER)
+        self.operation = operation
         self.break_off = BreakOff(watch.progress)  # an order has no best so far, so no time limit stops it
-        self.search = search or BestPlay(setup, choosers, Effort(watch), self._standing)
+        self.search = search or BestPlay(operation, choosers, Effort(watch), self._standing)
         self.is_proven = True  # until the search is stopped, and the standing orders take over
 
     def __call__(self, state: State, decision: Decision) -> str:
@@ -54,24 +53,24 @@ class Tactics:
 
     def departures(self, answers: Sequence[str], given: int = 0) -> list[Departure]:
         """In the line of these answers, past those that were `given`. A gain assumes best play afterwards."""
-        state, found, to_come = operation.start(self.search.setup, ASK_EVERYTHING)[0], [], list(answers)[::-1]
+        state, found, to_come = self.operation.start(ASK_EVERYTHING)[0], [], list(answers)[::-1]
         while isinstance(decision := state.waiting, Decision) and to_come:
             before, usual, answer = state, self._standing(state, decision), to_come.pop()
             is_ours = len(answers) - len(to_come) > given and self.search.choosers[decision.who]
-            state, events = operation.apply(state, answer)
+            state, events = self.operation.apply(state, answer)
             if answer == usual or not is_ours:
                 continue
             ways: tuple[str | Health, str | Health] = answer, usual
             if decision.topic == "casualty":
                 while not (taken := [event for event in events if isinstance(event, DamageTaken)]):
-                    state, events = operation.apply(state, to_come.pop())
+                    state, events = self.operation.apply(state, to_come.pop())
                 ways = taken[0].after, choosing_in(before).follow_the_order()
             found.append(Departure(before, *ways, *self._gain(before, usual)))
         return found
 
     def _gain(self, state: State, usual: str) -> tuple[bool, int | None]:
         try:
-            gain = abs(self.search.value(state) - self.search.value(operation.apply(state, usual)[0]))
+            gain = abs(self.search.value(state) - self.search.value(self.operation.apply(state, usual)[0]))
         except GaveUp:
             return False, None
         decides = gain > TAKEN // 2

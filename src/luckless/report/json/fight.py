@@ -10,7 +10,7 @@ from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundB
 from luckless.rules.counts import added
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 Data = dict[str, Any]
@@ -34,9 +34,10 @@ def battle_data(fight: Fight) -> Data:
         "attacker": _side(result.sides[ATTACKER], result.setup.armies[ATTACKER], ATTACKER),
         "defender": _side(result.sides[DEFENDER], result.setup.armies[DEFENDER], DEFENDER),
     }
-    if result.setup.invasion and not result.setup.at_sea:
-        body["sea"] = fight.sea and head("battle") | battle_data(fight.sea)
-        body["total"] = total(result.ipc_lost)
+    if result.setup.kind == StageKind.LANDING:
+        body |= {"sea": None, "total": total(result.ipc_lost)}
+    if fight.before:
+        body[fight.before.result.setup.kind.value] = head("battle") | battle_data(fight.before)
     if fight.departures is not None:
         body |= {"answers": list(fight.answers), "departures": _departures(fight), "proven": fight.proven}
     return _fight(fight, body)

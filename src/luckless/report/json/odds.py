@@ -8,6 +8,7 @@ from luckless.report.json.fight import Data, orders_of_loss, owner_key, total
 from luckless.report.words import armies_in_words
 from luckless.rules.battle.fire import opening_power
 from luckless.rules.forces.lineup import hit_points
+from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Campaign
 
@@ -51,9 +52,9 @@ def _raid(odds: RaidOdds) -> Data:
 
 def _forecast(forecast: Forecast) -> Data:
     data = _battle(forecast.first)
-    if forecast.setup.invasion:
-        data["sea"] = forecast.sea and _battle(forecast.sea.odds)
-        data |= {"landed": forecast.sea.landed if forecast.sea else 1.0, "total": total(forecast.ipc_lost)}
+    if forecast.setup.kind == StageKind.LANDING:
+        data |= {"sea": None, "landed": forecast.landed.that, "total": total(forecast.ipc_lost)}
+    data |= {odds.setup.kind.value: _battle(odds) for odds in forecast.before}
     data["error_bound"] = forecast.dropped
     if forecast.advice:
         rules = forecast.advice.retreats

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
 
 from luckless.report.page import Line, Page, Span, gauge
 from luckless.report.words import counted, in_short
@@ -12,10 +13,10 @@ from luckless.rules.battle.fire import Volley, air_power
 from luckless.rules.battle.luck import dice_for
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Unit
-from luckless.rules.forces.army import HIT
+from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import Stack, carryover
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.operation.invasion import bars_the_way
 from luckless.rules.protocol import ATTACKER, ROLES
 
@@ -122,19 +123,17 @@ def _standing(setup: Setup, event: events.RoundEnded) -> Line:
     return Line(parts, lead="  Left      ")
 
 
-def landing(setup: Setup, sea: Aftermath | None) -> Line:
-    """What an invasion puts ashore, or why it puts nothing."""
+def landing(setup: Setup, sea: Aftermath | Army) -> Line:
+    """Say what an invasion puts ashore, or why it puts nothing. `sea` is its sea battle, or a fleet that had none."""
     edition, cargo = setup.edition, setup.armies[ATTACKER].cargo
-    if cargo:
+    fleet = sea if isinstance(sea, Army) else sea.army(ATTACKER)
+    if cargo or isinstance(sea, Army):
         ships = edition.spell({ships.unit.name: ships.units for ships in setup.bombardment})
         bombards = f", under the guns of {ships}" if setup.bombardment else ""
-        assert setup.invasion
-        aboard = without((sea.army(ATTACKER) if sea else setup.invasion.fleet).cargo, cargo)
-        stays = f" It keeps {edition.spell(aboard)} aboard." if aboard else ""
+        stays = f" It keeps {edition.spell(aboard)} aboard." if (aboard := without(fleet.cargo, cargo)) else ""
         return Line(f"The fleet lands {edition.spell(cargo)}{bombards}.{stays}", "bold")
-    assert sea
     why = "the fleet broke off" if sea.outcome == "attacker_broke_off" else "no troops are left aboard"
-    if sea.outcome != "attacker_broke_off" and sea.army(ATTACKER).cargo and (enemies := bars_the_way(sea)):
+    if sea.outcome != "attacker_broke_off" and fleet.cargo and (enemies := bars_the_way(sea)):
         why = f"an enemy {enemies[0].label} bars the way"
     return Line(f"Nothing lands: {why}.", "bold")
 
@@ -167,11 +166,19 @@ def told(setup: Setup, event: Event) -> Line | None:
 
 
 def _bombed(event: Bombed) -> str:
-    total = sum(event.each)
-    text = f"{counted(event.bombers, 'bomber')} x {event.each[0]} = {total}" if event.each else "no bomber gets through"
+    total, alike = sum(event.each), Counter(zip(event.bombers, event.each, strict=True))
+    is_mixed = len(set(event.bombers)) > 1
     if event.faces:
         changed = f", which count as {faces(event.each)}" if event.each != event.faces else ""
-        text = f"rolled {faces(event.faces)}{changed}, in all {total}"
+        order = f" for {', '.join(unit.counted(len(list(run))) for unit, run in groupby(event.bombers))}"
+        text = f"rolled {faces(event.faces)}{order if is_mixed else ''}{changed}, in all {total}"
+    elif alike:
+        terms = (
+            f"{unit.counted(n) if is_mixed else counted(n, 'bomber')} x {each}" for (unit, each), n in alike.items()
+        )
+        text = f"{' + '.join(terms)} = {total}"
+    else:
+        text = "no bomber gets through"
     return f"Bombs: {text}{f', limited to {event.damage}' if event.damage < total else ''}."
 
 
@@ -184,9 +191,9 @@ def narrated(setup: Setup, happened: Iterable[Event], said: set[Barred] | None =
             if event in said:
                 continue
             said.add(event)
-        if isinstance(event, events.Ashore):
-            setup = event.landing
-            page.append(landing(setup, event.sea))
+        if isinstance(event, events.StageBegan):
+            setup = event.setup
+            page += [landing(setup, event.before)] if setup.kind == StageKind.LANDING else []
         elif line := told(setup, event):
             page.append(line)
     return page

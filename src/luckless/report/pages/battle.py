@@ -6,8 +6,9 @@ from luckless.report.page import GAP, Line, Page
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import board
 from luckless.report.pages.rounds import by_round, rounds_table
-from luckless.report.words import heading
+from luckless.report.words import PLACES, capital, heading
 from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
+from luckless.rules.forces.setup import StageKind
 from luckless.scenario import Scenario
 
 MOST_ROUNDS = 60
@@ -23,12 +24,13 @@ def fight_page(
     most_rounds: int = MOST_ROUNDS,
 ) -> Page:
     """A `brief` page has no gaps and fewer words, but every round."""
-    page = heading(scenario, fight.opening, with_losses=with_losses)
-    if fight.sea:
-        page += [GAP, Line("At sea", "bold"), *_rounds(fight.sea, explain, most_rounds, gap=[]), GAP]
-    if fight.result.setup.invasion:
-        page += [arithmetic.landing(fight.result.setup, fight.result.sea)]
-    page += _rounds(fight, explain, most_rounds, gap=[] if fight.sea else [GAP])
+    page = heading(scenario, fight.operation, with_losses=with_losses)
+    for stage in fight.stages[:-1]:
+        page += [GAP, Line(capital(PLACES[stage.result.setup.kind]), "bold")]
+        page += [*_rounds(stage, explain, most_rounds, gap=[]), GAP]
+    if fight.result.setup.kind == StageKind.LANDING:
+        page += [arithmetic.landing(fight.result.setup, fight.result.before or fight.operation.armies["fleet"])]
+    page += _rounds(fight, explain, most_rounds, gap=[] if fight.before else [GAP])
     page += _tactics(fight, remarks)
     if scenario and scenario.unfinished:
         page.append(Line("This fight was saved unfinished, and standing orders ended it. With --play it goes on."))

@@ -7,10 +7,11 @@ from luckless.play.fight import Fight, transports_left_to_sink
 from luckless.remarks import Remarks
 from luckless.report.json.fight import owner_key
 from luckless.report.page import Line, Page, Span, plain
-from luckless.report.words import SAVE_TRANSPORTS, counted, listed, power_title, ruling_line, seed_line
+from luckless.report.words import PLACES, SAVE_TRANSPORTS, capital, counted, listed, power_title, ruling_line, seed_line
 from luckless.rules.aftermath import CLEARED, Aftermath, Bill, SideResult
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.setup import StageKind
 from luckless.rules.operation.invasion import may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
@@ -37,14 +38,14 @@ def verdict(fight: Fight) -> Page:
     """In the colour of the side that got what it wanted."""
     result = fight.result
     first, *more = _verdict(fight)
-    style = "" if is_only_aa_fire(result) and not result.setup.raid else "defender"
+    style = "" if is_only_aa_fire(result) and result.setup.kind != StageKind.RAID else "defender"
     style = "attacker" if result.taken or result.ipc_damage else style
     return [Line(first, f"bold reverse {style}"), *map(Line, more)]
 
 
 def _verdict(fight: Fight) -> list[str]:
     result, setup = fight.result, fight.result.setup
-    if setup.raid:
+    if setup.kind == StageKind.RAID:
         if setup.edition.switches.raid_hits == "factory":
             return [f"Put {result.ipc_damage} damage on the factory."]
         return [f"The victim pays {result.ipc_damage} IPC to the bank."]
@@ -117,7 +118,7 @@ def _beside(lead: str, role: int, steps: list[Line]) -> Page:
 def to_do(result: Aftermath, role: int, brief: bool) -> Page:
     """With allies, each power has its own lines."""
     edition, side, army = result.setup.edition, result.sides[role], result.setup.armies[role]
-    unloads = bool(role == ATTACKER and result.setup.invasion and result.setup.at_sea and may_land(result))
+    unloads = role == ATTACKER and result.setup.kind == StageKind.SEA and may_land(result)
     stranded = side.without_a_deck(edition) if result.setup.at_sea else 0
     warning = f"No deck here for {counted(stranded, 'aircraft', 'aircraft')}: find an island or a carrier."
     deck = [Line(warning, "notice")] if stranded else []
@@ -154,7 +155,7 @@ def _after_one_battle(fight: Fight, brief: bool) -> Page:
     if alone := transports_left_to_sink(fight):
         lineup, health = result.sides[ATTACKER].lineup, alone.health[ATTACKER]
         kept = result.setup.edition.spell(without(lineup.counts(health), lineup.cargo(health)), lineup.cargo(health))
-        who = "fleet" if result.setup.invasion else "attacker"
+        who = "fleet" if result.setup.kind == StageKind.SEA else "attacker"
         text = f"With {SAVE_TRANSPORTS} the {who} would break off after round {alone.number}, saving {kept}."
         page.append(Line(text, "notice"))
     return page
@@ -168,9 +169,12 @@ def _headed(place: str, page: Page) -> Page:
 
 
 def board(fight: Fight, remarks: Remarks, brief: bool = False, explain: bool = False) -> Page:
-    page = _after_one_battle(fight, brief)
-    if fight.sea:
+    if not fight.before:
+        page = _after_one_battle(fight, brief)
+    else:
+        places, page = [PLACES[stage.result.setup.kind] for stage in fight.stages], []
+        for place, stage in zip(places, fight.stages, strict=True):
+            page += _headed(capital(place), _after_one_battle(stage, brief))
         lost = " and the defender ".join(f"{fight.result.ipc_lost(role)}" for role in (ATTACKER, DEFENDER))
-        page = _headed("At sea", _after_one_battle(fight.sea, brief)) + _headed("Ashore", page)
-        page.append(Line(f"At sea and ashore, the attacker loses {lost} IPC.", "bold"))
+        page.append(Line(f"{capital(' and '.join(places))}, the attacker loses {lost} IPC.", "bold"))
     return page + rulings(fight, remarks, explain) + seed_line(fight.seed)

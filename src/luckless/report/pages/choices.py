@@ -94,7 +94,7 @@ def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> st
     if result is None:
         return "the dice decide"
     survivors, cargo = result.sides[who].on_the_map()
-    left = f"\nyou keep {in_short(result.setup.edition, survivors, cargo)}{' ashore' if result.sea else ''}"
+    left = f"\nyou keep {in_short(result.setup.edition, survivors, cargo)}{' ashore' if result.before else ''}"
     lost = f"you lose {result.ipc_lost(who)} IPC, they {result.ipc_lost(1 - who)}"
     return f"{in_brief(result)}; {lost}{left if with_units else ''}"
 

@@ -6,7 +6,6 @@ from luckless.report.departures import choice_in_words, when
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.pages.tactics import advice_page
 from luckless.report.words import LUCK, counted, listed, percent
-from luckless.rules.operation.invasion import is_on_best_play
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _MOST_REPLIES = 3
@@ -32,7 +31,7 @@ def assumed_of(plan: Plan, enemy: int) -> str:
     """Say how the side that the plan is against is taken to play."""
     if plan.has_luck and plan.picks:
         return "both sides keep to their standing orders and orders of loss"
-    if is_on_best_play(plan.sent[0].battle.opening, enemy) if plan.sent else plan.question.against[0].orders.best_play:
+    if plan.sent[0].battle.operation.is_on_best_play(enemy) if plan.sent else plan.question.against[0].orders.best_play:
         return f"the {ROLES[enemy]} makes every choice as well as it can"
     return f"the {ROLES[enemy]} keeps to its standing orders and order of loss"
 

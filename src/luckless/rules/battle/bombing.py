@@ -1,27 +1,27 @@
 """What the bombs of a raid do."""
 
+from collections.abc import Sequence
+
+from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import ATTACKER, Faces
+from luckless.rules.protocol import ATTACKER
 
 IPC_A_BOMBER = 3
 
 
-def raid_damage(setup: Setup, sent: int, effective: int, faces: Faces) -> tuple[tuple[int, ...], int]:
-    """What each bomber does, and the total within the target's limits."""
-    counted = sent if setup.house_rules.raid_counts == "sent" else effective
-    each = tuple(bomb_damage(setup, roll) for roll in ([IPC_A_BOMBER] * counted if setup.luck == "none" else faces))
-    return each, within_limits(setup, sum(each))
+def bombers_in(setup: Setup, counts: Sequence[int]) -> list[Unit]:
+    """Take a count for each of the raider's stacks, and return one entry for each aircraft, in the order of loss."""
+    return [unit for i, unit, _ in setup.lineups[ATTACKER].shooters for _ in range(counts[i])]
 
 
-def bomb_damage(setup: Setup, roll: int) -> int:
-    assert setup.raid is not None
-    damage, value = roll + setup.lineups[ATTACKER].units[0].raid_bonus, setup.raid.territory_value
+def bomb_damage(setup: Setup, bomber: Unit, roll: int) -> int:
+    damage, value = roll + bomber.raid_bonus, setup.target.territory_value
     return min(damage, value) if value is not None and setup.edition.switches.raid_cap == "value_per_bomber" else damage
 
 
 def within_limits(setup: Setup, damage: int) -> int:
-    target, switches = setup.raid, setup.edition.switches
-    assert target is not None
+    """Return as much of a raid's whole damage as its target can take."""
+    target, switches = setup.target, setup.edition.switches
     limits = [damage, target.max_damage]
     if switches.raid_hits == "cash":
         limits.append(target.treasury)

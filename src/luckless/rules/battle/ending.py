@@ -74,4 +74,4 @@ def name_outcome(battle: Battlefield) -> None:
 def finish(battle: Battlefield) -> Finished[Aftermath]:
     attacker = side_result(battle.setup, ATTACKER, battle.health[0], battle.away[0], battle.bills[0])
     defender = side_result(battle.setup, DEFENDER, battle.health[1], battle.away[1], battle.bills[1])
-    return Finished(Aftermath(battle.setup, battle.outcome, (attacker, defender), battle.ipc_damage, battle.sea))
+    return Finished(Aftermath(battle.setup, battle.outcome, (attacker, defender), battle.ipc_damage, battle.before))

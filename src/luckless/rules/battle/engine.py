@@ -35,13 +35,15 @@ def leaving_state(setup: Setup) -> State:
     return opening_state(setup._replace(armies=(attacker.with_keys(break_off_after=1), defender)))
 
 
-def start(setup: Setup, asks: frozenset[str] = ASK_NOTHING, sea: Aftermath | None = None) -> tuple[State, list[Event]]:
+def start(
+    setup: Setup, asks: frozenset[str] = ASK_NOTHING, before: Aftermath | None = None
+) -> tuple[State, list[Event]]:
     """Run to the first thing that the fight must wait for.
 
     That includes each real decision on a topic in `asks`. Standing orders make the others.
     """
     battle = Battlefield(opening_state(setup, asks))
-    battle.sea = sea
+    battle.before = before
     return _advance(battle)
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.fire import Volley
+from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Faces
@@ -62,17 +63,19 @@ class HouseRuleUsed(NamedTuple):
 
 
 class Bombed(NamedTuple):
-    bombers: int
+    bombers: tuple[Unit, ...]
     each: tuple[int, ...]  # what each bomber did, before the limit on the total
     faces: Faces
     damage: int
 
 
-class Ashore(NamedTuple):
-    """An invasion's sea battle is over. The events after this one are of the landing."""
+class StageBegan(NamedTuple):
+    """One stage of an operation is over. The events after this one are of the next."""
 
-    sea: Aftermath
-    landing: Setup
+    before: Aftermath
+    setup: Setup
 
 
-Event = RoundBegan | DamageTaken | AaSetAside | RoundEnded | Left | BrokeOff | Barred | HouseRuleUsed | Bombed | Ashore
+Event = (
+    RoundBegan | DamageTaken | AaSetAside | RoundEnded | Left | BrokeOff | Barred | HouseRuleUsed | Bombed | StageBegan
+)

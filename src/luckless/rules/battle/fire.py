@@ -9,7 +9,7 @@ from luckless.rules.editions.edition import Switches
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import Term, power_of, terms_of
 from luckless.rules.forces.lineup import AIRCRAFT, ANY, EACH_TYPE, NO_SUBMARINES, SHIPS, Health, Lineup, Shooters
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.forces.stance import NOTHING_SEEN, Sighting, Stance
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -50,7 +50,7 @@ def aa_volleys(setup: Setup, attackers: Health, defenders: Health | None) -> lis
     switches = setup.edition.switches
     gun = next(unit for unit in setup.edition.units.values() if unit.kind == "gun")
     shots = attack.count(attackers, attack.air)
-    if switches.aa_shots_per_gun and not setup.raid:
+    if switches.aa_shots_per_gun and setup.kind != StageKind.RAID:
         shots = min(shots, guns * switches.aa_shots_per_gun)
     pools = {AIRCRAFT: shots}  # under luckless too, where a pool for each type would spread the damage
     if switches.aa_by_type and setup.luck != "none":

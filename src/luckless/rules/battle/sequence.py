@@ -11,7 +11,7 @@ from luckless.rules.battle.fire import fires_early
 from luckless.rules.battle.luck import roll_dice
 from luckless.rules.battle.settlement import settle
 from luckless.rules.battle.state import Battlefield, Script, Step
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
 
 Rule = Callable[[BetweenRounds], Decision | None]
@@ -118,7 +118,7 @@ def _script(has: Features) -> Script:
 
 
 def script_for(setup: Setup, asks: frozenset[str]) -> Script:
-    if setup.raid:
+    if setup.kind == StageKind.RAID:
         return _raid(setup.armies[ATTACKER].orders.fly_over)
     attack, defence = setup.lineups
     attacker, defender = setup.armies[ATTACKER].orders, setup.armies[DEFENDER].orders

@@ -1,13 +1,15 @@
 """The steps in which units fire."""
 
+from itertools import groupby
+
 from luckless.rules.battle import fire
-from luckless.rules.battle.bombing import raid_damage
+from luckless.rules.battle.bombing import IPC_A_BOMBER, bomb_damage, bombers_in, within_limits
 from luckless.rules.battle.choosing import take_casualties
 from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, Shot
 from luckless.rules.battle.fire import SetAside, Volley
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import AIRCRAFT
+from luckless.rules.forces.lineup import AIRCRAFT, units_in
 from luckless.rules.forces.stance import NOTHING_SEEN, Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Decision
 
@@ -26,7 +28,7 @@ def aircraft_arrive(battle: Battlefield) -> None:
         if front != i and not health[front]:
             health[front], health[i] = health[i] % HIT, health[i] - health[i] % HIT
     battle.set_health(ATTACKER, tuple(health))
-    battle.arrived = attack.count(battle.health[ATTACKER], attack.air)
+    battle.arrived = battle.health[ATTACKER]
 
 
 def guns_fire(battle: Battlefield) -> None:
@@ -97,12 +99,15 @@ def aa_damage_is_taken(battle: Battlefield) -> Decision | None:
 
 def bombs_fall(battle: Battlefield) -> Chance | None:
     setup = battle.setup
-    sent, effective = battle.arrived, sum(setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER]))
-    faces = battle.take_answer() if setup.luck != "none" and effective else ()
+    bombers = bombers_in(setup, setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER]))
+    faces = battle.take_answer() if setup.luck != "none" and bombers else ()
     if not isinstance(faces, tuple):
-        return Chance(ATTACKER, "bombs", ((effective, 0),))
-    if setup.luck == "none" and effective != sent:
+        return Chance(ATTACKER, "bombs", tuple((len(list(alike)), 0) for _, alike in groupby(bombers)))
+    if setup.luck == "none" and bombers != (sent := bombers_in(setup, list(map(units_in, battle.arrived)))):
         battle.events.append(HouseRuleUsed("raid_counts"))
-    each, battle.ipc_damage = raid_damage(setup, sent, effective, faces)
-    battle.events.append(Bombed(len(each), each, faces, battle.ipc_damage))
+        bombers = sent if setup.house_rules.raid_counts == "sent" else bombers
+    rolls = faces or [IPC_A_BOMBER] * len(bombers)
+    each = tuple(bomb_damage(setup, bomber, roll) for bomber, roll in zip(bombers, rolls, strict=True))
+    battle.ipc_damage = within_limits(setup, sum(each))
+    battle.events.append(Bombed(tuple(bombers), each, faces, battle.ipc_damage))
     return None

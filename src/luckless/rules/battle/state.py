@@ -43,8 +43,8 @@ class State(NamedTuple):
     outcome: str = ""
     ipc_damage: int = 0
     bills: tuple[tuple[Bill, ...], tuple[Bill, ...]] = ((), ())
-    arrived: int = 0  # aircraft that are past the guns on their way
-    sea: Aftermath | None = None  # in an invasion, the battle before this one
+    arrived: Health = ()  # the attacker, once it is past the guns on its way
+    before: Aftermath | None = None  # of the stage before this one
     waiting: Pending | None = None
 
     @property
@@ -53,7 +53,7 @@ class State(NamedTuple):
         shots = tuple([(shot.volley.role, shot.volley.reach, shot.dp) for shot in self.shots])
         in_the_air = self.aside, self.aimed, self.unrolled, shots, self.taking and self.taking[0]
         decided: tuple[Hashable, ...] = self.breaking_off, self.outcome, self.ipc_damage, self.bills, self.arrived
-        decided += (self.sea.outcome, self.sea.sides) if self.sea else ()
+        decided += tuple([(each.outcome, each.sides) for each in self.before.battles]) if self.before else ()
         return self.step, min(self.round, self.last_counted_round + 1), self.health, self.away, in_the_air, decided
 
 
@@ -66,10 +66,11 @@ class Battlefield:
     __slots__ = (*State._fields, "answer", "events", "_stances")
 
     def __init__(self, state: State, answer: Answer | None = None) -> None:
-        self.setup, self.script, self.asks, self.last_counted_round, self.health, self.away = state[:6]
-        self.step, self.round, self.aside, self.aimed, self.unrolled, self.shots, self.taking = state[6:13]
-        self.breaking_off, self.outcome, self.ipc_damage, self.bills = state[13:17]
-        self.arrived, self.sea, self.waiting = state[17:]
+        (
+            self.setup, self.script, self.asks, self.last_counted_round, self.health, self.away, self.step, self.round,
+            self.aside, self.aimed, self.unrolled, self.shots, self.taking, self.breaking_off, self.outcome,
+            self.ipc_damage, self.bills, self.arrived, self.before, self.waiting,
+        ) = state  # fmt: skip
         self.answer = answer
         self.events: list[Event] = []
         self._stances: list[Stance | None] = [None, None]

@@ -1,5 +1,6 @@
 """Setting a battle up: where it is fought, who may be there, and how each side lines up."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from luckless.errors import BadInput
@@ -32,6 +33,7 @@ class RaidTarget(NamedTuple):
     treasury: int | None = None
     territory_value: int | None = None
     max_damage: int | None = None
+    aa: bool = True
 
 
 class Rules(NamedTuple):
@@ -40,16 +42,16 @@ class Rules(NamedTuple):
     luck: Luck = "none"
 
 
-class Invasion(NamedTuple):
-    """A sea battle, if there is an enemy fleet, and then a landing."""
-
-    fleet: Army
-    enemy_fleet: Army
-    attacker: Army  # what walks or flies in
-    defender: Army
+class StageKind(StrEnum):
+    BATTLE = "battle"
+    SEA = "sea"  # the battle that an invasion's fleet fights first
+    LANDING = "landing"  # of an invasion
+    RAID = "raid"
 
 
 class Setup(NamedTuple):
+    """One stage of an operation, ready for the engine."""
+
     edition: Edition
     luck: Luck
     house_rules: HouseRules
@@ -60,8 +62,8 @@ class Setup(NamedTuple):
     health: tuple[Health, Health]
     guns: int = 0  # those that are never casualties
     bombardment: tuple[Term, ...] = ()
-    raid: RaidTarget | None = None
-    invasion: Invasion | None = None  # of which this battle is a part
+    kind: StageKind = StageKind.BATTLE
+    target: RaidTarget = RaidTarget()
 
     @property
     def rules(self) -> Rules:
@@ -76,7 +78,7 @@ class Setup(NamedTuple):
     @property
     def is_a_flight(self) -> bool:
         """Aircraft only pass over guns, and meet nobody."""
-        has_a_target = self.armies[DEFENDER].units or self.raid or self.invasion
+        has_a_target = self.armies[DEFENDER].units or self.kind != StageKind.BATTLE
         return not has_a_target and only_flies(self.edition, self.armies[ATTACKER])
 
     def order_of_loss(self, role: int) -> list[str]:

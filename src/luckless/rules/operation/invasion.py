@@ -1,23 +1,26 @@
 """An invasion: a sea battle, if there is an enemy fleet, and then a landing."""
 
+from collections.abc import Hashable
+from functools import partial
+
 from luckless.errors import BadInput, rewording
 from luckless.rules.aftermath import Aftermath, Bill, after_paying
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import made_of, shares_of, treasuries, with_treasuries
-from luckless.rules.forces.setup import Invasion, Rules, Setup, set_up
+from luckless.rules.forces.setup import Rules, Setup, StageKind, set_up
 from luckless.rules.forces.who_fights import kinds_of
+from luckless.rules.operation.operation import Armies, Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 FLEETS = ("fleet", "enemy_fleet")
 Fleets = tuple[Army, Army]
 
 
-def set_up_invasion(rules: Rules, invasion: Invasion) -> Setup:
-    """Its first battle. All four armies are checked now, even if the landing never comes."""
+def set_up_invasion(rules: Rules, fleet: Army, enemy_fleet: Army, attacker: Army, defender: Army) -> Operation:
+    """The attacker is what walks or flies in. All four armies are checked now, even if the landing never comes."""
     edition, house_rules, luck = rules
-    fleet, enemy_fleet, attacker, defender = invasion
     if "ground" not in kinds_of(edition, fleet.cargo):
         raise BadInput("this fleet has no troops to land. Put them in brackets, as in '2 trn (4 inf)'.", "fleet")
     if attacker.cargo or "sea" in kinds_of(edition, attacker.units):
@@ -26,11 +29,16 @@ def set_up_invasion(rules: Rules, invasion: Invasion) -> Setup:
         raise BadInput("beside a fleet, all of these come overland. Remove this.", "attacker", "overland")
     ours, theirs = _afloat(fleet, attacker), _afloat(enemy_fleet, defender)
     with rewording(_about_the_fleets):
-        sea = set_up(edition, ours, theirs, house_rules, luck, at_sea=True)
+        sea = set_up(edition, ours, theirs, house_rules, luck, at_sea=True)._replace(kind=StageKind.SEA)
     if fleet.orders.fly_over and not enemy_fleet.units:
         raise BadInput("with no enemy fleet, all aircraft fly to the landing. Give this to the attacker.", "fleet")
-    landing = _landing(rules, invasion, fleet, None)
-    return sea._replace(invasion=invasion) if enemy_fleet.units else landing
+    armies = {"fleet": fleet, "enemy_fleet": enemy_fleet, "attacker": attacker, "defender": defender}
+    landing = Stage(_landing(rules, armies, fleet, None), ROLES, partial(landing_after, armies), _what_may_land)
+    return Operation(armies, (Stage(sea, FLEETS), landing) if enemy_fleet.units else (landing,), _invasion_again)
+
+
+def _invasion_again(_: Operation, rules: Rules, armies: Armies) -> Operation:
+    return set_up_invasion(rules, **armies)
 
 
 def _afloat(fleet: Army, on_land: Army) -> Army:
@@ -41,24 +49,6 @@ def _afloat(fleet: Army, on_land: Army) -> Army:
 
 def _about_the_fleets(error: BadInput) -> BadInput:
     return BadInput(error.why, FLEETS[ROLES.index(str(error.path[0]))], *error.path[1:])
-
-
-def set_up_again(setup: Setup, *armies: Army) -> Setup:
-    """The same question with other armies: the two sides, or an invasion's four."""
-    if setup.invasion:
-        return set_up_invasion(setup.rules, Invasion(*armies))
-    again = set_up(setup.edition, armies[ATTACKER], armies[DEFENDER], setup.house_rules, setup.luck, setup.at_sea)
-    return again._replace(guns=setup.guns, raid=setup.raid) if setup.raid else again
-
-
-def armies_of(setup: Setup) -> tuple[Army, ...]:
-    """As the players gave them. Attackers and defenders alternate, and the two of the last battle come last."""
-    return setup.invasion or setup.armies
-
-
-def is_on_best_play(setup: Setup, role: int) -> bool:
-    """An order to either of a side's armies holds for both."""
-    return any(army.orders.best_play for army in armies_of(setup)[role::2])
 
 
 def bars_the_way(sea: Aftermath) -> list[Unit]:
@@ -73,17 +63,16 @@ def may_land(sea: Aftermath) -> bool:
     return sea.outcome != "attacker_broke_off" and not bars_the_way(sea)
 
 
-def last_battle(setup: Setup) -> Setup:
-    """An invasion's landing, as it is if the fleet loses nothing. Any other battle is its own last."""
-    return _landing(setup.rules, setup.invasion, setup.invasion.fleet, None) if setup.invasion else setup
+def _what_may_land(sea: Aftermath) -> Hashable:
+    return may_land(sea) and sea.sides[ATTACKER]
 
 
-def landing_after(invasion: Invasion, sea: Aftermath) -> Setup:
+def landing_after(armies: Armies, sea: Aftermath) -> Setup:
     """The sea battle is settled, so only cargo that is whole or repaired goes ashore."""
-    return _landing(sea.setup.rules, invasion, sea.army(ATTACKER, with_away=False) if may_land(sea) else Army(), sea)
+    return _landing(sea.setup.rules, armies, sea.army(ATTACKER, with_away=False) if may_land(sea) else Army(), sea)
 
 
-def _landing(rules: Rules, invasion: Invasion, fleet: Army, sea: Aftermath | None) -> Setup:
+def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -> Setup:
     edition, house_rules, luck = rules
     units = edition.units
     troops = {name: count for name, count in fleet.cargo.items() if units[name].kind == "ground"}
@@ -91,19 +80,19 @@ def _landing(rules: Rules, invasion: Invasion, fleet: Army, sea: Aftermath | Non
     def takes_part(unit: Unit) -> bool:
         """Ships and aircraft that have fought at sea do not fight again."""
         return bool(troops) and (
-            unit.transport or (not invasion.enemy_fleet.units and (unit.bombards > 0 or unit.kind == "air"))
+            unit.transport or (not armies["enemy_fleet"].units and (unit.bombards > 0 or unit.kind == "air"))
         )
 
     taking_part = {name: count for name, count in fleet.units.items() if takes_part(units[name])}
     landing = fleet._replace(units=taking_part, cargo=troops, first_hits=NOTHING)
     damage = {name: dp for name, dp in fleet.damage.items() if name in taking_part and units[name].kind == "air"}
-    walking = invasion.attacker.with_keys(amphibious=False, damage=added(invasion.attacker.damage, damage))
+    walking = armies["attacker"].with_keys(amphibious=False, damage=added(armies["attacker"].damage, damage))
     attacker = made_of(walking, (shares_of(walking) if walking.units else []) + shares_of(landing))
     bills = [sea.sides[role].bills if sea else () for role in (ATTACKER, DEFENDER)]
-    attacker = _paying_on(attacker, invasion.attacker, invasion.fleet, bills[ATTACKER])
-    defender = _paying_on(invasion.defender, invasion.defender, invasion.enemy_fleet, bills[DEFENDER])
+    attacker = _paying_on(attacker, armies["attacker"], armies["fleet"], bills[ATTACKER])
+    defender = _paying_on(armies["defender"], armies["defender"], armies["enemy_fleet"], bills[DEFENDER])
     setup = set_up(edition, attacker, defender, house_rules, luck, at_sea=False, may_be_nobody=True)
-    return setup._replace(invasion=invasion)
+    return setup._replace(kind=StageKind.LANDING)
 
 
 def _paying_on(army: Army, on_land: Army, at_sea: Army, paid: tuple[Bill, ...]) -> Army:

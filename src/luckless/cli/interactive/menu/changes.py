@@ -17,9 +17,10 @@ from luckless.rules.aftermath import Aftermath
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import renamed, spelt
-from luckless.rules.forces.setup import set_up
+from luckless.rules.forces.setup import StageKind, set_up
 from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side
-from luckless.rules.operation.invasion import armies_of, landing_after, last_battle, may_land, set_up_again
+from luckless.rules.operation.invasion import landing_after, may_land
+from luckless.rules.operation.operation import Armies, by_role
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 
@@ -33,7 +34,8 @@ class Changes:
 
     def steps(self) -> Iterator[Step]:
         last = self.last
-        if not last.fought or last.it.setup.raid or not last.it.setup.edition.plays_like(self.table.edition):
+        setup = last.fought and last.it.operation.last
+        if not setup or setup.kind == StageKind.RAID or not setup.edition.plays_like(self.table.edition):
             return
         is_fresh, may_land_now = last.is_pending or not self.table.ledger, _has_troops_to_land(last.it.fight.result)
         yield Step("f", "Land the troops" if may_land_now else "Fight survivors", self._survivors, may_land_now)
@@ -43,47 +45,46 @@ class Changes:
         yield Step("w", "Swap sides", self._swap)
         yield Step("y", "Play it by hand", lambda: last.resolve(last.it.spec, last.it.powers, guided=True))
 
-    def _with_armies(self, *armies: Army, powers: Powers | None = None) -> None:
+    def _with_armies(self, armies: Armies, powers: Powers | None = None) -> None:
         name = {key: value for key, value in self.last.it.spec.items() if key == "name" and not powers}
-        self.last.resolve(name | spec_of(self.table.edition, *armies), powers or self.last.it.powers)
+        self.last.resolve(name | spec_of(self.table.edition, armies), powers or self.last.it.powers)
 
     def _tell(self, text: str) -> None:
         self.table.screen.add([Line(text, "notice")])
 
     def _change(self, role: int) -> None:
-        setup, edition = self.last.it.setup, self.table.edition
-        armies, place = list(armies_of(setup)), role - len(ROLES)
-        kept = armies[place].with_keys(damage={}, first_hits={}, overland={}).keys_set()
+        operation, edition, key = self.last.it.operation, self.table.edition, ROLES[role]
+        kept = operation.armies[key].with_keys(damage={}, first_hits={}, overland={}).keys_set()
 
-        def changed(army: Army) -> list[Army]:
+        def changed(army: Army) -> Armies:
             self.table.check_owners(army)
-            armies[place] = army.with_keys(**kept | army.keys_set())
-            if setup.invasion:
-                set_up_again(setup, *armies)
+            armies = {**operation.armies, key: army.with_keys(**kept | army.keys_set())}
+            if operation.last.kind == StageKind.BATTLE:  # it may move from land to sea
+                set_up(edition, armies["attacker"], armies["defender"])
             else:
-                set_up(edition, armies[ATTACKER], armies[DEFENDER])
+                operation.with_armies(**armies)
             return armies
 
-        text = self.table.ask_army(ROLES[role], changed, default=spelt(edition, armies[place], short=True))
-        army, powers = army_of(edition, text, ROLES[role], HERE), list(self.last.it.powers)
+        text = self.table.ask_army(key, changed, default=spelt(edition, operation.armies[key], short=True))
+        army, powers = army_of(edition, text, key, HERE), list(self.last.it.powers)
         powers[role] = "" if army.owners and army.owners[0].power else powers[role]
-        self._with_armies(*changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
+        self._with_armies(changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
 
     def _orders(self) -> None:
-        setup = self.last.it.setup
+        operation = self.last.it.operation
 
-        def check(armies: list[Army]) -> object:
-            return set_up_again(setup, *armies_of(setup)[:-2], *armies)
+        def with_sides(sides: list[Army]) -> Armies:
+            return operation.with_armies(**by_role(sides)).armies
 
-        changed = changed_orders(self.prompter, last_battle(setup), armies_of(setup)[-2:], check)
-        self._with_armies(*armies_of(setup)[:-2], *changed)
+        sides = [operation.armies[key] for key in ROLES]
+        self._with_armies(with_sides(changed_orders(self.prompter, operation.last, sides, with_sides)))
 
     def _swap(self) -> None:
         it = self.last.it
-        setup = it.fight.result.setup if it.setup.invasion else it.setup
+        setup = it.fight.result.setup if it.operation.last.kind == StageKind.LANDING else it.operation.last
         before = setup.armies[::-1]
         after = [on_the_other_side(setup.edition, army, role, setup.at_sea) for role, army in enumerate(before)]
-        self._with_armies(*after, powers=it.powers[::-1])
+        self._with_armies(by_role(after), powers=it.powers[::-1])
         if idle := without(added(*(army.units for army in before)), added(*(army.units for army in after))):
             self._tell(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
 
@@ -109,21 +110,23 @@ class Changes:
 
             text = self.table.ask_army("defender", check_target, "No defender is left. Whom do the survivors attack?")
             defender, powers = army_of(edition, text, "defender", HERE), (powers[ATTACKER], "")
-        self._with_armies(attacker, defender, powers=powers)
+        self._with_armies(by_role([attacker, defender]), powers=powers)
         if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
             self._tell(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
 
     def _land(self) -> None:
         """The sea battle and the landing become one fight, with the same dice and choices at sea."""
         it = self.last.it
-        (fleet, enemy_fleet), (attacker, enemy) = it.setup.armies, it.powers
+        (fleet, enemy_fleet), (attacker, enemy) = it.operation.last.armies, it.powers
         if enemy:  # the shore may be another power's
             enemy_fleet = renamed(enemy_fleet, {"": enemy})
         invasion = ask_invasion(self.table, fleet=fleet, enemy_fleet=enemy_fleet)
         if self.last.is_recorded:  # the sea battle must not be booked again
-            self._with_armies(*landing_after(invasion, it.fight.result).armies, powers=(attacker, ""))
+            self._with_armies(by_role(landing_after(invasion, it.fight.result).armies), powers=(attacker, ""))
             return
         played: Spec = {"answers": it.fight.answers}
         played |= {"dice": it.tape.faces[: it.tape.position]} if it.tape.position else {}
         played |= {} if it.fight.seed is None else {"seed": it.fight.seed}
-        self.last.resolve(spec_of(it.setup.edition, *invasion) | played, (attacker, ""), guided=it.guide is not None)
+        self.last.resolve(
+            spec_of(it.operation.rules.edition, invasion) | played, (attacker, ""), guided=it.guide is not None
+        )

@@ -26,7 +26,7 @@ from luckless.report.pages.choices import question
 from luckless.report.render.terminal import show
 from luckless.report.words import power_title
 from luckless.rules.aftermath import Bill
-from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Decision
 from luckless.scenario import Scenario
 from luckless.shell import command
@@ -46,8 +46,8 @@ class Fought:
     booked: tuple[Path, int, Entry] | None = None  # where it was entered
 
     @property
-    def setup(self) -> Setup:
-        assert isinstance(self.scenario.subject, Setup)
+    def operation(self) -> Operation:
+        assert isinstance(self.scenario.subject, Operation)
         return self.scenario.subject
 
     @cached_property
@@ -156,7 +156,7 @@ class LastFight:
         ]
         labels = {str(i): _other_answer(bill, paid) for i, (_, bill, paid) in enumerate(own)}
         place = own[int(self.prompter.pick("Change which bill?", labels)) if own[1:] else 0][0]
-        self._fought_again(fought_again(self.it.fight.opening, self.it.fight, self.it.tape, place), [])
+        self._fought_again(fought_again(self.it.fight.operation, self.it.fight, self.it.tape, place), [])
 
     def _fought_again(self, done: Fight, notices: Page) -> None:
         self.fought = replace(self.it, fight=done, guide=None)
@@ -167,15 +167,18 @@ class LastFight:
         if not self.fought or self.is_recorded:
             return
         it, rules = self.it, self.table.rules.house_rules
-        if any(getattr(rules, rule) != getattr(it.setup.house_rules, rule) for rule in it.fight.all_rules_used):
-            self.fought = replace(it, scenario=it.scenario._replace(subject=it.setup._replace(house_rules=rules)))
-            self._fought_again(fought_again(it.fight.opening._replace(house_rules=rules), it.fight, it.tape), [])
+        if any(
+            getattr(rules, rule) != getattr(it.operation.rules.house_rules, rule) for rule in it.fight.all_rules_used
+        ):
+            ruled = it.operation.rules._replace(house_rules=rules)
+            self.fought = replace(it, scenario=it.scenario._replace(subject=it.operation.under(ruled)))
+            self._fought_again(fought_again(it.fight.operation.under(ruled), it.fight, it.tape), [])
 
     def record(self) -> None:
         """Only what is on the screen is booked: if the treasuries now give another result, that is shown first."""
         booking = self.table.recorder(self.it.powers).fund(self.it.scenario)
         self.fought = it = replace(self.it, powers=(booking.leaders[ATTACKER], booking.leaders[DEFENDER]))
-        if (done := fought_again(booking.setup, it.fight, it.tape)).consequences != it.fight.consequences:
+        if (done := fought_again(booking.operation, it.fight, it.tape)).consequences != it.fight.consequences:
             self._fought_again(done, [Line("The treasuries change the result, so it is not recorded yet.", "notice")])
             return
         scenario = (
@@ -204,14 +207,14 @@ class LastFight:
 
     def part_from_its_ledger(self) -> None:
         """When another is opened, whose powers may be others. A fight of another edition cannot go into it."""
-        if self.fought and self.it.setup.edition.plays_like(self.table.edition):
+        if self.fought and self.it.operation.rules.edition.plays_like(self.table.edition):
             self.fought = replace(self.it, powers=UNKNOWN)
         else:
             self.fought = None
 
     def _save(self) -> None:
         it, path = self.it, self.prompter.ask_new_file("Save as:", "battle.yaml")
-        scenario = it.scenario._replace(name=it.scenario.name or path.stem, subject=it.fight.opening)
+        scenario = it.scenario._replace(name=it.scenario.name or path.stem, subject=it.fight.operation)
         save_fight(path, scenario, it.fight.answers, it.tape.faces, it.fight.seed)
         note(f"Saved. To see it again: {command('run', path)}")
 
@@ -223,13 +226,13 @@ def _other_answer(bill: Bill, is_paid: bool) -> str:
 
 def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
     """By the standing orders. But a break-off is put to the defender, unless it has an order to concede."""
-    setup = scenario.subject
-    assert isinstance(setup, Setup)
+    operation = scenario.subject
+    assert isinstance(operation, Operation)
     with progress_bar("Searching") as watch:
-        done = fight(setup, tape, scenario.answers, tactics := tactics_for(setup, watch))
-    if setup.luck != "none" or all(battle.outcome != "attacker_broke_off" for battle in done.result.battles):
+        done = fight(operation, tape, scenario.answers, tactics := tactics_for(operation, watch))
+    if operation.rules.luck != "none" or all(battle.outcome != "attacker_broke_off" for battle in done.result.battles):
         return done
-    session = fight_session(setup, tape, scenario.answers, tactics=tactics)
+    session = fight_session(operation, tape, scenario.answers, tactics=tactics)
 
     def answer(decision: Decision) -> str:
         orders = session.state.setup.armies[DEFENDER].orders

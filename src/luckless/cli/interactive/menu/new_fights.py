@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from luckless.cli.flags import UNIT_COUNT
-from luckless.cli.interactive.army_prompt import ask_battle
+from luckless.cli.interactive.army_prompt import ask_battle, ask_raiders
 from luckless.cli.interactive.menu.last_fight import LastFight
 from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.prompter import Step
@@ -17,9 +16,9 @@ from luckless.files.values import whole_between
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_IPC, Army
-from luckless.rules.forces.setup import Invasion
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.operation.invasion import set_up_invasion
+from luckless.rules.operation.operation import Armies
 from luckless.rules.orders import MOST_FLOWN_OVER
 
 _INVASION = {
@@ -30,25 +29,24 @@ _INVASION = {
 }
 
 
-def spec_of(edition: Edition, *armies: Army) -> Spec:
-    """Two sides, or an invasion's four."""
-    return {key: side_of(edition, army) for key, army in zip(SIDES[-len(armies) :], armies, strict=True)}
+def spec_of(edition: Edition, armies: Armies) -> Spec:
+    return {key: side_of(edition, army) for key, army in armies.items()}
 
 
-def ask_invasion(table: Table, **known: Army) -> Invasion:
+def ask_invasion(table: Table, **known: Army) -> Armies:
     """The armies that are not known. Each is checked with those before it."""
     rules, armies = table.rules, dict.fromkeys(SIDES, Army()) | known
 
     def check(key: str, army: Army) -> None:
         table.check_owners(army)
-        set_up_invasion(rules, Invasion(**armies | {key: army}))
+        set_up_invasion(rules, **armies | {key: army})
 
     for key, (message, usual, hint) in _INVASION.items():
         if key not in known:
             role = SIDES[2 + SIDES.index(key) % 2]
             text = table.ask_army(role, partial(check, key), message, hint=hint, if_empty=usual)
             armies[key] = army_of(rules.edition, text, role, HERE)
-    return Invasion(**armies)
+    return armies
 
 
 class NewFights:
@@ -94,10 +92,10 @@ class NewFights:
         self._begin(spec, defender, guided)
 
     def _invasion(self) -> None:
-        self._begin(spec_of(self.table.edition, *ask_invasion(self.table)))
+        self._begin(spec_of(self.table.edition, ask_invasion(self.table)))
 
-    def _raid(self, bombers: int = 0, flown_over: int = 0) -> None:
-        spec = {"bombers": bombers or self.prompter.ask_value("Bombers:", UNIT_COUNT), "fly_over": flown_over}
+    def _raid(self, bombers: str = "", flown_over: int = 0) -> None:
+        spec: Spec = {"bombers": bombers or ask_raiders(self.prompter, self.table.edition), "fly_over": flown_over}
         spec["aa"] = self.prompter.yes("Does an AA gun fire?")
         value = None
         if self.table.edition.switches.raid_cap != "none":
@@ -120,7 +118,7 @@ class NewFights:
         goals |= {"home": "Home: nothing more"} if kinds_of(edition, army.units) == {"air"} else {}
         goal = self.prompter.pick("What are they flying to?", goals) if len(goals) > 1 else "battle"
         if goal == "raid":
-            self._raid(sum(army.units.values()), guns)
+            self._raid(text, guns)
             return
         spec: Spec = {"attacker": {"units": text, "fly_over": guns}}
         if goal == "battle":

@@ -11,7 +11,7 @@ from luckless.report.pages.choices import Offer
 from luckless.report.words import capital
 from luckless.rules.forces.army import MOST_IPC, Army, sided_keys
 from luckless.rules.forces.owners import spelt
-from luckless.rules.forces.setup import Setup
+from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.protocol import ROLES
 
@@ -27,7 +27,7 @@ def _is_open_to_change(setup: Setup, army: Army, name: str) -> bool:
     if name == "best_play":
         return setup.luck == "none"
     if name == "amphibious":
-        return not setup.invasion and "sea" not in kinds_of(setup.edition, army.units)
+        return setup.kind == StageKind.BATTLE and "sea" not in kinds_of(setup.edition, army.units)
     return name != "fly_over" or setup.edition.switches.aa_fires_at_flights
 
 

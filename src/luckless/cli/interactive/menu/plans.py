@@ -18,8 +18,7 @@ from luckless.play.tactics.best_play import Effort
 from luckless.remarks import remark_on
 from luckless.report.pages.plan import plan_page
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, Army
-from luckless.rules.operation.invasion import armies_of
-from luckless.rules.protocol import ROLES
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import PlanKind, Question
 
 _PLANS = {
@@ -52,13 +51,11 @@ def plan(table: Table) -> list[Spec]:
     page = partial(plan_page, scenario, found, [*map(remark_on, found.fights)])
     table.screen.show(page(), page(brief=True), from_the_top=True)
     # The enemy's choices are for the real enemy to make.
-    enemy = 0 if kind == "defence" else 1
-    planned = (enumerate(armies_of(sent.battle.opening)) for sent in found.sent)
-    theirs = {"concede": False, "best_play": False}
-    return [
-        spec_of(table.edition, *(side.with_keys(**theirs) if role == enemy else side for role, side in sides))
-        for sides in planned
-    ]
+    enemy, specs = ATTACKER if kind == "defence" else DEFENDER, []
+    for operation in (sent.battle.operation for sent in found.sent):
+        theirs = {key: army.with_keys(concede=False, best_play=False) for key, army in operation.side(enemy).items()}
+        specs.append(spec_of(table.edition, {**operation.armies, **theirs}))
+    return specs
 
 
 def _asked(table: Table, kind: str) -> Spec:

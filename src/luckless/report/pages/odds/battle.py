@@ -1,6 +1,6 @@
 """The odds of a battle: the answer first, and on one screen."""
 
-from itertools import compress, zip_longest
+from itertools import chain, compress, zip_longest
 
 from luckless.errors import flag_for
 from luckless.forecast import Forecast
@@ -15,6 +15,7 @@ from luckless.report.words import (
     CAPTURED,
     LUCK,
     OUTCOMES,
+    PLACES,
     SAVE_TRANSPORTS,
     army_line,
     capital,
@@ -31,8 +32,7 @@ from luckless.rules.counts import NOTHING
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import spelt
-from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import armies_of
+from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.orders import NO_ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Campaign, Scenario
@@ -66,15 +66,16 @@ def _page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, 
     answer = columns.chances(goal_in_words(goal, first), lambda forecast: chance_of(goal, forecast))
     if first.setup.is_a_flight:
         answer = columns.means("Mean IPC lost", lambda forecast: forecast.ipc_lost(ATTACKER))
-    page = [columns.answer(answer), *heading(scenario, campaign.setups[0], what, with_losses=True)]
+    page = [columns.answer(answer), *heading(scenario, campaign.operations[0], what, with_losses=True)]
     page += _later_armies(campaign, first.later)
-    at_sea, battle = _at_sea(columns, depth), _first_battle(columns, depth)
+    earlier, battle = _earlier_stages(columns, depth), _first_battle(columns, depth)
     afterwards = _afterwards(columns, depth) if first.later else []
     if depth == TERSE:
-        page += columns.table("", at_sea + battle + afterwards)
+        page += columns.table("", [*chain(*earlier.values()), *battle, *afterwards])
     else:
-        page += columns.table("At sea", at_sea)
-        page += columns.table("Ashore" if first.sea else "First battle" if first.later else "", battle)
+        last = PLACES[first.setup.kind] if first.before else "first battle" if first.later else ""
+        for place, rows in (earlier | {last: battle}).items():
+            page += columns.table(capital(place), rows)
         page += columns.table("Afterwards (IPC in all)", afterwards)
     page += details_page(columns) if depth == DETAILS else []
     return page + _remarks(columns.solved, lone_transports, depth)
@@ -104,9 +105,12 @@ def _remarks(forecasts: list[Forecast], lone_transports: bool, depth: int) -> Pa
 
 def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
     """Each with its own standing orders, which are not the first attacker's."""
-    opening = campaign.setups[0]
+    opening = campaign.operations[0]
     page: Page = []
-    edition, ordered = opening.edition, armies_of(opening)[-2].orders._replace(amphibious=False, overland=NOTHING)
+    edition, ordered = (
+        opening.rules.edition,
+        opening.armies["attacker"].orders._replace(amphibious=False, overland=NOTHING),
+    )
     leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + ["Counter"] * len(campaign.counters)
     joining = [campaign.relief] if campaign.relief else campaign.reinforcements
     lacks_orders = False
@@ -124,20 +128,22 @@ def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
     return page
 
 
-def _at_sea(columns: Columns[Forecast], depth: int) -> list[Row]:
-    """Before a landing."""
-    seas = [(forecast, forecast.sea) for forecast in columns.solved if forecast.sea]
-    if not seas:
-        return []
-    landed: Row = ["Troops get ashore", *(percent(sea.landed, sea.not_landed, f.is_exact) for f, sea in seas)]
-    if depth == TERSE:
-        return [landed]
-    battles = Columns([f._replace(setup=sea.setup, first=sea.odds, sea=None) for f, sea in seas])
-    return [*_outcomes(battles, depth), *_sinkings(battles, depth), *_losses(battles, depth), landed]
+def _earlier_stages(columns: Columns[Forecast], depth: int) -> dict[str, list[Row]]:
+    """Return the rows of each stage before the last, by its place."""
+    tables = {}
+    for stage in zip(*(forecast.before for forecast in columns.solved), strict=True):
+        alone = [
+            f._replace(setup=odds.setup, first=odds, before=[]) for f, odds in zip(columns.solved, stage, strict=True)
+        ]
+        parts = (_outcomes, _sinkings, _losses) if depth > TERSE else ()
+        rows = tables[PLACES[stage[0].setup.kind]] = [row for part in parts for row in part(Columns(alone), depth)]
+        if stage[0].setup.kind == StageKind.SEA:
+            rows.append(columns.chances("Troops get ashore", lambda forecast: forecast.landed))
+    return tables
 
 
 def _may_strand_aircraft(forecast: Forecast) -> bool:
-    odds = forecast.sea.odds if forecast.sea else forecast.first
+    odds = forecast.before[-1] if forecast.before else forecast.first
     return odds.setup.at_sea and any(side.without_a_deck >= _WORTH_A_REMARK for side in odds.sides)
 
 
@@ -151,13 +157,13 @@ def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:
     elif not first.setup.at_sea:
         rows.append(columns.row(CAPTURED, lambda f: percent(0, 1)))
     rows += _outcomes(columns, depth) + _sinkings(columns, depth)
-    if depth > TERSE or not first.sea:
+    if depth > TERSE or not first.before:
         rows += _losses(columns, depth)
-    if first.sea:
+    if first.before:
         rows.append(
             columns.row("Lost at sea and ashore", lambda f: f"{f.ipc_lost(ATTACKER):.1f} / {f.ipc_lost(DEFENDER):.1f}")
         )
-    if depth > TERSE or not (first.sea or first.later):
+    if depth > TERSE or not (first.before or first.later):
         rows.append(columns.row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+z.1f}"))
         rows.append(columns.usual_range(lambda f: f.first.trade, "+"))
     return rows + ([columns.means("Mean rounds", lambda f: f.first.rounds)] if depth == DETAILS else [])

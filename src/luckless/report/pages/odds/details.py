@@ -3,7 +3,7 @@
 from luckless.forecast import Forecast
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, plain
 from luckless.report.pages.odds.columns import Columns, Row
-from luckless.report.words import LUCK, counted, in_short, percent
+from luckless.report.words import LUCK, PLACES, counted, in_short, percent
 from luckless.rules.battle.fire import opening_power
 from luckless.rules.forces.lineup import hit_points
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
@@ -25,10 +25,11 @@ def details_page(columns: Columns[Forecast]) -> Page:
 
 def _strength(columns: Columns[Forecast], role: int) -> Line:
     first = columns.solved[0]
-    battles = {" at sea": first.sea.setup, " ashore": first.setup} if first.sea else {"": first.setup}
+    battles = [odds.setup for odds in (*first.before, first.first)]
     parts = (
-        f"power {opening_power(setup, role)}, {counted(hit_points(setup.health[role]), 'hit point')}{where}"
-        for where, setup in battles.items()
+        f"power {opening_power(setup, role)}, {counted(hit_points(setup.health[role]), 'hit point')}"
+        + (f" {PLACES[setup.kind]}" if first.before else "")
+        for setup in battles
     )
     return Line("; ".join(parts), ROLES[role], ROLES[role].title().ljust(10), f"bold {ROLES[role]}")
 

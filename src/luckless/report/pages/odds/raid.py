@@ -7,13 +7,14 @@ from luckless.report.words import LUCK, heading
 from luckless.rules.battle.bombing import within_limits
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Luck
-from luckless.scenario import Scenario
+from luckless.scenario import Campaign, Scenario
 
 _BANDS = 5
 _ANY_DAMAGE = 10**12
 
 
 def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], leading: Luck | None, details: bool) -> Page:
+    assert isinstance(scenario.subject, Campaign)
     columns, setup = Columns(solved, leading), solved[0].setup
     damage = columns.means("Mean damage", lambda odds: odds.damage.mean)
     rows = [damage, columns.usual_range(lambda odds: odds.damage)]
@@ -27,7 +28,12 @@ def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], leading: Luck | N
         columns.row("IPC trade, mean", lambda odds: f"{odds.trade.mean:+z.1f}"),
     ]
     what = "exact odds" if len(solved) > 1 else f"exact odds, {LUCK[setup.luck]}"
-    page = [columns.answer(damage), *heading(scenario, setup, what), _target(setup, most), *columns.table("", rows)]
+    page = [
+        columns.answer(damage),
+        *heading(scenario, scenario.subject.operations[0], what),
+        _target(setup, most),
+        *columns.table("", rows),
+    ]
     page += columns.chart("Damage", columns.bars(lambda odds: odds.damage, _BANDS, "attacker"))
     if details:
         page += columns.chart("Bombers lost", columns.bars(lambda odds: odds.bombers_lost, _BANDS, "loss"))
