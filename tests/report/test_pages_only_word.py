@@ -33,6 +33,7 @@ COMMANDS = [
     ("odds none '2 inf' --fleet '2 trn (4 inf), 1 sub' --enemy-fleet '2 bb' --details", "Lone transports"),
     ("plan attack --from '4 inf, 2 ftr' --against '1 inf, 1 aa' --least loss", "Sure"),
     ("plan strafe --from '3 inf, 1 arm' --against '3 inf' --luck dice", "Advice"),
+    ("plan attack --from '1 inf, 2 ftr' --against '1 inf, 1 aa' --explain", "house rule"),
     ("point-luck --attack bombers --units 3 --target 3 --placement 3,0,0 --dice 1,6,6", "the same dice would destroy"),
 ]
 
