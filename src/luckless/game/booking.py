@@ -54,16 +54,15 @@ class Booking:
         if not setup.edition.plays_like(self.ledger.edition):
             why = f"the ledger is for {self.ledger.edition.title}, not {setup.edition.title}. Leave the edition out."
             raise BadInput(why, "--game")
-        armies = list(operation.armies.values())
+        armies: dict[str, Army] = {}
         for role in (ATTACKER, DEFENDER):
-            armies[role::2] = self._side(
-                role, armies[role::2], needs_a_leader=role == ATTACKER or not setup.is_a_flight
-            )
+            side, needs_a_leader = operation.side(role), role == ATTACKER or not setup.is_a_flight
+            armies |= zip(side, self._side(role, list(side.values()), needs_a_leader), strict=True)
         if self.leaders[ATTACKER] == self.leaders[DEFENDER]:
             turn = f" It is the turn of {self.ledger.turn.power}." if self.ledger.turn else ""
             raise BadInput(f"{self.leaders[ATTACKER]} cannot attack itself.{turn} Name two powers.", "--powers")
         self._stakes = self._checked_stakes(scenario.stakes, setup)
-        self.operation = operation.with_armies(**dict(zip(operation.armies, armies, strict=True)))
+        self.operation = operation.with_armies(**armies)
         self.scenario = scenario._replace(subject=self.operation)
 
     def _side(self, role: int, armies: list[Army], needs_a_leader: bool) -> list[Army]:
@@ -142,8 +141,8 @@ class Booking:
                 for owner, own in [(share.power, side.of(share.power)) for share in army.owners] or [("", side)]:
                     if payers:
                         after[payers[owner]] = after_battle(after[payers[owner]], own)
-        if result.setup.kind == StageKind.RAID:
-            after[holder] = after_raid(after[holder], result)
+            if battle.setup.kind == StageKind.RAID:
+                after[holder] = after_raid(after[holder], battle)
         defenders = list(dict.fromkeys([holder, *self._payers[DEFENDER].values()]))
         what = fight_entry(
             self.scenario.name or "", result, attacker, defenders, {name: (before[name], after[name]) for name in after}

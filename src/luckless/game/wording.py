@@ -22,13 +22,7 @@ def in_brief(result: Aftermath) -> str:
 def fight_entry(
     name: str, result: Aftermath, attacker: str, defenders: Sequence[str], changes: Mapping[str, tuple[Power, Power]]
 ) -> str:
-    verb = (
-        "raids"
-        if result.setup.kind == StageKind.RAID
-        else "invades"
-        if result.setup.kind == StageKind.LANDING
-        else "attacks"
-    )
+    verb = {StageKind.RAID: "raids", StageKind.LANDING: "invades"}.get(result.setup.kind, "attacks")
     text = f"{attacker} {verb} {' and '.join(defenders)}: {in_brief(result)}"
     text = f"{attacker} flies over AA" if result.setup.is_a_flight else text
     for power, (old, new) in changes.items():
