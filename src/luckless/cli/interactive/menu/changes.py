@@ -34,26 +34,27 @@ class Changes:
 
     def steps(self) -> Iterator[Step]:
         last = self.last
-        setup = last.fought and last.it.operation.last
+        setup = last.fought and last.current.operation.last
         if not setup or setup.kind == StageKind.RAID or not setup.edition.plays_like(self.table.edition):
             return
-        is_fresh, may_land_now = last.is_pending or not self.table.ledger, _has_troops_to_land(last.it.fight.result)
+        is_fresh = last.is_pending or not self.table.ledger
+        may_land_now = _has_troops_to_land(last.current.fight.result)
         yield Step("f", "Land the troops" if may_land_now else "Fight survivors", self._survivors, may_land_now)
         yield Step("t", "Orders", self._orders, is_fresh)
         yield Step("a", "Change attacker", partial(self._change, ATTACKER))
         yield Step("d", "Change defender", partial(self._change, DEFENDER))
         yield Step("w", "Swap sides", self._swap)
-        yield Step("y", "Play it by hand", lambda: last.resolve(last.it.spec, last.it.powers, guided=True))
+        yield Step("y", "Play it by hand", lambda: last.resolve(last.current.spec, last.current.powers, guided=True))
 
     def _with_armies(self, armies: Armies, powers: Powers | None = None) -> None:
-        name = {key: value for key, value in self.last.it.spec.items() if key == "name" and not powers}
-        self.last.resolve(name | spec_of(self.table.edition, armies), powers or self.last.it.powers)
+        name = {key: value for key, value in self.last.current.spec.items() if key == "name" and not powers}
+        self.last.resolve(name | spec_of(self.table.edition, armies), powers or self.last.current.powers)
 
     def _tell(self, text: str) -> None:
         self.table.screen.add([Line(text, "notice")])
 
     def _change(self, role: int) -> None:
-        operation, edition, key = self.last.it.operation, self.table.edition, ROLES[role]
+        operation, edition, key = self.last.current.operation, self.table.edition, ROLES[role]
         kept = operation.armies[key].with_keys(damage={}, first_hits={}, overland={}).keys_set()
 
         def changed(army: Army) -> Armies:
@@ -66,12 +67,12 @@ class Changes:
             return armies
 
         text = self.table.ask_army(key, changed, default=spelt(edition, operation.armies[key], short=True))
-        army, powers = army_of(edition, text, key, HERE), list(self.last.it.powers)
+        army, powers = army_of(edition, text, key, HERE), list(self.last.current.powers)
         powers[role] = "" if army.owners and army.owners[0].power else powers[role]
         self._with_armies(changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
 
     def _orders(self) -> None:
-        operation = self.last.it.operation
+        operation = self.last.current.operation
 
         def with_sides(sides: list[Army]) -> Armies:
             return operation.with_armies(**by_role(sides)).armies
@@ -80,21 +81,22 @@ class Changes:
         self._with_armies(with_sides(changed_orders(self.prompter, operation.last, sides, with_sides)))
 
     def _swap(self) -> None:
-        it = self.last.it
-        setup = it.fight.result.setup if it.operation.last.kind == StageKind.LANDING else it.operation.last
+        current = self.last.current
+        setup = current.operation.last
+        setup = current.fight.result.setup if setup.kind == StageKind.LANDING else setup
         before = setup.armies[::-1]
         after = [on_the_other_side(setup.edition, army, role, setup.at_sea) for role, army in enumerate(before)]
-        self._with_armies(by_role(after), powers=it.powers[::-1])
+        self._with_armies(by_role(after), powers=current.powers[::-1])
         if idle := without(added(*(army.units for army in before)), added(*(army.units for army in after))):
             self._tell(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
 
     def _survivors(self) -> None:
-        if _has_troops_to_land(self.last.it.fight.result) and self.prompter.yes("Do the troops land?"):
+        if _has_troops_to_land(self.last.current.fight.result) and self.prompter.yes("Do the troops land?"):
             self._land()
             return
-        powers = self.last.it.powers
+        powers = self.last.current.powers
         self.last.close()
-        result = self.last.it.fight.result
+        result = self.last.current.fight.result
         attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
         if not attacker.units:
             check = self.table.checking("attacker", defender)
@@ -116,17 +118,19 @@ class Changes:
 
     def _land(self) -> None:
         """The sea battle and the landing become one fight, with the same dice and choices at sea."""
-        it = self.last.it
-        (fleet, enemy_fleet), (attacker, enemy) = it.operation.last.armies, it.powers
+        current = self.last.current
+        (fleet, enemy_fleet), (attacker, enemy) = current.operation.last.armies, current.powers
         if enemy:  # the shore may be another power's
             enemy_fleet = renamed(enemy_fleet, {"": enemy})
         invasion = ask_invasion(self.table, fleet=fleet, enemy_fleet=enemy_fleet)
         if self.last.is_recorded:  # the sea battle must not be booked again
-            self._with_armies(by_role(landing_after(invasion, it.fight.result).armies), powers=(attacker, ""))
+            self._with_armies(by_role(landing_after(invasion, current.fight.result).armies), powers=(attacker, ""))
             return
-        played: Spec = {"answers": it.fight.answers}
-        played |= {"dice": it.tape.faces[: it.tape.position]} if it.tape.position else {}
-        played |= {} if it.fight.seed is None else {"seed": it.fight.seed}
+        played: Spec = {"answers": current.fight.answers}
+        played |= {"dice": current.tape.faces[: current.tape.position]} if current.tape.position else {}
+        played |= {} if current.fight.seed is None else {"seed": current.fight.seed}
         self.last.resolve(
-            spec_of(it.operation.rules.edition, invasion) | played, (attacker, ""), guided=it.guide is not None
+            spec_of(current.operation.rules.edition, invasion) | played,
+            (attacker, ""),
+            guided=current.guide is not None,
         )

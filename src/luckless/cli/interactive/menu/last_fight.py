@@ -61,7 +61,7 @@ class LastFight:
         self.fought: Fought | None = None
 
     @property
-    def it(self) -> Fought:
+    def current(self) -> Fought:
         assert self.fought
         return self.fought
 
@@ -86,7 +86,7 @@ class LastFight:
             yield Step("c", "Record it", self.record, self.is_pending)
         if not self.is_recorded:
             yield from (step._replace(is_next=is_fresh) for step in self._bill_steps())
-            if self.it.guide and self.it.guide.session.may_undo:
+            if self.current.guide and self.current.guide.session.may_undo:
                 yield Step("u", "Undo decision", self._undo, is_fresh)
         yield Step("x", "Arithmetic", self._explain, is_fresh)
         yield Step("s", "Save scenario", self._save)
@@ -121,7 +121,12 @@ class LastFight:
 
     def _page(self, explain: bool = False, brief: bool = False) -> Page:
         return fight_page(
-            self.it.scenario, self.it.fight, self.it.remarks, explain, brief=brief, most_rounds=MOST_ROUNDS
+            self.current.scenario,
+            self.current.fight,
+            self.current.remarks,
+            explain,
+            brief=brief,
+            most_rounds=MOST_ROUNDS,
         )
 
     def _show(self, notices: Page) -> None:
@@ -129,22 +134,22 @@ class LastFight:
 
     def _show_the_end(self) -> None:
         """The rounds have been told already."""
-        show([GAP, *board(self.it.fight, self.it.remarks)])
+        show([GAP, *board(self.current.fight, self.current.remarks)])
         self.table.screen.keep(self._page())
 
     def _explain(self) -> None:
         self.table.screen.show(self._page(explain=True), from_the_top=True)
 
     def _undo(self) -> None:
-        guide, self.fought = self.it.guide, replace(self.it, guide=None)
+        guide, self.fought = self.current.guide, replace(self.current, guide=None)
         assert guide
         guide.undo()
         done = self._played(guide, "The battle stands as it ended before.")
-        self.fought = replace(self.it, fight=done, tape=deepcopy(guide.session.tape), guide=guide)
+        self.fought = replace(self.current, fight=done, tape=deepcopy(guide.session.tape), guide=guide)
         self._show_the_end()
 
     def _bill_steps(self) -> Iterator[Step]:
-        decided = bills_decided(self.it.fight)
+        decided = bills_decided(self.current.fight)
         for role, key in enumerate(_BILL_KEYS):
             if paid := [is_paid for place, (_, is_paid) in decided.items() if place.role == role]:
                 label = f"{ROLES[role].title()} {'sacrifices' if any(paid) else 'pays'}"
@@ -152,43 +157,47 @@ class LastFight:
 
     def _change_a_bill(self, role: int) -> None:
         own = [
-            (place, bill, paid) for place, (bill, paid) in bills_decided(self.it.fight).items() if place.role == role
+            (place, bill, paid)
+            for place, (bill, paid) in bills_decided(self.current.fight).items()
+            if place.role == role
         ]
         labels = {str(i): _other_answer(bill, paid) for i, (_, bill, paid) in enumerate(own)}
         place = own[int(self.prompter.pick("Change which bill?", labels)) if own[1:] else 0][0]
-        self._fought_again(fought_again(self.it.fight.operation, self.it.fight, self.it.tape, place), [])
+        self._fought_again(fought_again(self.current.fight.operation, self.current.fight, self.current.tape, place), [])
 
     def _fought_again(self, done: Fight, notices: Page) -> None:
-        self.fought = replace(self.it, fight=done, guide=None)
+        self.fought = replace(self.current, fight=done, guide=None)
         self._show(notices)
 
     def follow_the_house_rules(self) -> None:
         """After they were changed. A fight that is recorded stays as it was."""
         if not self.fought or self.is_recorded:
             return
-        it, rules = self.it, self.table.rules.house_rules
+        current, rules = self.current, self.table.rules.house_rules
         if any(
-            getattr(rules, rule) != getattr(it.operation.rules.house_rules, rule) for rule in it.fight.all_rules_used
+            getattr(rules, rule) != getattr(current.operation.rules.house_rules, rule)
+            for rule in current.fight.all_rules_used
         ):
-            ruled = it.operation.rules._replace(house_rules=rules)
-            self.fought = replace(it, scenario=it.scenario._replace(subject=it.operation.under(ruled)))
-            self._fought_again(fought_again(it.fight.operation.under(ruled), it.fight, it.tape), [])
+            ruled = current.operation.rules._replace(house_rules=rules)
+            self.fought = replace(current, scenario=current.scenario._replace(subject=current.operation.under(ruled)))
+            self._fought_again(fought_again(current.fight.operation.under(ruled), current.fight, current.tape), [])
 
     def record(self) -> None:
         """Only what is on the screen is booked: if the treasuries now give another result, that is shown first."""
-        booking = self.table.recorder(self.it.powers).fund(self.it.scenario)
-        self.fought = it = replace(self.it, powers=(booking.leaders[ATTACKER], booking.leaders[DEFENDER]))
-        if (done := fought_again(booking.operation, it.fight, it.tape)).consequences != it.fight.consequences:
+        booking = self.table.recorder(self.current.powers).fund(self.current.scenario)
+        self.fought = current = replace(self.current, powers=(booking.leaders[ATTACKER], booking.leaders[DEFENDER]))
+        done = fought_again(booking.operation, current.fight, current.tape)
+        if done.consequences != current.fight.consequences:
             self._fought_again(done, [Line("The treasuries change the result, so it is not recorded yet.", "notice")])
             return
-        scenario = (
-            it.scenario._replace(stakes=ask_stakes(self.table, it.powers)) if done.result.captured else it.scenario
-        )
-        recorder = self.table.recorder(it.powers)
-        if (booked := recorder.enter(scenario, done, it.tape)) is not done:
+        scenario = current.scenario
+        if done.result.captured:
+            scenario = scenario._replace(stakes=ask_stakes(self.table, current.powers))
+        recorder = self.table.recorder(current.powers)
+        if (booked := recorder.enter(scenario, done, current.tape)) is not done:
             show(board(booked, remark_on(booked, with_advice=False)))
         entries = recorder.ledger.entries
-        self.fought = replace(it, fight=booked, booked=(recorder.path, len(entries) - 1, entries[-1]))
+        self.fought = replace(current, fight=booked, booked=(recorder.path, len(entries) - 1, entries[-1]))
         self.table.screen.add([Line(recorder.receipt, "bill")])
         self.table.read(recorder.path)
 
@@ -196,10 +205,10 @@ class LastFight:
         """Before anything else takes its place. Raises Back if it is still to be dealt with."""
         if not self.is_pending:
             return
-        sides = " against ".join(power_title(power) for power in self.it.powers if power)
-        message = f"The last fight ({sides}: {in_brief(self.it.fight.result)}) is not in the ledger."
+        sides = " against ".join(power_title(power) for power in self.current.powers if power)
+        message = f"The last fight ({sides}: {in_brief(self.current.fight.result)}) is not in the ledger."
         if self.prompter.pick(message, {"record": "Record it", "drop": "Drop it"}) == "drop":
-            self.fought = replace(self.it, powers=UNKNOWN, booked=None)
+            self.fought = replace(self.current, powers=UNKNOWN, booked=None)
         else:
             self.record()
         if self.is_pending:
@@ -207,15 +216,15 @@ class LastFight:
 
     def part_from_its_ledger(self) -> None:
         """When another is opened, whose powers may be others. A fight of another edition cannot go into it."""
-        if self.fought and self.it.operation.rules.edition.plays_like(self.table.edition):
-            self.fought = replace(self.it, powers=UNKNOWN)
+        if self.fought and self.current.operation.rules.edition.plays_like(self.table.edition):
+            self.fought = replace(self.current, powers=UNKNOWN)
         else:
             self.fought = None
 
     def _save(self) -> None:
-        it, path = self.it, self.prompter.ask_new_file("Save as:", "battle.yaml")
-        scenario = it.scenario._replace(name=it.scenario.name or path.stem, subject=it.fight.operation)
-        save_fight(path, scenario, it.fight.answers, it.tape.faces, it.fight.seed)
+        current, path = self.current, self.prompter.ask_new_file("Save as:", "battle.yaml")
+        scenario = current.scenario._replace(name=current.scenario.name or path.stem, subject=current.fight.operation)
+        save_fight(path, scenario, current.fight.answers, current.tape.faces, current.fight.seed)
         note(f"Saved. To see it again: {command('run', path)}")
 
 

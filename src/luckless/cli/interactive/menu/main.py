@@ -54,10 +54,8 @@ class Menu:
         except BadInput as error:
             complain(error)
             return [Step("r", f"Read {SETTINGS_FILE} again", is_next=True), leave]
-        is_told_above = last.fought and (last.it.operation.rules.edition, last.it.operation.rules.luck) == (
-            edition,
-            luck,
-        )
+        shown = last.fought and last.current.operation.rules
+        is_told_above = shown and (shown.edition, shown.luck) == (edition, luck)
         if not table.ledger and not is_told_above:
             self.prompter.status = [
                 Line([Span(f"{edition.title}, {LUCK[luck]}", "bold"), Span(". Press a key; Esc goes back.", "dim")])
