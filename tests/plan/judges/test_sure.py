@@ -21,7 +21,7 @@ def sure_winners(table, pool, defender, hold=0):
     found = []
     for force in subforces(pool.units):
         if setup := table.setup(pool, defender, units=force):
-            result = Minimax(hold=hold).line(setup)[1]
+            result = Minimax(setup, hold=hold).line()[1]
             if result.taken and result.sides[0].holding >= hold:
                 found.append((table.edition.cost(force), result.sides[0].ipc_lost, force))
     return found
@@ -63,7 +63,7 @@ def test_defence(edition, at_sea):
             (extra, table.setup(attacker, have._replace(units=added(have.units, extra))))
             for extra in subforces(pool.units)
         ]
-        holding = [extra for extra, setup in setups if not Minimax().line(setup)[1].taken]
+        holding = [extra for extra, setup in setups if not Minimax(setup).line()[1].taken]
         least = min(map(table.edition.cost, holding), default=None)
         plan = plan_for("defence", table.rules, pool, on_best_play(attacker), have=on_best_play(have))
         assert (plan.cost == least and plan.best.force in holding) if holding else not plan.picks

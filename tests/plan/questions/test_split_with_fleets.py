@@ -51,7 +51,7 @@ def test_luckless(edition, best_play):
     def loss_ashore(battle):
         """None if the place is not taken."""
         if best_play:
-            result = Minimax().line(scenario_from(battle | {"edition": edition}).subject)[1]
+            result = Minimax(scenario_from(battle | {"edition": edition}).subject).line()[1]
             return result.sides[0].ipc_lost if result.taken else None
         result = resolve(battle | {"edition": edition})
         return result["attacker"]["ipc_lost"] if result["captured"] else None

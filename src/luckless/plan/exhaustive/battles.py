@@ -24,7 +24,7 @@ def chunks(most: Force, progress: Progress = unheard) -> Iterator[tuple[Box, For
     inner = next(n for n in range(len(most), -1, -1) if count_up_to(most[:n]) <= _CHUNK)
     grid = [axis.ravel() for axis in np.indices([count + 1 for count in most[:inner]], np.int16)]
     for outer in largest_first(most[inner:], progress):
-        box = (*[0] * inner, *outer), (*most[:inner], *outer)
+        box = Box((*[0] * inner, *outer), (*most[:inner], *outer))
         yield box, [*grid, *(np.full(count_up_to(most[:inner]), count, np.int16) for count in outer)]
 
 
@@ -104,7 +104,7 @@ class Exhaustive:
             return sum((forces[i] for i in types), np.zeros(size, np.int16))
 
         ships, ground = count(self._ships), count(target.ground)
-        is_a_landing = (ships > 0) | (target.pool.orders.amphibious and not target.at_sea)
+        is_a_landing = (ships > 0) | (target.attacker.orders.amphibious and not target.at_sea)
         is_valid = (count(range(len(forces)) if needed is None else needed) > 0) & ~(is_a_landing & (ground == 0))
         verdicts[is_valid & (ships > ground)] = FAILED if self._strafes else UNKNOWN
         shape = np.zeros(size, np.int64)

@@ -9,15 +9,15 @@ from luckless.plan.search.forces import Force
 from luckless.progress import Progress
 
 
-def pareto_front(target: Attacks, progress: Progress) -> list[tuple[int, int, Force]]:
-    """List them, each after its cost and its loss. Some that were beaten later are among them."""
+def pareto_front(target: Attacks, progress: Progress) -> dict[Force, tuple[int, int]]:
+    """Return them, each with its cost and its loss. Some that were beaten later are among them."""
     most, types = target.most, target.types
-    exhaustive, front = Exhaustive(target, sum(most)), []
+    exhaustive, front = Exhaustive(target, sum(most)), {}
     least = np.full(types.cost(most) + 1, FAILED - 1, np.int32)  # item c: the least loss for at most that cost
     for force in filter(target.has_succeeded, target.judged):
         least[types.cost(force) :] = np.minimum(least[types.cost(force) :], target.loss(force))
     for box, forces in chunks(most, progress):
-        if not target.keeps_land and ((floor := target.least_loss(box)) is None or floor > least[types.cost(box[0])]):
+        if not target.keeps_land and ((floor := target.least_loss(box)) is None or floor > least[types.cost(box.low)]):
             continue
         costs, losses = cost_of(forces, types.prices), exhaustive.losses(forces)
         rows = np.flatnonzero(losses <= least[costs])
@@ -27,7 +27,7 @@ def pareto_front(target: Attacks, progress: Progress) -> list[tuple[int, int, Fo
         rows = in_order(rows[is_on_it], forces, costs)
         for row in rows[np.unique(costs[rows], return_index=True)[1]].tolist():
             force, loss = force_at(forces, row), int(losses[row])
-            front.append((int(costs[row]), loss, force))
+            front[force] = int(costs[row]), loss
             target.judged.setdefault(force, Judgement(1, loss))
             target.on_success(force)
     return front

@@ -14,7 +14,7 @@ _CHUNK = 40_000
 
 
 def cheapest_purchase(target: Attacks, owned: Force, ceiling: int, progress: Progress) -> Force | None:
-    """The pool with that purchase, or None if there are too many to try. One for the `ceiling` is known to do.
+    """Return the pool with that purchase, or None if there are too many to try. One for the `ceiling` is known to do.
 
     Each mix of the other types is filled up with the cheapest ground unit, and then gives that up while it wins.
     """
@@ -43,6 +43,7 @@ def cheapest_purchase(target: Attacks, owned: Force, ceiling: int, progress: Pro
 
 
 def _count(prices: list[int], budget: int) -> int:
+    """Count the mixes of units with these prices that the budget buys."""
     ways = [1] * (budget + 1)  # item c: the mixes that cost at most that
     for price in prices:
         for cost in range(price, budget + 1):

@@ -8,7 +8,7 @@ import numpy as np
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of
 from luckless.plan.exhaustive.bulk import Column
 from luckless.plan.search.attacks import Attacks
-from luckless.plan.search.boxes import largest_first
+from luckless.plan.search.boxes import Box, largest_first
 from luckless.plan.search.forces import Force, with_count
 from luckless.progress import Progress
 
@@ -70,7 +70,7 @@ def _by_lines(target: Attacks, table: Column, scale: int, progress: Progress) ->
             first, last = boxes.pop()
             low, high = with_count(foot, along, first), with_count(foot, along, last)
             cost, known = target.types.cost(low), min(best, int(within[first]))
-            loss = target.least_loss((low, high)) if cost < known else None
+            loss = target.least_loss(Box(low, high)) if cost < known else None
             if loss is not None and loss * scale + cost < known:
                 if first < last:
                     boxes += [((first + last) // 2 + 1, last), (first, (first + last) // 2)]

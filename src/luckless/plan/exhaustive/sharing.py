@@ -12,7 +12,7 @@ NEVER = 2**60
 
 
 class Scores:
-    """For one target. A force is dropped when a part of it scores no worse, since that can always stand in for it."""
+    """What forces score against one target. One is dropped if a part of it, which can stand in, scores no worse."""
 
     def __init__(self, table: Column) -> None:
         """`table` has an axis for each type of unit. Its largest number stands for a failure. It is used up."""
@@ -32,13 +32,13 @@ class Scores:
         self.own = self._within[places].astype(np.int64)
 
     def within(self, pools: Column) -> Column:
-        """The best score of any part of each pool."""
+        """Return the best score of any part of each pool."""
         scores = self._within[np.ravel_multi_index(tuple(pools), self._shape, mode="clip", order="F")]
         return np.where(scores == self._never, NEVER, scores.astype(np.int64))
 
 
 class Sharing:
-    """A tie gives the earlier target the first pick."""
+    """The search for the lowest sum of scores. A tie gives the earlier target the first pick."""
 
     def __init__(self, targets: Sequence[Scores], progress: Progress) -> None:
         self.targets, self.progress = targets, progress

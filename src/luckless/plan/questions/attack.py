@@ -30,7 +30,7 @@ class AttackSearch(Search):
         self.alternatives: list[Choice] = []
         self.quotes: list[Quote] = []
         self.shortfall: Shortfall | None = None
-        self._pareto: list[tuple[int, int, Force]] | None = None
+        self._pareto: dict[Force, tuple[int, int]] | None = None
 
     def run(self) -> None:
         attacks, judge = self.attacks, self.attacks.judge
@@ -81,8 +81,9 @@ class AttackSearch(Search):
             from luckless.plan.exhaustive.pareto import pareto_front
 
             self._pareto = pareto_front(attacks, self.watch)
-        within = (entry for entry in self._pareto if budget is None or entry[0] <= budget)
-        return min(((rank(least, cost, loss, force), force) for cost, loss, force in within), default=((), None))[1]
+        front = self._pareto
+        within = (force for force, (cost, _) in front.items() if budget is None or cost <= budget)
+        return min(within, key=lambda force: rank(least, *front[force], force), default=None)
 
     def _other_trades(self, best: Force) -> list[Choice]:
         """Find the other end of the trade between cost and loss, and the least loss on two budgets between."""
@@ -108,4 +109,5 @@ class AttackSearch(Search):
         if force is None:
             return plan._replace(purchase=self.shortfall.purchase()) if self.shortfall else plan._replace(quotes=())
         pick = attacks.pick(force, self.check)
-        return plan._replace(picks=[pick], home=without(attacks.pool.units, pick.force), alternatives=self.alternatives)
+        home = without(attacks.attacker.units, pick.force)
+        return plan._replace(picks=[pick], home=home, alternatives=self.alternatives)

@@ -27,7 +27,7 @@ class Shortfall:
         edition, self.watch = failed.edition, watch
         self.types = UnitTypes(edition, (unit.name for unit in edition.units.values() if failed.may_send(unit)))
         self.attacks = Attacks(failed.question, Effort(watch, _MOST_BATTLES), self.types)
-        self.owned = self.types.force(failed.pool.units)
+        self.owned = self.types.force(failed.attacker.units)
         self.best: Force | None = None
         self.attacks.on_success, self._most_battles = self._consider, _MOST_BATTLES
         if failed.judge.has_luck:
@@ -98,14 +98,14 @@ class Shortfall:
         def bound(box: Box) -> tuple[Rank, Box] | None:
             if attacks.battles > most_battles:
                 raise TooHard
-            (low, high), bought = box, self._extra(box[0])
+            bought = self._extra(box.low)
             spare = self._price(self.best) - types.cost(bought)
             if spare < 0:
                 return None
-            _, high = affordable((tuple(map(max, low, self.owned)), high), types.prices, spare)
-            if attacks.least_loss((low, high)) is None:
-                return None
-            return (types.cost(bought), *tie_break(bought), -sum(high)), (low, high)
+            beyond_the_pool = box._replace(low=tuple(map(max, box.low, self.owned)))
+            box = box._replace(high=affordable(beyond_the_pool, types.prices, spare).high)
+            rank = types.cost(bought), *tie_break(bought), -sum(box.high)
+            return None if attacks.least_loss(box) is None else (rank, box)
 
         boxes = attacks.boxes_up_to((MOST_UNITS,) * len(self.owned))
         self.best = best_first(boxes, bound, attacks.unbounded, types.prices, self.watch) or self.best

@@ -112,7 +112,7 @@ class SplitSearch(Search):
         """Have each target draw on what the earlier ones leave, so that no ally's unit goes twice. Return the rest."""
         home = self.pool
         for number, force in self.shares.items():
-            self.targets[number].pool = home
+            self.targets[number].attacker = home
             home = left_behind(home, self.targets[number].army(force))
         return home
 

@@ -70,7 +70,7 @@ class StrafeSearch(Search):
             return Plan(self.question, self.proven)
         attacks, (force, rounds) = self.attacks, self.leader.best
         pick, strafe = self._broken_off(force, rounds) if rounds else (attacks.pick(force), None)
-        home = without(attacks.pool.units, pick.force)
+        home = without(attacks.attacker.units, pick.force)
         return Plan(self.question, self.proven, [pick], attacks.battles, home=home, strafe=strafe)
 
     def _broken_off(self, force: Force, rounds: int) -> tuple[Pick, Strafe]:

@@ -6,9 +6,8 @@ from functools import cache, cached_property
 from itertools import compress, pairwise
 
 from luckless.errors import BadInput
-from luckless.plan.judges.choosing import judge_for
 from luckless.plan.judges.judge import NEAR
-from luckless.plan.search.bounds import by_price, least_loss, more_never_hurts
+from luckless.plan.search.bounds import by_price, least_loss
 from luckless.plan.search.boxes import Box
 from luckless.plan.search.candidates import Candidates
 from luckless.plan.search.forces import Force, UnitTypes, with_count
@@ -44,8 +43,7 @@ class Attacks(Candidates):
     def __init__(self, question: Question, effort: Effort, types: UnitTypes | None = None) -> None:
         pool, (defender,), fleets, edition = question.pool, question.against, question.fleets, question.rules.edition
         assert pool is not None
-        super().__init__(question, judge_for(question, ATTACKER, effort, pool, defender))
-        self.pool, self.defender, self.edition = pool, defender, edition
+        super().__init__(question, ATTACKER, effort, pool, defender)
         self.at_sea = not fleets and is_at_sea_with_pool(edition, pool, [defender.units], pool.units)
         if question.hold and self.at_sea:
             raise BadInput("there is no ground to hold at sea. Leave this out.", "hold")
@@ -58,10 +56,9 @@ class Attacks(Candidates):
         self.air = [i for i, unit in enumerate(units) if unit.kind == "air"]
         self.keeps_land = pool.orders.kept_for_last > 0 and not pool.orders.best_play
         self.has_gun = bool("gun" in kinds_of(edition, defender.units) or pool.orders.fly_over)
-        others = [*defender.units, *(fleets[ATTACKER].cargo if fleets else ())]
-        self._involved = [*compress(units, self.usable), *(edition.units[name] for name in others)]
-        may_land = bool(fleets or pool.orders.amphibious or "sea" in kinds_of(edition, pool.units, self.types.names))
-        self.bounded = not self.at_sea and more_never_hurts(self._involved, pool, defender, may_land, fleets or ())
+        self._involved = [*compress(self.types.names, self.usable), *defender.units]
+        may_land = pool.orders.amphibious or "sea" in kinds_of(edition, pool.units, self.types.names)
+        self.bounded = self._are_bounded(self._involved, may_land)
         self.bounded &= not (fleets and self.keeps_land)  # the unit that is kept may be one that landed
         has_cash = treasuries(pool) or (fleets and treasuries(fleets[ATTACKER]))
         aircraft_may_hurt = self.has_gun and (pool.orders.fly_over or has_cash or self.judge.has_luck)
@@ -72,13 +69,14 @@ class Attacks(Candidates):
     @cached_property
     def suits_bulk(self) -> bool:
         """Tell whether bulk.py knows all that these battles have. They must be luckless, and have no fleet."""
-        orders, units, sides = self.pool.orders, self.types.units, (self.pool, self.defender)
-        if self.judge.has_luck or self.question.fleets or not _KNOWN_IN_BULK.covers(self._involved, sides):
+        orders, units, sides = self.attacker.orders, self.types.units, (self.attacker, self.defender)
+        involved = (self.edition.units[name] for name in self._involved)
+        if self.judge.has_luck or self.question.fleets or not _KNOWN_IN_BULK.covers(involved, sides):
             return False
         splits_types = orders.kept_for_last > 1 or any(" " in name for name in orders.order_of_loss)
-        has_cash = treasuries(self.pool) or treasuries(self.defender)
-        aircraft = sum(self.pool.units.get(units[i].name, 0) for i in self.air)
-        is_large = sum(self.pool.units.values()) > self.room or (self.has_gun and aircraft > _MOST_UNDER_AA)
+        has_cash = treasuries(self.attacker) or treasuries(self.defender)
+        aircraft = sum(self.attacker.units.get(units[i].name, 0) for i in self.air)
+        is_large = sum(self.attacker.units.values()) > self.room or (self.has_gun and aircraft > _MOST_UNDER_AA)
         attack = self._one_of_each(
             i for i, unit in enumerate(units) if self.usable[i] and (self.at_sea or unit.kind != "sea")
         )
@@ -94,17 +92,16 @@ class Attacks(Candidates):
         return may_join(unit, ATTACKER, self.at_sea) and not (self.question.fleets and unit.kind == "sea")
 
     def army(self, force: Force) -> Army:
-        return detached(self.pool, self.types.counts(force))
+        return detached(self.attacker, self.types.counts(force))
 
     def operation(self, force: Force, with_owners: bool = True) -> Operation:
-        army = self.army(force) if with_owners else self.pool._replace(units=self.types.counts(force), owners=())
+        army = self.army(force) if with_owners else self.attacker._replace(units=self.types.counts(force), owners=())
         return self._set_up(army, self.defender, self._defence)
 
-    def on_best_play(self, effort: Effort) -> "Attacks":
-        pool, defender = (army.with_keys(best_play=True) for army in (self.pool, self.defender))
-        sure = Attacks(self.question._replace(pool=pool, against=(defender,)), effort, self.types)
-        sure.most = self.most
-        return sure
+    def between(self, attacker: Army, defender: Army, effort: Effort) -> "Attacks":
+        other = Attacks(self.question._replace(pool=attacker, against=(defender,)), effort, self.types)
+        other.most = self.most
+        return other
 
     def can_attack(self, force: Force) -> bool:
         return sum(force) <= MOST_UNITS and can_attack(self.edition, self.army(force), self.at_sea)
@@ -136,19 +133,19 @@ class Attacks(Candidates):
     def boxes_up_to(self, most: Force) -> list[Box]:
         """Return every force up to `most`, in boxes within which the `keep_land` unit stays the same."""
         if not (self.bounded and self.keeps_land):
-            return [(self.types.none, most)]
+            return [Box(self.types.none, most)]
         boxes = []
         for kept in reversed(self.in_order_of_loss(self.ground)):
             if most[kept]:
-                boxes.append((with_count(self.types.none, kept, 1), most))
+                boxes.append(Box(with_count(self.types.none, kept, 1), most))
                 most = with_count(most, kept, 0)
         return boxes
 
     def _without_dearer_twins(self, boxes: list[Box]) -> list[Box]:
         """Apply proof 4 of bounds.py."""
-        if not self.bounded or self.keeps_land or self.question.fleets or self.pool.owners or treasuries(self.pool):
+        pool, units = self.attacker, self.types.units
+        if not self.bounded or self.keeps_land or self.question.fleets or pool.owners or treasuries(pool):
             return boxes
-        units = self.types.units
 
         def fights(place: int) -> object:
             unit, dice = units[place], by_value(fire_of_one(self._one_of_each([place]), 0))
@@ -156,9 +153,9 @@ class Attacks(Candidates):
 
         for one, two in pairwise(self.in_order_of_loss(sorted({*self.ground, *self.air}))):
             if fights(one) == fights(two) and units[one].kind == "ground" and units[one].cost < units[two].cost:
-                without = [(low, with_count(high, two, 0)) for low, high in boxes if not low[two]]
+                without = [Box(low, with_count(high, two, 0)) for low, high in boxes if not low[two]]
                 topped = [
-                    (with_count(with_count(low, one, high[one]), two, max(1, low[two])), high)
+                    Box(with_count(with_count(low, one, high[one]), two, max(1, low[two])), high)
                     for low, high in boxes
                     if high[two]
                 ]
@@ -168,7 +165,7 @@ class Attacks(Candidates):
     def _one_of_each(self, places: Iterable[int]) -> Lineup:
         """Line these types up as the attack loses them if none is kept for last."""
         units = {self.types.names[i]: 1 for i in places}
-        army = self.pool.with_keys(units=units, keep_land=False, keep_land_units=0, owners=())
+        army = self.attacker.with_keys(units=units, keep_land=False, keep_land_units=0, owners=())
         return line_up(self.edition, ATTACKER, army)[0]
 
     def in_order_of_loss(self, places: Iterable[int]) -> list[int]:
@@ -176,8 +173,8 @@ class Attacks(Candidates):
 
     def least_loss(self, box: Box) -> int | None:
         """With luck, a box may be hopeless before its aircraft are settled, by proof 7 of bounds.py."""
-        is_open = self.judge.has_luck and self.bounded and not self.is_settled(box) and sum(box[1]) <= self.most_units
-        return None if is_open and self._best_chance(box[1]) < self.wanted - NEAR else super().least_loss(box)
+        is_open = self.judge.has_luck and self.bounded and not self.is_settled(box) and sum(box.high) <= self.most_units
+        return None if is_open and self._best_chance(box.high) < self.wanted - NEAR else super().least_loss(box)
 
     def _ask_best_chance(self, force: Force) -> float:
         if not self.may_succeed(force):
@@ -204,7 +201,7 @@ class Attacks(Candidates):
 
     def _ask_aa_dp(self, aircraft: tuple[int, ...]) -> int:
         """Return the least that the guns there deal to so many of each type of aircraft."""
-        if not any(aircraft) or self.pool.orders.fly_over or not self.has_gun:
+        if not any(aircraft) or self.attacker.orders.fly_over or not self.has_gun:
             return 0
         units = {self.types.names[i]: count for i, count in zip(self.air, aircraft, strict=True) if count}
         flight = set_up(self.edition, Army(units), self.defender, defence=self._defence)
@@ -219,7 +216,8 @@ class Attacks(Candidates):
         low, high = box
         if not (self.judge.has_luck and self.bounded and self.is_settled(box) and self.has_succeeded(high)):
             return box
-        return with_count(low, self._lost_first, self._fewest(high, self._lost_first, low[self._lost_first])), high
+        fewest = self._fewest(high, self._lost_first, low[self._lost_first])
+        return Box(with_count(low, self._lost_first, fewest), high)
 
     def likely_successes(self, box: Box) -> list[Force]:
         low, high = box

@@ -56,7 +56,7 @@ def best_force(candidates: Candidates, least: Least, progress: Progress, budget:
 
     def bound(box: Box) -> tuple[Rank, Box] | None:
         nonlocal limit
-        cost = types.cost(box[0])
+        cost = types.cost(box.low)
         if cost > limit:
             return None
         box = affordable(box, types.prices, limit - cost)
@@ -67,7 +67,7 @@ def best_force(candidates: Candidates, least: Least, progress: Progress, budget:
             return bound(narrowed)
         if least == Least.COST:
             limit = min([limit, *map(types.cost, filter(candidates.has_succeeded, candidates.likely_successes(box)))])
-        return rank(least, cost, loss, box[0]), box
+        return rank(least, cost, loss, box.low), box
 
     return best_first(candidates.boxes(), bound, candidates.unbounded, types.prices, progress)
 
@@ -89,7 +89,9 @@ def check(candidates: Candidates, force: Force, effort: Effort) -> Check:
     except GaveUp:
         return Check(sure=None)
     reply = judge.deciding_line(operation, effort_for_checks(effort.watch))
-    beaten, sure = Check(sure=False, reply=reply if reply.proven else None), candidates.on_best_play(effort)
+    beaten = Check(sure=False, reply=reply if reply.proven else None)
+    attacker, defender = (army.with_keys(best_play=True) for army in (candidates.attacker, candidates.defender))
+    sure = candidates.between(attacker, defender, effort)
     leader, best = follow(sure, Least.COST, UNWATCHED), None
     with suppress(GaveUp):
         best = cheapest_force(sure, effort.watch)

@@ -25,7 +25,7 @@ Nothing is assumed, and every force is tried: at sea, with any other order to br
 loss, with several ground units kept for last, and with any trait or order that is not in `_PROVEN_FOR`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from luckless.rules.battle.settlement import repair_cost
 from luckless.rules.editions.edition import Unit
@@ -43,7 +43,7 @@ _PROVEN_FOR = Known(
 
 
 def more_never_hurts(
-    units: Iterable[Unit], attacker: Army, defender: Army, is_a_landing: bool, fleets: Iterable[Army] = ()
+    units: Iterable[Unit], attacker: Army, defender: Army, is_a_landing: bool, fleets: Sequence[Army]
 ) -> bool:
     """Tell whether the proofs hold for a land battle of these types of unit, under these armies' orders."""
     attack, defence = attacker.orders, defender.orders
@@ -54,7 +54,7 @@ def more_never_hurts(
     if attack.has_counts or defence.has_counts or attack.kept_for_last > 1:  # more units change which are lost when
         return False
     is_counted = attack.break_off_after or attack.break_off_at
-    return not attack.looks_ahead and not (is_counted and (defence.concede or is_a_landing))
+    return not attack.looks_ahead and not (is_counted and (defence.concede or is_a_landing or fleets))
 
 
 Prices = list[tuple[int, int]]  # a price and the units that have it, cheapest first
@@ -65,7 +65,7 @@ def by_price(units: Iterable[tuple[int, int]]) -> Prices:
 
 
 def cheapest(units: Prices, dp: int) -> int:
-    """Damage is never spread, so DP cost whole units and one bill; a dearer unit's bill saves no more."""
+    """Price DP as whole units and one bill, since damage is never spread. A dearer unit's bill saves no more."""
     cost = 0
     for price, count in units:
         if dp < count * HIT:
@@ -76,7 +76,7 @@ def cheapest(units: Prices, dp: int) -> int:
 
 
 def least_loss(ground: Prices, air: Prices, dp: int, aa_dp: int) -> int:
-    """The least that `dp`, split in any way between ground and air, and `aa_dp` on the air can cost."""
+    """Return the least that `dp`, split in any way between ground and air, and `aa_dp` on the air can cost."""
     ground_room, air_room = (HIT * sum(count for _, count in units) for units in (ground, air))
     most_on_air = min(dp, air_room)
     ground_floor = cheapest(ground, dp - most_on_air)

@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from luckless.plan.judges.judge import Rank
 from luckless.plan.search.forces import Force, with_count
 from luckless.progress import Progress
 
-Box = tuple[Force, Force]
+
+class Box(NamedTuple):
+    low: Force
+    high: Force
 
 
 def size(box: Box) -> int:
@@ -32,7 +36,7 @@ def largest_first(most: Force, progress: Progress) -> Iterator[Force]:
 def affordable(box: Box, prices: Force, spare: int) -> Box:
     """Return the box without the counts that would spend more than `spare` beyond its lowest force."""
     low, high = box
-    return low, tuple([min(h, n + spare // price) for n, h, price in zip(low, high, prices, strict=True)])
+    return Box(low, tuple([min(h, n + spare // price) for n, h, price in zip(low, high, prices, strict=True)]))
 
 
 def enough(works: Callable[[int], bool], most: int) -> int | None:
@@ -62,11 +66,11 @@ def best_first(
     total = sum(map(size, boxes))
 
     def offer(box: Box) -> int:
-        entry = bound(box)
-        if entry is None:
+        if (entry := bound(box)) is None:
             return 0
         heappush(queue, entry)
-        return size(entry[1])
+        _, trimmed = entry
+        return size(trimmed)
 
     left = sum(map(offer, boxes))
     while queue:
@@ -77,7 +81,7 @@ def best_first(
         places = [i for i in split_first if low[i] < high[i]] or range(len(low))
         place = max(places, key=lambda i: (high[i] - low[i]) * prices[i])
         middle = (low[place] + high[place]) // 2
-        left += offer((low, with_count(high, place, middle))) + offer((with_count(low, place, middle + 1), high))
+        left += offer(Box(low, with_count(high, place, middle))) + offer(Box(with_count(low, place, middle + 1), high))
         left -= size(box)
         progress(1 - left / total)
     return None

@@ -1,10 +1,13 @@
 """The forces that one side could bring to one battle, each judged at most once."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 
-from luckless.plan.judges.judge import NEAR, Judge, Judgement
+from luckless.plan.judges.choosing import judge_for
+from luckless.plan.judges.judge import NEAR, Judgement
 from luckless.plan.result import Check, Pick
+from luckless.plan.search.bounds import more_never_hurts
 from luckless.plan.search.boxes import Box
 from luckless.plan.search.forces import Force, UnitTypes
 from luckless.play.tactics.best_play import Effort
@@ -23,10 +26,12 @@ class Candidates(ABC):
     room: int  # for so many units in all
     unbounded: list[int]  # the types of which more may do worse, for all that bounds.py proves
 
-    def __init__(self, question: Question, judge: Judge) -> None:
+    def __init__(self, question: Question, role: int, effort: Effort, attacker: Army, defender: Army) -> None:
+        """The army in `role` is the one that the forces are drawn from, or added to."""
         if question.pool:
             question.pool.check_is_plain()
-        self.question, self.judge = question, judge
+        self.question, self.edition, self.attacker, self.defender = question, question.rules.edition, attacker, defender
+        self.judge = judge = judge_for(question, role, effort, attacker, defender)
         self.wanted = (question.chance or 0.0) if judge.has_luck else 1.0  # a force with this chance succeeds
         self.weighs_losses = False  # whether forces are ranked by the judge's `loss`, and not by its quick judgement
         self.on_success: Callable[[Force], None] = unheard
@@ -38,8 +43,8 @@ class Candidates(ABC):
         """Set up what is fought if this force is chosen."""
 
     @abstractmethod
-    def on_best_play(self, effort: Effort) -> "Candidates":
-        """Return the same forces for the same battle, with both sides on best play."""
+    def between(self, attacker: Army, defender: Army, effort: Effort) -> "Candidates":
+        """Return the same forces for the same battle, with these armies' orders."""
 
     @abstractmethod
     def find_a_ceiling(self, progress: Progress) -> int | None:
@@ -50,6 +55,12 @@ class Candidates(ABC):
         if fleets:
             return set_up_invasion(rules, *fleets, attacker, defender)
         return as_battle(set_up(rules.edition, attacker, defender, rules.house_rules, rules.luck, self.at_sea, defence))
+
+    def _are_bounded(self, involved: Iterable[str], may_land: bool) -> bool:
+        """Tell whether the proofs of bounds.py hold for battles of these types and of any that a fleet lands."""
+        fleets = self.question.fleets or ()
+        units = (self.edition.units[name] for name in chain(involved, *(fleet.cargo for fleet in fleets[:1])))
+        return not self.at_sea and more_never_hurts(units, self.attacker, self.defender, may_land, fleets)
 
     def may_succeed(self, force: Force) -> bool:
         """Tell whether the force needs judging at all."""
@@ -77,11 +88,11 @@ class Candidates(ABC):
 
     def boxes(self) -> list[Box]:
         """Return boxes that hold the best force, and within which the proofs of bounds.py hold."""
-        return [(self.types.none, self.most)]
+        return [Box(self.types.none, self.most)]
 
     def is_settled(self, box: Box) -> bool:
         """Tell whether the box's largest force does at least as well as every other in it."""
-        return all(box[0][i] == box[1][i] for i in self.unbounded)
+        return all(box.low[i] == box.high[i] for i in self.unbounded)
 
     def least_loss(self, box: Box) -> int | None:
         """Return a loss below which no force in the box succeeds, exact for a single one, or None if none succeeds."""
@@ -96,7 +107,7 @@ class Candidates(ABC):
 
     def _floor(self, box: Box) -> int:
         """Bound the loss in a settled box whose largest force succeeds."""
-        return self.judged[box[1]].floor
+        return self.judged[box.high].floor
 
     def narrow(self, box: Box) -> Box:
         """Leave out forces that are known to fail, where that is cheap to tell."""
@@ -104,7 +115,7 @@ class Candidates(ABC):
 
     def likely_successes(self, box: Box) -> list[Force]:
         """List the forces that bounding and narrowing the box may have shown to succeed."""
-        return [box[1]]
+        return [box.high]
 
     def pick(self, force: Force, check: Check | None = None) -> Pick:
         check = check or Check(self.judge.is_sure or None)

@@ -29,10 +29,8 @@ def _battle(plan: Plan, pick: Pick | None) -> Data:
     else:
         from luckless.report.json.odds import odds_data
 
-        data = {
-            "chance": battle.chance,
-            "result": head("odds") | odds_data(Campaign((battle.operation,)), [battle.odds]),
-        }
+        odds = odds_data(Campaign((battle.operation,)), [battle.odds])
+        data = {"chance": battle.chance, "result": head("odds") | odds}
     return data | {"orders_of_loss": orders_of_loss(pick.setup), "command": command_for(plan.question, pick)}
 
 

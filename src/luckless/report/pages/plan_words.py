@@ -21,8 +21,8 @@ def chance_in_words(chance: float) -> str:
 
 def meaning(plan: Plan, best: str, assumes: str, sure: bool | None = True) -> Page:
     """A luckless plan that best play may beat is never simply called proven."""
-    proof = f"{'Proven' if sure else 'Best only against the standing orders'}, with {counted(plan.battles, 'battle')}"
-    proof = "Proven." if plan.has_luck else f"{proof} fought."
+    claim = "Proven" if sure else "Best only against the standing orders"
+    proof = "Proven." if plan.has_luck else f"{claim}, with {counted(plan.battles, 'battle')} fought."
     aim = says("Best is", f"{best}. {proof}") if plan.proven else says("Sought", f"{best}.")
     return [aim, says("Assumes", f"{assumes}.")]
 
