@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from luckless.files.checking import checked_scenario
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
+from luckless.pipeline.resolving import resolved
 from luckless.report.json.types import Result
-from luckless.resolving import resolved
 
 
 def resolve(scenario: Mapping[str, Any]) -> Result:

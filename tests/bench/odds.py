@@ -10,9 +10,9 @@ from statistics import median
 
 from timing import CASES, LUCKLESS, in_turns, process, report, seconds
 
-from luckless.files.scenarios import scenario_from
 from luckless.forecast import forecasts
 from luckless.odds import kernels
+from luckless.pipeline.building import scenario_from
 
 IMPORTS = [sys.executable, "-c", "import numpy, typer, rich.table, pydantic"]
 WHOLE_PROCESS = {"land150": (2, 1.5), "sea20": (2.5, 1.7), "sea35": (6, 3)}  # at most: with a compiler, and without

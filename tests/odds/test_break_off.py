@@ -12,8 +12,8 @@ from support.random_battles import EDITIONS, random_battle, with_a_past, with_ow
 from support.slow_walk import walk
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import scenario_from
 from luckless.odds.advice import prospect
+from luckless.pipeline.building import scenario_from
 
 BEST = {"break_off_best": True}
 

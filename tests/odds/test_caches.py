@@ -12,7 +12,7 @@ from support.random_battles import EDITIONS, random_battle, random_chain, random
 from support.slow_walk import walk
 
 from luckless import resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.rules.editions.edition import BUILT_IN
 
 

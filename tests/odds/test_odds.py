@@ -9,8 +9,8 @@ from support.random_battles import EDITIONS, random_battle, with_counted_orders
 from support.slow_walk import walk, walk_with_rounds
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import scenario_from
 from luckless.odds import kernel_numpy, kernels, solver
+from luckless.pipeline.building import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight
 from luckless.report.words import percent

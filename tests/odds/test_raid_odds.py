@@ -6,7 +6,7 @@ from support.random_battles import random_raid
 from support.slow_walk import walk
 
 from luckless import resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.rules.editions.edition import BUILT_IN, built_in
 
 

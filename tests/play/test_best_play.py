@@ -10,7 +10,8 @@ from support.random_battles import EDITIONS, random_battle, random_invasion, wit
 
 from luckless import BadInput, resolve
 from luckless.files.editions import edition_of
-from luckless.files.scenarios import HERE, scenario_from
+from luckless.files.values import HERE
+from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight
 from luckless.play.tactics.best_play import TAKEN, BestPlay
 from luckless.rules.battle.engine import ASK_EVERYTHING

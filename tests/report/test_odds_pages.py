@@ -10,8 +10,8 @@ from support import odds
 from support.random_battles import random_battle, random_chain, random_invasion
 
 from luckless.cli.output import Output
-from luckless.files.scenarios import scenario_from
-from luckless.resolving import resolved
+from luckless.pipeline.building import scenario_from
+from luckless.pipeline.resolving import resolved
 from luckless.rules.editions.edition import BUILT_IN
 
 

@@ -10,8 +10,8 @@ import pytest
 
 import luckless.report
 from luckless import remarks
-from luckless.files.scenarios import scenario_from
 from luckless.odds import backward, solver
+from luckless.pipeline.building import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
 from luckless.play.previews import preview_answers

@@ -8,7 +8,7 @@ from support import battle, odds
 from support.random_battles import random_battle, random_chain, units_of
 
 from luckless import resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight
 from luckless.rules.editions.edition import BUILT_IN, built_in

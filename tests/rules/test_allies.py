@@ -12,7 +12,7 @@ from support.slow_walk import walk
 from luckless import resolve
 from luckless.files.armies.shorthand import read_army
 from luckless.files.saved_fight import save_fight
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
 from luckless.play.previews import preview_answers

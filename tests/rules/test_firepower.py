@@ -9,7 +9,8 @@ from support.pools import subforces
 
 from luckless import resolve
 from luckless.files.editions import edition_of
-from luckless.files.scenarios import HERE, scenario_from
+from luckless.files.values import HERE
+from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight
 from luckless.rules.battle import fire
 from luckless.rules.counts import added, without

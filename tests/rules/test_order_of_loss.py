@@ -8,7 +8,7 @@ from support.random_battles import random_battle, random_chain, with_a_past, wit
 from support.slow_walk import walk
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.operation.operation import as_battle
 

@@ -8,7 +8,7 @@ from support import battle, odds
 from support.slow_walk import walk
 from support.terminal import DOWN, ENTER, Terminal
 
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.rules.editions.edition import BUILT_IN
 
 CONVOY = {"units": "1 sub, 2 trn (2 inf)", "order_of_loss": ["sub"], "save_transports": True}

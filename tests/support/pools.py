@@ -9,7 +9,7 @@ import pytest
 
 from luckless.errors import BadInput
 from luckless.files.editions import edition_of
-from luckless.files.scenarios import HERE
+from luckless.files.values import HERE
 from luckless.plan.planner import answer
 from luckless.play.fight import fight
 from luckless.progress import UNWATCHED

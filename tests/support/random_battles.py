@@ -4,7 +4,8 @@ from typing import get_args, get_type_hints
 
 from luckless.errors import BadInput
 from luckless.files.editions import edition_of
-from luckless.files.scenarios import HERE, scenario_from
+from luckless.files.values import HERE
+from luckless.pipeline.building import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
 from luckless.rules.editions.edition import BUILT_IN, Switches, built_in

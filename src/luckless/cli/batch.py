@@ -10,17 +10,17 @@ from luckless.cli.console import complain, note, on_terminal, progress_bar, writ
 from luckless.cli.output import Output, report_mismatches
 from luckless.cli.request import edition_in
 from luckless.errors import BadInput, printable
-from luckless.files.batches import Entry
 from luckless.files.document import PassedOver
 from luckless.files.merging import ODDS_OF, Spec, as_kind, overridden
-from luckless.files.scenarios import scenario_from
 from luckless.files.settings import group_settings
+from luckless.pipeline.batches import Entry
+from luckless.pipeline.building import scenario_from
+from luckless.pipeline.resolving import Resolved, resolved
 from luckless.progress import Watch
 from luckless.report.page import GAP, Line, Page
 from luckless.report.render import rows
 from luckless.report.render.summary import Row, Table
 from luckless.report.words import counted, forces
-from luckless.resolving import Resolved, resolved
 from luckless.terminals import columns_of, is_a_terminal
 
 if TYPE_CHECKING:

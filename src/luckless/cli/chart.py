@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from luckless.cli.console import note
 from luckless.errors import BadInput, printable
+from luckless.pipeline.resolving import Resolved
 from luckless.report.page import Line, Page, plain
 from luckless.report.words import is_an_order_of_loss
-from luckless.resolving import Resolved
 from luckless.shell import install_command
 
 if TYPE_CHECKING:

@@ -13,12 +13,12 @@ from luckless.forecast import Forecast, forecasts
 from luckless.odds.summary import Chance
 from luckless.odds.tables import Shelf
 from luckless.odds.together import chances_of_taking
+from luckless.pipeline.resolving import described
 from luckless.play.dice import new_seed
 from luckless.report.grid import Axis, Cell, Sweep, cells_of
 from luckless.report.pages.odds.columns import in_order
 from luckless.report.pages.odds.grid import grid_page
 from luckless.report.words import CAPTURED, forces
-from luckless.resolving import described
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ATTACKER, Luck
 from luckless.scenario import Campaign, Scenario

@@ -6,9 +6,9 @@ from typing import Any
 
 from luckless.cli.console import begin_csv, note, write
 from luckless.errors import BadInput, printable, suggestion
+from luckless.pipeline.resolving import Resolved
 from luckless.play.fight import CardFight, Fight
 from luckless.report.page import Page
-from luckless.resolving import Resolved
 from luckless.rules.editions.edition import BUILT_IN, built_in
 from luckless.scenario import Scenario
 

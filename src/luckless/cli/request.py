@@ -13,9 +13,9 @@ from luckless.files.armies.forms import ROSTER_ENDINGS
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, as_kind, overridden
-from luckless.files.scenarios import HERE, scenario_from
 from luckless.files.settings import group_settings
-from luckless.files.values import path_in
+from luckless.files.values import HERE, path_in
+from luckless.pipeline.building import scenario_from
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES
@@ -23,8 +23,8 @@ from luckless.scenario import Scenario
 from luckless.shell import command
 
 if TYPE_CHECKING:
-    from luckless.files.batches import Entry
     from luckless.files.document import Document
+    from luckless.pipeline.batches import Entry
 
 # The other questions that may be asked of a scenario's forces.
 _SERVES = {
@@ -60,8 +60,8 @@ class Request:
 
     def read_file(self, name: str) -> bool:
         """Lay the flags over the scenario in a file. False if the file is a roster instead."""
-        from luckless.files.batches import entries
         from luckless.files.document import PassedOver
+        from luckless.pipeline.batches import entries
 
         return self.take(name, list(islice((e for e in entries([name]) if not isinstance(e.spec, PassedOver)), 2)))
 
@@ -120,7 +120,7 @@ def edition_in(typed: str) -> Edition:
     try:
         return edition_of(typed, HERE)
     except BadInput:
-        from luckless.files.batches import entries
+        from luckless.pipeline.batches import entries
 
         entry = next(entries([typed])) if os.path.isfile(typed) else None
         if entry and isinstance(entry.spec, dict) and "edition" in entry.spec:

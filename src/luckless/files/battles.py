@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, inside
 from luckless.files.armies.forms import side_of
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec
@@ -16,7 +16,7 @@ from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side, only_
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.invasion import Fleets, set_up_invasion
 from luckless.rules.operation.operation import Operation, as_battle
-from luckless.rules.protocol import ROLES
+from luckless.rules.protocol import ROLES, Faces, check_faces
 
 _NO_HOUSE_RULES = HouseRules()
 _FOR_BOTH = ("best_play", "lose_stranded")
@@ -42,6 +42,12 @@ def needed(spec: Spec, key: str) -> Any:
 
 def house_rules_of(spec: Spec) -> HouseRules:
     return HouseRules(**spec["house_rules"]) if "house_rules" in spec else _NO_HOUSE_RULES
+
+
+def dice_of(spec: Spec) -> Faces | None:
+    with inside("dice"):
+        check_faces(dice := tuple(spec.get("dice", ())))
+    return dice if "dice" in spec else None
 
 
 def read_side(edition: Edition, typed: Any, role: str, folder: Path, *path: str | int) -> Army:

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from luckless.errors import BadInput, inside, rewording
 from luckless.files import models
+from luckless.files.battles import dice_of
+from luckless.files.card import attack_of
 from luckless.files.checking import checked_file
 from luckless.files.formats.write import write_data
 from luckless.files.merging import Spec
-from luckless.files.scenarios import scenario_from
 from luckless.files.settings import SCORE_FILE
 from luckless.game.score import Score
 from luckless.play.dice import Tape
 from luckless.play.fight import CardSession, card_session
-from luckless.rules.point_luck.card import Attack
 from luckless.rules.protocol import Chance
 
 _PATH = Path(SCORE_FILE)
@@ -29,10 +29,8 @@ def read_score() -> tuple[Score, CardSession | None]:
 
 def _replayed(spec: Spec) -> CardSession:
     """So that undo can still tell the typed dice from those that we rolled."""
-    scenario = scenario_from({**spec, "kind": "point_luck"})
-    assert isinstance(scenario.subject, Attack)
-    session = card_session(scenario.subject, tape := Tape(dice=scenario.dice, open_ended=True))
-    for answer in scenario.answers:
+    session = card_session(attack_of(spec), tape := Tape(dice=dice_of(spec), open_ended=True))
+    for answer in spec.get("answers", ()):
         with inside("answers"):
             if session.is_over:
                 raise BadInput("the attack is over before these are used up. Remove the rest.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from luckless.errors import BadInput, quoted, suggestion
 from luckless.text import plain
 
+HERE = Path()  # the folder of what was typed, not read from a file
 _TRUE = {"true", "yes", "y", "on", "1", "wahr", "vrai", "verdadero"}
 _FALSE = {"false", "no", "n", "off", "0", "falsch", "faux", "falso"}
 _SYNONYMS = {"luckless": "none", "no_luck": "none", "pointluck": "point_luck", "plan_defense": "plan_defence"}

@@ -8,9 +8,9 @@ from support import CASES, battle, odds
 
 from luckless import BadInput, resolve
 from luckless.cli.output import Output
-from luckless.files.batches import entries_in
-from luckless.files.scenarios import scenario_from
-from luckless.resolving import resolved
+from luckless.pipeline.batches import entries_in
+from luckless.pipeline.building import scenario_from
+from luckless.pipeline.resolving import resolved
 
 TURN = (CASES / "turn_summary.txt").read_text()
 GLOBAL = """TripleA Turn Summary for game: World War II Global 1940 2nd Edition, version: 4.0.0

@@ -6,7 +6,7 @@ import pytest
 from support.pools import everywhere
 from support.random_battles import random_battle, with_a_past, with_owners
 
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.plan.exhaustive import battles
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.boxes import size

@@ -11,7 +11,7 @@ from support.plain_search import Minimax
 from support.pools import subforces
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import BUILT_IN, built_in
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.defences import Defences
 from luckless.play.tactics.best_play import Effort

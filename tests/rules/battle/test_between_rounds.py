@@ -2,7 +2,7 @@
 
 import pytest
 
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.rules.battle import engine
 from luckless.rules.battle.between_rounds import BetweenRounds
 from luckless.rules.battle.state import Battlefield

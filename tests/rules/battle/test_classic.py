@@ -8,7 +8,7 @@ from support import CASES, ROOT, battle, dealt, unit_by_unit
 from support.random_battles import random_battle
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight
 from luckless.rules.battle.events import DamageTaken
 

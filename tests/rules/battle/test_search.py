@@ -10,7 +10,7 @@ from support.random_battles import random_battle, with_a_past
 from support.slow_walk import walk
 
 from luckless import resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.rules.battle import engine
 from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.point_luck import game

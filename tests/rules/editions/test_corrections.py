@@ -9,7 +9,7 @@ import pytest
 from support import CASES, battle, dealt, odds
 
 from luckless import BadInput
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
 from luckless.rules.editions.edition import BUILT_IN

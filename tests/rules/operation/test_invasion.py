@@ -10,7 +10,7 @@ from support.random_battles import random_battle, random_invasion
 from support.slow_walk import walk
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight_session
 from luckless.report.json.fight import battle_data
 from luckless.rules.editions.edition import BUILT_IN, built_in

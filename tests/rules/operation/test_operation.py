@@ -11,8 +11,8 @@ from support.random_battles import EDITIONS, random_battle, random_invasion, ran
 from support.slow_walk import walk
 
 from luckless import resolve
-from luckless.files.scenarios import scenario_from
 from luckless.forecast import forecasts, raid_forecasts
+from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight
 from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.forces.setup import set_up

@@ -7,7 +7,7 @@ import pytest
 from support.slow_walk import walk
 
 from luckless import BadInput, resolve
-from luckless.files.scenarios import scenario_from
+from luckless.pipeline.building import scenario_from
 
 CLUB = {"extends": "global", "units": {"tactical_bomber": {"raids": True}}}  # only the strategic bomber adds 2
 

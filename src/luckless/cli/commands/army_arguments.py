@@ -11,7 +11,7 @@ from luckless.errors import BadInput
 from luckless.files.armies.forms import long_form
 from luckless.files.armies.versus import split_versus
 from luckless.files.battles import read_side
-from luckless.files.scenarios import HERE
+from luckless.files.values import HERE
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.who_fights import only_flies
 from luckless.rules.protocol import ROLES

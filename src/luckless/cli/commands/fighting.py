@@ -13,9 +13,9 @@ from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, printable
 from luckless.files.merging import Spec
+from luckless.pipeline.resolving import Resolved, fought
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight
-from luckless.resolving import Resolved, fought
 from luckless.scenario import Scenario
 from luckless.terminals import is_a_terminal
 

@@ -15,9 +15,8 @@ from luckless.errors import BadInput, either, inside, printable
 from luckless.files.amounts import build_limit, starting_cash
 from luckless.files.ledger import create_ledger, editing, read_ledger
 from luckless.files.merging import Spec
-from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
-from luckless.files.values import amount_between
+from luckless.files.values import HERE, amount_between
 from luckless.game.actions import (
     Action,
     change_cash,

@@ -19,10 +19,10 @@ from luckless.files.armies.shorthand import is_an_army
 from luckless.files.merging import Spec
 from luckless.files.ranges import axes_of
 from luckless.files.values import whole_between
-from luckless.resolving import resolved
+from luckless.pipeline.resolving import resolved
 
 if TYPE_CHECKING:
-    from luckless.files.batches import Entry
+    from luckless.pipeline.batches import Entry
 
 
 @with_flags(
@@ -104,8 +104,8 @@ def _entries(argument: str, form: str | None) -> "Iterator[Entry] | None":
     is_a_path = argument == "-" or names_a_file(argument) or (os.path.isdir(argument) and not is_an_army(argument))
     if not (is_a_path or "\n" in argument):
         return None
-    from luckless.files.batches import entries, entries_in
     from luckless.files.formats.detect import is_a_summary
+    from luckless.pipeline.batches import entries, entries_in
 
     note_the_wait([argument])
     return entries_in(argument) if is_a_summary(argument) else entries([argument], form) if is_a_path else None

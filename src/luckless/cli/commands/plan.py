@@ -16,8 +16,8 @@ from luckless.errors import BadInput, flag_for, rewording
 from luckless.files import values
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
+from luckless.pipeline.resolving import described, resolved
 from luckless.plan.planner import Interrupted
-from luckless.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES

@@ -12,7 +12,7 @@ from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
-from luckless.resolving import described, resolved
+from luckless.pipeline.resolving import described, resolved
 from luckless.rules.forces.army import MOST_UNITS
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 from luckless.terminals import is_a_terminal

@@ -9,8 +9,8 @@ from luckless.cli.batch import run_batch
 from luckless.cli.console import note_the_wait
 from luckless.cli.flags import Flag, with_flags
 from luckless.cli.output import Output
-from luckless.files.batches import entries
 from luckless.files.merging import Spec
+from luckless.pipeline.batches import entries
 
 
 @with_flags(

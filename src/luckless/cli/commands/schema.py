@@ -12,6 +12,6 @@ def schema() -> None:
     Example:
       luckless schema > luckless.schema.json
     """
-    from luckless.files.schema import json_schema
+    from luckless.pipeline.schema import json_schema
 
     write(json.dumps(json_schema(), indent=2) + "\n")

@@ -9,9 +9,8 @@ from luckless.errors import BadInput
 from luckless.files.armies.forms import ROSTER_ENDINGS
 from luckless.files.armies.versus import battle_in
 from luckless.files.merging import Spec
-from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
-from luckless.files.values import whole_between
+from luckless.files.values import HERE, whole_between
 from luckless.report.pages.choices import Offer
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition

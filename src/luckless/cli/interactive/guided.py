@@ -9,6 +9,7 @@ from luckless.cli.recording import Recorder
 from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.saved_fight import save_fight
+from luckless.pipeline.resolving import Resolved, described
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
 from luckless.play.previews import best_break_off, preview_answers
@@ -18,7 +19,6 @@ from luckless.report.pages.arithmetic import narrated
 from luckless.report.pages.choices import marked, question, undone
 from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
-from luckless.resolving import Resolved, described
 from luckless.rules.battle.events import Barred, StageBegan
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces

@@ -10,8 +10,8 @@ from luckless.cli.interactive.menu.table import Powers, Table
 from luckless.cli.interactive.prompter import Step
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
-from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
+from luckless.files.values import HERE
 from luckless.report.page import Line
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.counts import added, without

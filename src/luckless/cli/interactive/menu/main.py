@@ -17,9 +17,9 @@ from luckless.cli.interactive.prompter import Back, Prompter, Step
 from luckless.cli.output import page_of
 from luckless.errors import BadInput
 from luckless.files.settings import SETTINGS_FILE, group_settings
+from luckless.pipeline.resolving import resolved
 from luckless.report.page import Line, Span
 from luckless.report.words import LUCK
-from luckless.resolving import resolved
 
 
 class Menu:

@@ -10,9 +10,8 @@ from luckless.cli.interactive.prompter import Step
 from luckless.errors import BadInput
 from luckless.files.armies.forms import side_of
 from luckless.files.merging import SIDES, Spec
-from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
-from luckless.files.values import whole_between
+from luckless.files.values import HERE, whole_between
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_IPC, Army

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from luckless.cli.interactive.prompter import ListPrompt, Prompter
-from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
-from luckless.files.values import whole_between
+from luckless.files.values import HERE, whole_between
 from luckless.report.pages.choices import Offer
 from luckless.report.words import capital
 from luckless.rules.forces.army import MOST_IPC, Army, sided_keys

@@ -8,9 +8,8 @@ from luckless.cli.interactive.menu.new_fights import spec_of
 from luckless.cli.interactive.menu.table import Table
 from luckless.files.merging import Spec
 from luckless.files.plans import USUAL_CHANCE
-from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
-from luckless.files.values import per_cent, whole_between
+from luckless.files.values import HERE, per_cent, whole_between
 from luckless.plan.planner import Interrupted, answer
 from luckless.plan.questions.split import MOST_TARGETS
 from luckless.plan.search.attacks import Attacks

@@ -8,9 +8,8 @@ from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.prompter import Step
 from luckless.files.amounts import build_limit
 from luckless.files.ledger import editing
-from luckless.files.scenarios import HERE
 from luckless.files.sides import army_of
-from luckless.files.values import amount_between
+from luckless.files.values import HERE, amount_between
 from luckless.game.actions import change_income, pass_the_turn, place_units, set_order, take_back
 from luckless.game.ledger import Entry, Ledger
 from luckless.report.page import Line

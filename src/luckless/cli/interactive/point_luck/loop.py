@@ -12,14 +12,14 @@ from luckless.cli.output import page_of
 from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
-from luckless.files.scenarios import scenario_from
 from luckless.files.score import read_score, write_score
 from luckless.files.settings import SCORE_FILE
 from luckless.files.values import amount_between
 from luckless.game.score import NOBODY, SIDES, Score
+from luckless.pipeline.building import scenario_from
+from luckless.pipeline.resolving import resolved
 from luckless.remarks import remark_on_card
 from luckless.report.pages.point_luck import SCORERS, card_page, score_line
-from luckless.resolving import resolved
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.point_luck.card import CARD_ATTACKS, at_the_same_target
 from luckless.scenario import Scenario

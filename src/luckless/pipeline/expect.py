@@ -8,8 +8,7 @@ from luckless.errors import BadInput, KeyPath, inside, suggestion
 from luckless.files import values
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army
-from luckless.files.document import entries_of
-from luckless.files.formats.read import DEEPEST, too_deep
+from luckless.files.document import tidied
 from luckless.rules.editions.edition import Edition
 
 _UNIT_COUNTS = {
@@ -99,18 +98,3 @@ class _Comparison(NamedTuple):
 def _as_list(expected: Any) -> Any:
     """A spreadsheet's cell holds a list as text."""
     return expected.replace(",", " ").replace(";", " ").split() if isinstance(expected, str) else expected
-
-
-def tidied(value: Any, depth: int = 0) -> Any:
-    """With every key in its plain form."""
-    if depth > DEEPEST:
-        raise too_deep()
-    if not isinstance(value, dict | list):
-        return value
-    entries = {}
-    for key, item in ((k, v) for k, _, v in entries_of(value)) if isinstance(value, dict) else enumerate(value):
-        try:
-            entries[key] = tidied(item, depth + 1)
-        except BadInput as error:
-            raise (error.inside(key) if depth < 4 else error) from None
-    return entries if isinstance(value, dict) else list(entries.values())

@@ -79,7 +79,7 @@ def described(scenario: Scenario, done: "Done", watch: Watch = UNWATCHED) -> Res
     if scenario.unfinished:
         result["unfinished"] = True
     if scenario.expect is not None:
-        from luckless.files.expect import mismatches
+        from luckless.pipeline.expect import mismatches
 
         found = mismatches(scenario.expect, result, scenario.tolerance, edition)
         result["mismatches"] = [mismatch._asdict() for mismatch in found]

@@ -20,9 +20,9 @@ from luckless.files.document import Checked, Document, PassedOver, entries_of
 from luckless.files.formats.detect import FORMATS, documents
 from luckless.files.formats.read import cannot, opened
 from luckless.files.merging import Spec
-from luckless.files.scenarios import HERE
 from luckless.files.settings import SCORE_FILE, SETTINGS_FILE
 from luckless.files.sides import LONGEST_NAME
+from luckless.files.values import HERE
 from luckless.shell import command
 
 _FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")

@@ -4,32 +4,22 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, inside
-from luckless.files.battles import (
-    armies_in,
-    battle_of,
-    house_rules_of,
-    needed,
-    read_side,
-    rules_of,
-    swapped,
-    with_shared_keys,
-)
+from luckless.errors import BadInput
+from luckless.files.battles import armies_in, battle_of, dice_of, needed, read_side, rules_of, swapped, with_shared_keys
+from luckless.files.card import attack_of
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, merged, with_settings
 from luckless.files.sides import checked_name
-from luckless.files.values import path_in
+from luckless.files.values import HERE, path_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK, RaidTarget
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.operation.operation import Operation
 from luckless.rules.operation.raid import set_up_raid, usual_bomber
-from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
-from luckless.rules.protocol import Luck, check_faces
+from luckless.rules.point_luck.card import Attack
+from luckless.rules.protocol import Luck
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
-
-HERE = Path()
 
 _WITH_DICE: tuple[Luck, ...] = ("low", "dice")
 
@@ -56,12 +46,8 @@ def scenario_from(
     subject = _BUILDERS[kind](spec, folder) if kind in _BUILDERS else _question(spec, folder, settings or {}, source)
     if settings and "luck" in settings and isinstance(subject, Campaign):
         subject = subject._replace(leading=settings["luck"])
-    dice = tuple(spec["dice"]) if "dice" in spec else None
-    if dice is not None:
-        with inside("dice"):
-            check_faces(dice)
-        if dice and isinstance(subject, Operation) and subject.rules.luck == "none":
-            raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
+    if (dice := dice_of(spec)) and isinstance(subject, Operation) and subject.rules.luck == "none":
+        raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
     name, answers = checked_name(str(spec.get("name", ""))) or None, tuple(spec.get("answers", ()))
     as_they_are: Spec = {
         key: spec[key] for key in ("seed", "unfinished", "expect", "tolerance", "note", "time_limit") if key in spec
@@ -126,18 +112,6 @@ def _raid(spec: Spec, folder: Path) -> Operation:
     return set_up_raid(rules, raiders, RaidTarget(**{key: spec[key] for key in RaidTarget._fields if key in spec}))
 
 
-def _card(spec: Spec, folder: Path) -> Attack:
-    attack = needed(spec, "attack")
-    if attack not in CARD_ATTACKS:
-        spec = {"units": 0, "target": 0, **spec}
-    keys: Spec = {key: spec[key] for key in ("moves", "stop_after", "ship") if key in spec}
-    keys |= {
-        "placement": tuple(spec["placement"]) if "placement" in spec else None,
-        "house_rules": house_rules_of(spec),
-    }
-    return checked_attack(Attack(attack, needed(spec, "units"), needed(spec, "target"), **keys))
-
-
 def _for_each_luck(spec: Spec, first: Operation) -> tuple[Operation, ...]:
     if "luck" in spec:
         return (first,)
@@ -170,5 +144,5 @@ def _odds(spec: Spec, folder: Path) -> Campaign:
     return campaign._replace(reinforcements=joining) if is_listed else campaign._replace(relief=joining[0])
 
 
-_BUILDERS: dict[str, Any] = {"battle": battle_of, "raid": _raid, "point_luck": _card, "odds": _odds}
-_BUILDERS["raid_odds"] = _raid_odds
+_BUILDERS: dict[str, Any] = {"battle": battle_of, "raid": _raid, "odds": _odds}
+_BUILDERS |= {"raid_odds": _raid_odds, "point_luck": lambda spec, _: attack_of(spec)}
