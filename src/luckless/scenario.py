@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from luckless.rules.counts import Counts
+from luckless.rules.editions.edition import DEFAULT_EDITION, Edition, built_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.operation.operation import Operation
@@ -27,6 +28,10 @@ class Campaign(NamedTuple):
     reinforcements: tuple[Army, ...] = ()  # for each later battle: the waves, then the counter-attacks
     relief: Army | None = None  # for whichever side holds the place after the first battle
     leading: Luck | None = None  # the group's own kind of luck
+
+    @property
+    def rules(self) -> Rules:
+        return self.operations[0].rules
 
     def with_keys(self, **keys: Any) -> "Campaign":
         """For each of the later armies."""
@@ -104,3 +109,7 @@ class Scenario(NamedTuple):
     notices: tuple[str, ...] = ()  # what its reader should be told
     from_settings: tuple[str, ...] = ()  # what the group's settings file decided
     logged: Logged | None = None
+
+    @property
+    def edition(self) -> Edition:
+        return built_in(DEFAULT_EDITION) if isinstance(self.subject, Attack) else self.subject.rules.edition

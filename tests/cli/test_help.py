@@ -57,7 +57,7 @@ def tab_after(line):
         ("odds --get outcomes.st", ["outcomes.standoff"]),
         ("run --get card", ["card_used"]),
         ("plan attack --get result.cap", ["result.captured"]),
-        ("game show war.yaml --get powers.red.i", ["powers.red.ipc"]),
+        ("game show war.yaml --get powers.red.i", ["powers.red.ipc", "powers.red.income", "powers.red.ipc_lost"]),
         ("game cash missing.yaml ger", ["germany"]),
         ("battle --get nothing.", []),
         ("battle wa", []),  # so the shell offers files

@@ -1,13 +1,14 @@
 import csv
 import io
 import json
+from typing import get_args
 
 import pytest
 from pydantic import TypeAdapter
 from support import CASES, ROOT
 
 import luckless as library
-from luckless.report.json.types import PLANS
+from luckless.scenario import PlanKind
 
 NASTY = [
     "[/b]",
@@ -122,7 +123,7 @@ def test_results_have_exactly_the_published_types(luckless):
         "point_luck": library.PointLuckResult,
         "odds": library.OddsResult,
         "raid_odds": library.RaidOddsResult,
-        **{f"plan_{kind}": shape for kind, shape in PLANS.items()},
+        **{f"plan_{kind}": shape for kind, shape in zip(PlanKind, get_args(library.PlanResult), strict=True)},
     }
     adapters = {kind: TypeAdapter(checkable(shape)) for kind, shape in shapes.items()}
     results = luckless("run", ROOT / "scenarios", "--json").results

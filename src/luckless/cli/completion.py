@@ -1,22 +1,21 @@
 """What Tab offers in the shell. It never fails: whatever cannot be read offers nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from types import UnionType
-from typing import TYPE_CHECKING, Any, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import TYPE_CHECKING, get_args
 
 import typer
 
 from luckless.errors import BadInput
+from luckless.rules.aftermath import OUTCOMES
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition, built_in
+from luckless.rules.protocol import Luck
 
 if TYPE_CHECKING:
     from luckless.game.ledger import Ledger
 
 Completion = Callable[[typer.Context, str], list[str]]
-_RESULTS = {"battle": "BattleResult", "raid": "RaidResult", "point-luck": "PointLuckResult", "odds": "OddsResult"}
-_BY_UNIT = ("survivors", "rebuilding", "lost", "carryover", "first_hits", "force", "sure_force", "home", "add")
 
 
 def _typed(context: typer.Context, *parameters: str) -> str | None:
@@ -73,37 +72,20 @@ def fields(context: typer.Context, incomplete: str) -> list[str]:
 
 
 def _fields_of(context: typer.Context, path: str) -> list[str]:
-    from luckless.report.json import types
-    from luckless.report.json.listings import ledger_data
+    from luckless.report.json.fields import shape_of
+    from luckless.report.json.types import KeyedBy
 
     name, group = context.info_name or "", context.parent.info_name if context.parent else ""
-    if group == "game":
-        shape: Any = ledger_data(ledger) if (ledger := _ledger(context)) else {}
-    elif group == "plan":
-        shape = types.PLANS[name.replace("defense", "defence")]
-    else:
-        shape = getattr(types, _RESULTS.get(name, "Result"))
-    inner = _parts(context, "", shape)
+    kind = {"game": "game", "plan": f"plan_{name.replace('defense', 'defence')}"}.get(group or "", name)
+    shape = shape_of(None if kind == "run" else kind.replace("-", "_"))
     for key in path.split(".") if path else ():
-        inner = _parts(context, key, inner.get("0" if key.lstrip("-").isdecimal() else key))
-    return list(inner)
-
-
-def _parts(context: typer.Context, key: str, shape: Any) -> dict[str, Any]:
-    """Of a result's type, or of real data."""
-    from luckless.rules.aftermath import OUTCOMES
-
-    origin, inner = get_origin(shape), get_args(shape)
-    if isinstance(shape, dict) or is_typeddict(shape):
-        return shape if isinstance(shape, dict) else get_type_hints(shape)
-    if origin is dict:
-        names: Iterable[str] = {"outcomes": OUTCOMES, "by_luck": ("none", "low", "dice")}.get(key, ())
-        names = powers(context, "") if key == "by_owner" else names
-        return dict.fromkeys(_edition(context).units if key in _BY_UNIT else names, inner[1])
-    if origin is list:
-        return {"0": inner[0]}
-    either = inner if origin in (UnionType, Union) else ()
-    return {name: part for each in either for name, part in _parts(context, key, each).items()}
+        shape = shape.inside(key)
+    if shape.is_by_unit:
+        return list(_edition(context).units)
+    if shape.keyed_by == KeyedBy.POWER:
+        return powers(context, "")
+    fixed = {KeyedBy.OUTCOME: OUTCOMES, KeyedBy.LUCK: get_args(Luck), None: ["0"] if shape.is_a_list else shape.fields}
+    return list(fixed.get(shape.keyed_by, ()))
 
 
 BY_WHAT_IT_TAKES: dict[str, Completion] = dict.fromkeys(("ARMY", "UNITS"), armies)

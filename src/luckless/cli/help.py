@@ -1,4 +1,4 @@
-"""A command's help: its flags in groups, the everyday ones first."""
+"""Our commands: their help has the flags in groups, and they know in what order their flags were typed."""
 
 import shutil
 import sys
@@ -13,10 +13,21 @@ SAVING, RULES, SCRIPTS, SIDES = "Saving and replaying", "House rules", "Output a
 ALL_OF_IT = "--help-all"
 _ARGUMENTS = "Arguments"
 _GROUPS = (EVERYDAY, _ARGUMENTS, ORDERS, INVASIONS, LEDGER, SAVING, RULES, SCRIPTS, SIDES)
+_WORDS = "luckless.words"
 _NARROW = 60  # columns, below which a flag's help stands under it
 
 
+def flags_in_order(context: Any) -> list[str]:
+    """Return the name of each flag that was typed, as often as it was. Some pair up by their places."""
+    _, _, parameters = context.command.make_parser(context).parse_args(list(context.meta[_WORDS]))
+    return [parameter.opts[0] for parameter in parameters]
+
+
 class Grouped(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.meta[_WORDS] = tuple(args)
+        return super().parse_args(ctx, args)
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
         """On a terminal, a help that would scroll its beginning away stops after the everyday flags."""
         groups: dict[str, list[tuple[str, str]]] = {group: [] for group in _GROUPS}

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from luckless.cli.console import begin_csv, note, write
-from luckless.errors import BadInput, printable, suggestion
+from luckless.errors import BadInput, blaming, printable, suggestion
+from luckless.files.armies.names import unit_named
 from luckless.pipeline.resolving import Resolved
 from luckless.play.fight import CardFight, Fight
 from luckless.report.page import Page
-from luckless.rules.editions.edition import BUILT_IN, built_in
+from luckless.rules.editions.edition import BUILT_IN, Edition, built_in
 from luckless.scenario import Scenario
 
 _encode = json.JSONEncoder(check_circular=False).encode
@@ -39,14 +40,16 @@ class Output:
 
         return drawn(page)
 
-    def data(self, data: Mapping[str, Any], scenario: Scenario | None = None) -> str:
+    def data(self, data: Mapping[str, Any], scenario: Scenario | None = None, edition: Edition | None = None) -> str:
+        """Return a result in the form that was asked for. With no `scenario`, its units are those of the `edition`."""
         if self.form == "json":
             return _encode(data) + "\n"
         if self.form == "get":
             if self.field.split(".")[0] in data.get("by_luck", {}).get("none", ()) and not self._has_said_luck:
                 note("Note: this is the luckless figure. For another, add --luck dice or --luck low.")
                 self._has_said_luck = True
-            return "\n" if "error" in data else _bare(data, self.field) + "\n"
+            edition = scenario.edition if scenario else edition
+            return _bare(data, self.field, edition) + "\n" if edition else "\n"  # bad input has neither
         from luckless.report.render import rows
         from luckless.report.words import armies_in_words
 
@@ -100,21 +103,28 @@ def report_mismatches(data: Mapping[str, Any], where: str = "") -> bool:
     return bool(data.get("mismatches"))
 
 
-def _bare(data: Any, field: str) -> str:
-    above = ""
+def _bare(result: Mapping[str, Any], field: str, edition: Edition) -> str:
+    from luckless.report.json.fields import shape_of
+
+    data: Any = result
+    shape = shape_of(result["kind"])
     for key in field.split("."):
         if isinstance(data, list) and key.removeprefix("-").isdecimal() and -len(data) <= int(key[:9]) < len(data):
             data = data[int(key[:9])]
         elif isinstance(data, dict) and key in data:
             data = data[key]
-        elif (
-            isinstance(data, dict)
-            and above in ("survivors", "rebuilding", "lost", "force", "home")
-            and any(key in built_in(e).units for e in BUILT_IN)
-        ):
-            data = 0  # results leave zeros out
+        elif isinstance(data, dict) and (nothing := shape.left_out(key)) is not None:
+            with blaming("--get"):
+                data = data.get(_unit_name(key, edition), 0) if shape.is_by_unit else nothing
         else:
             fix = suggestion(key, data) if isinstance(data, dict) and data else "--json shows the fields."
             raise BadInput(f"the result has no field '{field}'. {fix}", "--get")
-        above = key
+        shape = shape.inside(key)
     return printable(data) if isinstance(data, str) else json.dumps(data)
+
+
+def _unit_name(typed: str, edition: Edition) -> str:
+    """A script that serves several editions may ask for a unit that this one lacks."""
+    if typed not in edition.units and any(typed in built_in(name).units for name in BUILT_IN):
+        return typed
+    return unit_named(edition, typed).name

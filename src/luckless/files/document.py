@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from luckless.errors import BadInput, KeyPath, quoted
-from luckless.files.formats.read import DEEPEST, too_deep
 from luckless.files.values import our_key
 
 
@@ -89,18 +88,3 @@ def entries_of(mapping: object) -> Iterator[tuple[str, Any, Any]]:
             raise BadInput("this key is there twice. Remove one, or join them.", key)
         seen.add(key)
         yield key, typed, value
-
-
-def tidied(value: Any, depth: int = 0) -> Any:
-    """With every key in its plain form."""
-    if depth > DEEPEST:
-        raise too_deep()
-    if not isinstance(value, dict | list):
-        return value
-    entries = {}
-    for key, item in ((k, v) for k, _, v in entries_of(value)) if isinstance(value, dict) else enumerate(value):
-        try:
-            entries[key] = tidied(item, depth + 1)
-        except BadInput as error:
-            raise (error.inside(key) if depth < 4 else error) from None
-    return entries if isinstance(value, dict) else list(entries.values())

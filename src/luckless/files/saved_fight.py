@@ -6,8 +6,8 @@ from typing import Any
 
 from luckless.errors import inside
 from luckless.files.armies.forms import side_of
-from luckless.files.document import tidied
 from luckless.files.editions import edition_key
+from luckless.files.formats.read import tidied
 from luckless.files.formats.write import write_data
 from luckless.files.models import SCENARIO_FORMAT
 from luckless.rules.forces.army import Army

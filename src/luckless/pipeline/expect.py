@@ -8,35 +8,10 @@ from luckless.errors import BadInput, KeyPath, inside, suggestion
 from luckless.files import values
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army
-from luckless.files.document import tidied
+from luckless.files.formats.read import tidied
+from luckless.report.json.fields import Shape, shape_of
+from luckless.report.json.types import KeyedBy
 from luckless.rules.editions.edition import Edition
-
-_UNIT_COUNTS = {
-    "survivors",
-    "rebuilding",
-    "lost",
-    "carryover",
-    "first_hits",
-    "left",
-    "force",
-    "sure_force",
-    "home",
-    "add",
-    "left_if_taken",
-}
-_OPEN = {
-    "house_rules",
-    "trade_chances",
-    "units_left",
-    "by_owner",
-    "chances",
-    "damage",
-    "bombers_lost",
-    "sunk",
-}  # mappings whose keys vary from result to result
-_SOMETIMES = {"seed", "hits", "rolls", "aa", "by_owner", "sea", "total", "from_settings", "notices", "unfinished"}
-_SOMETIMES |= {"waves", "counter", "counters", "sample", "margin", "by_luck", "cleared", "sunk", "logged"}  # of odds
-_SOMETIMES |= {"answers", "proven", "sure_force", "sure_cost", "add", "add_cost", "home"}  # of searches
 
 
 class Mismatch(NamedTuple):
@@ -49,27 +24,29 @@ def mismatches(
     expect: Mapping[str, Any], result: Mapping[str, Any], tolerance: float, edition: Edition
 ) -> list[Mismatch]:
     with inside("expect"):
-        return list(_Comparison(tolerance, edition).differences(tidied(expect), result, ()))
+        return list(_Comparison(tolerance, edition).differences(tidied(expect), result, shape_of(result["kind"]), ()))
 
 
 class _Comparison(NamedTuple):
     tolerance: float
     edition: Edition
 
-    def differences(self, expected: Any, got: Any, path: KeyPath) -> Iterator[Mismatch]:
-        last = path[-1] if path else ""
-        if last in _UNIT_COUNTS and isinstance(got, dict) and isinstance(expected, dict | str):
+    def differences(self, expected: Any, got: Any, shape: Shape, path: KeyPath) -> Iterator[Mismatch]:
+        is_an_army = isinstance(expected, str) or (isinstance(expected, dict) and shape.keyed_by == KeyedBy.ARMY)
+        if shape.is_by_unit and is_an_army and isinstance(got, dict):
             counts = self.counts(expected, path)
             same = all(self.agree(counts.get(name, 0), got.get(name, 0)) for name in counts.keys() | got.keys())
         elif isinstance(expected, dict) and isinstance(got, dict):
-            for key, value in expected.items():
-                if key not in got and key not in _SOMETIMES and last not in _OPEN:
+            is_open = shape.keyed_by not in (None, KeyedBy.OUTCOME, KeyedBy.LUCK)
+            for key, value in (self.counts(expected, path) if shape.is_by_unit else expected).items():
+                if not (key in got or key in shape.fields or is_open):
                     raise BadInput(f"the result has no such field. {suggestion(key, got)}", *path, key)
-                yield from self.differences(value, got.get(key), (*path, key))
+                found = got[key] if key in got else None if value is None else shape.left_out(key)
+                yield from self.differences(value, found, shape.inside(key), (*path, key))
             return
         elif isinstance(got, list) and isinstance(items := _as_list(expected), list) and len(items) == len(got):
             for i, pair in enumerate(zip(items, got, strict=True)):
-                yield from self.differences(pair[0], pair[1], (*path, i))
+                yield from self.differences(pair[0], pair[1], shape.inside(i), (*path, i))
             return
         elif isinstance(got, list) and isinstance(expected, list) and any(isinstance(x, dict) for x in got + expected):
             expected, got, path, same = len(expected), len(got), (*path, "length"), False

@@ -52,7 +52,11 @@ _OUTPUT = (flags.JSON, flags.GET, flags.MARKDOWN)
 
 
 def _show(output: Output, ledger: Ledger) -> None:
-    write(output.drawn(ledger_page(ledger)) if output.is_page else output.data(ledger_data(ledger)))
+    write(
+        output.drawn(ledger_page(ledger))
+        if output.is_page
+        else output.data(ledger_data(ledger), edition=ledger.edition)
+    )
 
 
 def _report(output: Output, file: Path, ledger: Ledger, news: str) -> None:

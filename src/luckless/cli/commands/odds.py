@@ -1,17 +1,18 @@
 """luckless odds."""
 
 import os
-import sys
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import typer
+
 from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import note_the_wait, progress_bar
 from luckless.cli.flags import Flag, with_flags
-from luckless.cli.help import INVASIONS, SAVING
+from luckless.cli.help import INVASIONS, SAVING, flags_in_order
 from luckless.cli.output import Output, page_of
 from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput
@@ -53,7 +54,14 @@ if TYPE_CHECKING:
     flags.CHART,
     flags.INPUT_FORMAT,
 )
-def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
+def odds(
+    spec: Spec,
+    output: Output,
+    context: typer.Context,
+    attacker: Attacker = None,
+    defender: Defender = None,
+    more: More = None,
+) -> None:
     """Exact odds: luckless, Low Luck and dice side by side.
 
     \b
@@ -64,7 +72,7 @@ def odds(spec: Spec, output: Output, attacker: Attacker = None, defender: Defend
       luckless odds turn.txt                          every battle in a file
     """
     if "reinforce" in spec:
-        spec["reinforce"] = _in_their_places(spec, sys.argv)
+        spec["reinforce"] = _in_their_places(spec, flags_in_order(context))
     chart, form = spec.pop("drawing", {}).get("chart"), spec.pop("input_format", None)
     request = Request("odds", spec)
     if attacker is not None and defender is None and not more and (found := _entries(attacker, form)):
@@ -119,9 +127,9 @@ def _is_one_battle(found: "list[Entry]") -> bool:
     return isinstance(spec, BadInput)
 
 
-def _in_their_places(spec: Spec, words: list[str]) -> str | list[str]:
+def _in_their_places(spec: Spec, in_order: list[str]) -> str | list[str]:
     """Each --reinforce joins before the --then or --counter that follows it. Written last, they join in turn."""
-    typed = [flag for word in words if (flag := word.partition("=")[0]) in ("--then", "--counter", "--reinforce")]
+    typed = [flag for flag in in_order if flag in ("--then", "--counter", "--reinforce")]
     armies: list[str] = spec["reinforce"]
     if typed[-len(armies) :] == ["--reinforce"] * len(armies):
         return armies[0] if len(armies) == 1 else armies

@@ -1,6 +1,5 @@
 """luckless plan attack / defence / split / strafe / losses."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -9,7 +8,7 @@ from luckless.cli import completion, flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import progress_bar, write
 from luckless.cli.flags import Flag, last_of, one_of, with_flags
-from luckless.cli.help import SCRIPTS, Grouped
+from luckless.cli.help import SCRIPTS, Grouped, flags_in_order
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, flag_for, rewording
@@ -126,6 +125,7 @@ plan.command("defense", cls=Grouped, hidden=True)(defence)
 def split(
     spec: Spec,
     output: Output,
+    context: typer.Context,
     pool: Pool,
     against: Targets,
     reach: Reach = None,
@@ -139,17 +139,21 @@ def split(
       luckless plan split --from "12 inf, 5 arm, 2 ftr" \\
           --against "3 inf" --against "2 inf, 1 arm" --reach "4 inf, 2 ftr"
     """
-    armies = {"from": last_of("--from", pool), "against": against, "reach": _by_target("--reach", reach, "all")}
+    armies = {
+        "from": last_of("--from", pool),
+        "against": against,
+        "reach": _by_target(context, "--reach", reach, "all"),
+    }
     for key, typed in zip(FLEETS, (fleet, enemy_fleet), strict=True):
-        armies[key] = _by_target(flag_for(key), typed, "none")
+        armies[key] = _by_target(context, flag_for(key), typed, "none")
     _answer(Request("plan_split", spec | armies), output)
 
 
-def _by_target(name: str, typed: list[str] | None, otherwise: str) -> list[str]:
+def _by_target(context: typer.Context, name: str, typed: list[str] | None, otherwise: str) -> list[str]:
     """Each flag of this name is for the --against before it."""
     limits: list[list[str]] = []
     coming = iter(typed or ())
-    for flag in (word.partition("=")[0] for word in sys.argv if typed):
+    for flag in flags_in_order(context) if typed else ():
         if flag == "--against":
             limits.append([])
         elif flag == name:

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from luckless.errors import BadInput
+from luckless.files.document import entries_of
 from luckless.files.formats.encoding import decoded
 from luckless.files.formats.retry import retry
 
@@ -70,3 +71,18 @@ def cannot(verb: str, path: Path, error: Exception) -> BadInput:
     else:
         fix = "Check the path, its rights and the disk."
     return BadInput(f"cannot {verb} this file: {why}. {fix}", where=str(path))
+
+
+def tidied(value: Any, depth: int = 0) -> Any:
+    """Return nested data with every key in its plain form."""
+    if depth > DEEPEST:
+        raise too_deep()
+    if not isinstance(value, dict | list):
+        return value
+    entries = {}
+    for key, item in ((k, v) for k, _, v in entries_of(value)) if isinstance(value, dict) else enumerate(value):
+        try:
+            entries[key] = tidied(item, depth + 1)
+        except BadInput as error:
+            raise (error.inside(key) if depth < 4 else error) from None
+    return entries if isinstance(value, dict) else list(entries.values())

@@ -1,8 +1,29 @@
 """The types of results, for programs. docs/scenarios.md says what each field means."""
 
-from typing import Any, Literal, NotRequired, TypedDict, get_args
+from enum import Enum, auto
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, TypeVar
 
-Counts = dict[str, int]
+
+class KeyedBy(Enum):
+    """What the keys of a mapping are, where they vary from result to result. --get, `expect` and Tab follow this."""
+
+    ARMY = auto()  # units that make up one army, so `expect` must name them all; a 0 is left out
+    UNIT = auto()  # a 0 is left out
+    NUMBER = auto()  # a chance of 0 is left out
+    POWER = auto()
+    HOUSE_RULE = auto()
+    OUTCOME = auto()
+    LUCK = auto()
+
+
+_Value = TypeVar("_Value")
+Counts = Annotated[dict[str, int], KeyedBy.ARMY]
+MeanCounts = Annotated[dict[str, float], KeyedBy.ARMY]
+ByUnit = Annotated[dict[str, _Value], KeyedBy.UNIT]
+ByPower = Annotated[dict[str, _Value], KeyedBy.POWER]
+ByLuck = Annotated[dict[str, _Value], KeyedBy.LUCK]
+Chances = Annotated[dict[str, float], KeyedBy.NUMBER]
+RulesUsed = Annotated[dict[str, str | bool], KeyedBy.HOUSE_RULE]
 
 
 class _Result(TypedDict):
@@ -32,7 +53,7 @@ class Owned(TypedDict):
 
 
 class Side(Owned):
-    by_owner: NotRequired[dict[str, Owned]]
+    by_owner: NotRequired[ByPower[Owned]]
 
 
 class RoundSide(TypedDict):
@@ -59,7 +80,7 @@ class AaFire(TypedDict):
 class _Fight(_Result):
     edition: str
     luck: str
-    house_rules: dict[str, str | bool]
+    house_rules: RulesUsed
     aa: NotRequired[AaFire]
     attacker: Side
 
@@ -103,7 +124,7 @@ class RaidResult(_Fight):
 class PointLuckResult(_Result):
     kind: Literal["point_luck"]
     card_used: bool
-    house_rules: dict[str, str | bool]
+    house_rules: RulesUsed
     attacks: int
     row: int | None
     placement: list[int]
@@ -118,21 +139,21 @@ class PointLuckResult(_Result):
 
 class OwnedOdds(TypedDict):
     ipc_lost: float
-    survivors: dict[str, float]
-    units_left: dict[str, float]
+    survivors: MeanCounts
+    units_left: Chances
 
 
 class SideOdds(OwnedOdds):
     power: int
     hit_points: int
-    sunk: NotRequired[dict[str, float]]
-    by_owner: NotRequired[dict[str, OwnedOdds]]
+    sunk: NotRequired[ByUnit[float]]
+    by_owner: NotRequired[ByPower[OwnedOdds]]
 
 
 class Trade(TypedDict):
     mean: float
     deviation: float
-    chances: dict[str, float]
+    chances: Chances
 
 
 class Standing(TypedDict):
@@ -143,21 +164,21 @@ class Standing(TypedDict):
 
 
 class Likely(TypedDict):
-    attacker: Counts
-    defender: Counts
+    attacker: ByUnit[int]
+    defender: ByUnit[int]
     chance: float
 
 
 class BattleOdds(TypedDict):
     luck: str
-    outcomes: dict[str, float]
+    outcomes: Annotated[dict[str, float], KeyedBy.OUTCOME]
     captured: float
     attacker: SideOdds
     defender: SideOdds
     orders_of_loss: dict[str, list[str]]
     trade: Trade
     mean_rounds: float
-    left_if_taken: dict[str, float]
+    left_if_taken: MeanCounts
     likeliest: list[Likely]
     cleared: NotRequired[float]
 
@@ -199,7 +220,7 @@ class _Odds(_Result):
 
 class OddsResult(_Odds, Forecast):
     kind: Literal["odds"]
-    by_luck: NotRequired[dict[str, Forecast]]
+    by_luck: NotRequired[ByLuck[Forecast]]
 
 
 class Raider(TypedDict):
@@ -210,14 +231,14 @@ class RaidOdds(TypedDict):
     luck: str
     ipc_damage: float
     attacker: Raider
-    damage: dict[str, float]
-    bombers_lost: dict[str, float]
+    damage: Chances
+    bombers_lost: Chances
     trade: Trade
 
 
 class RaidOddsResult(_Odds, RaidOdds):
     kind: Literal["raid_odds"]
-    by_luck: NotRequired[dict[str, RaidOdds]]
+    by_luck: NotRequired[ByLuck[RaidOdds]]
 
 
 class _Fought(TypedDict):
@@ -270,7 +291,7 @@ class PlanDefenceResult(_Plan, _Checked):
 
 
 class PlannedBattle(_Checked):
-    against: Counts
+    against: ByUnit[int]
 
 
 class PlanSplitResult(_Plan):
@@ -311,6 +332,25 @@ class PlanLossesResult(_Plan, _Fought):
 
 
 PlanResult = PlanAttackResult | PlanDefenceResult | PlanSplitResult | PlanStrafeResult | PlanLossesResult
-PLANS: dict[str, Any] = dict(zip(("attack", "defence", "split", "strafe", "losses"), get_args(PlanResult), strict=True))
 
 Result = BattleResult | RaidResult | PointLuckResult | OddsResult | RaidOddsResult | PlanResult
+
+
+class PowerData(TypedDict):
+    ipc: int
+    rebuilding: Counts
+    income: NotRequired[int | None]
+    side: NotRequired[str | None]
+    limit: NotRequired[int | None]
+    ipc_lost: NotRequired[int]
+    capital_held_by: NotRequired[str | None]
+
+
+class GameData(_Result):
+    kind: Literal["game"]
+    edition: str
+    powers: ByPower[PowerData]
+    entries: list[str]
+    round: int | None
+    turn: str | None
+    order: list[str] | None
