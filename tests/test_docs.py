@@ -9,6 +9,7 @@ from support import ROOT, WINDOWS, in_the_shell, keys_in
 from support.picture import PICTURE, drawn, screens
 
 from luckless.files import models
+from luckless.pipeline.checking import model_of_defaults
 from luckless.report.json import types as result_types
 
 README = ROOT / "README.md"
@@ -64,7 +65,7 @@ def test_every_key_and_field_is_in_the_reference():
         return [key for shape in types for key in shape if f"`{key}`" not in text]
 
     results = [shape.__annotations__ for shape in vars(result_types).values() if hasattr(shape, "__total__")]
-    assert missing("scenarios.md", *map(keys_in, [models.AnyScenario, models.Side, models.HouseRules]), *results) == []
+    assert missing("scenarios.md", *map(keys_in, [model_of_defaults(), models.Side, models.HouseRules]), *results) == []
     assert missing("editions.md", keys_in(models.Unit), keys_in(models.Switches)) == []
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from luckless.files.checking import checked_scenario
 from luckless.pipeline.building import scenario_from
-from luckless.pipeline.resolving import resolved
+from luckless.pipeline.checking import checked_scenario
+from luckless.pipeline.resolving import resolve_scenario
 from luckless.report.json.types import Result
 
 
@@ -14,7 +14,7 @@ def resolve(scenario: Mapping[str, Any]) -> Result:
 
     Raises `BadInput` if it cannot be used. No settings file is read.
     """
-    return cast(Result, resolved(scenario_from(checked_scenario(_plain(scenario)))).data)
+    return cast(Result, resolve_scenario(scenario_from(checked_scenario(_plain(scenario)))).data)
 
 
 def _plain(value: object) -> object:

@@ -19,7 +19,7 @@ from luckless.rules.aftermath import SideResult
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import shared_lineup
-from luckless.rules.forces.setup import Setup, line_up_defence, set_up
+from luckless.rules.forces.setup import Setup, StageKind, line_up_defence, set_up
 from luckless.rules.operation.operation import Operation, Start, as_battle
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Campaign
@@ -81,8 +81,11 @@ def forecasts(
     return [_Run(campaign, each, seed, progress, shelf).forecast() for each in reversed(campaign.operations)][::-1]
 
 
-def raid_forecasts(campaign: Campaign) -> list[raid.RaidOdds]:
-    return [_Run(campaign, operation, None, unheard, None).raid() for operation in campaign.operations]
+def odds_of(campaign: Campaign, seed: int | None, progress: Progress) -> list[Forecast] | list[raid.RaidOdds]:
+    """Return the odds of any operation, for each kind of luck. One that ends in a raid has figures of its own."""
+    if campaign.operations[0].last.kind != StageKind.RAID:
+        return forecasts(campaign, seed, progress)
+    return [_Run(campaign, operation, seed, progress, None).raid() for operation in campaign.operations]
 
 
 def advice_for(setup: Setup) -> Advice | None:

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from luckless.forecast import Forecast, forecasts, raid_forecasts
+from luckless.forecast import Forecast, odds_of
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Spread
 from luckless.progress import Progress
-from luckless.rules.forces.setup import StageKind
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ROLES, Luck
 from luckless.scenario import Campaign, Logged
@@ -36,8 +35,7 @@ def looking_back(
     first = campaign.operations[0]
 
     def solve(operation: Operation) -> Forecast | RaidOdds:
-        alone = Campaign((operation,), sample=campaign.sample)
-        return raid_forecasts(alone)[0] if first.last.kind == StageKind.RAID else forecasts(alone, 0, progress)[0]
+        return odds_of(Campaign((operation,), sample=campaign.sample), 0, progress)[0]
 
     def under(luck: Luck) -> Forecast | RaidOdds:
         known = next((odds for odds in solved if odds.setup.luck == luck), None)

@@ -20,7 +20,6 @@ from luckless.rules.protocol import ATTACKER
 if TYPE_CHECKING:
     from luckless.forecast import Forecast
     from luckless.odds.advice import Advice
-    from luckless.odds.raid import RaidOdds
 
 
 class Remarks(NamedTuple):
@@ -46,14 +45,8 @@ def remark_on_card(done: CardFight) -> CardRemarks:
     return CardRemarks(planned_odds(done.result), card_under_other_ruling(done) if done.result.placement else None)
 
 
-def may_lose_lone_transports(solved: "Sequence[Forecast | RaidOdds]") -> bool:
+def may_lose_lone_transports(forecast: "Forecast") -> bool:
     """Say whether the attacker's transports may fight on alone and be sunk, for want of an order to save them."""
-    from luckless.forecast import Forecast
-
-    return any(_loses_lone_transports(each) for each in solved if isinstance(each, Forecast))
-
-
-def _loses_lone_transports(forecast: "Forecast") -> bool:
     odds = forecast.before[-1] if forecast.before else forecast.first
     setup = odds.setup
     line = setup.lineups[ATTACKER].stacks

@@ -9,6 +9,8 @@ from support import COMMAND, ROOT, battle, keys_in
 
 from luckless import __version__
 from luckless.files import models
+from luckless.files.keys import KEYS_OF_KIND
+from luckless.pipeline.checking import model_of
 
 LINE = '{"attacker": "3 inf", "defender": "1 inf"}\n'
 
@@ -44,7 +46,7 @@ def test_every_scenario_key_has_a_flag(luckless):
         "answers",
         "$schema",
     }
-    for kind, model in models.KINDS.items():
+    for kind, model in ((kind, model_of(kind)) for kind in KEYS_OF_KIND):
         help_text = luckless(
             *kind.replace("plan_", "plan ").removesuffix("_odds").replace("_", "-").split(), "--help"
         ).out

@@ -11,6 +11,7 @@ from support import CASES, ROOT, battle, keys_in
 
 from luckless import BadInput, resolve
 from luckless.files import models
+from luckless.pipeline.checking import model_of_defaults
 
 NAME = "S\u00e9bastopol"
 CLEAN = battle({"units": "3 inf, 2 arm", "keep_land": True, "break_off_after": 1}, "4 inf", name=NAME)
@@ -253,7 +254,7 @@ def test_the_schema_passes_our_files_and_catches_mistakes(luckless):
         assert not valid(good | change)
 
 
-KEYS = sorted({*keys_in(models.AnyScenario), *keys_in(models.Side), *keys_in(models.EditionFile), "inf", "defaults"})
+KEYS = sorted({*keys_in(model_of_defaults()), *keys_in(models.Side), *keys_in(models.EditionFile), "inf", "defaults"})
 WORDS = [
     "3 inf",
     "1 sub, 1 trn (tank)",

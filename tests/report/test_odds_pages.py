@@ -11,7 +11,7 @@ from support.random_battles import random_battle, random_chain, random_invasion
 
 from luckless.cli.output import Output
 from luckless.pipeline.building import scenario_from
-from luckless.pipeline.resolving import resolved
+from luckless.pipeline.resolving import resolve_scenario
 from luckless.rules.editions.edition import BUILT_IN
 
 
@@ -24,7 +24,7 @@ class TestOneBattle:
                 rng, edition, "low", most=2
             )
             spec = {key: value for key, value in spec.items() if key != "luck"} | {"kind": "odds"}
-            lines = Output().result(resolved(scenario_from(spec))).splitlines()
+            lines = Output().result(resolve_scenario(scenario_from(spec))).splitlines()
             assert len(lines) < 24 and "with dice" in lines[0], "\n".join(lines)
 
     def test_the_answer_is_on_top_and_the_rest_behind_details(self, luckless):

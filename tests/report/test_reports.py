@@ -113,6 +113,8 @@ def test_results_have_exactly_the_published_types(luckless):
             shape.__pydantic_config__ = {"extra": "forbid", "strict": True}
             return shape
         origin, parts = typing.get_origin(hint), tuple(map(checkable, typing.get_args(hint)))
+        if origin is typing.Annotated:
+            return parts[0]
         if origin is typing.Union or origin is types.UnionType:
             return functools.reduce(operator.or_, parts)
         return origin[parts if len(parts) > 1 else parts[0]] if origin in (list, dict, typing.NotRequired) else hint

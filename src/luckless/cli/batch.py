@@ -11,11 +11,12 @@ from luckless.cli.output import Output, report_mismatches
 from luckless.cli.request import edition_in
 from luckless.errors import BadInput, printable
 from luckless.files.document import PassedOver
-from luckless.files.merging import ODDS_OF, Spec, as_kind, overridden
+from luckless.files.merging import Spec, as_kind, overridden
 from luckless.files.settings import group_settings
+from luckless.kinds.kind import kind_named
 from luckless.pipeline.batches import Entry
 from luckless.pipeline.building import scenario_from
-from luckless.pipeline.resolving import Resolved, resolved
+from luckless.pipeline.resolving import Resolved, resolve_scenario
 from luckless.progress import Watch
 from luckless.report.page import GAP, Line, Page
 from luckless.report.render import rows
@@ -55,10 +56,11 @@ def _is_logged(entry: Entry) -> bool:
 def _as_odds(entry: Entry) -> Entry:
     if not isinstance(entry.spec, dict):
         return entry
-    if (kind := entry.spec["kind"]) in ODDS_OF:
-        return entry._replace(spec=as_kind(entry.spec, ODDS_OF[kind]))
+    kind = kind_named(entry.spec["kind"])
+    for odds in {"odds", "raid_odds"} & {kind.name, *kind.serves}:
+        return entry._replace(spec=as_kind(entry.spec, odds))
     document = entry.document._replace(file=entry.document.where())
-    return Entry(PassedOver(f"a scenario of kind {kind} is no battle"), document)
+    return Entry(PassedOver(f"a scenario of kind {kind.name} is no battle"), document)
 
 
 def _with_grids(found: Iterator[Entry]) -> Iterator[Entry]:
@@ -143,11 +145,11 @@ class _Batch:
                 raise entry.spec
             assert isinstance(entry.spec, dict)
             spec = overridden(entry.spec, self.flags) if self.flags else entry.spec
-            done = resolved(
+            done = resolve_scenario(
                 scenario_from(spec, entry.folder, self.settings, self.lender or Path(entry.document.file)), progress
             )
-            if self.output.is_page and isinstance(done.done, list) and (self.as_odds or done.past):
-                self.odds.count_in(done.done, done.past)
+            if self.output.is_page and (self.as_odds or "logged" in done.data):
+                self.odds.count_in(*done.result)
             text = self._row(*self._summed_up(done)) if self.summary else self.output.result(done)
         except BadInput as error:
             placed = entry.document.placed(error)
@@ -172,17 +174,15 @@ class _Batch:
             self.from_settings |= dict.fromkeys(data["from_settings"])
 
     def _summed_up(self, done: Resolved) -> tuple[Table, Row]:
-        name, odds = done.data["name"] or f"#{self.count}", ""
-        if isinstance(done.done, list):
-            from luckless.report.pages.odds.many import LOGGED, in_a_few_words, logged_row
+        name = done.data["name"] or f"#{self.count}"
+        if "logged" in done.data:
+            from luckless.report.pages.odds.many import LOGGED, logged_row
 
-            if done.past:
-                return LOGGED, logged_row(name, done.scenario, done.past)
-            if self.as_odds:
-                return self.odds.table, self.odds.row(name, done.scenario, done.done, rows.verdict(done.data))
-            odds = in_a_few_words(done.done)
+            return LOGGED, logged_row(name, done.scenario, done.result.past)
+        if self.as_odds:
+            return self.odds.table, self.odds.row(name, done.scenario, done.result.odds, rows.verdict(done.data))
         self.has_losses = True
-        return rows.SCENARIOS, Row([name, *rows.summary(done.data, odds)], [forces(done.scenario)])
+        return rows.SCENARIOS, Row([name, *rows.summary(done.data, done.in_brief())], [forces(done.scenario)])
 
     def _bad_row(self, entry: Entry) -> str:
         if _is_logged(entry):

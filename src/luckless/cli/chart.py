@@ -26,16 +26,17 @@ def chart_file(typed: str) -> Path:
     return path
 
 
-def draw_odds(path: Path, done: Resolved, page: Page) -> None:
-    """Under the `page`'s answer and its armies."""
+def draw_odds(path: Path, done: Resolved) -> None:
+    """Under its page's answer and its armies."""
     from luckless.hindsight import trade_of
     from luckless.odds.raid import RaidOdds
     from luckless.report.render.picture import spread_picture
 
-    assert isinstance(done.done, list)
-    answer, *lines = _opening_of(page)
-    is_a_raid = isinstance(done.done[0], RaidOdds)
-    spreads = {odds.setup.luck: odds.damage if isinstance(odds, RaidOdds) else trade_of(odds) for odds in done.done}
+    answer, *lines = _opening_of(done.page())
+    is_a_raid = isinstance(done.result.odds[0], RaidOdds)
+    spreads = {
+        odds.setup.luck: odds.damage if isinstance(odds, RaidOdds) else trade_of(odds) for odds in done.result.odds
+    }
     label = "Damage" if is_a_raid else "The attacker's IPC trade"
     if not is_a_raid and ("waves" in done.data or "counter" in done.data or done.data.get("sea")):
         label += " ashore" if done.data.get("sea") else " in the first battle"

@@ -88,5 +88,5 @@ def _fields_of(context: typer.Context, path: str) -> list[str]:
     return list(fixed.get(shape.keyed_by, ()))
 
 
-BY_WHAT_IT_TAKES: dict[str, Completion] = dict.fromkeys(("ARMY", "UNITS"), armies)
+BY_WHAT_IT_TAKES: dict[str, Completion] = dict.fromkeys(("ARMY", "POOL", "UNITS"), armies)
 BY_WHAT_IT_TAKES |= {"POWER": powers, "A,D": powers, "FIELD": fields, "FIELD=VALUE": fields}

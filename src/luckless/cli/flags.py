@@ -1,4 +1,4 @@
-"""Flags for scenario keys, declared once and shared by the commands."""
+"""Flags: those that follow from the keys of scenarios, and those that several commands share."""
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator
@@ -7,19 +7,18 @@ from typing import Any, NamedTuple
 
 import typer
 
-from luckless.cli import help as groups
 from luckless.cli.completion import BY_WHAT_IT_TAKES
 from luckless.cli.console import note
 from luckless.cli.output import Output
 from luckless.errors import BadInput, blaming, flag_for, quoted, rewording
-from luckless.files import values
+from luckless.files import keys, values
+from luckless.files.key_types import HelpGroup, ScenarioKey, Takes, key_of_a_side
 from luckless.files.values import whole_between
+from luckless.kinds.kind import kind_named
 from luckless.report.commands import side_flag
 from luckless.report.words import capital
-from luckless.rules.editions.edition import BUILT_IN
-from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, sided_keys
+from luckless.rules.forces.army import MOST_IPC, sided_keys
 from luckless.rules.house_rules import RULINGS, SETTINGS, rules_for
-from luckless.rules.orders import ORDERS, Key
 from luckless.rules.protocol import ROLES
 
 
@@ -31,7 +30,8 @@ class Flag(NamedTuple):
     options: tuple[str, ...] = ()  # for completion
     repeats: bool = False
     own_name: str = ""  # if it is not named after its key
-    group: str = groups.EVERYDAY  # in the help
+    group: HelpGroup = HelpGroup.EVERYDAY  # in the help
+    is_required: bool = False
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -40,14 +40,6 @@ class Flag(NamedTuple):
     @property
     def name(self) -> str:
         return self.own_name or flag_for(self.path[-1])
-
-
-def grouped(group: str, *flags: Flag) -> tuple[Flag, ...]:
-    return tuple(flag._replace(group=group) for flag in flags)
-
-
-def one_of(key: str, help: str, options: tuple[Any, ...], shown_as: str = "") -> Flag:
-    return Flag(key, help, shown_as or "|".join(options), lambda text: values.choice(text, options), options)
 
 
 def _expectation(text: str) -> dict[str, Any]:
@@ -65,77 +57,82 @@ def _expectation(text: str) -> dict[str, Any]:
     return data
 
 
-def _tolerance(text: str) -> float:
-    if not 0 <= (value := values.number(text)) < float("inf"):
-        raise BadInput("a tolerance is 0 or more. Use one such as 0.001.")
-    return value
-
-
 def _chart_file(text: str) -> Any:
     from luckless.cli.chart import chart_file
 
     return chart_file(text)
 
 
-def _side_flag(role: int, name: str, key: Key) -> Flag:
-    group = groups.ORDERS if name in ORDERS else groups.SIDES
-    flag = Flag(f"{ROLES[role]}.{name}", key.help or key.description, own_name=side_flag(role, name), group=group)
-    if key.is_a_number:
-        return flag._replace(shown_as="N", read=whole_between(key.least, key.most or MOST_IPC))
-    return flag if key.kind is bool else flag._replace(shown_as="TEXT" if name in ("name", "owners") else "UNITS")
+_SHOWN_AS = {Takes.TRUTH: "", Takes.WHOLE: "N", Takes.NUMBER: "N", Takes.EDITION: "NAME", Takes.RESULT: "FIELD=VALUE"}
+_SHOWN_AS |= dict.fromkeys((Takes.UNIT_COUNTS, Takes.UNIT_NAMES), "UNITS")
+_SHOWN_AS |= dict.fromkeys((Takes.ARMY, Takes.ARMIES, Takes.ARMY_OR_ARMIES), "ARMY")
 
 
-def house_rules(*kinds: str) -> Iterator[Flag]:
-    for rule in (rule for kind in kinds for rule in rules_for(kind)):
-        key, help = f"house_rules.{rule}", f"{capital(RULINGS[rule].about)}."
-        yield from grouped(
-            groups.RULES, Flag(key, help) if False in SETTINGS[rule] else one_of(key, help, SETTINGS[rule])
+def flag_of(name: str, key: ScenarioKey) -> Flag:
+    """Return the flag for a key of a scenario, whose `name` has dots if it is within another key."""
+    shown_as = key.shown_as or _SHOWN_AS.get(key.takes, "|".join(key.options) or "TEXT")
+    flag = Flag(name, key.meaning, shown_as, options=key.options, group=key.group or HelpGroup.EVERYDAY)
+    match key.takes:
+        case Takes.WHOLE:
+            return flag._replace(
+                read=values.whole if key.least is None else whole_between(key.least, key.most or MOST_IPC)
+            )
+        case Takes.WHOLES:
+            return flag._replace(read=values.wholes)
+        case Takes.NUMBER:
+            return flag._replace(read=key.read)
+        case Takes.CHOICE:
+            return flag._replace(read=lambda text: values.choice(text, key.options))
+        case Takes.RESULT:
+            return flag._replace(read=_expectation, repeats=True)
+        case Takes.ARMY:  # so that the orders which a file gives this army stay
+            return flag._replace(key=f"{name}.units", own_name=flag_for(name))
+        case Takes.ARMIES | Takes.ARMY_OR_ARMIES | Takes.TEXTS:  # each time, the flag gives one of them
+            return flag._replace(
+                help=f"{key.meaning} Repeatable.", repeats=True, own_name=flag_for(name.removesuffix("s"))
+            )
+    return flag
+
+
+def flags_of(kind_name: str, *required: str) -> Iterator[Flag]:
+    """Yield the flags for all keys of a kind of scenario. The attacker's and the defender's units are arguments."""
+    kind = kind_named(kind_name)
+    for name, key in kind.keys.items():
+        if key.takes == Takes.HOUSE_RULES:
+            yield from house_rules(kind.rulings)
+        elif key.group and name not in ROLES:
+            yield flag_of(name, key)._replace(is_required=name in required)
+    for role, name, own in sided_keys() if "attacker" in kind.keys else ():
+        if name != "units":
+            flag = flag_of(f"{ROLES[role]}.{name}", key_of_a_side(name, own))
+            yield flag._replace(help=own.help or flag.help, own_name=side_flag(role, name))
+
+
+def house_rules(*fights: str) -> Iterator[Flag]:
+    for rule in (rule for fight in fights for rule in rules_for(fight)):
+        key = ScenarioKey(Takes.TRUTH, f"{capital(RULINGS[rule].about)}.", HelpGroup.RULES)
+        yield flag_of(
+            f"house_rules.{rule}",
+            key if False in SETTINGS[rule] else key._replace(takes=Takes.CHOICE, options=SETTINGS[rule]),
         )
 
 
-EDITION = Flag("edition", f"{', '.join(BUILT_IN)} or a file.", "NAME", options=BUILT_IN)
-LUCK = one_of("luck", "Luckless (the default), Low Luck or dice.", ("none", "low", "dice"))
-SEED = Flag("seed", "Fixes the rolls.", "N", values.whole, group=groups.SAVING)
-DICE = Flag("dice", "The rolls to use, in order, as in 2,5.", "FACES", values.wholes, group=groups.SAVING)
-UNIT_COUNT = whole_between(1, MOST_UNITS)
-BATTLE = (*house_rules("battle"), *(_side_flag(role, name, key) for role, name, key in sided_keys() if name != "units"))
-FLEETS = grouped(
-    groups.INVASIONS,
-    Flag(
-        "fleet.units", "An invasion's fleet. The attacker is then what walks or flies in.", "ARMY", own_name="--fleet"
-    ),
-    Flag("enemy_fleet.units", "What the fleet must fight first.", "ARMY", own_name="--enemy-fleet"),
-)
-BEST_PLAY = Flag("best_play", "Both sides make every choice as well as it can be made.", group=groups.ORDERS)
-TIME_LIMIT = Flag(
-    "time_limit", "Stop a search then, with its best so far.", "SECONDS", values.seconds, group=groups.ORDERS
-)
-TERRITORY_VALUE = Flag(
-    "territory_value", "The income that a capture moves.", "IPC", whole_between(0), group=groups.ORDERS
-)
-STAKES = grouped(
-    groups.LEDGER,
-    TERRITORY_VALUE,
-    Flag("capital", "The territory is a capital."),
-    Flag("belongs_to", "The power for which it is freed, or whose capital it is.", "POWER"),
-)
-CHECKS = grouped(
-    groups.SCRIPTS,
-    Flag("name", "A name for the result.", "TEXT"),
-    Flag("expect", "Exit 1 unless it has this, as in captured=true.", "FIELD=VALUE", _expectation, repeats=True),
-    Flag("tolerance", "How far numbers may differ from --expect.", "X", _tolerance),
-)
+EDITION = flag_of("edition", keys.SETTINGS["edition"])
+
+
 JSON = Flag("output.json", "Print JSON, one line for each result.")
-GET = Flag("output.get", "Print one bare value, such as outcome or attacker.ipc_lost.", "FIELD", group=groups.SCRIPTS)
-MARKDOWN = Flag("output.markdown", "Print Markdown, for a forum post.", group=groups.SCRIPTS)
-OUTPUT = (JSON, Flag("output.csv", "Print CSV.", group=groups.SCRIPTS), MARKDOWN, GET)
-INPUT_FORMAT = one_of(
-    "input_format",
-    "How to read a file, if its name and content do not say.",
-    ("yaml", "json", "jsonl", "csv", "xlsx", "triplea"),
-)._replace(group=groups.SCRIPTS)
-LOSE_STRANDED = Flag("lose_stranded", "Count aircraft that are left without a deck as lost.", group=groups.ORDERS)
-CHART = Flag("drawing.chart", "Write a picture too: a .png or .svg file.", "FILE", _chart_file, group=groups.SCRIPTS)
+GET = Flag(
+    "output.get", "Print one bare value, such as outcome or attacker.ipc_lost.", "FIELD", group=HelpGroup.SCRIPTS
+)
+MARKDOWN = Flag("output.markdown", "Print Markdown, for a forum post.", group=HelpGroup.SCRIPTS)
+OUTPUT = (JSON, Flag("output.csv", "Print CSV.", group=HelpGroup.SCRIPTS), MARKDOWN, GET)
+_FORMATS = ScenarioKey(
+    Takes.CHOICE, options=("yaml", "json", "jsonl", "csv", "xlsx", "triplea"), group=HelpGroup.SCRIPTS
+)
+INPUT_FORMAT = flag_of(
+    "input_format", _FORMATS._replace(meaning="How to read a file, if its name and content do not say.")
+)
+CHART = Flag("drawing.chart", "Write a picture too: a .png or .svg file.", "FILE", _chart_file, group=HelpGroup.SCRIPTS)
 EXPLAIN = Flag("output.explain", "Show the arithmetic.")
 
 
@@ -152,7 +149,9 @@ def _parameter(flag: Flag) -> inspect.Parameter:
 
     looks: dict[str, Any] = {"help": flag.help, "metavar": flag.shown_as or None, "show_default": False}
     completion = complete if flag.options else BY_WHAT_IT_TAKES.get(flag.shown_as)
-    option = typer.Option(None, *names, **looks, autocompletion=completion, rich_help_panel=flag.group)
+    option = typer.Option(
+        ... if flag.is_required else None, *names, **looks, autocompletion=completion, rich_help_panel=flag.group
+    )
     kind = list[str] | None if flag.shown_as else bool | None
     return inspect.Parameter(_parameter_name(flag), inspect.Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 

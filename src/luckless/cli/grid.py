@@ -10,10 +10,11 @@ from luckless.errors import BadInput, KeyPath, quoted, rewording
 from luckless.files import ranges
 from luckless.files.merging import Spec
 from luckless.forecast import Forecast, forecasts
+from luckless.kinds.odds import Solved
 from luckless.odds.summary import Chance
 from luckless.odds.tables import Shelf
 from luckless.odds.together import chances_of_taking
-from luckless.pipeline.resolving import described
+from luckless.pipeline.resolving import to_result
 from luckless.play.dice import new_seed
 from luckless.report.grid import Axis, Cell, Sweep, cells_of
 from luckless.report.pages.odds.columns import in_order
@@ -56,7 +57,7 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
             write(output.drawn(grid_page(scenarios[-1], sweep, "luck" not in spec)))
     failed = False
     for scenario, battle in zip(scenarios, solved, strict=True) if wants_results else ():
-        done = described(scenario, battle)
+        done = to_result(scenario, Solved(battle))
         write("" if output.is_page else output.result(done), flush=False)
         if done.data.get("mismatches"):
             failed = report_mismatches(done.data, forces(scenario))

@@ -6,13 +6,10 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from luckless.files.key_types import HelpGroup
 from luckless.terminals import is_a_terminal
 
-EVERYDAY, ORDERS, INVASIONS, LEDGER = "Everyday", "Standing orders", "Invasions and waves", "The ledger"
-SAVING, RULES, SCRIPTS, SIDES = "Saving and replaying", "House rules", "Output and checks", "More about each side"
 ALL_OF_IT = "--help-all"
-_ARGUMENTS = "Arguments"
-_GROUPS = (EVERYDAY, _ARGUMENTS, ORDERS, INVASIONS, LEDGER, SAVING, RULES, SCRIPTS, SIDES)
 _WORDS = "luckless.words"
 _NARROW = 60  # columns, below which a flag's help stands under it
 
@@ -30,19 +27,23 @@ class Grouped(TyperCommand):
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         """On a terminal, a help that would scroll its beginning away stops after the everyday flags."""
-        groups: dict[str, list[tuple[str, str]]] = {group: [] for group in _GROUPS}
+        groups: dict[str, list[tuple[str, str]]] = {group: [] for group in HelpGroup}
         for parameter in self.params:
             if record := parameter.get_help_record(ctx):
                 is_an_argument = parameter.param_type_name == "argument"
-                group = _ARGUMENTS if is_an_argument else getattr(parameter, "rich_help_panel", None) or EVERYDAY
+                group = (
+                    HelpGroup.ARGUMENTS
+                    if is_an_argument
+                    else getattr(parameter, "rich_help_panel", None) or HelpGroup.EVERYDAY
+                )
                 groups[group].append(record)
         groups = {group: records for group, records in groups.items() if records}
-        rare = [group for group in groups if group not in (EVERYDAY, _ARGUMENTS)]
+        rare = [group for group in groups if group not in (HelpGroup.EVERYDAY, HelpGroup.ARGUMENTS)]
         length = formatter.getvalue().count("\n") + sum(2 + 2 * len(records) for records in groups.values())
         is_cut = (
             rare and is_a_terminal(sys.stdout) and not ctx.obj[ALL_OF_IT] and length > shutil.get_terminal_size().lines
         )
-        for group in [EVERYDAY] if is_cut else groups:
+        for group in [HelpGroup.EVERYDAY] if is_cut else groups:
             with formatter.section(group):
                 formatter.write_dl(groups[group], col_max=2 if formatter.width < _NARROW else 26)
         if is_cut:

@@ -8,7 +8,6 @@ from luckless.cli.console import begin_csv, note, write
 from luckless.errors import BadInput, blaming, printable, suggestion
 from luckless.files.armies.names import unit_named
 from luckless.pipeline.resolving import Resolved
-from luckless.play.fight import CardFight, Fight
 from luckless.report.page import Page
 from luckless.rules.editions.edition import BUILT_IN, Edition, built_in
 from luckless.scenario import Scenario
@@ -61,9 +60,7 @@ class Output:
 
     def result(self, done: Resolved) -> str:
         return (
-            self.drawn(page_of(done, self.explain, self.details))
-            if self.is_page
-            else self.data(done.data, done.scenario)
+            self.drawn(done.page(self.explain, self.details)) if self.is_page else self.data(done.data, done.scenario)
         )
 
     def finish(self, done: Resolved, text: str | None = None) -> None:
@@ -71,28 +68,6 @@ class Output:
         write(self.result(done) if text is None else text)
         if report_mismatches(done.data):
             raise SystemExit(1)
-
-
-def page_of(done: Resolved, explain: bool = False, details: bool = False) -> Page:
-    """Find what the result's page remarks on, and return that page."""
-    from luckless import remarks
-
-    if isinstance(done.done, Fight):
-        from luckless.report.pages.battle import fight_page
-
-        return fight_page(done.scenario, done.done, remarks.remark_on(done.done), explain)
-    if isinstance(done.done, CardFight):
-        from luckless.report.pages.point_luck import card_page
-
-        return card_page(done.scenario, done.done, remarks.remark_on_card(done.done))
-    if isinstance(done.done, list):
-        from luckless.report.pages.odds.solved import solved_page
-
-        lone_transports = remarks.may_lose_lone_transports(done.done)
-        return solved_page(done.scenario, done.done, done.past, lone_transports, details or explain)
-    from luckless.report.pages.plan import plan_page
-
-    return plan_page(done.scenario, done.done, [*map(remarks.remark_on, done.done.fights)], explain)
 
 
 def report_mismatches(data: Mapping[str, Any], where: str = "") -> bool:

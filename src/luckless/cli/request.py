@@ -15,6 +15,7 @@ from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, as_kind, overridden
 from luckless.files.settings import group_settings
 from luckless.files.values import HERE, path_in
+from luckless.kinds.kind import kind_named
 from luckless.pipeline.building import scenario_from
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.operation.invasion import FLEETS
@@ -26,13 +27,6 @@ if TYPE_CHECKING:
     from luckless.files.document import Document
     from luckless.pipeline.batches import Entry
 
-# The other questions that may be asked of a scenario's forces.
-_SERVES = {
-    "battle": ("odds", "plan_losses"),
-    "odds": ("battle", "plan_losses"),
-    "raid": ("raid_odds",),
-    "raid_odds": ("raid",),
-}
 _FILE_ENDINGS = (*ROSTER_ENDINGS, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt")
 
 
@@ -79,7 +73,7 @@ class Request:
             raise BadInput(f"this is a turn summary. Use: {command('odds', Path(name))}", where=name)
         if len(found) > 1:
             raise BadInput(f"this file holds several scenarios. {instead}", where=name)
-        if wanted not in (spec["kind"], *_SERVES.get(spec["kind"], ())):
+        if wanted not in (spec["kind"], *kind_named(spec["kind"]).serves):
             raise BadInput(f"this scenario is of kind {spec['kind']}. {instead}", where=name)
         spec = as_kind(spec, wanted)
         if "edition" in spec and "edition" not in self.spec:

@@ -44,6 +44,12 @@ def house_rules_of(spec: Spec) -> HouseRules:
     return HouseRules(**spec["house_rules"]) if "house_rules" in spec else _NO_HOUSE_RULES
 
 
+def each_of(spec: Spec, key: str) -> list[tuple[Any, tuple[str | int, ...]]]:
+    """List what is typed under a key that takes one army or several, each with its path."""
+    typed = spec.get(key, [])
+    return [(one, (key, i)) for i, one in enumerate(typed)] if isinstance(typed, list) else [(typed, (key,))]
+
+
 def dice_of(spec: Spec) -> Faces | None:
     with inside("dice"):
         check_faces(dice := tuple(spec.get("dice", ())))

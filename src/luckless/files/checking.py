@@ -7,13 +7,9 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from luckless.errors import BadInput, inside, quoted, rewording
-from luckless.files import models, values
-from luckless.files.armies.versus import battle_in
+from luckless.errors import BadInput, quoted, rewording
 from luckless.files.formats.detect import only_document
-from luckless.files.merging import Spec, merged
 
-EXAMPLE = "One looks like '3 inf vs 2 inf', or: {attacker: 3 inf, defender: 2 inf}"
 _validators: dict[int, Any] = {}  # by the model's id: hashing a model would take longer than checking with it
 
 
@@ -43,32 +39,6 @@ def _explained(failure: ValidationError) -> BadInput:
         return BadInput(why, *path)
     fix = "Write a number such as 0.001." if error["type"] == "finite_number" else "'luckless schema' shows what can."
     return BadInput(f"{value} cannot be used here. {fix}", *path)
-
-
-def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
-    if isinstance(data, BadInput):
-        raise data
-    if isinstance(data, str) and (battle := battle_in(data)):
-        data = battle
-    if not isinstance(data, dict):
-        raise BadInput(f"{quoted(data)} is not a scenario. {EXAMPLE}")
-    kind = data.get("kind")
-    if not isinstance(kind, str) or kind not in models.KINDS:
-        kind = _kind(data, defaults)
-    spec: Spec = checked(models.KINDS[kind], data)
-    if defaults:
-        fitting = models.KEYS_OF_KIND[kind]
-        spec = merged({key: value for key, value in defaults.items() if key in fitting}, spec)
-    spec["kind"] = kind
-    return spec
-
-
-def _kind(data: dict[Any, Any], defaults: Spec | None) -> str:
-    for key, value in data.items():
-        if isinstance(key, str) and key.strip().lower() == "kind" and value not in (None, ""):
-            with inside("kind"):
-                return values.choice(value, list(models.KINDS))
-    return str(defaults.get("kind", "battle")) if defaults else "battle"
 
 
 @contextmanager

@@ -1,21 +1,15 @@
 """Laying one scenario over another: flags over a file, a file over its defaults and the group's settings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from luckless.files.armies.forms import long_form
 from luckless.rules.editions.edition import Edition
-from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES
 
 Spec = dict[str, Any]
 SIDES = (*FLEETS, *ROLES)  # in the order of an invasion's armies
-
-
-_SETTINGS_FOR = {"battle": ("edition", "luck"), "odds": ("edition",), "raid": ("edition", "luck"), "point_luck": ()}
-_SETTINGS_FOR["raid_odds"] = _SETTINGS_FOR["odds"]
-ODDS_OF = {"battle": "odds", "raid": "raid_odds", "odds": "odds", "raid_odds": "raid_odds"}
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
@@ -45,11 +39,10 @@ def as_kind(spec: Spec, kind: str) -> Spec:
     return {key: value for key, value in spec.items() if key not in unfit} | {"kind": kind}
 
 
-def with_settings(spec: Spec, settings: Mapping[str, Any]) -> tuple[Spec, tuple[str, ...]]:
-    """Fill in what the scenario leaves open from the group's settings, and say what that was."""
-    used, kind = [], spec.get("kind", "battle")
-    kind = "odds" if kind.startswith("plan_") else kind  # a plan takes the same of them
-    for key in (*_SETTINGS_FOR[kind], *rules_for(kind.removesuffix("_odds"))):
+def with_settings(spec: Spec, settings: Mapping[str, Any], keys: Iterable[str]) -> tuple[Spec, tuple[str, ...]]:
+    """Fill in those `keys` and house rules that the scenario leaves open from the group's settings, and say which."""
+    used = []
+    for key in keys:
         if key in settings and key not in spec:
             value = settings[key]
             spec = {**spec, key: value}

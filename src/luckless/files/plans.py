@@ -6,7 +6,7 @@ from typing import Any
 
 from luckless.errors import BadInput, how_to_set
 from luckless.files.armies.forms import long_form
-from luckless.files.battles import battle_of, fleets_of, needed, read_side, rules_of, with_shared_keys
+from luckless.files.battles import battle_of, each_of, fleets_of, needed, read_side, rules_of, with_shared_keys
 from luckless.files.merging import Spec
 from luckless.files.values import key_of
 from luckless.rules.counts import Counts
@@ -65,33 +65,27 @@ def question_of(spec: Spec, folder: Path) -> Question:
     fix = "For a landing, list the ground units and add amphibious, or give the ships as the fleet."
     question = question._replace(
         pool=_pool(army(needed(spec, "from"), "attacker", "from"), fix),
-        against=tuple(army(typed, "defender", *path) for typed, path in _each(spec, "against")),
-        counters=tuple(army(typed, "attacker", *path, with_orders=False) for typed, path in _each(spec, "counter")),
+        against=tuple(army(typed, "defender", *path) for typed, path in each_of(spec, "against")),
+        counters=tuple(army(typed, "attacker", *path, with_orders=False) for typed, path in each_of(spec, "counter")),
         reach=tuple(
             _reach(None if _is_all(typed) else army(typed, "attacker", *path, with_orders=False))
-            for typed, path in _each(spec, "reach")
+            for typed, path in each_of(spec, "reach")
         ),
         least=Least(spec.get("least", Least.COST)),
         hold=spec.get("hold", 0),
     )
     for key in ("reach", *FLEETS):
-        if len(_each(spec, key)) > len(question.against):
+        if len(each_of(spec, key)) > len(question.against):
             raise BadInput("there are more of these than targets. Give one for each, in their order.", key)
     if kind == PlanKind.STRAFE:
         _check_strafe(question)
     return question
 
 
-def _each(spec: Spec, key: str) -> list[tuple[Any, tuple[str | int, ...]]]:
-    """List what is typed under a key that takes one army or several, each with its path."""
-    typed = spec.get(key, [])
-    return [(one, (key, i)) for i, one in enumerate(typed)] if isinstance(typed, list) else [(typed, (key,))]
-
-
 def _fleets_by_target(spec: Spec, rules: Rules, folder: Path) -> tuple[Fleets | None, ...]:
     """A target whose two fleets are 'none' is attacked without any."""
     ours, theirs = (
-        [read_side(rules.edition, typed, role, folder, *path) for typed, path in _each(spec, key)]
+        [read_side(rules.edition, typed, role, folder, *path) for typed, path in each_of(spec, key)]
         for key, role in zip(FLEETS, ROLES, strict=True)
     )
     found: list[Fleets | None] = []
@@ -101,13 +95,13 @@ def _fleets_by_target(spec: Spec, rules: Rules, folder: Path) -> tuple[Fleets | 
             continue
         if fleet == Army():
             why = f"target {number + 1} has no fleet to fight this. Give it one, or leave this out."
-            raise BadInput(why, *_each(spec, "enemy_fleet")[number][1])
+            raise BadInput(why, *each_of(spec, "enemy_fleet")[number][1])
         try:
             set_up_invasion(rules, fleet, enemy_fleet, Army(), Army())
         except BadInput as error:
             if error.path[0] not in FLEETS:
                 raise
-            raise BadInput(error.why, *_each(spec, str(error.path[0]))[number][1], *error.path[1:]) from None
+            raise BadInput(error.why, *each_of(spec, str(error.path[0]))[number][1], *error.path[1:]) from None
         found.append((fleet, enemy_fleet))
     return tuple(found)
 
@@ -122,7 +116,6 @@ def _refuse_fleets(spec: Spec, rules: Rules) -> None:
 
 
 def _with_orders_in_their_sides(spec: Spec) -> Spec:
-    """A plan's keys are its flags, so an order that only one side has may stand by itself."""
     spec = spec | {role: dict(long_form(spec[role])) for role in ROLES if role in spec and spec[role] != {}}
     for name, key in SIDE_KEYS.items():
         if key.side is not None and name in spec:

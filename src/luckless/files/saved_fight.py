@@ -9,7 +9,7 @@ from luckless.files.armies.forms import side_of
 from luckless.files.editions import edition_key
 from luckless.files.formats.read import tidied
 from luckless.files.formats.write import write_data
-from luckless.files.models import SCENARIO_FORMAT
+from luckless.files.keys import SCENARIO_FORMAT
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import rules_for

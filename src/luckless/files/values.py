@@ -73,6 +73,12 @@ def per_cent(value: object) -> float:
     return chance
 
 
+def tolerance(value: object) -> float:
+    if not 0 <= (allowed := number(value)) < float("inf"):
+        raise BadInput("a tolerance is 0 or more. Use one such as 0.001.")
+    return allowed
+
+
 def seconds(value: object) -> float:
     if not 0 < (time := number(value, example=5)) < float("inf"):
         raise BadInput(f"{quoted(value)} is no time to search in. Give the seconds, such as 5.")

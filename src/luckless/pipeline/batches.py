@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from luckless.errors import BadInput, how_to_set, rewording, suggestion
-from luckless.files import models, values
+from luckless.files import values
 from luckless.files.armies import names
 from luckless.files.armies.forms import is_long_form
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.armies.versus import VERSUS
-from luckless.files.checking import EXAMPLE, checked, checked_scenario
+from luckless.files.checking import checked
 from luckless.files.document import Checked, Document, PassedOver, entries_of
 from luckless.files.formats.detect import FORMATS, documents
 from luckless.files.formats.read import cannot, opened
@@ -23,6 +23,7 @@ from luckless.files.merging import Spec
 from luckless.files.settings import SCORE_FILE, SETTINGS_FILE
 from luckless.files.sides import LONGEST_NAME
 from luckless.files.values import HERE
+from luckless.pipeline.checking import EXAMPLE, checked_scenario, model_of_defaults
 from luckless.shell import command
 
 _FILE_KEYS = ("defaults", "scenarios", "anchors", "format", "$schema")
@@ -186,7 +187,7 @@ def _defaults(document: Document, key: str = "") -> Spec:
     """With a `key`, the document is only its value."""
     with rewording(document.placed):
         spec: Spec = checked(
-            models.AnyScenario, {key: document.data} if key else {} if document.data is None else document.data
+            model_of_defaults(), {key: document.data} if key else {} if document.data is None else document.data
         )
     return spec
 

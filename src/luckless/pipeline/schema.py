@@ -5,11 +5,13 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
-from luckless.files import models
+from luckless.files.keys import KEYS_OF_KIND, SCENARIO_FORMAT
+from luckless.pipeline.checking import model_of, model_of_defaults
 
 
 def json_schema() -> dict[str, Any]:
-    everything: Any = GenericAlias(tuple, (*models.KINDS.values(), models.AnyScenario))
+    kinds = [*map(model_of, KEYS_OF_KIND)]
+    everything: Any = GenericAlias(tuple, (*kinds, model_of_defaults()))
     parts = _loosened(TypeAdapter(everything).json_schema()["$defs"])
     for whole_file_too in ("Side", "EditionFile"):
         parts[whole_file_too]["properties"]["$schema"] = {}
@@ -18,11 +20,11 @@ def json_schema() -> dict[str, Any]:
         return {"$ref": f"#/$defs/{name}", **({"required": list(required)} if required else {})}
 
     # Where defaults may apply, any key may be left out.
-    loose = {"anyOf": [part(get_args(model)[0].__name__) for model in models.KINDS.values()]}
+    loose = {"anyOf": [part(get_args(model)[0].__name__) for model in kinds]}
     closed = {"type": "object", "additionalProperties": False}
     defaults = {"defaults": part("AnyScenario")}
     listed = {"type": "array", "items": {"anyOf": [loose, closed | {"properties": defaults, "required": ["defaults"]}]}}
-    formats = {"enum": list(range(1, models.SCENARIO_FORMAT + 1))}
+    formats = {"enum": list(range(1, SCENARIO_FORMAT + 1))}
     file_keys = {**defaults, "scenarios": listed, "anchors": {}, "format": formats, "$schema": {}}
     whole_file = closed | {"properties": file_keys, "patternProperties": {"^x[-_]": {}}}
     others = [part("Side", "units"), part("EditionFile", "extends"), part("EditionFile", "switches")]

@@ -5,28 +5,28 @@ from typing import Annotated, Literal, NamedTuple, get_args, get_type_hints
 
 class Ruling(NamedTuple):
     about: str
-    bears_on: tuple[str, ...]  # kinds of scenario
+    bears_on: str  # the sort of fight
     settings: tuple[str, str]  # each in the players' words; the first is the default
     reason: str  # for the default
 
 
 class HouseRules(NamedTuple):
     aa_reduction: Annotated[Literal["sixth", "six"], Ruling(
-        "how AA cuts supported aircraft", ("battle", "odds"),
+        "how AA cuts supported aircraft", "battle",
         ("AA cuts supported aircraft by a sixth", "AA cuts supported aircraft by 6"),
         "a sixth is what a gun would shoot down, though the source says 6",
     )] = "sixth"  # fmt: skip
     finish_off: Annotated[bool, Ruling(
-        "fight on against ineffective units", ("battle", "odds"),
+        "fight on against ineffective units", "battle",
         ("a battle ends when a side has no effective unit", "ineffective units are fought to the end"),
         "the source has 6n - 2 DP beat n defenders",
     )] = False  # fmt: skip
     raid_counts: Annotated[Literal["sent", "effective"], Ruling(
-        "which bombers do damage", ("raid",), ("every bomber sent does damage", "only effective bombers do damage"),
+        "which bombers do damage", "raid", ("every bomber sent does damage", "only effective bombers do damage"),
         "3 is already the average after AA",
     )] = "sent"  # fmt: skip
     hit: Annotated[Literal["section", "one"], Ruling(
-        "what a die destroys", ("point_luck",), ("a die destroys all in its section", "a die destroys one unit"),
+        "what a die destroys", "point_luck", ("a die destroys all in its section", "a die destroys one unit"),
         "otherwise stacking would always be best",
     )] = "section"  # fmt: skip
 
@@ -48,4 +48,4 @@ SETTINGS = {rule: get_args(kind) or (False, True) for rule, (kind, _) in _DECLAR
 
 
 def rules_for(kind: str) -> list[str]:
-    return [rule for rule, ruling in RULINGS.items() if kind in ruling.bears_on]
+    return [rule for rule, ruling in RULINGS.items() if kind == ruling.bears_on]

@@ -10,7 +10,7 @@ from luckless import BadInput, resolve
 from luckless.cli.output import Output
 from luckless.pipeline.batches import entries_in
 from luckless.pipeline.building import scenario_from
-from luckless.pipeline.resolving import resolved
+from luckless.pipeline.resolving import resolve_scenario
 
 TURN = (CASES / "turn_summary.txt").read_text()
 GLOBAL = """TripleA Turn Summary for game: World War II Global 1940 2nd Edition, version: 4.0.0
@@ -197,5 +197,5 @@ def test_fuzzed_a_result_or_our_own_error(edits):
         for entry in entries_in("\n".join(lines)):
             with suppress(BadInput):
                 if isinstance(entry.spec, dict):
-                    done = resolved(scenario_from(entry.spec | {"luck": "low"}))
+                    done = resolve_scenario(scenario_from(entry.spec | {"luck": "low"}))
                     assert "logged" in done.data and Output().result(done) and Output(csv=True).result(done)

@@ -2,26 +2,13 @@
 
 from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
-from luckless.cli.commands.fighting import ANSWERS, PLAYING, ROLLS, Fighting
-from luckless.cli.flags import with_flags
+from luckless.cli.commands.fighting import PLAYING, Fighting
+from luckless.cli.flags import flags_of, with_flags
 from luckless.cli.output import Output
 from luckless.files.merging import Spec
 
 
-@with_flags(
-    *PLAYING,
-    flags.EXPLAIN,
-    *ROLLS,
-    *flags.FLEETS,
-    *flags.STAKES,
-    flags.BEST_PLAY,
-    flags.LOSE_STRANDED,
-    flags.TIME_LIMIT,
-    *flags.BATTLE,
-    ANSWERS,
-    *flags.CHECKS,
-    *flags.OUTPUT,
-)
+@with_flags(*PLAYING, flags.EXPLAIN, *flags_of("battle"), *flags.OUTPUT)
 def battle(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """Resolve one battle, round by round.
 

@@ -5,17 +5,17 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from luckless.cli import flags
 from luckless.cli.console import note, on_terminal, progress_bar
 from luckless.cli.flags import Flag
-from luckless.cli.help import LEDGER, SAVING
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, printable
+from luckless.files.key_types import HelpGroup
 from luckless.files.merging import Spec
-from luckless.pipeline.resolving import Resolved, fought
-from luckless.play.dice import Tape
-from luckless.play.fight import Fight
+from luckless.kinds.battle import tape_for
+from luckless.pipeline.resolving import Resolved, to_result
+from luckless.play.fight import fight, tactics_for
+from luckless.rules.operation.operation import Operation
 from luckless.scenario import Scenario
 from luckless.terminals import is_a_terminal
 
@@ -24,20 +24,22 @@ if TYPE_CHECKING:
 
 PLAYING = (
     Flag("playing.play", "Ask every real decision, with undo."),
-    Flag("playing.save", "Write the fight as its scenario and answers. --play resumes it.", "FILE", Path, group=SAVING),
-    Flag("playing.force", "Let --save replace a file.", group=SAVING),
+    Flag(
+        "playing.save",
+        "Write the fight as its scenario and answers. --play resumes it.",
+        "FILE",
+        Path,
+        group=HelpGroup.SAVING,
+    ),
+    Flag("playing.force", "Let --save replace a file.", group=HelpGroup.SAVING),
     Flag("playing.game", "Record the result in this ledger.", "FILE", Path),
-    Flag("playing.powers", "The attacker and defender, if the turn and the owners do not say.", "A,D", group=LEDGER),
+    Flag(
+        "playing.powers",
+        "The attacker and defender, if the turn and the owners do not say.",
+        "A,D",
+        group=HelpGroup.LEDGER,
+    ),
 )
-ANSWERS = Flag(
-    "answers",
-    "The next decision of a saved fight. Repeatable.",
-    "TEXT",
-    repeats=True,
-    own_name="--answer",
-    group=SAVING,
-)
-ROLLS = (flags.EDITION, flags.LUCK, flags.SEED, flags.DICE)
 
 
 class Fighting:
@@ -97,18 +99,16 @@ class Fighting:
 
             save = save or (self.request.file if scenario.unfinished else None)
             done = play_to_the_end(TerminalPrompter(), scenario, save, recorder)
-            assert isinstance(done.done, Fight)
             if output.form == "text" and is_a_terminal(sys.stdout):
-                remarks = remark_on(done.done, with_advice=False)
-                return done, output.drawn([GAP, *board(done.done, remarks)])  # the rounds are on the screen already
+                remarks = remark_on(done.result, with_advice=False)
+                return done, output.drawn([GAP, *board(done.result, remarks)])  # the rounds are on the screen already
         elif recorder:
             if scenario.unfinished:
                 raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")
             with recorder.booking(scenario) as booking:
                 done = _at_once(booking.scenario, save)
                 text = output.result(done)  # before the entry, in case it fails
-                assert isinstance(done.done, Fight)
-                booking.record(done.done.result)
+                booking.record(done.result.result)
             return done, text
         else:
             done = _at_once(scenario, save)
@@ -116,12 +116,13 @@ class Fighting:
 
 
 def _at_once(scenario: Scenario, save: Path | None) -> Resolved:
-    tape = Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
+    operation, tape = scenario.subject, tape_for(scenario)
+    assert isinstance(operation, Operation)
     with progress_bar("Searching") as watch:
-        done = fought(scenario, tape, watch.for_at_most(scenario.time_limit))
+        done = fight(operation, tape, scenario.answers, tactics_for(operation, watch.for_at_most(scenario.time_limit)))
     if save:
         from luckless.files.saved_fight import save_fight
 
-        is_stopped = isinstance(done.done, Fight) and not done.done.proven  # another search might stop elsewhere
-        save_fight(save, scenario, done.data["answers"] if is_stopped else scenario.answers, tape.faces, tape.seed_used)
-    return done
+        # Another search might stop elsewhere, so one that was stopped is saved with its answers.
+        save_fight(save, scenario, scenario.answers if done.proven else done.answers, tape.faces, tape.seed_used)
+    return to_result(scenario, done)

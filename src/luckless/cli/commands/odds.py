@@ -11,45 +11,23 @@ import typer
 from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import note_the_wait, progress_bar
-from luckless.cli.flags import Flag, with_flags
-from luckless.cli.help import INVASIONS, SAVING, flags_in_order
-from luckless.cli.output import Output, page_of
+from luckless.cli.flags import Flag, flags_of, with_flags
+from luckless.cli.help import flags_in_order
+from luckless.cli.output import Output
 from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.merging import Spec
 from luckless.files.ranges import axes_of
-from luckless.files.values import whole_between
-from luckless.pipeline.resolving import resolved
+from luckless.pipeline.resolving import resolve_scenario
 
 if TYPE_CHECKING:
     from luckless.pipeline.batches import Entry
 
 
 @with_flags(
-    flags.EDITION,
-    flags.LUCK._replace(help="One kind of luck, instead of all three."),
+    *flags_of("odds"),
     Flag("output.details", "Add power, rounds, survivors and the spread of the trade."),
-    Flag("swap", "The two armies change sides."),
-    Flag("then", "A further attack on what is left. Repeatable.", "ARMY", repeats=True),
-    Flag("counter", "An attack on the units that hold what was taken. Repeatable.", "ARMY", repeats=True),
-    Flag(
-        "reinforce",
-        "Joins the side that holds the place, before the next battle.",
-        "ARMY",
-        repeats=True,
-        group=INVASIONS,
-    ),
-    *flags.FLEETS,
-    Flag(
-        "sample", "Estimate from this many battles instead of solving.", "N", whole_between(1, 1_000_000), group=SAVING
-    ),
-    flags.SEED,
-    *flags.STAKES,
-    flags.BEST_PLAY,
-    flags.LOSE_STRANDED,
-    *flags.BATTLE,
-    *flags.CHECKS,
     *flags.OUTPUT,
     flags.CHART,
     flags.INPUT_FORMAT,
@@ -99,11 +77,11 @@ def odds(
 def solve(request: Request, output: Output, chart: Path | None) -> None:
     scenario = request.scenario()
     with request.placing_errors(), progress_bar("Solving") as progress:
-        done = resolved(scenario, progress)
+        done = resolve_scenario(scenario, progress)
     if chart:
         from luckless.cli.chart import draw_odds
 
-        draw_odds(chart, done, page_of(done))
+        draw_odds(chart, done)
     output.finish(done)
 
 

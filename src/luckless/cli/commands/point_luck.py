@@ -4,36 +4,17 @@ import sys
 
 from luckless.cli import flags
 from luckless.cli.console import on_terminal
-from luckless.cli.flags import UNIT_COUNT, Flag, one_of, with_flags
-from luckless.cli.help import SAVING, SIDES
+from luckless.cli.flags import flags_of, with_flags
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput
-from luckless.files import values
 from luckless.files.merging import Spec
-from luckless.files.values import whole_between
-from luckless.pipeline.resolving import described, resolved
-from luckless.rules.forces.army import MOST_UNITS
+from luckless.pipeline.resolving import resolve_scenario, to_result
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 from luckless.terminals import is_a_terminal
 
-_ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
 
-
-@with_flags(
-    one_of("attack", f"One of {', '.join(_ATTACKS)}.", _ATTACKS, "KIND"),
-    Flag("units", "The battleship's battle units, or the squadrons.", "N", UNIT_COUNT),
-    Flag("moves", "The battleship's moves this turn.", "N", whole_between(0, MOST_UNITS)),
-    Flag("target", "The defender's battle units.", "N", UNIT_COUNT),
-    Flag("ship", "Whether the target is a ship, for victory points.", group=SIDES),
-    Flag("placement", "Units in each section, as in 1,1,1.", "LIST", values.wholes, group=SAVING),
-    Flag("stop_after", "Stop after this many attacks.", "N", whole_between(0, MOST_UNITS), group=SAVING),
-    flags.DICE,
-    flags.SEED,
-    *flags.house_rules("point_luck"),
-    *flags.CHECKS,
-    *flags.OUTPUT,
-)
+@with_flags(*flags_of("point_luck"), *flags.OUTPUT)
 def point_luck(spec: Spec, output: Output) -> None:
     """Run the Point Luck card of Pacific 1942.
 
@@ -59,12 +40,12 @@ def point_luck(spec: Spec, output: Output) -> None:
         ask_attack(prompter := TerminalPrompter(), request.spec)
         if request.spec["attack"] in CARD_ATTACKS and not _is_settled(request.spec):
             scenario = request.scenario()
-            output.finish(described(scenario, CardGuide.begin(prompter, scenario).play()))
+            output.finish(to_result(scenario, CardGuide.begin(prompter, scenario).play()))
             return
     for key, example in (("attack", "battleship"), ("units", "3"), ("target", "2")):
         if key not in request.spec and request.spec.get("attack") not in BASE_GAME_ATTACKS:
             raise BadInput(f"this is missing. Add it, as in --{key} {example}.", key)
-    output.finish(resolved(request.scenario()))
+    output.finish(resolve_scenario(request.scenario()))
 
 
 def _needs_no_loop(spec: Spec) -> bool:

@@ -5,16 +5,16 @@ from typing import Annotated
 import typer
 
 from luckless.cli import flags
-from luckless.cli.commands.fighting import ANSWERS, PLAYING, ROLLS, Fighting
+from luckless.cli.commands.fighting import PLAYING, Fighting
 from luckless.cli.console import on_terminal
-from luckless.cli.flags import Flag, with_flags
-from luckless.cli.help import SCRIPTS, SIDES
+from luckless.cli.flags import Flag, flags_of, with_flags
 from luckless.cli.output import Output
 from luckless.cli.request import names_a_file
 from luckless.errors import BadInput, flag_for, inside
+from luckless.files.key_types import HelpGroup
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
-from luckless.rules.orders import MOST_FLOWN_OVER
+from luckless.rules.forces.army import MOST_UNITS
 
 Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, an army, or a saved raid.")]
 
@@ -22,23 +22,10 @@ Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many
 @with_flags(
     *PLAYING,
     Flag("asking.odds", "Give the exact odds instead, for each kind of luck."),
-    Flag("aa", "Whether a gun fires (it does by default)."),
-    Flag("treasury", "The victim's cash.", "IPC", whole_between(0)),
-    *flags.grouped(
-        SIDES,
-        Flag("territory_value", "Limits the damage, in later editions.", "IPC", whole_between(0)),
-        Flag("max_damage", "The most that the target can still take.", "IPC", whole_between(0)),
-        Flag("repair", "Pay for a damaged bomber (the default), or sacrifice it."),
-        Flag("cash", "The raider's treasury.", "IPC", whole_between(0)),
-        Flag("fly_over", "AA guns that the bombers fly over on the way.", "N", whole_between(0, MOST_FLOWN_OVER)),
-    ),
-    *flags.house_rules("raid"),
-    *ROLLS,
-    ANSWERS,
-    *flags.CHECKS,
+    *flags_of("raid"),
     *flags.OUTPUT,
     flags.EXPLAIN,
-    Flag("output.details", "With --odds: the spread of the losses and the trade too.", group=SCRIPTS),
+    Flag("output.details", "With --odds: the spread of the losses and the trade too.", group=HelpGroup.SCRIPTS),
     flags.CHART,
 )
 def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
@@ -67,7 +54,9 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
         request.spec["bombers"] = ask_raiders(TerminalPrompter(), request.edition)
     elif not (names_a_file(bombers) and request.read_file(bombers)):
         with inside("bombers"):
-            request.spec["bombers"] = bombers if any(map(str.isalpha, bombers)) else flags.UNIT_COUNT(bombers)
+            request.spec["bombers"] = (
+                bombers if any(map(str.isalpha, bombers)) else whole_between(1, MOST_UNITS)(bombers)
+            )
     if wants_odds:
         from luckless.cli.commands.odds import solve
 

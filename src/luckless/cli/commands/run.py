@@ -7,8 +7,9 @@ import typer
 from luckless.cli import flags
 from luckless.cli.batch import run_batch
 from luckless.cli.console import note_the_wait
-from luckless.cli.flags import Flag, with_flags
+from luckless.cli.flags import Flag, flag_of, with_flags
 from luckless.cli.output import Output
+from luckless.files import keys
 from luckless.files.merging import Spec
 from luckless.pipeline.batches import entries
 
@@ -18,9 +19,7 @@ from luckless.pipeline.batches import entries
     flags.EXPLAIN,
     Flag("output.details", "Show every scenario in full, not a summary."),
     flags.INPUT_FORMAT,
-    flags.EDITION,
-    flags.LUCK,
-    flags.SEED,
+    *(flag_of(name, key) for name, key in (keys.SETTINGS | keys.SEED).items()),
     *flags.house_rules("battle", "raid", "point_luck"),
 )
 def run(

@@ -9,7 +9,7 @@ from luckless.cli.recording import Recorder
 from luckless.errors import BadInput
 from luckless.files import values
 from luckless.files.saved_fight import save_fight
-from luckless.pipeline.resolving import Resolved, described
+from luckless.pipeline.resolving import Resolved, to_result
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
 from luckless.play.previews import best_break_off, preview_answers
@@ -166,7 +166,7 @@ class Guide:
 def play_to_the_end(prompter: Prompter, scenario: Scenario, save: Path | None, recorder: Recorder | None) -> Resolved:
     if not recorder:
         guide = Guide(prompter, scenario, save)
-        return described(guide.scenario, guide.play())
+        return to_result(guide.scenario, guide.play())
     booking = recorder.fund(scenario)
     guide = Guide(prompter, booking.scenario, save, ["--game", recorder.path, f"--powers={','.join(booking.leaders)}"])
-    return described(guide.scenario, recorder.enter(guide.scenario, guide.play(), guide.session.tape))
+    return to_result(guide.scenario, recorder.enter(guide.scenario, guide.play(), guide.session.tape))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from luckless.errors import BadInput, nearest, quoted, suggestion
 from luckless.files.armies import names
 from luckless.files.document import Document
+from luckless.files.keys import ANY_KEYS
 from luckless.files.merging import SIDES
-from luckless.files.models import ANY_KEYS
 from luckless.files.values import OTHER_KEYS, key_of, our_key
 from luckless.rules.forces.army import SIDE_KEYS
 from luckless.rules.house_rules import SETTINGS
@@ -23,7 +23,7 @@ _NOTE = ("note",)
 _LISTS: dict[Column, str] = {("against",): "", ("reach",): "all", ("fleet", "units"): "none"}
 _LISTS["enemy_fleet", "units"] = "none"
 _COLUMNS: dict[str, Column] = {
-    **{key: (key,) for key in ANY_KEYS if key not in ("house_rules", "expect")},
+    **{key: (key,) for key in (*ANY_KEYS, "kind") if key not in ("house_rules", "expect")},
     **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), _NOTE),
     **{side: (side, "units") for side in SIDES},
     **{f"{side}_{key}": (side, key) for side in SIDES for key in SIDE_KEYS},

@@ -7,7 +7,7 @@ from typing import Any
 
 from luckless.errors import printable
 from luckless.report.render.summary import Table
-from luckless.report.words import LUCK, OUTCOMES, counted, percent
+from luckless.report.words import LUCK, OUTCOMES, percent
 from luckless.rules.protocol import ROLES
 
 Result = Mapping[str, Any]
@@ -34,20 +34,10 @@ def verdict(result: Result) -> str:
     return "" if "mismatches" not in result else "FAILED" if result["mismatches"] else "ok"
 
 
-def summary(result: Result, odds: str = "") -> list[str]:
-    """Under all headings but the first. `odds` are in words already, if the result is such."""
+def summary(result: Result, what: str) -> list[str]:
+    """Under all headings but the first. `what` is the result in a few words."""
     game = result.get("edition", "Point Luck")
     game += f" {LUCK[result['luck']]}" if result.get("luck", "none") != "none" else ""
-    if result["kind"] == "battle":
-        what = result["outcome"].replace("_", " ") + (", captured" if result["captured"] else "")
-    elif "found" in result:
-        what = _plan(result)
-    elif result["kind"] == "raid":
-        what = f"raid: {result['ipc_damage']} damage"
-    elif odds:
-        what = odds
-    else:
-        what = f"{counted(result['destroyed'], 'unit')} destroyed" if result["card_used"] else "card not used"
     what += f" (seed {result['seed']})" if "seed" in result else ""
     result = _planned(result) if "found" in result else result
     losses = [result[role]["ipc_lost"] for role in ("attacker", "defender") if role in result]
@@ -64,7 +54,7 @@ def _planned(result: Result) -> Result:
     return {**(result.get("result") or {}), **result, **joined}
 
 
-def _plan(result: Result) -> str:
+def plan_in_brief(result: Result) -> str:
     if not result["found"]:
         return "no plan" if result["proven"] else "no plan yet"
     if "order_of_loss" in result:

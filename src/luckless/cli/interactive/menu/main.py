@@ -14,10 +14,9 @@ from luckless.cli.interactive.menu.table import Table
 from luckless.cli.interactive.menu.turn import is_time_to_fight, turn_steps
 from luckless.cli.interactive.point_luck.loop import CardTable
 from luckless.cli.interactive.prompter import Back, Prompter, Step
-from luckless.cli.output import page_of
 from luckless.errors import BadInput
 from luckless.files.settings import SETTINGS_FILE, group_settings
-from luckless.pipeline.resolving import resolved
+from luckless.pipeline.resolving import resolve_scenario
 from luckless.report.page import Line, Span
 from luckless.report.words import LUCK
 
@@ -93,7 +92,7 @@ class Menu:
             "odds", fought.spec if fought and reuse else ask_battle(self.prompter, self.table.edition)
         ).scenario()
         with progress_bar("Solving") as progress:
-            self.table.screen.show(page_of(resolved(scenario, progress), details=True), from_the_top=True)
+            self.table.screen.show(resolve_scenario(scenario, progress).page(details=True), from_the_top=True)
 
     def _plan(self) -> None:
         self.new.planned = plan(self.table)

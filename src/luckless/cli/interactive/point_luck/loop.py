@@ -8,7 +8,6 @@ from functools import partial
 from luckless.cli.console import complain, note
 from luckless.cli.interactive.point_luck.attack import CardGuide, ask_attack
 from luckless.cli.interactive.prompter import Back, Prompter, Screen, Step
-from luckless.cli.output import page_of
 from luckless.cli.request import Request
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
@@ -17,7 +16,7 @@ from luckless.files.settings import SCORE_FILE
 from luckless.files.values import amount_between
 from luckless.game.score import NOBODY, SIDES, Score
 from luckless.pipeline.building import scenario_from
-from luckless.pipeline.resolving import resolved
+from luckless.pipeline.resolving import resolve_scenario
 from luckless.remarks import remark_on_card
 from luckless.report.pages.point_luck import SCORERS, card_page, score_line
 from luckless.rules.house_rules import HouseRules
@@ -111,7 +110,7 @@ class CardTable:
         for notice in scenario.notices:
             note(f"Note: {notice}")
         if spec["attack"] not in CARD_ATTACKS:
-            self.screen.show(page_of(resolved(scenario)))
+            self.screen.show(resolve_scenario(scenario).page())
             return
         self.guide = CardGuide.begin(self.prompter, scenario, self._changed)
         self.score = Score(self.score.points, scorer)

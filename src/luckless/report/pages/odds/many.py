@@ -16,7 +16,7 @@ from luckless.report.words import LUCK, capital, forces, goal_in_words, percent,
 from luckless.rules.protocol import Luck
 from luckless.scenario import Scenario
 
-Solved = list[Forecast] | list[RaidOdds]
+EachLuck = list[Forecast] | list[RaidOdds]
 _GOALS = {"wins": "attacker wins", "waves": "taken"}
 LOGGED = Table(hindsight.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
 
@@ -30,7 +30,7 @@ class ManyOdds:
         self._chances: list[dict[Luck, tuple[Chance, bool]]] = []
         self._logged: list[Hindsight] = []
 
-    def count_in(self, solved: Solved, past: Hindsight | None) -> None:
+    def count_in(self, solved: EachLuck, past: Hindsight | None) -> None:
         if past:
             self._logged.append(past)
         elif battles := _battles(solved):
@@ -38,7 +38,7 @@ class ManyOdds:
                 {odds.setup.luck: (chance_of(goal_of(battles), odds), odds.is_exact) for odds in battles}
             )
 
-    def row(self, name: str, scenario: Scenario, solved: Solved, verdict: str) -> Row:
+    def row(self, name: str, scenario: Scenario, solved: EachLuck, verdict: str) -> Row:
         cells, battles, armies = {luck: ["", ""] for luck in self._lucks}, _battles(solved), forces(scenario)
         for odds in solved:
             cells[odds.setup.luck] = ["-", f"{odds.mean_trade:+z.1f}"]
@@ -64,7 +64,7 @@ class ManyOdds:
         return page
 
 
-def _battles(solved: Solved) -> list[Forecast]:
+def _battles(solved: EachLuck) -> list[Forecast]:
     """Raids and flights have no chance of success."""
     return [odds for odds in solved if isinstance(odds, Forecast) and not odds.setup.is_a_flight]
 
@@ -73,7 +73,7 @@ def _chance(battles: list[Forecast], battle: Forecast) -> str:
     return percent(*chance_of(goal_of(battles), battle), battle.is_exact)
 
 
-def in_a_few_words(solved: Solved) -> str:
+def in_a_few_words(solved: EachLuck) -> str:
     """For a row among scenarios of other kinds."""
     raids, battles = [odds for odds in solved if isinstance(odds, RaidOdds)], _battles(solved)
     figures = [f"{raid.damage.mean:.1f}" for raid in raids] or [_chance(battles, battle) for battle in battles]

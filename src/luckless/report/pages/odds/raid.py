@@ -6,16 +6,15 @@ from luckless.report.pages.odds.columns import Columns
 from luckless.report.words import LUCK, heading
 from luckless.rules.battle.bombing import within_limits
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import Luck
 from luckless.scenario import Campaign, Scenario
 
 _BANDS = 5
 _ANY_DAMAGE = 10**12
 
 
-def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], leading: Luck | None, details: bool) -> Page:
+def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], details: bool) -> Page:
     assert isinstance(scenario.subject, Campaign)
-    columns, setup = Columns(solved, leading), solved[0].setup
+    columns, setup = Columns(solved, scenario.subject.leading), solved[0].setup
     damage = columns.means("Mean damage", lambda odds: odds.damage.mean)
     rows = [damage, columns.usual_range(lambda odds: odds.damage)]
     most = within_limits(setup, _ANY_DAMAGE)

@@ -1,0 +1,156 @@
+"""The keys of every kind of scenario. Each is declared once: its check, schema, flag and column follow from that."""
+
+from typing import get_args
+
+from luckless.files import values
+from luckless.files.key_types import HelpGroup, ScenarioKey, Takes, ipc, key_of_a_side
+from luckless.rules.editions.edition import BUILT_IN
+from luckless.rules.forces.army import MOST_UNITS, SIDE_KEYS
+from luckless.rules.operation.invasion import FLEETS
+from luckless.rules.orders import MOST_FLOWN_OVER
+from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
+from luckless.rules.protocol import ROLES, Luck
+from luckless.scenario import Least, PlanKind
+
+SCENARIO_FORMAT = 2
+
+SETTINGS = {
+    "edition": ScenarioKey(Takes.EDITION, f"{', '.join(BUILT_IN)} or a file.", options=BUILT_IN),
+    "luck": ScenarioKey(Takes.CHOICE, "Luckless (the default), Low Luck or dice.", options=get_args(Luck)),
+}
+_COMMON = {
+    "$schema": ScenarioKey(Takes.TEXT, "For editors.", None),
+    "format": ScenarioKey(Takes.WHOLE, group=None),
+    "name": ScenarioKey(Takes.LABEL, "A name for the result.", HelpGroup.SCRIPTS),
+    "note": ScenarioKey(Takes.LABEL, "Free text, which changes nothing.", None),
+    "house_rules": ScenarioKey(Takes.HOUSE_RULES),
+    "expect": ScenarioKey(Takes.RESULT, "Exit 1 unless it has this, as in captured=true.", HelpGroup.SCRIPTS),
+    "tolerance": ScenarioKey(
+        Takes.NUMBER,
+        "How far numbers may differ from what is expected.",
+        HelpGroup.SCRIPTS,
+        "X",
+        0,
+        read=values.tolerance,
+    ),
+}
+SEED = {"seed": ScenarioKey(Takes.WHOLE, "Fixes the rolls.", HelpGroup.SAVING)}
+_DICE = {"dice": ScenarioKey(Takes.WHOLES, "The rolls to use, in order, as in 2,5.", HelpGroup.SAVING, "FACES")}
+_PLAYED = {
+    **_DICE,
+    "answers": ScenarioKey(Takes.TEXTS, "The decisions of a saved fight, in order.", HelpGroup.SAVING),
+    "unfinished": ScenarioKey(Takes.TRUTH, "The saved fight stopped before its end.", None),
+}
+_BOTH_SIDES = dict.fromkeys(ROLES, ScenarioKey(Takes.ARMY))
+_BOTH_FLEETS = {
+    "fleet": ScenarioKey(
+        Takes.ARMY, "An invasion's fleet. The attacker is then what walks or flies in.", HelpGroup.INVASIONS
+    ),
+    "enemy_fleet": ScenarioKey(Takes.ARMY, "What the fleet must fight first.", HelpGroup.INVASIONS),
+}
+_TERRITORY_VALUE = ipc("The income that a capture moves.", HelpGroup.ORDERS)
+_TIME_LIMIT = ScenarioKey(
+    Takes.NUMBER, "Stop a search then, with its best so far.", HelpGroup.ORDERS, "SECONDS", read=values.seconds
+)
+_BATTLE = {
+    **_BOTH_FLEETS,
+    "territory_value": _TERRITORY_VALUE._replace(group=HelpGroup.LEDGER),
+    "capital": ScenarioKey(Takes.TRUTH, "The territory is a capital.", HelpGroup.LEDGER),
+    "belongs_to": ScenarioKey(
+        Takes.TEXT, "The power for which it is freed, or whose capital it is.", HelpGroup.LEDGER, "POWER"
+    ),
+    "best_play": ScenarioKey(Takes.TRUTH, "Both sides make every choice as well as it can be made.", HelpGroup.ORDERS),
+    "lose_stranded": ScenarioKey(Takes.TRUTH, "Count aircraft that are left without a deck as lost.", HelpGroup.ORDERS),
+    **_BOTH_SIDES,
+}
+
+_RAID = {
+    "bombers": ScenarioKey(Takes.NUMBER_OR_ARMY, "How many of the edition's usual bomber, or an army.", None),
+    "aa": ScenarioKey(Takes.TRUTH, "Whether a gun fires (it does by default)."),
+    "treasury": ipc("The victim's cash."),
+    "territory_value": ipc("Limits the damage, in later editions.", HelpGroup.SIDES),
+    "max_damage": ipc("The most that the target can still take.", HelpGroup.SIDES),
+    "repair": ScenarioKey(Takes.TRUTH, "Pay for a damaged bomber (the default), or sacrifice it.", HelpGroup.SIDES),
+    "cash": ipc("The raider's treasury.", HelpGroup.SIDES),
+    "fly_over": ScenarioKey(
+        Takes.WHOLE, "AA guns that the bombers fly over on the way.", HelpGroup.SIDES, "N", 0, MOST_FLOWN_OVER
+    ),
+}
+
+_ATTACKS = (*CARD_ATTACKS, *BASE_GAME_ATTACKS)
+_COUNT = ScenarioKey(Takes.WHOLE, least=0, most=MOST_UNITS)
+CARD_KEYS = {
+    "attack": ScenarioKey(Takes.CHOICE, f"One of {', '.join(_ATTACKS)}.", shown_as="KIND", options=_ATTACKS),
+    "units": _COUNT._replace(meaning="The battleship's battle units, or the squadrons.", least=1),
+    "moves": _COUNT._replace(meaning="The battleship's moves this turn."),
+    "target": _COUNT._replace(meaning="The defender's battle units.", least=1),
+    "ship": ScenarioKey(Takes.TRUTH, "Whether the target is a ship, for victory points.", HelpGroup.SIDES),
+    "placement": ScenarioKey(Takes.WHOLES, "Units in each section, as in 1,1,1.", HelpGroup.SAVING, "LIST"),
+    "stop_after": _COUNT._replace(meaning="Stop after this many attacks.", group=HelpGroup.SAVING),
+    **_DICE,
+}
+
+_ODDS = {
+    "luck": SETTINGS["luck"]._replace(meaning="One kind of luck, instead of all three."),
+    "swap": ScenarioKey(Takes.TRUTH, "The two armies change sides."),
+    "then": ScenarioKey(Takes.ARMIES, "A further attack on what is left."),
+    "counter": ScenarioKey(Takes.ARMY_OR_ARMIES, "An attack on the units that hold what was taken."),
+    "reinforce": ScenarioKey(Takes.ARMY_OR_ARMIES, "Joins the holders before the next battle.", HelpGroup.INVASIONS),
+    "sample": ScenarioKey(
+        Takes.WHOLE, "Estimate from this many battles instead of solving.", HelpGroup.SAVING, "N", 1, 10**6
+    ),
+}
+
+_LEAST = tuple(map(str, Least))
+_SURE = {"best_play": ScenarioKey(Takes.TRUTH, "Hold against every reply.")}
+_CHANCE = {
+    "chance": ScenarioKey(Takes.NUMBER, "With luck: the least, in per cent. 90 by default.", read=values.per_cent)
+}
+_POOL = {"from": ScenarioKey(Takes.ARMY, "The units that could be sent.", shown_as="POOL")}
+_AGAINST = _POOL | {"against": ScenarioKey(Takes.ARMY, "The enemy.")}
+_REFUSED = ScenarioKey(Takes.ARMY, "Refused: landed troops cannot break off.", HelpGroup.INVASIONS)
+_PLANS = {
+    PlanKind.ATTACK: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | {
+        "least": ScenarioKey(Takes.CHOICE, "What to keep lowest: the cost (default) or the loss.", options=_LEAST),
+        "hold": ScenarioKey(Takes.WHOLE, "Ground units that must be left on the map.", least=0, most=MOST_UNITS),
+    },
+    PlanKind.DEFENCE: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | {
+        "from": _POOL["from"]._replace(meaning="What could be added; else anything."),
+        "have": ScenarioKey(Takes.ARMY, "What stands there already."),
+        "budget": ipc("The most to spend. With luck: its best chance."),
+    },
+    PlanKind.SPLIT: _POOL | {
+        "against": ScenarioKey(Takes.ARMY_OR_ARMIES, "A target. Give up to four."),
+        "reach": ScenarioKey(Takes.ARMY_OR_ARMIES, "All that can get to the target before it."),
+        "fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What lands at the target before it."),
+        "enemy_fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What that fleet must fight first."),
+    } | _SURE,
+    PlanKind.STRAFE: _AGAINST | {
+        "counter": ScenarioKey(Takes.ARMY_OR_ARMIES, "What could hit back."),
+        **dict.fromkeys(FLEETS, _REFUSED),
+    },
+    PlanKind.LOSSES: _BOTH_FLEETS | {
+        "side": ScenarioKey(Takes.CHOICE, "Whose order of loss: the attacker's by default.", options=ROLES),
+    },
+}  # fmt: skip
+_PLAN = SETTINGS | {"time_limit": _TIME_LIMIT._replace(group=HelpGroup.SCRIPTS)}
+_PLAN |= {"territory_value": _TERRITORY_VALUE} | _BOTH_SIDES
+# A plan's keys are its flags, so an order that only one side has may stand by itself.
+_ORDERS_ALONE = {
+    name: key_of_a_side(name, key)._replace(group=None) for name, key in SIDE_KEYS.items() if key.side is not None
+}
+
+_OWN = {
+    "battle": SETTINGS | SEED | _PLAYED | _BATTLE | {"time_limit": _TIME_LIMIT},
+    "raid": SETTINGS | SEED | _RAID | _PLAYED,
+    "point_luck": CARD_KEYS | SEED,
+    "odds": SETTINGS | _ODDS | SEED | _BATTLE,
+    "raid_odds": SETTINGS | SEED | _RAID,
+    **{f"plan_{question}": own | _PLAN | _ORDERS_ALONE for question, own in _PLANS.items()},
+}
+KEYS_OF_KIND = {kind: own | _COMMON for kind, own in _OWN.items()}
+# What `defaults` and spreadsheets may hold. Where some kind takes a list of armies for a key, so do they.
+_EVERY = [
+    (name, key) for own in KEYS_OF_KIND.values() for name, key in own.items() if key is not _ORDERS_ALONE.get(name)
+]
+ANY_KEYS = dict(_EVERY) | {name: key for name, key in _EVERY if key.takes == Takes.ARMY_OR_ARMIES}

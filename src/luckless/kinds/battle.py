@@ -1,0 +1,65 @@
+"""A battle or an invasion, fought round by round."""
+
+from pathlib import Path
+
+from luckless.files.battles import armies_in, battle_of, rules_of
+from luckless.files.merging import Spec
+from luckless.kinds.kind import Origin, ScenarioKind
+from luckless.play.dice import Tape
+from luckless.play.fight import Fight, fight, tactics_for
+from luckless.progress import Watch
+from luckless.report.json.fight import Data, battle_data
+from luckless.report.page import Page
+from luckless.rules.forces.army import Army
+from luckless.rules.operation.invasion import FLEETS
+from luckless.rules.operation.operation import Operation
+from luckless.scenario import Scenario
+
+
+class BattleKind(ScenarioKind[Operation, Fight]):
+    settings = ("edition", "luck")
+
+    def build(self, spec: Spec, origin: Origin) -> Scenario:
+        spec, notices = up_to_date(spec, origin.folder)
+        operation = battle_of(spec, origin.folder)
+        return self._scenario(spec, operation, *notices, *onlookers(operation))
+
+    def resolve(self, scenario: Scenario, subject: Operation, watch: Watch) -> Fight:
+        return fight(subject, tape_for(scenario), scenario.answers, tactics_for(subject, watch))
+
+    def data(self, subject: Operation, result: Fight) -> Data:
+        return battle_data(result)
+
+    def page(self, scenario: Scenario, result: Fight, explain: bool, details: bool) -> Page:
+        from luckless.remarks import remark_on
+        from luckless.report.pages.battle import fight_page
+
+        return fight_page(scenario, result, remark_on(result), explain)
+
+    def in_brief(self, result: Fight, data: Data) -> str:
+        return result.result.outcome.replace("_", " ") + (", captured" if result.result.captured else "")
+
+
+def tape_for(scenario: Scenario) -> Tape:
+    return Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
+
+
+def up_to_date(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:
+    """Return a battle in today's format, and what its reader should be told."""
+    if spec.get("format") != 1 or not spec.keys().isdisjoint(FLEETS):
+        return spec, ()
+    from luckless.files.format_1 import upgraded
+
+    rules = rules_of(spec, folder)
+    return upgraded(spec, rules, *armies_in(rules.edition, spec, folder))
+
+
+def onlookers(operation: Operation, *later: Army) -> list[str]:
+    """Return a notice for each army in which an ally's units were listed to attack."""
+    left_out = (
+        operation.rules.edition.spell(army.onlookers) for army in (*operation.armies.values(), *later) if army.onlookers
+    )
+    return [f"An ally's units do not join an attack. Left out: {units}." for units in left_out]
+
+
+KINDS = (BattleKind("battle", serves=("odds", "plan_losses")),)

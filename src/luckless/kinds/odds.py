@@ -1,0 +1,102 @@
+"""The exact odds of a battle and of what follows it, or of a raid."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from luckless.errors import BadInput
+from luckless.files.battles import battle_of, each_of, read_side, swapped, with_shared_keys
+from luckless.files.merging import Spec
+from luckless.kinds.battle import onlookers, up_to_date
+from luckless.kinds.kind import Origin, ScenarioKind
+from luckless.kinds.raid import raid_of
+from luckless.progress import Watch
+from luckless.report.json.fight import Data
+from luckless.report.page import Page
+from luckless.rules.forces.army import Army
+from luckless.rules.operation.operation import Operation
+from luckless.rules.protocol import Luck
+from luckless.scenario import Campaign, Scenario
+
+if TYPE_CHECKING:
+    from luckless.forecast import Forecast
+    from luckless.hindsight import Hindsight
+    from luckless.odds.raid import RaidOdds
+
+
+class Solved(NamedTuple):
+    odds: "list[Forecast] | list[RaidOdds]"  # for each kind of luck
+    past: "Hindsight | None" = None  # if it was really fought
+
+
+class OddsKind(ScenarioKind[Campaign, Solved]):
+    def build(self, spec: Spec, origin: Origin) -> Scenario:
+        spec, notices = up_to_date(spec, origin.folder)
+        spec, left_out = swapped(spec, origin.folder) if spec.get("swap") else (spec, ())
+        first = battle_of(spec, origin.folder)
+
+        def armies(key: str, role: str = "attacker") -> tuple[Army, ...]:
+            sides = (
+                read_side(first.rules.edition, typed, role, origin.folder, *path) for typed, path in each_of(spec, key)
+            )
+            return tuple(with_shared_keys(spec, side) for side in sides)
+
+        campaign = _campaign(spec, first, origin)._replace(then=armies("then"), counters=armies("counter"))
+        later, joining = campaign.then + campaign.counters, armies("reinforce", "defender")
+        if len(joining) > len(later):
+            why = "no battle follows for these to join. Add a wave or a counter-attack after them."
+            raise BadInput(why, "reinforce")
+        is_listed = isinstance(spec.get("reinforce", []), list)
+        campaign = campaign._replace(reinforcements=joining) if is_listed else campaign._replace(relief=joining[0])
+        return self._scenario(spec, campaign, *notices, *left_out, *onlookers(first, *later))
+
+    def resolve(self, scenario: Scenario, subject: Campaign, watch: Watch) -> Solved:
+        from luckless.forecast import odds_of
+        from luckless.hindsight import looking_back
+
+        odds = odds_of(subject, scenario.seed, watch)
+        return Solved(odds, scenario.logged and looking_back(scenario.logged, subject, odds, watch))
+
+    def data(self, subject: Campaign, result: Solved) -> Data:
+        from luckless.report.json.odds import logged_data, odds_data
+
+        return odds_data(subject, result.odds) | ({"logged": logged_data(result.past)} if result.past else {})
+
+    def page(self, scenario: Scenario, result: Solved, explain: bool, details: bool) -> Page:
+        from luckless.report.pages.odds.hindsight import hindsight_page
+
+        return self._odds_page(scenario, result.odds, details or explain) + (
+            hindsight_page(result.past) if result.past else []
+        )
+
+    def _odds_page(self, scenario: Scenario, odds: list[Any], details: bool) -> Page:
+        from luckless.remarks import may_lose_lone_transports
+        from luckless.report.pages.odds.battle import odds_page
+
+        return odds_page(scenario, odds, any(map(may_lose_lone_transports, odds)), details)
+
+    def in_brief(self, result: Solved, data: Data) -> str:
+        from luckless.report.pages.odds.many import in_a_few_words
+
+        return in_a_few_words(result.odds)
+
+
+class RaidOddsKind(OddsKind):
+    rulings = "raid"
+
+    def build(self, spec: Spec, origin: Origin) -> Scenario:
+        raid = raid_of(spec, origin.folder)
+        return self._scenario(spec, _campaign(spec, raid, origin), *onlookers(raid))
+
+    def _odds_page(self, scenario: Scenario, odds: list[Any], details: bool) -> Page:
+        from luckless.report.pages.odds.raid import raid_odds_page
+
+        return raid_odds_page(scenario, odds, details)
+
+
+def _campaign(spec: Spec, first: Operation, origin: Origin) -> Campaign:
+    """Unless one kind of luck is asked for, all three are. Only luckless knows DP and best play."""
+    others: tuple[Luck, ...] = () if "luck" in spec else ("low", "dice")
+    whole = (first.under(first.rules._replace(luck=luck), damage={}, best_play=False) for luck in others)
+    return Campaign((first, *whole), sample=spec.get("sample"), leading=origin.settings.get("luck"))
+
+
+KINDS = (OddsKind("odds", serves=("battle", "plan_losses")), RaidOddsKind("raid_odds", serves=("raid",)))
