@@ -13,7 +13,7 @@ from typer.main import get_command
 
 from luckless.cli import app
 from luckless.cli.main import main
-from luckless.odds import kernel_numpy, kernels
+from luckless.solver.kernel import kernel_numpy, kernels
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

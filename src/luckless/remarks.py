@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from luckless.odds.point_luck import CardOdds, planned_odds
 from luckless.play.fight import (
     CardFight,
     Fight,
@@ -16,10 +15,11 @@ from luckless.rules.aftermath import Aftermath
 from luckless.rules.operation.operation import as_battle
 from luckless.rules.point_luck.game import CardState
 from luckless.rules.protocol import ATTACKER
+from luckless.solver.card import CardOdds, planned_odds
 
 if TYPE_CHECKING:
-    from luckless.forecast import Forecast
-    from luckless.odds.advice import Advice
+    from luckless.odds.forecast import Forecast
+    from luckless.solver.advice import Advice
 
 
 class Remarks(NamedTuple):
@@ -35,7 +35,7 @@ class CardRemarks(NamedTuple):
 def remark_on(done: Fight, with_advice: bool = True) -> Remarks:
     setup, advice = done.result.setup, None
     if with_advice and setup.armies[ATTACKER].orders.looks_ahead:
-        from luckless.forecast import advice_for
+        from luckless.odds.forecast import advice_for
 
         advice = advice_for(setup)
     return Remarks(list(under_other_rulings(done)), advice)

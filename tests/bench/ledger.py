@@ -5,7 +5,7 @@ from pathlib import Path
 
 from timing import LUCKLESS, in_turns, process, report
 
-from luckless.files.ledger import create_ledger
+from luckless.files.stores.ledger import create_ledger
 from luckless.game.actions import pass_the_turn, start_game
 from luckless.game.ledger import Entry, EntryKind
 from luckless.rules.editions.edition import built_in

@@ -10,9 +10,9 @@ from statistics import median
 
 from timing import CASES, LUCKLESS, in_turns, process, report, seconds
 
-from luckless.forecast import forecasts
-from luckless.odds import kernels
+from luckless.odds.forecast import forecasts
 from luckless.pipeline.building import scenario_from
+from luckless.solver.kernel import kernels
 
 IMPORTS = [sys.executable, "-c", "import numpy, typer, rich.table, pydantic"]
 WHOLE_PROCESS = {"land150": (2, 1.5), "sea20": (2.5, 1.7), "sea35": (6, 3)}  # at most: with a compiler, and without
@@ -24,7 +24,7 @@ parser.add_argument("--numpy", action="store_true", help="time the kernel that i
 parser.add_argument("--only", choices=["peer", "processes", "grid"], help="run one part")
 arguments = parser.parse_args()
 if arguments.numpy:
-    from luckless.odds import kernel_numpy
+    from luckless.solver.kernel import kernel_numpy
 
     kernels.kernel = kernel_numpy
 battles = [json.loads(line) for line in (CASES / "speed.jsonl").read_text().splitlines()]
@@ -92,7 +92,7 @@ if arguments.peer and arguments.only in (None, "peer"):
         for battle in battles:
             against_the_peer(peer, battle)
 
-without_kernel = "import sys; sys.modules['luckless.odds._kernel'] = None; import luckless.__main__"
+without_kernel = "import sys; sys.modules['luckless.solver.kernel._kernel'] = None; import luckless.__main__"
 luckless = [sys.executable, "-c", without_kernel] if arguments.numpy else LUCKLESS
 with tempfile.TemporaryDirectory() as folder:
     for battle in battles if arguments.only in (None, "processes") else ():

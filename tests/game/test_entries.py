@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
-from luckless.files.ledger import read_ledger
+from luckless.files.stores.ledger import read_ledger
 
 WAR = Path("war.yaml")
 # What the two samples of format 2 were told to do, and the sample of format 3 too.

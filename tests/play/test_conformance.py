@@ -7,7 +7,7 @@ import pytest
 from support.random_battles import random_battle
 
 from luckless import resolve
-from luckless.files.saved_fight import save_fight
+from luckless.files.stores.saved_fight import save_fight
 from luckless.pipeline.building import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session

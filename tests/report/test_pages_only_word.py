@@ -10,7 +10,6 @@ import pytest
 
 import luckless.report
 from luckless import remarks
-from luckless.odds import backward, solver
 from luckless.pipeline.building import scenario_from
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
@@ -19,10 +18,11 @@ from luckless.report.pages.choices import question
 from luckless.rules.battle import engine
 from luckless.rules.battle.choosing import Choosing
 from luckless.rules.point_luck import game, placement
+from luckless.solver import backward, forward
 
 PAGES = str(Path(luckless.report.__file__).parent / "pages")
 WORK = [engine.start, engine.apply, Choosing.follow_the_order, game.start, game.apply, placement.ways_to_lose]
-WORK_FILES = solver.__file__, backward.__file__, remarks.__file__
+WORK_FILES = forward.__file__, backward.__file__, remarks.__file__
 
 # Each with words that only further fighting or solving can supply.
 COMMANDS = [

@@ -1,6 +1,6 @@
 """A prompter that follows a script, so that a test can play the menu in its own process."""
 
-from luckless.cli.interactive.prompter import Back, BarPrompt, KeyPrompt, ListPrompt, Prompter, TextPrompt
+from luckless.cli.table.prompter import Back, BarPrompt, KeyPrompt, ListPrompt, Prompter, TextPrompt
 from luckless.errors import BadInput
 from luckless.report.page import plain
 from luckless.report.render.terminal import show

@@ -41,8 +41,8 @@ def _bare(
     ] = False,
 ) -> None:
     if context.invoked_subcommand is None and on_terminal() and is_a_terminal(sys.stdout):
-        from luckless.cli.interactive.menu.main import Menu
-        from luckless.cli.interactive.terminal import TerminalPrompter
+        from luckless.cli.table.menu.main import Menu
+        from luckless.cli.table.terminal import TerminalPrompter
 
         Menu(TerminalPrompter()).run()
     elif context.invoked_subcommand is None:

@@ -12,7 +12,7 @@ from luckless.cli.request import edition_in
 from luckless.errors import BadInput, printable
 from luckless.files.document import PassedOver
 from luckless.files.merging import Spec, as_kind, overridden
-from luckless.files.settings import group_settings
+from luckless.files.stores.settings import group_settings
 from luckless.kinds.kind import kind_named
 from luckless.pipeline.batches import Entry
 from luckless.pipeline.building import scenario_from
@@ -68,7 +68,7 @@ def _with_grids(found: Iterator[Entry]) -> Iterator[Entry]:
         if not (isinstance(entry.spec, dict) and entry.spec["kind"] == "odds"):
             yield entry
             continue
-        from luckless.files.ranges import axes_of, cells
+        from luckless.files.scenarios.ranges import axes_of, cells
 
         try:
             yield from (entry._replace(spec=cell) for cell in cells(entry.spec, axes_of(entry.spec)))
@@ -109,7 +109,7 @@ class _Batch:
 
     def settle_the_edition(self, entry: Entry) -> None:
         """Of a turn summary: once, rather than for each of its battles."""
-        from luckless.files import logged
+        from luckless.files.scenarios import logged
         from luckless.rules.editions.edition import BUILT_IN, built_in
 
         assert isinstance(entry.spec, dict)
@@ -118,7 +118,7 @@ class _Batch:
             return
         if not on_terminal():
             raise logged.no_edition(battle).at(entry.document.file)
-        from luckless.cli.interactive.terminal import TerminalPrompter
+        from luckless.cli.table.terminal import TerminalPrompter
 
         editions = {name: built_in(name).title for name in BUILT_IN}
         self.flags["edition"] = TerminalPrompter().pick("Which edition was this played in?", editions)

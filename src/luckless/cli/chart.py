@@ -28,7 +28,7 @@ def chart_file(typed: str) -> Path:
 
 def draw_odds(path: Path, done: Resolved) -> None:
     """Under its page's answer and its armies."""
-    from luckless.hindsight import trade_of
+    from luckless.odds.audit import trade_of
     from luckless.odds.raid import RaidOdds
     from luckless.report.render.picture import spread_picture
 

@@ -24,7 +24,7 @@ def _typed(context: typer.Context, *parameters: str) -> str | None:
 
 
 def _ledger(context: typer.Context) -> "Ledger | None":
-    from luckless.files.ledger import read_ledger
+    from luckless.files.stores.ledger import read_ledger
 
     # While a flag's value is being typed, the arguments are not yet sorted.
     unsorted = context.args[0] if context.args and "file" in context.params else None

@@ -7,13 +7,11 @@ from luckless.cli.console import note, progress_bar, write
 from luckless.cli.output import Output, report_mismatches
 from luckless.cli.request import Request
 from luckless.errors import BadInput, KeyPath, quoted, rewording
-from luckless.files import ranges
 from luckless.files.merging import Spec
-from luckless.forecast import Forecast, forecasts
+from luckless.files.scenarios import ranges
 from luckless.kinds.odds import Solved
+from luckless.odds.forecast import Forecast, forecasts
 from luckless.odds.summary import Chance
-from luckless.odds.tables import Shelf
-from luckless.odds.together import chances_of_taking
 from luckless.pipeline.resolving import to_result
 from luckless.play.dice import new_seed
 from luckless.report.grid import Axis, Cell, Sweep, cells_of
@@ -23,6 +21,8 @@ from luckless.report.words import CAPTURED, forces
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ATTACKER, Luck
 from luckless.scenario import Campaign, Scenario
+from luckless.solver.tables import Shelf
+from luckless.solver.together import chances_of_taking
 
 _LEADS = {"then": "Then", "counter": "Counter", "reinforce": "Joined by", "fleet": "Fleet", "enemy_fleet": "Enemy"}
 

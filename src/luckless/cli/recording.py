@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from luckless.cli.console import note
-from luckless.files.ledger import editing, read_ledger
+from luckless.files.stores.ledger import editing, read_ledger
 from luckless.game.booking import AskPower, Booking, named_powers
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fought_again

@@ -13,7 +13,7 @@ from luckless.files.armies.forms import ROSTER_ENDINGS
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, as_kind, overridden
-from luckless.files.settings import group_settings
+from luckless.files.stores.settings import group_settings
 from luckless.files.values import HERE, path_in
 from luckless.kinds.kind import kind_named
 from luckless.pipeline.building import scenario_from

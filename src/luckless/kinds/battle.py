@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from luckless.files.battles import armies_in, battle_of, rules_of
 from luckless.files.merging import Spec
+from luckless.files.scenarios.battles import armies_in, battle_of, rules_of
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight, tactics_for
@@ -48,7 +48,7 @@ def up_to_date(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:
     """Return a battle in today's format, and what its reader should be told."""
     if spec.get("format") != 1 or not spec.keys().isdisjoint(FLEETS):
         return spec, ()
-    from luckless.files.format_1 import upgraded
+    from luckless.files.scenarios.format_1 import upgraded
 
     rules = rules_of(spec, folder)
     return upgraded(spec, rules, *armies_in(rules.edition, spec, folder))

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from luckless.errors import BadInput
-from luckless.files.battles import dice_of
 from luckless.files.keys import KEYS_OF_KIND
 from luckless.files.merging import Spec
-from luckless.files.sides import checked_name
+from luckless.files.scenarios.battles import dice_of
+from luckless.files.scenarios.sides import checked_name
 from luckless.progress import Watch
 from luckless.report.json.fight import Data
 from luckless.report.page import Page

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from luckless.errors import BadInput
-from luckless.files.battles import battle_of, each_of, read_side, swapped, with_shared_keys
 from luckless.files.merging import Spec
+from luckless.files.scenarios.battles import battle_of, each_of, read_side, swapped, with_shared_keys
 from luckless.kinds.battle import onlookers, up_to_date
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.kinds.raid import raid_of
@@ -17,8 +17,8 @@ from luckless.rules.protocol import Luck
 from luckless.scenario import Campaign, Scenario
 
 if TYPE_CHECKING:
-    from luckless.forecast import Forecast
-    from luckless.hindsight import Hindsight
+    from luckless.odds.audit import Hindsight
+    from luckless.odds.forecast import Forecast
     from luckless.odds.raid import RaidOdds
 
 
@@ -49,8 +49,8 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
         return self._scenario(spec, campaign, *notices, *left_out, *onlookers(first, *later))
 
     def resolve(self, scenario: Scenario, subject: Campaign, watch: Watch) -> Solved:
-        from luckless.forecast import odds_of
-        from luckless.hindsight import looking_back
+        from luckless.odds.audit import looking_back
+        from luckless.odds.forecast import odds_of
 
         odds = odds_of(subject, scenario.seed, watch)
         return Solved(odds, scenario.logged and looking_back(scenario.logged, subject, odds, watch))
@@ -61,7 +61,7 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
         return odds_data(subject, result.odds) | ({"logged": logged_data(result.past)} if result.past else {})
 
     def page(self, scenario: Scenario, result: Solved, explain: bool, details: bool) -> Page:
-        from luckless.report.pages.odds.hindsight import hindsight_page
+        from luckless.report.pages.odds.audit import hindsight_page
 
         return self._odds_page(scenario, result.odds, details or explain) + (
             hindsight_page(result.past) if result.past else []

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class PlanningKind(ScenarioKind[Question, "Plan"]):
     def build(self, spec: Spec, origin: Origin) -> Scenario:
-        from luckless.files.plans import question_of
+        from luckless.files.scenarios.plans import question_of
 
         edition = spec.get("edition")
         lender = None if edition is origin.settings.get("edition") else origin.file

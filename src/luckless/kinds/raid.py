@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from luckless.files.battles import needed, read_side, rules_of
 from luckless.files.merging import Spec
+from luckless.files.scenarios.battles import needed, read_side, rules_of
 from luckless.kinds.battle import BattleKind, onlookers
 from luckless.kinds.kind import Origin
 from luckless.play.fight import Fight

@@ -7,7 +7,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.odds.aa import after_aa
 from luckless.odds.summary import Odds, Spread, spread_of
 from luckless.rules.aftermath import Aftermath, side_result
 from luckless.rules.battle.bombing import bomb_damage, bombers_in, within_limits
@@ -16,6 +15,7 @@ from luckless.rules.forces.army import HIT
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Start
 from luckless.rules.protocol import ATTACKER
+from luckless.solver.aa import after_aa
 
 MOST_BOMBERS = 200
 MOST_MIXES = 1000  # of the types that can be left: about 30 bombers each of two types

@@ -7,12 +7,12 @@ from itertools import compress
 from operator import itemgetter, mul, not_
 from typing import NamedTuple
 
-from luckless.odds.endings import Endings
-from luckless.odds.remnants import Remnants, Tally, summed
 from luckless.rules.aftermath import OUTCOMES, takes
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.solver.endings import Endings
+from luckless.solver.remnants import Remnants, Tally, summed
 
 LIKELIEST = 5
 

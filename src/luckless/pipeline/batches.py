@@ -20,8 +20,8 @@ from luckless.files.document import Checked, Document, PassedOver, entries_of
 from luckless.files.formats.detect import FORMATS, documents
 from luckless.files.formats.read import cannot, opened
 from luckless.files.merging import Spec
-from luckless.files.settings import SCORE_FILE, SETTINGS_FILE
-from luckless.files.sides import LONGEST_NAME
+from luckless.files.scenarios.sides import LONGEST_NAME
+from luckless.files.stores.settings import SCORE_FILE, SETTINGS_FILE
 from luckless.files.values import HERE
 from luckless.pipeline.checking import EXAMPLE, checked_scenario, model_of_defaults
 from luckless.shell import command

@@ -31,7 +31,7 @@ def scenario_from(
 
 def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenario:
     """Its heading says more of its edition than the group's settings do."""
-    from luckless.files import logged
+    from luckless.files.scenarios import logged
 
     battle, flags = spec["logged"], {key: value for key, value in spec.items() if key != "logged"}
     if isinstance(battle, BadInput):

@@ -12,7 +12,7 @@ from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Question
 
 if TYPE_CHECKING:
-    from luckless.forecast import Forecast
+    from luckless.odds.forecast import Forecast
 
 
 class Outlook(NamedTuple):

@@ -12,7 +12,7 @@ from luckless.rules.forces.lineup import Health
 from luckless.rules.protocol import Decision
 
 if TYPE_CHECKING:
-    from luckless.odds.advice import Prospect
+    from luckless.solver.advice import Prospect
 
 
 class Preview(NamedTuple):
@@ -42,7 +42,7 @@ def _prospect(state: State, decision: Decision, key: str, at_best: bool = False)
     """Return the odds after fighting on or leaving, if dice decide and the battle is small enough to solve."""
     if state.setup.luck == "none" or decision.topic not in ("break off", "retreat"):
         return None
-    from luckless.odds.advice import prospect
+    from luckless.solver.advice import prospect
 
     attacker, defender = zip(state.health, state.away, strict=True)
     try:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from luckless.forecast import Forecast
-from luckless.goal import chance_of, goal_of
+from luckless.odds.forecast import Forecast
+from luckless.odds.headline import chance_of, goal_of
 from luckless.odds.summary import Chance
 from luckless.report.words import LUCK, goal_in_words
 from luckless.rules.protocol import Luck

@@ -20,8 +20,8 @@ from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
 
 if TYPE_CHECKING:
-    from luckless.forecast import Forecast
-    from luckless.goal import Goal
+    from luckless.odds.forecast import Forecast
+    from luckless.odds.headline import Goal
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}

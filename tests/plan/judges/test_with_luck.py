@@ -10,7 +10,7 @@ from support.pools import Armies, plan_for, subforces
 from support.random_battles import EDITIONS
 
 from luckless import resolve
-from luckless.forecast import forecasts
+from luckless.odds.forecast import forecasts
 from luckless.plan.questions.attack import QUOTED
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import BUILT_IN

@@ -11,7 +11,7 @@ from support.random_battles import EDITIONS, random_battle, random_invasion, ran
 from support.slow_walk import walk
 
 from luckless import resolve
-from luckless.forecast import forecasts, odds_of
+from luckless.odds.forecast import forecasts, odds_of
 from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight
 from luckless.progress import unheard

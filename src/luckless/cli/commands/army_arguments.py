@@ -10,7 +10,7 @@ from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput
 from luckless.files.armies.forms import long_form
 from luckless.files.armies.versus import split_versus
-from luckless.files.battles import read_side
+from luckless.files.scenarios.battles import read_side
 from luckless.files.values import HERE
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.who_fights import only_flies
@@ -45,8 +45,8 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
         else:
             attacker, defender = split_versus(attacker) or (attacker, None)
     if attacker is None and on_terminal() and not _may_lack_an_army(request):
-        from luckless.cli.interactive.army_prompt import ask_battle
-        from luckless.cli.interactive.terminal import TerminalPrompter
+        from luckless.cli.table.army_prompt import ask_battle
+        from luckless.cli.table.terminal import TerminalPrompter
 
         typed = ask_battle(TerminalPrompter(), request.edition)
         attacker, defender, request.spec = typed.pop("attacker"), typed.pop("defender"), typed | request.spec
@@ -76,8 +76,8 @@ def _ask_for(request: Request, role: str) -> str:
         example = 'luckless battle "3 inf, 2 arm" "4 inf"'
         example = 'luckless battle none "2 inf" --fleet "1 trn (2 inf)"' if "fleet" in request.spec else example
         raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
-    from luckless.cli.interactive.army_prompt import against, ask_army
-    from luckless.cli.interactive.terminal import TerminalPrompter
+    from luckless.cli.table.army_prompt import against, ask_army
+    from luckless.cli.table.terminal import TerminalPrompter
 
     prompter, edition = TerminalPrompter(), request.edition
     if "fleet" in request.spec:  # any list of units will do, and none too

@@ -91,8 +91,8 @@ class Fighting:
     def _fight(self, scenario: Scenario, output: Output) -> tuple[Resolved, str]:
         save, recorder = self.save, self.recorder
         if self.play and on_terminal():
-            from luckless.cli.interactive.guided import play_to_the_end
-            from luckless.cli.interactive.terminal import TerminalPrompter
+            from luckless.cli.table.guided import play_to_the_end
+            from luckless.cli.table.terminal import TerminalPrompter
             from luckless.remarks import remark_on
             from luckless.report.page import GAP
             from luckless.report.pages.board import board
@@ -121,7 +121,7 @@ def _at_once(scenario: Scenario, save: Path | None) -> Resolved:
     with progress_bar("Searching") as watch:
         done = fight(operation, tape, scenario.answers, tactics_for(operation, watch.for_at_most(scenario.time_limit)))
     if save:
-        from luckless.files.saved_fight import save_fight
+        from luckless.files.stores.saved_fight import save_fight
 
         # Another search might stop elsewhere, so one that was stopped is saved with its answers.
         save_fight(save, scenario, scenario.answers if done.proven else done.answers, tape.faces, tape.seed_used)

@@ -18,7 +18,7 @@ from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.merging import Spec
-from luckless.files.ranges import axes_of
+from luckless.files.scenarios.ranges import axes_of
 from luckless.pipeline.resolving import resolve_scenario
 
 if TYPE_CHECKING:

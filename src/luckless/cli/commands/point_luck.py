@@ -28,14 +28,14 @@ def point_luck(spec: Spec, output: Output) -> None:
     request = Request("point_luck", spec)
     is_for_players = output.form == "text" and is_a_terminal(sys.stdout) and "expect" not in spec
     if on_terminal() and is_for_players and not _needs_no_loop(request.spec):
-        from luckless.cli.interactive.point_luck.loop import CardTable
-        from luckless.cli.interactive.terminal import TerminalPrompter
+        from luckless.cli.table.point_luck.loop import CardTable
+        from luckless.cli.table.terminal import TerminalPrompter
 
         CardTable(TerminalPrompter(), request, "Quit").run()
         return
     if on_terminal():
-        from luckless.cli.interactive.point_luck.attack import CardGuide, ask_attack
-        from luckless.cli.interactive.terminal import TerminalPrompter
+        from luckless.cli.table.point_luck.attack import CardGuide, ask_attack
+        from luckless.cli.table.terminal import TerminalPrompter
 
         ask_attack(prompter := TerminalPrompter(), request.spec)
         if request.spec["attack"] in CARD_ATTACKS and not _is_settled(request.spec):

@@ -48,8 +48,8 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
     if bombers is None and not on_terminal():
         raise BadInput("the argument BOMBERS is missing. Give their number, as in: luckless raid 4")
     if bombers is None:
-        from luckless.cli.interactive.army_prompt import ask_raiders
-        from luckless.cli.interactive.terminal import TerminalPrompter
+        from luckless.cli.table.army_prompt import ask_raiders
+        from luckless.cli.table.terminal import TerminalPrompter
 
         request.spec["bombers"] = ask_raiders(TerminalPrompter(), request.edition)
     elif not (names_a_file(bombers) and request.read_file(bombers)):

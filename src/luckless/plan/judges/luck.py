@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from luckless.forecast import forecasts
-from luckless.odds.backward import CHANCE, TRADE, Figure, worth_to_the_attacker
+from luckless.odds.forecast import forecasts
 from luckless.plan.judges.judge import NEAR, Judge, Judgement, Rank
 from luckless.plan.judges.probabilities import Probabilities
 from luckless.plan.result import Outlook
@@ -13,6 +12,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Campaign
+from luckless.solver.backward import CHANCE, TRADE, Figure, worth_to_the_attacker
 
 
 def _in_steps(value: float) -> int:

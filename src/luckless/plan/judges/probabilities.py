@@ -2,16 +2,16 @@
 
 from collections.abc import Hashable
 
-from luckless.odds.backward import Figure, Pair
-from luckless.odds.solver import solve
-from luckless.odds.tables import Shelf
-from luckless.odds.together import starts_of, values_from
 from luckless.progress import Progress
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.profile import orders_between_rounds
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.solver.backward import Figure, Pair
+from luckless.solver.forward import solve
+from luckless.solver.tables import Shelf
+from luckless.solver.together import starts_of, values_from
 
 _MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB
 

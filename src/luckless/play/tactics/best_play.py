@@ -6,8 +6,8 @@ known to lie. A few such questions give the value.
 
 from collections.abc import Callable, Hashable, Iterator
 
+from luckless.play.tactics.casualty_options import Ways, choosing_in, weakest_first
 from luckless.play.tactics.land_bounds import LandBounds, land_bounds
-from luckless.play.tactics.ways import Ways, choosing_in, weakest_first
 from luckless.progress import UNWATCHED, TooHard, Watch
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.engine import ASK_EVERYTHING

@@ -10,7 +10,7 @@ from luckless.rules.battle.state import State
 from luckless.rules.protocol import ATTACKER, Decision, Finished
 
 if TYPE_CHECKING:
-    from luckless.odds.backward import Backward
+    from luckless.solver.backward import Backward
 
 LEAVING = frozenset({"break off", "retreat"})
 FIGHT_ON = "fight on"
@@ -33,7 +33,7 @@ class BreakOff:
 
     def _table(self, state: State) -> "Backward":
         """Casualties that were picked by hand may lead off the one that is known."""
-        from luckless.odds.backward import Backward
+        from luckless.solver.backward import Backward
 
         (attacker, defender), key = (
             zip(state.health, state.away, strict=True),

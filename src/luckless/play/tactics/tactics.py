@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from luckless.play.tactics.best_play import TAKEN, BestPlay, Effort
 from luckless.play.tactics.break_off import FIGHT_ON, LEAVING, BreakOff
-from luckless.play.tactics.ways import choosing_in
+from luckless.play.tactics.casualty_options import choosing_in
 from luckless.progress import UNWATCHED, GaveUp, Watch
 from luckless.rules.battle.engine import ASK_EVERYTHING
 from luckless.rules.battle.events import DamageTaken

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from luckless.odds.point_luck import card_odds
 from luckless.play.fight import CardFight, Fight
 from luckless.rules.aftermath import SideResult
 from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
@@ -12,6 +11,7 @@ from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+from luckless.solver.card import card_odds
 
 Data = dict[str, Any]
 

@@ -1,7 +1,7 @@
 """Odds as data."""
 
-from luckless.forecast import Forecast, Standing
-from luckless.hindsight import Hindsight, trade_of
+from luckless.odds.audit import Hindsight, trade_of
+from luckless.odds.forecast import Forecast, Standing
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Odds, SideOdds, Spread
 from luckless.report.json.fight import Data, orders_of_loss, owner_key, total

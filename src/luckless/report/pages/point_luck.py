@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from luckless.game.score import NOBODY, SIDES, Score
-from luckless.odds.point_luck import CardOdds
 from luckless.play.fight import CardFight
 from luckless.remarks import CardRemarks
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, spans, styled
@@ -13,6 +12,7 @@ from luckless.rules.point_luck.card import MOST_DICE, ROWS, Attack, spelt
 from luckless.rules.point_luck.game import CardState, Struck
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
+from luckless.solver.card import CardOdds
 
 ATTACKS = {
     "battleship": "battleship fire",

@@ -9,8 +9,8 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 if TYPE_CHECKING:
-    from luckless.odds.advice import Advice
     from luckless.play.tactics.tactics import Departure
+    from luckless.solver.advice import Advice
 
 _MOST_TOLD = 20
 

@@ -3,8 +3,8 @@
 from itertools import chain, compress, zip_longest
 
 from luckless.errors import flag_for
-from luckless.forecast import Forecast
-from luckless.goal import chance_of, goal_of
+from luckless.odds.forecast import Forecast
+from luckless.odds.headline import chance_of, goal_of
 from luckless.report.commands import own_flags
 from luckless.report.json.fight import owner_key
 from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from luckless.forecast import Forecast
+from luckless.odds.forecast import Forecast
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Chance, Spread
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, bar

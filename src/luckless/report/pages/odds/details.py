@@ -1,6 +1,6 @@
 """What --details adds to the odds of a battle."""
 
-from luckless.forecast import Forecast
+from luckless.odds.forecast import Forecast
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, plain
 from luckless.report.pages.odds.columns import Columns, Row
 from luckless.report.words import LUCK, PLACES, counted, in_short, percent

@@ -3,13 +3,13 @@
 from math import prod
 
 from luckless.errors import either
-from luckless.forecast import Forecast
-from luckless.goal import chance_of, goal_of
-from luckless.hindsight import Hindsight
+from luckless.odds.audit import Hindsight
+from luckless.odds.forecast import Forecast
+from luckless.odds.headline import chance_of, goal_of
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Chance
 from luckless.report.page import GAP, Line, Page
-from luckless.report.pages.odds import hindsight
+from luckless.report.pages.odds import audit
 from luckless.report.pages.odds.columns import UNDER
 from luckless.report.render.summary import Row, Table
 from luckless.report.words import LUCK, capital, forces, goal_in_words, percent, power_title
@@ -18,7 +18,7 @@ from luckless.scenario import Scenario
 
 EachLuck = list[Forecast] | list[RaidOdds]
 _GOALS = {"wins": "attacker wins", "waves": "taken"}
-LOGGED = Table(hindsight.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
+LOGGED = Table(audit.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
 
 
 class ManyOdds:
@@ -49,7 +49,7 @@ class ManyOdds:
         return Row([name, *(cell for pair in cells.values() for cell in pair), verdict], [armies])
 
     def footer(self) -> Page:
-        page = hindsight.luck_page(self._logged) if self._logged else []
+        page = audit.luck_page(self._logged) if self._logged else []
         if self._chances:
             page += [
                 GAP,
@@ -89,9 +89,7 @@ def logged_row(name: str, scenario: Scenario, past: Hindsight) -> Row:
     sides = ([power_title(share.power) for share in army.owners] for army in past.beforehand.setup.armies)
     raid = (power_title(power) for power in (past.logged.power, past.logged.enemy) if power)
     powers = " against ".join([either(side, "and") for side in sides if side] or raid)
-    return Row(
-        [name, *hindsight.cells_of(past)], [f"{powers}: {armies}" if powers else armies, hindsight.assumed(past)]
-    )
+    return Row([name, *audit.cells_of(past)], [f"{powers}: {armies}" if powers else armies, audit.assumed(past)])
 
 
 def _all_of(battles: list[tuple[Chance, bool]]) -> str:

@@ -1,0 +1,136 @@
+"""The last battle once more, with other armies or orders, and the battle that its survivors fight."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from luckless.cli.table.menu.last_fight import LastFight
+from luckless.cli.table.menu.new_fights import ask_invasion, spec_of
+from luckless.cli.table.menu.orders import changed_orders
+from luckless.cli.table.menu.table import Powers, Table
+from luckless.cli.table.prompter import Step
+from luckless.errors import BadInput
+from luckless.files.merging import Spec
+from luckless.files.scenarios.sides import army_of
+from luckless.files.values import HERE
+from luckless.report.page import Line
+from luckless.rules.aftermath import Aftermath
+from luckless.rules.counts import added, without
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import renamed, spelt
+from luckless.rules.forces.setup import StageKind, set_up
+from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side
+from luckless.rules.operation.invasion import landing_after, may_land
+from luckless.rules.operation.operation import Armies, by_role
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+
+def _has_troops_to_land(result: Aftermath) -> bool:
+    return bool(result.setup.at_sea and result.army(ATTACKER).cargo and may_land(result))
+
+
+class Changes:
+    def __init__(self, table: Table, last: LastFight) -> None:
+        self.table, self.last, self.prompter = table, last, table.prompter
+
+    def steps(self) -> Iterator[Step]:
+        last = self.last
+        setup = last.fought and last.current.operation.last
+        if not setup or setup.kind == StageKind.RAID or not setup.edition.plays_like(self.table.edition):
+            return
+        is_fresh = last.is_pending or not self.table.ledger
+        may_land_now = _has_troops_to_land(last.current.fight.result)
+        yield Step("f", "Land the troops" if may_land_now else "Fight survivors", self._survivors, may_land_now)
+        yield Step("t", "Orders", self._orders, is_fresh)
+        yield Step("a", "Change attacker", partial(self._change, ATTACKER))
+        yield Step("d", "Change defender", partial(self._change, DEFENDER))
+        yield Step("w", "Swap sides", self._swap)
+        yield Step("y", "Play it by hand", lambda: last.resolve(last.current.spec, last.current.powers, guided=True))
+
+    def _with_armies(self, armies: Armies, powers: Powers | None = None) -> None:
+        name = {key: value for key, value in self.last.current.spec.items() if key == "name" and not powers}
+        self.last.resolve(name | spec_of(self.table.edition, armies), powers or self.last.current.powers)
+
+    def _tell(self, text: str) -> None:
+        self.table.screen.add([Line(text, "notice")])
+
+    def _change(self, role: int) -> None:
+        operation, edition, key = self.last.current.operation, self.table.edition, ROLES[role]
+        kept = operation.armies[key].with_keys(damage={}, first_hits={}, overland={}).keys_set()
+
+        def changed(army: Army) -> Armies:
+            self.table.check_owners(army)
+            armies = {**operation.armies, key: army.with_keys(**kept | army.keys_set())}
+            if operation.last.kind == StageKind.BATTLE:  # it may move from land to sea
+                set_up(edition, armies["attacker"], armies["defender"])
+            else:
+                operation.with_armies(**armies)
+            return armies
+
+        text = self.table.ask_army(key, changed, default=spelt(edition, operation.armies[key], short=True))
+        army, powers = army_of(edition, text, key, HERE), list(self.last.current.powers)
+        powers[role] = "" if army.owners and army.owners[0].power else powers[role]
+        self._with_armies(changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
+
+    def _orders(self) -> None:
+        operation = self.last.current.operation
+
+        def with_sides(sides: list[Army]) -> Armies:
+            return operation.with_armies(**by_role(sides)).armies
+
+        sides = [operation.armies[key] for key in ROLES]
+        self._with_armies(with_sides(changed_orders(self.prompter, operation.last, sides, with_sides)))
+
+    def _swap(self) -> None:
+        current = self.last.current
+        setup = current.operation.last
+        setup = current.fight.result.setup if setup.kind == StageKind.LANDING else setup
+        before = setup.armies[::-1]
+        after = [on_the_other_side(setup.edition, army, role, setup.at_sea) for role, army in enumerate(before)]
+        self._with_armies(by_role(after), powers=current.powers[::-1])
+        if idle := without(added(*(army.units for army in before)), added(*(army.units for army in after))):
+            self._tell(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
+
+    def _survivors(self) -> None:
+        if _has_troops_to_land(self.last.current.fight.result) and self.prompter.yes("Do the troops land?"):
+            self._land()
+            return
+        powers = self.last.current.powers
+        self.last.close()
+        result = self.last.current.fight.result
+        attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
+        if not attacker.units:
+            check = self.table.checking("attacker", defender)
+            text = self.table.ask_army("attacker", check, "No attacker is left. Who attacks the survivors?")
+            attacker, powers = army_of(edition, text, "attacker", HERE), ("", powers[DEFENDER])
+        elif result.taken or not defender.units:
+
+            def check_target(army: Army) -> None:
+                self.table.checking("defender", attacker)(army)
+                if result.setup.at_sea and not is_at_sea(edition, attacker, army):
+                    why = "ships and aircraft that have fought at sea do not fight ashore. Only their troops land."
+                    raise BadInput(why)
+
+            text = self.table.ask_army("defender", check_target, "No defender is left. Whom do the survivors attack?")
+            defender, powers = army_of(edition, text, "defender", HERE), (powers[ATTACKER], "")
+        self._with_armies(by_role([attacker, defender]), powers=powers)
+        if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
+            self._tell(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
+
+    def _land(self) -> None:
+        """The sea battle and the landing become one fight, with the same dice and choices at sea."""
+        current = self.last.current
+        (fleet, enemy_fleet), (attacker, enemy) = current.operation.last.armies, current.powers
+        if enemy:  # the shore may be another power's
+            enemy_fleet = renamed(enemy_fleet, {"": enemy})
+        invasion = ask_invasion(self.table, fleet=fleet, enemy_fleet=enemy_fleet)
+        if self.last.is_recorded:  # the sea battle must not be booked again
+            self._with_armies(by_role(landing_after(invasion, current.fight.result).armies), powers=(attacker, ""))
+            return
+        played: Spec = {"answers": current.fight.answers}
+        played |= {"dice": current.tape.faces[: current.tape.position]} if current.tape.position else {}
+        played |= {} if current.fight.seed is None else {"seed": current.fight.seed}
+        self.last.resolve(
+            spec_of(current.operation.rules.edition, invasion) | played,
+            (attacker, ""),
+            guided=current.guide is not None,
+        )

@@ -1,0 +1,130 @@
+"""What all parts of the menu share: the screen, the rules in force and the open ledger."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import cast
+
+from luckless.cli.recording import Recorder
+from luckless.cli.request import Request
+from luckless.cli.table.army_prompt import against, ask_army
+from luckless.cli.table.prompter import Prompter, Screen
+from luckless.errors import BadInput
+from luckless.files.merging import Spec
+from luckless.files.stores.ledger import editing, read_ledger
+from luckless.game.actions import Action
+from luckless.game.ledger import Entry, Ledger
+from luckless.report.page import Line
+from luckless.report.pages.ledger import status_line
+from luckless.report.words import power_title
+from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Rules
+from luckless.rules.house_rules import HouseRules
+from luckless.rules.protocol import ATTACKER, Luck
+from luckless.rules.turn import are_allies
+from luckless.terminals import columns_of
+
+Powers = tuple[str, str]  # who attacks and who defends; empty until it is known
+UNKNOWN: Powers = ("", "")
+
+
+class Table:
+    def __init__(self, prompter: Prompter) -> None:
+        self.prompter, self.screen = prompter, Screen(prompter)
+        self.choices: Spec = {}  # the edition, luck and house rules chosen here, which win over luckless.yaml
+        self.path: Path | None = None
+        self.ledger: Ledger | None = None  # as it was last read
+
+    def request(self, kind: str, spec: Spec | None = None) -> Request:
+        keys = {"battle": ("edition", "luck"), "raid": ("edition", "luck"), "point_luck": ()}.get(kind, ("edition",))
+        choices = {key: value for key, value in self.choices.items() if key in (*keys, "house_rules")}
+        return Request(kind, choices | (spec or {}))
+
+    @property
+    def edition(self) -> Edition:
+        return self.request("battle").edition
+
+    @property
+    def rules(self) -> Rules:
+        request = self.request("battle")
+        house_rules = request.settings.get("house_rules", {}) | self.choices.get("house_rules", {})
+        return Rules(request.edition, HouseRules(**house_rules), cast(Luck, request.luck))
+
+    def choose_rule(self, rule: str, rules: HouseRules) -> None:
+        self.choices["house_rules"] = self.choices.get("house_rules", {}) | {rule: getattr(rules, rule)}
+
+    def read(self, path: Path | None) -> None:
+        """Have this ledger open, as it is now. One that cannot be read is closed."""
+        self.path = self.ledger = None
+        self.prompter.status = []
+        if path:
+            self.ledger, self.path = read_ledger(path), path
+            self.choices["edition"] = self.ledger.edition
+            self.prompter.status = [status_line(self.ledger, columns_of(sys.stderr) - 1)]
+
+    def ask_army(self, role: str, check: Callable[[Army], object], message: str = "", **more: str) -> str:
+        return ask_army(self.prompter, self.edition, role, check, message, **more)
+
+    def ask_entry(
+        self, message: str, act: Callable[[Ledger, str], Entry], default: str = "", hint: str = "", units: bool = False
+    ) -> None:
+        """Ask until `act` can make an entry of the text, which may have `units` in it, and then record that."""
+
+        def read(text: str) -> Action:
+            assert self.ledger
+            act(self.ledger, text)
+            return lambda ledger: act(ledger, text)
+
+        action = self.prompter.ask_value(message, read, default, hint, self.edition if units else None)
+        self.screen.add([self.record(action)])
+
+    def record(self, action: Action) -> Line:
+        """Enter an action in the open ledger, as its file is now, and return the news of it."""
+        assert self.path
+        with editing(self.path) as ledger:
+            ledger.record(entry := action(ledger))
+        self.ledger = ledger
+        return Line(entry.what, "bill")
+
+    @property
+    def mover(self) -> str:
+        return self.ledger.turn.power if self.ledger and self.ledger.turn else ""
+
+    def enemies(self, power: str) -> list[str]:
+        powers = self.ledger.powers if self.ledger and power else {}
+        return [name for name in powers if not are_allies(powers, power, name)]
+
+    def check_owners(self, army: Army) -> None:
+        for share in army.owners:
+            if self.ledger and share.power:
+                self.ledger.find(share.power)
+
+    def checking(self, role: str, enemy: Army) -> Callable[[Army], object]:
+        """The check of an army that is to meet this enemy."""
+        may_meet = against(self.edition, role, enemy)
+
+        def check(army: Army) -> None:
+            self.check_owners(army)
+            may_meet(army)
+
+        return check
+
+    def recorder(self, powers: Powers) -> Recorder:
+        assert self.path
+        return Recorder(self.path, ",".join(powers), self._ask_power)
+
+    def _ask_power(self, role: int, attacker: str) -> str:
+        assert self.ledger
+        if role == ATTACKER:
+            return self.pick_power("Who attacks?", list(self.ledger.powers))
+        enemies = self.enemies(attacker) or [name for name in self.ledger.powers if name != attacker]
+        if not enemies:
+            raise BadInput("a fight needs two powers, and the ledger has one. Start a ledger with more.")
+        return self.pick_power("Who defends?", enemies)
+
+    def pick_power(self, message: str, names: list[str]) -> str:
+        if len(names) == 1:
+            return names[0]
+        labels = {name: power_title(name) for name in names}
+        return self.prompter.pick(message, labels, self.mover if self.mover in names else None)

@@ -1,0 +1,190 @@
+"""Point Luck's own loop: attack after attack, with the score in view and on disk."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from luckless.cli.console import complain, note
+from luckless.cli.request import Request
+from luckless.cli.table.point_luck.attack import CardGuide, ask_attack
+from luckless.cli.table.prompter import Back, Prompter, Screen, Step
+from luckless.errors import BadInput
+from luckless.files.merging import Spec
+from luckless.files.stores.score import read_score, write_score
+from luckless.files.stores.settings import SCORE_FILE
+from luckless.files.values import amount_between
+from luckless.game.score import NOBODY, SIDES, Score
+from luckless.pipeline.building import scenario_from
+from luckless.pipeline.resolving import resolve_scenario
+from luckless.remarks import remark_on_card
+from luckless.report.pages.point_luck import SCORERS, card_page, score_line
+from luckless.rules.house_rules import HouseRules
+from luckless.rules.point_luck.card import CARD_ATTACKS, at_the_same_target
+from luckless.scenario import Scenario
+
+_ATTACKERS = {
+    "battleship": ("b", "Battleship"),
+    "bombers": ("o", "Bombers"),
+    "fighters_vs_bombers": ("f", "Fighters"),
+    "interception": ("i", "Interception"),
+    "fighter_vs_unarmed": ("f", "Fighters"),
+}
+
+
+class CardTable:
+    def __init__(self, prompter: Prompter, request: Request, way_out: str) -> None:
+        """The request's flags are for the first attack. Its ruling and its seed hold for the later ones too."""
+        self.prompter, self.request, self.way_out, self.screen = prompter, request, way_out, Screen(prompter)
+        self.score, last = read_score()
+        self.guide = CardGuide(prompter, last, changed=self._changed) if last else None
+        # Unless the ruling is stated, play goes on as it last did.
+        stated = request.settings.get("house_rules", {}) | request.spec.get("house_rules", {})
+        as_before = self.guide.attack.house_rules if self.guide else HouseRules()
+        self.rules = HouseRules(hit=stated.get("hit", as_before.hit))
+        self._seed, self._may_store = request.spec.get("seed"), True
+
+    def run(self) -> None:
+        flags = {key: value for key, value in self.request.spec.items() if key not in ("kind", "house_rules", "seed")}
+        with self.prompter.in_a_loop():
+            self._show_the_score()
+            if flags:
+                with suppress(Back):  # a bad flag is an error of the command
+                    self._attack(flags)
+            elif not self.guide:
+                self.prompter.take(partial(self._attack, {}))
+            elif not self._is_finished:
+                self.prompter.take(self._play)
+            else:
+                self._show()
+            while (step := self._next_step()).key != "q":
+                self.prompter.take(step.do)
+        if self._may_store and os.path.exists(SCORE_FILE):
+            note(f"The score is kept in {SCORE_FILE}.")
+
+    def _next_step(self) -> Step:
+        while True:
+            with suppress(Back):
+                return self.screen.press([step._replace(is_next=True) for step in self._steps()])
+            if self.way_out != "Quit":
+                return Step("q", self.way_out)
+
+    def _steps(self) -> Iterator[Step]:
+        guide = self.guide
+        if guide and not self._is_finished:
+            yield Step("g", "Go on", self._play)
+        elif guide and guide.session.state.remaining:
+            attack = guide.attack
+            yield Step("a", "Again", partial(self._again, attack=attack.attack, units=attack.units, moves=attack.moves))
+            for kind in at_the_same_target(attack.attack):
+                yield Step(_ATTACKERS[kind][0], f"{_ATTACKERS[kind][1]} at it", partial(self._again, attack=kind))
+        yield Step("n", "New target", partial(self._attack, {}))
+        if guide and guide.session.may_undo:
+            yield Step("u", "Undo", self._undo)
+        yield Step("h", "Hit ruling", self._flip_the_ruling)
+        yield Step("s", "Score", self._correct)
+        yield Step("q", self.way_out)
+
+    @property
+    def _is_finished(self) -> bool:
+        assert self.guide
+        return self.guide.session.is_over and not (self._points and not self.score.scorer)
+
+    @property
+    def _points(self) -> int:
+        state = self.guide.session.state if self.guide else None
+        return state.points_if_a_ship if state and state.attack.ship is not False else 0
+
+    def _scenario(self, spec: Spec) -> Scenario:
+        seed = {} if self._seed is None else {"seed": self._seed}
+        return scenario_from({**spec, **seed, "kind": "point_luck", "house_rules": {"hit": self.rules.hit}})
+
+    def _attack(self, given: Spec, scorer: str = "") -> None:
+        if self.guide and not self._is_finished and self.guide.session.state.used:
+            if self.prompter.yes("The last attack is unfinished. Finish it first?"):
+                self._play()
+                self.screen.flush()
+            self._count()
+        ask_attack(self.prompter, spec := dict(given))
+        scenario = self._scenario(spec)
+        for notice in scenario.notices:
+            note(f"Note: {notice}")
+        if spec["attack"] not in CARD_ATTACKS:
+            self.screen.show(resolve_scenario(scenario).page())
+            return
+        self.guide = CardGuide.begin(self.prompter, scenario, self._changed)
+        self.score = Score(self.score.points, scorer)
+        self._seed = None if self._seed is None else self._seed + 1
+        self._play()
+
+    def _again(self, **attacker: object) -> None:
+        assert self.guide
+        ship = {} if self.guide.attack.ship is None else {"ship": self.guide.attack.ship}
+        self._attack({**attacker, **ship, "target": self.guide.session.state.remaining}, self.score.scorer)
+
+    def _play(self) -> None:
+        assert self.guide
+        self.guide.play(is_last_chance=False)
+        self._count()
+        self._show()
+
+    def _count(self) -> None:
+        """Who scores is asked once for a target, when it first matters."""
+        if self._points and not self.score.scorer:
+            assert self.guide
+            scorers = {key: label for key, label in SCORERS.items() if key != NOBODY or not self.guide.attack.ship}
+            scorer = self.prompter.pick("Who scores the victory points?", scorers, above=self.guide.so_far())
+            self.score = self.score._replace(scorer=scorer)
+            self._changed()
+
+    def _show(self) -> None:
+        assert self.guide
+        done, scorer = self.guide.session.finish(), self.score.scorer
+        self.screen.show(card_page(self.guide.scenario, done, remark_on_card(done), scorer))
+
+    def _undo(self) -> None:
+        assert self.guide
+        self.guide.undo()
+        self._changed()
+        self._play()
+
+    def _flip_the_ruling(self) -> None:
+        """For the attack on the screen too."""
+        self.rules = self.rules.flipped("hit")
+        self._show_the_score()
+        if self.guide and self.guide.attack.house_rules.hit != self.rules.hit:
+            self.guide.flip_the_ruling()
+            self._changed()
+            self._play()
+
+    def _correct(self) -> None:
+        labels = {side: f"{SCORERS[side]}: {self.score.points[side]}" for side in SIDES}
+        labels |= {":scorer": "Who scores for this target"} if self.guide and self.score.scorer else {}
+        key = self.prompter.pick("Change what?", labels | {":new": "Start a new game"})
+        if key == ":scorer":
+            scorer = self.prompter.pick("Who scores the victory points?", SCORERS)
+            self.score = self.score.counting(0)._replace(scorer=scorer)
+        elif key == ":new":
+            if self.prompter.yes("Set both scores to 0?", False):
+                self.score, self.guide = Score(), None
+        else:
+            message, hint = f"{SCORERS[key]}, victory points:", "A number, or a sum such as 4+1"
+            points = self.prompter.ask_value(message, amount_between(0), str(self.score.points[key]), hint)
+            self.score = self.score._replace(points={**self.score.points, key: points})
+        self._changed()
+
+    def _show_the_score(self) -> None:
+        self.prompter.status = [score_line(self.score, self.rules)]
+
+    def _changed(self) -> None:
+        self.score = self.score.counting(self._points)
+        if self.guide and self.guide.has_flipped:
+            self.rules = self.guide.attack.house_rules
+        self._show_the_score()
+        try:
+            if self._may_store:
+                write_score(self.score, self.guide.session if self.guide else None)
+        except BadInput as error:  # a full disk must not end the game
+            complain(error)
+            note("From here on, the score lasts only until you quit.")
+            self._may_store = False

@@ -1,0 +1,174 @@
+"""Prompts at the terminal. They draw on standard error, and Ctrl-C or Ctrl-D at any of them ends the program."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from textwrap import fill
+from typing import Any
+
+import questionary
+from prompt_toolkit.application import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, is_done
+from prompt_toolkit.formatted_text import ANSI, AnyFormattedText
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
+from prompt_toolkit.layout import ConditionalContainer, HSplit, Layout, Window
+from prompt_toolkit.layout.controls import FormattedTextControl
+from prompt_toolkit.output import ColorDepth, Output, create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from luckless.cli.table.prompter import Back, KeyPrompt, Prompter, TextPrompt
+from luckless.errors import BadInput, printable
+from luckless.files.armies.completion import completions, last_word
+from luckless.files.armies.versus import VERSUS
+from luckless.report.page import Line, Page
+from luckless.report.render.terminal import drawn
+from luckless.rules.editions.edition import Edition
+
+STYLE = questionary.Style([("highlighted", "bold"), ("selected", "noreverse"), ("answer", "fg:default bold")])
+_WAIT_FOR_A_DIGIT = 0.7  # seconds, where a number may go on
+
+
+@cache
+def screen() -> Output:
+    output = create_output(stdout=sys.stderr)
+    if isinstance(output, Vt100_Output):
+        output.enable_cpr = False  # no prompt here needs the cursor's row, and some terminals never tell
+    return output
+
+
+def columns() -> int:
+    return screen().get_size().columns or 80
+
+
+def drawing() -> dict[str, Any]:
+    depth = ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None
+    return {"style": STYLE, "output": screen(), "color_depth": depth}
+
+
+def window(text: AnyFormattedText, style: str = "") -> Window:
+    return Window(FormattedTextControl(text, show_cursor=False), style=style, dont_extend_height=True)
+
+
+def _while_open(page: Page) -> list[ConditionalContainer]:
+    return [ConditionalContainer(window(ANSI(drawn(page, errors=True).rstrip("\n"))), ~is_done)] if page else []
+
+
+def bare(body: Window, keys: KeyBindings | None = None) -> questionary.Question:
+    """A prompt that only shows something and waits for a key. It is wiped afterwards."""
+    return questionary.Question(Application(Layout(body), key_bindings=keys, erase_when_done=True, **drawing()))
+
+
+def _hotkeys(app: Application[Any], hotkeys: Mapping[str, str], may_go_back: bool) -> KeyBindings:
+    """Letters in either case, named keys, and numbers. They rest while there is text to edit."""
+    keys, is_empty = KeyBindings(), Condition(lambda: not app.current_buffer.text)
+
+    def leave_with(result: str | type[BaseException]) -> Callable[[KeyPressEvent], None]:
+        def leave(event: KeyPressEvent) -> None:
+            if isinstance(result, str):
+                app.exit(result=result)
+            else:
+                app.exit(exception=result)
+
+        return leave
+
+    def digit_and_more(event: KeyPressEvent) -> None:
+        """The number's second digit, or Enter, or else a key that is meant for the next prompt."""
+        digit, then = event.key_sequence
+        if (number := digit.data + then.data * then.data.isdecimal()) in hotkeys:
+            app.exit(result=hotkeys[number])
+        if not then.data.isdecimal() and then.data not in "\r\n":
+            event.key_processor.feed(then, first=True)
+
+    may_go_on = {key[0] for key in hotkeys if len(key) == 2 and key.isdecimal()}
+    for key, result in hotkeys.items():
+        if key in may_go_on:
+            keys.add(key)(leave_with(result))
+            keys.add(key, "<any>")(digit_and_more)
+        elif not (key.isdecimal() and len(key) > 1):
+            for typed in {key, key.upper() if len(key) == 1 else key}:
+                keys.add(typed, eager=True, filter=is_empty)(leave_with(result))
+    keys.add("c-c", eager=True)(leave_with(KeyboardInterrupt))
+    keys.add("c-d", eager=True, filter=is_empty)(leave_with(KeyboardInterrupt))
+    if may_go_back:
+        keys.add("escape", eager=True)(leave_with(Back))
+        app.ttimeoutlen = 0.1
+    app.timeoutlen = _WAIT_FOR_A_DIGIT
+    return keys
+
+
+def asked(
+    prompter: Prompter,
+    question: questionary.Question,
+    hotkeys: Mapping[str, str],
+    above: Page | None,
+    with_status: bool = True,
+) -> str:
+    """`above`, and the loop's status, stand over the prompt while it is open."""
+    app = question.application
+    over = _while_open([*(above or ()), *(prompter.status if with_status else ())])
+    app.layout = Layout(HSplit([*over, app.layout.container]), app.layout.current_window)
+    ours = _hotkeys(app, hotkeys, prompter.may_go_back)
+    app.key_bindings = merge_key_bindings([app.key_bindings or KeyBindings(), ours])
+    try:
+        return str(question.unsafe_ask())
+    except EOFError:
+        raise KeyboardInterrupt from None
+    finally:
+        screen().show_cursor()  # older versions of prompt_toolkit leave it hidden after a list
+        screen().flush()
+
+
+def ask_key(prompter: Prompter, prompt: KeyPrompt) -> str:
+    text = drawn([Line(prompt.message, "bold", "? "), Line(prompt.hint, "dim", "  ")], errors=True)
+    return asked(prompter, bare(window(ANSI(text.rstrip("\n")))), prompt.keys, prompt.above)
+
+
+class _Names(Completer):
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        typed = last_word(document.text_before_cursor)
+        if (typed or complete_event.completion_requested) and not VERSUS.fullmatch(typed):
+            for name, facts in completions(self.edition, typed):
+                if name != typed.lower():
+                    yield Completion(name, -len(typed), display_meta=facts)
+
+
+def ask_text(prompter: Prompter, prompt: TextPrompt) -> str:
+    """Check the text as it is typed. The complaint has a window of our own, since a validator's is cut to one line."""
+    complaint, keys = "", KeyBindings()
+
+    def check(typed: Buffer) -> None:
+        nonlocal complaint
+        try:
+            prompt.check(typed.text)
+            complaint = ""
+        except BadInput as error:
+            complaint = fill(printable(error.why), columns() - 1, break_on_hyphens=False)
+
+    @keys.add("enter")
+    @keys.add("c-j")
+    def accept(event: KeyPressEvent) -> None:
+        check(event.current_buffer)
+        if not complaint:
+            event.current_buffer.validate_and_handle()
+
+    options = {"key_bindings": keys, "reserve_space_for_menu": 4, "erase_when_done": bool(prompt.live), **drawing()}
+    if prompt.units_of:
+        options |= {"completer": _Names(prompt.units_of), "history": InMemoryHistory(prompter.earlier)}
+    wrapped = fill(printable(prompt.message), columns() - 4, subsequent_indent="  ")
+    question = questionary.text(wrapped, prompt.default, **options)
+    app, hints = question.application, [Line(prompt.hint, "dim", "  ")] if prompt.hint else []
+    app.current_buffer.on_text_changed += check
+    refusal = ConditionalContainer(
+        window(lambda: complaint, "class:validation-toolbar"), Condition(lambda: bool(complaint))
+    )
+    over, under = (hints, []) if prompt.units_of else ([], hints)  # completions take the room underneath
+    app.layout = Layout(HSplit([*_while_open([*over]), app.layout.container, *_while_open([*under]), refusal]))
+    return asked(prompter, question, {key: key for key in prompt.hotkeys}, prompt.live)

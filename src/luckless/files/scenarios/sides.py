@@ -1,0 +1,163 @@
+"""One side of a scenario: shorthand, counts, the long form or a roster file, made into an army."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from luckless.errors import BadInput, inside, quoted, rewording
+from luckless.files.armies.forms import is_file_name, long_form
+from luckless.files.armies.names import unit_named
+from luckless.files.armies.shorthand import read_army, read_order
+from luckless.files.values import path_in
+from luckless.game.names import power_named
+from luckless.rules.counts import Counts, added
+from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key
+from luckless.rules.forces.owners import joined, made_of, shares_of
+from luckless.rules.orders import count_in
+from luckless.rules.protocol import ROLES
+
+LONGEST_NAME = 1000
+
+
+def checked_name(name: str) -> str:
+    if len(name) > LONGEST_NAME:
+        raise BadInput(f"a name is at most {LONGEST_NAME:,} characters long. Put the rest under note.", "name")
+    return name
+
+
+def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
+    """`side` has passed its model. A roster's path is relative to `folder`."""
+    keys = dict(long_form(side))
+    units = keys.pop("units", None)
+    if isinstance(units, str) and "--" in units:
+        from luckless.files.scenarios.own_flags import split_flags
+
+        units, own = split_flags(units)
+        keys |= own
+    owners = keys.pop("owners", None)
+    if units is None and owners is None:
+        raise BadInput("this side has no units. Add some, as in 'units: 3 inf', or write none.")
+    army = Army() if units is None else _listed(edition, units, keys, role, folder)
+    for key, value in keys.items():
+        keys[key] = _READERS[key](edition, value, key) if key in _READERS else value
+        check_key(key, keys[key], ROLES.index(role))
+    order = keys.pop("order_of_loss", None)
+    if order is not None and owners is None:
+        keys["order_of_loss"] = _order(edition, order, army)
+    army = army.with_keys(**keys) if keys else army
+    if owners is not None:
+        with inside("owners"):
+            army = _with_owners(edition, army, owners, role)
+        army = army if order is None else army.with_keys(order_of_loss=_order(edition, order, army))
+    return army
+
+
+def _listed(edition: Edition, units: Any, keys: Mapping[str, Any], role: str, folder: Path) -> Army:
+    if not isinstance(units, str):
+        return Army(_counts(edition, units, "units"))
+    if is_file_name(units):
+        return _roster(edition, path_in(units, folder), role)
+    army = read_army(edition, units, role == "attacker")
+    if army.cargo and keys.get("cargo"):
+        raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
+    if army.first_hits and keys.get("first_hits"):
+        raise BadInput("the army lists damaged ships too. Keep one of the two.", "first_hits")
+    return army
+
+
+def _with_owners(edition: Edition, army: Army, owners: Any, role: str) -> Army:
+    if isinstance(owners, str) and not owners.lstrip().startswith("{"):
+        return joined(army, read_army(edition, owners, role == "attacker"))
+    if isinstance(owners, str):
+        from luckless.files import checking, models
+        from luckless.files.formats.yaml import documents
+
+        data = next(documents(owners, "the text")).data
+        if isinstance(data, BadInput):
+            raise BadInput(data.why)
+        owners = checking.checked(models.Owners, data)
+    parts = []
+    for typed, entry in owners.items():
+        with inside(typed):
+            parts.append(_owned(edition, power_named(checked_name(typed)), long_form(entry), role))
+    whole = made_of(
+        army, [*(shares_of(army) if army.units else army.owners), *(s for part in parts for s in part.owners)]
+    )
+    # The side's own cargo, first hits and overland units may be any owner's.
+    totals = {
+        key: added(*(getattr(each, key) for each in (army, *parts))) for key in ("cargo", "first_hits", "onlookers")
+    }
+    return whole.with_keys(**totals, overland=army.orders.overland)
+
+
+def _owned(edition: Edition, power: str, keys: Mapping[str, Any], role: str) -> Army:
+    if not power:
+        raise BadInput("this names a whole side. Name the power that owns the units.")
+    units = keys.get("units", {})
+    listed = read_army(edition, units, role == "attacker", power) if isinstance(units, str) else Army()
+    counts: Any = {key: _counts(edition, keys.get(key, {}), key) for key in ("cargo", "first_hits")}
+    counts["units"] = {} if isinstance(units, str) else _counts(edition, units, "units")
+    carrier = power_named(keys["carried_by"]) if "carried_by" in keys else None
+    return made_of(listed, [Share(power, **counts, cash=keys.get("cash"), carrier=carrier), *listed.owners])
+
+
+def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Counts:
+    if isinstance(typed, str):
+        with inside(key):
+            return read_army(edition, typed).units
+    if typed.keys() <= edition.units.keys() and all(typed.values()):
+        return typed
+    counts: dict[str, int] = {}
+    for word, count in typed.items():
+        with inside(key, word):
+            name = unit_named(edition, word).name
+        if name in counts:
+            raise BadInput(f"{quoted(word)} names the {name} a second time. Keep one count.", key, word)
+        counts[name] = count
+    return {name: count for name, count in counts.items() if count}
+
+
+def _order(edition: Edition, typed: str | list[str], army: Army) -> tuple[str, ...]:
+    if isinstance(typed, list) and edition.units.keys() >= set(typed):
+        order = typed
+    else:
+        powers = sorted((share.power for share in army.owners if share.power), key=len, reverse=True)
+        order = []
+        for entry in re.split(r",(?![^()]*\))", typed) if isinstance(typed, str) else typed:
+            entry = entry.strip().lower()
+            power = next((power for power in powers if count_in(entry)[1].startswith(f"{power} ")), "")
+            with inside("order_of_loss"):
+                if not power:
+                    order += read_order(edition, entry)
+                    continue
+                for count, name in map(count_in, read_order(edition, entry.replace(f"{power} ", "", 1))):
+                    order.append(f"{count or ''} {power} {name}".lstrip())
+    if len(set(order)) < len(order) and (twice := [n for n in order if order.count(n) > 1 and not count_in(n)[0]]):
+        raise BadInput(
+            f"{twice[0]} is named twice. Give all but one a count, as in '3 inf, art, inf'.", "order_of_loss"
+        )
+    return tuple(order)
+
+
+_BY_KIND: dict[Any, Any] = {Counts: _counts, str: lambda _, name, key: checked_name(name)}
+_READERS = {name: _BY_KIND[key.kind] for name, key in SIDE_KEYS.items() if key.kind in _BY_KIND}
+
+
+def _roster(edition: Edition, path: Path, role: str) -> Army:
+    from luckless.files import checking, models
+    from luckless.files.formats.detect import only_document
+
+    try:
+        document = only_document(path)
+    except BadInput as error:
+        # A missing roster is a fault of the scenario that names it.
+        raise (BadInput(f"{path}: {error.why}") if error.where == str(path) else error) from None
+    with rewording(document.placed):
+        if isinstance(document.data, dict) and {"attacker", "defender"} & document.data.keys():
+            raise BadInput("this file holds a whole scenario, not one side. Give it as the only argument.")
+        side = checking.checked(models.AnySide, document.data)
+        if is_file_name(long_form(side).get("units")):
+            raise BadInput("a roster cannot name another roster. List its units.", "units")
+        return army_of(edition, side, role, path.parent)

@@ -1,0 +1,1 @@
+"""What the program writes for later: ledgers, saved fights, the score and the settings."""

@@ -1,0 +1,277 @@
+"""The odds of a first battle, of the waves that follow it and of the counter-attacks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from luckless.errors import blaming
+from luckless.odds import raid
+from luckless.odds.summary import Chance, Odds
+from luckless.play.dice import Tape, new_seed
+from luckless.play.fight import Fight, fight, tactics_for
+from luckless.progress import Progress, unheard
+from luckless.rules.aftermath import SideResult
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.order_of_loss import shared_lineup
+from luckless.rules.forces.setup import Setup, StageKind, line_up_defence, set_up
+from luckless.rules.operation.operation import Operation, Start, as_battle
+from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.scenario import Campaign
+from luckless.solver.advice import Advice
+from luckless.solver.endings import Ending, Endings, put_together
+from luckless.solver.forward import ERROR_BOUND, Seeds, solve
+from luckless.solver.tables import Shelf
+
+
+class Standing(NamedTuple):
+    """How things stand after a wave or a counter-attack. The losses are those of all battles so far."""
+
+    fought: float
+    held: float  # the chance that the first attacker's side has the territory, or the sea zone
+    not_held: float
+    ipc_lost: tuple[float, float]
+
+
+class Forecast(NamedTuple):
+    setup: Setup  # the last stage of the first attack, as it is if the others cost nothing
+    first: Odds  # of that stage
+    before: list[Odds]  # of the stages before it
+    landed: Chance  # that any troops get ashore
+    waves: list[Standing]  # the first battle, then each wave; empty if nothing follows the first
+    counters: list[Standing]
+    later: list[Setup]  # each later wave and counter-attack, lined up against nobody
+    dropped: float
+    sample: int | None = None
+    seed: int | None = None
+    advice: Advice | None = None  # on when to break off from the first battle
+
+    def ipc_lost(self, role: int) -> float:
+        """In all stages of the first attack."""
+        return sum([odds.sides[role].ipc_lost for odds in (self.first, *self.before)])
+
+    @property
+    def mean_trade(self) -> float:
+        """Of all its battles."""
+        lost = (
+            (self.counters or self.waves)[-1].ipc_lost
+            if self.waves
+            else (self.ipc_lost(ATTACKER), self.ipc_lost(DEFENDER))
+        )
+        return lost[DEFENDER] - lost[ATTACKER]
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.dropped and not self.sample
+
+    @property
+    def margin(self) -> float:
+        """Of a sampled chance, 19 times in 20."""
+        return 0.98 / float(self.sample**0.5) if self.sample else 0.0
+
+
+def forecasts(
+    campaign: Campaign, seed: int | None = None, progress: Progress = unheard, shelf: Shelf | None = None
+) -> list[Forecast]:
+    """Return the odds for each kind of luck. Campaigns that share a `shelf` use each other's tables."""
+    if campaign.sample and seed is None:
+        seed = new_seed()
+    # Dice come first: they are the likeliest to be refused as too large.
+    return [_Run(campaign, each, seed, progress, shelf).forecast() for each in reversed(campaign.operations)][::-1]
+
+
+def odds_of(campaign: Campaign, seed: int | None, progress: Progress) -> list[Forecast] | list[raid.RaidOdds]:
+    """Return the odds of any operation, for each kind of luck. One that ends in a raid has figures of its own."""
+    if campaign.operations[0].last.kind != StageKind.RAID:
+        return forecasts(campaign, seed, progress)
+    return [_Run(campaign, operation, seed, progress, None).raid() for operation in campaign.operations]
+
+
+def advice_for(setup: Setup) -> Advice | None:
+    """If its attacker's orders look ahead, and dice will decide."""
+    if setup.luck == "none" or not setup.armies[ATTACKER].orders.looks_ahead:
+        return None
+    return solve(setup, {setup.health: 1.0}).advice
+
+
+class _Run:
+    def __init__(
+        self, campaign: Campaign, operation: Operation, seed: int | None, progress: Progress, shelf: Shelf | None
+    ) -> None:
+        self.setup = setup = operation.last
+        if setup.luck != "none" and len(campaign.operations) > 1:  # best play counts in the luckless column only
+            campaign = campaign.with_keys(best_play=False)
+        self.campaign, self.operation, self.progress = campaign, operation, progress
+        self.sample = campaign.sample if setup.luck != "none" else None
+        self.tape, self.shelf = Tape(seed), shelf
+        self.advice: Advice | None = None  # from the battle that was solved last
+        self.dropped = 0.0
+        self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
+
+    def forecast(self) -> Forecast:
+        campaign = self.campaign
+        later = [self._lined_up(army, "then", number) for number, army in enumerate(campaign.then)]
+        later += [self._lined_up(army, "counter", number) for number, army in enumerate(campaign.counters)]
+        for number, army in enumerate([*campaign.reinforcements, *([campaign.relief] if campaign.relief else [])]):
+            with blaming("reinforce", number):
+                line_up_defence(self.setup.edition, Army(), army, self.setup.at_sea, self.setup.luck)
+        before, landed, endings = self._first_attack()
+        advice = advice_for(self.setup) if before or self.sample else self.advice
+        forecast = Forecast(
+            self.setup,
+            Odds(endings),
+            before,
+            landed,
+            [],
+            [],
+            later,
+            self.dropped,
+            self.sample,
+            self.tape.seed_used,
+            advice,
+        )
+        if not later:
+            return forecast
+        self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
+        waves, counters = self._sequel(list(endings.each()))
+        return forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
+
+    def raid(self) -> raid.RaidOdds:
+        raid.check_size(self.setup)
+        if self.setup.luck == "none":
+            return raid.of_a_luckless_raid(fight(self.operation).result)
+        before, starts = self._up_to_the_last_stage()
+        return raid.of_a_raid_with_dice(self.setup, starts, before)
+
+    def _first_attack(self) -> tuple[list[Odds], Chance, Endings]:
+        """Return the odds of the earlier stages, the chance that troops land in the last, and how that one ends."""
+        if self.setup.luck == "none":  # it is fought whole, since best play in one stage looks ahead to the next
+            *earlier, last = fight(self.operation).stages
+            before = [Odds(put_together(it.result.setup, [(it.result, 1.0)], float(it.rounds))) for it in earlier]
+            starts = [(last.result.setup, 1.0)]
+            endings = put_together(self.setup, [(last.result, 1.0)], float(last.rounds))
+        else:
+            before, starts = self._up_to_the_last_stage()
+            endings = self._stage(self.setup, starts)
+        landed, not_landed = (sum([p for s, p in starts if s.amphibious == does], 0.0) for does in (True, False))
+        return before, Chance(min(1.0, landed), not_landed), endings
+
+    def _up_to_the_last_stage(self) -> tuple[list[Odds], list[Start]]:
+        """Each stage is solved once for each way in which the one before it can leave the forces."""
+        before, starts = [], [(self.operation.first, 1.0)]
+        for stage, following in pairwise(self.operation.stages):
+            endings = self._stage(stage.setup, starts)
+            before.append(Odds(endings))
+            starts = following.starts_after(endings.each())
+        return before, starts
+
+    def _stage(self, whole: Setup, starts: list[Start]) -> Endings:
+        if self.sample:
+            return self._fought(starts, whole)
+        if whole is self.operation.first:
+            return self._endings(starts)
+        solved = [self._endings([start], 1 / len(starts)) for start in starts]
+        every = chain.from_iterable(endings.each() for endings in solved)
+        return put_together(whole, every, sum(endings.rounds for endings in solved))
+
+    def _lined_up(self, attacker: Army, *path: str | int) -> Setup:
+        """A bad army is refused even if its turn never comes."""
+        with blaming(*path):
+            return set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
+
+    def _sequel(self, endings: list[Ending]) -> tuple[list[Standing], list[Standing]]:
+        campaign, (took, failed) = self.campaign, _split(endings)
+        winners = [took]
+        waves = [self._standing(1.0, _mass(took), _mass(failed))]
+        joining = [*campaign.reinforcements, *[None] * (len(campaign.then) + len(campaign.counters))]
+        for number, wave in enumerate(campaign.then):
+            fought = _mass(failed)
+            took, failed = _split(
+                self._follow(failed, wave, ATTACKER, joining[number] or (None if number else campaign.relief))
+            )
+            winners.append(took)
+            waves.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
+        counters: list[Standing] = []
+        for counter, reinforcements in zip(campaign.counters, joining[len(campaign.then) :], strict=False):
+            fought = _mass(chain(*winners))
+            for number, took in enumerate(winners):
+                relief = None if counters or number else campaign.relief
+                retaken, winners[number] = _split(self._follow(took, counter, DEFENDER, reinforcements or relief))
+                failed += retaken
+            counters.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
+        return waves, counters
+
+    def _standing(self, fought: float, held: float, not_held: float) -> Standing:
+        return Standing(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
+
+    def _follow(self, earlier: list[Ending], attacker: Army, side: int, joining: Army | None) -> list[Ending]:
+        """Attack whoever holds the place after each ending. `side` is the attacker's, as in the first battle."""
+        battles: dict[SideResult, Setup] = {}
+        starts: dict[tuple[Lineup, Health], Start] = {}
+        for result, chance in earlier:
+            holder = result.sides[ATTACKER if result.taken else DEFENDER]
+            battle = battles.get(holder) or battles.setdefault(holder, result.next_battle(attacker, joining))
+            defence = battle.lineups[DEFENDER], battle.health[DEFENDER]
+            starts[defence] = battle, chance + starts.get(defence, (battle, 0.0))[1]
+        endings = list(self._endings(list(starts.values())).each())
+        # Solved together, the battles share one start. So the defence's losses are all counted from the largest.
+        had = [(lineup.worth(health), chance) for (lineup, health), (_, chance) in starts.items()]
+        largest = max(had, default=(0, 0))[0]
+        self.lost[1 - side] -= sum(chance * (largest - worth) for worth, chance in had)
+        for result, chance in endings:
+            attack, holder = result.sides
+            self.lost[side] += chance * attack.ipc_lost
+            self.lost[1 - side] += chance * (largest - holder.lineup.worth(holder.start) + holder.ipc_lost)
+        return endings
+
+    def _endings(self, starts: list[Start], share_of_the_bound: float = 1.0) -> Endings:
+        if not starts or self.sample or self.setup.luck == "none":
+            return self._fought(starts, starts[0][0] if starts else self.setup)
+        waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
+        battles = waves * (1 + counters) + len(self.operation.stages) - 1
+        solution = solve(*_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles, self.shelf)
+        self.dropped, self.advice = self.dropped + solution.dropped, solution.advice
+        return solution.endings
+
+    def _fought(self, starts: list[Start], setup: Setup) -> Endings:
+        endings, rounds = [], 0.0
+        luckless = ((fight(as_battle(each)), chance) for each, chance in starts)
+        for done, chance in self._sampled(starts, self.sample) if self.sample else luckless:
+            endings.append((done.result, chance))
+            rounds += done.rounds * chance
+        return put_together(setup, endings, rounds)
+
+    def _sampled(self, starts: list[Start], sample: int) -> Iterator[tuple[Fight, float]]:
+        """The battles are spread evenly over the starts, so that only the dice add noise."""
+        share, passed, fought = sum(chance for _, chance in starts) / sample, 0.0, 0
+        for setup, chance in starts:
+            battle = as_battle(setup)
+            passed, tactics = passed + chance, tactics_for(battle)
+            while (fought + 0.5) * share < passed:
+                yield fight(battle, self.tape, tactics=tactics), share
+                fought += 1
+                self.progress(fought / sample)
+
+
+def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
+    """Battles that differ only in what is left of the defence, as one for the solver."""
+    battle, chance = starts[0]
+    if len(starts) == 1:
+        return battle, {battle.health: chance}
+    defences = [dict(zip(each.lineups[DEFENDER].stacks, each.health[DEFENDER], strict=True)) for each, _ in starts]
+    lineup = shared_lineup(battle.edition, DEFENDER, battle.armies[DEFENDER].orders, chain(*defences), landing=False)
+    seeds: dict[tuple[Health, Health], float] = defaultdict(float)
+    for defence, (_, chance) in zip(defences, starts, strict=True):
+        seeds[battle.health[ATTACKER], tuple(defence.get(stack, 0) for stack in lineup.stacks)] += chance
+    largest = tuple(map(max, zip(*(defence for _, defence in seeds), strict=True)))
+    return battle._replace(lineups=(battle.lineups[ATTACKER], lineup), health=(battle.health[ATTACKER], largest)), seeds
+
+
+def _split(endings: list[Ending]) -> tuple[list[Ending], list[Ending]]:
+    """The endings in which the attack took what it came for, and the others."""
+    return [ending for ending in endings if ending[0].taken], [ending for ending in endings if not ending[0].taken]
+
+
+def _mass(endings: Iterable[Ending]) -> float:
+    return min(1.0, sum([chance for _, chance in endings], 0.0))

@@ -1,8 +1,0 @@
-"""The compiled kernel if there is one, or else the same sums in numpy."""
-
-try:
-    from luckless.odds import _kernel as kernel
-except ImportError:
-    from luckless.odds import kernel_numpy as kernel  # type: ignore[no-redef]
-
-__all__ = ["kernel"]

@@ -1,0 +1,71 @@
+"""What happened in a logged battle against its odds, and each power's luck in all."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from luckless.odds.audit import Hindsight, trade_of
+from luckless.odds.headline import chance_of, goal_of
+from luckless.odds.raid import RaidOdds
+from luckless.report.page import GAP, Grid, Line, Page
+from luckless.report.words import LUCK, OUTCOMES, counted, percent, power_title
+
+HEADINGS = ["Battle", "Chance", "Result", "Trade", "Mean", "Luck", "Rank", "Luckless"]
+LEGEND = (
+    "Chance: of the capture, or the win at sea, in a fight to the end. Trade: the attacker's, as logged. "
+    "Rank: the share of battles that go worse. Assumed throughout: the usual order of loss, and no ship damaged before."
+)
+
+
+def cells_of(past: Hindsight) -> list[str]:
+    """Under all HEADINGS but the first."""
+    before, logged, trade = past.beforehand, past.logged, past.logged.trade
+    chance = "" if isinstance(before, RaidOdds) else percent(*chance_of(goal_of([before]), before), before.is_exact)
+    played = ["not shown", "", f"{past.expected.mean:+z.1f}", "", ""]
+    if trade is not None:
+        played = [logged.result, f"{trade:+}", played[2], f"{past.luck:+z.1f}", _rank(past, trade)]
+    return [chance, *played, _luckless(past)]
+
+
+def _rank(past: Hindsight, trade: int) -> str:
+    rank = past.expected.rank(trade)
+    return "<1%" if rank < 0.005 else ">99%" if rank > 0.995 else f"{rank:.0%}"
+
+
+def _luckless(past: Hindsight) -> str:
+    odds, trade = past.luckless, f"{trade_of(past.luckless).mean:+z.0f}"
+    if isinstance(odds, RaidOdds):
+        return trade
+    outcome = max(odds.first.outcomes, key=odds.first.outcomes.__getitem__)
+    short = {"attacker_wins": "won", "defender_wins": "lost", "both_destroyed": "all die"}
+    return f"{trade} {'taken' if odds.first.captured else short.get(outcome, OUTCOMES[outcome].split()[-1])}"
+
+
+def assumed(past: Hindsight) -> str:
+    return f"Assumed: {'; '.join(past.logged.assumed)}." if past.logged.assumed else ""
+
+
+def hindsight_page(past: Hindsight) -> Page:
+    page: Page = [GAP, Grid(HEADINGS[1:], [cells_of(past)], "rlrrrrl")]
+    return page + ([Line(assumed(past))] if assumed(past) else [])
+
+
+def luck_page(battles: Iterable[Hindsight]) -> Page:
+    """One side's good luck is the other's bad luck."""
+    luck: dict[str, list[tuple[float, float]]] = defaultdict(list)
+    lucks = set()
+    for past in battles:
+        lucks.add(LUCK[past.beforehand.setup.luck])
+        for power, sign in ((past.logged.power, 1), (past.logged.enemy, -1)):
+            if power and past.logged.trade is not None:
+                luck[power].append((sign * past.luck, past.expected.deviation**2))
+    rows = [
+        [
+            power_title(power),
+            f"{sum(ipc for ipc, _ in own):+z.1f}",
+            f"{sum(v for _, v in own) ** 0.5:.1f}",
+            counted(len(own), "battle"),
+        ]
+        for power, own in luck.items()
+    ]
+    page: Page = [GAP, Grid([f"Luck with {' and '.join(sorted(lucks))}", "IPC", "Usual swing", "In"], rows, "lrrl")]
+    return [*(page if rows else []), GAP, Line(LEGEND, "dim")]

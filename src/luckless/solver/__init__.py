@@ -1,0 +1,1 @@
+"""The exact odds of one battle under dice or Low Luck, forward and backward."""

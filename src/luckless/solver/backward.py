@@ -1,0 +1,187 @@
+"""What every position of a battle under dice or Low Luck is worth, from the last to the first.
+
+One pass answers for every remnant of the forces that it starts from. It also tells when to break off.
+"""
+
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from luckless.errors import BadInput
+from luckless.progress import Progress, unheard
+from luckless.rules.aftermath import Aftermath, side_result
+from luckless.rules.battle.engine import Position, after_rounds, leaving_state, opening_state
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.solver import tables
+from luckless.solver.kernel import kernels
+from luckless.solver.tables import Fates, Payoff, Shelf, lay_out
+
+MOST_COUNTED_ROUNDS = 100  # each takes a pass of its own
+
+Pair = tuple[Position, Position]
+Fate = tuple[str, Position, Position]
+
+
+class Figure(NamedTuple):
+    """What an ending counts for: the prize if the place is taken, and the IPC that each side loses, so weighed."""
+
+    prize: float = 0
+    own_loss: float = 0
+    their_loss: float = 0
+    hold: int = 0  # ground units that must be left for the prize
+
+    def of(self, result: Aftermath) -> float:
+        has_won = result.is_taken_with(self.hold)
+        attack, defence = result.sides
+        return self.prize * has_won + self.own_loss * attack.ipc_lost + self.their_loss * defence.ipc_lost
+
+
+CHANCE, TRADE = Figure(prize=1), Figure(own_loss=-1, their_loss=1)
+
+
+def ending(setup: Setup, outcome: str, attacker: Position, defender: Position) -> Aftermath:
+    return Aftermath(setup, outcome, (side_result(setup, ATTACKER, *attacker), side_result(setup, DEFENDER, *defender)))
+
+
+def worth_to_the_attacker(setup: Setup) -> Figure:
+    """What the best break-off makes as large as it can."""
+    return TRADE._replace(prize=0 if setup.at_sea else setup.armies[ATTACKER].prize)
+
+
+class Backward:
+    """Losses are counted from the health in the `setup`. Its attacker breaks off as its orders say."""
+
+    def __init__(
+        self, setup: Setup, starts: Collection[Pair], progress: Progress = unheard, shelf: Shelf | None = None
+    ) -> None:
+        self.setup, self.progress, self.orders = setup, progress, setup.armies[ATTACKER].orders
+        self._openings = [opening_state(setup)]
+        if self.orders.looks_ahead:
+            self._openings.append(leaving_state(setup))
+        self.last = self._openings[0].last_counted_round + 1  # this round stands for all later ones
+        if self.last > MOST_COUNTED_ROUNDS + 1:
+            raise BadInput(f"here an order may name no round after {MOST_COUNTED_ROUNDS}. Use an earlier one.")
+        self._first_start = next(iter(starts))
+        self._lay_out([dict.fromkeys(side) for side in zip(*starts, strict=True)], shelf)
+        self._values: dict[Figure, list[Sequence[float]]] = {}
+        pairs = len(self.sides[ATTACKER].positions) * len(self.sides[DEFENDER].positions)
+        self._stops = [bytearray(pairs * self.orders.looks_ahead) for _ in range(self.last)]
+        if self.orders.break_off_best:
+            self._pull(worth_to_the_attacker(setup), tables.IF_IT_PAYS)
+        elif self.orders.break_off_below:
+            self._pull(CHANCE, tables.IF_BELOW, self.orders.break_off_below / 100)
+
+    def after(self, rounds: int, attacker: Position, defender: Position, breaking_off: bool = False) -> Fate:
+        return after_rounds(self._openings[breaking_off], min(rounds, self.last), attacker, defender)
+
+    def _index(self, attacker: Position, defender: Position) -> int:
+        attack, defence = self.sides
+        return attack.place[attacker] * len(defence.positions) + defence.place[defender]
+
+    def has_a_choice(self, attacker: Position, defender: Position) -> bool:
+        """After round 1."""
+        (attack, defence), fates = self.sides, memoryview(self._fates[0].fates).cast("i")
+        profiles = (
+            attack.profiles[attack.place[attacker]] * len(defence.examples) + defence.profiles[defence.place[defender]]
+        )
+        return fates[6 * profiles + 3] != tables.NO_CHOICE
+
+    def breaks_off(self, rounds: int, attacker: Position, defender: Position) -> bool:
+        return self.orders.looks_ahead and bool(
+            self._stops[min(rounds, self.last) - 1][self._index(attacker, defender)]
+        )
+
+    def stops_among(self, rounds: int, attackers: Iterable[Position], defenders: Iterable[Position]) -> bytes:
+        """`breaks_off` for each of these pairs, the defenders running fastest."""
+        (attack, defence), stops = self.sides, self._stops[min(rounds, self.last) - 1]
+        columns, width = [defence.place[defender] for defender in defenders], len(defence.positions)
+        lines = (stops[(at := attack.place[attacker] * width) : at + width] for attacker in attackers)
+        return b"".join(bytes(map(line.__getitem__, columns)) for line in lines)
+
+    def mean(self, figure: Figure, fate: Fate, next_round: int = 1) -> float:
+        outcome, attacker, defender = fate
+        if outcome:
+            return figure.of(ending(self.setup, *fate))
+        return self.values(figure, next_round)[self._index(attacker, defender)]
+
+    def values(self, figure: Figure, next_round: int = 1) -> Sequence[float]:
+        """For each pair of the sides' positions, the defenders running fastest."""
+        if figure not in self._values:
+            self._pull(figure, tables.AS_GIVEN)
+        return self._values[figure][min(next_round, self.last) - 1]
+
+    def openings(self, figure: Figure, role: int) -> Iterator[tuple[Pair, float]]:
+        """The battles in which one side is as in the first start, and nothing happens before the first round."""
+        side, values, fixed = self.sides[1 - role], self.values(figure), self._first_start[role]
+
+        def paired(position: Position) -> Pair:
+            return (fixed, position) if role == ATTACKER else (position, fixed)
+
+        is_quiet = [self.after(0, *paired(example)) == ("", *paired(example)) for example in side.examples]
+        for position, profile in zip(side.positions, side.profiles, strict=True):
+            if is_quiet[profile]:
+                yield (pair := paired(position)), values[self._index(*pair)]
+
+    def _lay_out(self, seeds: list[dict[Position, None]], shelf: Shelf | None) -> None:
+        """Until the tables hold all that the rules between rounds can make of their positions too."""
+        while True:
+            self.layout = lay_out(self.setup, seeds, shelf)
+            self.sides, first, later = self.layout
+            self._packed = [first, *[later] * (self.last - 1)]
+            self._fates = [self._fates_after(rounds, seeds) for rounds in range(1, self.last + 1)]
+            if all(seed.keys() <= side.place.keys() for seed, side in zip(seeds, self.sides, strict=True)):
+                return
+
+    def _fates_after(self, rounds: int, seeds: list[dict[Position, None]]) -> Fates:
+        """A position that units leave or are lost to is added to the `seeds`."""
+        (attack, defence), fates = self.sides, array("i")
+        maps: tuple[dict[tuple[bool, int], array[int]], ...] = {}, {}  # for a choice, and a profile of the enemy
+
+        def thinning(role: int, breaking_off: bool, own: int, enemy: int) -> int:
+            side, other = self.sides[role], self.sides[1 - role].examples[enemy]
+            thinned = maps[role].setdefault((breaking_off, enemy), array("i", range(len(side.positions))))
+            for place in (place for place, profile in enumerate(side.profiles) if profile == own):
+                pair = (side.positions[place], other) if role == ATTACKER else (other, side.positions[place])
+                left = self.after(rounds, *pair, breaking_off)[1:][role]
+                seeds[role][left], thinned[place] = None, side.place.get(left, place)
+            return list(maps[role]).index((breaking_off, enemy))
+
+        for one, attacker in enumerate(attack.examples):
+            for two, defender in enumerate(defence.examples):
+                on = self.after(rounds, attacker, defender)
+                off = self.after(rounds, attacker, defender, True) if self._openings[1:] else on
+                for breaking_off, (outcome, a, d) in ((False, on), (True, off)):
+                    if breaking_off and off == on:
+                        fates.extend((tables.NO_CHOICE, -1, -1))
+                        continue
+                    kind = tables.ENDS + ending(self.setup, outcome, a, d).taken if outcome else tables.GOES_ON
+                    fates.append(kind)
+                    fates.append(thinning(ATTACKER, breaking_off, one, two) if a != attacker else -1)
+                    fates.append(thinning(DEFENDER, breaking_off, two, one) if d != defender else -1)
+        return Fates(fates.tobytes(), *(b"".join(each.tobytes() for each in side.values()) for side in maps))
+
+    def _payoff(self, figure: Figure) -> Payoff:
+        def gains(role: int, weight: float) -> list[float]:
+            positions = self.sides[role].positions
+            return (
+                [weight * side_result(self.setup, role, *at).ipc_lost for at in positions]
+                if weight
+                else [0] * len(positions)
+            )
+
+        attackers = self.sides[ATTACKER].positions
+        holds = [not figure.hold or side_result(self.setup, ATTACKER, *at).holding >= figure.hold for at in attackers]
+        parts = (
+            gains(ATTACKER, figure.own_loss),
+            [figure.prize * it_does for it_does in holds],
+            gains(DEFENDER, figure.their_loss),
+        )
+        return Payoff(*(array("d", part).tobytes() for part in parts))
+
+    def _pull(self, figure: Figure, rule: int, lowest: float = 0) -> None:
+        payoff, profiles, later, values = self._payoff(figure), len(self.sides[DEFENDER].examples), b"", []
+        for packed, fates, stops in reversed(list(zip(self._packed, self._fates, self._stops, strict=True))):
+            later = kernels.kernel.pull(*packed, fates, profiles, payoff, later, stops, rule, lowest, self.progress)
+            values.append(memoryview(later).cast("d"))
+        self._values[figure] = [*reversed(values)]

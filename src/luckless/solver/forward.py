@@ -1,0 +1,147 @@
+"""Every way in which a battle under dice or Low Luck can end, with its chance. The rules come from `rules`."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from luckless.progress import Progress, unheard
+from luckless.rules.battle.engine import Position, after_rounds, opening_state
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.solver.aa import after_aa
+from luckless.solver.advice import Advice, Counts, advice, counts_of
+from luckless.solver.backward import Backward
+from luckless.solver.endings import Endings, Way
+from luckless.solver.kernel import kernels
+from luckless.solver.merging import Merged
+from luckless.solver.remnants import WholeRemnants
+from luckless.solver.round_verdicts import FIGHTS_ON, Fate, fates_after
+from luckless.solver.states import MOST_PAIRS, too_large
+from luckless.solver.tables import Layout, Shelf, lay_out
+
+ERROR_BOUND = 1e-9
+_AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
+_SMALL = 1500  # with fewer pairs than this, pruning saves nothing
+_WORTH_A_SECOND_LOOK = 12_000
+_NEXT_TO_NOTHING = 1e-150
+
+Seeds = Mapping[tuple[Health, Health], float]
+Pairs = dict[tuple[Position, Position], float]
+
+
+class Solution(NamedTuple):
+    endings: Endings
+    dropped: float = 0.0  # a bound on the chance that pruning left out
+    advice: Advice | None = None  # if the attacker's orders look ahead
+
+
+def solve(
+    setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float = ERROR_BOUND, shelf: Shelf | None = None
+) -> Solution:
+    """`seeds` holds the chance of each pair of positions with which the battle may start."""
+    pairs = max([(sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds])
+    if pairs > MOST_PAIRS:
+        raise too_large()
+    aim = _AIM
+    while (solution := _Solver(setup, aim, progress, shelf).run(seeds)).dropped > bound:
+        aim /= 1000
+    if solution.dropped and pairs < _WORTH_A_SECOND_LOOK and len({way[0] for way in solution.endings.ways}) == 1:
+        # To tell the certain from the all but certain.
+        return _Solver(setup, _NEXT_TO_NOTHING, progress, shelf).run(seeds)
+    return solution
+
+
+class _Solver:
+    def __init__(self, setup: Setup, aim: float, progress: Progress, shelf: Shelf | None) -> None:
+        self.owned, self.setup, self.aim, self.progress, self.shelf = setup, setup, aim, progress, shelf
+        self.merged: list[Merged] = []
+        self.dropped = 0.0
+        self.break_offs: dict[Counts, float] = defaultdict(float)
+        self.ways: list[Way] = []
+        self.rounds = 0.0
+        self.places: tuple[dict[Position, int], dict[Position, int]] = ({}, {})  # among the endings' sides
+
+    def run(self, seeds: Seeds) -> Solution:
+        if self.owned.armies[ATTACKER].owners or self.owned.armies[DEFENDER].owners:
+            seeds = self._merge_owners(seeds)
+        setup, self.opening = self.setup, opening_state(self.setup)
+        (attack, defence), looks_ahead = setup.lineups, setup.armies[ATTACKER].orders.looks_ahead
+        live: Pairs = defaultdict(float)
+        for (attacker, defender), chance in seeds.items():
+            spread, dropped = after_aa(setup, attacker, defender, chance, self.aim * 1e-10)
+            self.dropped += dropped
+            for shot_at, part in spread.items():
+                positions = (shot_at, attack.empty), (defender, defence.empty)
+                self._route(live, *after_rounds(self.opening, 0, *positions), part)
+        self.policy = Backward(setup, live, self.progress, self.shelf) if live and looks_ahead else None
+        rounds, layout = 0, None
+        while live:
+            rounds += 1
+            if not (layout and layout.covers(live)):
+                layout = lay_out(setup, [dict.fromkeys(side) for side in zip(*live, strict=True)], self.shelf)
+            live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
+        endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
+        return Solution(endings, self.dropped, advice(setup, self.policy, self.break_offs) if self.policy else None)
+
+    def _remnants(self, role: int) -> WholeRemnants:
+        positions = list(self.places[role])
+        if self.merged:
+            positions = [(self.merged[role].apart(health), self.merged[role].apart(away)) for health, away in positions]
+        return WholeRemnants(self.owned, role, positions)
+
+    def _merge_owners(self, seeds: Seeds) -> Seeds:
+        one, two = self.merged = [Merged(self.owned, role, {seed[role] for seed in seeds}) for role in range(2)]
+        health = one.together(self.owned.health[ATTACKER]), two.together(self.owned.health[DEFENDER])
+        self.setup = self.owned._replace(lineups=(one.lineup, two.lineup), health=health)
+        return {(one.together(a), two.together(d)): chance for (a, d), chance in seeds.items()}
+
+    def _fire(self, layout: Layout, live: Pairs, rounds: int, to_the_end: bool) -> Pairs:
+        """One round or, once rounds are all alike, as many as pass without anyone leaving."""
+        attack, defence = layout.sides
+        packed = layout.first_round if rounds == 1 else layout.later_rounds
+        fates = fates_after(self.opening, rounds, attack, defence)
+        quiet = bytes([to_the_end and fate == FIGHTS_ON for fate in fates])
+        pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
+        epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
+        if not to_the_end and sum(live.values()) < self.aim * 1e-5:  # a count of rounds that is never reached
+            self.dropped += sum(live.values())
+            return {}
+        seeds = [(attack.place[a], defence.place[d], chance) for (a, d), chance in live.items()]
+        stops = self.policy.stops_among(rounds, attack.positions, defence.positions) if self.policy else b""
+        exits, fought, dropped = kernels.kernel.push(*packed, quiet, width, stops, seeds, epsilon, self.progress)
+        self.dropped += dropped
+        self.rounds += fought
+        return self._after_the_round(layout, rounds, exits, fates, stops)
+
+    def _after_the_round(
+        self, layout: Layout, rounds: int, exits: list[tuple[int, int, float]], fates: list[Fate], stops: bytes
+    ) -> Pairs:
+        attack, defence = layout.sides
+        live: Pairs = defaultdict(float)
+        width = len(defence.examples)
+        # A side fares the same against all of an enemy's profile, so the rules are asked once for each.
+        thinned: tuple[dict[tuple[int, int], Position], ...] = ({}, {})
+        for a, d, chance in exits:
+            attacker, defender = attack.positions[a], defence.positions[d]
+            if self.policy and stops[a * len(defence.positions) + d]:
+                self.break_offs[counts_of((attacker, defender))] += chance
+                self._route(live, *self.policy.after(rounds, attacker, defender, breaking_off=True), chance)
+                continue
+            one, two = attack.profiles[a], defence.profiles[d]
+            outcome, attacker_changes, defender_changes = fates[one * width + two]
+            if (attacker_changes and (a, two) not in thinned[0]) or (defender_changes and (d, one) not in thinned[1]):
+                _, thinned[0][a, two], thinned[1][d, one] = after_rounds(self.opening, rounds, attacker, defender)
+            attacker = thinned[0][a, two] if attacker_changes else attacker
+            defender = thinned[1][d, one] if defender_changes else defender
+            self._route(live, outcome, attacker, defender, chance)
+        return live
+
+    def _route(self, live: Pairs, outcome: str, attacker: Position, defender: Position, chance: float) -> None:
+        if outcome:
+            attackers, defenders = self.places
+            a, d = attackers.setdefault(attacker, len(attackers)), defenders.setdefault(defender, len(defenders))
+            self.ways.append((outcome, a, d, chance))
+        else:
+            live[attacker, defender] += chance

@@ -1,0 +1,1 @@
+"""Multiplying the tables out, in C or with numpy. It knows no rule."""

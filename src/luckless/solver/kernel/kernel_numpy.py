@@ -1,0 +1,162 @@
+"""The solver's kernel for installs without a compiler. It gives the sums of _kernel.c, and knows no rule.
+
+It takes many pairs of states at a time, so that a round is a product of matrices.
+"""
+
+from math import ceil
+
+import numpy as np
+
+from luckless.progress import Progress
+from luckless.solver.kernel.lines import is_in_lines, push_lines
+from luckless.solver.kernel.matrices import Battle, Chances, Places, Round, settled
+from luckless.solver.tables import AS_GIVEN, ENDS_WITH_THE_PRIZE, GOES_ON, IF_BELOW, NO_CHOICE, Fates, Packed, Payoff
+
+Mass = tuple[int, int, float]
+_LEAST = 1e-14  # the tails of a pool's hits that a backward pass leaves out
+_TIE = 1e-10
+_AT_A_TIME = 100  # pairs
+
+
+@np.errstate(all="ignore")  # the matrix library of some Macs warns of errors that did not happen
+def push(
+    first: Packed,
+    second: Packed,
+    quiet: bytes,
+    profiles: int,
+    stops: bytes,
+    seeds: list[Mass],
+    epsilon: float,
+    progress: Progress,
+) -> tuple[list[Mass], float, float]:
+    """Fire from the seeds, round after round while a pair of profiles is quiet, and the pair not among the `stops`.
+
+    A round has an early and a late stage. Returns the mass that ends a round on a pair that is not quiet, the mass that
+    began a round, and a bound on the mass dropped in pieces smaller than `epsilon`.
+    """
+    battle = Battle(first, second, epsilon)
+    one, two = battle.one, battle.two
+    grids = start, _, end = np.zeros((3, one.states, two.states))
+    for a, d, mass in seeds:
+        start[a, d] += mass
+    goes_on = np.frombuffer(quiet, bool).reshape(-1, profiles)[one.profile][:, two.profile]
+    if stops:
+        goes_on &= ~np.frombuffer(stops, bool).reshape(goes_on.shape)
+    if is_in_lines(battle):
+        rounds, dropped = push_lines(battle, start, end, goes_on, epsilon, progress)
+    else:
+        rounds, dropped = _push_levels(battle, grids, goes_on, epsilon, progress)
+    attackers, defenders = (end * ~goes_on).nonzero()
+    exits = zip(attackers.tolist(), defenders.tolist(), end[attackers, defenders].tolist(), strict=True)
+    return list(exits), float(rounds), float(dropped)
+
+
+def _push_levels(
+    battle: Battle, grids: Chances, goes_on: Places, epsilon: float, progress: Progress
+) -> tuple[float, float]:
+    (start, middle, end), rounds, dropped = grids, 0.0, 0.0
+    for rows in battle.one.levels():
+        while (waiting := start[rows] + middle[rows] + end[rows] * goes_on[rows]).max() >= epsilon:
+            a, d = (waiting >= epsilon).nonzero()
+            for some in np.array_split(np.arange(len(a)), ceil(len(a) / _AT_A_TIME)):
+                begun, lost = _fight(battle, a[some] + rows.start, d[some], goes_on, grids)
+                rounds, dropped = rounds + begun, dropped + lost
+        dropped += waiting.sum()
+        progress(rows.stop / battle.one.states)
+    return rounds, dropped
+
+
+def _fight(battle: Battle, a: Places, d: Places, quiet: Places, grids: Chances) -> tuple[float, float]:
+    """Move all that waits on these pairs on to others. Returns the mass that began a round, and that was dropped."""
+    (start, middle, end), fire, goes_on = grids, Round(battle, a, d), quiet[a, d]
+    again = (fire.early_here @ fire.late_here if fire.early else fire.late_here) * goes_on
+    arriving = start[a, d] + goes_on * (end[a, d] + middle[a, d] @ fire.late_here)
+    begun = settled(again, arriving)
+    halfway = middle[a, d] + (begun @ fire.early_here if fire.early else begun)
+    dropped = halfway @ fire.late.dropped
+    fire.late.add_to(end, halfway)
+    if fire.early:
+        fire.early.add_to(middle, begun)
+        dropped += begun @ fire.early.dropped
+    start[a, d] = middle[a, d] = end[a[goes_on], d[goes_on]] = 0
+    if fire.struck:
+        late, pair, chance = fire.struck
+        late.add_to(end, begun[pair] * chance)
+        dropped += (begun[pair] * chance) @ late.dropped
+    return begun.sum(), dropped
+
+
+@np.errstate(all="ignore")
+def pull(
+    first: Packed,
+    second: Packed,
+    fates: Fates,
+    profiles: int,
+    payoff: Payoff,
+    later: bytes,
+    stops: bytearray,
+    rule: int,
+    lowest: float,
+    progress: Progress,
+) -> bytes:
+    """The value of each pair as a round begins, given those of the next round, or of this one again if there are none.
+
+    `stops` marks the pairs at which the attacker breaks off after the round, if it ever does. The `rule` may set them.
+    """
+    battle = Battle(first, second, _LEAST)
+    one, two = battle.one, battle.two
+    start, middle, end = np.zeros((3, one.states, two.states))
+    both_fates = np.frombuffer(fates.fates, np.intc).reshape(-1, profiles, 2, 3).tolist()
+    thinned = [
+        np.frombuffer(maps, np.intc).reshape(-1, side.states) for maps, side in zip(fates[1:], (one, two), strict=True)
+    ]
+    gain_one, prize, gain_two = (np.frombuffer(values).tolist() for values in payoff)
+    onward = np.frombuffer(later).reshape(start.shape) if later else start
+
+    def after_fate(fate: list[int], a: int, d: int) -> float:
+        kind, thins_one, thins_two = fate
+        a = a if thins_one < 0 else thinned[0].item(thins_one, a)
+        d = d if thins_two < 0 else thinned[1].item(thins_two, d)
+        return float(
+            onward[a, d] if kind == GOES_ON else gain_one[a] + gain_two[d] + (kind == ENDS_WITH_THE_PRIZE) * prize[a]
+        )
+
+    def after_the_round(a: int, d: int, changed: float, unchanged: float) -> float:
+        (on, off), pair = both_fates[one.profile.item(a)][two.profile.item(d)], a * two.states + d
+        value = changed / (1 - unchanged) if not later and on == [GOES_ON, -1, -1] else after_fate(on, a, d)
+        if stops and off[0] != NO_CHOICE:
+            leaving = after_fate(off, a, d)
+            if rule != AS_GIVEN:
+                stops[pair] = value < (lowest if rule == IF_BELOW else leaving) - _TIE
+            return leaving if stops[pair] else value
+        return value
+
+    for a in reversed(range(one.states)):
+        for beyond in range(two.states, 0, -_AT_A_TIME):
+            some = slice(max(0, beyond - _AT_A_TIME), beyond)
+            attackers, d = np.full(some.stop - some.start, a), np.arange(some.start, some.stop)
+            fire, ends, middles = Round(battle, attackers, d), end[a, some], middle[a, some]
+            # The values of these pairs are still 0. Each adds what the later ones among them bring, as those are found.
+            hits, struck = fire.late.means(end).tolist(), fire.early.means(middle) if fire.early else np.zeros(len(d))
+            aimed_here = np.zeros_like(fire.late_here)
+            if fire.struck:
+                aimed, pair, chance = fire.struck
+                np.add.at(struck, pair, chance * aimed.means(end))
+                np.add.at(aimed_here, pair, chance[:, None] * aimed.among(attackers, d))
+            for i in reversed(range(len(d))):
+                hit, late, early, changed = (
+                    hits[i] + float(fire.late_here[i] @ ends),
+                    fire.late_here.item(i, i),
+                    1.0,
+                    0.0,
+                )
+                if fire.early:
+                    early, changed = (
+                        fire.early_here.item(i, i),
+                        float(struck[i] + fire.early_here[i] @ middles + aimed_here[i] @ ends),
+                    )
+                changed += early * hit
+                ends[i] = value = after_the_round(a, some.start + i, changed, early * late)
+                middles[i], start[a, some.start + i] = hit + late * value, changed + early * late * value
+        progress(1 - a / one.states)
+    return start.tobytes()

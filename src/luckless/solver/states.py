@@ -1,0 +1,72 @@
+"""Every state to which hits can bring a side, so ordered that a hit only ever leads to a later one."""
+
+from collections.abc import Collection
+from itertools import chain, count, repeat
+from typing import NamedTuple
+
+from luckless.errors import BadInput, how_to_set
+from luckless.rules.battle.casualties import take
+from luckless.rules.battle.engine import Position
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health, Lineup
+from luckless.solver.fire_plan import REACHES
+from luckless.solver.remnants import Column, in_units
+
+MOST_PAIRS = 2_000_000
+MOST_STATES = 25_000
+
+
+class States(NamedTuple):
+    positions: list[Position]
+    stacks: list[Column]  # the units of each stack, in each position
+    after: list[int]  # the place after one hit: a column for each of REACHES
+
+
+def too_large() -> BadInput:
+    return BadInput(
+        f"this battle is too large to solve exactly: the limit is {MOST_PAIRS:,} pairs of positions, "
+        f"{MOST_STATES:,} for one side. Add {how_to_set('sample', 2000)} for an estimate."
+    )
+
+
+def states_of(lineup: Lineup, seeds: Collection[Position], reaches: Collection[str]) -> States:
+    positions = list(seeds)
+    if len(positions) == len(reaches) == 1:
+        return _in_a_line(*positions[0])
+    after = _explore(lineup, positions, reaches)
+    if len(seeds) > 1:  # from one seed, they are found in the right order
+        positions.sort(key=lambda position: -sum(position[0]))
+        after = _explore(lineup, positions, reaches)
+    return States(positions, in_units([health for health, _ in positions]), after)
+
+
+def _explore(lineup: Lineup, positions: list[Position], reaches: Collection[str]) -> list[int]:
+    """Adds the positions that hits lead to."""
+    place, after = dict(zip(positions, count(), strict=False)), {reach: list[int]() for reach in reaches}
+    ways = [(lineup.targets[reach], after[reach]) for reach in REACHES if reach in reaches]
+    for health, away in positions:
+        for targets, places in ways:
+            hurt, new = (take(health, targets, HIT), away), len(positions)
+            places.append(found := place.setdefault(hurt, new))
+            if found == new:
+                positions.append(hurt)
+                if new >= MOST_STATES:
+                    raise too_large()
+    return [*chain.from_iterable([after.get(reach) or range(len(positions)) for reach in REACHES])]
+
+
+def _in_a_line(health: Health, away: Health) -> States:
+    """Most land battles: every hit is taken by the front stack, so the states can be written down without a search."""
+    hits, before = sum(health) // HIT, 0
+    if hits >= MOST_STATES:
+        raise too_large()
+    stacks: list[Column] = []
+    healths = []
+    for left in health:
+        units = left // HIT
+        gone = [0] * (hits + 1 - before - units)
+        stacks.append([units] * before + [*range(units, 0, -1)] + gone)
+        healths.append([left] * before + [*range(left, 0, -HIT)] + gone)
+        before += units
+    positions = list(zip(zip(*healths, strict=True), repeat(away), strict=False)) or [(health, away)]
+    return States(positions, stacks, [*range(1, hits + 1), hits, *[*range(hits + 1)] * (len(REACHES) - 1)])

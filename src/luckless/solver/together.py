@@ -1,0 +1,46 @@
+"""The chance of the capture in many battles at once. Those that line up alike share one backward pass."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+
+from luckless.progress import Progress
+from luckless.rules.battle.engine import after_rounds, opening_state
+from luckless.rules.forces.setup import Setup
+from luckless.solver.aa import after_aa
+from luckless.solver.backward import CHANCE, Backward, Figure, Pair, ending
+from luckless.solver.tables import Shelf
+
+
+def chances_of_taking(setups: Sequence[Setup], progress: Progress) -> list[float]:
+    """For battles under dice or Low Luck that differ only in their units."""
+    alike: dict[Hashable, list[int]] = defaultdict(list)
+    for number, setup in enumerate(setups):
+        alike[setup.lineups, setup.bombardment].append(number)
+    chances = [0.0] * len(setups)
+    for numbers in alike.values():
+        starts = {number: starts_of(setups[number]) for number in numbers}
+        pairs = dict.fromkeys(pair for own in starts.values() for pair in own)
+        values, _ = values_from(setups[numbers[-1]], CHANCE, pairs, progress)
+        for number, own in starts.items():
+            chances[number] = min(1.0, sum([values[pair] * chance for pair, chance in own.items()]))
+    return chances
+
+
+def values_from(
+    setup: Setup, figure: Figure, pairs: Iterable[Pair], progress: Progress, shelf: Shelf | None = None
+) -> tuple[dict[Pair, float], Backward | None]:
+    """The mean of the figure from each of these starts, and the pass that they shared if any came to a round."""
+    opening = opening_state(setup)
+    fates = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
+    live = [(attacker, defender) for outcome, attacker, defender in fates.values() if not outcome]
+    if not live:
+        return {pair: figure.of(ending(setup, *fate)) for pair, fate in fates.items()}, None
+    backward = Backward(setup, live, progress, shelf)
+    return {pair: backward.mean(figure, fate) for pair, fate in fates.items()}, backward
+
+
+def starts_of(setup: Setup, with_aa: bool = True) -> dict[Pair, float]:
+    """The positions with which the first round may begin."""
+    (attack, defence), (attackers, defenders) = setup.lineups, setup.health
+    spread = after_aa(setup, attackers, defenders)[0] if with_aa else {attackers: 1.0}
+    return {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}
