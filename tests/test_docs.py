@@ -65,8 +65,13 @@ def test_every_key_and_field_is_in_the_reference():
         return [key for shape in types for key in shape if f"`{key}`" not in text]
 
     results = [shape.__annotations__ for shape in vars(result_types).values() if hasattr(shape, "__total__")]
-    assert missing("scenarios.md", *map(keys_in, [model_of_defaults(), models.Side, models.HouseRules]), *results) == []
-    assert missing("editions.md", keys_in(models.Unit), keys_in(models.Switches)) == []
+    assert (
+        missing(
+            "scenarios.md", *map(keys_in, [model_of_defaults(), models.SideModel, models.HouseRulesModel]), *results
+        )
+        == []
+    )
+    assert missing("editions.md", keys_in(models.UnitModel), keys_in(models.SwitchesModel)) == []
 
 
 def test_links_lead_somewhere():

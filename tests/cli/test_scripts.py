@@ -51,7 +51,7 @@ def test_every_scenario_key_has_a_flag(luckless):
             *kind.replace("plan_", "plan ").removesuffix("_odds").replace("_", "-").split(), "--help"
         ).out
         keys = set(keys_in(model)) - arguments
-        keys |= set(keys_in(models.Side)) - {"units"} if "attacker" in keys_in(model) else set()
+        keys |= set(keys_in(models.SideModel)) - {"units"} if "attacker" in keys_in(model) else set()
         assert [key for key in keys if f"-{key.replace('_', '-')}" not in help_text] == []
 
 

@@ -254,7 +254,9 @@ def test_the_schema_passes_our_files_and_catches_mistakes(luckless):
         assert not valid(good | change)
 
 
-KEYS = sorted({*keys_in(model_of_defaults()), *keys_in(models.Side), *keys_in(models.EditionFile), "inf", "defaults"})
+KEYS = sorted(
+    {*keys_in(model_of_defaults()), *keys_in(models.SideModel), *keys_in(models.EditionFile), "inf", "defaults"}
+)
 WORDS = [
     "3 inf",
     "1 sub, 1 trn (tank)",

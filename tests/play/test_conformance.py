@@ -16,7 +16,7 @@ from luckless.remarks import remark_on
 from luckless.report.json.fight import battle_data
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.choices import question
-from luckless.report.render.terminal import drawn
+from luckless.report.render.terminal import render
 from luckless.rules.editions.edition import BUILT_IN, built_in
 from luckless.rules.protocol import Decision
 
@@ -99,7 +99,7 @@ def test_a_saved_fight_replays_and_its_report_fits_80_columns(edition, luck, luc
         expected, replayed = battle_data(session.finish()), luckless("run", "fight.yaml", "--json").result
         assert {key: replayed[key] for key in expected} == expected
         page = fight_page(None, done := session.finish(), remark_on(done), explain=True)
-        assert max(map(len, drawn(page).splitlines())) <= 80
+        assert max(map(len, render(page).splitlines())) <= 80
 
 
 def test_undo_goes_back_to_the_start_and_gives_no_fresh_roll(edition, luck):

@@ -14,13 +14,13 @@ from luckless.files.document import PassedOver
 from luckless.files.merging import Spec, as_kind, overridden
 from luckless.files.stores.settings import group_settings
 from luckless.kinds.kind import kind_named
-from luckless.pipeline.batches import Entry
+from luckless.pipeline.batches import BatchItem
 from luckless.pipeline.building import scenario_from
 from luckless.pipeline.resolving import Resolved, resolve_scenario
 from luckless.progress import Watch
 from luckless.report.page import GAP, Line, Page
 from luckless.report.render import rows
-from luckless.report.render.summary import Row, Table
+from luckless.report.render.summary import SummaryRow, SummaryTable
 from luckless.report.words import counted, forces
 from luckless.terminals import columns_of, is_a_terminal
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _MOST_NAMED = 20  # of the files that are passed over
 
 
-def run_batch(found: Iterator[Entry], flags: Spec, output: Output, as_odds: bool = False) -> int:
+def run_batch(found: Iterator[BatchItem], flags: Spec, output: Output, as_odds: bool = False) -> int:
     """Returns the exit status."""
     lender = Path(flags["edition"]) if "edition" in flags else None
     if "edition" in flags:
@@ -49,21 +49,21 @@ def run_batch(found: Iterator[Entry], flags: Spec, output: Output, as_odds: bool
     return 2 if batch.bad else 1 if batch.failed or batch.unplanned else 0
 
 
-def _is_logged(entry: Entry) -> bool:
+def _is_logged(entry: BatchItem) -> bool:
     return isinstance(entry.spec, dict) and "logged" in entry.spec
 
 
-def _as_odds(entry: Entry) -> Entry:
+def _as_odds(entry: BatchItem) -> BatchItem:
     if not isinstance(entry.spec, dict):
         return entry
     kind = kind_named(entry.spec["kind"])
     for odds in {"odds", "raid_odds"} & {kind.name, *kind.serves}:
         return entry._replace(spec=as_kind(entry.spec, odds))
     document = entry.document._replace(file=entry.document.where())
-    return Entry(PassedOver(f"a scenario of kind {kind.name} is no battle"), document)
+    return BatchItem(PassedOver(f"a scenario of kind {kind.name} is no battle"), document)
 
 
-def _with_grids(found: Iterator[Entry]) -> Iterator[Entry]:
+def _with_grids(found: Iterator[BatchItem]) -> Iterator[BatchItem]:
     for entry in found:
         if not (isinstance(entry.spec, dict) and entry.spec["kind"] == "odds"):
             yield entry
@@ -76,7 +76,7 @@ def _with_grids(found: Iterator[Entry]) -> Iterator[Entry]:
             yield entry._replace(spec=error)
 
 
-def _without_the_passed_over(found: Iterator[Entry]) -> Iterator[Entry]:
+def _without_the_passed_over(found: Iterator[BatchItem]) -> Iterator[BatchItem]:
     passed_over = 0
     for entry in found:
         if not isinstance(entry.spec, PassedOver):
@@ -95,7 +95,7 @@ class _Batch:
         self.summary = output.is_page and not in_full
         self.count = self.bad = self.failed = self.checked = self.unplanned = 0
         self.from_settings: dict[str, None] = {}
-        self.table: Table | None = None  # whose heading was printed last
+        self.table: SummaryTable | None = None  # whose heading was printed last
         self.has_losses = False
         self._odds: ManyOdds | None = None
 
@@ -107,7 +107,7 @@ class _Batch:
             self._odds = ManyOdds(self.settings.get("luck"))
         return self._odds
 
-    def settle_the_edition(self, entry: Entry) -> None:
+    def settle_the_edition(self, entry: BatchItem) -> None:
         """Of a turn summary: once, rather than for each of its battles."""
         from luckless.files.scenarios import logged
         from luckless.rules.editions.edition import BUILT_IN, built_in
@@ -123,7 +123,7 @@ class _Batch:
         editions = {name: built_in(name).title for name in BUILT_IN}
         self.flags["edition"] = TerminalPrompter().pick("Which edition was this played in?", editions)
 
-    def run(self, entries: Iterator[Entry]) -> None:
+    def run(self, entries: Iterator[BatchItem]) -> None:
         if is_a_terminal(sys.stdout):  # the rows are the progress, and only a slow scenario needs a bar
             for entry in entries:
                 with progress_bar("Solving") as progress:
@@ -136,9 +136,9 @@ class _Batch:
                     self._print(entry, *answer, flush=entry.document.streamed)
                     progress(self.count)
         if self.output.is_page and (footer := self._footer()):
-            write("\n" * (self.output.form == "markdown") + self.output.drawn(footer))
+            write("\n" * (self.output.form == "markdown") + self.output.render(footer))
 
-    def _answer(self, entry: Entry, progress: Watch) -> tuple[str, dict[str, Any], BadInput | None]:
+    def _answer(self, entry: BatchItem, progress: Watch) -> tuple[str, dict[str, Any], BadInput | None]:
         self.count += 1
         try:
             if isinstance(entry.spec, BadInput):
@@ -158,7 +158,7 @@ class _Batch:
             return text, data, placed
         return (f"\n{text}" if self.in_full and self.output.is_page and self.count > 1 else text, done.data, None)
 
-    def _print(self, entry: Entry, text: str, data: dict[str, Any], error: BadInput | None, flush: bool) -> None:
+    def _print(self, entry: BatchItem, text: str, data: dict[str, Any], error: BadInput | None, flush: bool) -> None:
         write(text, flush or error is not None)
         if error:
             self.bad += 1
@@ -173,7 +173,7 @@ class _Batch:
         if "from_settings" in data:
             self.from_settings |= dict.fromkeys(data["from_settings"])
 
-    def _summed_up(self, done: Resolved) -> tuple[Table, Row]:
+    def _summed_up(self, done: Resolved) -> tuple[SummaryTable, SummaryRow]:
         name = done.data["name"] or f"#{self.count}"
         if "logged" in done.data:
             from luckless.report.pages.odds.many import LOGGED, logged_row
@@ -182,9 +182,9 @@ class _Batch:
         if self.as_odds:
             return self.odds.table, self.odds.row(name, done.scenario, done.result.odds, rows.verdict(done.data))
         self.has_losses = True
-        return rows.SCENARIOS, Row([name, *rows.summary(done.data, done.in_brief())], [forces(done.scenario)])
+        return rows.SCENARIOS, SummaryRow([name, *rows.summary(done.data, done.in_brief())], [forces(done.scenario)])
 
-    def _bad_row(self, entry: Entry) -> str:
+    def _bad_row(self, entry: BatchItem) -> str:
         if _is_logged(entry):
             from luckless.report.pages.odds.many import LOGGED as table
         else:
@@ -192,14 +192,14 @@ class _Batch:
         cells = [entry.name or f"#{self.count}", *[""] * (len(table.headings) - 1)]
         at, word = (table.headings.index("Result"), "bad input") if "Result" in table.headings else (-1, "bad")
         cells[at] = word
-        return self._row(table, Row(cells, []))
+        return self._row(table, SummaryRow(cells, []))
 
-    def _row(self, table: Table, row: Row) -> str:
+    def _row(self, table: SummaryTable, row: SummaryRow) -> str:
         gap, is_new, self.table = "\n" * bool(self.table), table is not self.table, table
         if self.output.form == "markdown":
             return (gap + table.markdown_heading() if is_new else "") + table.markdown_row(row)
         if columns_of(sys.stdout) < table.width:
-            return self.output.drawn(table.narrow_row(row))
+            return self.output.render(table.narrow_row(row))
         return (gap + table.heading() if is_new else "") + table.row(row)
 
     def _footer(self) -> Page:

@@ -11,17 +11,17 @@ from luckless.files.merging import Spec
 from luckless.files.scenarios import ranges
 from luckless.kinds.odds import Solved
 from luckless.odds.forecast import Forecast, forecasts
-from luckless.odds.summary import Chance
+from luckless.odds.summary import Probability
 from luckless.pipeline.resolving import to_result
 from luckless.play.dice import new_seed
-from luckless.report.grid import Axis, Cell, Sweep, cells_of
+from luckless.report.grid import Cell, LabelledAxis, Sweep, cells_of
 from luckless.report.pages.odds.columns import in_order
 from luckless.report.pages.odds.grid import grid_page
 from luckless.report.words import CAPTURED, forces
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ATTACKER, Luck
 from luckless.scenario import Campaign, Scenario
-from luckless.solver.tables import Shelf
+from luckless.solver.tables import TableCache
 from luckless.solver.together import chances_of_taking
 
 _LEADS = {"then": "Then", "counter": "Counter", "reinforce": "Joined by", "fleet": "Fleet", "enemy_fleet": "Enemy"}
@@ -54,7 +54,7 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
 
             draw_grid(chart, sweep)
         if output.is_page:
-            write(output.drawn(grid_page(scenarios[-1], sweep, "luck" not in spec)))
+            write(output.render(grid_page(scenarios[-1], sweep, "luck" not in spec)))
     failed = False
     for scenario, battle in zip(scenarios, solved, strict=True) if wants_results else ():
         done = to_result(scenario, Solved(battle))
@@ -74,7 +74,7 @@ def _at_one_go(scenarios: list[Scenario]) -> tuple[str, dict[Luck, list[Cell]]] 
         return None
     with suppress(BadInput), progress_bar("Solving") as progress:  # too large together, each may still do by itself
         chances = chances_of_taking(setups, progress)
-        return CAPTURED, {setups[-1].luck: [Cell(Chance(chance, 1 - chance)) for chance in chances]}
+        return CAPTURED, {setups[-1].luck: [Cell(Probability(chance, 1 - chance)) for chance in chances]}
     return None
 
 
@@ -94,7 +94,7 @@ def _scenario(request: Request, cell: Spec) -> Scenario:
 def _solved(cells: list[Spec], scenarios: list[Scenario]) -> list[list[Forecast]]:
     """The largest first, so that one that is too large is refused at once."""
     solved: list[list[Forecast]] = []
-    shelf: Shelf = {}
+    table_cache: TableCache = {}
     with progress_bar("Solving") as progress:
 
         def report(_: float) -> None:
@@ -103,7 +103,7 @@ def _solved(cells: list[Spec], scenarios: list[Scenario]) -> list[list[Forecast]
         for cell, scenario in zip(reversed(cells), reversed(scenarios), strict=True):
             assert isinstance(scenario.subject, Campaign)
             with _naming(cell):
-                solved.append(forecasts(scenario.subject, scenario.seed, report, shelf))
+                solved.append(forecasts(scenario.subject, scenario.seed, report, table_cache))
     return solved[::-1]
 
 
@@ -114,7 +114,7 @@ def _lead(spec: Spec, path: KeyPath) -> str:
     return _LEADS.get(key, key.title())
 
 
-def _sweep(edition: str, spec: Spec, axes: list[ranges.Axis], goal: str, cells: dict[Luck, list[Cell]]) -> Sweep:
+def _sweep(edition: str, spec: Spec, axes: list[ranges.Axis], headline: str, cells: dict[Luck, list[Cell]]) -> Sweep:
     armies = [(_lead(spec, path), text) for path, text in ranges.texts_of(spec)]
-    labelled = [Axis(f"{_lead(spec, axis.path)} {axis.unit}", axis.counts) for axis in axes]
-    return Sweep(edition, armies, labelled, spec.get("sample") if set(cells) != {"none"} else None, goal, cells)
+    labelled = [LabelledAxis(f"{_lead(spec, axis.path)} {axis.unit}", axis.counts) for axis in axes]
+    return Sweep(edition, armies, labelled, spec.get("sample") if set(cells) != {"none"} else None, headline, cells)

@@ -30,14 +30,14 @@ class Output:
     def is_page(self) -> bool:
         return self.form in ("text", "markdown")
 
-    def drawn(self, page: Page) -> str:
+    def render(self, page: Page) -> str:
         if self.form == "markdown":
-            from luckless.report.render.markdown import drawn as as_markdown
+            from luckless.report.render.markdown import render as as_markdown
 
             return as_markdown(page)
-        from luckless.report.render.terminal import drawn
+        from luckless.report.render.terminal import render
 
-        return drawn(page)
+        return render(page)
 
     def data(self, data: Mapping[str, Any], scenario: Scenario | None = None, edition: Edition | None = None) -> str:
         """Return a result in the form that was asked for. With no `scenario`, its units are those of the `edition`."""
@@ -60,7 +60,7 @@ class Output:
 
     def result(self, done: Resolved) -> str:
         return (
-            self.drawn(done.page(self.explain, self.details)) if self.is_page else self.data(done.data, done.scenario)
+            self.render(done.page(self.explain, self.details)) if self.is_page else self.data(done.data, done.scenario)
         )
 
     def finish(self, done: Resolved, text: str | None = None) -> None:

@@ -25,7 +25,7 @@ from luckless.shell import command
 
 if TYPE_CHECKING:
     from luckless.files.document import Document
-    from luckless.pipeline.batches import Entry
+    from luckless.pipeline.batches import BatchItem
 
 _FILE_ENDINGS = (*ROSTER_ENDINGS, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt")
 
@@ -59,7 +59,7 @@ class Request:
 
         return self.take(name, list(islice((e for e in entries([name]) if not isinstance(e.spec, PassedOver)), 2)))
 
-    def take(self, name: str, found: "list[Entry]") -> bool:
+    def take(self, name: str, found: "list[BatchItem]") -> bool:
         if not found:
             raise BadInput("there is no battle in this file. Name another.", where=name)
         spec, document, self.folder, is_roster = found[0]

@@ -36,7 +36,7 @@ def _raiders_shape(value: object) -> str:
 
 
 _OWNER = {**dict.fromkeys(("units", "cargo", "first_hits"), _COUNTS), "cash": Ipc, "carried_by": Text}
-Owners = named(fields.by_shape("'2 ftr'", _ARMY | {"<side>": record("Owner", _OWNER)}, _side_shape))
+OwnersModel = named(fields.by_shape("'2 ftr'", _ARMY | {"<side>": record("Owner", _OWNER)}, _side_shape))
 _MODELS: dict[Takes, Any] = {
     Takes.TRUTH: Truth,
     Takes.WHOLES: Wholes,
@@ -45,7 +45,7 @@ _MODELS: dict[Takes, Any] = {
     Takes.TEXTS: listed(Text),
     Takes.UNIT_COUNTS: _COUNTS,
     Takes.UNIT_NAMES: fields.by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)}),
-    Takes.OWNERS: fields.by_shape("{uk: 2 ftr}", {"<text>": Text, "<mapping>": Owners}),
+    Takes.OWNERS: fields.by_shape("{uk: 2 ftr}", {"<text>": Text, "<mapping>": OwnersModel}),
 }
 
 
@@ -66,12 +66,16 @@ def _stray_in_a_side(key: str) -> str | None:
     return None if nearest(key, SIDE_KEYS) else fix
 
 
-Side = record("Side", models_of({name: key_of_a_side(name, key) for name, key in SIDE_KEYS.items()}), _stray_in_a_side)
-AnySide = fields.by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": Side}, _side_shape)
-HouseRules = record("HouseRules", {rule: switch(kind) for rule, kind in get_type_hints(house_rules.HouseRules).items()})
+SideModel = record(
+    "Side", models_of({name: key_of_a_side(name, key) for name, key in SIDE_KEYS.items()}), _stray_in_a_side
+)
+AnySide = fields.by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": SideModel}, _side_shape)
+HouseRulesModel = record(
+    "HouseRules", {rule: switch(kind) for rule, kind in get_type_hints(house_rules.HouseRules).items()}
+)
 
 _UNIT = {
-    "kind": switch(edition.Kind),
+    "kind": switch(edition.UnitKind),
     "cost": whole(1, 1000),
     "attack": Value,
     "defence": Value,
@@ -88,10 +92,10 @@ _UNIT = {
     "raid_bonus": Value,
 }
 _SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_type_hints(edition.Switches).items()}
-Unit, Switches = record("Unit", _UNIT), record("Switches", _SWITCHES)
+UnitModel, SwitchesModel = record("Unit", _UNIT), record("Switches", _SWITCHES)
 _TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": listed(Label)}
-_Start = named(record("StartingPower", {"side": Text, "cash": Ipc, "income": Ipc}, needed=("side", "cash")))
-_PARTS = {"switches": Switches, "units": named(Unit), "starts": named(_Start)}
+_StartModel = named(record("StartingPower", {"side": Text, "cash": Ipc, "income": Ipc}, needed=("side", "cash")))
+_PARTS = {"switches": SwitchesModel, "units": named(UnitModel), "starts": named(_StartModel)}
 EditionFile = record("EditionFile", {"format": whole(), **_TITLES, **_PARTS})
 EditionKey = fields.by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
 
@@ -99,10 +103,12 @@ _Waves = listed(AnySide, most=MOST_WAVES)
 _MODELS |= {
     Takes.ARMY: AnySide,
     Takes.ARMIES: _Waves,
-    Takes.ARMY_OR_ARMIES: fields.by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": Side, "<list>": _Waves}, _side_shape),
-    Takes.NUMBER_OR_ARMY: fields.by_shape("4", {"<number>": Units} | _ARMY | {"<side>": Side}, _raiders_shape),
+    Takes.ARMY_OR_ARMIES: fields.by_shape(
+        "'3 inf, 2 arm'", _ARMY | {"<side>": SideModel, "<list>": _Waves}, _side_shape
+    ),
+    Takes.NUMBER_OR_ARMY: fields.by_shape("4", {"<number>": Units} | _ARMY | {"<side>": SideModel}, _raiders_shape),
     Takes.EDITION: EditionKey,
-    Takes.HOUSE_RULES: HouseRules,
+    Takes.HOUSE_RULES: HouseRulesModel,
     Takes.RESULT: named(Any),
 }
 
@@ -111,19 +117,29 @@ def misplaced_ruling(key: str) -> str | None:
     return "Put it under house_rules." if key in RULINGS else None
 
 
-Settings = record("Settings", {"format": whole(), **models_of(SETTINGS), "house_rules": HouseRules}, misplaced_ruling)
+SettingsModel = record(
+    "Settings", {"format": whole(), **models_of(SETTINGS), "house_rules": HouseRulesModel}, misplaced_ruling
+)
 
 _LastAttack = record(
-    "LastAttack", models_of(CARD_KEYS) | {"house_rules": HouseRules, "answers": listed(Text), "typed": Wholes}
+    "LastAttack", models_of(CARD_KEYS) | {"house_rules": HouseRulesModel, "answers": listed(Text), "typed": Wholes}
 )
 _SCORE = {"format": whole(), "score": record("Score", dict.fromkeys(score.SIDES, Ipc)), "last_attack": _LastAttack}
 ScoreFile = record("ScoreFile", _SCORE | {"scorer": choice(*score.SIDES, score.NOBODY), "counted": Count})
 
 _POWER = {"ipc": whole(0), "rebuilding": listed(Text), "side": Text, "capital_held_by": Text}
 _POWER |= dict.fromkeys(("income", "limit", "lost"), whole(0))
-_Powers = named(record("PowerEntry", _POWER, needed=("ipc", "rebuilding")))
-_Turn = record("Turn", {"round": whole(1), "power": Label, "order": listed(Label)})
-_ENTRY = {"kind": choice(*(kind.value for kind in EntryKind)), "power": Label, "what": Text, "before": _Powers}
-_Entries = listed(record("LedgerEntry", _ENTRY | {"turn": _Turn}, needed=("what", "before")))
-_LEDGER = {"format": whole(), "edition": EditionKey, "powers": _Powers, "entries": _Entries, "entry_count": whole()}
-LedgerFile = record("LedgerFile", _LEDGER | {"turn": _Turn, "undone": _Entries}, needed=_LEDGER, newest=LEDGER_FORMAT)
+_PowersModel = named(record("PowerEntry", _POWER, needed=("ipc", "rebuilding")))
+_TurnModel = record("Turn", {"round": whole(1), "power": Label, "order": listed(Label)})
+_ENTRY = {"kind": choice(*(kind.value for kind in EntryKind)), "power": Label, "what": Text, "before": _PowersModel}
+_Entries = listed(record("LedgerEntry", _ENTRY | {"turn": _TurnModel}, needed=("what", "before")))
+_LEDGER = {
+    "format": whole(),
+    "edition": EditionKey,
+    "powers": _PowersModel,
+    "entries": _Entries,
+    "entry_count": whole(),
+}
+LedgerFile = record(
+    "LedgerFile", _LEDGER | {"turn": _TurnModel, "undone": _Entries}, needed=_LEDGER, newest=LEDGER_FORMAT
+)

@@ -21,7 +21,7 @@ from luckless.rules.turn import Turn, collects
 from luckless.shell import command
 from luckless.text import plain
 
-Action = Callable[[Ledger], Entry]
+GameAction = Callable[[Ledger], Entry]
 Limit = int | Literal["none"] | None  # None: as in its last build
 
 

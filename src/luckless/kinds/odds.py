@@ -17,14 +17,14 @@ from luckless.rules.protocol import Luck
 from luckless.scenario import Campaign, Scenario
 
 if TYPE_CHECKING:
-    from luckless.odds.audit import Hindsight
+    from luckless.odds.audit import Audit
     from luckless.odds.forecast import Forecast
     from luckless.odds.raid import RaidOdds
 
 
 class Solved(NamedTuple):
     odds: "list[Forecast] | list[RaidOdds]"  # for each kind of luck
-    past: "Hindsight | None" = None  # if it was really fought
+    past: "Audit | None" = None  # if it was really fought
 
 
 class OddsKind(ScenarioKind[Campaign, Solved]):
@@ -49,11 +49,11 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
         return self._scenario(spec, campaign, *notices, *left_out, *onlookers(first, *later))
 
     def resolve(self, scenario: Scenario, subject: Campaign, watch: Watch) -> Solved:
-        from luckless.odds.audit import looking_back
+        from luckless.odds.audit import audit
         from luckless.odds.forecast import odds_of
 
         odds = odds_of(subject, scenario.seed, watch)
-        return Solved(odds, scenario.logged and looking_back(scenario.logged, subject, odds, watch))
+        return Solved(odds, scenario.logged and audit(scenario.logged, subject, odds, watch))
 
     def data(self, subject: Campaign, result: Solved) -> Data:
         from luckless.report.json.odds import logged_data, odds_data
@@ -61,10 +61,10 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
         return odds_data(subject, result.odds) | ({"logged": logged_data(result.past)} if result.past else {})
 
     def page(self, scenario: Scenario, result: Solved, explain: bool, details: bool) -> Page:
-        from luckless.report.pages.odds.audit import hindsight_page
+        from luckless.report.pages.odds.audit import audit_page
 
         return self._odds_page(scenario, result.odds, details or explain) + (
-            hindsight_page(result.past) if result.past else []
+            audit_page(result.past) if result.past else []
         )
 
     def _odds_page(self, scenario: Scenario, odds: list[Any], details: bool) -> Page:

@@ -11,7 +11,7 @@ from luckless.rules.protocol import ROLES, Luck
 from luckless.scenario import Campaign, Logged
 
 
-class Hindsight(NamedTuple):
+class Audit(NamedTuple):
     logged: Logged
     beforehand: Forecast | RaidOdds  # with the luck that it was played with, fought to the end
     expected: Spread  # the trade, if units leave as they did
@@ -27,9 +27,7 @@ def trade_of(odds: Forecast | RaidOdds) -> Spread:
     return odds.trade if isinstance(odds, RaidOdds) else odds.first.trade
 
 
-def looking_back(
-    logged: Logged, campaign: Campaign, solved: list[Forecast] | list[RaidOdds], progress: Progress
-) -> Hindsight:
+def audit(logged: Logged, campaign: Campaign, solved: list[Forecast] | list[RaidOdds], progress: Progress) -> Audit:
     """Where several kinds of luck were solved, the battle was played with the group's, or else with dice."""
     operations = {operation.rules.luck: operation for operation in campaign.operations}
     first = campaign.operations[0]
@@ -45,4 +43,4 @@ def looking_back(
     battle = operations[played.setup.luck]
     leaving = {key: battle.armies[key].with_keys(**orders) for key, orders in zip(ROLES, logged.leaving, strict=True)}
     as_logged = solve(battle.with_armies(**leaving)) if any(logged.leaving) else played
-    return Hindsight(logged, played, trade_of(as_logged), under("none"))
+    return Audit(logged, played, trade_of(as_logged), under("none"))

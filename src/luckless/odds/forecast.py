@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from luckless.errors import blaming
 from luckless.odds import raid
-from luckless.odds.summary import Chance, Odds
+from luckless.odds.summary import Odds, Probability
 from luckless.play.dice import Tape, new_seed
 from luckless.play.fight import Fight, fight, tactics_for
 from luckless.progress import Progress, unheard
@@ -22,10 +22,10 @@ from luckless.scenario import Campaign
 from luckless.solver.advice import Advice
 from luckless.solver.endings import Ending, Endings, put_together
 from luckless.solver.forward import ERROR_BOUND, Seeds, solve
-from luckless.solver.tables import Shelf
+from luckless.solver.tables import TableCache
 
 
-class Standing(NamedTuple):
+class Control(NamedTuple):
     """How things stand after a wave or a counter-attack. The losses are those of all battles so far."""
 
     fought: float
@@ -38,9 +38,9 @@ class Forecast(NamedTuple):
     setup: Setup  # the last stage of the first attack, as it is if the others cost nothing
     first: Odds  # of that stage
     before: list[Odds]  # of the stages before it
-    landed: Chance  # that any troops get ashore
-    waves: list[Standing]  # the first battle, then each wave; empty if nothing follows the first
-    counters: list[Standing]
+    landed: Probability  # that any troops get ashore
+    waves: list[Control]  # the first battle, then each wave; empty if nothing follows the first
+    counters: list[Control]
     later: list[Setup]  # each later wave and counter-attack, lined up against nobody
     dropped: float
     sample: int | None = None
@@ -72,13 +72,15 @@ class Forecast(NamedTuple):
 
 
 def forecasts(
-    campaign: Campaign, seed: int | None = None, progress: Progress = unheard, shelf: Shelf | None = None
+    campaign: Campaign, seed: int | None = None, progress: Progress = unheard, table_cache: TableCache | None = None
 ) -> list[Forecast]:
-    """Return the odds for each kind of luck. Campaigns that share a `shelf` use each other's tables."""
+    """Return the odds for each kind of luck. Campaigns that share a `table_cache` use each other's tables."""
     if campaign.sample and seed is None:
         seed = new_seed()
     # Dice come first: they are the likeliest to be refused as too large.
-    return [_Run(campaign, each, seed, progress, shelf).forecast() for each in reversed(campaign.operations)][::-1]
+    return [_Run(campaign, each, seed, progress, table_cache).forecast() for each in reversed(campaign.operations)][
+        ::-1
+    ]
 
 
 def odds_of(campaign: Campaign, seed: int | None, progress: Progress) -> list[Forecast] | list[raid.RaidOdds]:
@@ -97,14 +99,19 @@ def advice_for(setup: Setup) -> Advice | None:
 
 class _Run:
     def __init__(
-        self, campaign: Campaign, operation: Operation, seed: int | None, progress: Progress, shelf: Shelf | None
+        self,
+        campaign: Campaign,
+        operation: Operation,
+        seed: int | None,
+        progress: Progress,
+        table_cache: TableCache | None,
     ) -> None:
         self.setup = setup = operation.last
         if setup.luck != "none" and len(campaign.operations) > 1:  # best play counts in the luckless column only
             campaign = campaign.with_keys(best_play=False)
         self.campaign, self.operation, self.progress = campaign, operation, progress
         self.sample = campaign.sample if setup.luck != "none" else None
-        self.tape, self.shelf = Tape(seed), shelf
+        self.tape, self.table_cache = Tape(seed), table_cache
         self.advice: Advice | None = None  # from the battle that was solved last
         self.dropped = 0.0
         self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
@@ -144,7 +151,7 @@ class _Run:
         before, starts = self._up_to_the_last_stage()
         return raid.of_a_raid_with_dice(self.setup, starts, before)
 
-    def _first_attack(self) -> tuple[list[Odds], Chance, Endings]:
+    def _first_attack(self) -> tuple[list[Odds], Probability, Endings]:
         """Return the odds of the earlier stages, the chance that troops land in the last, and how that one ends."""
         if self.setup.luck == "none":  # it is fought whole, since best play in one stage looks ahead to the next
             *earlier, last = fight(self.operation).stages
@@ -155,7 +162,7 @@ class _Run:
             before, starts = self._up_to_the_last_stage()
             endings = self._stage(self.setup, starts)
         landed, not_landed = (sum([p for s, p in starts if s.amphibious == does], 0.0) for does in (True, False))
-        return before, Chance(min(1.0, landed), not_landed), endings
+        return before, Probability(min(1.0, landed), not_landed), endings
 
     def _up_to_the_last_stage(self) -> tuple[list[Odds], list[Start]]:
         """Each stage is solved once for each way in which the one before it can leave the forces."""
@@ -180,7 +187,7 @@ class _Run:
         with blaming(*path):
             return set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
 
-    def _sequel(self, endings: list[Ending]) -> tuple[list[Standing], list[Standing]]:
+    def _sequel(self, endings: list[Ending]) -> tuple[list[Control], list[Control]]:
         campaign, (took, failed) = self.campaign, _split(endings)
         winners = [took]
         waves = [self._standing(1.0, _mass(took), _mass(failed))]
@@ -192,7 +199,7 @@ class _Run:
             )
             winners.append(took)
             waves.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
-        counters: list[Standing] = []
+        counters: list[Control] = []
         for counter, reinforcements in zip(campaign.counters, joining[len(campaign.then) :], strict=False):
             fought = _mass(chain(*winners))
             for number, took in enumerate(winners):
@@ -202,8 +209,8 @@ class _Run:
             counters.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
         return waves, counters
 
-    def _standing(self, fought: float, held: float, not_held: float) -> Standing:
-        return Standing(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
+    def _standing(self, fought: float, held: float, not_held: float) -> Control:
+        return Control(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
 
     def _follow(self, earlier: list[Ending], attacker: Army, side: int, joining: Army | None) -> list[Ending]:
         """Attack whoever holds the place after each ending. `side` is the attacker's, as in the first battle."""
@@ -230,7 +237,9 @@ class _Run:
             return self._fought(starts, starts[0][0] if starts else self.setup)
         waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
         battles = waves * (1 + counters) + len(self.operation.stages) - 1
-        solution = solve(*_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles, self.shelf)
+        solution = solve(
+            *_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles, self.table_cache
+        )
         self.dropped, self.advice = self.dropped + solution.dropped, solution.advice
         return solution.endings
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from luckless.odds.forecast import Forecast
-from luckless.odds.summary import Chance
+from luckless.odds.summary import Probability
 from luckless.rules.protocol import ATTACKER
 
-Goal = Literal["captured", "wins", "cleared", "waves", "held"]
+Headline = Literal["captured", "wins", "cleared", "waves", "held"]
 
 
-def goal_of(forecasts: Sequence[Forecast]) -> Goal:
+def headline_of(forecasts: Sequence[Forecast]) -> Headline:
     """The same for all of these. At sea it is to clear the surface, if the two sides seldom fight it out."""
     last = forecasts[-1]
     if last.waves:
@@ -24,9 +24,15 @@ def goal_of(forecasts: Sequence[Forecast]) -> Goal:
     return "wins"
 
 
-def chance_of(goal: Goal, forecast: Forecast) -> Chance:
-    if goal in ("waves", "held"):
+def chance_of(headline: Headline, forecast: Forecast) -> Probability:
+    if headline in ("waves", "held"):
         standing = (forecast.counters or forecast.waves)[-1]
-        return Chance(standing.held, standing.not_held)
+        return Probability(standing.held, standing.not_held)
     odds = forecast.first
-    return odds.taken if goal == "captured" else odds.cleared if goal == "cleared" else odds.chance_of("attacker_wins")
+    return (
+        odds.taken
+        if headline == "captured"
+        else odds.cleared
+        if headline == "cleared"
+        else odds.chance_of("attacker_wins")
+    )

@@ -17,7 +17,7 @@ from luckless.solver.remnants import Remnants, Tally, summed
 LIKELIEST = 5
 
 
-class Chance(NamedTuple):
+class Probability(NamedTuple):
     """Each is summed by itself, so that a certainty shows as an exact 0 in the other."""
 
     that: float
@@ -50,9 +50,9 @@ class Spread(NamedTuple):
         lower = sum(chance for other, chance in self.chances.items() if other < value)
         return min(1.0, lower + self.chances.get(value, 0.0) / 2)
 
-    def within(self, low: int, high: int) -> Chance:
+    def within(self, low: int, high: int) -> Probability:
         inside = sum(chance for value, chance in self.chances.items() if low <= value <= high)
-        return Chance(inside, sum(chance for value, chance in self.chances.items() if not low <= value <= high))
+        return Probability(inside, sum(chance for value, chance in self.chances.items() if not low <= value <= high))
 
 
 def spread_of(values: Iterable[int], chances: Iterable[float]) -> Spread:
@@ -80,10 +80,10 @@ class SideOdds:
     def units_left(self) -> Spread:
         return spread_of(self.tally.units_left, self._chances)
 
-    def none_left(self, *names: str) -> Chance:
+    def none_left(self, *names: str) -> Probability:
         left = summed([self.tally.survivors[name] for name in names], len(self._chances))
         none = sum(compress(self._chances, map(not_, left)), 0.0)
-        return Chance(min(1.0, none), sum(compress(self._chances, left), 0.0))
+        return Probability(min(1.0, none), sum(compress(self._chances, left), 0.0))
 
     @property
     def ships(self) -> list[Unit]:
@@ -123,13 +123,15 @@ class Odds:
             else:
                 failed += chance
         self.outcomes = {outcome: chance if chance < 1 else 1.0 for outcome, chance in outcomes.items()}
-        self.taken, self._won = Chance(min(1.0, sum(won, 0.0)), failed), won  # the capture, or the win at sea
+        self.taken, self._won = Probability(min(1.0, sum(won, 0.0)), failed), won  # the capture, or the win at sea
         self.captured = 0.0 if setup.at_sea else self.taken.that
         self.sides = SideOdds(attackers, attack, own), SideOdds(defenders, defence, enemy)
         self.mean_trade = self.sides[DEFENDER].ipc_lost - self.sides[ATTACKER].ipc_lost
 
-    def chance_of(self, outcome: str) -> Chance:
-        return Chance(self.outcomes[outcome], sum([part for other, part in self.outcomes.items() if other != outcome]))
+    def chance_of(self, outcome: str) -> Probability:
+        return Probability(
+            self.outcomes[outcome], sum([part for other, part in self.outcomes.items() if other != outcome])
+        )
 
     @property
     def trade(self) -> Spread:
@@ -137,7 +139,7 @@ class Odds:
         return spread_of([enemy[d] - own[a] for _, a, d, _ in self._ways], map(itemgetter(3), self._ways))
 
     @property
-    def cleared(self) -> Chance:
+    def cleared(self) -> Probability:
         """That the defender has no surface ship left."""
         return self.sides[DEFENDER].none_left(*self.surface_ships)
 

@@ -33,7 +33,7 @@ _MAY_HOLD_SCENARIOS = ("", ".txt", ".toml")
 _SCENARIO_KEYS = {"attacker", "defender", "fleet", "kind", "attack", "bombers", "against", "defaults", "scenarios"}
 
 
-class Entry(NamedTuple):
+class BatchItem(NamedTuple):
     spec: Spec | BadInput | PassedOver
     document: Document
     folder: Path = HERE
@@ -47,7 +47,7 @@ class Entry(NamedTuple):
         return str(found[0])[:LONGEST_NAME] if found and isinstance(found[0], str | int | float) else None
 
 
-def entries(paths: Iterable[str], form: str | None = None) -> Iterator[Entry]:
+def entries(paths: Iterable[str], form: str | None = None) -> Iterator[BatchItem]:
     for path in chain.from_iterable(map(_matches, paths)):
         found, why = False, f"no scenario was found here. {EXAMPLE}"
         for entry in _from_folder(path, form) if os.path.isdir(path) else _from_file(path, form, skip_others=False):
@@ -68,22 +68,22 @@ def _matches(path: str) -> list[str]:
     return (sorted(glob.glob(path.replace("[", "[[]"))) if "*" in path or "?" in path else []) or [path]
 
 
-def entries_in(text: str) -> Iterator[Entry]:
+def entries_in(text: str) -> Iterator[BatchItem]:
     """Of a text that was pasted as an argument."""
     return _from_documents(
         documents(io.BufferedReader(io.BytesIO(text.encode(errors="replace"))), "the argument", None), HERE, False
     )
 
 
-def _failed(error: BadInput, file: str) -> Entry:
-    return Entry(error.at(file), Document(None, file, 0))
+def _failed(error: BadInput, file: str) -> BatchItem:
+    return BatchItem(error.at(file), Document(None, file, 0))
 
 
-def _passed_over(file: str, why: str) -> Entry:
-    return Entry(PassedOver(why), Document(None, file, 0))
+def _passed_over(file: str, why: str) -> BatchItem:
+    return BatchItem(PassedOver(why), Document(None, file, 0))
 
 
-def _from_folder(folder: str, form: str | None) -> Iterator[Entry]:
+def _from_folder(folder: str, form: str | None) -> Iterator[BatchItem]:
     """Depth first, by name. Only hidden files, and our own that hold no scenario, go unmentioned."""
     try:
         items = sorted(os.scandir(folder), key=lambda item: item.name)
@@ -108,7 +108,7 @@ def _from_folder(folder: str, form: str | None) -> Iterator[Entry]:
             yield _passed_over(item.path, "it is not a scenario file")
 
 
-def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[Entry]:
+def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[BatchItem]:
     label = "standard input" if file == "-" else file
     try:
         if file == "-":
@@ -130,15 +130,15 @@ def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[Entry
         yield _failed(error, label)
 
 
-def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) -> Iterator[Entry]:
+def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) -> Iterator[BatchItem]:
     defaults: Spec = {}
     stated: Spec = {}  # the file's format, which holds for its scenarios
 
-    def unpacked(document: Document, top: bool, opens_the_file: bool = False) -> Iterator[Entry]:
+    def unpacked(document: Document, top: bool, opens_the_file: bool = False) -> Iterator[BatchItem]:
         nonlocal defaults, stated
         data = document.data
         if isinstance(data, PassedOver | Checked):
-            yield Entry(data, document)
+            yield BatchItem(data, document)
             return
         if isinstance(data, list) and top:
             for i in range(len(data)):
@@ -158,14 +158,14 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
             if opens_the_file and (other := _other_sort(data, keys, document.file)):
                 if not skip_others:
                     error = document.placed(BadInput(f"this is not a scenario but {other}"))
-                    yield Entry(error, document, is_roster=other == _ROSTER)
+                    yield BatchItem(error, document, is_roster=other == _ROSTER)
                 elif isinstance(data, str) and not is_an_army(data):
                     yield _passed_over(document.file, "it is no battle, nor an army of a built-in edition")
                 return
         try:
-            yield Entry(checked_scenario(data, defaults), document, folder)
+            yield BatchItem(checked_scenario(data, defaults), document, folder)
         except BadInput as error:
-            yield Entry(document.placed(error), document, folder)
+            yield BatchItem(document.placed(error), document, folder)
 
     for number, document in enumerate(found):
         yield from unpacked(document, True, opens_the_file=number == 0)

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from luckless.odds.forecast import Forecast
-from luckless.odds.headline import chance_of, goal_of
-from luckless.odds.summary import Chance
-from luckless.report.words import LUCK, goal_in_words
+from luckless.odds.headline import chance_of, headline_of
+from luckless.odds.summary import Probability
+from luckless.report.words import LUCK, headline_in_words
 from luckless.rules.protocol import Luck
 
 
-class Axis(NamedTuple):
+class LabelledAxis(NamedTuple):
     label: str
     counts: range
 
 
 class Cell(NamedTuple):
-    chance: Chance
+    chance: Probability
     is_exact: bool = False
     trade: float = 0  # a map does not show it
 
@@ -24,21 +24,21 @@ class Cell(NamedTuple):
 class Sweep(NamedTuple):
     edition: str
     armies: list[tuple[str, str]]  # each with its lead, as it was typed
-    axes: list[Axis]
+    axes: list[LabelledAxis]
     sample: int | None
-    goal: str
+    headline: str
     cells: dict[Luck, list[Cell]]  # the last axis runs fastest
 
     @property
     def title(self) -> str:
         luck = "" if len(self.cells) > 1 else f", {LUCK[next(iter(self.cells))]}"
-        return f"{self.goal}, {self.edition} edition{luck}"
+        return f"{self.headline}, {self.edition} edition{luck}"
 
 
 def cells_of(battles: Sequence[Sequence[Forecast]]) -> tuple[str, dict[Luck, list[Cell]]]:
-    """With the goal in words. Each battle has a forecast for each kind of luck, in the order to be shown."""
-    goal = goal_of([forecast for battle in battles for forecast in battle])
-    return goal_in_words(goal, battles[-1][0]), {
-        column[0].setup.luck: [Cell(chance_of(goal, each), each.is_exact, each.mean_trade) for each in column]
+    """With the headline in words. Each battle has a forecast for each kind of luck, in the order to be shown."""
+    headline = headline_of([forecast for battle in battles for forecast in battle])
+    return headline_in_words(headline, battles[-1][0]), {
+        column[0].setup.luck: [Cell(chance_of(headline, each), each.is_exact, each.mean_trade) for each in column]
         for column in zip(*battles, strict=True)
     }

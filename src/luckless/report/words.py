@@ -21,7 +21,7 @@ from luckless.scenario import Campaign, Question, Scenario
 
 if TYPE_CHECKING:
     from luckless.odds.forecast import Forecast
-    from luckless.odds.headline import Goal
+    from luckless.odds.headline import Headline
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
@@ -169,7 +169,7 @@ def ruling_line(rules: HouseRules, rule: str, otherwise: str) -> Line:
     return Line(f"House rule: {rules.in_words(rule)}. With {flag} {otherwise}.", "notice")
 
 
-def goal_in_words(goal: "Goal", forecast: "Forecast") -> str:
+def headline_in_words(headline: "Headline", forecast: "Forecast") -> str:
     place = "Sea zone" if forecast.setup.at_sea else "Territory"
     return {
         "captured": CAPTURED,
@@ -177,7 +177,7 @@ def goal_in_words(goal: "Goal", forecast: "Forecast") -> str:
         "cleared": "Surface ships cleared",
         "waves": f"{place} taken by wave {len(forecast.waves)}",
         "held": f"{place} taken and held",
-    }[goal]
+    }[headline]
 
 
 def seed_line(seed: int | None) -> Page:

@@ -13,12 +13,12 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, chances_of_hits
 from luckless.solver.states import MOST_STATES, too_large
 
-Spread = dict[Health, float]
+HealthChances = dict[Health, float]
 
 
 def after_aa(
     setup: Setup, attacker: Health, defender: Health, chance: float = 1, least: float = 0
-) -> tuple[Spread, float]:
+) -> tuple[HealthChances, float]:
     """With the chance that was dropped, in pieces below `least`."""
     spread, dropped = {attacker: chance}, 0.0
     for guns in [None] * setup.armies[ATTACKER].orders.fly_over + [defender] if setup.has_aa_fire else ():
@@ -35,7 +35,7 @@ def after_aa(
 
 def under(
     setup: Setup, volleys: Iterable[Volley], attacker: Health, chance: float = 1, least: float = 0
-) -> tuple[Spread, float]:
+) -> tuple[HealthChances, float]:
     spread, dropped = {attacker: chance}, 0.0
     for volley in volleys:
         sure, dice = dice_for(setup.luck, volley)

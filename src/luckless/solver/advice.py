@@ -15,7 +15,7 @@ from luckless.solver.backward import CHANCE, TRADE, Backward, Pair, ending, wort
 _MOST_RULES = 12
 _RARE = 0.001  # of all battles: a break-off that is less likely than this gets no rule of its own
 
-Counts = tuple[int, int]  # the hits that the attacker and the defender can still take
+HitsLeft = tuple[int, int]  # the hits that the attacker and the defender can still take
 
 
 class Retreat(NamedTuple):
@@ -27,16 +27,16 @@ class Retreat(NamedTuple):
 
 class Advice(NamedTuple):
     retreats: list[Retreat]
-    start: Counts
+    start: HitsLeft
     chance: float  # that the attacker breaks off by these orders
     not_covered: float  # of that, the part which no rule names
 
 
-def counts_of(pair: Pair) -> Counts:
+def counts_of(pair: Pair) -> HitsLeft:
     return sum(pair[ATTACKER][0]) // HIT, sum(pair[DEFENDER][0]) // HIT
 
 
-def advice(setup: Setup, policy: Backward, break_offs: Mapping[Counts, float]) -> Advice:
+def advice(setup: Setup, policy: Backward, break_offs: Mapping[HitsLeft, float]) -> Advice:
     """Each rule is exact for losses that follow the order of loss. The likeliest `break_offs` get theirs first."""
     start = sum(setup.health[ATTACKER]) // HIT, sum(setup.health[DEFENDER]) // HIT
     attackers, defenders = (_remnants(setup, role, policy) for role in (ATTACKER, DEFENDER))
@@ -88,10 +88,10 @@ def prospect(setup: Setup, rounds: int, pair: Pair, breaking_off: bool, at_best:
     attacker, defender = setup.armies
     unordered = attacker.with_keys(**{name: key.default for name, key in ORDERS.items() if key.breaks_off})
     now = setup._replace(armies=(unordered.with_keys(break_off_after=1 if breaking_off else None), defender))
-    fate = after_rounds(opening_state(now), rounds, *pair)
+    verdict = after_rounds(opening_state(now), rounds, *pair)
     figures = CHANCE, TRADE, worth_to_the_attacker(setup)
-    if fate[0]:
-        return Prospect(*(figure.of(ending(setup, *fate)) for figure in figures))
+    if verdict[0]:
+        return Prospect(*(figure.of(ending(setup, *verdict)) for figure in figures))
     later = setup._replace(armies=(unordered.with_keys(break_off_best=True), defender)) if at_best else setup
-    backward = Backward(later, [fate[1:]])
-    return Prospect(*(backward.mean(figure, fate, rounds + 1) for figure in figures))
+    backward = Backward(later, [verdict[1:]])
+    return Prospect(*(backward.mean(figure, verdict, rounds + 1) for figure in figures))

@@ -15,12 +15,12 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver import tables
 from luckless.solver.kernel import kernels
-from luckless.solver.tables import Fates, Payoff, Shelf, lay_out
+from luckless.solver.tables import PackedVerdicts, Payoff, TableCache, lay_out
 
 MOST_COUNTED_ROUNDS = 100  # each takes a pass of its own
 
 Pair = tuple[Position, Position]
-Fate = tuple[str, Position, Position]
+AfterRound = tuple[str, Position, Position]
 
 
 class Figure(NamedTuple):
@@ -53,7 +53,11 @@ class Backward:
     """Losses are counted from the health in the `setup`. Its attacker breaks off as its orders say."""
 
     def __init__(
-        self, setup: Setup, starts: Collection[Pair], progress: Progress = unheard, shelf: Shelf | None = None
+        self,
+        setup: Setup,
+        starts: Collection[Pair],
+        progress: Progress = unheard,
+        table_cache: TableCache | None = None,
     ) -> None:
         self.setup, self.progress, self.orders = setup, progress, setup.armies[ATTACKER].orders
         self._openings = [opening_state(setup)]
@@ -63,7 +67,7 @@ class Backward:
         if self.last > MOST_COUNTED_ROUNDS + 1:
             raise BadInput(f"here an order may name no round after {MOST_COUNTED_ROUNDS}. Use an earlier one.")
         self._first_start = next(iter(starts))
-        self._lay_out([dict.fromkeys(side) for side in zip(*starts, strict=True)], shelf)
+        self._lay_out([dict.fromkeys(side) for side in zip(*starts, strict=True)], table_cache)
         self._values: dict[Figure, list[Sequence[float]]] = {}
         pairs = len(self.sides[ATTACKER].positions) * len(self.sides[DEFENDER].positions)
         self._stops = [bytearray(pairs * self.orders.looks_ahead) for _ in range(self.last)]
@@ -72,7 +76,7 @@ class Backward:
         elif self.orders.break_off_below:
             self._pull(CHANCE, tables.IF_BELOW, self.orders.break_off_below / 100)
 
-    def after(self, rounds: int, attacker: Position, defender: Position, breaking_off: bool = False) -> Fate:
+    def after(self, rounds: int, attacker: Position, defender: Position, breaking_off: bool = False) -> AfterRound:
         return after_rounds(self._openings[breaking_off], min(rounds, self.last), attacker, defender)
 
     def _index(self, attacker: Position, defender: Position) -> int:
@@ -81,11 +85,11 @@ class Backward:
 
     def has_a_choice(self, attacker: Position, defender: Position) -> bool:
         """After round 1."""
-        (attack, defence), fates = self.sides, memoryview(self._fates[0].fates).cast("i")
+        (attack, defence), verdicts = self.sides, memoryview(self._verdicts[0].verdicts).cast("i")
         profiles = (
             attack.profiles[attack.place[attacker]] * len(defence.examples) + defence.profiles[defence.place[defender]]
         )
-        return fates[6 * profiles + 3] != tables.NO_CHOICE
+        return verdicts[6 * profiles + 3] != tables.NO_CHOICE
 
     def breaks_off(self, rounds: int, attacker: Position, defender: Position) -> bool:
         return self.orders.looks_ahead and bool(
@@ -99,10 +103,10 @@ class Backward:
         lines = (stops[(at := attack.place[attacker] * width) : at + width] for attacker in attackers)
         return b"".join(bytes(map(line.__getitem__, columns)) for line in lines)
 
-    def mean(self, figure: Figure, fate: Fate, next_round: int = 1) -> float:
-        outcome, attacker, defender = fate
+    def mean(self, figure: Figure, verdict: AfterRound, next_round: int = 1) -> float:
+        outcome, attacker, defender = verdict
         if outcome:
-            return figure.of(ending(self.setup, *fate))
+            return figure.of(ending(self.setup, *verdict))
         return self.values(figure, next_round)[self._index(attacker, defender)]
 
     def values(self, figure: Figure, next_round: int = 1) -> Sequence[float]:
@@ -123,19 +127,19 @@ class Backward:
             if is_quiet[profile]:
                 yield (pair := paired(position)), values[self._index(*pair)]
 
-    def _lay_out(self, seeds: list[dict[Position, None]], shelf: Shelf | None) -> None:
+    def _lay_out(self, seeds: list[dict[Position, None]], table_cache: TableCache | None) -> None:
         """Until the tables hold all that the rules between rounds can make of their positions too."""
         while True:
-            self.layout = lay_out(self.setup, seeds, shelf)
+            self.layout = lay_out(self.setup, seeds, table_cache)
             self.sides, first, later = self.layout
             self._packed = [first, *[later] * (self.last - 1)]
-            self._fates = [self._fates_after(rounds, seeds) for rounds in range(1, self.last + 1)]
+            self._verdicts = [self._verdicts_after(rounds, seeds) for rounds in range(1, self.last + 1)]
             if all(seed.keys() <= side.place.keys() for seed, side in zip(seeds, self.sides, strict=True)):
                 return
 
-    def _fates_after(self, rounds: int, seeds: list[dict[Position, None]]) -> Fates:
+    def _verdicts_after(self, rounds: int, seeds: list[dict[Position, None]]) -> PackedVerdicts:
         """A position that units leave or are lost to is added to the `seeds`."""
-        (attack, defence), fates = self.sides, array("i")
+        (attack, defence), verdicts = self.sides, array("i")
         maps: tuple[dict[tuple[bool, int], array[int]], ...] = {}, {}  # for a choice, and a profile of the enemy
 
         def thinning(role: int, breaking_off: bool, own: int, enemy: int) -> int:
@@ -153,13 +157,15 @@ class Backward:
                 off = self.after(rounds, attacker, defender, True) if self._openings[1:] else on
                 for breaking_off, (outcome, a, d) in ((False, on), (True, off)):
                     if breaking_off and off == on:
-                        fates.extend((tables.NO_CHOICE, -1, -1))
+                        verdicts.extend((tables.NO_CHOICE, -1, -1))
                         continue
                     kind = tables.ENDS + ending(self.setup, outcome, a, d).taken if outcome else tables.GOES_ON
-                    fates.append(kind)
-                    fates.append(thinning(ATTACKER, breaking_off, one, two) if a != attacker else -1)
-                    fates.append(thinning(DEFENDER, breaking_off, two, one) if d != defender else -1)
-        return Fates(fates.tobytes(), *(b"".join(each.tobytes() for each in side.values()) for side in maps))
+                    verdicts.append(kind)
+                    verdicts.append(thinning(ATTACKER, breaking_off, one, two) if a != attacker else -1)
+                    verdicts.append(thinning(DEFENDER, breaking_off, two, one) if d != defender else -1)
+        return PackedVerdicts(
+            verdicts.tobytes(), *(b"".join(each.tobytes() for each in side.values()) for side in maps)
+        )
 
     def _payoff(self, figure: Figure) -> Payoff:
         def gains(role: int, weight: float) -> list[float]:
@@ -181,7 +187,7 @@ class Backward:
 
     def _pull(self, figure: Figure, rule: int, lowest: float = 0) -> None:
         payoff, profiles, later, values = self._payoff(figure), len(self.sides[DEFENDER].examples), b"", []
-        for packed, fates, stops in reversed(list(zip(self._packed, self._fates, self._stops, strict=True))):
-            later = kernels.kernel.pull(*packed, fates, profiles, payoff, later, stops, rule, lowest, self.progress)
+        for packed, verdicts, stops in reversed(list(zip(self._packed, self._verdicts, self._stops, strict=True))):
+            later = kernels.kernel.pull(*packed, verdicts, profiles, payoff, later, stops, rule, lowest, self.progress)
             values.append(memoryview(later).cast("d"))
         self._values[figure] = [*reversed(values)]

@@ -17,7 +17,7 @@ REACHES = [ANY, SHIPS, NO_SUBMARINES]
 POOLS = 3  # in a stage, at most
 
 
-class Group(NamedTuple):
+class FiringGroup(NamedTuple):
     """A pool of the rules, and whether it is aimed before the early fire."""
 
     pool: Pool
@@ -25,7 +25,7 @@ class Group(NamedTuple):
 
 
 class FirePlan(NamedTuple):
-    groups: list[Group]
+    groups: list[FiringGroup]
     plans: bytes  # up to POOLS of the groups, padded with -1: for each own view, view of the enemy and stage of a round
     reaches: set[str]
 
@@ -35,7 +35,7 @@ def fire_plan(
     lineup: Lineup, switches: Switches, luck: Luck, own: Sighting, enemy: Sighting, offshore: tuple[Term, ...]
 ) -> FirePlan:
     """The sightings are those with which the sides start."""
-    groups: dict[Group, int] = {}
+    groups: dict[FiringGroup, int] = {}
     plans = array("i", [-1] * (len(VIEWS) ** 2 * 2 * POOLS))
     for shown, seen in product(_views(own), _views(enemy)):
         early = early_pools(lineup, switches, VIEWS[seen], offshore)
@@ -43,7 +43,7 @@ def fire_plan(
         for stage, pools in enumerate((early, late), 2 * (shown * len(VIEWS) + seen)):
             for at, pool in enumerate(pools, stage * POOLS):
                 is_aimed = switches.subs_fire_together and pool.name == "submarines"
-                plans[at] = groups.setdefault(Group(pool._replace(name=""), is_aimed), len(groups))
+                plans[at] = groups.setdefault(FiringGroup(pool._replace(name=""), is_aimed), len(groups))
     reaches = {ANY, *(pool.reach for pool, _ in groups)}
     return FirePlan(list(groups), plans.tobytes(), reaches)
 

@@ -11,15 +11,15 @@ from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.aa import after_aa
-from luckless.solver.advice import Advice, Counts, advice, counts_of
+from luckless.solver.advice import Advice, HitsLeft, advice, counts_of
 from luckless.solver.backward import Backward
 from luckless.solver.endings import Endings, Way
 from luckless.solver.kernel import kernels
 from luckless.solver.merging import Merged
 from luckless.solver.remnants import WholeRemnants
-from luckless.solver.round_verdicts import FIGHTS_ON, Fate, fates_after
+from luckless.solver.round_verdicts import FIGHTS_ON, RoundVerdict, verdicts_after
 from luckless.solver.states import MOST_PAIRS, too_large
-from luckless.solver.tables import Layout, Shelf, lay_out
+from luckless.solver.tables import Layout, TableCache, lay_out
 
 ERROR_BOUND = 1e-9
 _AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
@@ -38,27 +38,31 @@ class Solution(NamedTuple):
 
 
 def solve(
-    setup: Setup, seeds: Seeds, progress: Progress = unheard, bound: float = ERROR_BOUND, shelf: Shelf | None = None
+    setup: Setup,
+    seeds: Seeds,
+    progress: Progress = unheard,
+    bound: float = ERROR_BOUND,
+    table_cache: TableCache | None = None,
 ) -> Solution:
     """`seeds` holds the chance of each pair of positions with which the battle may start."""
     pairs = max([(sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds])
     if pairs > MOST_PAIRS:
         raise too_large()
     aim = _AIM
-    while (solution := _Solver(setup, aim, progress, shelf).run(seeds)).dropped > bound:
+    while (solution := _Solver(setup, aim, progress, table_cache).run(seeds)).dropped > bound:
         aim /= 1000
     if solution.dropped and pairs < _WORTH_A_SECOND_LOOK and len({way[0] for way in solution.endings.ways}) == 1:
         # To tell the certain from the all but certain.
-        return _Solver(setup, _NEXT_TO_NOTHING, progress, shelf).run(seeds)
+        return _Solver(setup, _NEXT_TO_NOTHING, progress, table_cache).run(seeds)
     return solution
 
 
 class _Solver:
-    def __init__(self, setup: Setup, aim: float, progress: Progress, shelf: Shelf | None) -> None:
-        self.owned, self.setup, self.aim, self.progress, self.shelf = setup, setup, aim, progress, shelf
+    def __init__(self, setup: Setup, aim: float, progress: Progress, table_cache: TableCache | None) -> None:
+        self.owned, self.setup, self.aim, self.progress, self.table_cache = setup, setup, aim, progress, table_cache
         self.merged: list[Merged] = []
         self.dropped = 0.0
-        self.break_offs: dict[Counts, float] = defaultdict(float)
+        self.break_offs: dict[HitsLeft, float] = defaultdict(float)
         self.ways: list[Way] = []
         self.rounds = 0.0
         self.places: tuple[dict[Position, int], dict[Position, int]] = ({}, {})  # among the endings' sides
@@ -75,12 +79,12 @@ class _Solver:
             for shot_at, part in spread.items():
                 positions = (shot_at, attack.empty), (defender, defence.empty)
                 self._route(live, *after_rounds(self.opening, 0, *positions), part)
-        self.policy = Backward(setup, live, self.progress, self.shelf) if live and looks_ahead else None
+        self.policy = Backward(setup, live, self.progress, self.table_cache) if live and looks_ahead else None
         rounds, layout = 0, None
         while live:
             rounds += 1
             if not (layout and layout.covers(live)):
-                layout = lay_out(setup, [dict.fromkeys(side) for side in zip(*live, strict=True)], self.shelf)
+                layout = lay_out(setup, [dict.fromkeys(side) for side in zip(*live, strict=True)], self.table_cache)
             live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
         return Solution(endings, self.dropped, advice(setup, self.policy, self.break_offs) if self.policy else None)
@@ -101,8 +105,8 @@ class _Solver:
         """One round or, once rounds are all alike, as many as pass without anyone leaving."""
         attack, defence = layout.sides
         packed = layout.first_round if rounds == 1 else layout.later_rounds
-        fates = fates_after(self.opening, rounds, attack, defence)
-        quiet = bytes([to_the_end and fate == FIGHTS_ON for fate in fates])
+        verdicts = verdicts_after(self.opening, rounds, attack, defence)
+        quiet = bytes([to_the_end and verdict == FIGHTS_ON for verdict in verdicts])
         pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
         epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
         if not to_the_end and sum(live.values()) < self.aim * 1e-5:  # a count of rounds that is never reached
@@ -113,10 +117,15 @@ class _Solver:
         exits, fought, dropped = kernels.kernel.push(*packed, quiet, width, stops, seeds, epsilon, self.progress)
         self.dropped += dropped
         self.rounds += fought
-        return self._after_the_round(layout, rounds, exits, fates, stops)
+        return self._after_the_round(layout, rounds, exits, verdicts, stops)
 
     def _after_the_round(
-        self, layout: Layout, rounds: int, exits: list[tuple[int, int, float]], fates: list[Fate], stops: bytes
+        self,
+        layout: Layout,
+        rounds: int,
+        exits: list[tuple[int, int, float]],
+        verdicts: list[RoundVerdict],
+        stops: bytes,
     ) -> Pairs:
         attack, defence = layout.sides
         live: Pairs = defaultdict(float)
@@ -130,7 +139,7 @@ class _Solver:
                 self._route(live, *self.policy.after(rounds, attacker, defender, breaking_off=True), chance)
                 continue
             one, two = attack.profiles[a], defence.profiles[d]
-            outcome, attacker_changes, defender_changes = fates[one * width + two]
+            outcome, attacker_changes, defender_changes = verdicts[one * width + two]
             if (attacker_changes and (a, two) not in thinned[0]) or (defender_changes and (d, one) not in thinned[1]):
                 _, thinned[0][a, two], thinned[1][d, one] = after_rounds(self.opening, rounds, attacker, defender)
             attacker = thinned[0][a, two] if attacker_changes else attacker

@@ -10,25 +10,25 @@ from luckless.rules.battle.state import State
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.tables import SideTable
 
-Fate = tuple[str, bool, bool]  # the outcome, if it ends; and whether units of each side go
-FIGHTS_ON: Fate = ("", False, False)
+RoundVerdict = tuple[str, bool, bool]  # the outcome, if it ends; and whether units of each side go
+FIGHTS_ON: RoundVerdict = ("", False, False)
 
 
-def fates_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[Fate]:
+def verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:
     """For each pair of the sides' profiles, the defenders running fastest."""
     setup, last = opening.setup, opening.last_counted_round
     orders = [orders_between_rounds(setup, role) for role in (ATTACKER, DEFENDER)]
-    known, fates = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []
+    known, verdicts = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []
     for own, attacker in zip(attack.distinct, attack.examples, strict=True):
         against = known[own]
         for enemy, defender in zip(defence.distinct, defence.examples, strict=True):
-            if (fate := against.get(enemy)) is None:
+            if (verdict := against.get(enemy)) is None:
                 outcome, a, d = after_rounds(opening, rounds, attacker, defender)
-                fate = against[enemy] = outcome, a != attacker, d != defender
-            fates.append(fate)
-    return fates
+                verdict = against[enemy] = outcome, a != attacker, d != defender
+            verdicts.append(verdict)
+    return verdicts
 
 
 @lru_cache(maxsize=256)
-def _known_under(*all_else_that_the_rules_see: Hashable) -> dict[Profile, dict[Profile, Fate]]:
+def _known_under(*all_else_that_the_rules_see: Hashable) -> dict[Profile, dict[Profile, RoundVerdict]]:
     return defaultdict(dict)

@@ -46,20 +46,20 @@ NO_CHOICE, GOES_ON, ENDS, ENDS_WITH_THE_PRIZE = -1, 0, 1, 2
 AS_GIVEN, IF_IT_PAYS, IF_BELOW = 0, 1, 2  # how a backward pass decides to break off
 
 
-class Fates(NamedTuple):
+class PackedVerdicts(NamedTuple):
     """What follows a round, for a backward pass.
 
-    For each pair of profiles, a fate if the attacker fights on and one if it breaks off. A fate is its kind and, for
-    each side, the number of the map that says which state each of its states is thinned to, or -1 if none is.
+    For each pair of profiles there is a verdict if the attacker fights on, and one if it breaks off. Each is its kind
+    and, for each side, the number of the map that says which state each of its states is thinned to, or -1 if none is.
     """
 
-    fates: bytes
+    verdicts: bytes
     thinned_attackers: bytes
     thinned_defenders: bytes
 
 
 class Payoff(NamedTuple):
-    """As C doubles, for each state. An ending is worth both gains, and the prize if its fate says so."""
+    """As C doubles, for each state. An ending is worth both gains, and the prize if its verdict says so."""
 
     attackers_gain: bytes
     prize: bytes
@@ -105,7 +105,7 @@ class SideTable:
         return Packed(len(self.positions), *packed, sum(self.positions[0][0]) // HIT)
 
 
-Shelf = dict[Hashable, tuple[SideTable, Packed, Packed]]
+TableCache = dict[Hashable, tuple[SideTable, Packed, Packed]]
 
 
 class Layout(NamedTuple):
@@ -118,20 +118,20 @@ class Layout(NamedTuple):
         return all(attacker in attack.place and defender in defence.place for attacker, defender in pairs)
 
 
-def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], shelf: Shelf | None = None) -> Layout:
-    """`seeds` has the positions from which each side may start. Sides that are on the `shelf` are used again."""
+def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], table_cache: TableCache | None = None) -> Layout:
+    """`seeds` has the positions from which each side may start. Sides that are in the `table_cache` are used again."""
     seen = _seen(setup, ATTACKER, seeds[ATTACKER]), _seen(setup, DEFENDER, seeds[DEFENDER])
-    shelf = {} if shelf is None else shelf
+    table_cache = {} if table_cache is None else table_cache
     shared = setup.rules, setup.at_sea, setup.lineups, setup.bombardment, seen
     keys = [(role, shared, orders_between_rounds(setup, role), *seeds[role]) for role in (ATTACKER, DEFENDER)]
-    if missing := [role for role, key in enumerate(keys) if key not in shelf]:
+    if missing := [role for role, key in enumerate(keys) if key not in table_cache]:
         plans = _plan(setup, ATTACKER, seen, False), _plan(setup, DEFENDER, seen, False)
         for role in missing:
             table = SideTable(setup, role, seeds[role], plans[1 - role].reaches)
             later = table.pack(plans[role])
             first = table.pack(_plan(setup, role, seen, True)) if fire.offshore_of(setup, role, True) else later
-            shelf[keys[role]] = table, first, later
-    attack, defence = shelf[keys[ATTACKER]], shelf[keys[DEFENDER]]
+            table_cache[keys[role]] = table, first, later
+    attack, defence = table_cache[keys[ATTACKER]], table_cache[keys[DEFENDER]]
     if len(attack[0].positions) * len(defence[0].positions) > MOST_PAIRS:
         raise too_large()
     return Layout((attack[0], defence[0]), (attack[1], defence[1]), (attack[2], defence[2]))

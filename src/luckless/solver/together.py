@@ -8,7 +8,7 @@ from luckless.rules.battle.engine import after_rounds, opening_state
 from luckless.rules.forces.setup import Setup
 from luckless.solver.aa import after_aa
 from luckless.solver.backward import CHANCE, Backward, Figure, Pair, ending
-from luckless.solver.tables import Shelf
+from luckless.solver.tables import TableCache
 
 
 def chances_of_taking(setups: Sequence[Setup], progress: Progress) -> list[float]:
@@ -27,16 +27,16 @@ def chances_of_taking(setups: Sequence[Setup], progress: Progress) -> list[float
 
 
 def values_from(
-    setup: Setup, figure: Figure, pairs: Iterable[Pair], progress: Progress, shelf: Shelf | None = None
+    setup: Setup, figure: Figure, pairs: Iterable[Pair], progress: Progress, table_cache: TableCache | None = None
 ) -> tuple[dict[Pair, float], Backward | None]:
     """The mean of the figure from each of these starts, and the pass that they shared if any came to a round."""
     opening = opening_state(setup)
-    fates = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
-    live = [(attacker, defender) for outcome, attacker, defender in fates.values() if not outcome]
+    verdicts = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
+    live = [(attacker, defender) for outcome, attacker, defender in verdicts.values() if not outcome]
     if not live:
-        return {pair: figure.of(ending(setup, *fate)) for pair, fate in fates.items()}, None
-    backward = Backward(setup, live, progress, shelf)
-    return {pair: backward.mean(figure, fate) for pair, fate in fates.items()}, backward
+        return {pair: figure.of(ending(setup, *verdict)) for pair, verdict in verdicts.items()}, None
+    backward = Backward(setup, live, progress, table_cache)
+    return {pair: backward.mean(figure, verdict) for pair, verdict in verdicts.items()}, backward
 
 
 def starts_of(setup: Setup, with_aa: bool = True) -> dict[Pair, float]:

@@ -101,7 +101,7 @@ class Fighting:
             done = play_to_the_end(TerminalPrompter(), scenario, save, recorder)
             if output.form == "text" and is_a_terminal(sys.stdout):
                 remarks = remark_on(done.result, with_advice=False)
-                return done, output.drawn([GAP, *board(done.result, remarks)])  # the rounds are on the screen already
+                return done, output.render([GAP, *board(done.result, remarks)])  # the rounds are on the screen already
         elif recorder:
             if scenario.unfinished:
                 raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")

@@ -18,7 +18,7 @@ from luckless.files.scenarios.sides import army_of
 from luckless.files.stores.ledger import create_ledger, editing, read_ledger
 from luckless.files.values import HERE, amount_between
 from luckless.game.actions import (
-    Action,
+    GameAction,
     change_cash,
     change_income,
     do_again,
@@ -39,21 +39,25 @@ game = typer.Typer(
 )
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The ledger.")]
-Power = Annotated[str, typer.Argument(metavar="POWER", autocompletion=completion.powers)]
-Treasuries = Annotated[list[str] | None, typer.Argument(metavar="[POWER=IPC...]", help="Instead of the edition's.")]
+PowerArgument = Annotated[str, typer.Argument(metavar="POWER", autocompletion=completion.powers)]
+TreasuriesArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[POWER=IPC...]", help="Instead of the edition's.")
+]
 Order = Annotated[
     list[str],
     typer.Argument(
         metavar="POWER...", help="Each perhaps with its side, as in red=axis.", autocompletion=completion.powers
     ),
 ]
-Purchase = Annotated[str, typer.Argument(metavar="ARMY", help="New units to buy.", autocompletion=completion.armies)]
+PurchaseArgument = Annotated[
+    str, typer.Argument(metavar="ARMY", help="New units to buy.", autocompletion=completion.armies)
+]
 _OUTPUT = (flags.JSON, flags.GET, flags.MARKDOWN)
 
 
 def _show(output: Output, ledger: Ledger) -> None:
     write(
-        output.drawn(ledger_page(ledger))
+        output.render(ledger_page(ledger))
         if output.is_page
         else output.data(ledger_data(ledger), edition=ledger.edition)
     )
@@ -63,7 +67,7 @@ def _report(output: Output, file: Path, ledger: Ledger, news: str) -> None:
     """After a change. If the output fails, the change is still told, so that nobody makes it twice."""
     try:
         if output.is_page:
-            write(output.drawn([Line(news, "bold"), *powers_page(ledger)]))
+            write(output.render([Line(news, "bold"), *powers_page(ledger)]))
         else:
             _show(output, ledger)
     except BaseException:
@@ -71,7 +75,7 @@ def _report(output: Output, file: Path, ledger: Ledger, news: str) -> None:
         raise
 
 
-def _record(output: Output, file: Path, action: Action) -> None:
+def _record(output: Output, file: Path, action: GameAction) -> None:
     with editing(file) as ledger:
         ledger.record(entry := action(ledger))
     _report(output, file, ledger, entry.what)
@@ -79,7 +83,7 @@ def _record(output: Output, file: Path, action: Action) -> None:
 
 @game.command(cls=Grouped)
 @with_flags(flags.EDITION, Flag("start", "Which of the box's scenarios, if it has two.", "YEAR"), flags.JSON)
-def new(spec: Spec, output: Output, file: File, powers: Treasuries = None) -> None:
+def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = None) -> None:
     """Start a ledger with the edition's powers, turn order and incomes.
 
     \b
@@ -129,7 +133,7 @@ _AMOUNT = (
 
 @game.command(cls=Grouped)
 @with_flags(*_AMOUNT)
-def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
+def cash(spec: Spec, output: Output, file: File, power: PowerArgument) -> None:
     """Change a power's treasury.
 
     \b
@@ -141,7 +145,7 @@ def cash(spec: Spec, output: Output, file: File, power: Power) -> None:
 
 @game.command(cls=Grouped)
 @with_flags(*_AMOUNT)
-def income(spec: Spec, output: Output, file: File, power: Power) -> None:
+def income(spec: Spec, output: Output, file: File, power: PowerArgument) -> None:
     """Change what a power collects each turn.
 
     \b
@@ -157,7 +161,7 @@ def income(spec: Spec, output: Output, file: File, power: Power) -> None:
     Flag("first", "The rebuilt units to place first, if not all fit.", "UNITS"),
     flags.JSON,
 )
-def build(spec: Spec, output: Output, file: File, power: Power, purchase: Purchase = "none") -> None:
+def build(spec: Spec, output: Output, file: File, power: PowerArgument, purchase: PurchaseArgument = "none") -> None:
     """Place rebuilt units first, then a new purchase.
 
     \b

@@ -22,7 +22,7 @@ from luckless.files.scenarios.ranges import axes_of
 from luckless.pipeline.resolving import resolve_scenario
 
 if TYPE_CHECKING:
-    from luckless.pipeline.batches import Entry
+    from luckless.pipeline.batches import BatchItem
 
 
 @with_flags(
@@ -85,7 +85,7 @@ def solve(request: Request, output: Output, chart: Path | None) -> None:
     output.finish(done)
 
 
-def _entries(argument: str, form: str | None) -> "Iterator[Entry] | None":
+def _entries(argument: str, form: str | None) -> "Iterator[BatchItem] | None":
     """If the only argument names a file or a folder, or is a pasted summary."""
     is_a_path = argument == "-" or names_a_file(argument) or (os.path.isdir(argument) and not is_an_army(argument))
     if not (is_a_path or "\n" in argument):
@@ -97,7 +97,7 @@ def _entries(argument: str, form: str | None) -> "Iterator[Entry] | None":
     return entries_in(argument) if is_a_summary(argument) else entries([argument], form) if is_a_path else None
 
 
-def _is_one_battle(found: "list[Entry]") -> bool:
+def _is_one_battle(found: "list[BatchItem]") -> bool:
     """Or one army, or one error."""
     spec = found[0].spec if len(found) == 1 else None
     if isinstance(spec, dict):

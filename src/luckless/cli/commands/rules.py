@@ -11,4 +11,4 @@ from luckless.report.pages.rules import rules_page
 @with_flags(flags.MARKDOWN)
 def rules(spec: Spec, output: Output) -> None:
     """Show the rules in brief, and the rulings with their flags."""
-    write(output.drawn(rules_page()))
+    write(output.render(rules_page()))

@@ -26,4 +26,4 @@ def units(spec: Spec, output: Output) -> None:
     page = units_page(edition, names)
     if "edition" in request.settings and "edition" not in spec:
         page.insert(1, Line(f"From luckless.yaml: edition: {edition.name}"))
-    write(output.drawn(page) if output.is_page else output.data(units_data(edition, names)))
+    write(output.render(page) if output.is_page else output.data(units_data(edition, names)))

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from luckless.cli.table.prompter import BarPrompt, Prompter, Step
+from luckless.cli.table.prompter import BarPrompt, MenuStep, Prompter
 from luckless.cli.table.prompts import asked, bare, columns, screen, window
 from luckless.errors import printable
 from luckless.report.page import GAP, Page
-from luckless.report.render.terminal import drawn, show
+from luckless.report.render.terminal import render, show
 
 MORE = "m"
 _SCROLL = "<scroll>"
@@ -19,14 +19,14 @@ _COLUMN = 20  # the width of a step, when all are shown
 class _Bar:
     """The steps, in as few lines as they fit."""
 
-    def __init__(self, steps: Sequence[Step], may_scroll: bool) -> None:
+    def __init__(self, steps: Sequence[MenuStep], may_scroll: bool) -> None:
         self.steps, self.is_open, self.at = sorted(steps, key=lambda step: not step.is_next), False, 0
         self.few = [step for step in steps if step.is_next]
         self.has_more = len(self.few) < len(steps)
-        self.few[-1:-1] = [Step(_SCROLL, "Scroll")] * may_scroll + [Step(MORE, "More")] * self.has_more
+        self.few[-1:-1] = [MenuStep(_SCROLL, "Scroll")] * may_scroll + [MenuStep(MORE, "More")] * self.has_more
 
     @property
-    def shown(self) -> list[Step]:
+    def shown(self) -> list[MenuStep]:
         return self.steps if self.is_open else self.few
 
     def lines(self) -> list[StyleAndTextTuples]:
@@ -65,7 +65,7 @@ def _rows() -> int:
 
 
 def _lines_of(page: Page) -> list[str]:
-    return drawn(page, errors=True).splitlines()
+    return render(page, errors=True).splitlines()
 
 
 def _scrolling(prompter: Prompter, bar: _Bar, page: Page, from_the_top: bool) -> str:

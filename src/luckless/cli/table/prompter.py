@@ -24,7 +24,7 @@ class Back(Exception):
     """Esc was pressed where there is somewhere to go back to."""
 
 
-class Step(NamedTuple):
+class MenuStep(NamedTuple):
     key: str
     label: str
     do: Callable[[], None] = lambda: None
@@ -67,7 +67,7 @@ class KeyPrompt(NamedTuple):
 class BarPrompt(NamedTuple):
     """Its answer is the key of a step."""
 
-    steps: Sequence[Step]
+    steps: Sequence[MenuStep]
     forms: Sequence[Page]  # of a page that is still to be shown, longest first
     last_page: Page  # in full, to scroll back to
     from_the_top: bool
@@ -202,7 +202,7 @@ class Screen:
         """For scrolling back to what was told as it happened."""
         self._page, self._waiting = page, ()
 
-    def press(self, steps: Sequence[Step]) -> Step:
+    def press(self, steps: Sequence[MenuStep]) -> MenuStep:
         """Show the page and the steps, and return the step that the player takes."""
         waiting, self._waiting = self._waiting, ()
         key = self._prompter.ask(BarPrompt(steps, waiting, self._page, self._from_the_top))

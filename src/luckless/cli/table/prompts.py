@@ -26,7 +26,7 @@ from luckless.errors import BadInput, printable
 from luckless.files.armies.completion import completions, last_word
 from luckless.files.armies.versus import VERSUS
 from luckless.report.page import Line, Page
-from luckless.report.render.terminal import drawn
+from luckless.report.render.terminal import render
 from luckless.rules.editions.edition import Edition
 
 STYLE = questionary.Style([("highlighted", "bold"), ("selected", "noreverse"), ("answer", "fg:default bold")])
@@ -55,7 +55,7 @@ def window(text: AnyFormattedText, style: str = "") -> Window:
 
 
 def _while_open(page: Page) -> list[ConditionalContainer]:
-    return [ConditionalContainer(window(ANSI(drawn(page, errors=True).rstrip("\n"))), ~is_done)] if page else []
+    return [ConditionalContainer(window(ANSI(render(page, errors=True).rstrip("\n"))), ~is_done)] if page else []
 
 
 def bare(body: Window, keys: KeyBindings | None = None) -> questionary.Question:
@@ -124,7 +124,7 @@ def asked(
 
 
 def ask_key(prompter: Prompter, prompt: KeyPrompt) -> str:
-    text = drawn([Line(prompt.message, "bold", "? "), Line(prompt.hint, "dim", "  ")], errors=True)
+    text = render([Line(prompt.message, "bold", "? "), Line(prompt.hint, "dim", "  ")], errors=True)
     return asked(prompter, bare(window(ANSI(text.rstrip("\n")))), prompt.keys, prompt.above)
 
 

@@ -10,7 +10,7 @@ from luckless.files.armies.shorthand import is_an_army
 from luckless.files.document import Document
 from luckless.files.formats import sheet
 from luckless.files.formats.read import MOST_BYTES
-from luckless.files.formats.sheet import Column, Row
+from luckless.files.formats.sheet import ColumnPath, SheetRow
 from luckless.files.merging import SIDES
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS
@@ -39,14 +39,14 @@ def documents(text: str, file: str) -> Iterator[Document]:
 class _Rows:
     def __init__(self, text: str, delimiter: str, header_line: int = 0) -> None:
         self.lines, self.delimiter, self.header_line = StringIO(text).readlines(), delimiter, header_line
-        self.columns: list[Column | None] = []
+        self.columns: list[ColumnPath | None] = []
         self.is_spaced = False  # the header has a space after each delimiter
         end = re.escape(delimiter)
         loose = rf'[^{end}"\n]*+'
         partly_quoted = rf' *+"[^"\n]*+"{loose}(?:"{loose}"{loose})*+'  # as in: "Big" day
         self.cell = re.compile(rf'(?:{_QUOTED} *+|{partly_quoted}|(?! *")[^{end}\n]*+)(?={end}|\n?\Z)')
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[SheetRow]:
         csv.field_size_limit(MOST_BYTES)
         at = swallowed_to = 0
         while at < len(self.lines):
@@ -59,10 +59,12 @@ class _Rows:
             raw = "".join(self.lines[at : at + reader.line_num])
             typed = self._as_typed(raw)
             if typed is None or (reader.line_num > 1 and self._holds_rows(typed)):
-                yield Row(at + 1, cells if reader.line_num == 1 else self._split(self.lines[at]), BadInput(_UNCLOSED))
+                yield SheetRow(
+                    at + 1, cells if reader.line_num == 1 else self._split(self.lines[at]), BadInput(_UNCLOSED)
+                )
                 at, swallowed_to = at + 1, max(swallowed_to, at + reader.line_num)
                 continue
-            yield Row(at + 1, cells, self._shifted(cells, typed))
+            yield SheetRow(at + 1, cells, self._shifted(cells, typed))
             if at + 1 == self.header_line:
                 self.columns = [sheet.column_of(cell) if cell else None for cell in cells]
                 self.is_spaced = f"{self.delimiter} " in raw
@@ -112,11 +114,11 @@ class _Rows:
         return None
 
 
-def _is_a_side(column: Column | None) -> bool:
+def _is_a_side(column: ColumnPath | None) -> bool:
     return column is not None and column[1:] == ("units",)
 
 
-def _holds_units(column: Column | None) -> bool:
+def _holds_units(column: ColumnPath | None) -> bool:
     if column is None or column[0] not in SIDES:
         return column is not None and column[0] in _WITH_UNITS
     return SIDE_KEYS[column[1]].kind in (Counts, tuple[str, ...]) or column[1] == "owners"

@@ -16,13 +16,13 @@ from luckless.rules.house_rules import SETTINGS
 from luckless.rules.protocol import ROLES
 
 NO_HEADER = "no header row was found. Name the columns in the first row, as in: name,attacker,defender"
-Column = tuple[str, ...]  # where its values go in a scenario
+ColumnPath = tuple[str, ...]  # where its values go in a scenario
 HEADER_WITHIN = 30  # rows
 _NOTE = ("note",)
 # A split has these columns once for each target. An empty cell that has a filled one after it stands for this.
-_LISTS: dict[Column, str] = {("against",): "", ("reach",): "all", ("fleet", "units"): "none"}
+_LISTS: dict[ColumnPath, str] = {("against",): "", ("reach",): "all", ("fleet", "units"): "none"}
 _LISTS["enemy_fleet", "units"] = "none"
-_COLUMNS: dict[str, Column] = {
+_COLUMNS: dict[str, ColumnPath] = {
     **{key: (key,) for key in (*ANY_KEYS, "kind") if key not in ("house_rules", "expect")},
     **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), _NOTE),
     **{side: (side, "units") for side in SIDES},
@@ -32,13 +32,13 @@ _COLUMNS: dict[str, Column] = {
 }
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     cells: list[str]
     fault: BadInput | None = None
 
 
-def column_of(heading: str) -> Column | None:
+def column_of(heading: str) -> ColumnPath | None:
     key = our_key(key_of(heading.replace(".", " ")).strip("_:"))
     if key in _COLUMNS:
         return _COLUMNS[key]
@@ -57,7 +57,7 @@ def column_of(heading: str) -> Column | None:
     return (first, "units", unit) if names.in_any_edition(unit) or may_be_a_unit else None
 
 
-def likeliest_header(rows: Iterable[Row]) -> tuple[tuple[int, int], int] | None:
+def likeliest_header(rows: Iterable[SheetRow]) -> tuple[tuple[int, int], int] | None:
     """How many headings the best of the first rows has, sure ones first, and its line, negated so as to rank."""
     found = []
     for line, cells, _ in islice(rows, HEADER_WITHIN):
@@ -73,7 +73,7 @@ def likeliest_header(rows: Iterable[Row]) -> tuple[tuple[int, int], int] | None:
     return max(found, default=None)
 
 
-def documents(rows: Iterator[Row], header_line: int, file: str) -> Iterator[Document]:
+def documents(rows: Iterator[SheetRow], header_line: int, file: str) -> Iterator[Document]:
     above = []
     for header in rows:
         if header.line == header_line:
@@ -96,7 +96,7 @@ def documents(rows: Iterator[Row], header_line: int, file: str) -> Iterator[Docu
             yield Document(fault or _scenario(columns, cells), file, line)
 
 
-def _columns(headings: list[str], where: str) -> list[Column | None]:
+def _columns(headings: list[str], where: str) -> list[ColumnPath | None]:
     columns = [column_of(heading) if heading else None for heading in headings]
     for i, (heading, column) in enumerate(zip(headings, columns, strict=True)):
         if heading and column is None:
@@ -108,7 +108,7 @@ def _columns(headings: list[str], where: str) -> list[Column | None]:
     return columns
 
 
-def _scenario(columns: list[Column | None], cells: list[str]) -> dict[str, Any] | BadInput:
+def _scenario(columns: list[ColumnPath | None], cells: list[str]) -> dict[str, Any] | BadInput:
     scenario: dict[str, Any] = {}
     for i, cell in enumerate(cells):
         column = columns[i] if i < len(columns) else None

@@ -73,13 +73,13 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def documents(text: str, file: str) -> list[Document]:
-    reader = _Reader(file)
+    reader = _SummaryReader(file)
     for number, line in _lines(text):
         reader.read(number, line)
     return reader.documents
 
 
-class _Reader:
+class _SummaryReader:
     def __init__(self, file: str) -> None:
         self.file, self.game, self.power = file, "", ""
         self.documents: list[Document] = []

@@ -13,7 +13,7 @@ from luckless.errors import BadInput
 from luckless.files.document import Document, PassedOver
 from luckless.files.formats import sheet
 from luckless.files.formats.read import MOST_BYTES, too_big
-from luckless.files.formats.sheet import Row
+from luckless.files.formats.sheet import SheetRow
 from luckless.text import plain
 
 _MOST_ROWS = 2**20  # Excel's own limit
@@ -42,7 +42,7 @@ def documents(binary: IO[bytes], file: str) -> Iterator[Document]:
             yield Document(error, where, 0)
 
 
-def _sheets(packed: bytes) -> dict[str, list[Row]]:
+def _sheets(packed: bytes) -> dict[str, list[SheetRow]]:
     """Those that are not empty."""
     with ZipFile(BytesIO(packed)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
@@ -55,7 +55,7 @@ def _sheets(packed: bytes) -> dict[str, list[Row]]:
     return {title: rows for title, rows in sheets.items() if rows}
 
 
-def _rows(values: Any, formulas: Any, size: list[int]) -> Iterator[Row]:
+def _rows(values: Any, formulas: Any, size: list[int]) -> Iterator[SheetRow]:
     """`size` adds up what the cells would take as CSV, since a small file can stand for very many."""
     values.reset_dimensions()  # some programs state too few rows
     formulas.reset_dimensions()
@@ -70,7 +70,7 @@ def _rows(values: Any, formulas: Any, size: list[int]) -> Iterator[Row]:
             if typed.data_type == "f" and cell.value is None and cell.data_type == "n"
         ]
         if any(cells) or unworked:
-            yield Row(line, cells, BadInput(_NO_VALUE.format(unworked[0])) if unworked else None)
+            yield SheetRow(line, cells, BadInput(_NO_VALUE.format(unworked[0])) if unworked else None)
 
 
 def _text(value: object) -> str:

@@ -25,4 +25,4 @@ def split_flags(text: str) -> tuple[str, dict[str, Any]]:
         if key in keys or not (value or SIDE_KEYS[key].kind is bool):
             raise BadInput(f"{flag_for(key)} {'is there twice' if key in keys else 'has no value'}. {_EXAMPLE}")
         keys[key] = value or not typed.startswith("no-")
-    return army, checking.checked(models.Side, keys)
+    return army, checking.checked(models.SideModel, keys)

@@ -77,7 +77,7 @@ def _with_owners(edition: Edition, army: Army, owners: Any, role: str) -> Army:
         data = next(documents(owners, "the text")).data
         if isinstance(data, BadInput):
             raise BadInput(data.why)
-        owners = checking.checked(models.Owners, data)
+        owners = checking.checked(models.OwnersModel, data)
     parts = []
     for typed, entry in owners.items():
         with inside(typed):

@@ -52,7 +52,7 @@ def read_ledger(path: Path) -> Ledger:
             raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
         if data["format"] in (1, 2):
             add_kinds(data)
-        reader = _Reader(edition_of(data["edition"], path.parent), data["powers"])
+        reader = _LedgerReader(edition_of(data["edition"], path.parent), data["powers"])
         with inside("powers"):
             powers = reader.powers(data["powers"])
         turn = reader.turn(data.get("turn"))
@@ -74,7 +74,7 @@ def editing(path: Path) -> Iterator[Ledger]:
         _write(path, ledger)
 
 
-class _Reader:
+class _LedgerReader:
     def __init__(self, edition: Edition, names: Iterable[str]) -> None:
         self.edition, self.names = edition, {spelling(name): name.lower() for name in names}
 

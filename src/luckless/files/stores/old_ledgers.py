@@ -11,7 +11,7 @@ from luckless.game.ledger import EntryKind
 from luckless.game.names import spelling
 from luckless.text import plain
 
-Data = dict[str, Any]
+OldData = dict[str, Any]
 _ENDINGS = {
     EntryKind.FIGHT: re.compile(r" flies over AA(;|$)"),
     EntryKind.CASH: re.compile(r" (is set|collects \d+|pays \d+): \d+ to \d+ IPC$"),
@@ -21,7 +21,7 @@ _ENDINGS = {
 _FIGURES = {EntryKind.FIGHT: ("lost",), EntryKind.INCOME: ("income",), EntryKind.BUILD: ("rebuilding", "limit")}
 
 
-def add_kinds(ledger: Data) -> None:
+def add_kinds(ledger: OldData) -> None:
     """Give each entry of a checked file its kind and its power, in place."""
     for key in ("entries", "undone"):
         powers = _by_spelling(ledger["powers"])
@@ -33,11 +33,11 @@ def add_kinds(ledger: Data) -> None:
             powers |= before
 
 
-def _by_spelling(powers: Data) -> Data:
+def _by_spelling(powers: OldData) -> OldData:
     return {spelling(name): figures for name, figures in powers.items()}
 
 
-def _kind(entry: Data, before: Data, powers: Data) -> EntryKind:
+def _kind(entry: OldData, before: OldData, powers: OldData) -> EntryKind:
     """`before` and `powers` are the two sides of the entry's change."""
     if len(before) != 1:
         return EntryKind.ORDER if "turn" in entry else EntryKind.FIGHT
@@ -45,7 +45,7 @@ def _kind(entry: Data, before: Data, powers: Data) -> EntryKind:
     if "turn" in entry:
         is_an_order = spelling(entry["what"]).partition("; no turn for ")[0] == f"the order is {name}"
         return EntryKind.NEXT if entry["turn"] and not is_an_order else EntryKind.ORDER
-    other: Data = powers.get(name) or figures  # an unknown power is refused later, with its line
+    other: OldData = powers.get(name) or figures  # an unknown power is refused later, with its line
     changed = {key for key in figures | other if figures.get(key) != other.get(key)}
     # A player may have edited either by hand, but has more cause to correct figures than words.
     by_words = (kind for kind, ending in _ENDINGS.items() if ending.search(plain(entry["what"])))
@@ -53,7 +53,7 @@ def _kind(entry: Data, before: Data, powers: Data) -> EntryKind:
     return next(by_words, None) or next(by_figures, EntryKind.CASH)
 
 
-def _power(entry: Data) -> str:
+def _power(entry: OldData) -> str:
     """A fight lists its attackers first, but an ally that lent the transports may come before their leader."""
     words = f": {plain(entry['what'])}"
 

@@ -18,7 +18,7 @@ def group_settings() -> dict[str, Any]:
         return {}
     from luckless.files import checking, models
 
-    with checking.checked_file(path, models.Settings, may_be_empty=True) as settings:
+    with checking.checked_file(path, models.SettingsModel, may_be_empty=True) as settings:
         return {key: edition_of(value, path.parent) if key == "edition" else value for key, value in settings.items()}
 
 
@@ -29,7 +29,7 @@ def save_settings(rules: Rules) -> None:
 
     path, (edition, house_rules, luck), settings = Path(SETTINGS_FILE), rules, {}
     if path.exists():
-        with checking.checked_file(path, models.Settings, may_be_empty=True) as stated:
+        with checking.checked_file(path, models.SettingsModel, may_be_empty=True) as stated:
             settings = dict(stated)
     if not edition_of(settings.get("edition", DEFAULT_EDITION), path.parent).plays_like(edition):
         settings["edition"] = edition_key(edition)

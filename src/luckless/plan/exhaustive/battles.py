@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from luckless.plan.exhaustive.bulk import CLEARS, FOR_THE_ENGINE, GOES_ON, Bulk, Column, taken
+from luckless.plan.exhaustive.bulk import CLEARS, FOR_THE_ENGINE, GOES_ON, Bulk, IntArray, taken
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.boxes import Box, count_up_to, largest_first
 from luckless.plan.search.forces import Force
@@ -16,7 +16,7 @@ from luckless.rules.protocol import ATTACKER, DEFENDER
 FAILED, UNKNOWN = 2**30, -(2**30)
 _CHUNK = 40_000  # forces at a time, so that their arrays stay in the processor's cache
 
-Forces = list[Column]  # a count for each unit type
+Forces = list[IntArray]  # a count for each unit type
 
 
 def chunks(most: Force, progress: Progress = unheard) -> Iterator[tuple[Box, Forces]]:
@@ -28,7 +28,7 @@ def chunks(most: Force, progress: Progress = unheard) -> Iterator[tuple[Box, For
         yield box, [*grid, *(np.full(count_up_to(most[:inner]), count, np.int16) for count in outer)]
 
 
-def cost_of(forces: Forces, prices: Sequence[int]) -> Column:
+def cost_of(forces: Forces, prices: Sequence[int]) -> IntArray:
     return sum(
         (counts.astype(np.int32) * price for counts, price in zip(forces, prices, strict=True)), np.zeros(1, np.int32)
     )
@@ -38,7 +38,7 @@ def force_at(forces: Forces, row: int) -> Force:
     return tuple([int(counts[row]) for counts in forces])
 
 
-def in_order(rows: Column, forces: Forces, *ranks: Column) -> Column:
+def in_order(rows: IntArray, forces: Forces, *ranks: IntArray) -> IntArray:
     """Sort the rows by these ranks, and then by `tie_break`."""
     chosen = [counts[rows] for counts in forces]
     return rows[np.lexsort([*chosen, sum(chosen, np.zeros(len(rows), int)), *(rank[rows] for rank in reversed(ranks))])]
@@ -54,14 +54,14 @@ class Exhaustive:
         self._keepable = target.in_order_of_loss(target.ground) if target.keeps_land else []
         self._bulks: dict[Force, Bulk] = {}
 
-    def losses(self, forces: Forces) -> Column:
+    def losses(self, forces: Forces) -> IntArray:
         """Return what each force loses in taking the target, or FAILED."""
         target, losses = self.target, np.full(len(forces[0]), FAILED, np.int32)
         for rows, bulk, health in self._groups(forces, losses, target.ground if not target.at_sea else None):
             attack, worth = bulk.sides[ATTACKER], bulk.sides[ATTACKER].price(health)
             for ongoing in bulk.rounds(health):
-                losses[rows[ongoing.rows[ongoing.fate == FOR_THE_ENGINE]]] = UNKNOWN
-                if (cleared := ongoing.fate == CLEARS).any():
+                losses[rows[ongoing.rows[ongoing.verdict == FOR_THE_ENGINE]]] = UNKNOWN
+                if (cleared := ongoing.verdict == CLEARS).any():
                     won = ongoing._replace(health=ongoing.health[:1]).of(cleared)
                     left = taken(won.health[ATTACKER], attack.lineup.targets[AIRCRAFT], won.aside)
                     holds = target.at_sea or attack.holding(left) >= max(1, target.judge.hold)
@@ -72,15 +72,15 @@ class Exhaustive:
         target.battles += len(losses)
         return losses
 
-    def best_trades(self, forces: Forces) -> Column:
+    def best_trades(self, forces: Forces) -> IntArray:
         """Return the most that each gains by leaving a defender who holds: -FAILED if it cannot, FAILED if unknown."""
         trades = np.full(len(forces[0]), -FAILED, np.int32)
         for rows, bulk, health in self._groups(forces, trades, None):
             attack, defence = bulk.sides
             start = defence.lineup.worth(bulk.setup.health[DEFENDER]) - attack.price(health)
             for rounds, ongoing in enumerate(bulk.rounds(health)):
-                trades[rows[ongoing.rows[ongoing.fate == FOR_THE_ENGINE]]] = FAILED
-                if rounds and (may_leave := ongoing.fate == GOES_ON).any():
+                trades[rows[ongoing.rows[ongoing.verdict == FOR_THE_ENGINE]]] = FAILED
+                if rounds and (may_leave := ongoing.verdict == GOES_ON).any():
                     now = ongoing.of(may_leave)
                     left = taken(now.health[ATTACKER], attack.lineup.targets[AIRCRAFT], now.aside)
                     trade = start[now.rows] + attack.worth(left) - defence.worth(now.health[DEFENDER])
@@ -89,8 +89,8 @@ class Exhaustive:
         return trades
 
     def _groups(
-        self, forces: Forces, verdicts: Column, needed: list[int] | None
-    ) -> Iterator[tuple[Column, Bulk, list[Column]]]:
+        self, forces: Forces, verdicts: IntArray, needed: list[int] | None
+    ) -> Iterator[tuple[IntArray, Bulk, list[IntArray]]]:
         """Group forces that line up alike: with the same ships beside a landing, and the same unit kept for last.
 
         A force needs one of the `needed` types. One with more ships than may bombard is marked for the engine.
@@ -100,7 +100,7 @@ class Exhaustive:
             yield np.arange(size), *self._lined_up(forces)
             return
 
-        def count(types: Sequence[int]) -> Column:
+        def count(types: Sequence[int]) -> IntArray:
             return sum((forces[i] for i in types), np.zeros(size, np.int16))
 
         ships, ground = count(self._ships), count(target.ground)
@@ -117,7 +117,7 @@ class Exhaustive:
             if (rows := np.flatnonzero(is_plain & (shape == each))).size:
                 yield rows, *self._lined_up([counts.take(rows) for counts in forces])
 
-    def _lined_up(self, forces: Forces) -> tuple[Bulk, list[Column]]:
+    def _lined_up(self, forces: Forces) -> tuple[Bulk, list[IntArray]]:
         """Two of each type stand for all, so that a unit that is kept for last has a stack of its own."""
         target, ships = self.target, {i: int(forces[i][0]) for i in self._ships}
         plenty = max(2, sum(ships.values()))
@@ -130,7 +130,7 @@ class Exhaustive:
                 target.operation(example, with_owners=False).last, self._most_units, self._strafes
             )
         bulk = self._bulks[example]
-        health: list[Column] = []
+        health: list[IntArray] = []
         for stack, left in zip(bulk.setup.lineups[ATTACKER].stacks, bulk.setup.health[ATTACKER], strict=True):
             counts = forces[target.types.units.index(stack.unit)].astype(bulk.kind)
             is_kept = left == HIT and len(health) == len(bulk.setup.health[ATTACKER]) - 1

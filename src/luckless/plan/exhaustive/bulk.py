@@ -22,7 +22,7 @@ from luckless.rules.forces.lineup import AIRCRAFT, ANY, NO_SUBMARINES, SHIPS, He
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
-Column = NDArray[Any]  # a number for each battle
+IntArray = NDArray[Any]  # a number for each battle
 GOES_ON, CLEARS, FAILS, FOR_THE_ENGINE = range(4)
 _REACHES = (SHIPS, NO_SUBMARINES, ANY)  # in the order in which they are taken
 _EARLY, _LATE = 0, 1
@@ -32,18 +32,18 @@ _TOO_FEW = 12  # battles that the engine finishes sooner
 class Ongoing(NamedTuple):
     """The battles that were still being fought, after a round."""
 
-    rows: Column
-    fate: Column
-    health: list[list[Column]]
-    aside: Column
+    rows: IntArray
+    verdict: IntArray
+    health: list[list[IntArray]]
+    aside: IntArray
 
-    def of(self, chosen: Column) -> "Ongoing":
+    def of(self, chosen: IntArray) -> "Ongoing":
         at = np.flatnonzero(chosen)
         health = [[_look_up(stack, at) for stack in side] for side in self.health]
-        return Ongoing(_look_up(self.rows, at), _look_up(self.fate, at), health, _look_up(self.aside, at))
+        return Ongoing(_look_up(self.rows, at), _look_up(self.verdict, at), health, _look_up(self.aside, at))
 
 
-def taken(health: list[Column], targets: Iterable[int], dp: Column) -> list[Column]:
+def taken(health: list[IntArray], targets: Iterable[int], dp: IntArray) -> list[IntArray]:
     """`casualties.take`, for every battle."""
     health = list(health)
     for i in targets:
@@ -52,12 +52,12 @@ def taken(health: list[Column], targets: Iterable[int], dp: Column) -> list[Colu
     return health
 
 
-def _look_up(table: Column, places: Column) -> Column:
+def _look_up(table: IntArray, places: IntArray) -> IntArray:
     """No place is outside its table, and "wrap" takes half the time of checking that."""
     return table.take(places, mode="wrap")
 
 
-def _total(columns: Iterable[Column]) -> Any:
+def _total(columns: Iterable[IntArray]) -> Any:
     listed = list(columns)
     return sum(listed[1:], listed[0]) if listed else 0
 
@@ -89,21 +89,21 @@ class BulkSide:
             bills = [bill._replace(action="sacrifice", cost=0) for bill in bills]
         return SideResult(lineup, self.lineup.only({stack: HIT}), health, lineup.empty, tuple(bills))
 
-    def worth(self, health: list[Column]) -> Any:
+    def worth(self, health: list[IntArray]) -> Any:
         """Of what is left once the bills are paid."""
         return _total(_look_up(table, health[i]) for i, table in self._worth.items())
 
-    def price(self, whole: list[Column]) -> Any:
+    def price(self, whole: list[IntArray]) -> Any:
         """`worth`, more quickly, where no unit is damaged."""
         return _total((whole[i] // HIT).astype(np.int32) * self.lineup.prices[i] for i in self.lineup.real)
 
-    def holding(self, health: list[Column]) -> Any:
+    def holding(self, health: list[IntArray]) -> Any:
         return _total(_look_up(self._holding[i], health[i]) for i in self.lineup.ground)
 
-    def able(self, health: list[Column]) -> dict[int, Column]:
+    def able(self, health: list[IntArray]) -> dict[int, IntArray]:
         return {i: (health[i] + (self.lineup.ineffective_at - 1)) // HIT for i in self.lineup.real}
 
-    def marks(self, health: list[Column]) -> Iterator[Column]:
+    def marks(self, health: list[IntArray]) -> Iterator[IntArray]:
         """For each sort, whether it is there, and whether any of it is effective."""
         for stacks in self.sorts:
             most = health[stacks[0]]
@@ -115,7 +115,7 @@ class BulkSide:
         health = {stacks[0]: (0, 1, 0, HIT)[marks >> 2 * n & 3] for n, stacks in enumerate(self.sorts)}
         return self.lineup.only(health)
 
-    def powers(self, health: list[Column]) -> list[Any]:
+    def powers(self, health: list[IntArray]) -> list[Any]:
         """Return what each sort deals, at the rates that the rules give."""
         able = self.able(health)
         dealt = {i: able[i] * rate if rate != 1 else able[i] for i, rate in self._rates.alone.items()}
@@ -128,9 +128,9 @@ class BulkSide:
 class _Mixes:
     """The battles, grouped by the sorts that each side has."""
 
-    def __init__(self, sides: list[BulkSide], health: list[list[Column]], size: int) -> None:
+    def __init__(self, sides: list[BulkSide], health: list[list[IntArray]], size: int) -> None:
         marks = [mark for side, own in zip(sides, health, strict=True) for mark in side.marks(own)]
-        code: Column = np.zeros(size, np.uint8 if len(marks) <= 8 else np.uint16 if len(marks) <= 16 else np.uint64)
+        code: IntArray = np.zeros(size, np.uint8 if len(marks) <= 8 else np.uint16 if len(marks) <= 16 else np.uint64)
         for mark in reversed(marks):
             code += code
             code += mark
@@ -143,10 +143,10 @@ class _Mixes:
         split = 1 << 2 * len(sides[ATTACKER].sorts)
         self.mixes = [(code % split, code // split) for code in codes.tolist()]
 
-    def keep(self, chosen: Column) -> None:
+    def keep(self, chosen: IntArray) -> None:
         self._which = self._which[chosen]
 
-    def spread(self, answers: list[int]) -> Column:
+    def spread(self, answers: list[int]) -> IntArray:
         """Each mix's answer, for each battle."""
         table = np.zeros(self._places[-1] + 1, np.int8)
         table[self._places] = answers
@@ -163,10 +163,10 @@ class Bulk:
         self.kind = np.int16 if 3 * most * strongest // HIT < 2**15 else np.int32
         self._opening = opening_state(setup)
         self._leaving = leaving_state(setup)
-        self._fate, self._pools, self._aa = cache(self._ask_fate), cache(self._ask_pools), cache(self._ask_aa)
+        self._verdict, self._pools, self._aa = cache(self._ask_verdict), cache(self._ask_pools), cache(self._ask_aa)
         self._example = [cache(side.example) for side in self.sides]
 
-    def rounds(self, attackers: list[Column]) -> Iterator[Ongoing]:
+    def rounds(self, attackers: list[IntArray]) -> Iterator[Ongoing]:
         """Before the first round, and after each."""
         size, attack = len(attackers[0]), self.sides[ATTACKER].lineup
         health = [
@@ -180,19 +180,19 @@ class Bulk:
         starts = aircraft.astype(np.intp) * width  # of each battle's line among the cuts
         now, rounds = Ongoing(np.arange(size, dtype=np.int32), np.zeros(size, np.int8), health, aside), 0
 
-        def cut(air: Column) -> Any:
+        def cut(air: IntArray) -> Any:
             return cuts.take(starts.take(now.rows) + air) * (now.aside > 0)
 
         is_unsure = np.zeros(size, bool)
         while True:
             now = self._with_aa_taken(now)
             mixes = _Mixes(self.sides, now.health, len(now.rows))
-            fate = mixes.spread(
-                [self._fate(*mix, min(rounds, self._opening.last_counted_round + 1)) for mix in mixes.mixes]
+            verdict = mixes.spread(
+                [self._verdict(*mix, min(rounds, self._opening.last_counted_round + 1)) for mix in mixes.mixes]
             )
-            fate[is_unsure if len(now.rows) > _TOO_FEW else slice(None)] = FOR_THE_ENGINE
-            yield (now := now._replace(fate=fate))
-            if not (goes_on := fate == GOES_ON).any():
+            verdict[is_unsure if len(now.rows) > _TOO_FEW else slice(None)] = FOR_THE_ENGINE
+            yield (now := now._replace(verdict=verdict))
+            if not (goes_on := verdict == GOES_ON).any():
                 return
             if not goes_on.all():
                 now = now.of(goes_on)
@@ -212,8 +212,8 @@ class Bulk:
         )
 
     def _round(
-        self, health: list[list[Column]], mixes: _Mixes, is_first: bool, cut: Callable[[Column], Column] | None
-    ) -> tuple[list[list[Column]], Column]:
+        self, health: list[list[IntArray]], mixes: _Mixes, is_first: bool, cut: Callable[[IntArray], IntArray] | None
+    ) -> tuple[list[list[IntArray]], IntArray]:
         """The health after it, and the battles that are for the engine after all."""
         size, aimed = len(health[ATTACKER][0]), None
         pools = [self._fire(role, health[role], mixes, is_first, cut) for role in (ATTACKER, DEFENDER)]
@@ -238,14 +238,21 @@ class Bulk:
                 )
         return [self._struck(role, health[role], pools[1 - role], _LATE) for role in (ATTACKER, DEFENDER)], is_unsure
 
-    def _struck(self, role: int, health: list[Column], pools: dict[tuple[int, str], Any], stage: int) -> list[Column]:
+    def _struck(
+        self, role: int, health: list[IntArray], pools: dict[tuple[int, str], Any], stage: int
+    ) -> list[IntArray]:
         for reach in _REACHES:
             if (stage, reach) in pools:
                 health = taken(health, self.sides[role].lineup.targets[reach], pools[stage, reach])
         return health
 
     def _fire(
-        self, role: int, health: list[Column], mixes: _Mixes, is_first: bool, cut: Callable[[Column], Column] | None
+        self,
+        role: int,
+        health: list[IntArray],
+        mixes: _Mixes,
+        is_first: bool,
+        cut: Callable[[IntArray], IntArray] | None,
     ) -> dict[tuple[int, str], Any]:
         """The DP of each stage and reach."""
         side = self.sides[role]
@@ -292,7 +299,7 @@ class Bulk:
         most = aircraft * self.sides[ATTACKER].strongest if dp else 0
         return dp, [fire.aa_cut(self.setup, air, SetAside(dp, aircraft)) if dp else 0 for air in range(most + 1)]
 
-    def _ask_fate(self, attackers: int, defenders: int, rounds: int) -> int:
+    def _ask_verdict(self, attackers: int, defenders: int, rounds: int) -> int:
         positions = [
             (example(marks), side.lineup.empty)
             for example, marks, side in zip(self._example, (attackers, defenders), self.sides, strict=True)

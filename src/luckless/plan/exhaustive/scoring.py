@@ -6,7 +6,7 @@ from math import log, prod
 import numpy as np
 
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of
-from luckless.plan.exhaustive.bulk import Column
+from luckless.plan.exhaustive.bulk import IntArray
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.boxes import Box, largest_first
 from luckless.plan.search.forces import Force, with_count
@@ -16,7 +16,7 @@ _FEW = 500  # forces, which the engine fights sooner than the arrays are set up
 _STEPS = 1e10  # of the logarithm of a chance: chances that are nearer than one of these are a tie
 
 
-def table_of(target: Attacks, whole_cost: int, progress: Progress) -> Column:
+def table_of(target: Attacks, whole_cost: int, progress: Progress) -> IntArray:
     """Score each force by its loss, or its chance, and then its cost. All shares cost at most `whole_cost`."""
     most, scale = target.most, whole_cost + 1
     loses_at_most_its_cost = not (target.judge.has_luck or target.question.fleets)
@@ -32,14 +32,14 @@ def table_of(target: Attacks, whole_cost: int, progress: Progress) -> Column:
     return table
 
 
-def _by_chances(target: Attacks, table: Column, scale: int, progress: Progress) -> None:
+def _by_chances(target: Attacks, table: IntArray, scale: int, progress: Progress) -> None:
     """Take the largest first, since each then answers for its remnants."""
     for force in largest_first(target.most, progress):
         if (chance := target.judgement(force).chance) > 0:
             table[force] = round(-log(min(1.0, max(chance, 1e-12))) * _STEPS) * scale + target.types.cost(force)
 
 
-def _in_bulk(target: Attacks, table: Column, scale: int, progress: Progress) -> None:
+def _in_bulk(target: Attacks, table: IntArray, scale: int, progress: Progress) -> None:
     exhaustive = Exhaustive(target, sum(target.most))
     for (low, high), forces in chunks(target.most, progress):
         part = table[tuple(slice(first, last + 1) for first, last in zip(low, high, strict=True))]
@@ -48,15 +48,15 @@ def _in_bulk(target: Attacks, table: Column, scale: int, progress: Progress) -> 
         part[...] = np.where(losses == FAILED, np.iinfo(table.dtype).max, scores).reshape(part.shape)
 
 
-def _by_lines(target: Attacks, table: Column, scale: int, progress: Progress) -> None:
+def _by_lines(target: Attacks, table: IntArray, scale: int, progress: Progress) -> None:
     """Search along the most numerous ground type, by bounds.py. A force that a part of it beats is passed over."""
     most = target.most
     along = max(target.ground or range(len(most)), key=lambda i: most[i])
     counts = [range(1 if i == along else count + 1) for i, count in enumerate(most)]
     lines, never = np.moveaxis(table, along, -1), int(np.iinfo(table.dtype).max)
 
-    def line(foot: Force) -> Column:
-        row: Column = lines[foot[:along] + foot[along + 1 :]]
+    def line(foot: Force) -> IntArray:
+        row: IntArray = lines[foot[:along] + foot[along + 1 :]]
         return row
 
     for number, foot in enumerate(product(*counts)):

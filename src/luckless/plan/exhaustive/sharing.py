@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from luckless.plan.exhaustive.bulk import Column
+from luckless.plan.exhaustive.bulk import IntArray
 from luckless.plan.search.forces import Force, tie_break
 from luckless.progress import Progress
 
@@ -14,7 +14,7 @@ NEVER = 2**60
 class Scores:
     """What forces score against one target. One is dropped if a part of it, which can stand in, scores no worse."""
 
-    def __init__(self, table: Column) -> None:
+    def __init__(self, table: IntArray) -> None:
         """`table` has an axis for each type of unit. Its largest number stands for a failure. It is used up."""
         self._never = np.iinfo(table.dtype).max
         if table.ndim:  # accumulate is quick only along the axis that lies in one piece
@@ -31,7 +31,7 @@ class Scores:
         self.forces = np.array(np.unravel_index(places, table.shape, "F"), np.int16)  # a row for each type
         self.own = self._within[places].astype(np.int64)
 
-    def within(self, pools: Column) -> Column:
+    def within(self, pools: IntArray) -> IntArray:
         """Return the best score of any part of each pool."""
         scores = self._within[np.ravel_multi_index(tuple(pools), self._shape, mode="clip", order="F")]
         return np.where(scores == self._never, NEVER, scores.astype(np.int64))

@@ -10,7 +10,7 @@ from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.backward import Figure, Pair
 from luckless.solver.forward import solve
-from luckless.solver.tables import Shelf
+from luckless.solver.tables import TableCache
 from luckless.solver.together import starts_of, values_from
 
 _MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB
@@ -28,7 +28,7 @@ class Probabilities:
         """The side that `varies` has its remnants remembered."""
         self._varies, self._kept = varies, 0
         self._known: dict[Hashable, dict[Pair, float]] = {}
-        self._shelf: Shelf = {}
+        self._table_cache: TableCache = {}
         self._earlier: dict[Hashable, list[tuple[Aftermath, float]]] = {}
 
     def of(self, operation: Operation, figure: Figure, progress: Progress, with_aa: bool = True) -> float:
@@ -61,7 +61,7 @@ class Probabilities:
     def _of_one_battle(self, setup: Setup, figure: Figure, progress: Progress, with_aa: bool) -> float:
         (attack, defence), (attackers, defenders) = setup.lineups, setup.health
         if self._kept > _MOST_KEPT:
-            self._known, self._shelf, self._kept = {}, {}, 0
+            self._known, self._table_cache, self._kept = {}, {}, 0
         decks = attackers if setup.armies[ATTACKER].orders.lose_stranded else None  # its losses depend on its start
         known = self._known.setdefault((_conditions(setup), figure, decks), {})
         starts = starts_of(setup, with_aa)
@@ -69,9 +69,9 @@ class Probabilities:
         offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)
         if unknown := [pair for pair in starts if pair not in known]:
             before = len(known)
-            values, backward = values_from(setup, figure, unknown, progress, self._shelf)
+            values, backward = values_from(setup, figure, unknown, progress, self._table_cache)
             values.update(backward.openings(figure, 1 - self._varies) if backward else ())
             known |= {pair: value - offset for pair, value in values.items()}
             self._kept += len(known) - before
-            self._shelf = {key: side for key, side in self._shelf.items() if side[0].role != self._varies}
+            self._table_cache = {key: side for key, side in self._table_cache.items() if side[0].role != self._varies}
         return offset + sum([chance * known[pair] for pair, chance in starts.items()])

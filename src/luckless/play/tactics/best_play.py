@@ -6,7 +6,7 @@ known to lie. A few such questions give the value.
 
 from collections.abc import Callable, Hashable, Iterator
 
-from luckless.play.tactics.casualty_options import Ways, choosing_in, weakest_first
+from luckless.play.tactics.casualty_options import CasualtyOptions, choosing_in, weakest_first
 from luckless.play.tactics.land_bounds import LandBounds, land_bounds
 from luckless.progress import UNWATCHED, TooHard, Watch
 from luckless.rules.aftermath import Aftermath
@@ -21,7 +21,7 @@ TAKEN = 1 << 40  # a value is this for the capture, plus the trade
 MOST_STEPS = 150_000  # of one search, which keeps it within 500 MB
 _ASKS = ASK_EVERYTHING - {"settle"}  # bills follow the standing orders
 
-Standing = Callable[[State, Decision], str]
+StandingOrders = Callable[[State, Decision], str]
 
 
 class Effort:
@@ -37,7 +37,7 @@ class Effort:
         self.watch(self.done)
 
 
-class _Position:
+class _Node:
     """A state in which somebody chooses, or the end. Its value is from `low` to `high`."""
 
     __slots__ = ("high", "low", "moves", "state")
@@ -55,7 +55,7 @@ class _Move:
     def __init__(self, choice: str | Health | None, low: int, high: int) -> None:
         self.choice, self.low, self.high = choice, low, high
         self.is_bounded = not isinstance(choice, tuple)
-        self.leads_to: _Position | None = None
+        self.leads_to: _Node | None = None
 
 
 class BestPlay:
@@ -64,15 +64,15 @@ class BestPlay:
         operation: Operation,
         choosers: tuple[bool, bool] = (True, True),
         effort: Effort | None = None,
-        standing: Standing = lambda state, decision: decision.default,
+        standing: StandingOrders = lambda state, decision: decision.default,
         counts_trade: bool = True,
         hold: int = 0,
     ) -> None:
         """A side that is not among the `choosers` answers by `standing`. With `hold`, a capture needs so many left."""
         self.operation, self.choosers, self.standing, self.hold = operation, choosers, standing, hold
         self.counts_trade, self._effort, self._steps = counts_trade, effort or Effort(), 0.0
-        self._positions: dict[Hashable, _Position] = {}
-        self._ways = Ways(self._spend)
+        self._positions: dict[Hashable, _Node] = {}
+        self._casualty_options = CasualtyOptions(self._spend)
         self._bounds: dict[object, LandBounds | None] = {}
 
     def limit(self, steps: float) -> None:
@@ -130,19 +130,19 @@ class BestPlay:
         result: Aftermath = waiting.result
         return result
 
-    def _position(self, state: State) -> _Position:
+    def _position(self, state: State) -> _Node:
         while isinstance(waiting := state.waiting, Decision) and not (
             self.choosers[waiting.who] and waiting.topic in _ASKS
         ):
             self._spend(1)
             state, _ = self.operation.apply(state, self.standing(state, waiting))
         if isinstance(waiting, Finished):
-            return _Position(state, *[self._score(waiting.result)] * 2)
+            return _Node(state, *[self._score(waiting.result)] * 2)
         if (key := state.key) not in self._positions:
             low, high = self._range(state)
             if state.taking:
                 low, high = self._narrowed(state, state.health, state.taking[0], low, high)
-            self._positions[key] = _Position(state, low, high)
+            self._positions[key] = _Node(state, low, high)
         return self._positions[key]
 
     def _range(self, state: State) -> tuple[int, int]:
@@ -156,7 +156,7 @@ class BestPlay:
             most.append(whole + sum([later.lineups[role].worth(later.health[role]) for later in to_come]))
         return lost[DEFENDER] - most[ATTACKER], TAKEN + most[DEFENDER] - lost[ATTACKER]
 
-    def _is_at_least(self, position: _Position, goal: int) -> bool:
+    def _is_at_least(self, position: _Node, goal: int) -> bool:
         """With a stack of its own, since a battle may last thousands of rounds."""
         stack = [self._settle(position, goal)]
         while stack:
@@ -167,7 +167,7 @@ class BestPlay:
                 stack.pop()
         return position.low >= goal
 
-    def _settle(self, position: _Position, goal: int) -> Iterator[_Position]:
+    def _settle(self, position: _Node, goal: int) -> Iterator[_Node]:
         """Narrow its range until the goal is outside. Yields each later position that must be settled first."""
         if not position.low < goal <= position.high:
             return
@@ -176,7 +176,7 @@ class BestPlay:
         moves += [] if moves else self._first_moves(position)
         for number, move in enumerate(moves):
             if move.choice is None:  # stands for the other ways to take the shot, which are seldom needed
-                moves[number:] = self._other_ways(position, [tried.choice for tried in moves])
+                moves[number:] = self._other_options(position, [tried.choice for tried in moves])
                 yield position
                 return
             if move.low < goal <= move.high and not move.is_bounded:
@@ -195,7 +195,7 @@ class BestPlay:
         else:
             position.low = min([move.low for move in moves])
 
-    def _first_moves(self, position: _Position) -> list[_Move]:
+    def _first_moves(self, position: _Node) -> list[_Move]:
         state, (low, high) = position.state, self._range(position.state)
         assert isinstance(state.waiting, Decision)
         if state.waiting.topic == "casualty":
@@ -205,18 +205,18 @@ class BestPlay:
         gives_up = self.choosers[DEFENDER] and not self.operation.stages_after(state)
         return [_Move(key, low, high - TAKEN * (gives_up and key == "break off")) for key in state.waiting.legal]
 
-    def _other_ways(self, position: _Position, tried: list[str | Health | None]) -> list[_Move]:
+    def _other_options(self, position: _Node, tried: list[str | Health | None]) -> list[_Move]:
         state, (low, high) = position.state, self._range(position.state)
         assert isinstance(state.waiting, Decision)
         who = state.waiting.who
-        ways, before = self._ways.to_take(state), state.setup.lineups[who].worth(state.health[who])
+        ways, before = self._casualty_options.to_take(state), state.setup.lineups[who].worth(state.health[who])
         self._spend(len(ways) / 10)
         costs = ((before - left if self.counts_trade else 0, way) for left, way in ways if way not in tried)
         return [
             _Move(way, low, high - cost) if who == ATTACKER else _Move(way, low + cost, high) for cost, way in costs
         ]
 
-    def _after(self, state: State, move: _Move) -> _Position:
+    def _after(self, state: State, move: _Move) -> _Node:
         self._spend(1)
         if isinstance(move.choice, tuple):
             return self._position(self.operation.after_casualties(state, move.choice)[0])

@@ -34,7 +34,7 @@ def weakest_first(state: State) -> Health:
     return choosing.health
 
 
-class Ways:
+class CasualtyOptions:
     """Remembers what the rules said, for the battles of one fight."""
 
     def __init__(self, spend: Progress) -> None:

@@ -32,7 +32,7 @@ _KNOWN = Known(
 )
 
 
-class _Line(NamedTuple):
+class _Ranks(NamedTuple):
     """A side's units in the order in which they fall silent."""
 
     fire: list[int]  # item k: what it deals without the first k
@@ -42,9 +42,9 @@ class _Line(NamedTuple):
         return self.fire[min((taken + self.head_start) // HIT, len(self.fire) - 1)]
 
 
-def _line(lineup: Lineup, values: Sequence[float], carried: int) -> _Line:
+def _line(lineup: Lineup, values: Sequence[float], carried: int) -> _Ranks:
     sums = [ceil(total - 1e-9) for total in accumulate(reversed(values), initial=0.0)]
-    return _Line(sums[::-1], carried + HIT - lineup.ineffective_at)
+    return _Ranks(sums[::-1], carried + HIT - lineup.ineffective_at)
 
 
 def _carried(health: Health) -> int:
@@ -68,7 +68,7 @@ class LandBounds:
         self._weakest_first = tuple(
             sorted(attack.real, key=lambda i: (rates[ATTACKER].alone[i], not attack.stacks[i].unit.supported_by))
         )
-        self._lines: dict[tuple[str, Health], _Line] = {}
+        self._lines: dict[tuple[str, Health], _Ranks] = {}
         self._power: dict[Health, int] = {}
 
     def surely_captures(self, attackers: Health, defenders: Health, coming: Sequence[int]) -> bool:
@@ -112,7 +112,7 @@ class LandBounds:
             self._power[attackers] = sum([volley.power for volley in volleys])
         return self._power[attackers]
 
-    def _defenders(self, health: Health, is_real: bool) -> _Line:
+    def _defenders(self, health: Health, is_real: bool) -> _Ranks:
         key = "real" if is_real else "strongest", health
         if key not in self._lines:
             rates = self.rates[DEFENDER].alone.items()
@@ -121,10 +121,10 @@ class LandBounds:
             line = _line(self.defence, first + sorted(rest), _carried(health))
             # With two damaged units, neither count of the silent ones would be sure.
             is_spread = sum(map(bool, map(carryover, health))) > 1
-            self._lines[key] = line if not is_spread else _Line([0 if is_real else line.fire[0]], 0)
+            self._lines[key] = line if not is_spread else _Ranks([0 if is_real else line.fire[0]], 0)
         return self._lines[key]
 
-    def _attackers(self, health: Health) -> _Line:
+    def _attackers(self, health: Health) -> _Ranks:
         """Support goes to the strongest that can have it, and is never lost. The best ground unit falls last."""
         if ("attackers", health) not in self._lines:
             attack, (alone, lifts) = self.attack, self.rates[ATTACKER]

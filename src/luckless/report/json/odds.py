@@ -1,7 +1,7 @@
 """Odds as data."""
 
-from luckless.odds.audit import Hindsight, trade_of
-from luckless.odds.forecast import Forecast, Standing
+from luckless.odds.audit import Audit, trade_of
+from luckless.odds.forecast import Control, Forecast
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Odds, SideOdds, Spread
 from luckless.report.json.fight import Data, orders_of_loss, owner_key, total
@@ -23,7 +23,7 @@ def odds_data(campaign: Campaign, solved: list[Forecast] | list[RaidOdds]) -> Da
     return data | {"seed": seeds[0]} if seeds else data
 
 
-def logged_data(past: Hindsight) -> Data:
+def logged_data(past: Audit) -> Data:
     logged, luckless = past.logged, past.luckless
     data: Data = {
         "trade": logged.trade,
@@ -95,5 +95,5 @@ def _trade(trade: Spread) -> Data:
     return {"mean": trade.mean, "deviation": trade.deviation, "chances": _chances(trade)}
 
 
-def _standing(standing: Standing) -> Data:
+def _standing(standing: Control) -> Data:
     return {"fought": standing.fought, "held": standing.held, **total(lambda role: standing.ipc_lost[role])}

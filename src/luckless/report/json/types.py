@@ -17,16 +17,16 @@ class KeyedBy(Enum):
 
 
 _Value = TypeVar("_Value")
-Counts = Annotated[dict[str, int], KeyedBy.ARMY]
+CountsData = Annotated[dict[str, int], KeyedBy.ARMY]
 MeanCounts = Annotated[dict[str, float], KeyedBy.ARMY]
 ByUnit = Annotated[dict[str, _Value], KeyedBy.UNIT]
 ByPower = Annotated[dict[str, _Value], KeyedBy.POWER]
 ByLuck = Annotated[dict[str, _Value], KeyedBy.LUCK]
-Chances = Annotated[dict[str, float], KeyedBy.NUMBER]
+ChancesData = Annotated[dict[str, float], KeyedBy.NUMBER]
 RulesUsed = Annotated[dict[str, str | bool], KeyedBy.HOUSE_RULE]
 
 
-class _Result(TypedDict):
+class _Head(TypedDict):
     name: str | None
     format: int
     seed: NotRequired[int]
@@ -44,28 +44,28 @@ class Repair(TypedDict):
 
 
 class Owned(TypedDict):
-    survivors: Counts
-    rebuilding: Counts
-    lost: Counts
+    survivors: CountsData
+    rebuilding: CountsData
+    lost: CountsData
     repairs: list[Repair]
     ipc_lost: int
-    first_hits: NotRequired[Counts]
+    first_hits: NotRequired[CountsData]
 
 
-class Side(Owned):
+class SideData(Owned):
     by_owner: NotRequired[ByPower[Owned]]
 
 
 class RoundSide(TypedDict):
     dealt: int
-    lost: Counts
-    carryover: Counts
+    lost: CountsData
+    carryover: CountsData
     ineffective: list[str]
     hits: NotRequired[int]
     rolls: NotRequired[list[int]]
 
 
-class Round(TypedDict):
+class RoundData(TypedDict):
     number: int
     attacker: RoundSide
     defender: RoundSide
@@ -73,24 +73,24 @@ class Round(TypedDict):
 
 class AaFire(TypedDict):
     shots: int
-    lost: Counts
+    lost: CountsData
     rolls: list[int]
 
 
-class _Fight(_Result):
+class _FightData(_Head):
     edition: str
     luck: str
     house_rules: RulesUsed
     aa: NotRequired[AaFire]
-    attacker: Side
+    attacker: SideData
 
 
-class Battle(_Fight):
+class BattleData(_FightData):
     kind: Literal["battle"]
     outcome: str
     captured: bool
-    rounds: list[Round]
-    defender: Side
+    rounds: list[RoundData]
+    defender: SideData
 
 
 class Total(TypedDict):
@@ -98,7 +98,7 @@ class Total(TypedDict):
     defender_ipc_lost: float
 
 
-class Departure(TypedDict):
+class DepartureData(TypedDict):
     round: int
     side: str
     chosen: str
@@ -107,21 +107,21 @@ class Departure(TypedDict):
     gain: int | None
 
 
-class BattleResult(Battle):
+class BattleResult(BattleData):
     answers: NotRequired[list[str]]
-    departures: NotRequired[list[Departure]]
+    departures: NotRequired[list[DepartureData]]
     proven: NotRequired[bool]
-    sea: NotRequired[Battle | None]
+    sea: NotRequired[BattleData | None]
     total: NotRequired[Total]
 
 
-class RaidResult(_Fight):
+class RaidResult(_FightData):
     kind: Literal["raid"]
     ipc_damage: int
     rolls: NotRequired[list[int]]
 
 
-class PointLuckResult(_Result):
+class PointLuckResult(_Head):
     kind: Literal["point_luck"]
     card_used: bool
     house_rules: RulesUsed
@@ -140,10 +140,10 @@ class PointLuckResult(_Result):
 class OwnedOdds(TypedDict):
     ipc_lost: float
     survivors: MeanCounts
-    units_left: Chances
+    units_left: ChancesData
 
 
-class SideOdds(OwnedOdds):
+class SideOddsData(OwnedOdds):
     power: int
     hit_points: int
     sunk: NotRequired[ByUnit[float]]
@@ -153,17 +153,17 @@ class SideOdds(OwnedOdds):
 class Trade(TypedDict):
     mean: float
     deviation: float
-    chances: Chances
+    chances: ChancesData
 
 
-class Standing(TypedDict):
+class StandingData(TypedDict):
     fought: float
     held: float
     attacker_ipc_lost: float
     defender_ipc_lost: float
 
 
-class Likely(TypedDict):
+class LikelyData(TypedDict):
     attacker: ByUnit[int]
     defender: ByUnit[int]
     chance: float
@@ -173,141 +173,141 @@ class BattleOdds(TypedDict):
     luck: str
     outcomes: Annotated[dict[str, float], KeyedBy.OUTCOME]
     captured: float
-    attacker: SideOdds
-    defender: SideOdds
+    attacker: SideOddsData
+    defender: SideOddsData
     orders_of_loss: dict[str, list[str]]
     trade: Trade
     mean_rounds: float
     left_if_taken: MeanCounts
-    likeliest: list[Likely]
+    likeliest: list[LikelyData]
     cleared: NotRequired[float]
 
 
-class Forecast(BattleOdds):
+class ForecastData(BattleOdds):
     sea: NotRequired[BattleOdds | None]
     landed: NotRequired[float]
     total: NotRequired[Total]
     error_bound: float
     break_off: NotRequired[list[dict[str, list[int]]]]
-    waves: NotRequired[list[Standing]]
-    counter: NotRequired[Standing]
-    counters: NotRequired[list[Standing]]
+    waves: NotRequired[list[StandingData]]
+    counter: NotRequired[StandingData]
+    counters: NotRequired[list[StandingData]]
     sample: NotRequired[int]
     margin: NotRequired[float]
 
 
-class Outcome(TypedDict):
+class OutcomeData(TypedDict):
     trade: int | None
     captured: bool
 
 
-class Logged(Outcome):
+class LoggedData(OutcomeData):
     power: str
     enemy: str | None
     mean: float
     deviation: float
     luck: float | None
     rank: float | None
-    luckless: Outcome
+    luckless: OutcomeData
     assumed: list[str]
 
 
-class _Odds(_Result):
+class _OddsData(_Head):
     edition: str
     armies: dict[str, str | list[str]]
-    logged: NotRequired[Logged]
+    logged: NotRequired[LoggedData]
 
 
-class OddsResult(_Odds, Forecast):
+class OddsResult(_OddsData, ForecastData):
     kind: Literal["odds"]
-    by_luck: NotRequired[ByLuck[Forecast]]
+    by_luck: NotRequired[ByLuck[ForecastData]]
 
 
 class Raider(TypedDict):
     ipc_lost: float
 
 
-class RaidOdds(TypedDict):
+class RaidOddsData(TypedDict):
     luck: str
     ipc_damage: float
     attacker: Raider
-    damage: Chances
-    bombers_lost: Chances
+    damage: ChancesData
+    bombers_lost: ChancesData
     trade: Trade
 
 
-class RaidOddsResult(_Odds, RaidOdds):
+class RaidOddsResult(_OddsData, RaidOddsData):
     kind: Literal["raid_odds"]
-    by_luck: NotRequired[ByLuck[RaidOdds]]
+    by_luck: NotRequired[ByLuck[RaidOddsData]]
 
 
-class _Fought(TypedDict):
+class _FoughtData(TypedDict):
     result: BattleResult | OddsResult | None
     orders_of_loss: dict[str, list[str]] | None
     command: str | None
     chance: NotRequired[float | None]
 
 
-class _Plan(_Result):
+class _PlanData(_Head):
     edition: str
     luck: str
     found: bool
     proven: bool
 
 
-class _Force(TypedDict):
-    force: Counts | None
+class _ForceData(TypedDict):
+    force: CountsData | None
     cost: int | None
 
 
-class _Checked(_Force, _Fought):
+class _CheckedData(_ForceData, _FoughtData):
     sure: NotRequired[bool | None]
     beaten_by: NotRequired[list[str] | None]
-    sure_force: NotRequired[Counts | None]
+    sure_force: NotRequired[CountsData | None]
     sure_cost: NotRequired[int | None]
     sure_proven: NotRequired[bool]
 
 
-class Alternative(_Force):
+class Alternative(_ForceData):
     ipc_lost: int
 
 
-class Price(_Force):
+class Price(_ForceData):
     wanted: float
     chance: float | None
 
 
-class PlanAttackResult(_Plan, _Checked):
+class PlanAttackResult(_PlanData, _CheckedData):
     kind: Literal["plan_attack"]
-    home: NotRequired[Counts]
+    home: NotRequired[CountsData]
     alternatives: NotRequired[list[Alternative]]
     chances: NotRequired[list[Price]]
-    add: NotRequired[Counts | None]
+    add: NotRequired[CountsData | None]
     add_cost: NotRequired[int | None]
 
 
-class PlanDefenceResult(_Plan, _Checked):
+class PlanDefenceResult(_PlanData, _CheckedData):
     kind: Literal["plan_defence"]
 
 
-class PlannedBattle(_Checked):
+class PlannedBattle(_CheckedData):
     against: ByUnit[int]
 
 
-class PlanSplitResult(_Plan):
+class PlanSplitResult(_PlanData):
     kind: Literal["plan_split"]
     taken: int
     cost: int
     ipc_lost: float
-    home: Counts
+    home: CountsData
     battles: list[PlannedBattle]
     sure: NotRequired[bool | None]
     chance: NotRequired[float]
 
 
-class PlanStrafeResult(_Plan, _Force, _Fought):
+class PlanStrafeResult(_PlanData, _ForceData, _FoughtData):
     kind: Literal["plan_strafe"]
-    home: NotRequired[Counts]
+    home: NotRequired[CountsData]
     trade: NotRequired[float]
     break_off_after: NotRequired[int]
     defender_concedes: NotRequired[bool]
@@ -322,7 +322,7 @@ class ByDefault(TypedDict):
     chance: NotRequired[float]
 
 
-class PlanLossesResult(_Plan, _Fought):
+class PlanLossesResult(_PlanData, _FoughtData):
     kind: Literal["plan_losses"]
     side: str
     order_of_loss: list[str]
@@ -338,7 +338,7 @@ Result = BattleResult | RaidResult | PointLuckResult | OddsResult | RaidOddsResu
 
 class PowerData(TypedDict):
     ipc: int
-    rebuilding: Counts
+    rebuilding: CountsData
     income: NotRequired[int | None]
     side: NotRequired[str | None]
     limit: NotRequired[int | None]
@@ -346,7 +346,7 @@ class PowerData(TypedDict):
     capital_held_by: NotRequired[str | None]
 
 
-class GameData(_Result):
+class GameData(_Head):
     kind: Literal["game"]
     edition: str
     powers: ByPower[PowerData]

@@ -24,7 +24,7 @@ class Offer(NamedTuple):
     barred: str = ""
 
 
-class Question(NamedTuple):
+class Asking(NamedTuple):
     context: str
     text: str
     offers: list[Offer]
@@ -38,7 +38,7 @@ _QUESTIONS = {
 }
 
 
-def question(state: State, decision: Decision, previews: Mapping[str, Preview]) -> Question:
+def question(state: State, decision: Decision, previews: Mapping[str, Preview]) -> Asking:
     setup, who = state.setup, decision.who
     name = setup.armies[who].name
     whose = f"{ROLES[who].title()} ({name})" if name else ROLES[who].title()
@@ -52,13 +52,13 @@ def question(state: State, decision: Decision, previews: Mapping[str, Preview]) 
         context = capital(arithmetic.fired(setup, about))
         if state.taking and (lost := setup.lineups[who].lost_between(state.taking[1], state.health[who])):
             context += f". Lost to it so far: {setup.edition.spell(lost)}"
-        return Question(f"{context}.", f"{whose}: where do you take {amount}?", offers)
+        return Asking(f"{context}.", f"{whose}: where do you take {amount}?", offers)
     if isinstance(about, Bill):
         cargo = "cargo " if about.aboard is not None else ""
         whose = f"{ROLES[who].title()} ({about.owner})" if about.owner else whose
         text = f"{whose}: {cargo}{about.unit.label} has {about.damage} DP. Pay for it?"
         offers = [Offer(key, capital(key), _settling(state, who, about, key, previews)) for key in decision.legal]
-        return Question("", text, offers)
+        return Asking("", text, offers)
     offers = [
         Offer(key, capital(key), _with_dice(state, previews[key]) or _leads_to(previews[key].result, who))
         for key in decision.legal
@@ -67,10 +67,10 @@ def question(state: State, decision: Decision, previews: Mapping[str, Preview]) 
         in_short(setup.edition, lineup.counts(health), lineup.cargo(health))
         for lineup, health in zip(setup.lineups, state.health, strict=True)
     ]
-    return Question(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+    return Asking(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
 
 
-def marked(asked: Question, best: str) -> Question:
+def marked(asked: Asking, best: str) -> Asking:
     offers = [
         offer._replace(label=f"{offer.label.removesuffix(_BEST)}{_BEST * (offer.key == best)}")
         for offer in asked.offers

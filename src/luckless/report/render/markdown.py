@@ -21,7 +21,7 @@ def heading(headings: Sequence[Words], align: str) -> str:
     return row(headings) + f"|{'|'.join(_RULES[side] for side in align.ljust(len(headings), 'l'))}|\n"
 
 
-def drawn(page: Page) -> str:
+def render(page: Page) -> str:
     parts = []
     for block in page:
         if isinstance(block, Grid):

@@ -58,7 +58,7 @@ def grid_picture(sweep: Sweep, form: str) -> bytes:
         for luck, cells in sweep.cells.items():
             chances, marker = [cell.chance.that for cell in cells], "o" if len(cells) <= _MOST_BARS else ""
             axes.plot(axis.counts, chances, marker=marker, color=_COLOURS[luck], label=capital(LUCK[luck]))
-        axes.set(xlabel=printable(axis.label), ylabel=sweep.goal, ylim=(-0.02, 1.02))
+        axes.set(xlabel=printable(axis.label), ylabel=sweep.headline, ylim=(-0.02, 1.02))
         return _finished(figure, axes, form)
 
 
@@ -68,7 +68,7 @@ def _heat_map(title: str, lines: list[str], sweep: Sweep, form: str) -> bytes:
     figure, axes = _figure(title, lines, height=min(9, max(4.5, 2 + 0.3 * len(down.counts))))
     edges = [np.arange(axis.counts.start, axis.counts.stop + 1) - 0.5 for axis in (across, down)]
     mesh = axes.pcolormesh(*edges, chances, cmap=_HEAT, vmin=0, vmax=1)
-    figure.colorbar(mesh, label=sweep.goal, format=PercentFormatter(1))
+    figure.colorbar(mesh, label=sweep.headline, format=PercentFormatter(1))
     for (row, column), chance in np.ndenumerate(chances) if max(chances.shape) <= _MOST_NUMBERED else ():
         if 0.005 <= chance < 0.995:
             place, size = (across.counts[column], down.counts[row]), min(11, 220 / max(chances.shape))

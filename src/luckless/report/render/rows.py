@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from luckless.errors import printable
-from luckless.report.render.summary import Table
+from luckless.report.render.summary import SummaryTable
 from luckless.report.words import LUCK, OUTCOMES, percent
 from luckless.rules.protocol import ROLES
 
-Result = Mapping[str, Any]
+ResultData = Mapping[str, Any]
 
-SCENARIOS = Table(
+SCENARIOS = SummaryTable(
     ["Scenario", "Game", "Result", "IPC lost", "Expect"], (22, 12, 24, 11, 6), "lllrl", ("Game", "Result", "Expect")
 )
 _SIDE_FIELDS = ("survivors", "rebuilding", "lost", "ipc_lost")
@@ -30,11 +30,11 @@ CSV_COLUMNS = [
 ]
 
 
-def verdict(result: Result) -> str:
+def verdict(result: ResultData) -> str:
     return "" if "mismatches" not in result else "FAILED" if result["mismatches"] else "ok"
 
 
-def summary(result: Result, what: str) -> list[str]:
+def summary(result: ResultData, what: str) -> list[str]:
     """Under all headings but the first. `what` is the result in a few words."""
     game = result.get("edition", "Point Luck")
     game += f" {LUCK[result['luck']]}" if result.get("luck", "none") != "none" else ""
@@ -45,7 +45,7 @@ def summary(result: Result, what: str) -> list[str]:
     return [game, what, lost, verdict(result)]
 
 
-def _planned(result: Result) -> Result:
+def _planned(result: ResultData) -> ResultData:
     """A plan's fields, beside those of its battle. A split's forces and commands are joined."""
     battles = result.get("battles", ())
     joined = {
@@ -54,7 +54,7 @@ def _planned(result: Result) -> Result:
     return {**(result.get("result") or {}), **result, **joined}
 
 
-def plan_in_brief(result: Result) -> str:
+def plan_in_brief(result: ResultData) -> str:
     if not result["found"]:
         return "no plan" if result["proven"] else "no plan yet"
     if "order_of_loss" in result:
@@ -66,7 +66,7 @@ def plan_in_brief(result: Result) -> str:
     return "; ".join(parts + ["unproven"] * (not result["proven"]))
 
 
-def csv_rows(result: Result, armies: Mapping[str, str | list[str]]) -> str:
+def csv_rows(result: ResultData, armies: Mapping[str, str | list[str]]) -> str:
     """Odds for several kinds of luck take a row each."""
     rows, result = [], _planned(result) if "found" in result else result
     for part in result.get("by_luck", {"": {}}).values():
@@ -82,7 +82,7 @@ def csv_rows(result: Result, armies: Mapping[str, str | list[str]]) -> str:
     return csv_lines(rows)
 
 
-def _numbers(fields: Result) -> dict[str, float | None]:
+def _numbers(fields: ResultData) -> dict[str, float | None]:
     """For a spreadsheet to sum and to plot. The units left include cargo."""
     numbers: dict[str, float | None] = {
         f"{role}_units_left": sum(fields[key].values()) if (key := f"{role}_survivors") in fields else None

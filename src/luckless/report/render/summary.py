@@ -8,12 +8,12 @@ from luckless.report.page import Line, Page
 from luckless.report.render import markdown
 
 
-class Row(NamedTuple):
+class SummaryRow(NamedTuple):
     cells: list[str]
     under: list[str]  # the armies, and any remark
 
 
-class Table(NamedTuple):
+class SummaryTable(NamedTuple):
     headings: list[str]
     widths: tuple[int, ...]
     align: str
@@ -24,9 +24,9 @@ class Table(NamedTuple):
         return sum(self.widths) + len(self.widths) - 1
 
     def heading(self) -> str:
-        return self.row(Row(self.headings, [])) + " ".join("-" * width for width in self.widths) + "\n"
+        return self.row(SummaryRow(self.headings, [])) + " ".join("-" * width for width in self.widths) + "\n"
 
-    def row(self, row: Row) -> str:
+    def row(self, row: SummaryRow) -> str:
         """A long cell wraps."""
         columns = [_wrapped(*cell) for cell in zip(row.cells, self.widths, self.align, strict=True)]
         height = max(map(len, columns))
@@ -37,7 +37,7 @@ class Table(NamedTuple):
         lines += [f"  {line}" for text in row.under if text for line in _wrapped(text, sum(self.widths), "l")]
         return "".join(f"{line.rstrip()}\n" for line in lines)
 
-    def narrow_row(self, row: Row) -> Page:
+    def narrow_row(self, row: SummaryRow) -> Page:
         """For a window that the columns do not fit."""
         (_, name), *others = zip(self.headings, row.cells, strict=True)
         parts = [cell if heading in self.bare else f"{heading} {cell}" for heading, cell in others if cell]
@@ -46,7 +46,7 @@ class Table(NamedTuple):
     def markdown_heading(self) -> str:
         return markdown.heading([*self.headings, "Armies"], self.align)
 
-    def markdown_row(self, row: Row) -> str:
+    def markdown_row(self, row: SummaryRow) -> str:
         return markdown.row([*row.cells, ". ".join(filter(None, row.under))])
 
 

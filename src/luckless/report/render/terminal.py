@@ -56,7 +56,7 @@ def has_unicode(errors: bool = False) -> bool:
     return screen.is_terminal and not screen.options.ascii_only
 
 
-def drawn(page: Page, errors: bool = False) -> str:
+def render(page: Page, errors: bool = False) -> str:
     screen, fine = console(errors), has_unicode(errors)
     with screen.capture() as capture:
         for block in page:
@@ -73,7 +73,7 @@ def drawn(page: Page, errors: bool = False) -> str:
 
 
 def put(text: str, errors: bool = False) -> None:
-    """Write what was `drawn`. The classic Windows console knows no escape codes, so rich sets its colours there."""
+    """Write what `render` gave. The classic Windows console knows no escape codes, so rich sets its colours there."""
     screen = console(errors)
     if screen.legacy_windows:
         for line in text.splitlines():
@@ -83,7 +83,7 @@ def put(text: str, errors: bool = False) -> None:
 
 
 def show(page: Page, errors: bool = False) -> None:
-    put(drawn(page, errors), errors)
+    put(render(page, errors), errors)
     console(errors).file.flush()
 
 

@@ -10,7 +10,7 @@ from luckless.rules.battle.choosing import take_casualties
 from luckless.rules.battle.fire import fires_early
 from luckless.rules.battle.luck import roll_dice
 from luckless.rules.battle.settlement import settle
-from luckless.rules.battle.state import Battlefield, Script, Step
+from luckless.rules.battle.state import Battlefield, BattleStep, Script
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
 
@@ -31,13 +31,13 @@ class Features(NamedTuple):
     break_off: bool
 
 
-def _flight(guns: int, dice: bool) -> Iterator[Step]:
+def _flight(guns: int, dice: bool) -> Iterator[BattleStep]:
     for _ in range(guns):
         yield from _exchange(shooting.gun_on_the_way_fires, dice)
     yield shooting.aircraft_arrive
 
 
-def _opening(has: Features) -> Iterator[Step]:
+def _opening(has: Features) -> Iterator[BattleStep]:
     if has.guns_on_the_way:
         yield from _flight(has.guns_on_the_way, has.dice)
     if has.aa_fire:
@@ -65,7 +65,7 @@ def _between_rounds(has: Features) -> Iterator[Rule]:
         yield ending.all_defenceless_die
 
 
-def _round(has: Features) -> Iterator[Step]:
+def _round(has: Features) -> Iterator[BattleStep]:
     yield shooting.begin_round
     if has.submarines_fire_together:
         yield shooting.submarines_take_aim
@@ -77,7 +77,7 @@ def _round(has: Features) -> Iterator[Step]:
     yield _next_round
 
 
-def _closing(has: Features) -> Iterator[Step]:
+def _closing(has: Features) -> Iterator[BattleStep]:
     if has.aa_fire:
         yield shooting.aa_damage_is_taken
     yield ending.name_outcome
@@ -86,7 +86,7 @@ def _closing(has: Features) -> Iterator[Step]:
     yield ending.finish
 
 
-def _exchange(fire: Step, dice: bool) -> Iterator[Step]:
+def _exchange(fire: BattleStep, dice: bool) -> Iterator[BattleStep]:
     yield fire
     if dice:
         yield roll_dice
@@ -103,13 +103,13 @@ def _next_round(battle: Battlefield) -> None:
     battle.step = battle.script.between
 
 
-def _narrowed(rule: Rule) -> Step:
+def _narrowed(rule: Rule) -> BattleStep:
     return lambda battle: rule(BetweenRounds(battle))
 
 
 @cache
 def _script(has: Features) -> Script:
-    steps: list[Step] = []
+    steps: list[BattleStep] = []
     starts = []
     for part in (_opening(has), map(_narrowed, _between_rounds(has)), _round(has), _closing(has)):
         starts.append(len(steps))

@@ -13,13 +13,13 @@ from luckless.rules.forces.stance import Stance
 from luckless.rules.protocol import Answer, Chance, Decision, Finished
 
 Pending = Decision | Chance | Finished[Aftermath]
-Step = Callable[["Battlefield"], Pending | None]
+BattleStep = Callable[["Battlefield"], Pending | None]
 
 
 class Script(NamedTuple):
     """The steps of one fight, and the places to which it can jump."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[BattleStep, ...]
     between: int
     round: int
     closing: int

@@ -11,14 +11,14 @@ from luckless.errors import BadInput, inside, suggestion
 
 DEFAULT_EDITION = "classic"
 
-Kind = Literal["ground", "air", "sea", "gun", "building"]
-KINDS = get_args(Kind)
+UnitKind = Literal["ground", "air", "sea", "gun", "building"]
+KINDS = get_args(UnitKind)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Unit:
     name: str
-    kind: Kind
+    kind: UnitKind
     cost: int
     label: str
     plural: str
@@ -194,7 +194,7 @@ def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
     return Unit(name=name, **keys)
 
 
-_TRAIT_KINDS: dict[str, tuple[Kind, ...]] = {
+_TRAIT_KINDS: dict[str, tuple[UnitKind, ...]] = {
     **dict.fromkeys(("attack", "defence"), ("ground", "air", "sea")),
     **dict.fromkeys(("transport", "submarine", "destroyer", "bombards", "deck", "lost_last"), ("sea",)),
     **dict.fromkeys(("needs_deck", "raids"), ("air",)),

@@ -15,7 +15,7 @@ from luckless.rules.forces.stacking import stacks_of
 from luckless.rules.orders import NO_ORDERS, THE_REST, Orders, count_in
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
-Line = list[tuple[Stack, int]]  # each stack with its health
+Arrangement = list[tuple[Stack, int]]  # each stack with its health
 
 
 def line_up(
@@ -135,7 +135,7 @@ def check_first_hits(edition: Edition, army: Army) -> None:
             raise BadInput(f"the army does not have {unit.counted(count)}. Lower the count.", "first_hits")
 
 
-def _first_hits(line: Line, taken: Mapping[str, Counts]) -> Line:
+def _first_hits(line: Arrangement, taken: Mapping[str, Counts]) -> Arrangement:
     """The free hits that each power has still to take. Carriers come last: nothing lands on a damaged one."""
     hits, to_place = [], {(power, name): count * HIT for power, ships in taken.items() for name, count in ships.items()}
     for stack, health in line:
@@ -146,7 +146,7 @@ def _first_hits(line: Line, taken: Mapping[str, Counts]) -> Line:
     return sorted(hits, key=lambda entry: entry[0].unit.deck > 0) if hits else hits
 
 
-def _sparing_carriers(line: Line) -> Line:
+def _sparing_carriers(line: Arrangement) -> Arrangement:
     """A carrier's first hit waits until the carrier itself is next to go, unless it starts with DP on it."""
     spared = [(stack, health) for stack, health in line if stack.first_hit and stack.unit.deck and not health % HIT]
     line = [entry for entry in line if entry not in spared]
@@ -156,7 +156,7 @@ def _sparing_carriers(line: Line) -> Line:
     return line
 
 
-def _take_out_damaged(edition: Edition, line: Line, first_hits: Line, damage: Counts) -> Line:
+def _take_out_damaged(edition: Edition, line: Arrangement, first_hits: Arrangement, damage: Counts) -> Arrangement:
     """Take the units that start damaged out of the line, to stand at its front."""
     aircraft = [edition.units[name].kind == "air" for name in damage]
     if len(set(aircraft)) < len(aircraft):
@@ -176,10 +176,10 @@ def _take_out_damaged(edition: Edition, line: Line, first_hits: Line, damage: Co
     return front
 
 
-def _keeping_land(line: Line, units: int) -> Line:
+def _keeping_land(line: Arrangement, units: int) -> Arrangement:
     """The last so many ground units go to the very end, in the order that they had."""
-    others: Line = []
-    kept: Line = []
+    others: Arrangement = []
+    kept: Arrangement = []
     for stack, health in reversed(line):
         keeps = min(health, units * HIT) if stack.unit.kind == "ground" else 0
         units -= keeps // HIT

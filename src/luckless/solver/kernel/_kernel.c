@@ -396,7 +396,7 @@ WIDE static double mean_over(const double *grid, size_t width, const Spread *row
     return mean;
 }
 
-typedef struct { int kind, thins_one, thins_two; } Fate;
+typedef struct { int kind, thins_one, thins_two; } Verdict;
 enum { NO_CHOICE = -1, GOES_ON, ENDS, ENDS_WITH_THE_PRIZE };
 enum { AS_GIVEN, IF_IT_PAYS, IF_BELOW };
 #define LEAST 1e-14 /* the tails of a pool's hits that are left out */
@@ -434,24 +434,24 @@ static double after_strike(Pull *p, int a, int d, Stage early, Stage before) {
     return value;
 }
 
-static double after_fate(const Pull *p, Fate fate, int a, int d) {
-    if (fate.thins_one >= 0) a = p->thinned_one[(size_t)fate.thins_one * p->one.states + a];
-    if (fate.thins_two >= 0) d = p->thinned_two[(size_t)fate.thins_two * p->two.states + d];
-    if (fate.kind == GOES_ON) return p->later[(size_t)a * p->two.states + d];
-    return p->gain_one[a] + p->gain_two[d] + (fate.kind == ENDS_WITH_THE_PRIZE) * p->prize[a];
+static double after_verdict(const Pull *p, Verdict verdict, int a, int d) {
+    if (verdict.thins_one >= 0) a = p->thinned_one[(size_t)verdict.thins_one * p->one.states + a];
+    if (verdict.thins_two >= 0) d = p->thinned_two[(size_t)verdict.thins_two * p->two.states + d];
+    if (verdict.kind == GOES_ON) return p->later[(size_t)a * p->two.states + d];
+    return p->gain_one[a] + p->gain_two[d] + (verdict.kind == ENDS_WITH_THE_PRIZE) * p->prize[a];
 }
 
 static PyObject *pull(PyObject *module, PyObject *args) {
     Pull p = {0};
     Side *one = &p.one, *two = &p.two;
-    const Fate *fates;
+    const Verdict *verdicts;
     Py_ssize_t size, later_size;
     Py_buffer stop_bytes;
     int profiles, rule;
     double lowest;
     PyObject *progress, *result = NULL;
     (void)module;
-    if (!PyArg_ParseTuple(args, SIDE SIDE "(y#y#y#)i(y#y#y#)y#w*idO", PARTS_OF(*one), PARTS_OF(*two), &fates, &size,
+    if (!PyArg_ParseTuple(args, SIDE SIDE "(y#y#y#)i(y#y#y#)y#w*idO", PARTS_OF(*one), PARTS_OF(*two), &verdicts, &size,
                           &p.thinned_one, &size, &p.thinned_two, &size, &profiles, &p.gain_one, &size, &p.prize, &size,
                           &p.gain_two, &size, &p.later, &later_size, &stop_bytes, &rule, &lowest, &progress))
         return NULL;
@@ -467,7 +467,7 @@ static PyObject *pull(PyObject *module, PyObject *args) {
     for (int a = one->states - 1; a >= 0; a--) {
         for (int d = two->states - 1; d >= 0; d--) {
             size_t pair = a * width + d;
-            const Fate *fate = fates + 2 * (one->rows[a].profile * profiles + two->rows[d].profile);
+            const Verdict *verdict = verdicts + 2 * (one->rows[a].profile * profiles + two->rows[d].profile);
             Stage first = stage_of(one, two, a, d, 0), second = stage_of(one, two, a, d, 1);
             double early = no_change(one, two, a, d, first), late = no_change(one, two, a, d, second), struck = 0;
             if (first.at_one[0] >= 0 || first.at_two[0] >= 0) {
@@ -475,10 +475,10 @@ static PyObject *pull(PyObject *module, PyObject *args) {
                 struck = aimed ? after_strike(&p, a, d, first, second) : after_stage(&p, a, d, first, p.middle);
             }
             double hit = after_stage(&p, a, d, second, p.end), changed = struck + early * hit;
-            int repeats = !later_size && fate->kind == GOES_ON && fate->thins_one < 0 && fate->thins_two < 0;
-            double end = repeats ? changed / (1 - early * late) : after_fate(&p, fate[0], a, d);
-            if (stops && fate[1].kind != NO_CHOICE) {
-                double leaving = after_fate(&p, fate[1], a, d);
+            int repeats = !later_size && verdict->kind == GOES_ON && verdict->thins_one < 0 && verdict->thins_two < 0;
+            double end = repeats ? changed / (1 - early * late) : after_verdict(&p, verdict[0], a, d);
+            if (stops && verdict[1].kind != NO_CHOICE) {
+                double leaving = after_verdict(&p, verdict[1], a, d);
                 if (rule != AS_GIVEN) stops[pair] = end < (rule == IF_BELOW ? lowest : leaving) - TIE;
                 if (stops[pair]) end = leaving;
             }

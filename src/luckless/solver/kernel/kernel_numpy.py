@@ -9,8 +9,17 @@ import numpy as np
 
 from luckless.progress import Progress
 from luckless.solver.kernel.lines import is_in_lines, push_lines
-from luckless.solver.kernel.matrices import Battle, Chances, Places, Round, settled
-from luckless.solver.tables import AS_GIVEN, ENDS_WITH_THE_PRIZE, GOES_ON, IF_BELOW, NO_CHOICE, Fates, Packed, Payoff
+from luckless.solver.kernel.matrices import Array, BattleMatrices, Places, RoundMatrices, settled
+from luckless.solver.tables import (
+    AS_GIVEN,
+    ENDS_WITH_THE_PRIZE,
+    GOES_ON,
+    IF_BELOW,
+    NO_CHOICE,
+    Packed,
+    PackedVerdicts,
+    Payoff,
+)
 
 Mass = tuple[int, int, float]
 _LEAST = 1e-14  # the tails of a pool's hits that a backward pass leaves out
@@ -34,7 +43,7 @@ def push(
     A round has an early and a late stage. Returns the mass that ends a round on a pair that is not quiet, the mass that
     began a round, and a bound on the mass dropped in pieces smaller than `epsilon`.
     """
-    battle = Battle(first, second, epsilon)
+    battle = BattleMatrices(first, second, epsilon)
     one, two = battle.one, battle.two
     grids = start, _, end = np.zeros((3, one.states, two.states))
     for a, d, mass in seeds:
@@ -52,7 +61,7 @@ def push(
 
 
 def _push_levels(
-    battle: Battle, grids: Chances, goes_on: Places, epsilon: float, progress: Progress
+    battle: BattleMatrices, grids: Array, goes_on: Places, epsilon: float, progress: Progress
 ) -> tuple[float, float]:
     (start, middle, end), rounds, dropped = grids, 0.0, 0.0
     for rows in battle.one.levels():
@@ -66,9 +75,9 @@ def _push_levels(
     return rounds, dropped
 
 
-def _fight(battle: Battle, a: Places, d: Places, quiet: Places, grids: Chances) -> tuple[float, float]:
+def _fight(battle: BattleMatrices, a: Places, d: Places, quiet: Places, grids: Array) -> tuple[float, float]:
     """Move all that waits on these pairs on to others. Returns the mass that began a round, and that was dropped."""
-    (start, middle, end), fire, goes_on = grids, Round(battle, a, d), quiet[a, d]
+    (start, middle, end), fire, goes_on = grids, RoundMatrices(battle, a, d), quiet[a, d]
     again = (fire.early_here @ fire.late_here if fire.early else fire.late_here) * goes_on
     arriving = start[a, d] + goes_on * (end[a, d] + middle[a, d] @ fire.late_here)
     begun = settled(again, arriving)
@@ -90,7 +99,7 @@ def _fight(battle: Battle, a: Places, d: Places, quiet: Places, grids: Chances) 
 def pull(
     first: Packed,
     second: Packed,
-    fates: Fates,
+    verdicts: PackedVerdicts,
     profiles: int,
     payoff: Payoff,
     later: bytes,
@@ -103,18 +112,19 @@ def pull(
 
     `stops` marks the pairs at which the attacker breaks off after the round, if it ever does. The `rule` may set them.
     """
-    battle = Battle(first, second, _LEAST)
+    battle = BattleMatrices(first, second, _LEAST)
     one, two = battle.one, battle.two
     start, middle, end = np.zeros((3, one.states, two.states))
-    both_fates = np.frombuffer(fates.fates, np.intc).reshape(-1, profiles, 2, 3).tolist()
+    both_verdicts = np.frombuffer(verdicts.verdicts, np.intc).reshape(-1, profiles, 2, 3).tolist()
     thinned = [
-        np.frombuffer(maps, np.intc).reshape(-1, side.states) for maps, side in zip(fates[1:], (one, two), strict=True)
+        np.frombuffer(maps, np.intc).reshape(-1, side.states)
+        for maps, side in zip(verdicts[1:], (one, two), strict=True)
     ]
     gain_one, prize, gain_two = (np.frombuffer(values).tolist() for values in payoff)
     onward = np.frombuffer(later).reshape(start.shape) if later else start
 
-    def after_fate(fate: list[int], a: int, d: int) -> float:
-        kind, thins_one, thins_two = fate
+    def after_verdict(verdict: list[int], a: int, d: int) -> float:
+        kind, thins_one, thins_two = verdict
         a = a if thins_one < 0 else thinned[0].item(thins_one, a)
         d = d if thins_two < 0 else thinned[1].item(thins_two, d)
         return float(
@@ -122,10 +132,10 @@ def pull(
         )
 
     def after_the_round(a: int, d: int, changed: float, unchanged: float) -> float:
-        (on, off), pair = both_fates[one.profile.item(a)][two.profile.item(d)], a * two.states + d
-        value = changed / (1 - unchanged) if not later and on == [GOES_ON, -1, -1] else after_fate(on, a, d)
+        (on, off), pair = both_verdicts[one.profile.item(a)][two.profile.item(d)], a * two.states + d
+        value = changed / (1 - unchanged) if not later and on == [GOES_ON, -1, -1] else after_verdict(on, a, d)
         if stops and off[0] != NO_CHOICE:
-            leaving = after_fate(off, a, d)
+            leaving = after_verdict(off, a, d)
             if rule != AS_GIVEN:
                 stops[pair] = value < (lowest if rule == IF_BELOW else leaving) - _TIE
             return leaving if stops[pair] else value
@@ -135,7 +145,7 @@ def pull(
         for beyond in range(two.states, 0, -_AT_A_TIME):
             some = slice(max(0, beyond - _AT_A_TIME), beyond)
             attackers, d = np.full(some.stop - some.start, a), np.arange(some.start, some.stop)
-            fire, ends, middles = Round(battle, attackers, d), end[a, some], middle[a, some]
+            fire, ends, middles = RoundMatrices(battle, attackers, d), end[a, some], middle[a, some]
             # The values of these pairs are still 0. Each adds what the later ones among them bring, as those are found.
             hits, struck = fire.late.means(end).tolist(), fire.early.means(middle) if fire.early else np.zeros(len(d))
             aimed_here = np.zeros_like(fire.late_here)

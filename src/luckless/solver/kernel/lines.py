@@ -8,17 +8,17 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from luckless.progress import Progress
-from luckless.solver.kernel.matrices import Battle, Chances, settled
+from luckless.solver.kernel.matrices import Array, BattleMatrices, settled
 
 _LONGEST = 400  # states of the defender; the work grows with their square
 
 
-def is_in_lines(battle: Battle) -> bool:
+def is_in_lines(battle: BattleMatrices) -> bool:
     return battle.two.states <= _LONGEST and battle.one.is_a_line and battle.two.is_a_line
 
 
 def push_lines(
-    battle: Battle, start: Chances, end: Chances, goes_on: NDArray[np.bool_], epsilon: float, progress: Progress
+    battle: BattleMatrices, start: Array, end: Array, goes_on: NDArray[np.bool_], epsilon: float, progress: Progress
 ) -> tuple[float, float]:
     """Fills `end`. Returns the mass that began a round, and that was dropped."""
     one, two = battle.one, battle.two
@@ -48,14 +48,14 @@ def push_lines(
     return rounds, dropped
 
 
-def _within(hits: Chances, states: int) -> Chances:
+def _within(hits: Array, states: int) -> Array:
     """More hits than lead to the last of so many states lead there too."""
     if hits.shape[1] <= states:
         return hits
     return np.column_stack([hits[:, : states - 1], hits[:, states - 1 :].sum(axis=1)])
 
 
-def _from_each_to_each(hits: Chances, states: int) -> Chances:
+def _from_each_to_each(hits: Array, states: int) -> Array:
     padded = np.concatenate([np.zeros(states - 1), hits, np.zeros(states)])
     moves = sliding_window_view(padded, states)[states - 1 :: -1].copy()
     moves[:, -1] = padded[::-1].cumsum()[::-1][2 * states - 2 : states - 2 if states > 1 else None : -1]

@@ -11,20 +11,20 @@ from luckless.solver import fire_plan
 from luckless.solver.fire_plan import POOLS
 from luckless.solver.tables import FACES, Packed
 
-Chances = NDArray[np.float64]
+Array = NDArray[np.float64]
 Places = NDArray[np.intp]
-Stage = tuple[Places, Places]  # for each pair, the POOLS that it brings down on each side; any -1 stands first
+FirePhase = tuple[Places, Places]  # for each pair, the POOLS that it brings down on each side; any -1 stands first
 EARLY, LATE = 0, 1
 VIEWS, REACHES = len(fire_plan.VIEWS), len(fire_plan.REACHES)
 _TINY = 1e-200  # a floor, so that the unlikely never rounds to the impossible
 
 
-def _capped(chances: Chances, cap: int) -> Chances:
+def _capped(chances: Array, cap: int) -> Array:
     return np.append(chances[:cap], chances[cap:].sum()) if len(chances) > cap + 1 else chances
 
 
 @lru_cache(maxsize=4096)
-def _binomial(hits_on: int, dice: int, cap: int) -> Chances:
+def _binomial(hits_on: int, dice: int, cap: int) -> Array:
     if dice == 1:
         return np.array([(FACES - hits_on) / FACES, hits_on / FACES])
     half = dice // 2
@@ -51,7 +51,7 @@ class _Pools:
         self.fewest, self.beyond = kept.argmax(axis=1), kept.shape[1] - kept[:, ::-1].argmax(axis=1)
 
 
-class Side:
+class SideMatrices:
     def __init__(self, packed: Packed, enemy: _Pools) -> None:
         self.states, self.enemy = packed.states, enemy
         columns = np.frombuffer(packed.columns, np.intc).reshape(-1, self.states).astype(np.intp)
@@ -83,7 +83,7 @@ class Side:
             beyond = min([beyond, *(other for other in following if other > state)])
         yield slice(first, self.states)
 
-    def under_fire(self, states: Places, pools: Places) -> tuple[int, Chances]:
+    def under_fire(self, states: Places, pools: Places) -> tuple[int, Array]:
         """A row for each of the states: the chance of each state after its pools, from the one that is returned on."""
         enemy, who, at = self.enemy, np.arange(len(states)), states
         chance: Any = np.ones(len(states))
@@ -120,7 +120,7 @@ def _to_the_right(pools: Places) -> Places:
     return np.take_along_axis(pools, np.argsort(pools >= 0, axis=-1, kind="stable"), axis=-1)
 
 
-def settled(again: Chances, arriving: Chances) -> Chances:
+def settled(again: Array, arriving: Array) -> Array:
     """All that ever begins a round on some pairs, if `again` leads from each to itself and to later ones."""
     # Backwards, the matrix is upper triangular: nothing is subtracted, so nothing impossible gets a chance.
     return np.linalg.solve((np.eye(len(again)) - again).T[::-1, ::-1], arriving[::-1])[::-1].astype(np.float64)
@@ -130,55 +130,55 @@ class Exchange(NamedTuple):
     """For each of some pairs, the chances of the attacker's states in `rows`, and of the defender's in `columns`."""
 
     rows: Places
-    attacker: Chances
+    attacker: Array
     columns: slice
-    defender: Chances
-    dropped: Chances
+    defender: Array
+    dropped: Array
 
-    def add_to(self, grid: Chances, mass: Chances) -> None:
+    def add_to(self, grid: Array, mass: Array) -> None:
         grid[self.rows, self.columns] += (self.attacker * mass[:, None]).T @ self.defender
 
-    def means(self, grid: Chances) -> Chances:
+    def means(self, grid: Array) -> Array:
         return np.einsum("ij,ij->i", self.attacker @ grid[self.rows, self.columns], self.defender)  # type: ignore[no-any-return]
 
-    def among(self, a: Places, d: Places) -> Chances:
+    def among(self, a: Places, d: Places) -> Array:
         """The chance of ending on each of these pairs."""
         row, column = np.searchsorted(self.rows, a).clip(max=len(self.rows) - 1), d - self.columns.start
         is_reached = (self.rows[row] == a) & (column >= 0) & (column < self.defender.shape[1])
-        chances: Chances = self.defender.take(column, axis=1, mode="clip")
+        chances: Array = self.defender.take(column, axis=1, mode="clip")
         chances *= self.attacker.take(row, axis=1)
         chances[:, ~is_reached] = 0
         return chances
 
 
-class Battle:
+class BattleMatrices:
     def __init__(self, first: Packed, second: Packed, least: float) -> None:
-        self.one = Side(first, _Pools(second.pools, first.most_hits, least))
-        self.two = Side(second, _Pools(first.pools, second.most_hits, least))
+        self.one = SideMatrices(first, _Pools(second.pools, first.most_hits, least))
+        self.two = SideMatrices(second, _Pools(first.pools, second.most_hits, least))
 
-    def stage(self, a: Places, d: Places, stage: int) -> Stage:
+    def stage(self, a: Places, d: Places, stage: int) -> FirePhase:
         return self.two.fire[d, self.one.view[a], stage], self.one.fire[a, self.two.view[d], stage]
 
-    def exchange(self, a: Places, d: Places, pools: Stage) -> Exchange:
+    def exchange(self, a: Places, d: Places, pools: FirePhase) -> Exchange:
         (top, attacker), (left, defender) = self.one.under_fire(a, pools[0]), self.two.under_fire(d, pools[1])
         rows = np.flatnonzero(attacker.any(axis=0))
         dropped = (self.one.enemy.dropped[pools[0]] + self.two.enemy.dropped[pools[1]]).sum(axis=1)
         return Exchange(rows + top, attacker[:, rows], slice(left, left + defender.shape[1]), defender, dropped)
 
 
-class Round:
+class RoundMatrices:
     """From some pairs of states.
 
     Where a late pool is aimed, each change in the early stage goes on by itself. Those are `struck`: their late stage,
     with the pair that each came from and its chance.
     """
 
-    def __init__(self, battle: Battle, a: Places, d: Places) -> None:
+    def __init__(self, battle: BattleMatrices, a: Places, d: Places) -> None:
         early, late = battle.stage(a, d, EARLY), battle.stage(a, d, LATE)
         self.late = battle.exchange(a, d, late)
         self.late_here = self.late.among(a, d)  # from each of the pairs to each
         self.early: Exchange | None = None
-        self.struck: tuple[Exchange, Places, Chances] | None = None
+        self.struck: tuple[Exchange, Places, Array] | None = None
         if max(early[0].max(), early[1].max()) >= 0:
             self.early = battle.exchange(a, d, early)
             self.early_here = self.early.among(a, d)
@@ -193,7 +193,9 @@ class Round:
                     [np.where(*pair, -1).max(axis=1) for pair in zip(aimed, late, strict=True)],
                 )
 
-    def _strike(self, battle: Battle, early: Exchange, a: Places, d: Places, apart: Any, aimed: list[Places]) -> None:
+    def _strike(
+        self, battle: BattleMatrices, early: Exchange, a: Places, d: Places, apart: Any, aimed: list[Places]
+    ) -> None:
         pair, row = (early.attacker * apart[:, None]).nonzero()
         result, column = early.defender[pair].nonzero()
         pair, row = pair[result], row[result]

@@ -6,8 +6,8 @@ from functools import partial
 from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.new_fights import ask_invasion, spec_of
 from luckless.cli.table.menu.orders import changed_orders
-from luckless.cli.table.menu.table import Powers, Table
-from luckless.cli.table.prompter import Step
+from luckless.cli.table.menu.table import Leaders, Table
+from luckless.cli.table.prompter import MenuStep
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
@@ -32,21 +32,23 @@ class Changes:
     def __init__(self, table: Table, last: LastFight) -> None:
         self.table, self.last, self.prompter = table, last, table.prompter
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[MenuStep]:
         last = self.last
         setup = last.fought and last.current.operation.last
         if not setup or setup.kind == StageKind.RAID or not setup.edition.plays_like(self.table.edition):
             return
         is_fresh = last.is_pending or not self.table.ledger
         may_land_now = _has_troops_to_land(last.current.fight.result)
-        yield Step("f", "Land the troops" if may_land_now else "Fight survivors", self._survivors, may_land_now)
-        yield Step("t", "Orders", self._orders, is_fresh)
-        yield Step("a", "Change attacker", partial(self._change, ATTACKER))
-        yield Step("d", "Change defender", partial(self._change, DEFENDER))
-        yield Step("w", "Swap sides", self._swap)
-        yield Step("y", "Play it by hand", lambda: last.resolve(last.current.spec, last.current.powers, guided=True))
+        yield MenuStep("f", "Land the troops" if may_land_now else "Fight survivors", self._survivors, may_land_now)
+        yield MenuStep("t", "Orders", self._orders, is_fresh)
+        yield MenuStep("a", "Change attacker", partial(self._change, ATTACKER))
+        yield MenuStep("d", "Change defender", partial(self._change, DEFENDER))
+        yield MenuStep("w", "Swap sides", self._swap)
+        yield MenuStep(
+            "y", "Play it by hand", lambda: last.resolve(last.current.spec, last.current.powers, guided=True)
+        )
 
-    def _with_armies(self, armies: Armies, powers: Powers | None = None) -> None:
+    def _with_armies(self, armies: Armies, powers: Leaders | None = None) -> None:
         name = {key: value for key, value in self.last.current.spec.items() if key == "name" and not powers}
         self.last.resolve(name | spec_of(self.table.edition, armies), powers or self.last.current.powers)
 

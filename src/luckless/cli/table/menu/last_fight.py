@@ -9,8 +9,8 @@ from pathlib import Path
 from luckless.cli.console import note, progress_bar
 from luckless.cli.table.guided import Guide
 from luckless.cli.table.menu.stakes import ask_stakes
-from luckless.cli.table.menu.table import UNKNOWN, Powers, Table
-from luckless.cli.table.prompter import Back, ListPrompt, Prompter, Step
+from luckless.cli.table.menu.table import UNKNOWN, Leaders, Table
+from luckless.cli.table.prompter import Back, ListPrompt, MenuStep, Prompter
 from luckless.files.merging import Spec
 from luckless.files.stores.saved_fight import save_fight
 from luckless.game.ledger import Entry
@@ -41,7 +41,7 @@ class Fought:
     scenario: Scenario  # as it was asked, without the ledger's treasuries
     fight: Fight
     tape: Tape
-    powers: Powers = UNKNOWN
+    powers: Leaders = UNKNOWN
     guide: Guide | None = None  # while its decisions can be undone
     booked: tuple[Path, int, Entry] | None = None  # where it was entered
 
@@ -78,20 +78,20 @@ class LastFight:
         """It was fought for the ledger's powers, and is not in the ledger."""
         return bool(self.fought and self.table.ledger and self.fought.powers != UNKNOWN and not self.is_recorded)
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[MenuStep]:
         if not self.fought:
             return
         ledger, is_fresh = self.table.ledger, self.is_pending or not self.table.ledger
         if ledger and not self.is_recorded:
-            yield Step("c", "Record it", self.record, self.is_pending)
+            yield MenuStep("c", "Record it", self.record, self.is_pending)
         if not self.is_recorded:
             yield from (step._replace(is_next=is_fresh) for step in self._bill_steps())
             if self.current.guide and self.current.guide.session.may_undo:
-                yield Step("u", "Undo decision", self._undo, is_fresh)
-        yield Step("x", "Arithmetic", self._explain, is_fresh)
-        yield Step("s", "Save scenario", self._save)
+                yield MenuStep("u", "Undo decision", self._undo, is_fresh)
+        yield MenuStep("x", "Arithmetic", self._explain, is_fresh)
+        yield MenuStep("s", "Save scenario", self._save)
 
-    def resolve(self, spec: Spec, powers: Powers = UNKNOWN, guided: bool = False) -> None:
+    def resolve(self, spec: Spec, powers: Leaders = UNKNOWN, guided: bool = False) -> None:
         request = self.table.request("raid" if "bombers" in spec else "battle", spec)
         scenario = funded = request.scenario(quietly=True)
         doubts = [f"Note: {notice}" for notice in scenario.notices]
@@ -148,12 +148,12 @@ class LastFight:
         self.fought = replace(self.current, fight=done, tape=deepcopy(guide.session.tape), guide=guide)
         self._show_the_end()
 
-    def _bill_steps(self) -> Iterator[Step]:
+    def _bill_steps(self) -> Iterator[MenuStep]:
         decided = bills_decided(self.current.fight)
         for role, key in enumerate(_BILL_KEYS):
             if paid := [is_paid for place, (_, is_paid) in decided.items() if place.role == role]:
                 label = f"{ROLES[role].title()} {'sacrifices' if any(paid) else 'pays'}"
-                yield Step(key, label, partial(self._change_a_bill, role))
+                yield MenuStep(key, label, partial(self._change_a_bill, role))
 
     def _change_a_bill(self, role: int) -> None:
         own = [

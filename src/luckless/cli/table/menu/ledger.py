@@ -9,7 +9,7 @@ from pathlib import Path
 from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.menu.turn import ask_build, ask_income, ask_order, end_turn, undo_or_redo
-from luckless.cli.table.prompter import Prompter, Step
+from luckless.cli.table.prompter import MenuStep, Prompter
 from luckless.files.amounts import starting_cash
 from luckless.files.stores.ledger import create_ledger, read_ledger
 from luckless.files.values import amount_between
@@ -65,16 +65,16 @@ def keep_ledger(table: Table, last: LastFight) -> None:
         step()
 
     steps = [
-        Step("b", "Build", partial(after_the_fight, for_a_power(ask_build))),
-        Step("i", "Collect or pay", for_a_power(_ask_payment)),
-        Step("s", "Set treasury", for_a_power(_ask_treasury)),
-        Step("e", "Set income", for_a_power(ask_income)),
-        Step("n", "Next turn", partial(after_the_fight, partial(end_turn, table))),
-        Step("o", "Turn order", partial(ask_order, table)),
-        Step("u", "Undo last entry", partial(undo_or_redo, table, take_back)),
-        Step("r", "Redo", partial(undo_or_redo, table, do_again)),
-        Step("c", "Close ledger", partial(after_the_fight, partial(table.read, None))),
-        Step("m", "Menu"),
+        MenuStep("b", "Build", partial(after_the_fight, for_a_power(ask_build))),
+        MenuStep("i", "Collect or pay", for_a_power(_ask_payment)),
+        MenuStep("s", "Set treasury", for_a_power(_ask_treasury)),
+        MenuStep("e", "Set income", for_a_power(ask_income)),
+        MenuStep("n", "Next turn", partial(after_the_fight, partial(end_turn, table))),
+        MenuStep("o", "Turn order", partial(ask_order, table)),
+        MenuStep("u", "Undo last entry", partial(undo_or_redo, table, take_back)),
+        MenuStep("r", "Redo", partial(undo_or_redo, table, do_again)),
+        MenuStep("c", "Close ledger", partial(after_the_fight, partial(table.read, None))),
+        MenuStep("m", "Menu"),
     ]
     shown = None
     while table.ledger:

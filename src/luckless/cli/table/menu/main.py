@@ -13,7 +13,7 @@ from luckless.cli.table.menu.settings import ask_edition_and_luck, ask_house_rul
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.menu.turn import is_time_to_fight, turn_steps
 from luckless.cli.table.point_luck.loop import CardTable
-from luckless.cli.table.prompter import Back, Prompter, Step
+from luckless.cli.table.prompter import Back, MenuStep, Prompter
 from luckless.errors import BadInput
 from luckless.files.stores.settings import SETTINGS_FILE, group_settings
 from luckless.pipeline.resolving import resolve_scenario
@@ -40,9 +40,9 @@ class Menu:
                 note(f"The last fight is not recorded in {self.table.path}.")
             raise
 
-    def _steps(self) -> list[Step]:
+    def _steps(self) -> list[MenuStep]:
         """The likeliest first. Where two have one key, the earlier has it."""
-        table, last, leave = self.table, self.last, Step("q", "Quit", self._quit, True)
+        table, last, leave = self.table, self.last, MenuStep("q", "Quit", self._quit, True)
         try:
             table.read(table.path)
         except BadInput as error:
@@ -52,7 +52,7 @@ class Menu:
             edition, _, luck = table.rules
         except BadInput as error:
             complain(error)
-            return [Step("r", f"Read {SETTINGS_FILE} again", is_next=True), leave]
+            return [MenuStep("r", f"Read {SETTINGS_FILE} again", is_next=True), leave]
         shown = last.fought and last.current.operation.rules
         is_told_above = shown and (shown.edition, shown.luck) == (edition, luck)
         if not table.ledger and not is_told_above:
@@ -64,12 +64,12 @@ class Menu:
         turn = [*turn_steps(table, last)]
         steps = [*starting, *turn, *following] if is_time else [*turn, *starting, *following]
         steps += [
-            Step("o", "Odds", self._odds, is_opening),
-            Step("n", "Plan", self._plan, is_opening),
-            Step("p", "Point Luck", self._card, is_opening),
-            Step("l", "Ledger", self._ledger, is_opening),
-            Step("h", "House rules", self._house_rules, is_opening),
-            Step("e", "Luck" if table.ledger else "Edition and luck", lambda: ask_edition_and_luck(table)),
+            MenuStep("o", "Odds", self._odds, is_opening),
+            MenuStep("n", "Plan", self._plan, is_opening),
+            MenuStep("p", "Point Luck", self._card, is_opening),
+            MenuStep("l", "Ledger", self._ledger, is_opening),
+            MenuStep("h", "House rules", self._house_rules, is_opening),
+            MenuStep("e", "Luck" if table.ledger else "Edition and luck", lambda: ask_edition_and_luck(table)),
             leave,
         ]
         return [step for i, step in enumerate(steps) if all(other.key != step.key for other in steps[:i])]

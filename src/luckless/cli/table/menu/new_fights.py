@@ -6,7 +6,7 @@ from functools import partial
 from luckless.cli.table.army_prompt import ask_battle, ask_raiders
 from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.table import Table
-from luckless.cli.table.prompter import Step
+from luckless.cli.table.prompter import MenuStep
 from luckless.errors import BadInput
 from luckless.files.armies.forms import side_of
 from luckless.files.merging import SIDES, Spec
@@ -53,22 +53,24 @@ class NewFights:
         self.table, self.last, self.prompter = table, last, table.prompter
         self.planned: list[Spec] = []  # the battles of the last plan that are still to be fought
 
-    def steps(self, is_time: bool) -> Iterator[Step]:
+    def steps(self, is_time: bool) -> Iterator[MenuStep]:
         """`is_time`: nothing else in the turn comes first."""
         table, is_opening = self.table, not (self.last.fought or self.table.ledger or self.planned)
         enemies = table.enemies(table.mover)[:9]
         if self.planned:
-            yield Step("f", "Fight this plan", self._then(self._plan), True)
+            yield MenuStep("f", "Fight this plan", self._then(self._plan), True)
         for number, enemy in enumerate(enemies, 1):
             label, start = ("This against", self._plan) if self.planned else ("Attack", self._battle)
-            yield Step(str(number), f"{label} {power_title(enemy)}", self._then(partial(start, enemy)), is_time)
+            yield MenuStep(str(number), f"{label} {power_title(enemy)}", self._then(partial(start, enemy)), is_time)
         label = "Next battle" if self.last.fought else "Battle"
-        yield Step("b", label, self._then(self._battle), is_time and not enemies)
-        yield Step("g", "Guided battle", self._then(partial(self._battle, guided=True)), is_opening)
-        yield Step("i", "Invasion", self._then(self._invasion), is_opening)
-        yield Step("r", "Raid", self._then(self._raid), is_opening or bool(is_time and enemies and not self.planned))
+        yield MenuStep("b", label, self._then(self._battle), is_time and not enemies)
+        yield MenuStep("g", "Guided battle", self._then(partial(self._battle, guided=True)), is_opening)
+        yield MenuStep("i", "Invasion", self._then(self._invasion), is_opening)
+        yield MenuStep(
+            "r", "Raid", self._then(self._raid), is_opening or bool(is_time and enemies and not self.planned)
+        )
         if table.edition.switches.aa_fires_at_flights:
-            yield Step("j", "Fly over AA", self._then(self._flight))
+            yield MenuStep("j", "Fly over AA", self._then(self._flight))
 
     def _then(self, start: Callable[[], None]) -> Callable[[], None]:
         def step() -> None:

@@ -1,6 +1,6 @@
 """What a captured territory was worth, in one key."""
 
-from luckless.cli.table.menu.table import Powers, Table
+from luckless.cli.table.menu.table import Leaders, Table
 from luckless.cli.table.prompter import KeyPrompt
 from luckless.errors import BadInput
 from luckless.report.words import power_title
@@ -9,7 +9,7 @@ from luckless.rules.turn import Stakes, whose
 _VALUES = {str(value): str(value) for value in range(100)}
 
 
-def ask_stakes(table: Table, powers: Powers) -> Stakes:
+def ask_stakes(table: Table, powers: Leaders) -> Stakes:
     ledger, stakes = table.ledger, Stakes()
     if not ledger or not ledger.turn:
         return stakes
@@ -28,7 +28,7 @@ def ask_stakes(table: Table, powers: Powers) -> Stakes:
             stakes = stakes._replace(belongs_to=table.pick_power("Whose is it?", others))
 
 
-def _is_known(table: Table, powers: Powers, stakes: Stakes) -> bool:
+def _is_known(table: Table, powers: Leaders, stakes: Stakes) -> bool:
     assert table.ledger
     try:
         return bool(whose(table.ledger.powers, *powers, stakes))

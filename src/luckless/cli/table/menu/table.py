@@ -12,7 +12,7 @@ from luckless.cli.table.prompter import Prompter, Screen
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.stores.ledger import editing, read_ledger
-from luckless.game.actions import Action
+from luckless.game.actions import GameAction
 from luckless.game.ledger import Entry, Ledger
 from luckless.report.page import Line
 from luckless.report.pages.ledger import status_line
@@ -25,8 +25,8 @@ from luckless.rules.protocol import ATTACKER, Luck
 from luckless.rules.turn import are_allies
 from luckless.terminals import columns_of
 
-Powers = tuple[str, str]  # who attacks and who defends; empty until it is known
-UNKNOWN: Powers = ("", "")
+Leaders = tuple[str, str]  # who attacks and who defends; empty until it is known
+UNKNOWN: Leaders = ("", "")
 
 
 class Table:
@@ -71,7 +71,7 @@ class Table:
     ) -> None:
         """Ask until `act` can make an entry of the text, which may have `units` in it, and then record that."""
 
-        def read(text: str) -> Action:
+        def read(text: str) -> GameAction:
             assert self.ledger
             act(self.ledger, text)
             return lambda ledger: act(ledger, text)
@@ -79,7 +79,7 @@ class Table:
         action = self.prompter.ask_value(message, read, default, hint, self.edition if units else None)
         self.screen.add([self.record(action)])
 
-    def record(self, action: Action) -> Line:
+    def record(self, action: GameAction) -> Line:
         """Enter an action in the open ledger, as its file is now, and return the news of it."""
         assert self.path
         with editing(self.path) as ledger:
@@ -110,7 +110,7 @@ class Table:
 
         return check
 
-    def recorder(self, powers: Powers) -> Recorder:
+    def recorder(self, powers: Leaders) -> Recorder:
         assert self.path
         return Recorder(self.path, ",".join(powers), self._ask_power)
 

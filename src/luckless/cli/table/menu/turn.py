@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.table import Table
-from luckless.cli.table.prompter import Step
+from luckless.cli.table.prompter import MenuStep
 from luckless.files.amounts import build_limit
 from luckless.files.scenarios.sides import army_of
 from luckless.files.stores.ledger import editing
@@ -22,7 +22,7 @@ def is_time_to_fight(ledger: Ledger | None) -> bool:
     return not (ledger and ledger.has_built)
 
 
-def turn_steps(table: Table, last: LastFight) -> Iterator[Step]:
+def turn_steps(table: Table, last: LastFight) -> Iterator[MenuStep]:
     """One key leads on: to the build, and then to the next power."""
     ledger, mover = table.ledger, table.mover
 
@@ -35,14 +35,16 @@ def turn_steps(table: Table, last: LastFight) -> Iterator[Step]:
         end_turn(table)
 
     if ledger and not ledger.turn:
-        yield Step("k", "Set a turn order", lambda: ask_order(table), not last.is_pending)
+        yield MenuStep("k", "Set a turn order", lambda: ask_order(table), not last.is_pending)
     elif ledger and ledger.turn and (ledger.has_built or ledger.powers[mover].capital_held_by):
         income = "" if ledger.powers[mover].income is None else f" {collects(ledger.powers[mover])}"
-        yield Step("k", f"Collect{income}, pass to {power_title(ledger.turn.passed().power)}", end, not last.is_pending)
+        yield MenuStep(
+            "k", f"Collect{income}, pass to {power_title(ledger.turn.passed().power)}", end, not last.is_pending
+        )
     elif ledger:
-        yield Step("k", "Build", build, not last.is_pending)
+        yield MenuStep("k", "Build", build, not last.is_pending)
     if ledger and ledger.entries and not last.is_pending:
-        yield Step("u", "Undo", lambda: undo_or_redo(table, take_back), True)
+        yield MenuStep("u", "Undo", lambda: undo_or_redo(table, take_back), True)
 
 
 def undo_or_redo(table: Table, change: Callable[[Ledger], str]) -> None:

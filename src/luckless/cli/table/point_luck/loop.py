@@ -8,7 +8,7 @@ from functools import partial
 from luckless.cli.console import complain, note
 from luckless.cli.request import Request
 from luckless.cli.table.point_luck.attack import CardGuide, ask_attack
-from luckless.cli.table.prompter import Back, Prompter, Screen, Step
+from luckless.cli.table.prompter import Back, MenuStep, Prompter, Screen
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.stores.score import read_score, write_score
@@ -62,28 +62,30 @@ class CardTable:
         if self._may_store and os.path.exists(SCORE_FILE):
             note(f"The score is kept in {SCORE_FILE}.")
 
-    def _next_step(self) -> Step:
+    def _next_step(self) -> MenuStep:
         while True:
             with suppress(Back):
                 return self.screen.press([step._replace(is_next=True) for step in self._steps()])
             if self.way_out != "Quit":
-                return Step("q", self.way_out)
+                return MenuStep("q", self.way_out)
 
-    def _steps(self) -> Iterator[Step]:
+    def _steps(self) -> Iterator[MenuStep]:
         guide = self.guide
         if guide and not self._is_finished:
-            yield Step("g", "Go on", self._play)
+            yield MenuStep("g", "Go on", self._play)
         elif guide and guide.session.state.remaining:
             attack = guide.attack
-            yield Step("a", "Again", partial(self._again, attack=attack.attack, units=attack.units, moves=attack.moves))
+            yield MenuStep(
+                "a", "Again", partial(self._again, attack=attack.attack, units=attack.units, moves=attack.moves)
+            )
             for kind in at_the_same_target(attack.attack):
-                yield Step(_ATTACKERS[kind][0], f"{_ATTACKERS[kind][1]} at it", partial(self._again, attack=kind))
-        yield Step("n", "New target", partial(self._attack, {}))
+                yield MenuStep(_ATTACKERS[kind][0], f"{_ATTACKERS[kind][1]} at it", partial(self._again, attack=kind))
+        yield MenuStep("n", "New target", partial(self._attack, {}))
         if guide and guide.session.may_undo:
-            yield Step("u", "Undo", self._undo)
-        yield Step("h", "Hit ruling", self._flip_the_ruling)
-        yield Step("s", "Score", self._correct)
-        yield Step("q", self.way_out)
+            yield MenuStep("u", "Undo", self._undo)
+        yield MenuStep("h", "Hit ruling", self._flip_the_ruling)
+        yield MenuStep("s", "Score", self._correct)
+        yield MenuStep("q", self.way_out)
 
     @property
     def _is_finished(self) -> bool:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from luckless.odds.audit import Hindsight, trade_of
-from luckless.odds.headline import chance_of, goal_of
+from luckless.odds.audit import Audit, trade_of
+from luckless.odds.headline import chance_of, headline_of
 from luckless.odds.raid import RaidOdds
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.words import LUCK, OUTCOMES, counted, percent, power_title
@@ -16,22 +16,22 @@ LEGEND = (
 )
 
 
-def cells_of(past: Hindsight) -> list[str]:
+def cells_of(past: Audit) -> list[str]:
     """Under all HEADINGS but the first."""
     before, logged, trade = past.beforehand, past.logged, past.logged.trade
-    chance = "" if isinstance(before, RaidOdds) else percent(*chance_of(goal_of([before]), before), before.is_exact)
+    chance = "" if isinstance(before, RaidOdds) else percent(*chance_of(headline_of([before]), before), before.is_exact)
     played = ["not shown", "", f"{past.expected.mean:+z.1f}", "", ""]
     if trade is not None:
         played = [logged.result, f"{trade:+}", played[2], f"{past.luck:+z.1f}", _rank(past, trade)]
     return [chance, *played, _luckless(past)]
 
 
-def _rank(past: Hindsight, trade: int) -> str:
+def _rank(past: Audit, trade: int) -> str:
     rank = past.expected.rank(trade)
     return "<1%" if rank < 0.005 else ">99%" if rank > 0.995 else f"{rank:.0%}"
 
 
-def _luckless(past: Hindsight) -> str:
+def _luckless(past: Audit) -> str:
     odds, trade = past.luckless, f"{trade_of(past.luckless).mean:+z.0f}"
     if isinstance(odds, RaidOdds):
         return trade
@@ -40,16 +40,16 @@ def _luckless(past: Hindsight) -> str:
     return f"{trade} {'taken' if odds.first.captured else short.get(outcome, OUTCOMES[outcome].split()[-1])}"
 
 
-def assumed(past: Hindsight) -> str:
+def assumed(past: Audit) -> str:
     return f"Assumed: {'; '.join(past.logged.assumed)}." if past.logged.assumed else ""
 
 
-def hindsight_page(past: Hindsight) -> Page:
+def audit_page(past: Audit) -> Page:
     page: Page = [GAP, Grid(HEADINGS[1:], [cells_of(past)], "rlrrrrl")]
     return page + ([Line(assumed(past))] if assumed(past) else [])
 
 
-def luck_page(battles: Iterable[Hindsight]) -> Page:
+def luck_page(battles: Iterable[Audit]) -> Page:
     """One side's good luck is the other's bad luck."""
     luck: dict[str, list[tuple[float, float]]] = defaultdict(list)
     lucks = set()

@@ -4,7 +4,7 @@ from itertools import chain, compress, zip_longest
 
 from luckless.errors import flag_for
 from luckless.odds.forecast import Forecast
-from luckless.odds.headline import chance_of, goal_of
+from luckless.odds.headline import chance_of, headline_of
 from luckless.report.commands import own_flags
 from luckless.report.json.fight import owner_key
 from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain
@@ -19,8 +19,8 @@ from luckless.report.words import (
     SAVE_TRANSPORTS,
     army_line,
     capital,
-    goal_in_words,
     heading,
+    headline_in_words,
     is_an_order_of_loss,
     losses_line,
     percent,
@@ -58,12 +58,12 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bo
 
 
 def _page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, depth: int) -> Page:
-    campaign, first, goal = scenario.subject, forecasts[0], goal_of(forecasts)
+    campaign, first, headline = scenario.subject, forecasts[0], headline_of(forecasts)
     assert isinstance(campaign, Campaign)
     columns = Columns(forecasts, campaign.leading)
     what = "sampled odds" if any(forecast.sample for forecast in forecasts) else "exact odds"
     what = what if len(forecasts) > 1 else f"{what}, {LUCK[first.setup.luck]}"
-    answer = columns.chances(goal_in_words(goal, first), lambda forecast: chance_of(goal, forecast))
+    answer = columns.chances(headline_in_words(headline, first), lambda forecast: chance_of(headline, forecast))
     if first.setup.is_a_flight:
         answer = columns.means("Mean IPC lost", lambda forecast: forecast.ipc_lost(ATTACKER))
     page = [columns.answer(answer), *heading(scenario, campaign.operations[0], what, with_losses=True)]

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from luckless.odds.forecast import Forecast
 from luckless.odds.raid import RaidOdds
-from luckless.odds.summary import Chance, Spread
+from luckless.odds.summary import Probability, Spread
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, bar
 from luckless.report.words import LUCK, capital, percent
 from luckless.rules.protocol import Luck
@@ -30,7 +30,7 @@ class Columns(Generic[Solved]):
     def row(self, label: Words, cell: Callable[[Solved], str]) -> Row:
         return [label, *map(cell, self.solved)]
 
-    def chances(self, label: Words, chance: Callable[[Solved], Chance]) -> Row:
+    def chances(self, label: Words, chance: Callable[[Solved], Probability]) -> Row:
         return self.row(label, lambda odds: percent(*chance(odds), odds.is_exact))
 
     def means(self, label: Words, mean: Callable[[Solved], float]) -> Row:

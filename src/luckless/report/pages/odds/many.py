@@ -3,22 +3,22 @@
 from math import prod
 
 from luckless.errors import either
-from luckless.odds.audit import Hindsight
+from luckless.odds.audit import Audit
 from luckless.odds.forecast import Forecast
-from luckless.odds.headline import chance_of, goal_of
+from luckless.odds.headline import chance_of, headline_of
 from luckless.odds.raid import RaidOdds
-from luckless.odds.summary import Chance
+from luckless.odds.summary import Probability
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.odds import audit
 from luckless.report.pages.odds.columns import UNDER
-from luckless.report.render.summary import Row, Table
-from luckless.report.words import LUCK, capital, forces, goal_in_words, percent, power_title
+from luckless.report.render.summary import SummaryRow, SummaryTable
+from luckless.report.words import LUCK, capital, forces, headline_in_words, percent, power_title
 from luckless.rules.protocol import Luck
 from luckless.scenario import Scenario
 
 EachLuck = list[Forecast] | list[RaidOdds]
-_GOALS = {"wins": "attacker wins", "waves": "taken"}
-LOGGED = Table(audit.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
+_HEADLINES = {"wins": "attacker wins", "waves": "taken"}
+LOGGED = SummaryTable(audit.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
 
 
 class ManyOdds:
@@ -26,27 +26,27 @@ class ManyOdds:
         self._lucks: list[Luck] = ["none", "low", "dice"]
         self._lucks.sort(key=lambda luck: luck != leading)
         headings = [word for luck in self._lucks for word in (capital(LUCK[luck]), "trade")]
-        self.table = Table(["Battle", *headings, "Expect"], (23, 8, 6, 8, 6, 8, 6, 6), "lrrrrrrl", ("Expect",))
-        self._chances: list[dict[Luck, tuple[Chance, bool]]] = []
-        self._logged: list[Hindsight] = []
+        self.table = SummaryTable(["Battle", *headings, "Expect"], (23, 8, 6, 8, 6, 8, 6, 6), "lrrrrrrl", ("Expect",))
+        self._chances: list[dict[Luck, tuple[Probability, bool]]] = []
+        self._logged: list[Audit] = []
 
-    def count_in(self, solved: EachLuck, past: Hindsight | None) -> None:
+    def count_in(self, solved: EachLuck, past: Audit | None) -> None:
         if past:
             self._logged.append(past)
         elif battles := _battles(solved):
             self._chances.append(
-                {odds.setup.luck: (chance_of(goal_of(battles), odds), odds.is_exact) for odds in battles}
+                {odds.setup.luck: (chance_of(headline_of(battles), odds), odds.is_exact) for odds in battles}
             )
 
-    def row(self, name: str, scenario: Scenario, solved: EachLuck, verdict: str) -> Row:
+    def row(self, name: str, scenario: Scenario, solved: EachLuck, verdict: str) -> SummaryRow:
         cells, battles, armies = {luck: ["", ""] for luck in self._lucks}, _battles(solved), forces(scenario)
         for odds in solved:
             cells[odds.setup.luck] = ["-", f"{odds.mean_trade:+z.1f}"]
         for battle in battles:
             cells[battle.setup.luck][0] = _chance(battles, battle)
-        if battles and (goal := goal_of(battles)) != ("wins" if battles[0].setup.at_sea else "captured"):
-            armies += f" (the chance: {goal_in_words(goal, battles[0]).lower()})"
-        return Row([name, *(cell for pair in cells.values() for cell in pair), verdict], [armies])
+        if battles and (headline := headline_of(battles)) != ("wins" if battles[0].setup.at_sea else "captured"):
+            armies += f" (the chance: {headline_in_words(headline, battles[0]).lower()})"
+        return SummaryRow([name, *(cell for pair in cells.values() for cell in pair), verdict], [armies])
 
     def footer(self) -> Page:
         page = audit.luck_page(self._logged) if self._logged else []
@@ -70,7 +70,7 @@ def _battles(solved: EachLuck) -> list[Forecast]:
 
 
 def _chance(battles: list[Forecast], battle: Forecast) -> str:
-    return percent(*chance_of(goal_of(battles), battle), battle.is_exact)
+    return percent(*chance_of(headline_of(battles), battle), battle.is_exact)
 
 
 def in_a_few_words(solved: EachLuck) -> str:
@@ -81,18 +81,20 @@ def in_a_few_words(solved: EachLuck) -> str:
         return "flew over"
     if len(solved) > 1:
         figures = list(map("{} {}".format, figures, [LUCK[odds.setup.luck] for odds in solved]))
-    return f"{'mean damage' if raids else _GOALS.get(goal := goal_of(battles), goal)} {', '.join(figures)}"
+    return (
+        f"{'mean damage' if raids else _HEADLINES.get(headline := headline_of(battles), headline)} {', '.join(figures)}"
+    )
 
 
-def logged_row(name: str, scenario: Scenario, past: Hindsight) -> Row:
+def logged_row(name: str, scenario: Scenario, past: Audit) -> SummaryRow:
     armies = forces(scenario, with_owners=False)
     sides = ([power_title(share.power) for share in army.owners] for army in past.beforehand.setup.armies)
     raid = (power_title(power) for power in (past.logged.power, past.logged.enemy) if power)
     powers = " against ".join([either(side, "and") for side in sides if side] or raid)
-    return Row([name, *audit.cells_of(past)], [f"{powers}: {armies}" if powers else armies, audit.assumed(past)])
+    return SummaryRow([name, *audit.cells_of(past)], [f"{powers}: {armies}" if powers else armies, audit.assumed(past)])
 
 
-def _all_of(battles: list[tuple[Chance, bool]]) -> str:
+def _all_of(battles: list[tuple[Probability, bool]]) -> str:
     """The dice of one battle have no bearing on another's."""
     every = prod(chance.that for chance, _ in battles)
     if any(is_exact and not chance.that for chance, is_exact in battles):
