@@ -11,7 +11,7 @@ from luckless.play.fight import (
     transports_left_to_sink,
     under_other_rulings,
 )
-from luckless.rules.aftermath import Aftermath
+from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.operation.operation import as_battle
 from luckless.rules.point_luck.game import CardState
 from luckless.rules.protocol import ATTACKER
@@ -54,4 +54,4 @@ def may_lose_lone_transports(forecast: "Forecast") -> bool:
         return False
     if setup.luck == "none":
         return bool(transports_left_to_sink(fight(as_battle(setup))))
-    return bool(odds.outcomes["defender_wins"])
+    return bool(odds.outcomes[Outcome.DEFENDER_WINS])

@@ -40,7 +40,12 @@ def undeclared(value, shape, path=()):
             yield (*path, key)
 
 
-def test_every_field_of_a_result_is_declared():
+def is_plain(value):
+    parts = [*value, *value.values()] if type(value) is dict else value if type(value) is list else ()
+    return type(value) in (dict, list, str, int, float, bool, type(None)) and all(map(is_plain, parts))
+
+
+def test_every_field_of_a_result_is_declared_and_plain_data():
     rng, specs = Random(5), []
     for luck in ("none", "low", "dice"):
         invasion, raid = random_invasion(rng, "1942", luck, 2), random_raid(rng, "classic", luck)
@@ -49,8 +54,10 @@ def test_every_field_of_a_result_is_declared():
         specs += [random_chain(rng, "revised", luck), invasion | {"kind": "plan_losses"}]
         plans = ("plan_attack", "plan_defence", "plan_split", "plan_strafe")
         specs += [{"kind": kind, "from": "4 inf, 2 arm", "against": "2 inf", "luck": luck} for kind in plans]
+    specs.append({"attacker": "2 inf, 1 arm, 1 ftr", "defender": "3 inf, 1 bmr", "best_play": True})
     for result in map(resolve, specs):
         assert list(undeclared(result, shape_of(result["kind"]))) == []
+        assert is_plain(result), result
 
 
 def test_a_flags_value_is_not_taken_for_a_flag_that_pairs_up(luckless):

@@ -1,38 +1,53 @@
 """The one chance that matters most in a forecast."""
 
 from collections.abc import Sequence
-from typing import Literal
+from enum import StrEnum
 
 from luckless.odds.forecast import Forecast
 from luckless.odds.summary import Probability
+from luckless.rules.aftermath import Outcome
 from luckless.rules.protocol import ATTACKER
 
-Headline = Literal["captured", "wins", "cleared", "waves", "held"]
+
+class Headline(StrEnum):
+    """The chance that answers a question about odds."""
+
+    CAPTURED = "captured"
+    WINS = "wins"
+    CLEARED = "cleared"
+    WAVES = "waves"
+    HELD = "held"
 
 
 def headline_of(forecasts: Sequence[Forecast]) -> Headline:
     """The same for all of these. At sea it is to clear the surface, if the two sides seldom fight it out."""
     last = forecasts[-1]
     if last.waves:
-        return "held" if last.counters else "waves"
+        return Headline.HELD if last.counters else Headline.WAVES
     if any(forecast.setup.lineups[ATTACKER].ground for forecast in forecasts):
-        return "captured"
+        return Headline.CAPTURED
     if last.setup.at_sea and last.first.surface_ships:
         outcomes = [forecast.first.outcomes for forecast in forecasts]
-        if sum(each["standoff"] + each["defender_withdrew"] - each["attacker_wins"] for each in outcomes) > 0:
-            return "cleared"
-    return "wins"
+        if (
+            sum(
+                each[Outcome.STANDOFF] + each[Outcome.DEFENDER_WITHDREW] - each[Outcome.ATTACKER_WINS]
+                for each in outcomes
+            )
+            > 0
+        ):
+            return Headline.CLEARED
+    return Headline.WINS
 
 
 def chance_of(headline: Headline, forecast: Forecast) -> Probability:
-    if headline in ("waves", "held"):
+    if headline in (Headline.WAVES, Headline.HELD):
         standing = (forecast.counters or forecast.waves)[-1]
         return Probability(standing.held, standing.not_held)
     odds = forecast.first
     return (
         odds.taken
-        if headline == "captured"
+        if headline == Headline.CAPTURED
         else odds.cleared
-        if headline == "cleared"
-        else odds.chance_of("attacker_wins")
+        if headline == Headline.CLEARED
+        else odds.chance_of(Outcome.ATTACKER_WINS)
     )

@@ -7,7 +7,7 @@ from itertools import compress
 from operator import itemgetter, mul, not_
 from typing import NamedTuple
 
-from luckless.rules.aftermath import OUTCOMES, takes
+from luckless.rules.aftermath import OUTCOMES, Outcome, takes
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -128,7 +128,7 @@ class Odds:
         self.sides = SideOdds(attackers, attack, own), SideOdds(defenders, defence, enemy)
         self.mean_trade = self.sides[DEFENDER].ipc_lost - self.sides[ATTACKER].ipc_lost
 
-    def chance_of(self, outcome: str) -> Probability:
+    def chance_of(self, outcome: Outcome) -> Probability:
         return Probability(
             self.outcomes[outcome], sum([part for other, part in self.outcomes.items() if other != outcome])
         )

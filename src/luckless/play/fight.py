@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple
 
 from luckless.errors import BadInput
 from luckless.play.dice import Tape
@@ -21,7 +21,7 @@ from luckless.rules.orders import NO_ORDERS, Orders
 from luckless.rules.point_luck import game
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.point_luck.game import CardState, Struck
-from luckless.rules.protocol import ATTACKER, Decision
+from luckless.rules.protocol import ATTACKER, Decision, Topic
 
 if TYPE_CHECKING:
     from luckless.play.tactics.tactics import Departure, Tactics
@@ -80,7 +80,7 @@ def fight_session(
     operation: Operation,
     tape: Tape | None = None,
     answers: tuple[str, ...] = (),
-    asks: frozenset[str] = engine.ASK_EVERYTHING,
+    asks: frozenset[Topic] = engine.ASK_EVERYTHING,
     tactics: "Tactics | None" = None,
 ) -> FightSession:
     return Session(
@@ -146,7 +146,7 @@ def bills_decided(done: Fight) -> dict[Settled, tuple[Bill, bool]]:
     def as_before(decision: Decision) -> str:
         answer = next(answers, decision.default)
         if isinstance(decision.about, Bill):
-            decided[_settling(session, decision)] = decision.about, answer != "sacrifice"
+            decided[_settling(session, decision)] = decision.about, answer != Action.SACRIFICE
         return answer
 
     session.finish(as_before)
@@ -162,13 +162,13 @@ def fought_again(operation: Operation, earlier: Fight, tape: Tape, changing: Set
     if not earlier.answers and not changing:
         return fight(operation, tape)
     session, decided = fight_session(operation, tape), bills_decided(earlier)
-    answers = (answer for answer in earlier.answers if answer not in get_args(Action))
+    answers = (answer for answer in earlier.answers if answer not in set(Action))
 
     def as_before(decision: Decision) -> str:
         if not isinstance(decision.about, Bill):
             answer = next(answers, None)
         elif (place := _settling(session, decision)) in decided:
-            answer = decision.about.action if decided[place][1] != (place == changing) else "sacrifice"
+            answer = decision.about.action if decided[place][1] != (place == changing) else Action.SACRIFICE
         else:
             answer = decision.default
         return answer if answer and answer in decision.legal else session.default  # less may have landed this time

@@ -9,7 +9,7 @@ from luckless.rules.battle.choosing import Choosing
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.state import State
 from luckless.rules.forces.lineup import Health
-from luckless.rules.protocol import Decision
+from luckless.rules.protocol import Decision, Topic
 
 if TYPE_CHECKING:
     from luckless.solver.advice import Prospect
@@ -40,7 +40,7 @@ def _preview(session: FightSession, decision: Decision, key: str) -> Preview:
 
 def _prospect(state: State, decision: Decision, key: str, at_best: bool = False) -> "Prospect | None":
     """Return the odds after fighting on or leaving, if dice decide and the battle is small enough to solve."""
-    if state.setup.luck == "none" or decision.topic not in ("break off", "retreat"):
+    if state.setup.luck == "none" or decision.topic not in (Topic.BREAK_OFF, Topic.RETREAT):
         return None
     from luckless.solver.advice import prospect
 

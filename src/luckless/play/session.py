@@ -66,7 +66,7 @@ class Session(Generic[State, Event, Done]):
         before = self.state, len(self.events), self.tape.position
         self._apply(key)
         self._before.append((*before, []))
-        self.answers.append(key)
+        self.answers.append(str(key))  # plain text, to be stored
 
     def type_dice(self, faces: Faces) -> None:
         """The players' own dice, for all or part of the roll that is waited for."""

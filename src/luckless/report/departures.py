@@ -4,15 +4,25 @@ from typing import TYPE_CHECKING
 
 from luckless.report.words import PLACES, counted, in_short
 from luckless.rules.forces.lineup import Health
+from luckless.rules.protocol import Reply, Topic
 
 if TYPE_CHECKING:
     from luckless.play.tactics.tactics import Departure
 
 
-_DOES = {"fight on": "fights on", "break off": "breaks off", "retreat": "pulls back", "hold": "holds"}
+_DOES: dict[str, str] = {
+    Reply.FIGHT_ON: "fights on",
+    Topic.BREAK_OFF: "breaks off",
+    Topic.RETREAT: "pulls back",
+    Reply.HOLD: "holds",
+}
 
 
-_DOES |= {"concede": "concedes", "stay": "keeps its submarines there", "withdraw": "withdraws its submarines"}
+_DOES |= {
+    Topic.CONCEDE: "concedes",
+    Reply.STAY: "keeps its submarines there",
+    Topic.WITHDRAW: "withdraws its submarines",
+}
 
 
 def choice_in_words(departure: "Departure", way: str | Health) -> str:

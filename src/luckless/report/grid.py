@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from luckless.odds.forecast import Forecast
-from luckless.odds.headline import chance_of, headline_of
+from luckless.odds.headline import Headline, chance_of, headline_of
 from luckless.odds.summary import Probability
-from luckless.report.words import LUCK, headline_in_words
+from luckless.report.words import CAPTURED, LUCK
 from luckless.rules.protocol import Luck
 
 
@@ -42,3 +42,14 @@ def cells_of(battles: Sequence[Sequence[Forecast]]) -> tuple[str, dict[Luck, lis
         column[0].setup.luck: [Cell(chance_of(headline, each), each.is_exact, each.mean_trade) for each in column]
         for column in zip(*battles, strict=True)
     }
+
+
+def headline_in_words(headline: Headline, forecast: Forecast) -> str:
+    place = "Sea zone" if forecast.setup.at_sea else "Territory"
+    return {
+        Headline.CAPTURED: CAPTURED,
+        Headline.WINS: "Attacker wins",
+        Headline.CLEARED: "Surface ships cleared",
+        Headline.WAVES: f"{place} taken by wave {len(forecast.waves)}",
+        Headline.HELD: f"{place} taken and held",
+    }[headline]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from luckless.errors import flag_for
 from luckless.report.commands import rule_flag
@@ -18,10 +17,6 @@ from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ROLES
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
-
-if TYPE_CHECKING:
-    from luckless.odds.forecast import Forecast
-    from luckless.odds.headline import Headline
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
@@ -167,17 +162,6 @@ def _stakes(stakes: Stakes) -> Page:
 def ruling_line(rules: HouseRules, rule: str, otherwise: str) -> Line:
     flag = rule_flag(rules.flipped(rule), rule)
     return Line(f"House rule: {rules.in_words(rule)}. With {flag} {otherwise}.", "notice")
-
-
-def headline_in_words(headline: "Headline", forecast: "Forecast") -> str:
-    place = "Sea zone" if forecast.setup.at_sea else "Territory"
-    return {
-        "captured": CAPTURED,
-        "wins": "Attacker wins",
-        "cleared": "Surface ships cleared",
-        "waves": f"{place} taken by wave {len(forecast.waves)}",
-        "held": f"{place} taken and held",
-    }[headline]
 
 
 def seed_line(seed: int | None) -> Page:

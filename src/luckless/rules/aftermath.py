@@ -4,7 +4,8 @@ A lost, sacrificed or rebuilding unit never fights again, and no IPC is spent tw
 """
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple
 
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition, Unit
@@ -15,11 +16,39 @@ from luckless.rules.forces.setup import Setup, set_up
 from luckless.rules.orders import NO_ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
-FOUGHT_OUT = ("attacker_wins", "defender_wins", "both_destroyed")
-OUTCOMES = (*FOUGHT_OUT, "attacker_broke_off", "defender_withdrew", "defender_conceded", "standoff")
-FLEW_OVER = "flew_over"  # the outcome of a flight, which is no battle
-CLEARED = ("attacker_wins", "defender_conceded")
-Action = Literal["repair", "rebuild", "sacrifice", "stranded"]  # the last: an aircraft that is lost for want of a deck
+
+class Outcome(StrEnum):
+    """How a battle ended."""
+
+    UNDECIDED = ""  # it goes on, or it is a raid
+    ATTACKER_WINS = "attacker_wins"
+    DEFENDER_WINS = "defender_wins"
+    BOTH_DESTROYED = "both_destroyed"
+    ATTACKER_BROKE_OFF = "attacker_broke_off"
+    DEFENDER_WITHDREW = "defender_withdrew"
+    DEFENDER_CONCEDED = "defender_conceded"
+    STANDOFF = "standoff"
+    FLEW_OVER = "flew_over"  # of a flight, which is no battle
+
+
+class Action(StrEnum):
+    """What becomes of a damaged unit after the battle."""
+
+    REPAIR = "repair"
+    REBUILD = "rebuild"
+    SACRIFICE = "sacrifice"
+    STRANDED = "stranded"  # an aircraft that is lost for want of a deck
+
+
+FOUGHT_OUT = (Outcome.ATTACKER_WINS, Outcome.DEFENDER_WINS, Outcome.BOTH_DESTROYED)
+OUTCOMES = (
+    *FOUGHT_OUT,
+    Outcome.ATTACKER_BROKE_OFF,
+    Outcome.DEFENDER_WITHDREW,
+    Outcome.DEFENDER_CONCEDED,
+    Outcome.STANDOFF,
+)
+CLEARED = (Outcome.ATTACKER_WINS, Outcome.DEFENDER_CONCEDED)
 
 
 class Bill(NamedTuple):
@@ -34,11 +63,11 @@ class Bill(NamedTuple):
 
     @property
     def leaves_the_map(self) -> bool:
-        return self.action != "repair"
+        return self.action != Action.REPAIR
 
     @property
     def is_a_loss(self) -> bool:
-        return self.action in ("sacrifice", "stranded")
+        return self.action in (Action.SACRIFICE, Action.STRANDED)
 
 
 def after_paying(cash: Treasuries, bills: Iterable[Bill]) -> Treasuries:
@@ -92,7 +121,9 @@ class SideResult(NamedTuple):
 
     @property
     def rebuilding(self) -> dict[str, int]:
-        return added(*({bill.unit.name: 1} for bill in self.bills if bill.action == "rebuild")) if self.bills else {}
+        return (
+            added(*({bill.unit.name: 1} for bill in self.bills if bill.action == Action.REBUILD)) if self.bills else {}
+        )
 
     @property
     def lost(self) -> dict[str, int]:
@@ -142,7 +173,7 @@ class SideResult(NamedTuple):
         return max(0, aircraft - decks(survivors, hit_once))
 
 
-def takes(setup: Setup, outcome: str, holding: int) -> bool:
+def takes(setup: Setup, outcome: Outcome, holding: int) -> bool:
     """What an attack is for: the capture on land, by the ground units that are `holding` it; the win at sea."""
     return outcome in CLEARED and (setup.at_sea or holding > 0)
 
@@ -158,19 +189,19 @@ def _with_stranded(side: SideResult, aircraft: int) -> tuple[Bill, ...]:
     """One that was to be repaired goes first, and is not paid for. Then they go in the order of loss."""
     bills = []
     for bill in side.bills:
-        is_stranded = aircraft > 0 and bill.unit.needs_deck and bill.action == "repair"
-        bills.append(bill._replace(action="stranded", cost=0) if is_stranded else bill)
+        is_stranded = aircraft > 0 and bill.unit.needs_deck and bill.action == Action.REPAIR
+        bills.append(bill._replace(action=Action.STRANDED, cost=0) if is_stranded else bill)
         aircraft -= is_stranded
     for i, unit, _ in side.lineup.shooters:
         whole = min(aircraft, side.health[i] // HIT) if unit.needs_deck else 0
-        bills += [Bill(unit, 0, "stranded", 0, i, owner=side.lineup.stacks[i].owner)] * whole
+        bills += [Bill(unit, 0, Action.STRANDED, 0, i, owner=side.lineup.stacks[i].owner)] * whole
         aircraft -= whole
     return tuple(bills)
 
 
 class Aftermath(NamedTuple):
     setup: Setup
-    outcome: str
+    outcome: Outcome
     sides: tuple[SideResult, SideResult]
     ipc_damage: int = 0  # of a raid
     before: "Aftermath | None" = None  # of the stage that came before this one

@@ -6,6 +6,7 @@ apply(state, answer) -> state, events
 """
 
 from collections.abc import Iterator
+from enum import StrEnum
 from itertools import combinations_with_replacement
 from math import exp, factorial, lgamma, log, prod
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -23,6 +24,27 @@ Dice = tuple[tuple[int, int], ...]  # so many dice, hitting on this or less, low
 FACES = (1, 2, 3, 4, 5, 6)
 
 
+class Topic(StrEnum):
+    """What a decision is about. Where it is a matter of yes or no, the topic is also the answer for yes."""
+
+    BREAK_OFF = "break off"
+    RETREAT = "retreat"  # of the units that did not land
+    CONCEDE = "concede"
+    WITHDRAW = "withdraw"  # of submarines
+    CASUALTY = "casualty"
+    SETTLE = "settle"
+    PLACEMENT = "placement"  # on the Point Luck card
+    STOP = "stop"
+
+
+class Reply(StrEnum):
+    """The answers for no."""
+
+    FIGHT_ON = "fight on"
+    HOLD = "hold"
+    STAY = "stay"
+
+
 class Option(NamedTuple):
     key: str
     barred: str = ""  # why it cannot be chosen
@@ -32,7 +54,7 @@ class Decision(NamedTuple):
     """Answered with the key of an option."""
 
     who: int
-    topic: str
+    topic: Topic
     options: tuple[Option, ...]
     default: str  # the standing order
     about: object = None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput
 from luckless.progress import Progress, unheard
-from luckless.rules.aftermath import Aftermath, side_result
+from luckless.rules.aftermath import Aftermath, Outcome, side_result
 from luckless.rules.battle.engine import Position, after_rounds, leaving_state, opening_state
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -20,7 +20,7 @@ from luckless.solver.tables import PackedVerdicts, Payoff, TableCache, lay_out
 MOST_COUNTED_ROUNDS = 100  # each takes a pass of its own
 
 Pair = tuple[Position, Position]
-AfterRound = tuple[str, Position, Position]
+AfterRound = tuple[Outcome, Position, Position]
 
 
 class Figure(NamedTuple):
@@ -40,7 +40,7 @@ class Figure(NamedTuple):
 CHANCE, TRADE = Figure(prize=1), Figure(own_loss=-1, their_loss=1)
 
 
-def ending(setup: Setup, outcome: str, attacker: Position, defender: Position) -> Aftermath:
+def ending(setup: Setup, outcome: Outcome, attacker: Position, defender: Position) -> Aftermath:
     return Aftermath(setup, outcome, (side_result(setup, ATTACKER, *attacker), side_result(setup, DEFENDER, *defender)))
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from luckless.rules.aftermath import Aftermath, SideResult
+from luckless.rules.aftermath import Aftermath, Outcome, SideResult
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.remnants import Remnants
 
 Ending = tuple[Aftermath, float]  # with its chance
-Way = tuple[str, int, int, float]  # the outcome, the place of each side's result, and the chance
+Way = tuple[Outcome, int, int, float]  # the outcome, the place of each side's result, and the chance
 
 
 class Endings(NamedTuple):

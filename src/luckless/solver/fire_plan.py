@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from luckless.rules.battle.fire import Pool, early_pools, main_pools
+from luckless.rules.battle.fire import Pool, PoolName, early_pools, main_pools
 from luckless.rules.editions.edition import Switches
 from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import ANY, NO_SUBMARINES, SHIPS, Lineup
@@ -42,8 +42,8 @@ def fire_plan(
         late = main_pools(lineup, switches, luck, VIEWS[shown], VIEWS[seen], offshore)
         for stage, pools in enumerate((early, late), 2 * (shown * len(VIEWS) + seen)):
             for at, pool in enumerate(pools, stage * POOLS):
-                is_aimed = switches.subs_fire_together and pool.name == "submarines"
-                plans[at] = groups.setdefault(FiringGroup(pool._replace(name=""), is_aimed), len(groups))
+                is_aimed = switches.subs_fire_together and pool.name == PoolName.SUBMARINES
+                plans[at] = groups.setdefault(FiringGroup(pool._replace(name=PoolName.MAIN), is_aimed), len(groups))
     reaches = {ANY, *(pool.reach for pool, _ in groups)}
     return FirePlan(list(groups), plans.tobytes(), reaches)
 

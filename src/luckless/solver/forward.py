@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from luckless.progress import Progress, unheard
+from luckless.rules.aftermath import Outcome
 from luckless.rules.battle.engine import Position, after_rounds, opening_state
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
@@ -147,7 +148,7 @@ class _Solver:
             self._route(live, outcome, attacker, defender, chance)
         return live
 
-    def _route(self, live: Pairs, outcome: str, attacker: Position, defender: Position, chance: float) -> None:
+    def _route(self, live: Pairs, outcome: Outcome, attacker: Position, defender: Position, chance: float) -> None:
         if outcome:
             attackers, defenders = self.places
             a, d = attackers.setdefault(attacker, len(attackers)), defenders.setdefault(defender, len(defenders))

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
 
+from luckless.rules.aftermath import Outcome
 from luckless.rules.battle.engine import after_rounds
 from luckless.rules.battle.profile import Profile, orders_between_rounds
 from luckless.rules.battle.state import State
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.tables import SideTable
 
-RoundVerdict = tuple[str, bool, bool]  # the outcome, if it ends; and whether units of each side go
-FIGHTS_ON: RoundVerdict = ("", False, False)
+RoundVerdict = tuple[Outcome, bool, bool]  # the outcome, if it ends; and whether units of each side go
+FIGHTS_ON: RoundVerdict = (Outcome.UNDECIDED, False, False)
 
 
 def verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:

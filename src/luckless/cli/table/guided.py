@@ -21,7 +21,7 @@ from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
 from luckless.rules.battle.events import Barred, StageBegan
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ROLES, Chance, Decision, Faces, check_faces
+from luckless.rules.protocol import ROLES, Chance, Decision, Faces, Topic, check_faces
 from luckless.scenario import Scenario
 from luckless.shell import command
 
@@ -102,7 +102,7 @@ class Guide:
         while (key := self.prompter.ask(prompt)) == _BEST:
             if best := self._best(decision):
                 prompt = prompt._replace(offers=marked(asked, best).offers, default=best)
-        if key not in hotkeys.values() and decision.topic != "casualty":
+        if key not in hotkeys.values() and decision.topic != Topic.CASUALTY:
             show([Line(f"{ROLES[decision.who].title()} chooses: {key}", "dim", "  ")], errors=True)
         return key
 
@@ -112,7 +112,7 @@ class Guide:
         state = self.session.state
         if state.setup.luck != "none" and (best := best_break_off(state, decision)):
             return best
-        if state.setup.luck != "none" or decision.topic == "settle":
+        if state.setup.luck != "none" or decision.topic == Topic.SETTLE:
             note("Here the standing order is as far as the advice goes.")
             return None
         try:

@@ -16,8 +16,8 @@ from luckless.play.dice import Tape
 from luckless.play.fight import FightSession, fight_session
 from luckless.rules.battle.casualties import room_on_the_surface
 from luckless.rules.battle.engine import asks_for
-from luckless.rules.battle.events import DamageTaken, Event, Left, RoundBegan, Shot
-from luckless.rules.battle.fire import shots_by_type
+from luckless.rules.battle.events import DamageTaken, Event, Exit, Left, RoundBegan, Shot
+from luckless.rules.battle.fire import PoolName, shots_by_type
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import EACH_TYPE, SURFACE, Stack
@@ -120,7 +120,7 @@ def _corrected_rules(setup: Setup, events: list[Event]) -> Iterator[str]:
                 yield "an attacker's lone transports"
         elif isinstance(event, Left):
             health[event.role] = tuple(map(sub, health[event.role], event.health))
-            if event.how == "defenceless" and any(health[event.role]):
+            if event.how == Exit.DEFENCELESS and any(health[event.role]):
                 yield "defenceless transports"
         elif isinstance(event, DamageTaken):
             health[1 - event.shot.volley.role] = event.after
@@ -132,11 +132,11 @@ def _corrected_fire(setup: Setup, event: DamageTaken, next_shot: list[Shot]) -> 
     victim, shooter = setup.lineups[1 - volley.role], setup.lineups[volley.role]
     if volley.reach == EACH_TYPE and sum(n % HIT > 0 for n in shots_by_type(victim, before, volley.power).values()) > 1:
         yield "Low Luck AA"
-    if volley.pool == "first strike" and setup.edition.switches.subs_fire_together:
+    if volley.pool == PoolName.FIRST_STRIKE and setup.edition.switches.subs_fire_together:
         silenced = any(victim.able_to_fire(before)[i] > victim.able_to_fire(after)[i] for i in victim.subs)
         if silenced and any(unit.destroyer for unit in shooter.units):
             yield "the fire of submarines"
-    if volley.pool == "submarines":
+    if volley.pool == PoolName.SUBMARINES:
         surface = sum(before[i] for i in victim.targets[SURFACE])
         if room_on_the_surface(victim, before, dp, next_shot) < min(dp, surface):
             yield "wasted hits"

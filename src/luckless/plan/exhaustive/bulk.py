@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from luckless.rules.aftermath import CLEARED, SideResult
+from luckless.rules.aftermath import CLEARED, Action, Outcome, SideResult
 from luckless.rules.battle import fire
 from luckless.rules.battle.engine import after_rounds, leaving_state, opening_state
 from luckless.rules.battle.fire import SetAside
@@ -86,7 +86,7 @@ class BulkSide:
         lineup, health = self.lineup, self.lineup.only({stack: left})
         bills = bills_due(lineup, health, lineup.empty)
         if not setup.armies[lineup.role].orders.repair:
-            bills = [bill._replace(action="sacrifice", cost=0) for bill in bills]
+            bills = [bill._replace(action=Action.SACRIFICE, cost=0) for bill in bills]
         return SideResult(lineup, self.lineup.only({stack: HIT}), health, lineup.empty, tuple(bills))
 
     def worth(self, health: list[IntArray]) -> Any:
@@ -311,7 +311,7 @@ class Bulk:
         if self.strafes:
             left, *then = after_rounds(self._leaving, rounds, *positions)
             if after != positions or then != positions:
-                is_over_anyway = outcome and (not rounds or outcome == left != "attacker_broke_off")
+                is_over_anyway = outcome and (not rounds or outcome == left != Outcome.ATTACKER_BROKE_OFF)
                 return FAILS if is_over_anyway else FOR_THE_ENGINE
             return FAILS if outcome else GOES_ON if left or not rounds else FOR_THE_ENGINE
         if outcome and outcome not in CLEARED:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from luckless.errors import blaming
 from luckless.plan.judges.judge import Judge, Judgement, Rank
 from luckless.play.fight import Fight, fight, fight_session
-from luckless.rules.aftermath import CLEARED, Aftermath
+from luckless.rules.aftermath import CLEARED, Aftermath, Outcome
 from luckless.rules.battle import engine
 from luckless.rules.battle.events import DamageTaken
+from luckless.rules.battle.fire import PoolName
 from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation, as_battle
-from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Reply, Topic
 
 
 class OrdersJudge(Judge):
@@ -19,7 +20,7 @@ class OrdersJudge(Judge):
         if result.is_taken_with(self.hold) != (self.role == ATTACKER):
             return Judgement(0)
         shots = (event.shot for event in events if type(event) is DamageTaken)
-        dp = sum([shot.dp for shot in shots if shot.volley.role == DEFENDER and shot.volley.pool != "aa"])
+        dp = sum([shot.dp for shot in shots if shot.volley.role == DEFENDER and shot.volley.pool != PoolName.AA])
         return Judgement(1, result.sides[self.role].ipc_lost, dp=dp)
 
     def loss(self, operation: Operation) -> int:
@@ -28,7 +29,7 @@ class OrdersJudge(Judge):
     def merit(self, operation: Operation) -> Rank:
         """Rank by the capture, then the win, then the trade, then the side's own loss."""
         result, sign = self.show(operation).result, -1 if self.role == ATTACKER else 1
-        won = (result.outcome in CLEARED) - (result.outcome == "defender_wins")
+        won = (result.outcome in CLEARED) - (result.outcome == Outcome.DEFENDER_WINS)
         return sign * result.taken, sign * won, sign * result.trade, result.sides[self.role].ipc_lost
 
     def strafes(self, operation: Operation, counters: Sequence[Army]) -> list[tuple[int, int]]:
@@ -36,13 +37,13 @@ class OrdersJudge(Judge):
         trades = []
         session = fight_session(operation, asks=engine.ASK_BREAK_OFF)
         while isinstance(session.waiting, Decision):
-            if session.waiting.topic == "break off":
-                asked = session.after("break off")
-                trade = asked.after("hold").finish().result.trade
+            if session.waiting.topic == Topic.BREAK_OFF:
+                asked = session.after(Topic.BREAK_OFF)
+                trade = asked.after(Reply.HOLD).finish().result.trade
                 if counters:  # without any, conceding only adds to the defender's losses
-                    trade = min(trade, trade_after_counters(asked.after("concede").finish().result, counters))
+                    trade = min(trade, trade_after_counters(asked.after(Topic.CONCEDE).finish().result, counters))
                 trades.append((session.state.round, trade))
-            session.answer("fight on")
+            session.answer(Reply.FIGHT_ON)
         return trades
 
     def show(self, operation: Operation) -> Fight:

@@ -11,15 +11,16 @@ from luckless.play.tactics.land_bounds import LandBounds, land_bounds
 from luckless.progress import UNWATCHED, TooHard, Watch
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.engine import ASK_EVERYTHING
+from luckless.rules.battle.fire import PoolName
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup, units_in
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Finished
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Finished, Topic
 
 TAKEN = 1 << 40  # a value is this for the capture, plus the trade
 MOST_STEPS = 150_000  # of one search, which keeps it within 500 MB
-_ASKS = ASK_EVERYTHING - {"settle"}  # bills follow the standing orders
+_ASKS = ASK_EVERYTHING - {Topic.SETTLE}  # bills follow the standing orders
 
 StandingOrders = Callable[[State, Decision], str]
 
@@ -198,12 +199,12 @@ class BestPlay:
     def _first_moves(self, position: _Node) -> list[_Move]:
         state, (low, high) = position.state, self._range(position.state)
         assert isinstance(state.waiting, Decision)
-        if state.waiting.topic == "casualty":
+        if state.waiting.topic == Topic.CASUALTY:
             likeliest = dict.fromkeys((choosing_in(state).follow_the_order(), weakest_first(state)))
             return [_Move(way, low, high) for way in (*likeliest, None)]
         # A defender that chooses need not concede, so a break-off captures nothing, unless a stage follows.
         gives_up = self.choosers[DEFENDER] and not self.operation.stages_after(state)
-        return [_Move(key, low, high - TAKEN * (gives_up and key == "break off")) for key in state.waiting.legal]
+        return [_Move(key, low, high - TAKEN * (gives_up and key == Topic.BREAK_OFF)) for key in state.waiting.legal]
 
     def _other_options(self, position: _Node, tried: list[str | Health | None]) -> list[_Move]:
         state, (low, high) = position.state, self._range(position.state)
@@ -230,7 +231,7 @@ class BestPlay:
 
     def _narrowed(self, state: State, sides: tuple[Health, Health], dp: int, low: int, high: int) -> tuple[int, int]:
         """A plain range, by the bounds for land. `dp` of the first shot are still to be taken, and all the others."""
-        if state.setup.at_sea or state.shots[0].volley.pool == "aa" or self.operation.stages_after(state):
+        if state.setup.at_sea or state.shots[0].volley.pool == PoolName.AA or self.operation.stages_after(state):
             return low, high
         if (key := (state.setup.lineups, state.aside)) not in self._bounds:
             self._bounds[key] = land_bounds(state.setup, state.aside, self.hold)

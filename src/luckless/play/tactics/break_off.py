@@ -7,13 +7,12 @@ from luckless.progress import Progress
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle import engine
 from luckless.rules.battle.state import State
-from luckless.rules.protocol import ATTACKER, Decision, Finished
+from luckless.rules.protocol import ATTACKER, Decision, Finished, Reply, Topic
 
 if TYPE_CHECKING:
     from luckless.solver.backward import Backward
 
-LEAVING = frozenset({"break off", "retreat"})
-FIGHT_ON = "fight on"
+LEAVING = frozenset({Topic.BREAK_OFF, Topic.RETREAT})
 
 
 class BreakOff:
@@ -47,7 +46,7 @@ class BreakOff:
         """Luckless has one future, so its chances to leave are listed, and then decided from the last."""
         army, chances = state.setup.armies[ATTACKER], []
         while isinstance(state.waiting, Decision):
-            if state.waiting.default == FIGHT_ON:
+            if state.waiting.default == Reply.FIGHT_ON:
                 chances.append(state)
             state, _ = engine.apply(state, state.waiting.default)
         result = _by_standing_orders(state)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from luckless.play.tactics.best_play import TAKEN, BestPlay, Effort
-from luckless.play.tactics.break_off import FIGHT_ON, LEAVING, BreakOff
+from luckless.play.tactics.break_off import LEAVING, BreakOff
 from luckless.play.tactics.casualty_options import choosing_in
 from luckless.progress import UNWATCHED, GaveUp, Watch
 from luckless.rules.battle.engine import ASK_EVERYTHING
@@ -12,7 +12,7 @@ from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.state import State
 from luckless.rules.forces.lineup import Health
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Reply, Topic
 
 
 class Departure(NamedTuple):
@@ -47,7 +47,7 @@ class Tactics:
         return self._standing(state, decision)
 
     def _standing(self, state: State, decision: Decision) -> str:
-        may_leave = decision.topic in LEAVING and decision.default == FIGHT_ON
+        may_leave = decision.topic in LEAVING and decision.default == Reply.FIGHT_ON
         is_due = may_leave and state.setup.armies[ATTACKER].orders.looks_ahead and self.break_off.is_due(state)
         return decision.topic if is_due else decision.default
 
@@ -61,7 +61,7 @@ class Tactics:
             if answer == usual or not is_ours:
                 continue
             ways: tuple[str | Health, str | Health] = answer, usual
-            if decision.topic == "casualty":
+            if decision.topic == Topic.CASUALTY:
                 while not (taken := [event for event in events if isinstance(event, DamageTaken)]):
                     state, events = self.operation.apply(state, to_come.pop())
                 ways = taken[0].after, choosing_in(before).follow_the_order()

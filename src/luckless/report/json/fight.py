@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from luckless.play.fight import CardFight, Fight
-from luckless.rules.aftermath import SideResult
+from luckless.rules.aftermath import Action, SideResult
 from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
+from luckless.rules.battle.fire import PoolName
 from luckless.rules.counts import added
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
@@ -27,8 +28,8 @@ def orders_of_loss(setup: Setup) -> Data:
 
 def battle_data(fight: Fight) -> Data:
     result = fight.result
-    body = {
-        "outcome": result.outcome,
+    body: Data = {
+        "outcome": result.outcome.value,
         "captured": result.captured,
         "rounds": _rounds(fight),
         "attacker": _side(result.sides[ATTACKER], result.setup.armies[ATTACKER], ATTACKER),
@@ -87,7 +88,7 @@ def _aa(fight: Fight) -> Data:
     for event in fight.events:
         if type(event) is AaSetAside:
             aa["shots"] += event.dp
-        elif type(event) is DamageTaken and event.shot.volley.pool == "aa":
+        elif type(event) is DamageTaken and event.shot.volley.pool == PoolName.AA:
             aa["shots"] += event.shot.volley.power if event.shot.volley.terms else 0
             lineup = fight.result.setup.lineups[ATTACKER]
             aa["lost"] = added(aa["lost"], lineup.lost_between(event.before, event.after))
@@ -107,7 +108,7 @@ def _rounds(fight: Fight) -> list[Data]:
             rolled = [{"hits": 0, "rolls": []} for _ in ROLES] if setup.luck != "none" else rolled
         elif type(event) is DamageTaken:
             volley, dp, faces = event.shot
-            if volley.pool != "aa":
+            if volley.pool != PoolName.AA:
                 dealt[volley.role] += volley.power
                 if rolled:
                     rolled[volley.role]["hits"] += dp // HIT
@@ -148,9 +149,9 @@ def _own(result: SideResult) -> Data:
         "rebuilding": result.rebuilding,
         "lost": result.lost,
         "repairs": [
-            {"unit": b.unit.name, "damage": b.damage, "action": b.action, "cost": b.cost}
+            {"unit": b.unit.name, "damage": b.damage, "action": b.action.value, "cost": b.cost}
             for b in bills
-            if b.action != "stranded"
+            if b.action != Action.STRANDED
         ],
         "ipc_lost": result.ipc_lost,
     }

@@ -69,8 +69,8 @@ def _forecast(forecast: Forecast) -> Data:
 
 
 def _battle(odds: Odds) -> Data:
-    setup = odds.setup
-    data: Data = {"luck": setup.luck, "outcomes": odds.outcomes, "captured": odds.captured}
+    setup, outcomes = odds.setup, {outcome.value: chance for outcome, chance in odds.outcomes.items()}
+    data: Data = {"luck": setup.luck, "outcomes": outcomes, "captured": odds.captured}
     for role, (army, own) in enumerate(zip(setup.armies, odds.sides, strict=True)):
         data[ROLES[role]] = side = _side(own)
         if army.owners:

@@ -90,7 +90,7 @@ def _strafe(plan: Plan) -> Data:
 def _losses(plan: Plan) -> Data:
     assert plan.by_default
     if isinstance(battle := plan.by_default.battle, Fight):
-        default: Data = {"outcome": battle.result.outcome, "captured": battle.result.captured}
+        default: Data = {"outcome": battle.result.outcome.value, "captured": battle.result.captured}
     else:
         default = {"chance": battle.chance}
     data = {"side": ROLES[plan.question.role], "order_of_loss": [*plan.order.names], "keep_land": plan.order.keep_land}

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from luckless.report.page import Line, Page, Span, gauge
 from luckless.report.words import counted, in_short
-from luckless.rules.aftermath import Aftermath
+from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle import events
-from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Shot
-from luckless.rules.battle.fire import Volley, air_power
+from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Exit, Shot
+from luckless.rules.battle.fire import PoolName, Volley, air_power
 from luckless.rules.battle.luck import dice_for
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Unit
@@ -23,11 +23,11 @@ from luckless.rules.protocol import ATTACKER, ROLES
 MOST_DICE_SHOWN = 200
 
 _LEFT = {
-    "withdrew": "The {side} withdraws {units}.",
-    "submerged": "The {side} submerges {units}.",
-    "retreated": "The {side} pulls back {units}; the units that landed must stay.",
-    "conceded": "The {side} concedes, and loses {units}.",
-    "defenceless": "The {side} loses {units} at once: nothing there can fight for them.",
+    Exit.WITHDREW: "The {side} withdraws {units}.",
+    Exit.SUBMERGED: "The {side} submerges {units}.",
+    Exit.RETREATED: "The {side} pulls back {units}; the units that landed must stay.",
+    Exit.CONCEDED: "The {side} concedes, and loses {units}.",
+    Exit.DEFENCELESS: "The {side} loses {units} at once: nothing there can fight for them.",
 }
 
 
@@ -42,7 +42,7 @@ def _sum(terms: Iterable[Term]) -> str:
 
 
 def firepower(volley: Volley) -> str:
-    if volley.pool == "aa":
+    if volley.pool == PoolName.AA:
         return f"{counted(volley.power, 'shot')} x 1 = {volley.power}" if volley.terms else f"{volley.power} set aside"
     if not volley.cut:
         return f"{_sum(volley.terms)} = {volley.power}"
@@ -70,7 +70,7 @@ def rolls(setup: Setup, shot: Shot) -> str:
 
 
 def pool(volley: Volley) -> str:
-    return {"main": "", "aa": "AA fire: "}.get(volley.pool, f"{volley.pool}: ")
+    return {PoolName.MAIN: "", PoolName.AA: "AA fire: "}.get(volley.pool, f"{volley.pool}: ")
 
 
 def fired(setup: Setup, shot: Shot) -> str:
@@ -132,8 +132,8 @@ def landing(setup: Setup, sea: Aftermath | Army) -> Line:
         bombards = f", under the guns of {ships}" if setup.bombardment else ""
         stays = f" It keeps {edition.spell(aboard)} aboard." if (aboard := without(fleet.cargo, cargo)) else ""
         return Line(f"The fleet lands {edition.spell(cargo)}{bombards}.{stays}", "bold")
-    why = "the fleet broke off" if sea.outcome == "attacker_broke_off" else "no troops are left aboard"
-    if sea.outcome != "attacker_broke_off" and fleet.cargo and (enemies := bars_the_way(sea)):
+    why = "the fleet broke off" if sea.outcome == Outcome.ATTACKER_BROKE_OFF else "no troops are left aboard"
+    if sea.outcome != Outcome.ATTACKER_BROKE_OFF and fleet.cargo and (enemies := bars_the_way(sea)):
         why = f"an enemy {enemies[0].label} bars the way"
     return Line(f"Nothing lands: {why}.", "bold")
 
@@ -142,7 +142,7 @@ def told(setup: Setup, event: Event) -> Line | None:
     if isinstance(event, events.RoundBegan):
         return Line(f"Round {event.number}", "bold")
     if isinstance(event, DamageTaken):
-        if event.shot.volley.pool == "aa":
+        if event.shot.volley.pool == PoolName.AA:
             return Line([*damage_taken(setup, event), Span(".")])
         side = ROLES[event.shot.volley.role]
         return Line(damage_taken(setup, event), lead=f"  {side.title()}  ", lead_style=side)

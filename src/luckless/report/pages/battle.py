@@ -8,6 +8,7 @@ from luckless.report.pages.board import board
 from luckless.report.pages.rounds import by_round, rounds_table
 from luckless.report.words import PLACES, capital, heading
 from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
+from luckless.rules.battle.fire import PoolName
 from luckless.rules.forces.setup import StageKind
 from luckless.scenario import Scenario
 
@@ -67,7 +68,7 @@ def _rounds(fight: Fight, explain: bool, most: int, gap: Page) -> Page:
 
 
 def _is_told_elsewhere(event: Event) -> bool:
-    is_fire = isinstance(event, DamageTaken) and event.shot.volley.pool != "aa"
+    is_fire = isinstance(event, DamageTaken) and event.shot.volley.pool != PoolName.AA
     return is_fire or isinstance(event, RoundBegan | RoundEnded | BrokeOff)
 
 

@@ -8,7 +8,7 @@ from luckless.remarks import Remarks
 from luckless.report.json.fight import owner_key
 from luckless.report.page import Line, Page, Span, plain
 from luckless.report.words import PLACES, SAVE_TRANSPORTS, capital, counted, listed, power_title, ruling_line, seed_line
-from luckless.rules.aftermath import CLEARED, Aftermath, Bill, SideResult
+from luckless.rules.aftermath import CLEARED, Action, Aftermath, Bill, Outcome, SideResult
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.setup import StageKind
@@ -16,13 +16,13 @@ from luckless.rules.operation.invasion import may_land
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _HAPPENED = {
-    "attacker_wins": "The attacker wins",
-    "defender_wins": "The defender wins",
-    "both_destroyed": "Neither side has an effective unit left",
-    "attacker_broke_off": "The attacker breaks off",
-    "defender_withdrew": "The defender withdraws",
-    "defender_conceded": "The defender concedes",
-    "standoff": "Standoff: neither side can hit the other",
+    Outcome.ATTACKER_WINS: "The attacker wins",
+    Outcome.DEFENDER_WINS: "The defender wins",
+    Outcome.BOTH_DESTROYED: "Neither side has an effective unit left",
+    Outcome.ATTACKER_BROKE_OFF: "The attacker breaks off",
+    Outcome.DEFENDER_WITHDREW: "The defender withdraws",
+    Outcome.DEFENDER_CONCEDED: "The defender concedes",
+    Outcome.STANDOFF: "Standoff: neither side can hit the other",
 }
 _RETURNS = ("in the attacker's build phase, this turn", "in the defender's next build phase")
 
@@ -59,12 +59,12 @@ def _verdict(fight: Fight) -> list[str]:
     if setup.at_sea:
         return [f"{text}."]
     if result.captured:
-        joint = " and" if result.outcome == "attacker_wins" else ". The attacker must stay, and"
+        joint = " and" if result.outcome == Outcome.ATTACKER_WINS else ". The attacker must stay, and"
         gun = " with its AA gun" if setup.guns else ""
         return [f"{text}{joint} captures the territory{gun}."]
     if result.outcome not in CLEARED:
         return [f"{text}. The defender keeps the territory."]
-    but = " but" if result.outcome == "attacker_wins" else ", but the attacker"
+    but = " but" if result.outcome == Outcome.ATTACKER_WINS else ", but the attacker"
     return [f"{text}{but} captures nothing.", f"The defender keeps the territory: {_why_no_capture(result)}."]
 
 
@@ -73,16 +73,16 @@ def _why_no_capture(result: Aftermath) -> str:
     if not side.lineup.ground:
         return "only a ground unit can capture, and the attacker brought none"
     if side.lineup.count(side.health, side.lineup.ground):
-        sacrificed = any(bill.action == "sacrifice" and bill.stack in side.lineup.ground for bill in side.bills)
+        sacrificed = any(bill.action == Action.SACRIFICE and bill.stack in side.lineup.ground for bill in side.bills)
         return f"the attacker's last ground unit {'was sacrificed' if sacrificed else 'leaves the map to be rebuilt'}"
     return "no attacking ground unit is left there"
 
 
 def _bill(bill: Bill, role: int, brief: bool) -> Line:
     unit = f"{'cargo ' if bill.aboard is not None else ''}{bill.unit.label} ({bill.damage} DP)"
-    if bill.action == "sacrifice":
+    if bill.action == Action.SACRIFICE:
         return Line(f"Remove 1 {unit}: it is sacrificed, and nothing is paid.", "loss")
-    if bill.action == "repair":
+    if bill.action == Action.REPAIR:
         return (
             Line(f"Pay {bill.cost} IPC to repair 1 {unit}.", "bill")
             if bill.cost
@@ -95,8 +95,8 @@ def _bill(bill: Bill, role: int, brief: bool) -> Line:
 def _steps(edition: Edition, side: SideResult, brief: bool, unloads: bool) -> list[Line]:
     survivors, cargo, hit_once = side.remains()
     steps = [Line(f"Remove {edition.spell(side.destroyed)}.", "loss")] if side.destroyed else []
-    steps += [_bill(bill, side.lineup.role, brief) for bill in side.bills if bill.action != "stranded"]
-    if stranded := added(*({bill.unit.name: 1} for bill in side.bills if bill.action == "stranded")):
+    steps += [_bill(bill, side.lineup.role, brief) for bill in side.bills if bill.action != Action.STRANDED]
+    if stranded := added(*({bill.unit.name: 1} for bill in side.bills if bill.action == Action.STRANDED)):
         steps.append(Line(f"Remove {edition.spell(stranded)}: no deck is left.", "loss"))
     if hit_once:
         mends = "repaired free after the battle" if edition.switches.ships_mend else "damaged until repaired at a base"

@@ -8,11 +8,11 @@ from luckless.play.previews import Preview
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
 from luckless.report.words import capital, counted, in_short, percent, power_title
-from luckless.rules.aftermath import Aftermath, Bill
+from luckless.rules.aftermath import Action, Aftermath, Bill
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
-from luckless.rules.protocol import ROLES, Answer, Decision
+from luckless.rules.protocol import ROLES, Answer, Decision, Topic
 
 _BEST = " (best)"
 
@@ -31,10 +31,10 @@ class Asking(NamedTuple):
 
 
 _QUESTIONS = {
-    "withdraw": "do your submarines stay?",
-    "break off": "fight on, or break off?",
-    "retreat": "fight on, or pull back all that did not land?",
-    "concede": "the attacker breaks off. Let it go, or concede so that it must stay?",
+    Topic.WITHDRAW: "do your submarines stay?",
+    Topic.BREAK_OFF: "fight on, or break off?",
+    Topic.RETREAT: "fight on, or pull back all that did not land?",
+    Topic.CONCEDE: "the attacker breaks off. Let it go, or concede so that it must stay?",
 }
 
 
@@ -114,8 +114,8 @@ def _casualty(state: State, who: int, preview: Preview) -> str:
 
 
 def _settling(state: State, who: int, bill: Bill, key: str, previews: Mapping[str, Preview]) -> str:
-    if key != "sacrifice":
-        fate = "it stays on the map" if key == "repair" else "it returns when you next build"
+    if key != Action.SACRIFICE:
+        fate = "it stays on the map" if key == Action.REPAIR else "it returns when you next build"
         return f"pay {bill.cost} IPC, against {bill.unit.cost} for a new one; {fate}"
     paid, unpaid = previews[bill.action].result, previews[key].result
     text = f"pay nothing, and lose a unit worth {bill.unit.cost}"

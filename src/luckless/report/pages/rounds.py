@@ -7,6 +7,7 @@ from luckless.report.page import NOTHING, Grid, Line, Page, Span, Words, styled
 from luckless.report.pages import arithmetic
 from luckless.report.words import counted, in_short
 from luckless.rules.battle.events import DamageTaken, Event, RoundBegan, RoundEnded
+from luckless.rules.battle.fire import PoolName
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.setup import Setup
@@ -48,7 +49,7 @@ def _row(setup: Setup, events: list[Event], role: int, digits: int) -> list[Word
     began, ended = _began_and_ended(events)
     lineup, before, after = setup.lineups[role], began.health[role], ended.health[role]
     fire = [event for event in takewhile(lambda event: event is not ended, events) if isinstance(event, DamageTaken)]
-    shots = [event.shot for event in fire if event.shot.volley.role == role and event.shot.volley.pool != "aa"]
+    shots = [event.shot for event in fire if event.shot.volley.role == role and event.shot.volley.pool != PoolName.AA]
     dealt = sum(shot.dp for shot in shots)
     taken = sum(sum(event.before) - sum(event.after) for event in fire if event.shot.volley.role != role)
     side = [Span(f"{'' if role else began.number:>{digits}} ", "bold"), Span(ROLES[role].title(), ROLES[role])]

@@ -6,16 +6,16 @@ more, such as how many units the enemy has, would get wrong odds. So it is given
 
 from collections.abc import Container
 from operator import add, sub
-from typing import Literal
 
+from luckless.rules.aftermath import Outcome
 from luckless.rules.battle import fire, shooting
-from luckless.rules.battle.events import Barred, BrokeOff, HouseRuleUsed, Left, RoundEnded
+from luckless.rules.battle.events import Barred, BrokeOff, Exit, HouseRuleUsed, Left, RoundEnded
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.lineup import ANY, Health, units_in
 from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.forces.stance import Stance
 from luckless.rules.orders import COUNTING_ROUNDS, NO_ORDERS, Orders, Own
-from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option, Reply, Topic
 
 
 def has_had_enough(setup: Setup, attackers: Health) -> bool:
@@ -61,17 +61,17 @@ class BetweenRounds:
             return enemy.has_units and any(volley.power for volley in volleys)  # AA may cut it to nothing
         return fire.can_damage(battle.setup.edition.switches, own, enemy)
 
-    def is_asked(self, topic: str) -> bool:
+    def is_asked(self, topic: Topic) -> bool:
         return topic in self.__battle.asks
 
-    def decide(self, role: int, topic: str, no: str, yes: str, standing_order: bool) -> Decision | bool:
+    def decide(self, role: int, topic: Topic, no: Reply, standing_order: bool) -> Decision | bool:
         """A rule that gets a `Decision` returns it, and is run again with the answer."""
         if not self.is_asked(topic):
             return standing_order
         answer = self.__battle.take_answer()
         if answer is None:
-            return Decision(role, topic, (Option(no), Option(yes)), yes if standing_order else no)
-        return answer == yes
+            return Decision(role, topic, (Option(no), Option(topic)), topic if standing_order else no)
+        return answer == topic
 
     @property
     def breaking_off(self) -> bool:
@@ -95,20 +95,20 @@ class BetweenRounds:
         return shooting.aa_damage_is_taken(self.__battle)
 
     def concede(self) -> None:
-        self._take_out(DEFENDER, "conceded", self.__battle.setup.lineups[DEFENDER].targets[ANY])
+        self._take_out(DEFENDER, Exit.CONCEDED, self.__battle.setup.lineups[DEFENDER].targets[ANY])
 
     def lose_defenceless(self, role: int) -> None:
         lineup = self.__battle.setup.lineups[role]
-        self._take_out(role, "defenceless", [i for i, stack in enumerate(lineup.stacks) if stack.unit.defenceless])
+        self._take_out(role, Exit.DEFENCELESS, [i for i, stack in enumerate(lineup.stacks) if stack.unit.defenceless])
 
-    def send_away(self, role: int, how: Literal["withdrew", "submerged", "retreated"]) -> None:
+    def send_away(self, role: int, how: Exit) -> None:
         """Submarines withdraw or submerge. All that did not land retreats."""
         battle, lineup = self.__battle, self.__battle.setup.lineups[role]
-        leaving = self._take_out(role, how, lineup.may_leave if how == "retreated" else lineup.subs)
+        leaving = self._take_out(role, how, lineup.may_leave if how == Exit.RETREATED else lineup.subs)
         away = tuple(map(add, battle.away[role], leaving))
         battle.away = (battle.away[0], away) if role else (away, battle.away[1])
 
-    def _take_out(self, role: int, how: str, stacks: Container[int]) -> Health:
+    def _take_out(self, role: int, how: Exit, stacks: Container[int]) -> Health:
         """Unless the battle ends with it, a new group of stacks that can go must be named in profile.py."""
         battle = self.__battle
         leaving = tuple(left if i in stacks else 0 for i, left in enumerate(battle.health[role]))
@@ -116,6 +116,6 @@ class BetweenRounds:
         battle.events.append(Left(role, how, leaving))
         return leaving
 
-    def end(self, outcome: str = "") -> None:
+    def end(self, outcome: Outcome = Outcome.UNDECIDED) -> None:
         """With no outcome, it is named once any AA damage has been taken."""
         self.__battle.outcome, self.__battle.step = outcome, self.__battle.script.closing

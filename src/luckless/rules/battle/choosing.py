@@ -18,7 +18,7 @@ from luckless.rules.forces.lineup import (
     units_in,
 )
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import Decision, Option
+from luckless.rules.protocol import Decision, Option, Topic
 
 BY_ORDER = "order of loss"
 # Version 0.1.0 did not ask about a hit whose targets the order of loss dooms anyway, so stored answers may lack that
@@ -27,7 +27,7 @@ AHEAD_OF_MORE = " first"
 
 
 def take_casualties(battle: Battlefield) -> Decision | None:
-    if "casualty" in battle.asks:
+    if Topic.CASUALTY in battle.asks:
         return _take_by_hand(battle)
     for shot in battle.shots:
         victim = 1 - shot.volley.role
@@ -139,7 +139,7 @@ def _out_of_reach(stack: Stack, reach: str) -> str:
 def _decision(choosing: Choosing, shot: Shot) -> Decision:
     ending = AHEAD_OF_MORE * (len(choosing.stage) > 1 and choosing.is_idle(by_order=True))
     offered = tuple(Option(key + ending, barred) for key, barred in (Option(BY_ORDER), *choosing.options().values()))
-    return Decision(choosing.lineup.role, "casualty", offered, offered[0].key, shot, bool(ending))
+    return Decision(choosing.lineup.role, Topic.CASUALTY, offered, offered[0].key, shot, bool(ending))
 
 
 def _take_by_hand(battle: Battlefield) -> Decision | None:

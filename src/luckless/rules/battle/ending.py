@@ -1,6 +1,6 @@
 """When a battle is over, and who has won."""
 
-from luckless.rules.aftermath import FLEW_OVER, Aftermath, side_result
+from luckless.rules.aftermath import Aftermath, Outcome, side_result
 from luckless.rules.battle.between_rounds import BetweenRounds
 from luckless.rules.battle.events import HouseRuleUsed
 from luckless.rules.battle.fire import air_hits_subs
@@ -43,7 +43,7 @@ def _gives_cover(switches: Switches, own: Stance, enemy: Stance) -> bool:
     )
 
 
-def end_if_over(battle: BetweenRounds, outcome: str = "") -> None:
+def end_if_over(battle: BetweenRounds, outcome: Outcome = Outcome.UNDECIDED) -> None:
     attack, defence = battle.stance(ATTACKER), battle.stance(DEFENDER)
     both_stand = attack.is_effective and defence.is_effective
     if both_stand and (attack.others_fire or defence.others_fire):  # such fire can hit anything
@@ -56,18 +56,18 @@ def end_if_over(battle: BetweenRounds, outcome: str = "") -> None:
         battle.end(outcome)
 
 
-def outcome_of(attack: Stance, defence: Stance) -> str:
+def outcome_of(attack: Stance, defence: Stance) -> Outcome:
     """Of a battle that nobody left."""
     if attack.is_effective:
-        return "standoff" if defence.is_effective else "attacker_wins"
-    return "defender_wins" if defence.is_effective else "both_destroyed"
+        return Outcome.STANDOFF if defence.is_effective else Outcome.ATTACKER_WINS
+    return Outcome.DEFENDER_WINS if defence.is_effective else Outcome.BOTH_DESTROYED
 
 
 def name_outcome(battle: Battlefield) -> None:
     if not battle.setup.armies[ATTACKER].units:  # nobody landed, and nobody walked in
-        battle.outcome = "defender_wins"
+        battle.outcome = Outcome.DEFENDER_WINS
     elif battle.setup.is_a_flight:
-        battle.outcome = FLEW_OVER
+        battle.outcome = Outcome.FLEW_OVER
     battle.outcome = battle.outcome or outcome_of(battle.stance(ATTACKER), battle.stance(DEFENDER))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from luckless.rules.aftermath import Aftermath
+from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle.between_rounds import last_counted_round
 from luckless.rules.battle.ending import name_outcome
 from luckless.rules.battle.events import Event
@@ -10,21 +10,21 @@ from luckless.rules.battle.sequence import script_for
 from luckless.rules.battle.state import Battlefield, Pending, State
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Finished
+from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Finished, Topic
 
-ASK_NOTHING: frozenset[str] = frozenset()
-ASK_BREAK_OFF = frozenset({"break off", "concede"})
-ASK_EVERYTHING = ASK_BREAK_OFF | {"casualty", "withdraw", "retreat", "settle"}
+ASK_NOTHING: frozenset[Topic] = frozenset()
+ASK_BREAK_OFF = frozenset({Topic.BREAK_OFF, Topic.CONCEDE})
+ASK_EVERYTHING = ASK_BREAK_OFF | {Topic.CASUALTY, Topic.WITHDRAW, Topic.RETREAT, Topic.SETTLE}
 
 Position = tuple[Health, Health]  # of one side: in the battle, and away from it
 
 
-def asks_for(answers: Sequence[str]) -> frozenset[str]:
+def asks_for(answers: Sequence[str]) -> frozenset[Topic]:
     """Stored answers were given with every decision asked, so they fit only if each is asked again."""
     return ASK_EVERYTHING if answers else ASK_NOTHING
 
 
-def opening_state(setup: Setup, asks: frozenset[str] = ASK_NOTHING) -> State:
+def opening_state(setup: Setup, asks: frozenset[Topic] = ASK_NOTHING) -> State:
     nobody_away = setup.lineups[ATTACKER].empty, setup.lineups[DEFENDER].empty
     return State(setup, script_for(setup, asks), asks, last_counted_round(setup), setup.health, nobody_away)
 
@@ -36,7 +36,7 @@ def leaving_state(setup: Setup) -> State:
 
 
 def start(
-    setup: Setup, asks: frozenset[str] = ASK_NOTHING, before: Aftermath | None = None
+    setup: Setup, asks: frozenset[Topic] = ASK_NOTHING, before: Aftermath | None = None
 ) -> tuple[State, list[Event]]:
     """Run to the first thing that the fight must wait for.
 
@@ -78,7 +78,9 @@ def _advance(battle: Battlefield) -> tuple[State, list[Event]]:
     return battle.frozen(), battle.events
 
 
-def after_rounds(opening: State, rounds: int, attacker: Position, defender: Position) -> tuple[str, Position, Position]:
+def after_rounds(
+    opening: State, rounds: int, attacker: Position, defender: Position
+) -> tuple[Outcome, Position, Position]:
     """Under dice or Low Luck and standing orders, what follows so many rounds, up to the next roll.
 
     Returns the outcome, empty if the battle goes on, and the two positions.

@@ -1,5 +1,6 @@
 """What happened, with the numbers. Tables, plain text and JSON are all views of these."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from luckless.rules.aftermath import Aftermath
@@ -39,11 +40,21 @@ class RoundEnded(NamedTuple):
     health: tuple[Health, Health]
 
 
+class Exit(StrEnum):
+    """How units leave a battle without being shot."""
+
+    WITHDREW = "withdrew"
+    SUBMERGED = "submerged"
+    RETREATED = "retreated"
+    CONCEDED = "conceded"
+    DEFENCELESS = "defenceless"
+
+
 class Left(NamedTuple):
     """Units left the battle without being shot."""
 
     role: int
-    how: str  # withdrew, submerged, retreated, conceded or defenceless
+    how: Exit
     health: Health
 
 

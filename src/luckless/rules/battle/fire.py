@@ -1,6 +1,7 @@
 """Who fires when, how hard, and at what."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,10 +15,21 @@ from luckless.rules.forces.stance import NOTHING_SEEN, Sighting, Stance
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
 
+class PoolName(StrEnum):
+    """The units of a side that fire together."""
+
+    AA = "aa"
+    BOMBARDMENT = "bombardment"
+    FIRST_STRIKE = "first strike"
+    SUBMARINES = "submarines"
+    AIRCRAFT = "aircraft"
+    MAIN = "main"
+
+
 class Pool(NamedTuple):
     """Units that fire together."""
 
-    name: str
+    name: PoolName
     reach: str
     shooters: Shooters = ()
     offshore: Sequence[Term] = ()  # ships that bombard
@@ -27,7 +39,7 @@ class Volley(NamedTuple):
     """What a pool fires."""
 
     role: int  # who fires
-    pool: str  # aa, bombardment, first strike, submarines, aircraft or main
+    pool: PoolName
     reach: str
     terms: Sequence[Term]
     power: int
@@ -55,7 +67,9 @@ def aa_volleys(setup: Setup, attackers: Health, defenders: Health | None) -> lis
     pools = {AIRCRAFT: shots}  # under luckless too, where a pool for each type would spread the damage
     if switches.aa_by_type and setup.luck != "none":
         pools = shots_by_type(attack, attackers, shots) if setup.luck == "dice" else {EACH_TYPE: shots}
-    return [Volley(DEFENDER, "aa", reach, (Term(gun, fired, 1),), fired) for reach, fired in pools.items() if fired]
+    return [
+        Volley(DEFENDER, PoolName.AA, reach, (Term(gun, fired, 1),), fired) for reach, fired in pools.items() if fired
+    ]
 
 
 def shots_by_type(attack: Lineup, health: Health, shots: int) -> dict[str, int]:
@@ -79,9 +93,9 @@ def fires_early(setup: Setup, role: int) -> bool:
 def early_pools(lineup: Lineup, switches: Switches, enemy: Sighting, offshore: Sequence[Term]) -> list[Pool]:
     """Fire whose victims do not fire back."""
     if lineup.subs and strikes_first(switches, lineup.role, enemy):
-        return [Pool("first strike", SHIPS, lineup.submarine_shooters)]
+        return [Pool(PoolName.FIRST_STRIKE, SHIPS, lineup.submarine_shooters)]
     if offshore and not switches.bombard_victims_fire:
-        return [Pool("bombardment", ANY, offshore=offshore)]
+        return [Pool(PoolName.BOMBARDMENT, ANY, offshore=offshore)]
     return []
 
 
@@ -94,15 +108,15 @@ def main_pools(
     if lineup.subs:
         others = _without(others, lineup.subs)
         if not strikes_first(switches, lineup.role, enemy):
-            pools.append(Pool("submarines", SHIPS, lineup.submarine_shooters))
+            pools.append(Pool(PoolName.SUBMARINES, SHIPS, lineup.submarine_shooters))
     if enemy.submarines and lineup.air and not air_hits_subs(switches, own):
         others = _without(others, lineup.air)
-        pools.append(Pool("aircraft", NO_SUBMARINES, lineup.air_shooters))
+        pools.append(Pool(PoolName.AIRCRAFT, NO_SUBMARINES, lineup.air_shooters))
     if offshore and switches.bombard_victims_fire:
         if luck != "low":
-            return [Pool("main", ANY, others, offshore)]
-        pools.append(Pool("bombardment", ANY, offshore=offshore))
-    return [*pools, Pool("main", ANY, others)]
+            return [Pool(PoolName.MAIN, ANY, others, offshore)]
+        pools.append(Pool(PoolName.BOMBARDMENT, ANY, offshore=offshore))
+    return [*pools, Pool(PoolName.MAIN, ANY, others)]
 
 
 def _without(shooters: Shooters, stacks: tuple[int, ...]) -> Shooters:

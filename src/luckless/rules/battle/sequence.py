@@ -12,7 +12,7 @@ from luckless.rules.battle.luck import roll_dice
 from luckless.rules.battle.settlement import settle
 from luckless.rules.battle.state import Battlefield, BattleStep, Script
 from luckless.rules.forces.setup import Setup, StageKind
-from luckless.rules.protocol import ATTACKER, DEFENDER, Decision
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Topic
 
 Rule = Callable[[BetweenRounds], Decision | None]
 
@@ -117,12 +117,15 @@ def _script(has: Features) -> Script:
     return Script(tuple(steps), *starts[1:])
 
 
-def script_for(setup: Setup, asks: frozenset[str]) -> Script:
+def script_for(setup: Setup, asks: frozenset[Topic]) -> Script:
     if setup.kind == StageKind.RAID:
         return _raid(setup.armies[ATTACKER].orders.fly_over)
     attack, defence = setup.lineups
     attacker, defender = setup.armies[ATTACKER].orders, setup.armies[DEFENDER].orders
-    may_withdraw = "withdraw" in asks or (attacker.withdraw_subs_after, defender.withdraw_subs_after) != (None, None)
+    may_withdraw = Topic.WITHDRAW in asks or (attacker.withdraw_subs_after, defender.withdraw_subs_after) != (
+        None,
+        None,
+    )
     submarines, submerge = may_withdraw and bool(attack.subs or defence.subs), setup.edition.switches.submerge
     has = Features(
         dice=setup.luck != "none",
@@ -133,6 +136,6 @@ def script_for(setup: Setup, asks: frozenset[str]) -> Script:
         submarines_leave_after_a_round=submarines and submerge == "after_round",
         submarines_leave_before_firing=submarines and submerge == "before_round",
         defenceless_units=bool(defence.defenceless or (attack.defenceless and setup.amphibious)),
-        break_off="break off" in asks or attacker.may_break_off,
+        break_off=Topic.BREAK_OFF in asks or attacker.may_break_off,
     )
     return _script(has)

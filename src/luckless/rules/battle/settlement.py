@@ -9,7 +9,7 @@ from luckless.rules.counts import half_down, half_up
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup, carryover
 from luckless.rules.forces.owners import payer, treasuries
-from luckless.rules.protocol import ATTACKER, Decision, Option
+from luckless.rules.protocol import ATTACKER, Decision, Option, Topic
 
 
 def repair_cost(role: int, price: int, dp: int) -> int:
@@ -25,7 +25,7 @@ def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
             damaged.append((-lineup.prices[i], i, dp, away[i] > 0))
     bills: list[Bill] = []
     for _, i, dp, is_away in sorted(damaged):
-        action: Action = "rebuild" if dp >= lineup.ineffective_at else "repair"
+        action = Action.REBUILD if dp >= lineup.ineffective_at else Action.REPAIR
         transport = len(bills)
         for place, (unit, owner) in enumerate(lineup.owned[i]):
             cost = repair_cost(lineup.role, unit.cost, dp)
@@ -46,19 +46,19 @@ def settle(battle: Battlefield) -> Decision | None:
         due = bills_due(battle.setup.lineups[role], battle.health[role], battle.away[role])
         for bill in due[len(battle.bills[role]) :]:
             pay, settled = army.orders.repair, battle.bills[role]
-            if bill.aboard is not None and settled[bill.aboard].action == "sacrifice":
+            if bill.aboard is not None and settled[bill.aboard].action == Action.SACRIFICE:
                 pay = False  # cargo goes with its transport
             elif (left := cash_left(army, settled, bill.owner)) is not None and bill.cost > left:
                 whose = f"{bill.owner}'s" if bill.owner else "the"
                 why = f"the {bill.unit.label}'s bill is {bill.cost} IPC, and {whose} treasury has {left}"
                 battle.events.append(Barred(role, why))
                 pay = False
-            elif "settle" in battle.asks and bill.cost:  # a free repair is no decision
+            elif Topic.SETTLE in battle.asks and bill.cost:  # a free repair is no decision
                 answer = battle.take_answer()
                 if answer is None:
-                    options = (Option(bill.action), Option("sacrifice"))
-                    return Decision(role, "settle", options, bill.action if pay else "sacrifice", bill)
-                pay = answer != "sacrifice"
-            settled += (bill if pay else bill._replace(action="sacrifice", cost=0),)
+                    options = (Option(bill.action), Option(Action.SACRIFICE))
+                    return Decision(role, Topic.SETTLE, options, bill.action if pay else Action.SACRIFICE, bill)
+                pay = answer != Action.SACRIFICE
+            settled += (bill if pay else bill._replace(action=Action.SACRIFICE, cost=0),)
             battle.bills = (battle.bills[0], settled) if role else (settled, battle.bills[1])
     return None

@@ -6,7 +6,7 @@ from luckless.rules.battle import fire
 from luckless.rules.battle.bombing import IPC_A_BOMBER, bomb_damage, bombers_in, within_limits
 from luckless.rules.battle.choosing import take_casualties
 from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, Shot
-from luckless.rules.battle.fire import SetAside, Volley
+from luckless.rules.battle.fire import PoolName, SetAside, Volley
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT, units_in
@@ -52,7 +52,7 @@ def submarines_take_aim(battle: Battlefield) -> None:
     """Those that a destroyer keeps from striking first still fire before any is removed. Only their hits wait."""
     enemies = reversed(_sightings(battle))
     sides = (fire.main_volleys(battle.setup, r, battle.health[r], enemy, False) for r, enemy in enumerate(enemies))
-    battle.aimed = tuple(volley for volleys in sides for volley in volleys if volley.pool == "submarines")
+    battle.aimed = tuple(volley for volleys in sides for volley in volleys if volley.pool == PoolName.SUBMARINES)
 
 
 def early_fire(battle: Battlefield) -> None:
@@ -69,7 +69,7 @@ def main_fire(battle: Battlefield) -> None:
     volleys = fire.main_volleys(setup, ATTACKER, battle.health[ATTACKER], defence, first, battle.aside)
     volleys += fire.main_volleys(setup, DEFENDER, battle.health[DEFENDER], attack, first)
     if battle.aimed is not None:
-        others = [volley for volley in volleys if volley.pool != "submarines"]
+        others = [volley for volley in volleys if volley.pool != PoolName.SUBMARINES]
         volleys, battle.aimed = sorted([*battle.aimed, *others], key=lambda volley: volley.role), None
     _aim(battle, volleys)
 
@@ -92,7 +92,7 @@ def unsupported_aircraft_take_aa_damage(battle: Battlefield) -> Decision | None:
 def aa_damage_is_taken(battle: Battlefield) -> Decision | None:
     """The DP that were set aside, if any."""
     if battle.aside:
-        battle.shots = (Shot(Volley(DEFENDER, "aa", AIRCRAFT, (), battle.aside.dp), battle.aside.dp),)
+        battle.shots = (Shot(Volley(DEFENDER, PoolName.AA, AIRCRAFT, (), battle.aside.dp), battle.aside.dp),)
         battle.aside = None
     return take_casualties(battle)
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable
 from operator import attrgetter
 from typing import NamedTuple
 
-from luckless.rules.aftermath import Aftermath, Bill
+from luckless.rules.aftermath import Aftermath, Bill, Outcome
 from luckless.rules.battle.events import Event, Shot
 from luckless.rules.battle.fire import SetAside, Volley
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Stance
-from luckless.rules.protocol import Answer, Chance, Decision, Finished
+from luckless.rules.protocol import Answer, Chance, Decision, Finished, Topic
 
 Pending = Decision | Chance | Finished[Aftermath]
 BattleStep = Callable[["Battlefield"], Pending | None]
@@ -28,7 +28,7 @@ class Script(NamedTuple):
 class State(NamedTuple):
     setup: Setup
     script: Script
-    asks: frozenset[str]  # the topics on which to stop for a decision; standing orders settle the rest
+    asks: frozenset[Topic]  # the topics on which to stop for a decision; standing orders settle the rest
     last_counted_round: int  # later rounds are all alike
     health: tuple[Health, Health]
     away: tuple[Health, Health]
@@ -40,7 +40,7 @@ class State(NamedTuple):
     shots: tuple[Shot, ...] = ()
     taking: tuple[int, Health] | None = None  # of the first shot: the DP left, and the health before it
     breaking_off: bool = False
-    outcome: str = ""
+    outcome: Outcome = Outcome.UNDECIDED
     ipc_damage: int = 0
     bills: tuple[tuple[Bill, ...], tuple[Bill, ...]] = ((), ())
     arrived: Health = ()  # the attacker, once it is past the guns on its way

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from luckless.errors import BadInput, rewording
-from luckless.rules.aftermath import Aftermath, Bill, after_paying
+from luckless.rules.aftermath import Aftermath, Bill, Outcome, after_paying
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import SIDE_KEYS, Army
@@ -60,7 +60,7 @@ def bars_the_way(sea: Aftermath) -> list[Unit]:
 
 
 def may_land(sea: Aftermath) -> bool:
-    return sea.outcome != "attacker_broke_off" and not bars_the_way(sea)
+    return sea.outcome != Outcome.ATTACKER_BROKE_OFF and not bars_the_way(sea)
 
 
 def _what_may_land(sea: Aftermath) -> Hashable:

@@ -15,7 +15,7 @@ from luckless.rules.battle.state import Pending, State
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Rules, Setup, set_up
-from luckless.rules.protocol import ROLES, Answer, Finished
+from luckless.rules.protocol import ROLES, Answer, Finished, Topic
 
 Armies = Mapping[str, Army]  # by their keys in a scenario; attackers and defenders alternate
 Start = tuple[Setup, float]  # one way in which a stage may begin, with its chance
@@ -80,7 +80,7 @@ class Operation(NamedTuple):
     def stages_after(self, state: State) -> tuple[Stage, ...]:
         return self.stages[1 + len(state.before.battles if state.before else ()) :]
 
-    def start(self, asks: frozenset[str] = engine.ASK_NOTHING) -> tuple[State, list[Event]]:
+    def start(self, asks: frozenset[Topic] = engine.ASK_NOTHING) -> tuple[State, list[Event]]:
         return self._onward(*engine.start(self.first, asks))
 
     def pending(self, state: State) -> Pending:

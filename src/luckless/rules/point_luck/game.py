@@ -7,7 +7,7 @@ from typing import NamedTuple
 from luckless.rules.point_luck import card
 from luckless.rules.point_luck.card import MOST_DICE, Attack, Placement, spelt
 from luckless.rules.point_luck.placement import placements
-from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Chance, Decision, Finished, Option
+from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Chance, Decision, Finished, Option, Topic
 
 
 class CardState(NamedTuple):
@@ -72,13 +72,13 @@ def pending(state: CardState) -> Decision | Chance | Finished[CardState]:
         return Finished(state)
     if state.placement is None:
         ranked = [spelt(placement) for placement in placements(attack)]
-        return Decision(DEFENDER, "placement", tuple(map(Option, ranked)), ranked[0])
+        return Decision(DEFENDER, Topic.PLACEMENT, tuple(map(Option, ranked)), ranked[0])
     if state.stopped or not state.remaining or not state.attacks_left:
         return Finished(state)
     if state.committed:
         return Chance(ATTACKER, "the card", ((1, 0),))
     order = "attack" if state.used < attack.planned else "stop"
-    return Decision(ATTACKER, "stop", (Option("attack"), Option("stop")), order)
+    return Decision(ATTACKER, Topic.STOP, (Option("attack"), Option("stop")), order)
 
 
 def apply(state: CardState, answer: Answer) -> tuple[CardState, list[Struck]]:

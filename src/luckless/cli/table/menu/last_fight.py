@@ -25,9 +25,9 @@ from luckless.report.pages.board import board
 from luckless.report.pages.choices import question
 from luckless.report.render.terminal import show
 from luckless.report.words import power_title
-from luckless.rules.aftermath import Bill
+from luckless.rules.aftermath import Bill, Outcome
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Decision
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Decision, Topic
 from luckless.scenario import Scenario
 from luckless.shell import command
 
@@ -239,13 +239,15 @@ def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
     assert isinstance(operation, Operation)
     with progress_bar("Searching") as watch:
         done = fight(operation, tape, scenario.answers, tactics := tactics_for(operation, watch))
-    if operation.rules.luck != "none" or all(battle.outcome != "attacker_broke_off" for battle in done.result.battles):
+    if operation.rules.luck != "none" or all(
+        battle.outcome != Outcome.ATTACKER_BROKE_OFF for battle in done.result.battles
+    ):
         return done
     session = fight_session(operation, tape, scenario.answers, tactics=tactics)
 
     def answer(decision: Decision) -> str:
         orders = session.state.setup.armies[DEFENDER].orders
-        if decision.topic != "concede" or orders.concede or orders.best_play:
+        if decision.topic != Topic.CONCEDE or orders.concede or orders.best_play:
             return session.default
         asked = question(session.state, decision, preview_answers(session, decision))
         return prompter.ask(ListPrompt(asked.text, asked.offers, decision.default, context=asked.context))

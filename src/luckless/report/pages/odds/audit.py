@@ -8,6 +8,7 @@ from luckless.odds.headline import chance_of, headline_of
 from luckless.odds.raid import RaidOdds
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.words import LUCK, OUTCOMES, counted, percent, power_title
+from luckless.rules.aftermath import Outcome
 
 HEADINGS = ["Battle", "Chance", "Result", "Trade", "Mean", "Luck", "Rank", "Luckless"]
 LEGEND = (
@@ -36,7 +37,7 @@ def _luckless(past: Audit) -> str:
     if isinstance(odds, RaidOdds):
         return trade
     outcome = max(odds.first.outcomes, key=odds.first.outcomes.__getitem__)
-    short = {"attacker_wins": "won", "defender_wins": "lost", "both_destroyed": "all die"}
+    short = {Outcome.ATTACKER_WINS: "won", Outcome.DEFENDER_WINS: "lost", Outcome.BOTH_DESTROYED: "all die"}
     return f"{trade} {'taken' if odds.first.captured else short.get(outcome, OUTCOMES[outcome].split()[-1])}"
 
 

@@ -6,6 +6,7 @@ from luckless.errors import flag_for
 from luckless.odds.forecast import Forecast
 from luckless.odds.headline import chance_of, headline_of
 from luckless.report.commands import own_flags
+from luckless.report.grid import headline_in_words
 from luckless.report.json.fight import owner_key
 from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain
 from luckless.report.pages.odds.columns import Columns, Row
@@ -20,14 +21,13 @@ from luckless.report.words import (
     army_line,
     capital,
     heading,
-    headline_in_words,
     is_an_order_of_loss,
     losses_line,
     percent,
     power_title,
     seed_line,
 )
-from luckless.rules.aftermath import FOUGHT_OUT
+from luckless.rules.aftermath import FOUGHT_OUT, Outcome
 from luckless.rules.counts import NOTHING
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import Army
@@ -170,14 +170,14 @@ def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:
 
 
 def _outcomes(columns: Columns[Forecast], depth: int) -> list[Row]:
-    def is_shown(outcome: str) -> bool:
+    def is_shown(outcome: Outcome) -> bool:
         likeliest = max(forecast.first.outcomes[outcome] for forecast in columns.solved)
         if depth == TERSE:
             is_all_there_is = columns.solved[0].setup.at_sea and not columns.solved[0].later
-            return outcome == "attacker_wins" or (is_all_there_is and likeliest >= 0.05)
+            return outcome == Outcome.ATTACKER_WINS or (is_all_there_is and likeliest >= 0.05)
         return outcome in FOUGHT_OUT or likeliest > 0
 
-    def row(outcome: str) -> Row:
+    def row(outcome: Outcome) -> Row:
         return columns.chances(capital(OUTCOMES[outcome]), lambda forecast: forecast.first.chance_of(outcome))
 
     return list(map(row, filter(is_shown, OUTCOMES)))

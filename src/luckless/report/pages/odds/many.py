@@ -5,19 +5,20 @@ from math import prod
 from luckless.errors import either
 from luckless.odds.audit import Audit
 from luckless.odds.forecast import Forecast
-from luckless.odds.headline import chance_of, headline_of
+from luckless.odds.headline import Headline, chance_of, headline_of
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Probability
+from luckless.report.grid import headline_in_words
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.odds import audit
 from luckless.report.pages.odds.columns import UNDER
 from luckless.report.render.summary import SummaryRow, SummaryTable
-from luckless.report.words import LUCK, capital, forces, headline_in_words, percent, power_title
+from luckless.report.words import LUCK, capital, forces, percent, power_title
 from luckless.rules.protocol import Luck
 from luckless.scenario import Scenario
 
 EachLuck = list[Forecast] | list[RaidOdds]
-_HEADLINES = {"wins": "attacker wins", "waves": "taken"}
+_HEADLINES = {Headline.WINS: "attacker wins", Headline.WAVES: "taken"}
 LOGGED = SummaryTable(audit.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
 
 
@@ -44,7 +45,9 @@ class ManyOdds:
             cells[odds.setup.luck] = ["-", f"{odds.mean_trade:+z.1f}"]
         for battle in battles:
             cells[battle.setup.luck][0] = _chance(battles, battle)
-        if battles and (headline := headline_of(battles)) != ("wins" if battles[0].setup.at_sea else "captured"):
+        if battles and (headline := headline_of(battles)) != (
+            Headline.WINS if battles[0].setup.at_sea else Headline.CAPTURED
+        ):
             armies += f" (the chance: {headline_in_words(headline, battles[0]).lower()})"
         return SummaryRow([name, *(cell for pair in cells.values() for cell in pair), verdict], [armies])
 
