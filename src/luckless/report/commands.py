@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from luckless.errors import flag_for
+from luckless.play.fight import Fight
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import apart_from_owners, shares_of, spelt
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ROLES
+from luckless.scenario import Question
 from luckless.shell import command
+
+if TYPE_CHECKING:
+    from luckless.plan.result import Pick
 
 
 def side_flag(role: int | None, key: str) -> str:
@@ -92,3 +97,12 @@ def battle_command(
     words += ["--luck", luck] if {luck, settings.get("luck", "none")} != {"none"} else []
     words += [word for answer in answers for word in ("--answer", answer)]
     return command("battle" if luck == "none" else "odds", *words)
+
+
+def command_for(question: Question, pick: "Pick") -> str:
+    """The answers are spelt out for a line that is not simply best play's."""
+    battle = pick.battle
+    answers: tuple[str, ...] = ()
+    if isinstance(battle, Fight) and battle.departures is not None and (question.hold or not battle.proven):
+        answers = battle.answers
+    return battle_command(battle.operation, question.edition_flag, question.settings, answers)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from luckless.errors import flag_for
 from luckless.report.commands import rule_flag
@@ -10,13 +11,17 @@ from luckless.rules import aftermath
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
+from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ROLES
+from luckless.rules.protocol import ROLES, Reply, Topic
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
+
+if TYPE_CHECKING:
+    from luckless.play.tactics.tactics import Departure
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
@@ -25,6 +30,19 @@ _ORDER_OF_LOSS = "order of loss: "
 _INITIALS = ("uk", "usa", "ussr", "anzac")
 PLACES = {StageKind.SEA: "at sea", StageKind.LANDING: "ashore"}  # tell the stages of an operation apart
 SAVE_TRANSPORTS = flag_for("save_transports")
+_DOES: dict[str, str] = {
+    Reply.FIGHT_ON: "fights on",
+    Topic.BREAK_OFF: "breaks off",
+    Topic.RETREAT: "pulls back",
+    Reply.HOLD: "holds",
+}
+
+
+_DOES |= {
+    Topic.CONCEDE: "concedes",
+    Reply.STAY: "keeps its submarines there",
+    Topic.WITHDRAW: "withdraws its submarines",
+}
 
 
 def counted(count: int, thing: str, things: str = "") -> str:
@@ -173,3 +191,32 @@ def percent(chance: float, other: float, exact: bool = True) -> str:
     if exact and not (chance and other):
         return "100%" if chance else "0%"
     return "<0.1%" if chance < 0.001 else ">99.9%" if other < 0.001 else f"{chance:.1%}"
+
+
+def choice_in_words(departure: "Departure", way: str | Health) -> str:
+    if isinstance(way, str):
+        return _DOES[way]
+    setup, role = departure.state.setup, departure.who
+    lineup, before = setup.lineups[role], departure.state.health[role]
+    lost, first_hits = lineup.lost_between(before, way), lineup.first_hits_between(before, way)
+    parts = [f"loses {in_short(setup.edition, lost)}"] if lost else []
+    parts += [f"takes {counted(first_hits, 'first hit')}"] if first_hits else []
+    changed = tuple(left if left != before[i] else 0 for i, left in enumerate(way))
+    carried = (
+        f"{dp} DP on {stack.unit.short}{' (first hit)' * stack.first_hit}" for stack, dp, _ in lineup.damaged(changed)
+    )
+    return " and ".join([*parts, *(f"carries {each}" for each in carried)])
+
+
+def when(departure: "Departure") -> str:
+    state = departure.state
+    place = f" {PLACES[state.setup.kind]}" if state.setup.kind in PLACES else ""
+    if not state.round:
+        return f"before round 1{place}"
+    return f"{'after' if isinstance(departure.chosen, str) else 'in'} round {state.round}{place}"
+
+
+def owner_key(army: Army, role: int, power: str) -> str:
+    """Units that name no owner go by the side's name, unless another owner has it."""
+    name = army.name.lower()
+    return power or (name if name and all(share.power != name for share in army.owners) else ROLES[role])

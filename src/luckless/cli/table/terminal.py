@@ -1,9 +1,8 @@
 """The prompter that asks at the terminal."""
 
 from luckless.cli.table.bar import ask_step
-from luckless.cli.table.lists import ask_choice
 from luckless.cli.table.prompter import BarPrompt, KeyPrompt, ListPrompt, Prompt, Prompter, TextPrompt
-from luckless.cli.table.prompts import ask_key, ask_text
+from luckless.cli.table.prompts import ask_choice, ask_key, ask_text
 
 
 class TerminalPrompter(Prompter):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from luckless.play.fight import CardFight, Fight
+from luckless.report.words import choice_in_words, owner_key
 from luckless.rules.aftermath import Action, SideResult
 from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
 from luckless.rules.battle.fire import PoolName
@@ -45,8 +46,6 @@ def battle_data(fight: Fight) -> Data:
 
 
 def _departures(fight: Fight) -> list[Data]:
-    from luckless.report.departures import choice_in_words
-
     return [
         {"round": each.state.round, "side": ROLES[each.who], "chosen": choice_in_words(each, each.chosen)}
         | {"usual": choice_in_words(each, each.usual), "decides": each.decides, "gain": each.gain}
@@ -56,12 +55,6 @@ def _departures(fight: Fight) -> list[Data]:
 
 def total(ipc_lost: Callable[[int], float]) -> Data:
     return {f"{name}_ipc_lost": ipc_lost(role) for role, name in enumerate(ROLES)}
-
-
-def owner_key(army: Army, role: int, power: str) -> str:
-    """Units that name no owner go by the side's name, unless another owner has it."""
-    name = army.name.lower()
-    return power or (name if name and all(share.power != name for share in army.owners) else ROLES[role])
 
 
 def raid_data(fight: Fight) -> Data:

@@ -4,8 +4,8 @@ from luckless.odds.audit import Audit, trade_of
 from luckless.odds.forecast import Control, Forecast
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Odds, SideOdds, Spread
-from luckless.report.json.fight import Data, orders_of_loss, owner_key, total
-from luckless.report.words import armies_in_words
+from luckless.report.json.fight import Data, orders_of_loss, total
+from luckless.report.words import armies_in_words, owner_key
 from luckless.rules.battle.fire import opening_power
 from luckless.rules.forces.lineup import hit_points
 from luckless.rules.forces.setup import StageKind

@@ -4,8 +4,8 @@ from itertools import zip_longest
 
 from luckless.plan.result import Check, Pick, Plan
 from luckless.play.fight import Fight
+from luckless.report.commands import command_for
 from luckless.report.json.fight import Data, battle_data, head, orders_of_loss
-from luckless.report.planned import command_for
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Campaign, PlanKind
 

@@ -1,18 +1,24 @@
 """The report of a battle or a raid: the armies, the rounds, and what to do on the board."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+
 from luckless.play.fight import Fight
 from luckless.remarks import Remarks
-from luckless.report.page import GAP, Line, Page
+from luckless.report.page import GAP, NOTHING, Grid, Line, Page, Span, Words, styled
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import board
-from luckless.report.pages.rounds import by_round, rounds_table
-from luckless.report.words import PLACES, capital, heading
+from luckless.report.words import PLACES, capital, counted, heading, in_short
 from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
 from luckless.rules.battle.fire import PoolName
-from luckless.rules.forces.setup import StageKind
+from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.setup import Setup, StageKind
+from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
 
 MOST_ROUNDS = 60
+_INEFFECTIVE = "!"
 
 
 def fight_page(
@@ -77,3 +83,64 @@ def _shown(rounds: list[list[Event]], most: int) -> list[list[Event]]:
     if len(rounds) <= most:
         return rounds
     return [*rounds[: most // 2], [], *rounds[len(rounds) - (most + 1) // 2 :]]
+
+
+def by_round(events: list[Event]) -> list[list[Event]]:
+    """The first part is what happened before round 1."""
+    parts: list[list[Event]] = [[]]
+    for event in events:
+        if type(event) is RoundBegan:
+            parts.append([])
+        parts[-1].append(event)
+    return parts
+
+
+def rounds_table(setup: Setup, rounds: Sequence[list[Event]]) -> Page:
+    """An empty round stands for those that are left out."""
+    rows: list[list[Words]] = []
+    digits = len(str(_began_and_ended(rounds[-1])[0].number))
+    for events in rounds:
+        rows += [_row(setup, events, role, digits) for role in range(len(ROLES))] if events else [["..."]]
+    if setup.luck != "none":
+        return [Grid(("Round", "Rolled", "Dealt", "Took", "Lost", "Left"), rows, "llrr")]
+    ends = (_began_and_ended(events)[1].health for events in rounds if events)
+    sides = (side for health in ends for side in zip(setup.lineups, health, strict=True))
+    is_marked = any(silenced for lineup, health in sides for _, _, silenced in lineup.damaged(health))
+    key: Page = [Line([Span(f"{_INEFFECTIVE} ineffective", "ineffective"), Span(": too damaged to fire")])]
+    return [Grid(("Round", "Dealt", "Took", "Lost", "Carryover", "Left"), rows, "lrr"), *key * is_marked]
+
+
+def _began_and_ended(events: list[Event]) -> tuple[RoundBegan | RoundEnded, ...]:
+    return tuple(event for event in events if isinstance(event, RoundBegan | RoundEnded))
+
+
+def _row(setup: Setup, events: list[Event], role: int, digits: int) -> list[Words]:
+    began, ended = _began_and_ended(events)
+    lineup, before, after = setup.lineups[role], began.health[role], ended.health[role]
+    fire = [event for event in takewhile(lambda event: event is not ended, events) if isinstance(event, DamageTaken)]
+    shots = [event.shot for event in fire if event.shot.volley.role == role and event.shot.volley.pool != PoolName.AA]
+    dealt = sum(shot.dp for shot in shots)
+    taken = sum(sum(event.before) - sum(event.after) for event in fire if event.shot.volley.role != role)
+    side = [Span(f"{'' if role else began.number:>{digits}} ", "bold"), Span(ROLES[role].title(), ROLES[role])]
+    lost = styled(_lost(setup, lineup, before, after), "loss")
+    left = styled(in_short(setup.edition, lineup.counts(after), lineup.cargo(after)), ROLES[role])
+    if setup.luck == "none":
+        return [side, f"{dealt} DP", f"{taken} DP", lost, _carried(lineup, after), left]
+    rolled = "; ".join(arithmetic.pool(shot.volley) + arithmetic.rolls(setup, shot) for shot in shots)
+    return [side, rolled or NOTHING, counted(dealt // HIT, "hit"), counted(taken // HIT, "hit"), lost, left]
+
+
+def _lost(setup: Setup, lineup: Lineup, before: Health, after: Health) -> str:
+    units, first_hits = lineup.lost_between(before, after), lineup.first_hits_between(before, after)
+    parts = [counted(first_hits, "first hit")] if first_hits else []
+    return ", ".join([*parts, in_short(setup.edition, units)] if units else parts) or NOTHING
+
+
+def _carried(lineup: Lineup, health: Health) -> Words:
+    parts: list[Span] = []
+    for stack, dp, silenced in lineup.damaged(health):
+        style = "ineffective" if silenced else ""
+        bearer = f"{stack.unit.short}{' (first hit)' * stack.first_hit}{_INEFFECTIVE * silenced}"
+        parts += [Span(", " * bool(parts)), *arithmetic.damage_gauge(lineup.role, dp, silenced)]
+        parts.append(Span(f" {dp} on {bearer}", style))
+    return parts or NOTHING

@@ -5,9 +5,18 @@ from operator import attrgetter
 from luckless.game.wording import in_brief
 from luckless.play.fight import Fight, transports_left_to_sink
 from luckless.remarks import Remarks
-from luckless.report.json.fight import owner_key
 from luckless.report.page import Line, Page, Span, plain
-from luckless.report.words import PLACES, SAVE_TRANSPORTS, capital, counted, listed, power_title, ruling_line, seed_line
+from luckless.report.words import (
+    PLACES,
+    SAVE_TRANSPORTS,
+    capital,
+    counted,
+    listed,
+    owner_key,
+    power_title,
+    ruling_line,
+    seed_line,
+)
 from luckless.rules.aftermath import CLEARED, Action, Aftermath, Bill, Outcome, SideResult
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import Edition

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from luckless.report.departures import choice_in_words, when
 from luckless.report.page import Line, Page, Span
-from luckless.report.words import percent
+from luckless.report.words import choice_in_words, percent, when
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 

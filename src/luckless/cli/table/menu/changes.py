@@ -1,24 +1,26 @@
 """The last battle once more, with other armies or orders, and the battle that its survivors fight."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.new_fights import ask_invasion, spec_of
-from luckless.cli.table.menu.orders import changed_orders
 from luckless.cli.table.menu.table import Leaders, Table
-from luckless.cli.table.prompter import MenuStep
+from luckless.cli.table.prompter import ListPrompt, MenuStep, Prompter
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
-from luckless.files.values import HERE
+from luckless.files.values import HERE, whole_between
 from luckless.report.page import Line
+from luckless.report.pages.choices import Offer
+from luckless.report.words import capital
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.counts import added, without
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import MOST_IPC, Army, sided_keys
 from luckless.rules.forces.owners import renamed, spelt
-from luckless.rules.forces.setup import StageKind, set_up
-from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side
+from luckless.rules.forces.setup import Setup, StageKind, set_up
+from luckless.rules.forces.who_fights import is_at_sea, kinds_of, on_the_other_side
 from luckless.rules.operation.invasion import landing_after, may_land
 from luckless.rules.operation.operation import Armies, by_role
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
@@ -136,3 +138,50 @@ class Changes:
             (attacker, ""),
             guided=current.guide is not None,
         )
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "never" if value is None else ", ".join(value) or "cheapest" if isinstance(value, tuple) else str(value)
+
+
+def _is_open_to_change(setup: Setup, army: Army, name: str) -> bool:
+    """Best play is luckless, ships make a landing whatever the order says, and not all guns fire at flights."""
+    if name == "best_play":
+        return setup.luck == "none"
+    if name == "amphibious":
+        return setup.kind == StageKind.BATTLE and "sea" not in kinds_of(setup.edition, army.units)
+    return name != "fly_over" or setup.edition.switches.aa_fires_at_flights
+
+
+def changed_orders(
+    prompter: Prompter, setup: Setup, before: Sequence[Army], check: Callable[[list[Army]], object]
+) -> list[Army]:
+    orders = [
+        (role, name, key, getattr(before[role].orders, name))
+        for role, name, key in sided_keys()
+        if key.menu and (key.matters_to(setup.lineups[role].units) or name in before[role].keys_set())
+        if _is_open_to_change(setup, before[role], name)
+    ]
+    offers = [
+        Offer(str(i), f"{ROLES[role].title()}: {key.menu}: {_shown(now)}")
+        for i, (role, _, key, now) in enumerate(orders)
+    ]
+    role, name, key, now = orders[int(prompter.ask(ListPrompt("Change which order?", offers)))]
+
+    def given(value: Any) -> list[Army]:
+        armies = list(before)
+        armies[role] = armies[role].with_keys(**{name: value})
+        check(armies)
+        return armies
+
+    def read(text: str) -> list[Army]:
+        if key.is_a_number:
+            return given(whole_between(key.least, key.most or MOST_IPC)(text) if text.strip() else key.default)
+        side = {"units": spelt(setup.edition, before[role]), name: text}
+        return given(getattr(army_of(setup.edition, side, ROLES[role], HERE).orders, name))
+
+    if key.kind is bool:
+        return given(not now)
+    return prompter.ask_value(f"{capital(key.menu)}:", read, hint="Enter alone clears it")

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from luckless.cli.console import note, progress_bar
 from luckless.cli.table.guided import Guide
-from luckless.cli.table.menu.stakes import ask_stakes
 from luckless.cli.table.menu.table import UNKNOWN, Leaders, Table
-from luckless.cli.table.prompter import Back, ListPrompt, MenuStep, Prompter
+from luckless.cli.table.prompter import Back, KeyPrompt, ListPrompt, MenuStep, Prompter
+from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.stores.saved_fight import save_fight
 from luckless.game.ledger import Entry
@@ -28,11 +28,13 @@ from luckless.report.words import power_title
 from luckless.rules.aftermath import Bill, Outcome
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Decision, Topic
+from luckless.rules.turn import Stakes, whose
 from luckless.scenario import Scenario
 from luckless.shell import command
 
 MOST_ROUNDS = 1000  # that can be scrolled through
 _BILL_KEYS = "zv"  # the attacker's and the defender's
+_VALUES = {str(value): str(value) for value in range(100)}
 
 
 @dataclass(frozen=True)
@@ -254,3 +256,30 @@ def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
 
     answered = session.finish(answer)
     return done if answered.consequences == done.consequences else answered
+
+
+def ask_stakes(table: Table, powers: Leaders) -> Stakes:
+    ledger, stakes = table.ledger, Stakes()
+    if not ledger or not ledger.turn:
+        return stakes
+    others = [name for name in ledger.powers if name != powers[1]]
+    while True:
+        place = "capital" if stakes.capital else "territory"
+        place += f" of {power_title(stakes.belongs_to)}" if stakes.belongs_to else ""
+        hint = f"Enter: none   c: it is {'no' if stakes.capital else 'a'} capital   f: it is freed for an ally"
+        keys = _VALUES | {"enter": "0", "c-j": "0", "c": "capital", "f": "freed"}
+        key = table.prompter.ask(KeyPrompt(f"What income does the {place} give? Type its number.", hint, keys))
+        if key in _VALUES:
+            return stakes._replace(territory_value=int(key))
+        if key == "capital":
+            stakes = stakes._replace(capital=not stakes.capital)
+        if key == "freed" or not _is_known(table, powers, stakes):
+            stakes = stakes._replace(belongs_to=table.pick_power("Whose is it?", others))
+
+
+def _is_known(table: Table, powers: Leaders, stakes: Stakes) -> bool:
+    assert table.ledger
+    try:
+        return bool(whose(table.ledger.powers, *powers, stakes))
+    except BadInput:
+        return False

@@ -6,12 +6,11 @@ from luckless.cli.console import complain, note, progress_bar
 from luckless.cli.table.army_prompt import ask_battle
 from luckless.cli.table.menu.changes import Changes
 from luckless.cli.table.menu.last_fight import LastFight
-from luckless.cli.table.menu.ledger import keep_ledger, open_ledger
+from luckless.cli.table.menu.ledger import is_time_to_fight, keep_ledger, open_ledger, turn_steps
 from luckless.cli.table.menu.new_fights import NewFights
 from luckless.cli.table.menu.plans import plan
 from luckless.cli.table.menu.settings import ask_edition_and_luck, ask_house_rules
 from luckless.cli.table.menu.table import Table
-from luckless.cli.table.menu.turn import is_time_to_fight, turn_steps
 from luckless.cli.table.point_luck.loop import CardTable
 from luckless.cli.table.prompter import Back, MenuStep, Prompter
 from luckless.errors import BadInput

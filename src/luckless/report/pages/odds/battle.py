@@ -7,7 +7,6 @@ from luckless.odds.forecast import Forecast
 from luckless.odds.headline import chance_of, headline_of
 from luckless.report.commands import own_flags
 from luckless.report.grid import headline_in_words
-from luckless.report.json.fight import owner_key
 from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain
 from luckless.report.pages.odds.columns import Columns, Row
 from luckless.report.pages.odds.details import details_page
@@ -23,6 +22,7 @@ from luckless.report.words import (
     heading,
     is_an_order_of_loss,
     losses_line,
+    owner_key,
     percent,
     power_title,
     seed_line,
