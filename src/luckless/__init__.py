@@ -5,7 +5,7 @@ The names in `__all__` are the public API. Every submodule is private and may ch
 
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["BadInput", "BattleResult", "OddsResult", "PlanResult", "PointLuckResult", "RaidResult", "Result", "resolve"]
 __all__ += ["RaidOddsResult"]
 
