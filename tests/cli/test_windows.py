@@ -14,7 +14,7 @@ from support import COMMAND, WINDOWS, battle, in_the_shell
 from support.windows_console import in_a_console
 
 from luckless import shell
-from luckless.files.formats import retry
+from luckless.files.formats import read
 
 on_windows = pytest.mark.skipif(not WINDOWS, reason="needs Windows")
 LUCKLESS = subprocess.list2cmdline(COMMAND)
@@ -99,7 +99,7 @@ def test_a_ledger_that_is_held_for_a_moment_is_tried_again(luckless, monkeypatch
             raise refusals.pop()
         replace(*paths)
 
-    monkeypatch.setattr(retry, "_PAUSES", [0] * 2)
+    monkeypatch.setattr(read, "_PAUSES", [0] * 2)
     monkeypatch.setattr(os, "replace", held)
     assert luckless("game", "cash", "war.yaml", "uk", "--add", 1).refused("access is denied")
     assert luckless("game", "cash", "war.yaml", "uk", "--add", 1, "--json").result["powers"]["uk"]["ipc"] == 4

@@ -45,7 +45,7 @@ def _edition(context: typer.Context) -> Edition:
 
 def armies(context: typer.Context, incomplete: str) -> list[str]:
     """The army's last word. With nothing typed, the shell offers files, which may be rosters."""
-    from luckless.files.armies.completion import completions, last_word
+    from luckless.files.armies.names import completions, last_word
 
     word, ledger = last_word(incomplete), _ledger(context)
     before = incomplete.removesuffix(word)
@@ -57,7 +57,7 @@ def armies(context: typer.Context, incomplete: str) -> list[str]:
 
 def powers(context: typer.Context, incomplete: str) -> list[str]:
     """The last of a list with commas."""
-    from luckless.files.armies.completion import powers_of
+    from luckless.files.armies.names import powers_of
 
     before, comma, word = incomplete.rpartition(",")
     names = ledger.powers if (ledger := _ledger(context)) else powers_of(_edition(context))

@@ -12,7 +12,7 @@ from luckless.cli.console import note
 from luckless.cli.output import Output
 from luckless.errors import BadInput, blaming, flag_for, quoted, rewording
 from luckless.files import keys, values
-from luckless.files.key_types import HelpGroup, ScenarioKey, Takes, key_of_a_side
+from luckless.files.keys import HelpGroup, ScenarioKey, Takes, key_of_a_side
 from luckless.files.values import whole_between
 from luckless.kinds.kind import kind_named
 from luckless.report.commands import side_flag

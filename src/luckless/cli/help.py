@@ -6,7 +6,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-from luckless.files.key_types import HelpGroup
+from luckless.files.keys import HelpGroup
 from luckless.terminals import is_a_terminal
 
 ALL_OF_IT = "--help-all"

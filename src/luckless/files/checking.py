@@ -1,16 +1,143 @@
-"""Checking data against a model, and saying in our own words why it does not fit."""
+"""Checking data with pydantic, and saying in our own words why it does not fit.
 
-from collections.abc import Iterator
+Each type here first reads a value as people write it, and then checks it strictly.
+"""
+
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Required, Union, cast, get_args
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict
 
-from luckless.errors import BadInput, quoted, rewording
+from luckless.errors import BadInput, inside, quoted, rewording, suggestion
+from luckless.files import values
+from luckless.files.document import entries_of
 from luckless.files.formats.detect import only_document
+from luckless.text import plain
 
 _validators: dict[int, Any] = {}  # by the model's id: hashing a model would take longer than checking with it
+Hint = Callable[[str], str | None]
+_MEANT_WHEN_BLANK = ("name", "what", "defender_loses_before")
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise BadInput(f"{quoted(value)} is not text. Write text here, in quotes if need be.")
+    return value
+
+
+def _label(value: object) -> str | int:
+    """1942 may be written as a number."""
+    if type(value) is float and abs(value) < 1e30:
+        return str(int(value) if value.is_integer() else value)
+    return value if type(value) is int else _text(value)
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+Label = Annotated[str | int, BeforeValidator(_label)]
+Truth = Annotated[bool, BeforeValidator(values.truth)]
+Wholes = Annotated[list[int], BeforeValidator(values.wholes)]
+
+
+def about(kind: Any, description: str) -> Any:
+    return Annotated[kind, Field(description=description)]
+
+
+def whole(least: int | None = None, most: int | None = None, read: Callable[[object], int] = values.whole) -> Any:
+    return Annotated[int, Field(ge=least, le=most), BeforeValidator(read)]
+
+
+def choice(*words: str) -> Any:
+    return Annotated[Literal[words], BeforeValidator(partial(values.choice, choices=words))]
+
+
+def switch(kind: Any) -> Any:
+    """For the rules' own types: true or false, or one of some words."""
+    return Truth if kind is bool else choice(*get_args(kind))
+
+
+def listed(item: Any, most: int | None = None) -> Any:
+    """One item may stand for a list of one."""
+    as_list = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+    return Annotated[list[item], Field(max_length=most), as_list]
+
+
+@lru_cache(maxsize=512)
+def _is_plain(key: object) -> bool:
+    return key == values.key_of(str(key))
+
+
+def named(item: Any) -> Any:
+    """A mapping whose keys are names, which keep their spelling."""
+
+    def read(value: object) -> dict[str, Any]:
+        if isinstance(value, dict) and all(map(_is_plain, value)):
+            return value
+        return {plain(str(typed)): entry for _, typed, entry in entries_of(value)}
+
+    return Annotated[dict[str, item], BeforeValidator(read)]
+
+
+def shape(value: object) -> str:
+    return "<mapping>" if isinstance(value, dict) else "<list>" if isinstance(value, list) else "<text>"
+
+
+def by_shape(example: str, shapes: dict[str, Any], shape_of: Callable[[Any], str] = shape) -> Any:
+    """A union whose branch is picked by the look of the value, so that an error speaks of that branch alone."""
+    takes: tuple[type, ...] = (str, int, float) if shapes["<text>"] is Label or "<number>" in shapes else (str,)
+    takes += tuple(kind for kind, tag in ((list, "<list>"), (dict, "<mapping>")) if tag in shapes)
+
+    def read(value: object) -> object:
+        if not isinstance(value, takes):
+            raise BadInput(f"{quoted(value)} cannot be used here. Write something like {example}.")
+        return value
+
+    branches = tuple(Annotated[kind, Tag(tag)] for tag, kind in shapes.items())
+    return Annotated[Union[branches], Discriminator(shape_of), BeforeValidator(read)]  # noqa: UP007 (built at run time)
+
+
+def _check_format(value: object, newest: int) -> None:
+    with inside("format"):
+        number = values.whole(value)
+    if not 1 <= number <= newest:
+        fix = "Upgrade luckless." if number > newest else f"Use {newest}."
+        raise BadInput(f"this file has format {number}, and this luckless reads up to format {newest}. {fix}", "format")
+
+
+def record(
+    name: str,
+    fields: dict[str, Any],
+    hint: Hint | None = None,
+    needed: Container[str] = (),
+    doc: str = "",
+    newest: int = 1,
+) -> Any:
+    """A mapping with known keys, in any letter case. An empty value is one left out.
+
+    `hint` helps with a stray key. `newest` is the last format that can be read.
+    """
+
+    def read(value: object) -> dict[str, Any]:
+        if not (isinstance(value, dict) and value.keys() <= fields.keys()):
+            value = {key: entry for key, _, entry in entries_of(value)}
+        if "format" in fields and value.get("format") not in (None, "", newest):
+            _check_format(value["format"], newest)  # first, since a later format has keys that we do not know
+        tidied = {}
+        for key, entry in value.items():
+            if key not in fields:
+                raise BadInput(f"this key is unknown here. {(hint and hint(key)) or suggestion(key, fields)}", key)
+            if entry is not None and (type(entry) is not str or entry.strip() or key in _MEANT_WHEN_BLANK):
+                tidied[key] = entry
+        return tidied
+
+    model = cast(Any, TypedDict)(
+        name, {key: Required[kind] if key in needed else kind for key, kind in fields.items()}, total=False
+    )
+    model.__doc__ = doc
+    return Annotated[with_config(ConfigDict(extra="forbid", strict=True))(model), BeforeValidator(read)]
 
 
 def checked(model: Any, data: object) -> Any:

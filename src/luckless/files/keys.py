@@ -1,18 +1,79 @@
 """The keys of every kind of scenario. Each is declared once: its check, schema, flag and column follow from that."""
 
-from typing import get_args
+from collections.abc import Callable
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple, get_args
 
 from luckless.files import values
-from luckless.files.key_types import HelpGroup, ScenarioKey, Takes, ipc, key_of_a_side
+from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import BUILT_IN
-from luckless.rules.forces.army import MOST_UNITS, SIDE_KEYS
+from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
 from luckless.rules.operation.invasion import FLEETS
-from luckless.rules.orders import MOST_FLOWN_OVER
+from luckless.rules.orders import MOST_FLOWN_OVER, ORDERS, Key
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
 from luckless.rules.protocol import ROLES, Luck
 from luckless.scenario import Least, PlanKind
 
 SCENARIO_FORMAT = 2
+
+
+class Takes(Enum):
+    TRUTH = auto()
+    WHOLE = auto()
+    WHOLES = auto()
+    NUMBER = auto()
+    CHOICE = auto()
+    TEXT = auto()
+    LABEL = auto()  # text, or a number such as 1942
+    TEXTS = auto()
+    UNIT_COUNTS = auto()
+    UNIT_NAMES = auto()
+    OWNERS = auto()
+    ARMY = auto()
+    ARMIES = auto()
+    ARMY_OR_ARMIES = auto()
+    NUMBER_OR_ARMY = auto()
+    EDITION = auto()
+    HOUSE_RULES = auto()
+    RESULT = auto()
+
+
+class HelpGroup(StrEnum):
+    """The headings of a command's help, in their order."""
+
+    EVERYDAY = "Everyday"
+    ARGUMENTS = "Arguments"
+    ORDERS = "Standing orders"
+    INVASIONS = "Invasions and waves"
+    LEDGER = "The ledger"
+    SAVING = "Saving and replaying"
+    RULES = "House rules"
+    SCRIPTS = "Output and checks"
+    SIDES = "More about each side"
+
+
+class ScenarioKey(NamedTuple):
+    takes: Takes
+    meaning: str = ""  # for the schema and the help
+    group: HelpGroup | None = HelpGroup.EVERYDAY  # None: it has no flag
+    shown_as: str = ""  # in the help, if not the usual word for what it takes
+    least: int | None = None
+    most: int | None = None
+    options: tuple[str, ...] = ()
+    read: Callable[[Any], float] = values.number  # of a NUMBER
+
+
+def _ipc(meaning: str, group: HelpGroup = HelpGroup.EVERYDAY) -> ScenarioKey:
+    return ScenarioKey(Takes.WHOLE, meaning, group, "IPC", 0, MOST_IPC)
+
+
+def key_of_a_side(name: str, key: Key) -> ScenarioKey:
+    """Translate a key that the rules declare, such as a standing order."""
+    by_type = {bool: Takes.TRUTH, str: Takes.TEXT, Counts: Takes.UNIT_COUNTS, tuple[str, ...]: Takes.UNIT_NAMES}
+    takes = Takes.WHOLE if key.is_a_number else Takes.OWNERS if name == "owners" else by_type[key.kind]
+    group = HelpGroup.ORDERS if name in ORDERS else HelpGroup.SIDES
+    return ScenarioKey(takes, key.description, group, least=key.least, most=key.most)
+
 
 SETTINGS = {
     "edition": ScenarioKey(Takes.EDITION, f"{', '.join(BUILT_IN)} or a file.", options=BUILT_IN),
@@ -48,7 +109,7 @@ _BOTH_FLEETS = {
     ),
     "enemy_fleet": ScenarioKey(Takes.ARMY, "What the fleet must fight first.", HelpGroup.INVASIONS),
 }
-_TERRITORY_VALUE = ipc("The income that a capture moves.", HelpGroup.ORDERS)
+_TERRITORY_VALUE = _ipc("The income that a capture moves.", HelpGroup.ORDERS)
 _TIME_LIMIT = ScenarioKey(
     Takes.NUMBER, "Stop a search then, with its best so far.", HelpGroup.ORDERS, "SECONDS", read=values.seconds
 )
@@ -67,11 +128,11 @@ _BATTLE = {
 _RAID = {
     "bombers": ScenarioKey(Takes.NUMBER_OR_ARMY, "How many of the edition's usual bomber, or an army.", None),
     "aa": ScenarioKey(Takes.TRUTH, "Whether a gun fires (it does by default)."),
-    "treasury": ipc("The victim's cash."),
-    "territory_value": ipc("Limits the damage, in later editions.", HelpGroup.SIDES),
-    "max_damage": ipc("The most that the target can still take.", HelpGroup.SIDES),
+    "treasury": _ipc("The victim's cash."),
+    "territory_value": _ipc("Limits the damage, in later editions.", HelpGroup.SIDES),
+    "max_damage": _ipc("The most that the target can still take.", HelpGroup.SIDES),
     "repair": ScenarioKey(Takes.TRUTH, "Pay for a damaged bomber (the default), or sacrifice it.", HelpGroup.SIDES),
-    "cash": ipc("The raider's treasury.", HelpGroup.SIDES),
+    "cash": _ipc("The raider's treasury.", HelpGroup.SIDES),
     "fly_over": ScenarioKey(
         Takes.WHOLE, "AA guns that the bombers fly over on the way.", HelpGroup.SIDES, "N", 0, MOST_FLOWN_OVER
     ),
@@ -117,7 +178,7 @@ _PLANS = {
     PlanKind.DEFENCE: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | {
         "from": _POOL["from"]._replace(meaning="What could be added; else anything."),
         "have": ScenarioKey(Takes.ARMY, "What stands there already."),
-        "budget": ipc("The most to spend. With luck: its best chance."),
+        "budget": _ipc("The most to spend. With luck: its best chance."),
     },
     PlanKind.SPLIT: _POOL | {
         "against": ScenarioKey(Takes.ARMY_OR_ARMIES, "A target. Give up to four."),

@@ -5,11 +5,24 @@ from typing import Annotated, Any, get_type_hints
 from pydantic import BeforeValidator, Field
 
 from luckless.errors import nearest, suggestion
-from luckless.files import fields, values
+from luckless.files import values
 from luckless.files.armies.forms import is_long_form
-from luckless.files.fields import Label, Text, Truth, Wholes, about, choice, listed, named, record, switch, whole
-from luckless.files.key_types import Keys, ScenarioKey, Takes, key_of_a_side
-from luckless.files.keys import CARD_KEYS, SETTINGS
+from luckless.files.checking import (
+    Label,
+    Text,
+    Truth,
+    Wholes,
+    about,
+    by_shape,
+    choice,
+    listed,
+    named,
+    record,
+    shape,
+    switch,
+    whole,
+)
+from luckless.files.keys import CARD_KEYS, SETTINGS, ScenarioKey, Takes, key_of_a_side
 from luckless.game import score
 from luckless.game.ledger import EntryKind
 from luckless.rules import house_rules
@@ -23,11 +36,11 @@ MOST_WAVES = 10
 
 Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)
 _ARMY = {"<text>": Text, "<mapping>": named(whole(0, MOST_UNITS, read=values.count))}
-_COUNTS = fields.by_shape("'3 inf, 2 arm'", _ARMY)
+_COUNTS = by_shape("'3 inf, 2 arm'", _ARMY)
 
 
 def _side_shape(value: object) -> str:
-    return "<side>" if isinstance(value, dict) and is_long_form(value) else fields.shape(value)
+    return "<side>" if isinstance(value, dict) and is_long_form(value) else shape(value)
 
 
 def _raiders_shape(value: object) -> str:
@@ -36,7 +49,7 @@ def _raiders_shape(value: object) -> str:
 
 
 _OWNER = {**dict.fromkeys(("units", "cargo", "first_hits"), _COUNTS), "cash": Ipc, "carried_by": Text}
-OwnersModel = named(fields.by_shape("'2 ftr'", _ARMY | {"<side>": record("Owner", _OWNER)}, _side_shape))
+OwnersModel = named(by_shape("'2 ftr'", _ARMY | {"<side>": record("Owner", _OWNER)}, _side_shape))
 _MODELS: dict[Takes, Any] = {
     Takes.TRUTH: Truth,
     Takes.WHOLES: Wholes,
@@ -44,8 +57,8 @@ _MODELS: dict[Takes, Any] = {
     Takes.LABEL: Label,
     Takes.TEXTS: listed(Text),
     Takes.UNIT_COUNTS: _COUNTS,
-    Takes.UNIT_NAMES: fields.by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)}),
-    Takes.OWNERS: fields.by_shape("{uk: 2 ftr}", {"<text>": Text, "<mapping>": OwnersModel}),
+    Takes.UNIT_NAMES: by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)}),
+    Takes.OWNERS: by_shape("{uk: 2 ftr}", {"<text>": Text, "<mapping>": OwnersModel}),
 }
 
 
@@ -57,7 +70,7 @@ def _model(key: ScenarioKey) -> Any:
     return choice(*key.options) if key.takes == Takes.CHOICE else _MODELS[key.takes]
 
 
-def models_of(keys: Keys) -> dict[str, Any]:
+def models_of(keys: dict[str, ScenarioKey]) -> dict[str, Any]:
     return {name: about(_model(key), key.meaning) if key.meaning else _model(key) for name, key in keys.items()}
 
 
@@ -69,7 +82,7 @@ def _stray_in_a_side(key: str) -> str | None:
 SideModel = record(
     "Side", models_of({name: key_of_a_side(name, key) for name, key in SIDE_KEYS.items()}), _stray_in_a_side
 )
-AnySide = fields.by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": SideModel}, _side_shape)
+AnySide = by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": SideModel}, _side_shape)
 HouseRulesModel = record(
     "HouseRules", {rule: switch(kind) for rule, kind in get_type_hints(house_rules.HouseRules).items()}
 )
@@ -97,16 +110,14 @@ _TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": l
 _StartModel = named(record("StartingPower", {"side": Text, "cash": Ipc, "income": Ipc}, needed=("side", "cash")))
 _PARTS = {"switches": SwitchesModel, "units": named(UnitModel), "starts": named(_StartModel)}
 EditionFile = record("EditionFile", {"format": whole(), **_TITLES, **_PARTS})
-EditionKey = fields.by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
+EditionKey = by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
 
 _Waves = listed(AnySide, most=MOST_WAVES)
 _MODELS |= {
     Takes.ARMY: AnySide,
     Takes.ARMIES: _Waves,
-    Takes.ARMY_OR_ARMIES: fields.by_shape(
-        "'3 inf, 2 arm'", _ARMY | {"<side>": SideModel, "<list>": _Waves}, _side_shape
-    ),
-    Takes.NUMBER_OR_ARMY: fields.by_shape("4", {"<number>": Units} | _ARMY | {"<side>": SideModel}, _raiders_shape),
+    Takes.ARMY_OR_ARMIES: by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": SideModel, "<list>": _Waves}, _side_shape),
+    Takes.NUMBER_OR_ARMY: by_shape("4", {"<number>": Units} | _ARMY | {"<side>": SideModel}, _raiders_shape),
     Takes.EDITION: EditionKey,
     Takes.HOUSE_RULES: HouseRulesModel,
     Takes.RESULT: named(Any),

@@ -1,11 +1,12 @@
-"""Single values as people and spreadsheets write them: "3", 3.0, yes, Low Luck."""
+"""Values as people and spreadsheets write them: "3", 3.0, yes, Low Luck, 33+2, germany=32."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
-from luckless.errors import BadInput, quoted, suggestion
+from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.text import plain
 
 HERE = Path()  # the folder of what was typed, not read from a file
@@ -14,6 +15,10 @@ _FALSE = {"false", "no", "n", "off", "0", "falsch", "faux", "falso"}
 _SYNONYMS = {"luckless": "none", "no_luck": "none", "pointluck": "point_luck", "plan_defense": "plan_defence"}
 _SYNONYMS |= dict.fromkeys(("low_luck", "lowluck", "ll"), "low")
 OTHER_KEYS = {"defense": "defence", "retreat_after": "break_off_after", "retreat_at": "break_off_at"}
+_TREASURY = r"""(?ix)
+    ([^=:,;]*?[^\s=:,;]) (?:\s*[=:]\s*|\s+)        # a name, which may have a number in it
+    ([+-]?\d (?:[\d.] | ,\d{3} | \s*[+-]\s*\d)*+)  # an amount, or a sum
+    (?!\s*[=:]) (?:\ IPC)?"""
 
 
 @lru_cache(maxsize=512)
@@ -131,3 +136,31 @@ def whole_between(least: int, most: int = 10**9, value_of: Callable[[str], int] 
         return value
 
     return read
+
+
+def build_limit(text: str) -> Literal["none"] | int:
+    return "none" if text.strip().lower() == "none" else whole_between(0)(text)
+
+
+def starting_cash(words: Sequence[str]) -> list[tuple[str, int]]:
+    """Read each power and its cash from words such as germany=32, or the pieces of 'USSR 24, Germany 32'."""
+    pairs = [word.rpartition("=")[::2] for word in words]
+    if not all(name and amount and not re.search("[=,]", name) for name, amount in pairs):
+        pairs = _treasuries_in(" ".join(words))
+    powers = []
+    for name, amount in pairs:
+        with inside(name):
+            powers.append((name, amount_between(0)(amount.rstrip(","))))
+    return powers
+
+
+def _treasuries_in(text: str) -> list[tuple[str, str]]:
+    pairs = []
+    while text := text.strip(" ,;"):
+        pair = re.match(_TREASURY, text)
+        if not pair:
+            name = re.split("[,;]", text)[0].strip()
+            raise BadInput(f"{quoted(name)} has no treasury. Write it like germany=32, or Germany 32.")
+        pairs.append((pair[1], pair[2]))
+        text = text[pair.end() :]
+    return pairs

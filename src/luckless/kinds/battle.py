@@ -1,14 +1,14 @@
-"""A battle or an invasion, fought round by round."""
+"""A battle, an invasion or a strategic bombing raid, fought round by round."""
 
 from pathlib import Path
 
 from luckless.files.merging import Spec
-from luckless.files.scenarios.battles import armies_in, battle_of, rules_of
+from luckless.files.scenarios.battles import armies_in, battle_of, raid_of, rules_of
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight, tactics_for
 from luckless.progress import Watch
-from luckless.report.json.fight import Data, battle_data
+from luckless.report.json.fight import Data, battle_data, raid_data
 from luckless.report.page import Page
 from luckless.rules.forces.army import Army
 from luckless.rules.operation.invasion import FLEETS
@@ -40,6 +40,20 @@ class BattleKind(ScenarioKind[Operation, Fight]):
         return result.result.outcome.replace("_", " ") + (", captured" if result.result.captured else "")
 
 
+class RaidKind(BattleKind):
+    rulings = "raid"
+
+    def build(self, spec: Spec, origin: Origin) -> Scenario:
+        raid = raid_of(spec, origin.folder)
+        return self._scenario(spec, raid, *onlookers(raid))
+
+    def data(self, subject: Operation, result: Fight) -> Data:
+        return raid_data(result)
+
+    def in_brief(self, result: Fight, data: Data) -> str:
+        return f"raid: {result.result.ipc_damage} damage"
+
+
 def tape_for(scenario: Scenario) -> Tape:
     return Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
 
@@ -62,4 +76,4 @@ def onlookers(operation: Operation, *later: Army) -> list[str]:
     return [f"An ally's units do not join an attack. Left out: {units}." for units in left_out]
 
 
-KINDS = (BattleKind("battle", serves=("odds", "plan_losses")),)
+KINDS = (BattleKind("battle", serves=("odds", "plan_losses")), RaidKind("raid", serves=("raid_odds",)))

@@ -1,7 +1,7 @@
 """An attack with the Point Luck card of Pacific 1942."""
 
 from luckless.files.merging import Spec
-from luckless.files.scenarios.card import attack_of
+from luckless.files.scenarios.battles import attack_of
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.play.dice import Tape
 from luckless.play.fight import CardFight, card_session

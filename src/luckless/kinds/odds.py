@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
-from luckless.files.scenarios.battles import battle_of, each_of, read_side, swapped, with_shared_keys
+from luckless.files.scenarios.battles import battle_of, each_of, raid_of, read_side, swapped, with_shared_keys
 from luckless.kinds.battle import onlookers, up_to_date
 from luckless.kinds.kind import Origin, ScenarioKind
-from luckless.kinds.raid import raid_of
 from luckless.progress import Watch
 from luckless.report.json.fight import Data
 from luckless.report.page import Page

@@ -6,8 +6,7 @@ from typing import Any
 from luckless.errors import BadInput, inside, quoted
 from luckless.files import values
 from luckless.files.armies.versus import battle_in
-from luckless.files.checking import checked
-from luckless.files.fields import choice, record
+from luckless.files.checking import checked, choice, record
 from luckless.files.keys import ANY_KEYS, KEYS_OF_KIND, SCENARIO_FORMAT
 from luckless.files.merging import Spec, merged
 from luckless.files.models import misplaced_ruling, models_of

@@ -10,7 +10,7 @@ from luckless.cli.flags import Flag
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, printable
-from luckless.files.key_types import HelpGroup
+from luckless.files.keys import HelpGroup
 from luckless.files.merging import Spec
 from luckless.kinds.battle import tape_for
 from luckless.pipeline.resolving import Resolved, to_result

@@ -12,11 +12,10 @@ from luckless.cli.help import Grouped
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, either, inside, printable
-from luckless.files.amounts import build_limit, starting_cash
 from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
 from luckless.files.stores.ledger import create_ledger, editing, read_ledger
-from luckless.files.values import HERE, amount_between
+from luckless.files.values import HERE, amount_between, build_limit, starting_cash
 from luckless.game.actions import (
     GameAction,
     change_cash,

@@ -10,7 +10,7 @@ from luckless.cli.help import Grouped, flags_in_order
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, flag_for
-from luckless.files.key_types import HelpGroup
+from luckless.files.keys import HelpGroup
 from luckless.files.merging import Spec
 from luckless.pipeline.resolving import resolve_scenario, to_result
 from luckless.plan.planner import Interrupted

@@ -11,7 +11,7 @@ from luckless.cli.flags import Flag, flags_of, with_flags
 from luckless.cli.output import Output
 from luckless.cli.request import names_a_file
 from luckless.errors import BadInput, flag_for, inside
-from luckless.files.key_types import HelpGroup
+from luckless.files.keys import HelpGroup
 from luckless.files.merging import Spec
 from luckless.files.values import whole_between
 from luckless.rules.forces.army import MOST_UNITS

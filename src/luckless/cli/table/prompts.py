@@ -25,7 +25,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from luckless.cli.table.prompter import Back, KeyPrompt, ListPrompt, Prompter, TextPrompt
 from luckless.errors import BadInput, printable
-from luckless.files.armies.completion import completions, last_word
+from luckless.files.armies.names import completions, last_word
 from luckless.files.armies.versus import VERSUS
 from luckless.report.page import Line, Page
 from luckless.report.pages.choices import Offer

@@ -1,6 +1,7 @@
-"""The names of units. Only a name in the table is accepted: anything else is refused with the likely fix."""
+"""The names of units, and their completion. A name that is not in the table is refused with the likely fix."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from luckless.errors import BadInput, either, how_to_set, nearest, quoted
@@ -100,3 +101,24 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
 
 def in_any_edition(name: str) -> bool:
     return any(words_of(name) in table(built_in(edition)) for edition in BUILT_IN)
+
+
+def last_word(text: str) -> str:
+    word = re.search(r"[^\W\d]*$", text)
+    return word[0] if word else ""
+
+
+def powers_of(edition: Edition) -> list[str]:
+    return list(dict.fromkeys(power for start in edition.starts.values() for power in start))
+
+
+def completions(edition: Edition, typed: str, powers: Iterable[str] = ()) -> list[tuple[str, str]]:
+    """Units and then powers, each with a few words about it. A unit is also found by its other names."""
+    typed = typed.lower()
+    units = sorted(edition.units.values(), key=lambda unit: not unit.name.startswith(typed))
+    found = [
+        (unit.name, f"{unit.cost} IPC, {unit.attack}/{unit.defence}")
+        for unit in units
+        if any(name.startswith(typed) for name in accepted(unit))
+    ]
+    return found + [(power, "an owner") for power in powers or powers_of(edition) if typed and power.startswith(typed)]

@@ -4,19 +4,22 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 from luckless.errors import BadInput
 from luckless.files.document import entries_of
 from luckless.files.formats.encoding import decoded
-from luckless.files.formats.retry import retry
 
 MOST_BYTES = 20 * 2**20
 DEEPEST = 32
+Done = TypeVar("Done")
+# On Windows, a sync program or a virus scanner that looks at a file keeps all others from it for a moment.
+_PAUSES = [0.02, 0.05, 0.1, 0.2, *[0.4] * 12] if sys.platform == "win32" else []  # five seconds in all
 
 
 def too_big(what: str) -> BadInput:
@@ -45,6 +48,17 @@ def rest_of(stream: TextIO, head: str = "") -> str:
     if is_too_big(text):
         raise too_big("the file")
     return as_pasted("\n".join(map(decoded, text.split("\n"))))
+
+
+def retry(path: Path, work: Callable[[], Done]) -> Done:
+    for pause in _PAUSES:
+        try:
+            return work()
+        except PermissionError:
+            if not path.is_file():
+                break
+            time.sleep(pause)
+    return work()
 
 
 @contextmanager

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from luckless.errors import BadInput
 from luckless.files.formats.encoding import as_text
-from luckless.files.formats.read import cannot, opened
-from luckless.files.formats.retry import retry
+from luckless.files.formats.read import cannot, opened, retry
 from luckless.files.formats.yaml import dumped
 
 _JSON = (".json", ".jsonl", ".ndjson")

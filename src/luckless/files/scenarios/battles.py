@@ -1,4 +1,4 @@
-"""The rules and the armies of a scenario, which battles, odds and plans all have."""
+"""From the keys of a scenario to its rules, its armies, and the battle, raid or Point Luck attack that they make."""
 
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,13 @@ from luckless.files.scenarios.sides import army_of
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
-from luckless.rules.forces.setup import Rules, set_up
+from luckless.rules.forces.setup import RaidTarget, Rules, set_up
 from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side, only_flies
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.invasion import Fleets, set_up_invasion
 from luckless.rules.operation.operation import Operation, as_battle
+from luckless.rules.operation.raid import set_up_raid, usual_bomber
+from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
 from luckless.rules.protocol import ROLES, Faces, check_faces
 
 _NO_HOUSE_RULES = HouseRules()
@@ -119,3 +121,25 @@ def battle_of(spec: Spec, folder: Path) -> Operation:
     if fleets := fleets_of(edition, spec, folder):
         return set_up_invasion(rules, *fleets, attacker, defender)
     return as_battle(set_up(edition, attacker, defender, house_rules, luck))
+
+
+def attack_of(spec: Spec) -> Attack:
+    attack = needed(spec, "attack")
+    if attack not in CARD_ATTACKS:
+        spec = {"units": 0, "target": 0, **spec}
+    keys: Spec = {key: spec[key] for key in ("moves", "stop_after", "ship") if key in spec}
+    keys |= {
+        "placement": tuple(spec["placement"]) if "placement" in spec else None,
+        "house_rules": house_rules_of(spec),
+    }
+    return checked_attack(Attack(attack, needed(spec, "units"), needed(spec, "target"), **keys))
+
+
+def raid_of(spec: Spec, folder: Path) -> Operation:
+    rules, bombers = rules_of(spec, folder), needed(spec, "bombers")
+    if isinstance(bombers, int):
+        raiders = Army({usual_bomber(rules.edition).name: bombers})
+    else:
+        raiders = read_side(rules.edition, bombers, "attacker", folder, "bombers")
+    raiders = raiders.with_keys(**{key: spec[key] for key in ("repair", "fly_over", "cash") if key in spec})
+    return set_up_raid(rules, raiders, RaidTarget(**{key: spec[key] for key in RaidTarget._fields if key in spec}))

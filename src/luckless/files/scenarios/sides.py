@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, inside, quoted, rewording
+from luckless.errors import BadInput, flag_for, inside, quoted, rewording, suggestion
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army, read_order
-from luckless.files.values import path_in
+from luckless.files.values import our_key, path_in
 from luckless.game.names import power_named
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
@@ -19,6 +19,7 @@ from luckless.rules.orders import count_in
 from luckless.rules.protocol import ROLES
 
 LONGEST_NAME = 1000
+_OWN_FLAGS = "Write it like '4 inf, 1 ftr --keep-land --break-off-after 2'."
 
 
 def checked_name(name: str) -> str:
@@ -32,9 +33,7 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     keys = dict(long_form(side))
     units = keys.pop("units", None)
     if isinstance(units, str) and "--" in units:
-        from luckless.files.scenarios.own_flags import split_flags
-
-        units, own = split_flags(units)
+        units, own = _split_flags(units)
         keys |= own
     owners = keys.pop("owners", None)
     if units is None and owners is None:
@@ -52,6 +51,26 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
             army = _with_owners(edition, army, owners, role)
         army = army if order is None else army.with_keys(order_of_loss=_order(edition, order, army))
     return army
+
+
+def _split_flags(text: str) -> tuple[str, dict[str, Any]]:
+    """Split '4 inf, 1 ftr --keep-land' into the army and its keys. This is how a wave or a fleet gets its own."""
+    from luckless.files import checking, models
+
+    army, *flags = re.split(r"\s--(?=[^\W\d])", text)
+    keys: dict[str, Any] = {}
+    for flag in flags:
+        typed, value = (*re.split(r"[\s=]", flag.strip(), maxsplit=1), "")[:2]
+        key = our_key(re.sub("^(no-)?((attacker|defender)-)?", "", typed))
+        key = "order_of_loss" if key == "order" else key
+        if key not in SIDE_KEYS or key == "units":
+            fix = suggestion(f"--{typed}", map(flag_for, SIDE_KEYS.keys() - {"units"}))
+            raise BadInput(f"--{typed[:40]} is no standing order. {fix if 'mean' in fix else _OWN_FLAGS}")
+        value = value.strip(" \"'")
+        if key in keys or not (value or SIDE_KEYS[key].kind is bool):
+            raise BadInput(f"{flag_for(key)} {'is there twice' if key in keys else 'has no value'}. {_OWN_FLAGS}")
+        keys[key] = value or not typed.startswith("no-")
+    return army, checking.checked(models.SideModel, keys)
 
 
 def _listed(edition: Edition, units: Any, keys: Mapping[str, Any], role: str, folder: Path) -> Army:

@@ -7,8 +7,7 @@ from luckless.files import models
 from luckless.files.checking import checked_file
 from luckless.files.formats.write import write_data
 from luckless.files.merging import Spec
-from luckless.files.scenarios.battles import dice_of
-from luckless.files.scenarios.card import attack_of
+from luckless.files.scenarios.battles import attack_of, dice_of
 from luckless.files.stores.settings import SCORE_FILE
 from luckless.game.score import Score
 from luckless.play.dice import Tape

@@ -9,10 +9,9 @@ from pathlib import Path
 from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.prompter import MenuStep, Prompter
-from luckless.files.amounts import build_limit, starting_cash
 from luckless.files.scenarios.sides import army_of
 from luckless.files.stores.ledger import create_ledger, editing, read_ledger
-from luckless.files.values import HERE, amount_between
+from luckless.files.values import HERE, amount_between, build_limit, starting_cash
 from luckless.game.actions import (
     change_cash,
     change_income,
