@@ -1,17 +1,22 @@
 """What a page tells beside a result, and what takes more fighting or solving to find. JSON needs none of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from luckless.errors import BadInput
+from luckless.play.dice import Tape
 from luckless.play.fight import (
     CardFight,
     Fight,
-    card_under_other_ruling,
+    card_session,
     fight,
+    fight_session,
+    tactics_for,
     transports_left_to_sink,
-    under_other_rulings,
 )
 from luckless.rules.aftermath import Aftermath, Outcome
+from luckless.rules.battle import engine
 from luckless.rules.operation.operation import as_battle
 from luckless.rules.point_luck.game import CardState
 from luckless.rules.protocol import ATTACKER
@@ -20,6 +25,9 @@ from luckless.solver.card import CardOdds, planned_odds
 if TYPE_CHECKING:
     from luckless.odds.forecast import Forecast
     from luckless.solver.advice import Advice
+
+
+_EFFORT_FOR_A_RULING = 5_000  # steps of a search: a side remark should not keep the result waiting
 
 
 class Remarks(NamedTuple):
@@ -55,3 +63,27 @@ def may_lose_lone_transports(forecast: "Forecast") -> bool:
     if setup.luck == "none":
         return bool(transports_left_to_sink(fight(as_battle(setup))))
     return bool(odds.outcomes[Outcome.DEFENDER_WINS])
+
+
+def under_other_rulings(done: Fight) -> Iterator[tuple[str, Aftermath]]:
+    """Each house rule that had a say, with the result under its other setting."""
+    rules = done.operation.rules
+    for rule in done.all_rules_used:
+        other = done.operation.under(rules._replace(house_rules=rules.house_rules.flipped(rule)))
+        if tactics := tactics_for(other):  # they would choose afresh
+            tactics.search.limit(_EFFORT_FOR_A_RULING)
+            result = fight_session(other, tactics=tactics).finish().result
+            yield from [(rule, result)] * (tactics.is_proven and done.proven)
+            continue
+        session = fight_session(other, None, done.answers, engine.asks_for(done.answers))
+        with suppress(BadInput):  # the same choices, for as long as they fit
+            session.catch_up()
+        yield rule, session.finish().result
+
+
+def card_under_other_ruling(done: CardFight) -> CardState | None:
+    """The same placement and dice under the other `hit` rule, if that destroys another number of units."""
+    state, rules = done.result, done.result.attack.house_rules.flipped("hit")
+    attack = state.attack._replace(placement=state.placement, stop_after=state.used, house_rules=rules)
+    other = card_session(attack, Tape(dice=state.rolls)).finish().result
+    return other if other.destroyed != state.destroyed else None

@@ -11,8 +11,7 @@ from luckless.rules.aftermath import OUTCOMES, Outcome, takes
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.endings import Endings
-from luckless.solver.remnants import Remnants, Tally, summed
+from luckless.solver.endings import Endings, Remnants, Tally, summed
 
 LIKELIEST = 5
 

@@ -1,11 +1,8 @@
 """Battles, raids and card attacks, from their start to their record."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from luckless.errors import BadInput
 from luckless.play.dice import Tape
 from luckless.play.session import Session
 from luckless.progress import UNWATCHED, Watch
@@ -25,8 +22,6 @@ from luckless.rules.protocol import ATTACKER, Decision, Topic
 
 if TYPE_CHECKING:
     from luckless.play.tactics.tactics import Departure, Tactics
-
-_EFFORT_FOR_A_RULING = 5_000  # steps of a search: a side remark should not keep the result waiting
 
 
 class Fight(NamedTuple):
@@ -176,22 +171,6 @@ def fought_again(operation: Operation, earlier: Fight, tape: Tape, changing: Set
     return session.finish(as_before)
 
 
-def under_other_rulings(done: Fight) -> Iterator[tuple[str, Aftermath]]:
-    """Each house rule that had a say, with the result under its other setting."""
-    rules = done.operation.rules
-    for rule in done.all_rules_used:
-        other = done.operation.under(rules._replace(house_rules=rules.house_rules.flipped(rule)))
-        if tactics := tactics_for(other):  # they would choose afresh
-            tactics.search.limit(_EFFORT_FOR_A_RULING)
-            result = fight_session(other, tactics=tactics).finish().result
-            yield from [(rule, result)] * (tactics.is_proven and done.proven)
-            continue
-        session = fight_session(other, None, done.answers, engine.asks_for(done.answers))
-        with suppress(BadInput):  # the same choices, for as long as they fit
-            session.catch_up()
-        yield rule, session.finish().result
-
-
 def transports_left_to_sink(done: Fight) -> RoundEnded | None:
     """The round after which `save_transports` would have broken off, if the attacker fought on and lost some."""
     setup, attack = done.result.setup, done.result.sides[ATTACKER]
@@ -201,11 +180,3 @@ def transports_left_to_sink(done: Fight) -> RoundEnded | None:
     ends = (event for event in done.events if type(event) is RoundEnded)
     alone = next((end for end in ends if has_had_enough(saving, end.health[ATTACKER])), None)
     return alone if alone and attack.lineup.lost_between(alone.health[ATTACKER], attack.health) else None
-
-
-def card_under_other_ruling(done: CardFight) -> CardState | None:
-    """The same placement and dice under the other `hit` rule, if that destroys another number of units."""
-    state, rules = done.result, done.result.attack.house_rules.flipped("hit")
-    attack = state.attack._replace(placement=state.placement, stop_after=state.used, house_rules=rules)
-    other = card_session(attack, Tape(dice=state.rolls)).finish().result
-    return other if other.destroyed != state.destroyed else None

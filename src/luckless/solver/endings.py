@@ -1,15 +1,86 @@
 """The ways in which a battle can end. Many share what is left of a side, so each such result is listed once."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import add, mul
 from typing import NamedTuple
 
-from luckless.rules.aftermath import Aftermath, Outcome, SideResult
+from luckless.rules.aftermath import Aftermath, Outcome, SideResult, side_result
+from luckless.rules.battle.engine import Position
+from luckless.rules.forces.army import HIT
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.remnants import Remnants
 
+Column = Sequence[int]
 Ending = tuple[Aftermath, float]  # with its chance
 Way = tuple[Outcome, int, int, float]  # the outcome, the place of each side's result, and the chance
+
+
+class Tally(NamedTuple):
+    ipc_lost: Column
+    survivors: dict[str, Column]  # by type, cargo included
+    units_left: Column  # cargo apart
+    holding: Column  # ground units that stay on the field
+
+
+class Remnants:
+    """Any results. The `setup` has every unit that any of them began with."""
+
+    def __init__(self, setup: Setup, role: int, results: Iterable[SideResult] = ()) -> None:
+        self.setup, self.role, self._results = setup, role, list(results)
+
+    def results(self) -> list[SideResult]:
+        return self._results
+
+    def tally(self, power: str | None = None) -> Tally:
+        """Of the side, or of one of its owners."""
+        sides = self.results() if power is None else [side.of(power) for side in self.results()]
+        left = [side.on_the_map() for side in sides]
+        names = dict.fromkeys([name for _, name in self.setup.lineups[self.role].members])
+        return Tally(
+            [side.ipc_lost for side in sides],
+            {name: [units.get(name, 0) for units, _ in left] for name in names},
+            [sum(units.values()) - sum(cargo.values()) for units, cargo in left],
+            [side.holding for side in sides],
+        )
+
+
+class WholeRemnants(Remnants):
+    """The results of one battle without DP. Nothing is settled then, so each figure is a plain sum over the stacks."""
+
+    def __init__(self, setup: Setup, role: int, positions: list[Position]) -> None:
+        self.setup, self.role, self._positions = setup, role, positions
+
+    def results(self) -> list[SideResult]:
+        return [side_result(self.setup, self.role, *position) for position in self._positions]
+
+    def tally(self, power: str | None = None) -> Tally:
+        if self.setup.armies[self.role].orders.lose_stranded or not self._positions:
+            return super().tally(power)
+        lineup = self.setup.lineups[self.role] if power is None else self.setup.lineups[self.role].seen_by(power)
+        stayed, away = zip(*self._positions, strict=True)
+        left = [tuple(map(add, *position)) for position in self._positions] if any(map(any, away)) else stayed
+        stacks = in_units(left)
+        survivors: dict[str, Column] = {}
+        for i, name in lineup.members:
+            survivors[name] = list(map(add, survivors[name], stacks[i])) if name in survivors else stacks[i]
+        start, prices, size = lineup.worth(self.setup.health[self.role]), lineup.prices, len(left)
+        staying = stacks if left is stayed else in_units(stayed)
+        return Tally(
+            [start - sum(map(mul, health, prices)) // HIT for health in left],
+            survivors,
+            summed([stacks[i] for i in lineup.counted], size),
+            summed([staying[i] for i in lineup.ground], size),
+        )
+
+
+def in_units(healths: Sequence[Sequence[int]]) -> list[Column]:
+    """A column for each stack."""
+    units, width = [left // HIT for health in healths for left in health], len(healths[0])
+    return [units[stack::width] for stack in range(width)]
+
+
+def summed(columns: list[Column], size: int) -> Column:
+    return columns[0] if len(columns) == 1 else list(map(sum, zip(*columns, strict=True))) if columns else [0] * size
 
 
 class Endings(NamedTuple):

@@ -1,12 +1,15 @@
 """Every way in which a battle under dice or Low Luck can end, with its chance. The rules come from `rules`."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Outcome
 from luckless.rules.battle.engine import Position, after_rounds, opening_state
+from luckless.rules.battle.profile import Profile, orders_between_rounds
+from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
@@ -14,13 +17,11 @@ from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.aa import after_aa
 from luckless.solver.advice import Advice, HitsLeft, advice, counts_of
 from luckless.solver.backward import Backward
-from luckless.solver.endings import Endings, Way
+from luckless.solver.endings import Endings, Way, WholeRemnants
 from luckless.solver.kernel import kernels
 from luckless.solver.merging import Merged
-from luckless.solver.remnants import WholeRemnants
-from luckless.solver.round_verdicts import FIGHTS_ON, RoundVerdict, verdicts_after
 from luckless.solver.states import MOST_PAIRS, too_large
-from luckless.solver.tables import Layout, TableCache, lay_out
+from luckless.solver.tables import Layout, SideTable, TableCache, lay_out
 
 ERROR_BOUND = 1e-9
 _AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
@@ -30,6 +31,8 @@ _NEXT_TO_NOTHING = 1e-150
 
 Seeds = Mapping[tuple[Health, Health], float]
 Pairs = dict[tuple[Position, Position], float]
+RoundVerdict = tuple[Outcome, bool, bool]  # the outcome, if it ends; and whether units of each side go
+FIGHTS_ON: RoundVerdict = (Outcome.UNDECIDED, False, False)
 
 
 class Solution(NamedTuple):
@@ -155,3 +158,23 @@ class _Solver:
             self.ways.append((outcome, a, d, chance))
         else:
             live[attacker, defender] += chance
+
+
+def verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:
+    """For each pair of the sides' profiles, the defenders running fastest."""
+    setup, last = opening.setup, opening.last_counted_round
+    orders = [orders_between_rounds(setup, role) for role in (ATTACKER, DEFENDER)]
+    known, verdicts = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []
+    for own, attacker in zip(attack.distinct, attack.examples, strict=True):
+        against = known[own]
+        for enemy, defender in zip(defence.distinct, defence.examples, strict=True):
+            if (verdict := against.get(enemy)) is None:
+                outcome, a, d = after_rounds(opening, rounds, attacker, defender)
+                verdict = against[enemy] = outcome, a != attacker, d != defender
+            verdicts.append(verdict)
+    return verdicts
+
+
+@lru_cache(maxsize=256)
+def _known_under(*all_else_that_the_rules_see: Hashable) -> dict[Profile, dict[Profile, RoundVerdict]]:
+    return defaultdict(dict)

@@ -9,8 +9,8 @@ from luckless.rules.battle.casualties import take
 from luckless.rules.battle.engine import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup
+from luckless.solver.endings import Column, in_units
 from luckless.solver.fire_plan import REACHES
-from luckless.solver.remnants import Column, in_units
 
 MOST_PAIRS = 2_000_000
 MOST_STATES = 25_000

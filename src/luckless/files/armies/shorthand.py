@@ -12,9 +12,9 @@ from luckless.files.armies.tokens import Token, check_signs, tokens_of
 from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import BUILT_IN, Edition, built_in
 from luckless.rules.forces.army import Army, Share
-from luckless.rules.forces.cargo import pack
 from luckless.rules.forces.lineup import Stack
 from luckless.rules.forces.owners import made_of
+from luckless.rules.forces.stacking import pack
 from luckless.rules.orders import THE_REST
 from luckless.text import plain
 

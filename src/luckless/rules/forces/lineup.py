@@ -12,13 +12,13 @@ from typing import NamedTuple
 from luckless.rules.counts import Counts, added, without
 from luckless.rules.editions.edition import Switches, Unit
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.cargo import Load
 from luckless.rules.forces.stance import Stance, stance_of
 from luckless.rules.protocol import ATTACKER
 
 INEFFECTIVE_AT = (3, 4)  # attacker, defender
 
 Health = tuple[int, ...]
+Load = tuple[Unit, ...]  # what one transport carries
 Shooters = tuple[tuple[int, Unit, int], ...]  # the places of some stacks, each with its unit and its value
 
 # What a volley can hit. AA fire at one type of aircraft uses that unit's name.

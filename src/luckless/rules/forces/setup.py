@@ -7,11 +7,11 @@ from luckless.errors import BadInput
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_UNITS, Army
-from luckless.rules.forces.cargo import pack
 from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
 from luckless.rules.forces.owners import ashore
+from luckless.rules.forces.stacking import pack
 from luckless.rules.forces.who_fights import (
     bystanders,
     check_flight,
