@@ -19,7 +19,7 @@ class Audit(NamedTuple):
 
     @property
     def luck(self) -> float:
-        """The attacker's, in IPC."""
+        """The IPC by which the attacker did better than expected."""
         return (self.logged.trade or 0) - self.expected.mean
 
 
@@ -28,7 +28,7 @@ def trade_of(odds: Forecast | RaidOdds) -> Spread:
 
 
 def audit(logged: Logged, campaign: Campaign, solved: list[Forecast] | list[RaidOdds], progress: Progress) -> Audit:
-    """Where several kinds of luck were solved, the battle was played with the group's, or else with dice."""
+    """Compare a logged battle with its odds. Of several kinds of luck, it counts as the group's, or else as dice."""
     operations = {operation.rules.luck: operation for operation in campaign.operations}
     first = campaign.operations[0]
 

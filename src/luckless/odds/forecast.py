@@ -11,12 +11,12 @@ from luckless.odds.summary import Odds, Probability
 from luckless.play.dice import Tape, new_seed
 from luckless.play.fight import Fight, fight, tactics_for
 from luckless.progress import Progress, unheard
-from luckless.rules.aftermath import SideResult
+from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.order_of_loss import shared_lineup
 from luckless.rules.forces.setup import Setup, StageKind, line_up_defence, set_up
-from luckless.rules.operation.operation import Operation, Start, as_battle
+from luckless.rules.operation.operation import Operation, Stage, Start, as_battle
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Campaign
 from luckless.solver.advice import Advice
@@ -39,26 +39,24 @@ class Forecast(NamedTuple):
     first: Odds  # of that stage
     before: list[Odds]  # of the stages before it
     landed: Probability  # that any troops get ashore
-    waves: list[Control]  # the first battle, then each wave; empty if nothing follows the first
-    counters: list[Control]
     later: list[Setup]  # each later wave and counter-attack, lined up against nobody
     dropped: float
     sample: int | None = None
     seed: int | None = None
     advice: Advice | None = None  # on when to break off from the first battle
+    waves: tuple[Control, ...] = ()  # the first battle, then each wave; empty if nothing follows the first
+    counters: tuple[Control, ...] = ()
 
     def ipc_lost(self, role: int) -> float:
-        """In all stages of the first attack."""
+        """Return the mean IPC that a side loses in all stages of the first attack."""
         return sum([odds.sides[role].ipc_lost for odds in (self.first, *self.before)])
 
     @property
     def mean_trade(self) -> float:
-        """Of all its battles."""
-        lost = (
-            (self.counters or self.waves)[-1].ipc_lost
-            if self.waves
-            else (self.ipc_lost(ATTACKER), self.ipc_lost(DEFENDER))
-        )
+        """The defender's mean loss less the attacker's, over all battles."""
+        if not self.waves:
+            return self.ipc_lost(DEFENDER) - self.ipc_lost(ATTACKER)
+        lost = (self.counters or self.waves)[-1].ipc_lost
         return lost[DEFENDER] - lost[ATTACKER]
 
     @property
@@ -67,20 +65,18 @@ class Forecast(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """Of a sampled chance, 19 times in 20."""
+        """How far a sampled chance may be from the truth, 19 times in 20."""
         return 0.98 / float(self.sample**0.5) if self.sample else 0.0
 
 
 def forecasts(
-    campaign: Campaign, seed: int | None = None, progress: Progress = unheard, table_cache: TableCache | None = None
+    campaign: Campaign, seed: int | None = None, progress: Progress = unheard, cache: TableCache | None = None
 ) -> list[Forecast]:
-    """Return the odds for each kind of luck. Campaigns that share a `table_cache` use each other's tables."""
+    """Return the odds for each kind of luck. Campaigns that share a `cache` use each other's tables."""
     if campaign.sample and seed is None:
         seed = new_seed()
     # Dice come first: they are the likeliest to be refused as too large.
-    return [_Run(campaign, each, seed, progress, table_cache).forecast() for each in reversed(campaign.operations)][
-        ::-1
-    ]
+    return [_Run(campaign, each, seed, progress, cache).forecast() for each in reversed(campaign.operations)][::-1]
 
 
 def odds_of(campaign: Campaign, seed: int | None, progress: Progress) -> list[Forecast] | list[raid.RaidOdds]:
@@ -91,7 +87,7 @@ def odds_of(campaign: Campaign, seed: int | None, progress: Progress) -> list[Fo
 
 
 def advice_for(setup: Setup) -> Advice | None:
-    """If its attacker's orders look ahead, and dice will decide."""
+    """Return advice on breaking off, if the battle has luck and its attacker's orders look ahead."""
     if setup.luck == "none" or not setup.armies[ATTACKER].orders.looks_ahead:
         return None
     return solve(setup, {setup.health: 1.0}).advice
@@ -99,19 +95,14 @@ def advice_for(setup: Setup) -> Advice | None:
 
 class _Run:
     def __init__(
-        self,
-        campaign: Campaign,
-        operation: Operation,
-        seed: int | None,
-        progress: Progress,
-        table_cache: TableCache | None,
+        self, campaign: Campaign, operation: Operation, seed: int | None, progress: Progress, cache: TableCache | None
     ) -> None:
         self.setup = setup = operation.last
         if setup.luck != "none" and len(campaign.operations) > 1:  # best play counts in the luckless column only
             campaign = campaign.with_keys(best_play=False)
         self.campaign, self.operation, self.progress = campaign, operation, progress
         self.sample = campaign.sample if setup.luck != "none" else None
-        self.tape, self.table_cache = Tape(seed), table_cache
+        self.tape, self.cache = Tape(seed), cache
         self.advice: Advice | None = None  # from the battle that was solved last
         self.dropped = 0.0
         self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
@@ -125,19 +116,8 @@ class _Run:
                 line_up_defence(self.setup.edition, Army(), army, self.setup.at_sea, self.setup.luck)
         before, landed, endings = self._first_attack()
         advice = advice_for(self.setup) if before or self.sample else self.advice
-        forecast = Forecast(
-            self.setup,
-            Odds(endings),
-            before,
-            landed,
-            [],
-            [],
-            later,
-            self.dropped,
-            self.sample,
-            self.tape.seed_used,
-            advice,
-        )
+        first, seed = Odds(endings), self.tape.seed_used
+        forecast = Forecast(self.setup, first, before, landed, later, self.dropped, self.sample, seed, advice)
         if not later:
             return forecast
         self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
@@ -165,7 +145,7 @@ class _Run:
         return before, Probability(min(1.0, landed), not_landed), endings
 
     def _up_to_the_last_stage(self) -> tuple[list[Odds], list[Start]]:
-        """Each stage is solved once for each way in which the one before it can leave the forces."""
+        """Return the odds of each stage but the last, and the ways in which the last one may begin."""
         before, starts = [], [(self.operation.first, 1.0)]
         for stage, following in pairwise(self.operation.stages):
             endings = self._stage(stage.setup, starts)
@@ -183,20 +163,19 @@ class _Run:
         return put_together(whole, every, sum(endings.rounds for endings in solved))
 
     def _lined_up(self, attacker: Army, *path: str | int) -> Setup:
-        """A bad army is refused even if its turn never comes."""
+        """Set a later attack up against nobody, so that a bad army is refused even if its turn never comes."""
         with blaming(*path):
             return set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
 
-    def _sequel(self, endings: list[Ending]) -> tuple[list[Control], list[Control]]:
+    def _sequel(self, endings: list[Ending]) -> tuple[tuple[Control, ...], tuple[Control, ...]]:
+        """Take the endings of the first attack, and return who has the place after each wave and each counter."""
         campaign, (took, failed) = self.campaign, _split(endings)
         winners = [took]
         waves = [self._standing(1.0, _mass(took), _mass(failed))]
         joining = [*campaign.reinforcements, *[None] * (len(campaign.then) + len(campaign.counters))]
         for number, wave in enumerate(campaign.then):
-            fought = _mass(failed)
-            took, failed = _split(
-                self._follow(failed, wave, ATTACKER, joining[number] or (None if number else campaign.relief))
-            )
+            fought, relief = _mass(failed), None if number else campaign.relief
+            took, failed = _split(self._follow(failed, wave, ATTACKER, joining[number] or relief))
             winners.append(took)
             waves.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
         counters: list[Control] = []
@@ -207,24 +186,19 @@ class _Run:
                 retaken, winners[number] = _split(self._follow(took, counter, DEFENDER, reinforcements or relief))
                 failed += retaken
             counters.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
-        return waves, counters
+        return tuple(waves), tuple(counters)
 
     def _standing(self, fought: float, held: float, not_held: float) -> Control:
         return Control(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
 
     def _follow(self, earlier: list[Ending], attacker: Army, side: int, joining: Army | None) -> list[Ending]:
-        """Attack whoever holds the place after each ending. `side` is the attacker's, as in the first battle."""
-        battles: dict[SideResult, Setup] = {}
-        starts: dict[tuple[Lineup, Health], Start] = {}
-        for result, chance in earlier:
-            holder = result.sides[ATTACKER if result.taken else DEFENDER]
-            battle = battles.get(holder) or battles.setdefault(holder, result.next_battle(attacker, joining))
-            defence = battle.lineups[DEFENDER], battle.health[DEFENDER]
-            starts[defence] = battle, chance + starts.get(defence, (battle, 0.0))[1]
-        endings = list(self._endings(list(starts.values())).each())
+        """Attack whoever holds the place after each ending. `side` is the attacker's role in the first battle."""
+        attack_again = Stage(self.setup, after=lambda result: result.next_battle(attacker, joining), depends_on=_holder)
+        starts = attack_again.starts_after(earlier)
+        endings = list(self._endings(starts).each())
         # Solved together, the battles share one start. So the defence's losses are all counted from the largest.
-        had = [(lineup.worth(health), chance) for (lineup, health), (_, chance) in starts.items()]
-        largest = max(had, default=(0, 0))[0]
+        had = [(battle.lineups[DEFENDER].worth(battle.health[DEFENDER]), chance) for battle, chance in starts]
+        largest = max((worth for worth, _ in had), default=0)
         self.lost[1 - side] -= sum(chance * (largest - worth) for worth, chance in had)
         for result, chance in endings:
             attack, holder = result.sides
@@ -237,9 +211,7 @@ class _Run:
             return self._fought(starts, starts[0][0] if starts else self.setup)
         waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
         battles = waves * (1 + counters) + len(self.operation.stages) - 1
-        solution = solve(
-            *_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles, self.table_cache
-        )
+        solution = solve(*_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles, self.cache)
         self.dropped, self.advice = self.dropped + solution.dropped, solution.advice
         return solution.endings
 
@@ -252,7 +224,7 @@ class _Run:
         return put_together(setup, endings, rounds)
 
     def _sampled(self, starts: list[Start], sample: int) -> Iterator[tuple[Fight, float]]:
-        """The battles are spread evenly over the starts, so that only the dice add noise."""
+        """Yield fights with their shares of the chance, spread evenly over the starts so that only dice add noise."""
         share, passed, fought = sum(chance for _, chance in starts) / sample, 0.0, 0
         for setup, chance in starts:
             battle = as_battle(setup)
@@ -264,7 +236,7 @@ class _Run:
 
 
 def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
-    """Battles that differ only in what is left of the defence, as one for the solver."""
+    """Join battles that differ only in what is left of the defence into one setup, with the solver's seeds."""
     battle, chance = starts[0]
     if len(starts) == 1:
         return battle, {battle.health: chance}
@@ -277,9 +249,13 @@ def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
     return battle._replace(lineups=(battle.lineups[ATTACKER], lineup), health=(battle.health[ATTACKER], largest)), seeds
 
 
+def _holder(result: Aftermath) -> SideResult:
+    return result.sides[ATTACKER if result.taken else DEFENDER]
+
+
 def _split(endings: list[Ending]) -> tuple[list[Ending], list[Ending]]:
-    """The endings in which the attack took what it came for, and the others."""
-    return [ending for ending in endings if ending[0].taken], [ending for ending in endings if not ending[0].taken]
+    """Return the endings in which the attack took what it came for, and the others."""
+    return [(end, p) for end, p in endings if end.taken], [(end, p) for end, p in endings if not end.taken]
 
 
 def _mass(endings: Iterable[Ending]) -> float:

@@ -20,7 +20,7 @@ class Headline(StrEnum):
 
 
 def headline_of(forecasts: Sequence[Forecast]) -> Headline:
-    """The same for all of these. At sea it is to clear the surface, if the two sides seldom fight it out."""
+    """Choose one headline for all these forecasts. Fleets that seldom fight it out are judged on the surface."""
     last = forecasts[-1]
     if last.waves:
         return Headline.HELD if last.counters else Headline.WAVES
@@ -28,13 +28,8 @@ def headline_of(forecasts: Sequence[Forecast]) -> Headline:
         return Headline.CAPTURED
     if last.setup.at_sea and last.first.surface_ships:
         outcomes = [forecast.first.outcomes for forecast in forecasts]
-        if (
-            sum(
-                each[Outcome.STANDOFF] + each[Outcome.DEFENDER_WITHDREW] - each[Outcome.ATTACKER_WINS]
-                for each in outcomes
-            )
-            > 0
-        ):
+        undecided = sum(each[Outcome.STANDOFF] + each[Outcome.DEFENDER_WITHDREW] for each in outcomes)
+        if undecided > sum(each[Outcome.ATTACKER_WINS] for each in outcomes):
             return Headline.CLEARED
     return Headline.WINS
 
@@ -44,10 +39,6 @@ def chance_of(headline: Headline, forecast: Forecast) -> Probability:
         standing = (forecast.counters or forecast.waves)[-1]
         return Probability(standing.held, standing.not_held)
     odds = forecast.first
-    return (
-        odds.taken
-        if headline == Headline.CAPTURED
-        else odds.cleared
-        if headline == Headline.CLEARED
-        else odds.chance_of(Outcome.ATTACKER_WINS)
-    )
+    if headline == Headline.WINS:
+        return odds.chance_of(Outcome.ATTACKER_WINS)
+    return odds.taken if headline == Headline.CAPTURED else odds.cleared

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import product
 from math import prod
 from operator import attrgetter
 from typing import NamedTuple
@@ -53,35 +54,25 @@ def of_a_raid_with_dice(whole: Setup, starts: list[Start], before: list[Odds]) -
 
     @cache
     def totals(*bombers: Unit) -> dict[int, float]:
+        """Return the chance of each total of damage that these bombers can do."""
         if not bombers:
             return {0: 1.0}
         bomb = Counter(bomb_damage(whole, bombers[-1], face) for face in range(1, HIT + 1))
-        return _with_one_more(totals(*bombers[:-1]), bomb)
+        more: dict[int, float] = defaultdict(float)
+        for (damage, faces), (total, chance) in product(bomb.items(), totals(*bombers[:-1]).items()):
+            more[total + damage] += chance * faces / HIT
+        return more
 
     endings = []
     for setup, share in starts:
         lineup = setup.lineups[ATTACKER]
         for health, chance in after_aa(setup, *setup.health, share)[0].items():
-            raider, bombers = (
-                side_result(setup, ATTACKER, health, lineup.empty),
-                bombers_in(setup, lineup.able_to_fire(health)),
-            )
-            lost, ipc, done = (
-                sum(raider.lost.values()),
-                raider.ipc_lost,
-                totals(*sorted(bombers, key=attrgetter("name"))),
-            )
+            raider = side_result(setup, ATTACKER, health, lineup.empty)
+            lost, ipc = sum(raider.lost.values()), raider.ipc_lost
+            done = totals(*sorted(bombers_in(setup, lineup.able_to_fire(health)), key=attrgetter("name")))
             endings += [(within_limits(setup, total), lost, ipc, chance * part) for total, part in done.items()]
-    odds = _summed(whole, [ending for ending in endings if ending[-1]])
+    odds = _summed(whole, [(damage, lost, ipc, chance) for damage, lost, ipc, chance in endings if chance])
     return odds._replace(ipc_lost=odds.ipc_lost + sum([stage.sides[ATTACKER].ipc_lost for stage in before]))
-
-
-def _with_one_more(totals: dict[int, float], bomb: Counter[int]) -> dict[int, float]:
-    more: dict[int, float] = defaultdict(float)
-    for damage, faces in bomb.items():
-        for total, chance in totals.items():
-            more[total + damage] += chance * faces / HIT
-    return more
 
 
 def _summed(setup: Setup, endings: list[RaidEnding]) -> RaidOdds:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
-from operator import itemgetter, mul, not_
+from operator import mul, not_
 from typing import NamedTuple
 
 from luckless.rules.aftermath import OUTCOMES, Outcome, takes
@@ -17,7 +17,7 @@ LIKELIEST = 5
 
 
 class Probability(NamedTuple):
-    """Each is summed by itself, so that a certainty shows as an exact 0 in the other."""
+    """The chance of something and of its opposite. Each is summed by itself, so a certainty leaves an exact 0."""
 
     that: float
     that_not: float
@@ -62,7 +62,7 @@ def spread_of(values: Iterable[int], chances: Iterable[float]) -> Spread:
 
 
 class SideOdds:
-    """Of one side, or of one of its owners."""
+    """The odds of one side, or of one of its owners."""
 
     def __init__(self, remnants: Remnants, tally: Tally, chances: list[float]) -> None:
         self._remnants, self.tally, self._chances = remnants, tally, chances
@@ -90,7 +90,7 @@ class SideOdds:
 
     @property
     def without_a_deck(self) -> float:
-        """The mean number of such aircraft, unless they are counted as lost."""
+        """The mean number of aircraft that survive with no carrier to land on, unless they are counted as lost."""
         aircraft = [side.without_a_deck(self._remnants.setup.edition) for side in self._remnants.results()]
         return float(sum(map(mul, aircraft, self._chances)))
 
@@ -128,18 +128,17 @@ class Odds:
         self.mean_trade = self.sides[DEFENDER].ipc_lost - self.sides[ATTACKER].ipc_lost
 
     def chance_of(self, outcome: Outcome) -> Probability:
-        return Probability(
-            self.outcomes[outcome], sum([part for other, part in self.outcomes.items() if other != outcome])
-        )
+        others = sum([part for other, part in self.outcomes.items() if other != outcome])
+        return Probability(self.outcomes[outcome], others)
 
     @property
     def trade(self) -> Spread:
         own, enemy = self.sides[ATTACKER].tally.ipc_lost, self.sides[DEFENDER].tally.ipc_lost
-        return spread_of([enemy[d] - own[a] for _, a, d, _ in self._ways], map(itemgetter(3), self._ways))
+        return spread_of([enemy[d] - own[a] for _, a, d, _ in self._ways], [chance for _, _, _, chance in self._ways])
 
     @property
     def cleared(self) -> Probability:
-        """That the defender has no surface ship left."""
+        """The chance that the defender has no surface ship left."""
         return self.sides[DEFENDER].none_left(*self.surface_ships)
 
     @property
@@ -148,7 +147,7 @@ class Odds:
 
     @property
     def left_if_taken(self) -> dict[str, float]:
-        """The attacker's mean survivors."""
+        """The attacker's mean survivors in the battles that take the place."""
         return self.sides[ATTACKER].mean_left([chance / (self.taken.that or 1) for chance in self._won])
 
     @property

@@ -1,7 +1,6 @@
 """What AA fire can leave of an attack under dice or Low Luck, before the first round."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from luckless.rules.battle.casualties import take_shot
 from luckless.rules.battle.events import Shot
@@ -13,18 +12,16 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, chances_of_hits
 from luckless.solver.states import MOST_STATES, too_large
 
-HealthChances = dict[Health, float]
+Survival = tuple[dict[Health, float], float]  # the chance of each health of the attacker, and the chance left out
 
 
-def after_aa(
-    setup: Setup, attacker: Health, defender: Health, chance: float = 1, least: float = 0
-) -> tuple[HealthChances, float]:
-    """With the chance that was dropped, in pieces below `least`."""
+def after_aa(setup: Setup, attacker: Health, defender: Health, chance: float = 1, least: float = 0) -> Survival:
+    """Share `chance` out among the healths that all guns can leave the attacker. Parts below `least` are left out."""
     spread, dropped = {attacker: chance}, 0.0
     for guns in [None] * setup.armies[ATTACKER].orders.fly_over + [defender] if setup.has_aa_fire else ():
         before, spread = spread, defaultdict(float)
         for health, mass in before.items():
-            shot_at, lost = under(setup, aa_volleys(setup, health, guns), health, mass, least)
+            shot_at, lost = _under_fire(setup, aa_volleys(setup, health, guns), health, mass, least)
             dropped += lost
             for after, part in shot_at.items():
                 spread[after] += part
@@ -33,9 +30,7 @@ def after_aa(
     return spread, dropped
 
 
-def under(
-    setup: Setup, volleys: Iterable[Volley], attacker: Health, chance: float = 1, least: float = 0
-) -> tuple[HealthChances, float]:
+def _under_fire(setup: Setup, volleys: list[Volley], attacker: Health, chance: float, least: float) -> Survival:
     spread, dropped = {attacker: chance}, 0.0
     for volley in volleys:
         sure, dice = dice_for(setup.luck, volley)

@@ -1,6 +1,7 @@
-"""A rule for breaking off, in numbers that a player can count; and what each choice is worth after one round."""
+"""When to break off, in numbers that a player can count, and what fighting on or leaving is worth."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
 from luckless.rules.battle.casualties import take
@@ -10,7 +11,8 @@ from luckless.rules.forces.lineup import ANY
 from luckless.rules.forces.setup import Setup
 from luckless.rules.orders import ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.backward import CHANCE, TRADE, Backward, Pair, ending, worth_to_the_attacker
+from luckless.solver.backward import CHANCE, TRADE, Backward, ending, worth_to_the_attacker
+from luckless.solver.tables import Pair
 
 _MOST_RULES = 12
 _RARE = 0.001  # of all battles: a break-off that is less likely than this gets no rule of its own
@@ -19,7 +21,7 @@ HitsLeft = tuple[int, int]  # the hits that the attacker and the defender can st
 
 
 class Retreat(NamedTuple):
-    """Break off with so many against so many."""
+    """A rule for the player: break off when the hits that the two sides can still take are in these ranges."""
 
     own: range
     enemy: range
@@ -32,17 +34,18 @@ class Advice(NamedTuple):
     not_covered: float  # of that, the part which no rule names
 
 
-def counts_of(pair: Pair) -> HitsLeft:
-    return sum(pair[ATTACKER][0]) // HIT, sum(pair[DEFENDER][0]) // HIT
+def hits_left(position: Position) -> int:
+    health, _ = position
+    return sum(health) // HIT
 
 
 def advice(setup: Setup, policy: Backward, break_offs: Mapping[HitsLeft, float]) -> Advice:
-    """Each rule is exact for losses that follow the order of loss. The likeliest `break_offs` get theirs first."""
+    """Sum the `policy` up in a few rules, the likeliest `break_offs` first. They assume the order of loss."""
     start = sum(setup.health[ATTACKER]) // HIT, sum(setup.health[DEFENDER]) // HIT
     attackers, defenders = (_remnants(setup, role, policy) for role in (ATTACKER, DEFENDER))
 
     def is_due(own: int, enemy: int) -> bool | None:
-        """None where there is nothing to decide."""
+        """Tell whether the attacker breaks off with these hits left, or return None if it has no choice."""
         if own not in attackers or enemy not in defenders or not policy.has_a_choice(attackers[own], defenders[enemy]):
             return None
         return policy.breaks_off(1, attackers[own], defenders[enemy])
@@ -51,12 +54,12 @@ def advice(setup: Setup, policy: Backward, break_offs: Mapping[HitsLeft, float])
         return all(is_due(a, d) is not False for a in own for d in enemy)
 
     retreats: list[Retreat] = []
-    left = dict(sorted(break_offs.items(), key=lambda entry: -entry[1]))
+    left = dict(sorted(break_offs.items(), key=itemgetter(1), reverse=True))
     for (own, enemy), chance in list(left.items()):
         if len(retreats) == _MOST_RULES or (retreats and chance < _RARE):
             break
         if (own, enemy) in left and is_due(own, enemy):
-            fewest, most, least, largest = own, own, enemy, enemy
+            fewest, most, least, largest = own, own, enemy, enemy  # a box of counts, which grows while all is due
             while fewest > 1 and all_due(range(fewest - 1, fewest), range(least, largest + 1)):
                 fewest -= 1
             while largest < start[DEFENDER] and all_due(range(fewest, most + 1), range(largest + 1, largest + 2)):
@@ -74,7 +77,7 @@ def advice(setup: Setup, policy: Backward, break_offs: Mapping[HitsLeft, float])
 def _remnants(setup: Setup, role: int, policy: Backward) -> dict[int, Position]:
     lineup, health = setup.lineups[role], setup.health[role]
     after = ((take(health, lineup.targets[ANY], lost), lineup.empty) for lost in range(0, sum(health), HIT))
-    return {sum(position[0]) // HIT: position for position in after if position in policy.sides[role].place}
+    return {hits_left(position): position for position in after if position in policy.layout[role].place}
 
 
 class Prospect(NamedTuple):
@@ -84,14 +87,17 @@ class Prospect(NamedTuple):
 
 
 def prospect(setup: Setup, rounds: int, pair: Pair, breaking_off: bool, at_best: bool = False) -> Prospect:
-    """Of one choice after so many rounds. Later ones follow the standing orders or, `at_best`, the best break-off."""
+    """Return the odds if the attacker breaks off, or fights on, from this pair after so many rounds.
+
+    Its later choices follow its standing orders or, with `at_best`, the best break-off.
+    """
     attacker, defender = setup.armies
     unordered = attacker.with_keys(**{name: key.default for name, key in ORDERS.items() if key.breaks_off})
     now = setup._replace(armies=(unordered.with_keys(break_off_after=1 if breaking_off else None), defender))
-    verdict = after_rounds(opening_state(now), rounds, *pair)
+    verdict = outcome, attackers, defenders = after_rounds(opening_state(now), rounds, *pair)
     figures = CHANCE, TRADE, worth_to_the_attacker(setup)
-    if verdict[0]:
+    if outcome:
         return Prospect(*(figure.of(ending(setup, *verdict)) for figure in figures))
     later = setup._replace(armies=(unordered.with_keys(break_off_best=True), defender)) if at_best else setup
-    backward = Backward(later, [verdict[1:]])
+    backward = Backward(later, [(attackers, defenders)])
     return Prospect(*(backward.mean(figure, verdict, rounds + 1) for figure in figures))

@@ -15,16 +15,17 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver import tables
 from luckless.solver.kernel import kernels
-from luckless.solver.tables import PackedVerdicts, Payoff, TableCache, lay_out
+from luckless.solver.tables import PackedVerdicts, Pair, Payoff, TableCache, lay_out
 
 MOST_COUNTED_ROUNDS = 100  # each takes a pass of its own
+_INTS_A_VERDICT = 3
 
-Pair = tuple[Position, Position]
-AfterRound = tuple[Outcome, Position, Position]
+AfterRound = tuple[Outcome, Position, Position]  # as `after_rounds` returns it
+SideSeeds = list[dict[Position, None]]  # for each side, an ordered set of the positions that its table starts from
 
 
 class Figure(NamedTuple):
-    """What an ending counts for: the prize if the place is taken, and the IPC that each side loses, so weighed."""
+    """A way to score an ending: a prize if the place is taken, plus a weight times the IPC that each side loses."""
 
     prize: float = 0
     own_loss: float = 0
@@ -45,19 +46,18 @@ def ending(setup: Setup, outcome: Outcome, attacker: Position, defender: Positio
 
 
 def worth_to_the_attacker(setup: Setup) -> Figure:
-    """What the best break-off makes as large as it can."""
+    """Return the figure that the best break-off maximises: the trade plus, on land, the territory's value."""
     return TRADE._replace(prize=0 if setup.at_sea else setup.armies[ATTACKER].prize)
 
 
 class Backward:
-    """Losses are counted from the health in the `setup`. Its attacker breaks off as its orders say."""
+    """The mean of any `Figure` from each pair of positions that the `starts` can lead to.
+
+    Losses are counted from the health in the `setup`, and its attacker breaks off as its orders say.
+    """
 
     def __init__(
-        self,
-        setup: Setup,
-        starts: Collection[Pair],
-        progress: Progress = unheard,
-        table_cache: TableCache | None = None,
+        self, setup: Setup, starts: Collection[Pair], progress: Progress = unheard, cache: TableCache | None = None
     ) -> None:
         self.setup, self.progress, self.orders = setup, progress, setup.armies[ATTACKER].orders
         self._openings = [opening_state(setup)]
@@ -67,10 +67,10 @@ class Backward:
         if self.last > MOST_COUNTED_ROUNDS + 1:
             raise BadInput(f"here an order may name no round after {MOST_COUNTED_ROUNDS}. Use an earlier one.")
         self._first_start = next(iter(starts))
-        self._lay_out([dict.fromkeys(side) for side in zip(*starts, strict=True)], table_cache)
+        self._lay_out([dict.fromkeys(side) for side in zip(*starts, strict=True)], cache)
         self._values: dict[Figure, list[Sequence[float]]] = {}
-        pairs = len(self.sides[ATTACKER].positions) * len(self.sides[DEFENDER].positions)
-        self._stops = [bytearray(pairs * self.orders.looks_ahead) for _ in range(self.last)]
+        pairs = len(self.layout.attack.positions) * len(self.layout.defence.positions) if self.orders.looks_ahead else 0
+        self._stops = [bytearray(pairs) for _ in range(self.last)]
         if self.orders.break_off_best:
             self._pull(worth_to_the_attacker(setup), tables.IF_IT_PAYS)
         elif self.orders.break_off_below:
@@ -80,44 +80,46 @@ class Backward:
         return after_rounds(self._openings[breaking_off], min(rounds, self.last), attacker, defender)
 
     def _index(self, attacker: Position, defender: Position) -> int:
-        attack, defence = self.sides
+        attack, defence = self.layout
         return attack.place[attacker] * len(defence.positions) + defence.place[defender]
 
     def has_a_choice(self, attacker: Position, defender: Position) -> bool:
-        """After round 1."""
-        (attack, defence), verdicts = self.sides, memoryview(self._verdicts[0].verdicts).cast("i")
-        profiles = (
-            attack.profiles[attack.place[attacker]] * len(defence.examples) + defence.profiles[defence.place[defender]]
-        )
-        return verdicts[6 * profiles + 3] != tables.NO_CHOICE
+        """Tell whether breaking off from this pair after round 1 would differ from fighting on."""
+        (attack, defence), verdicts = self.layout, memoryview(self._verdicts[0].verdicts).cast("i")
+        own, enemy = attack.profiles[attack.place[attacker]], defence.profiles[defence.place[defender]]
+        if_breaking_off = 2 * (own * len(defence.examples) + enemy) + 1
+        return verdicts[if_breaking_off * _INTS_A_VERDICT] != tables.NO_CHOICE
 
     def breaks_off(self, rounds: int, attacker: Position, defender: Position) -> bool:
-        return self.orders.looks_ahead and bool(
-            self._stops[min(rounds, self.last) - 1][self._index(attacker, defender)]
-        )
+        stops = self._stops[min(rounds, self.last) - 1]
+        return bool(stops and stops[self._index(attacker, defender)])
 
     def stops_among(self, rounds: int, attackers: Iterable[Position], defenders: Iterable[Position]) -> bytes:
-        """`breaks_off` for each of these pairs, the defenders running fastest."""
-        (attack, defence), stops = self.sides, self._stops[min(rounds, self.last) - 1]
+        """Return `breaks_off` as a byte for each pair of these positions, attacker by attacker."""
+        (attack, defence), stops = self.layout, self._stops[min(rounds, self.last) - 1]
         columns, width = [defence.place[defender] for defender in defenders], len(defence.positions)
         lines = (stops[(at := attack.place[attacker] * width) : at + width] for attacker in attackers)
         return b"".join(bytes(map(line.__getitem__, columns)) for line in lines)
 
     def mean(self, figure: Figure, verdict: AfterRound, next_round: int = 1) -> float:
+        """Return the figure of a battle that has ended, or its mean for one that goes on to `next_round`."""
         outcome, attacker, defender = verdict
         if outcome:
             return figure.of(ending(self.setup, *verdict))
         return self.values(figure, next_round)[self._index(attacker, defender)]
 
     def values(self, figure: Figure, next_round: int = 1) -> Sequence[float]:
-        """For each pair of the sides' positions, the defenders running fastest."""
+        """Return the figure's mean from each pair of positions as `next_round` begins, attacker by attacker."""
         if figure not in self._values:
             self._pull(figure, tables.AS_GIVEN)
         return self._values[figure][min(next_round, self.last) - 1]
 
     def openings(self, figure: Figure, role: int) -> Iterator[tuple[Pair, float]]:
-        """The battles in which one side is as in the first start, and nothing happens before the first round."""
-        side, values, fixed = self.sides[1 - role], self.values(figure), self._first_start[role]
+        """Yield the pairs in which this side is as in the first start, each with the figure's mean from round 1.
+
+        Pairs that the rules would change or end before that round are left out.
+        """
+        side, values, fixed = self.layout[1 - role], self.values(figure), self._first_start[role]
 
         def paired(position: Position) -> Pair:
             return (fixed, position) if role == ATTACKER else (position, fixed)
@@ -127,34 +129,33 @@ class Backward:
             if is_quiet[profile]:
                 yield (pair := paired(position)), values[self._index(*pair)]
 
-    def _lay_out(self, seeds: list[dict[Position, None]], table_cache: TableCache | None) -> None:
-        """Until the tables hold all that the rules between rounds can make of their positions too."""
+    def _lay_out(self, seeds: SideSeeds, cache: TableCache | None) -> None:
+        """Build the tables. If the rules between rounds lead to positions that they lack, build them again."""
         while True:
-            self.layout = lay_out(self.setup, seeds, table_cache)
-            self.sides, first, later = self.layout
-            self._packed = [first, *[later] * (self.last - 1)]
+            self.layout = lay_out(self.setup, seeds, cache)
             self._verdicts = [self._verdicts_after(rounds, seeds) for rounds in range(1, self.last + 1)]
-            if all(seed.keys() <= side.place.keys() for seed, side in zip(seeds, self.sides, strict=True)):
+            if all(seed.keys() <= side.place.keys() for seed, side in zip(seeds, self.layout, strict=True)):
                 return
 
-    def _verdicts_after(self, rounds: int, seeds: list[dict[Position, None]]) -> PackedVerdicts:
-        """A position that units leave or are lost to is added to the `seeds`."""
-        (attack, defence), verdicts = self.sides, array("i")
+    def _verdicts_after(self, rounds: int, seeds: SideSeeds) -> PackedVerdicts:
+        """Pack what the rules do after this round. Each position that they leave a side in is added to `seeds`."""
+        (attack, defence), verdicts = self.layout, array("i")
         maps: tuple[dict[tuple[bool, int], array[int]], ...] = {}, {}  # for a choice, and a profile of the enemy
 
         def thinning(role: int, breaking_off: bool, own: int, enemy: int) -> int:
-            side, other = self.sides[role], self.sides[1 - role].examples[enemy]
+            """Map each position with the profile `own` to what is left of it, and return the number of that map."""
+            side, other = self.layout[role], self.layout[1 - role].examples[enemy]
             thinned = maps[role].setdefault((breaking_off, enemy), array("i", range(len(side.positions))))
             for place in (place for place, profile in enumerate(side.profiles) if profile == own):
                 pair = (side.positions[place], other) if role == ATTACKER else (other, side.positions[place])
-                left = self.after(rounds, *pair, breaking_off)[1:][role]
-                seeds[role][left], thinned[place] = None, side.place.get(left, place)
+                _, *left = self.after(rounds, *pair, breaking_off)
+                seeds[role][left[role]], thinned[place] = None, side.place.get(left[role], place)
             return list(maps[role]).index((breaking_off, enemy))
 
         for one, attacker in enumerate(attack.examples):
             for two, defender in enumerate(defence.examples):
                 on = self.after(rounds, attacker, defender)
-                off = self.after(rounds, attacker, defender, True) if self._openings[1:] else on
+                off = self.after(rounds, attacker, defender, True) if self.orders.looks_ahead else on
                 for breaking_off, (outcome, a, d) in ((False, on), (True, off)):
                     if breaking_off and off == on:
                         verdicts.extend((tables.NO_CHOICE, -1, -1))
@@ -163,31 +164,23 @@ class Backward:
                     verdicts.append(kind)
                     verdicts.append(thinning(ATTACKER, breaking_off, one, two) if a != attacker else -1)
                     verdicts.append(thinning(DEFENDER, breaking_off, two, one) if d != defender else -1)
-        return PackedVerdicts(
-            verdicts.tobytes(), *(b"".join(each.tobytes() for each in side.values()) for side in maps)
-        )
+        return PackedVerdicts(verdicts.tobytes(), *(b"".join(side.values()) for side in maps))
 
     def _payoff(self, figure: Figure) -> Payoff:
         def gains(role: int, weight: float) -> list[float]:
-            positions = self.sides[role].positions
-            return (
-                [weight * side_result(self.setup, role, *at).ipc_lost for at in positions]
-                if weight
-                else [0] * len(positions)
-            )
+            positions = self.layout[role].positions
+            return [weight * side_result(self.setup, role, *at).ipc_lost if weight else 0 for at in positions]
 
-        attackers = self.sides[ATTACKER].positions
+        attackers = self.layout.attack.positions
         holds = [not figure.hold or side_result(self.setup, ATTACKER, *at).holding >= figure.hold for at in attackers]
-        parts = (
-            gains(ATTACKER, figure.own_loss),
-            [figure.prize * it_does for it_does in holds],
-            gains(DEFENDER, figure.their_loss),
-        )
+        prizes = [figure.prize if it_does else 0 for it_does in holds]
+        parts = gains(ATTACKER, figure.own_loss), prizes, gains(DEFENDER, figure.their_loss)
         return Payoff(*(array("d", part).tobytes() for part in parts))
 
     def _pull(self, figure: Figure, rule: int, lowest: float = 0) -> None:
-        payoff, profiles, later, values = self._payoff(figure), len(self.sides[DEFENDER].examples), b"", []
-        for packed, verdicts, stops in reversed(list(zip(self._packed, self._verdicts, self._stops, strict=True))):
+        payoff, profiles, later, values = self._payoff(figure), len(self.layout.defence.examples), b"", []
+        for number in range(self.last, 0, -1):
+            packed, verdicts, stops = self.layout.packed(number), self._verdicts[number - 1], self._stops[number - 1]
             later = kernels.kernel.pull(*packed, verdicts, profiles, payoff, later, stops, rule, lowest, self.progress)
             values.append(memoryview(later).cast("d"))
         self._values[figure] = [*reversed(values)]

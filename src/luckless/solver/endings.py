@@ -23,16 +23,16 @@ class Tally(NamedTuple):
 
 
 class Remnants:
-    """Any results. The `setup` has every unit that any of them began with."""
+    """All that can be left of one side. The `setup` has every unit that any of the results began with."""
 
-    def __init__(self, setup: Setup, role: int, results: Iterable[SideResult] = ()) -> None:
+    def __init__(self, setup: Setup, role: int, results: Iterable[SideResult]) -> None:
         self.setup, self.role, self._results = setup, role, list(results)
 
     def results(self) -> list[SideResult]:
         return self._results
 
     def tally(self, power: str | None = None) -> Tally:
-        """Of the side, or of one of its owners."""
+        """Return the figures of the side, or of one of its owners, in columns with a number for each result."""
         sides = self.results() if power is None else [side.of(power) for side in self.results()]
         left = [side.on_the_map() for side in sides]
         names = dict.fromkeys([name for _, name in self.setup.lineups[self.role].members])
@@ -74,7 +74,7 @@ class WholeRemnants(Remnants):
 
 
 def in_units(healths: Sequence[Sequence[int]]) -> list[Column]:
-    """A column for each stack."""
+    """Turn healths without DP into a column of unit counts for each stack."""
     units, width = [left // HIT for health in healths for left in health], len(healths[0])
     return [units[stack::width] for stack in range(width)]
 
@@ -98,12 +98,12 @@ class Endings(NamedTuple):
 
 
 def put_together(setup: Setup, endings: Iterable[Ending], rounds: float) -> Endings:
-    """The `setup` has every unit that any of them began with."""
+    """Gather the endings of several battles. The `setup` has every unit that any of them began with."""
     listed, attackers, defenders = list(endings), dict[SideResult, int](), dict[SideResult, int]()
     ways = []
-    for (_, outcome, (attacker, defender), *_), chance in listed:
+    for result, chance in listed:
+        attacker, defender = result.sides
         a, d = attackers.setdefault(attacker, len(attackers)), defenders.setdefault(defender, len(defenders))
-        ways.append((outcome, a, d, chance))
-    return Endings(
-        setup, (Remnants(setup, ATTACKER, attackers), Remnants(setup, DEFENDER, defenders)), ways, rounds, listed
-    )
+        ways.append((result.outcome, a, d, chance))
+    sides = Remnants(setup, ATTACKER, attackers), Remnants(setup, DEFENDER, defenders)
+    return Endings(setup, sides, ways, rounds, listed)

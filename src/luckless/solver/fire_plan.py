@@ -1,8 +1,9 @@
-"""Who fires together on one side, whatever the two sides may come to show. It depends on no number of units."""
+"""Which units of a side fire together, for each way in which the two sides may look. No count of units matters."""
 
 from array import array
 from functools import lru_cache
 from itertools import product
+from operator import le
 from typing import NamedTuple
 
 from luckless.rules.battle.fire import Pool, PoolName, early_pools, main_pools
@@ -34,7 +35,7 @@ class FirePlan(NamedTuple):
 def fire_plan(
     lineup: Lineup, switches: Switches, luck: Luck, own: Sighting, enemy: Sighting, offshore: tuple[Term, ...]
 ) -> FirePlan:
-    """The sightings are those with which the sides start."""
+    """Return the side's plan for every view that can follow from `own` and `enemy`, the sightings at the start."""
     groups: dict[FiringGroup, int] = {}
     plans = array("i", [-1] * (len(VIEWS) ** 2 * 2 * POOLS))
     for shown, seen in product(_views(own), _views(enemy)):
@@ -44,11 +45,9 @@ def fire_plan(
             for at, pool in enumerate(pools, stage * POOLS):
                 is_aimed = switches.subs_fire_together and pool.name == PoolName.SUBMARINES
                 plans[at] = groups.setdefault(FiringGroup(pool._replace(name=PoolName.MAIN), is_aimed), len(groups))
-    reaches = {ANY, *(pool.reach for pool, _ in groups)}
-    return FirePlan(list(groups), plans.tobytes(), reaches)
+    return FirePlan(list(groups), plans.tobytes(), {ANY, *(pool.reach for pool, _ in groups)})
 
 
 def _views(start: Sighting) -> list[int]:
-    return [
-        i for i, view in enumerate(VIEWS) if view.destroyer <= start.destroyer and view.submarines <= start.submarines
-    ]
+    """Return the numbers of the views that show nothing more than `start` does."""
+    return [i for i, view in enumerate(VIEWS) if all(map(le, view, start))]

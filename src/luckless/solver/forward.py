@@ -1,4 +1,4 @@
-"""Every way in which a battle under dice or Low Luck can end, with its chance. The rules come from `rules`."""
+"""Every way in which a battle under dice or Low Luck can end, with its chance, worked out round by round."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
@@ -15,13 +15,13 @@ from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.aa import after_aa
-from luckless.solver.advice import Advice, HitsLeft, advice, counts_of
+from luckless.solver.advice import Advice, HitsLeft, advice, hits_left
 from luckless.solver.backward import Backward
 from luckless.solver.endings import Endings, Way, WholeRemnants
 from luckless.solver.kernel import kernels
 from luckless.solver.merging import Merged
 from luckless.solver.states import MOST_PAIRS, too_large
-from luckless.solver.tables import Layout, SideTable, TableCache, lay_out
+from luckless.solver.tables import Layout, Mass, Pair, SideTable, TableCache, lay_out
 
 ERROR_BOUND = 1e-9
 _AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
@@ -30,7 +30,7 @@ _WORTH_A_SECOND_LOOK = 12_000
 _NEXT_TO_NOTHING = 1e-150
 
 Seeds = Mapping[tuple[Health, Health], float]
-Pairs = dict[tuple[Position, Position], float]
+Pairs = dict[Pair, float]
 RoundVerdict = tuple[Outcome, bool, bool]  # the outcome, if it ends; and whether units of each side go
 FIGHTS_ON: RoundVerdict = (Outcome.UNDECIDED, False, False)
 
@@ -46,24 +46,24 @@ def solve(
     seeds: Seeds,
     progress: Progress = unheard,
     bound: float = ERROR_BOUND,
-    table_cache: TableCache | None = None,
+    cache: TableCache | None = None,
 ) -> Solution:
-    """`seeds` holds the chance of each pair of positions with which the battle may start."""
+    """Take the chance of each pair of healths that the battle may start with, and drop at most `bound` of it."""
     pairs = max([(sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds])
     if pairs > MOST_PAIRS:
         raise too_large()
     aim = _AIM
-    while (solution := _Solver(setup, aim, progress, table_cache).run(seeds)).dropped > bound:
+    while (solution := _Solver(setup, aim, progress, cache).run(seeds)).dropped > bound:
         aim /= 1000
-    if solution.dropped and pairs < _WORTH_A_SECOND_LOOK and len({way[0] for way in solution.endings.ways}) == 1:
+    if solution.dropped and pairs < _WORTH_A_SECOND_LOOK and len({how for how, _, _, _ in solution.endings.ways}) == 1:
         # To tell the certain from the all but certain.
-        return _Solver(setup, _NEXT_TO_NOTHING, progress, table_cache).run(seeds)
+        return _Solver(setup, _NEXT_TO_NOTHING, progress, cache).run(seeds)
     return solution
 
 
 class _Solver:
-    def __init__(self, setup: Setup, aim: float, progress: Progress, table_cache: TableCache | None) -> None:
-        self.owned, self.setup, self.aim, self.progress, self.table_cache = setup, setup, aim, progress, table_cache
+    def __init__(self, setup: Setup, aim: float, progress: Progress, cache: TableCache | None) -> None:
+        self.owned, self.setup, self.aim, self.progress, self.cache = setup, setup, aim, progress, cache
         self.merged: list[Merged] = []
         self.dropped = 0.0
         self.break_offs: dict[HitsLeft, float] = defaultdict(float)
@@ -83,12 +83,12 @@ class _Solver:
             for shot_at, part in spread.items():
                 positions = (shot_at, attack.empty), (defender, defence.empty)
                 self._route(live, *after_rounds(self.opening, 0, *positions), part)
-        self.policy = Backward(setup, live, self.progress, self.table_cache) if live and looks_ahead else None
+        self.policy = Backward(setup, live, self.progress, self.cache) if live and looks_ahead else None
         rounds, layout = 0, None
         while live:
             rounds += 1
             if not (layout and layout.covers(live)):
-                layout = lay_out(setup, [dict.fromkeys(side) for side in zip(*live, strict=True)], self.table_cache)
+                layout = lay_out(setup, [dict.fromkeys(side) for side in zip(*live, strict=True)], self.cache)
             live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
         return Solution(endings, self.dropped, advice(setup, self.policy, self.break_offs) if self.policy else None)
@@ -106,10 +106,9 @@ class _Solver:
         return {(one.together(a), two.together(d)): chance for (a, d), chance in seeds.items()}
 
     def _fire(self, layout: Layout, live: Pairs, rounds: int, to_the_end: bool) -> Pairs:
-        """One round or, once rounds are all alike, as many as pass without anyone leaving."""
-        attack, defence = layout.sides
-        packed = layout.first_round if rounds == 1 else layout.later_rounds
-        verdicts = verdicts_after(self.opening, rounds, attack, defence)
+        """Fight one round from the `live` pairs. With `to_the_end`, go on until a rule between rounds steps in."""
+        (attack, defence), packed = layout, layout.packed(rounds)
+        verdicts = _verdicts_after(self.opening, rounds, attack, defence)
         quiet = bytes([to_the_end and verdict == FIGHTS_ON for verdict in verdicts])
         pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
         epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
@@ -124,30 +123,26 @@ class _Solver:
         return self._after_the_round(layout, rounds, exits, verdicts, stops)
 
     def _after_the_round(
-        self,
-        layout: Layout,
-        rounds: int,
-        exits: list[tuple[int, int, float]],
-        verdicts: list[RoundVerdict],
-        stops: bytes,
+        self, layout: Layout, rounds: int, exits: list[Mass], verdicts: list[RoundVerdict], stops: bytes
     ) -> Pairs:
-        attack, defence = layout.sides
+        """Apply the rules between rounds to the kernel's `exits`, and return the pairs that fight on."""
+        attack, defence = layout
         live: Pairs = defaultdict(float)
         width = len(defence.examples)
         # A side fares the same against all of an enemy's profile, so the rules are asked once for each.
-        thinned: tuple[dict[tuple[int, int], Position], ...] = ({}, {})
+        attackers, defenders = dict[tuple[int, int], Position](), dict[tuple[int, int], Position]()
         for a, d, chance in exits:
             attacker, defender = attack.positions[a], defence.positions[d]
             if self.policy and stops[a * len(defence.positions) + d]:
-                self.break_offs[counts_of((attacker, defender))] += chance
+                self.break_offs[hits_left(attacker), hits_left(defender)] += chance
                 self._route(live, *self.policy.after(rounds, attacker, defender, breaking_off=True), chance)
                 continue
             one, two = attack.profiles[a], defence.profiles[d]
             outcome, attacker_changes, defender_changes = verdicts[one * width + two]
-            if (attacker_changes and (a, two) not in thinned[0]) or (defender_changes and (d, one) not in thinned[1]):
-                _, thinned[0][a, two], thinned[1][d, one] = after_rounds(self.opening, rounds, attacker, defender)
-            attacker = thinned[0][a, two] if attacker_changes else attacker
-            defender = thinned[1][d, one] if defender_changes else defender
+            if (attacker_changes and (a, two) not in attackers) or (defender_changes and (d, one) not in defenders):
+                _, attackers[a, two], defenders[d, one] = after_rounds(self.opening, rounds, attacker, defender)
+            attacker = attackers[a, two] if attacker_changes else attacker
+            defender = defenders[d, one] if defender_changes else defender
             self._route(live, outcome, attacker, defender, chance)
         return live
 
@@ -160,8 +155,8 @@ class _Solver:
             live[attacker, defender] += chance
 
 
-def verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:
-    """For each pair of the sides' profiles, the defenders running fastest."""
+def _verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:
+    """Return what the rules do after this round to each pair of profiles. No count matters, so answers are kept."""
     setup, last = opening.setup, opening.last_counted_round
     orders = [orders_between_rounds(setup, role) for role in (ATTACKER, DEFENDER)]
     known, verdicts = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []

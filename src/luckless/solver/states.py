@@ -41,7 +41,7 @@ def states_of(lineup: Lineup, seeds: Collection[Position], reaches: Collection[s
 
 
 def _explore(lineup: Lineup, positions: list[Position], reaches: Collection[str]) -> list[int]:
-    """Adds the positions that hits lead to."""
+    """Append every position that hits lead to, and return `States.after` for the whole list."""
     place, after = dict(zip(positions, count(), strict=False)), {reach: list[int]() for reach in reaches}
     ways = [(lineup.targets[reach], after[reach]) for reach in REACHES if reach in reaches]
     for health, away in positions:
@@ -56,7 +56,7 @@ def _explore(lineup: Lineup, positions: list[Position], reaches: Collection[str]
 
 
 def _in_a_line(health: Health, away: Health) -> States:
-    """Most land battles: every hit is taken by the front stack, so the states can be written down without a search."""
+    """List the states without a search, for a side whose front stack takes every hit, as in most land battles."""
     hits, before = sum(health) // HIT, 0
     if hits >= MOST_STATES:
         raise too_large()

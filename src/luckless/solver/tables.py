@@ -1,15 +1,17 @@
-"""What the rules say about each side, laid out as C ints for the kernel.
+"""What the rules say about each side, packed as C ints for the kernel.
 
-The states of a side are so ordered that hits only ever lead to a later one. Each has a number in these columns:
-    view      which of VIEWS the enemy's fire sees
+A state is one position of a side, numbered so that a hit only ever leads to a later state. A side's table has these
+columns, with a number for each state:
+    view      which of VIEWS the enemy sees, which shapes the enemy's fire
     profile   states with the same profile fare alike between rounds
     next      the state after one hit: a column for each of REACHES
     fire      a column for each group of units that may fire together: the number of its pool, or -1 if it has none
-fire_plan.py says which groups fire in each stage of a round.
-A pool is its reach, whether it is aimed, its sure hits, and how many dice hit on each of FACES or less.
 
-An aimed pool comes first in the late stage, but is that of the state in which its side began the round.
-A hit whose targets an earlier pool of its stage has used up is not lost: it passes to the reach of the first pool.
+A pool lists its reach, whether it is aimed, its sure hits, and how many of its dice hit on each of FACES or less.
+
+A round has an early and a late stage, and fire_plan.py says which groups fire in each. Two things tie pools together.
+An aimed pool fires first in the late stage, with the units that its side had before the early one. And a hit whose
+targets an earlier pool of its stage has used up is not lost: it passes to the reach of that stage's first pool.
 """
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
@@ -22,7 +24,7 @@ from luckless.rules.battle.engine import Position
 from luckless.rules.battle.luck import with_luck
 from luckless.rules.battle.profile import Profile, orders_between_rounds, profiles_of
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.firepower import VALUES, by_value
+from luckless.rules.forces.firepower import VALUES, Term, by_value
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -32,6 +34,10 @@ from luckless.solver.states import MOST_PAIRS, states_of, too_large
 FACES = 6
 _POOL = Struct(f"{3 + FACES}i").pack
 _NOBODY = (0,) * len(VALUES)
+
+Pair = tuple[Position, Position]  # the attacker's and the defender's
+Mass = tuple[int, int, float]  # the states of the two sides, and the chance that is on that pair
+Sightings = tuple[Sighting, Sighting]
 
 
 class Packed(NamedTuple):
@@ -47,10 +53,11 @@ AS_GIVEN, IF_IT_PAYS, IF_BELOW = 0, 1, 2  # how a backward pass decides to break
 
 
 class PackedVerdicts(NamedTuple):
-    """What follows a round, for a backward pass.
+    """What the rules between rounds do after a round, packed for a backward pass.
 
-    For each pair of profiles there is a verdict if the attacker fights on, and one if it breaks off. Each is its kind
-    and, for each side, the number of the map that says which state each of its states is thinned to, or -1 if none is.
+    Each pair of profiles has two verdicts: one if the attacker fights on, and one if it breaks off. A verdict is three
+    ints: its kind, such as GOES_ON, and for each side the number of a map, or -1 if no unit of that side goes. A map
+    gives, for each state of the side, the state that is left once those units have gone.
     """
 
     verdicts: bytes
@@ -59,7 +66,7 @@ class PackedVerdicts(NamedTuple):
 
 
 class Payoff(NamedTuple):
-    """As C doubles, for each state. An ending is worth both gains, and the prize if its verdict says so."""
+    """C doubles, one for each state. An ending is worth both sides' gains, plus the prize if its verdict says so."""
 
     attackers_gain: bytes
     prize: bytes
@@ -67,19 +74,23 @@ class Payoff(NamedTuple):
 
 
 class SideTable:
-    """Every state to which hits of the enemy's `reaches` can bring the seeds."""
+    """One side of a battle: every position to which the enemy's hits can bring its `seeds`, and its fire in each."""
 
-    def __init__(self, setup: Setup, role: int, seeds: Collection[Position], reaches: Collection[str]) -> None:
+    def __init__(self, setup: Setup, role: int, seeds: Collection[Position], seen: Sightings) -> None:
+        reaches = _plan(setup, 1 - role, seen).reaches
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
         self.positions, self._stacks, after = states_of(self.lineup, seeds, reaches)
-        self.examples: list[Position] = []  # one position for each profile
-        self.distinct, self.profiles = self._sorted_by_profile()  # and the number of each position's
+        examples, self.profiles = self._sort_by_profile()
+        self.distinct, self.examples = list(examples), list(examples.values())
         views = [VIEWS.index(whole.stance.sighting) for whole, *_ in self.distinct]
         self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]
         self.place = dict(zip(self.positions, count(), strict=False))
+        self.first_round = self.later_rounds = self._pack(_plan(setup, role, seen))
+        if offshore := fire.offshore_of(setup, role, first_round=True):
+            self.first_round = self._pack(_plan(setup, role, seen, offshore))
 
-    def _sorted_by_profile(self) -> tuple[list[Profile], list[int]]:
-        """Return the distinct profiles, and the number of each position's among them."""
+    def _sort_by_profile(self) -> tuple[dict[Profile, Position], list[int]]:
+        """Return each distinct profile with one example of it, and the number of each position's profile."""
         looks: Sequence[Hashable] = self.positions
         if self._stacks and not (self.role == ATTACKER and self.setup.armies[ATTACKER].orders.may_break_off):
             # Nothing counts this side's units, so it matters only which stacks are there.
@@ -87,12 +98,11 @@ class SideTable:
         samples = dict(zip(looks, self.positions, strict=True))
         profiles = profiles_of(self.setup, self.role, [health for health, _ in samples.values()])
         examples = dict(zip(profiles, samples.values(), strict=True))
-        self.examples += examples.values()
         numbers = dict(zip(examples, count(), strict=False))
         by_look = dict(zip(samples, map(numbers.__getitem__, profiles), strict=True))
-        return list(examples), list(map(by_look.__getitem__, looks))
+        return examples, list(map(by_look.__getitem__, looks))
 
-    def pack(self, plan: FirePlan) -> Packed:
+    def _pack(self, plan: FirePlan) -> Packed:
         columns, pools, luck = self._columns[:], list[bytes](), self.setup.luck
         for pool, is_aimed in plan.groups:
             dice = [by_value(fire.pool_terms(self.lineup, pool, health)) for health, _ in self.positions]
@@ -102,48 +112,47 @@ class SideTable:
             pools += [_POOL(REACHES.index(pool.reach), is_aimed, *with_luck(luck, units)) for units in distinct]
             columns += map(numbers.__getitem__, dice)
         packed = pack(f"{len(columns)}i", *columns), plan.plans, b"".join(pools)
-        return Packed(len(self.positions), *packed, sum(self.positions[0][0]) // HIT)
+        healthiest, _ = self.positions[0]
+        return Packed(len(self.positions), *packed, sum(healthiest) // HIT)
 
 
-TableCache = dict[Hashable, tuple[SideTable, Packed, Packed]]
+TableCache = dict[Hashable, SideTable]
 
 
 class Layout(NamedTuple):
-    sides: tuple[SideTable, SideTable]
-    first_round: tuple[Packed, Packed]
-    later_rounds: tuple[Packed, Packed]
+    """The tables of both sides. A list with an item for each pair goes attacker by attacker, like rows of a grid."""
 
-    def covers(self, pairs: Iterable[tuple[Position, Position]]) -> bool:
-        attack, defence = self.sides
+    attack: SideTable
+    defence: SideTable
+
+    def covers(self, pairs: Iterable[Pair]) -> bool:
+        attack, defence = self
         return all(attacker in attack.place and defender in defence.place for attacker, defender in pairs)
 
+    def packed(self, round: int) -> tuple[Packed, Packed]:
+        attack, defence = self
+        return (attack.first_round, defence.first_round) if round == 1 else (attack.later_rounds, defence.later_rounds)
 
-def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], table_cache: TableCache | None = None) -> Layout:
-    """`seeds` has the positions from which each side may start. Sides that are in the `table_cache` are used again."""
+
+def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], cache: TableCache | None = None) -> Layout:
+    """Take the positions from which each side may start, and return their tables, from the `cache` if it has them."""
     seen = _seen(setup, ATTACKER, seeds[ATTACKER]), _seen(setup, DEFENDER, seeds[DEFENDER])
-    table_cache = {} if table_cache is None else table_cache
+    cache, sides = {} if cache is None else cache, []
     shared = setup.rules, setup.at_sea, setup.lineups, setup.bombardment, seen
-    keys = [(role, shared, orders_between_rounds(setup, role), *seeds[role]) for role in (ATTACKER, DEFENDER)]
-    if missing := [role for role, key in enumerate(keys) if key not in table_cache]:
-        plans = _plan(setup, ATTACKER, seen, False), _plan(setup, DEFENDER, seen, False)
-        for role in missing:
-            table = SideTable(setup, role, seeds[role], plans[1 - role].reaches)
-            later = table.pack(plans[role])
-            first = table.pack(_plan(setup, role, seen, True)) if fire.offshore_of(setup, role, True) else later
-            table_cache[keys[role]] = table, first, later
-    attack, defence = table_cache[keys[ATTACKER]], table_cache[keys[DEFENDER]]
-    if len(attack[0].positions) * len(defence[0].positions) > MOST_PAIRS:
+    for role, own in enumerate(seeds):
+        key = role, shared, orders_between_rounds(setup, role), *own
+        sides.append(cache.get(key) or cache.setdefault(key, SideTable(setup, role, own, seen)))
+    if len(sides[ATTACKER].positions) * len(sides[DEFENDER].positions) > MOST_PAIRS:
         raise too_large()
-    return Layout((attack[0], defence[0]), (attack[1], defence[1]), (attack[2], defence[2]))
+    return Layout(*sides)
 
 
-def _plan(setup: Setup, role: int, seen: tuple[Sighting, Sighting], first_round: bool) -> FirePlan:
-    offshore = fire.offshore_of(setup, role, first_round)
+def _plan(setup: Setup, role: int, seen: Sightings, offshore: tuple[Term, ...] = ()) -> FirePlan:
     return fire_plan(setup.lineups[role], setup.edition.switches, setup.luck, seen[role], seen[1 - role], offshore)
 
 
 def _seen(setup: Setup, role: int, seeds: Iterable[Position]) -> Sighting:
-    """All that a side could ever show."""
+    """Return the most that the side can ever show to the enemy, starting from any of these positions."""
     if not setup.at_sea:
         return VIEWS[0]
     return Sighting(*map(any, zip(*[setup.lineups[role].stance(health).sighting for health, _ in seeds], strict=True)))

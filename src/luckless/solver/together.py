@@ -7,12 +7,12 @@ from luckless.progress import Progress
 from luckless.rules.battle.engine import after_rounds, opening_state
 from luckless.rules.forces.setup import Setup
 from luckless.solver.aa import after_aa
-from luckless.solver.backward import CHANCE, Backward, Figure, Pair, ending
-from luckless.solver.tables import TableCache
+from luckless.solver.backward import CHANCE, Backward, Figure, ending
+from luckless.solver.tables import Pair, TableCache
 
 
 def chances_of_taking(setups: Sequence[Setup], progress: Progress) -> list[float]:
-    """For battles under dice or Low Luck that differ only in their units."""
+    """Return the chance of the capture in each of these battles with luck, which differ only in their units."""
     alike: dict[Hashable, list[int]] = defaultdict(list)
     for number, setup in enumerate(setups):
         alike[setup.lineups, setup.bombardment].append(number)
@@ -27,20 +27,20 @@ def chances_of_taking(setups: Sequence[Setup], progress: Progress) -> list[float
 
 
 def values_from(
-    setup: Setup, figure: Figure, pairs: Iterable[Pair], progress: Progress, table_cache: TableCache | None = None
+    setup: Setup, figure: Figure, pairs: Iterable[Pair], progress: Progress, cache: TableCache | None = None
 ) -> tuple[dict[Pair, float], Backward | None]:
-    """The mean of the figure from each of these starts, and the pass that they shared if any came to a round."""
+    """Return the figure's mean from each of these starts, and their backward pass if any of them needed one."""
     opening = opening_state(setup)
     verdicts = {pair: after_rounds(opening, 0, *pair) for pair in pairs}
     live = [(attacker, defender) for outcome, attacker, defender in verdicts.values() if not outcome]
     if not live:
         return {pair: figure.of(ending(setup, *verdict)) for pair, verdict in verdicts.items()}, None
-    backward = Backward(setup, live, progress, table_cache)
+    backward = Backward(setup, live, progress, cache)
     return {pair: backward.mean(figure, verdict) for pair, verdict in verdicts.items()}, backward
 
 
 def starts_of(setup: Setup, with_aa: bool = True) -> dict[Pair, float]:
-    """The positions with which the first round may begin."""
+    """Return the chance of each pair of positions with which the first round may begin."""
     (attack, defence), (attackers, defenders) = setup.lineups, setup.health
     spread = after_aa(setup, attackers, defenders)[0] if with_aa else {attackers: 1.0}
     return {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}

@@ -8,9 +8,9 @@ from luckless.rules.battle.profile import orders_between_rounds
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.backward import Figure, Pair
+from luckless.solver.backward import Figure
 from luckless.solver.forward import solve
-from luckless.solver.tables import TableCache
+from luckless.solver.tables import Pair, TableCache
 from luckless.solver.together import starts_of, values_from
 
 _MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB
@@ -73,5 +73,5 @@ class Probabilities:
             values.update(backward.openings(figure, 1 - self._varies) if backward else ())
             known |= {pair: value - offset for pair, value in values.items()}
             self._kept += len(known) - before
-            self._table_cache = {key: side for key, side in self._table_cache.items() if side[0].role != self._varies}
+            self._table_cache = {key: side for key, side in self._table_cache.items() if side.role != self._varies}
         return offset + sum([chance * known[pair] for pair, chance in starts.items()])

@@ -1,6 +1,7 @@
-"""The solver's kernel for installs without a compiler. It gives the sums of _kernel.c, and knows no rule.
+"""The solver's kernel for installs without a compiler. It gives the same sums as _kernel.c, and knows no rule.
 
-It takes many pairs of states at a time, so that a round is a product of matrices.
+It takes many pairs of states at a time, so that a round is a product of matrices. Three grids hold a number for each
+pair: at the `start` of a round, in the `middle` (between its early and late stages), and at its `end`.
 """
 
 from math import ceil
@@ -8,20 +9,11 @@ from math import ceil
 import numpy as np
 
 from luckless.progress import Progress
+from luckless.solver import tables
 from luckless.solver.kernel.lines import is_in_lines, push_lines
 from luckless.solver.kernel.matrices import Array, BattleMatrices, Places, RoundMatrices, settled
-from luckless.solver.tables import (
-    AS_GIVEN,
-    ENDS_WITH_THE_PRIZE,
-    GOES_ON,
-    IF_BELOW,
-    NO_CHOICE,
-    Packed,
-    PackedVerdicts,
-    Payoff,
-)
+from luckless.solver.tables import GOES_ON, Mass, Packed, PackedVerdicts, Payoff
 
-Mass = tuple[int, int, float]
 _LEAST = 1e-14  # the tails of a pool's hits that a backward pass leaves out
 _TIE = 1e-10
 _AT_A_TIME = 100  # pairs
@@ -38,10 +30,11 @@ def push(
     epsilon: float,
     progress: Progress,
 ) -> tuple[list[Mass], float, float]:
-    """Fire from the seeds, round after round while a pair of profiles is quiet, and the pair not among the `stops`.
+    """Move the chance on the `seeds` forward through a round, and through more rounds while nothing steps in.
 
-    A round has an early and a late stage. Returns the mass that ends a round on a pair that is not quiet, the mass that
-    began a round, and a bound on the mass dropped in pieces smaller than `epsilon`.
+    A pair fights on if `quiet` marks its two profiles and `stops` does not mark the pair. `profiles` counts those of
+    the defender. Return the chance that stops on each pair, the sum of the chances that began a round, and a bound on
+    the chance that was dropped in pieces smaller than `epsilon`.
     """
     battle = BattleMatrices(first, second, epsilon)
     one, two = battle.one, battle.two
@@ -76,7 +69,7 @@ def _push_levels(
 
 
 def _fight(battle: BattleMatrices, a: Places, d: Places, quiet: Places, grids: Array) -> tuple[float, float]:
-    """Move all that waits on these pairs on to others. Returns the mass that began a round, and that was dropped."""
+    """Move all the chance on these pairs on to later ones. Return how much began a round, and how much was dropped."""
     (start, middle, end), fire, goes_on = grids, RoundMatrices(battle, a, d), quiet[a, d]
     again = (fire.early_here @ fire.late_here if fire.early else fire.late_here) * goes_on
     arriving = start[a, d] + goes_on * (end[a, d] + middle[a, d] @ fire.late_here)
@@ -108,36 +101,36 @@ def pull(
     lowest: float,
     progress: Progress,
 ) -> bytes:
-    """The value of each pair as a round begins, given those of the next round, or of this one again if there are none.
+    """Return the value of each pair of states as a round begins, as C doubles.
 
-    `stops` marks the pairs at which the attacker breaks off after the round, if it ever does. The `rule` may set them.
+    `later` holds those values for the next round, or is empty if all rounds from here on are alike. `stops` marks the
+    pairs from which the attacker breaks off after the round, and is empty if it never does. Unless the `rule` is
+    AS_GIVEN, this pass sets those marks: where leaving is worth more, or where the value is below `lowest`.
     """
     battle = BattleMatrices(first, second, _LEAST)
     one, two = battle.one, battle.two
     start, middle, end = np.zeros((3, one.states, two.states))
     both_verdicts = np.frombuffer(verdicts.verdicts, np.intc).reshape(-1, profiles, 2, 3).tolist()
-    thinned = [
-        np.frombuffer(maps, np.intc).reshape(-1, side.states)
-        for maps, side in zip(verdicts[1:], (one, two), strict=True)
-    ]
+    thinned_one = np.frombuffer(verdicts.thinned_attackers, np.intc).reshape(-1, one.states)
+    thinned_two = np.frombuffer(verdicts.thinned_defenders, np.intc).reshape(-1, two.states)
     gain_one, prize, gain_two = (np.frombuffer(values).tolist() for values in payoff)
     onward = np.frombuffer(later).reshape(start.shape) if later else start
 
     def after_verdict(verdict: list[int], a: int, d: int) -> float:
         kind, thins_one, thins_two = verdict
-        a = a if thins_one < 0 else thinned[0].item(thins_one, a)
-        d = d if thins_two < 0 else thinned[1].item(thins_two, d)
-        return float(
-            onward[a, d] if kind == GOES_ON else gain_one[a] + gain_two[d] + (kind == ENDS_WITH_THE_PRIZE) * prize[a]
-        )
+        a = a if thins_one < 0 else thinned_one.item(thins_one, a)
+        d = d if thins_two < 0 else thinned_two.item(thins_two, d)
+        if kind == GOES_ON:
+            return float(onward[a, d])
+        return float(gain_one[a] + gain_two[d] + (prize[a] if kind == tables.ENDS_WITH_THE_PRIZE else 0))
 
     def after_the_round(a: int, d: int, changed: float, unchanged: float) -> float:
         (on, off), pair = both_verdicts[one.profile.item(a)][two.profile.item(d)], a * two.states + d
         value = changed / (1 - unchanged) if not later and on == [GOES_ON, -1, -1] else after_verdict(on, a, d)
-        if stops and off[0] != NO_CHOICE:
+        if stops and off[0] != tables.NO_CHOICE:
             leaving = after_verdict(off, a, d)
-            if rule != AS_GIVEN:
-                stops[pair] = value < (lowest if rule == IF_BELOW else leaving) - _TIE
+            if rule != tables.AS_GIVEN:
+                stops[pair] = value < (lowest if rule == tables.IF_BELOW else leaving) - _TIE
             return leaving if stops[pair] else value
         return value
 
@@ -154,17 +147,11 @@ def pull(
                 np.add.at(struck, pair, chance * aimed.means(end))
                 np.add.at(aimed_here, pair, chance[:, None] * aimed.among(attackers, d))
             for i in reversed(range(len(d))):
-                hit, late, early, changed = (
-                    hits[i] + float(fire.late_here[i] @ ends),
-                    fire.late_here.item(i, i),
-                    1.0,
-                    0.0,
-                )
+                hit, changed = hits[i] + float(fire.late_here[i] @ ends), 0.0
+                late, early = fire.late_here.item(i, i), 1.0  # the chance that each stage changes nothing
                 if fire.early:
-                    early, changed = (
-                        fire.early_here.item(i, i),
-                        float(struck[i] + fire.early_here[i] @ middles + aimed_here[i] @ ends),
-                    )
+                    early = fire.early_here.item(i, i)
+                    changed = float(struck[i] + fire.early_here[i] @ middles + aimed_here[i] @ ends)
                 changed += early * hit
                 ends[i] = value = after_the_round(a, some.start + i, changed, early * late)
                 middles[i], start[a, some.start + i] = hit + late * value, changed + early * late * value

@@ -1,6 +1,6 @@
-"""For the numpy kernel: most land battles, in which each side has one pool and loses its units in a straight line.
+"""The numpy kernel's short cut for most land battles: each side has one pool, and loses its units in a fixed order.
 
-So many hits then always lead so many states on, and the matrices of a round need not be built: they are there already.
+There k hits always lead k states on, so the chances of a pool's hits already are the matrix of a round.
 """
 
 import numpy as np
@@ -20,7 +20,7 @@ def is_in_lines(battle: BattleMatrices) -> bool:
 def push_lines(
     battle: BattleMatrices, start: Array, end: Array, goes_on: NDArray[np.bool_], epsilon: float, progress: Progress
 ) -> tuple[float, float]:
-    """Fills `end`. Returns the mass that began a round, and that was dropped."""
+    """Fill the `end` grid as `push` does. Return the chance that began a round, and the chance that was dropped."""
     one, two = battle.one, battle.two
     own, enemy = one.fire[:, 0, -1, -1], two.fire[:, 0, -1, -1]  # the pool of each state
     hits_taken, unsure = one.enemy.exactly[enemy], one.enemy.dropped[enemy]
@@ -29,10 +29,8 @@ def push_lines(
         waiting = start[a] + end[a] * goes_on[a]
         if len(live := np.flatnonzero(waiting >= epsilon)):
             first, size = live[0], two.states - live[0]
-            dealt, taken = (
-                _from_each_to_each(two.enemy.exactly[own[a]], size),
-                _within(hits_taken[first:], one.states - a),
-            )
+            dealt = _from_each_to_each(two.enemy.exactly[own[a]], size)
+            taken = _within(hits_taken[first:], one.states - a)
             begun = waiting[first:]
             if len(missing := np.flatnonzero(taken[:, 0])):  # where the attacker may stay as it is
                 stay = slice(missing[0], size)
@@ -49,7 +47,7 @@ def push_lines(
 
 
 def _within(hits: Array, states: int) -> Array:
-    """More hits than lead to the last of so many states lead there too."""
+    """Cut the chances of hits down to so many columns. Hits beyond the last state count towards that state."""
     if hits.shape[1] <= states:
         return hits
     return np.column_stack([hits[:, : states - 1], hits[:, states - 1 :].sum(axis=1)])

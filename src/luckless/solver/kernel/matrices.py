@@ -32,7 +32,7 @@ def _binomial(hits_on: int, dice: int, cap: int) -> Array:
 
 
 class _Pools:
-    """The chance of each number of hits, without the tails below `least`. The last pool, -1, never hits."""
+    """The chance of each number of hits from each pool, without the tails below `least`. Pool -1 never hits."""
 
     def __init__(self, packed: bytes, cap: int, least: float) -> None:
         numbers = np.vstack([np.frombuffer(packed, np.intc).reshape(-1, 3 + FACES), np.zeros(3 + FACES, np.intc)])
@@ -68,13 +68,13 @@ class SideMatrices:
 
     @property
     def is_a_line(self) -> bool:
-        """Each hit leads to the next state, and it fires one late pool, alike at everything."""
+        """Whether each hit leads to the next state, and the side fires one late pool whatever the enemy shows."""
         following = np.minimum(np.arange(self.states) + 1, self.states - 1)
         has_one_pool = (self.fire[:, 0].reshape(self.states, -1)[:, :-1] < 0).all() and not self.view.any()
         return bool(has_one_pool and not self.enemy.reach.any() and (self._after[0, :, 1] == following).all())
 
     def levels(self) -> Iterator[slice]:
-        """Runs of states of which none leads to another."""
+        """Yield runs of states within which no hit leads from one state to another."""
         first, beyond = 0, self.states
         for state, following in enumerate(self._after[:, :, 1].T.tolist()):
             if state == beyond:
@@ -84,7 +84,7 @@ class SideMatrices:
         yield slice(first, self.states)
 
     def under_fire(self, states: Places, pools: Places) -> tuple[int, Array]:
-        """A row for each of the states: the chance of each state after its pools, from the one that is returned on."""
+        """Fire a row of `pools` at each state. Return the first state in reach, and the chances from that one on."""
         enemy, who, at = self.enemy, np.arange(len(states)), states
         chance: Any = np.ones(len(states))
         used = [slot for slot in range(POOLS - 1) if pools[:, slot].max() >= 0] + [POOLS - 1]
@@ -105,23 +105,24 @@ class SideMatrices:
         return first, spread.astype(np.float64, copy=False)
 
     def _passed_on(self, reached: Places, hits: slice, reach: Places, before: Places, at: Places, to: Places) -> Places:
-        """Hits that had a target `before` the stage, and have none `at` this point, go `to` another reach."""
+        """Correct `reached`: hits that had a target `before` the stage, but none `at` this point, go `to` a reach."""
         if (self._after[to, reached[:, -1], 1] == reached[:, -1])[self._room[reach, at] < hits.stop - 1].all():
             return reached
         with_a_target = np.minimum(np.arange(hits.start, hits.stop), self._room[reach, before][:, None])
-        passed: Places = self._after[
-            to[:, None], reached, np.maximum(0, with_a_target - self._room[reach, at][:, None])
-        ]
-        return passed
+        passing = np.maximum(0, with_a_target - self._room[reach, at][:, None])
+        return np.asarray(self._after[to[:, None], reached, passing])
 
 
 def _to_the_right(pools: Places) -> Places:
-    """So that each stage's largest pool, its last, is worked out together with all the others'."""
+    """Move each -1 to the front, so that the largest pool of every stage is in the last slot."""
     return np.take_along_axis(pools, np.argsort(pools >= 0, axis=-1, kind="stable"), axis=-1)
 
 
 def settled(again: Array, arriving: Array) -> Array:
-    """All that ever begins a round on some pairs, if `again` leads from each to itself and to later ones."""
+    """Return all the chance that ever begins a round on each pair, given what is `arriving` there from outside.
+
+    `again` holds the chance that a round leads from each pair to itself, or to a later one among them.
+    """
     # Backwards, the matrix is upper triangular: nothing is subtracted, so nothing impossible gets a chance.
     return np.linalg.solve((np.eye(len(again)) - again).T[::-1, ::-1], arriving[::-1])[::-1].astype(np.float64)
 
@@ -142,7 +143,7 @@ class Exchange(NamedTuple):
         return np.einsum("ij,ij->i", self.attacker @ grid[self.rows, self.columns], self.defender)  # type: ignore[no-any-return]
 
     def among(self, a: Places, d: Places) -> Array:
-        """The chance of ending on each of these pairs."""
+        """Return the chance that each pair which fired ends on each of the pairs `a` and `d`."""
         row, column = np.searchsorted(self.rows, a).clip(max=len(self.rows) - 1), d - self.columns.start
         is_reached = (self.rows[row] == a) & (column >= 0) & (column < self.defender.shape[1])
         chances: Array = self.defender.take(column, axis=1, mode="clip")
@@ -167,10 +168,10 @@ class BattleMatrices:
 
 
 class RoundMatrices:
-    """From some pairs of states.
+    """The early and the late stage of one round, from each of the pairs of states `a` and `d`.
 
-    Where a late pool is aimed, each change in the early stage goes on by itself. Those are `struck`: their late stage,
-    with the pair that each came from and its chance.
+    An aimed pool depends on the pair that began the round, so what the early stage changes there is followed apart.
+    `struck` holds the late stage of each such result, with the pair that it came from and its chance.
     """
 
     def __init__(self, battle: BattleMatrices, a: Places, d: Places) -> None:
@@ -184,14 +185,8 @@ class RoundMatrices:
             self.early_here = self.early.among(a, d)
             aimed = [side.enemy.aimed[pools] for side, pools in zip((battle.one, battle.two), late, strict=True)]
             if (apart := (aimed[0] | aimed[1]).any(axis=1)).any():
-                self._strike(
-                    battle,
-                    self.early,
-                    a,
-                    d,
-                    apart,
-                    [np.where(*pair, -1).max(axis=1) for pair in zip(aimed, late, strict=True)],
-                )
+                pools = [np.where(*pair, -1).max(axis=1) for pair in zip(aimed, late, strict=True)]
+                self._strike(battle, self.early, a, d, apart, pools)
 
     def _strike(
         self, battle: BattleMatrices, early: Exchange, a: Places, d: Places, apart: Any, aimed: list[Places]
@@ -199,11 +194,8 @@ class RoundMatrices:
         pair, row = (early.attacker * apart[:, None]).nonzero()
         result, column = early.defender[pair].nonzero()
         pair, row = pair[result], row[result]
-        chance, a2, d2 = (
-            early.attacker[pair, row] * early.defender[pair, column],
-            early.rows[row],
-            column + early.columns.start,
-        )
+        chance = early.attacker[pair, row] * early.defender[pair, column]
+        a2, d2 = early.rows[row], column + early.columns.start
         changed = (a2 != a[pair]) | (d2 != d[pair])
         early.attacker[apart] = 0
         self.early_here[apart] *= np.eye(len(d))[apart]
