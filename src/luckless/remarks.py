@@ -66,14 +66,15 @@ def may_lose_lone_transports(forecast: "Forecast") -> bool:
 
 
 def under_other_rulings(done: Fight) -> Iterator[tuple[str, Aftermath]]:
-    """Each house rule that had a say, with the result under its other setting."""
+    """Yield each house rule that had a say in the fight, with the result under its other setting."""
     rules = done.operation.rules
     for rule in done.all_rules_used:
         other = done.operation.under(rules._replace(house_rules=rules.house_rules.flipped(rule)))
         if tactics := tactics_for(other):  # they would choose afresh
             tactics.search.limit(_EFFORT_FOR_A_RULING)
             result = fight_session(other, tactics=tactics).finish().result
-            yield from [(rule, result)] * (tactics.is_proven and done.proven)
+            if tactics.is_proven and done.proven:
+                yield rule, result
             continue
         session = fight_session(other, None, done.answers, engine.asks_for(done.answers))
         with suppress(BadInput):  # the same choices, for as long as they fit
@@ -82,7 +83,7 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, Aftermath]]:
 
 
 def card_under_other_ruling(done: CardFight) -> CardState | None:
-    """The same placement and dice under the other `hit` rule, if that destroys another number of units."""
+    """Replay the attack under the other `hit` rule, and return its end if that destroys more or fewer units."""
     state, rules = done.result, done.result.attack.house_rules.flipped("hit")
     attack = state.attack._replace(placement=state.placement, stop_after=state.used, house_rules=rules)
     other = card_session(attack, Tape(dice=state.rolls)).finish().result

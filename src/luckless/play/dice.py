@@ -29,7 +29,7 @@ class Tape:
 
     @property
     def faces(self) -> list[int]:
-        """Up to the first die that is still wanted."""
+        """The dice that are known, up to the first typed one that was taken back."""
         return list(takewhile(lambda face: face != _WANTED, self._faces))
 
     @property
@@ -38,7 +38,7 @@ class Tape:
         return self.seed if self.position and not self.typed else None
 
     def unknown(self, count: int) -> list[int]:
-        """Of the next dice, the places of those that have yet to fall."""
+        """Return the places, among the next so many dice, of those that have yet to fall."""
         places = range(self.position, self.position + count)
         return [place for place in places if place >= len(self._faces) or self._faces[place] == _WANTED]
 
@@ -49,7 +49,7 @@ class Tape:
         return places
 
     def take_back(self, places: list[int]) -> Faces:
-        """Typed dice. Any that were rolled after them keep their places."""
+        """Remove the typed dice at these places and return them. Dice that came later keep their places."""
         faces = tuple(self._faces[place] for place in places)
         self._fill(places, [_WANTED] * len(places))
         return faces

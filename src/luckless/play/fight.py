@@ -1,6 +1,7 @@
 """Battles, raids and card attacks, from their start to their record."""
 
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from luckless.play.dice import Tape
@@ -51,9 +52,10 @@ class Fight(NamedTuple):
 
     @property
     def consequences(self) -> object:
-        """Equal for two tries of one fight if they take the same from the board and the treasuries."""
+        """What the fight took from the board and the treasuries, for comparing two tries of it."""
         sides = (side for battle in self.result.battles for side in battle.sides)
-        return [(side.health, [bill[:4] for bill in side.bills]) for side in sides], self.result.ipc_damage
+        terms = attrgetter("unit", "damage", "action", "cost")
+        return [(side.health, list(map(terms, side.bills))) for side in sides], self.result.ipc_damage
 
     @property
     def rounds(self) -> int:
@@ -78,13 +80,12 @@ def fight_session(
     asks: frozenset[Topic] = engine.ASK_EVERYTHING,
     tactics: "Tactics | None" = None,
 ) -> FightSession:
-    return Session(
-        operation, operation.start(asks), partial(_record, operation), tape, answers, tactics or tactics_for(operation)
-    )
+    tactics = tactics or tactics_for(operation)
+    return Session(operation, operation.start(asks), partial(_record, operation), tape, answers, tactics)
 
 
 def tactics_for(operation: Operation, watch: Watch = UNWATCHED) -> "Tactics | None":
-    """If any standing order needs them."""
+    """Return the tactics for the operation, or None if no standing order needs a search."""
     for army in operation.armies.values():
         if army.orders is not NO_ORDERS and (army.orders.best_play or army.orders.looks_ahead):
             from luckless.play.tactics.tactics import Tactics
@@ -110,12 +111,11 @@ def card_session(attack: Attack, tape: Tape) -> CardSession:
 def fight(
     operation: Operation, tape: Tape | None = None, answers: tuple[str, ...] = (), tactics: "Tactics | None" = None
 ) -> Fight:
-    """Take the given answers first, then the standing orders."""
-    if not (tactics := tactics or tactics_for(operation)):
-        opening = operation.start(engine.asks_for(answers))
-        return Session(operation, opening, partial(_record, operation), tape, answers).finish()
-    done = fight_session(operation, tape, answers, tactics=tactics).finish()
-    if not any(tactics.search.choosers):
+    """Play the operation to its end, with the given answers first and then the standing orders."""
+    tactics = tactics or tactics_for(operation)
+    asks = engine.ASK_EVERYTHING if tactics else engine.asks_for(answers)
+    done = fight_session(operation, tape, answers, asks, tactics).finish()
+    if not (tactics and any(tactics.search.choosers)):
         return done
     return done._replace(departures=tactics.departures(done.answers, len(answers)), proven=tactics.is_proven)
 
@@ -133,7 +133,7 @@ def _settling(session: FightSession, decision: Decision) -> Settled:
 
 
 def bills_decided(done: Fight) -> dict[Settled, tuple[Bill, bool]]:
-    """Each bill that was a real decision, and whether it was paid."""
+    """Return each bill that was a real decision, and whether it was paid."""
     if not any(side.bills for battle in done.result.battles for side in battle.sides):
         return {}
     session, answers, decided = fight_session(done.operation), iter(done.answers), {}
@@ -149,7 +149,7 @@ def bills_decided(done: Fight) -> dict[Settled, tuple[Bill, bool]]:
 
 
 def fought_again(operation: Operation, earlier: Fight, tape: Tape, changing: Settled | None = None) -> Fight:
-    """The same fight, choices and dice, with other cash or rules, or with the other answer to one bill.
+    """Replay a fight's choices and dice in this operation, with the other answer to the bill that is `changing`.
 
     A bill that can no longer be paid is a sacrifice.
     """
@@ -163,7 +163,8 @@ def fought_again(operation: Operation, earlier: Fight, tape: Tape, changing: Set
         if not isinstance(decision.about, Bill):
             answer = next(answers, None)
         elif (place := _settling(session, decision)) in decided:
-            answer = decision.about.action if decided[place][1] != (place == changing) else Action.SACRIFICE
+            _, was_paid = decided[place]
+            answer = decision.about.action if was_paid != (place == changing) else Action.SACRIFICE
         else:
             answer = decision.default
         return answer if answer and answer in decision.legal else session.default  # less may have landed this time
@@ -172,7 +173,7 @@ def fought_again(operation: Operation, earlier: Fight, tape: Tape, changing: Set
 
 
 def transports_left_to_sink(done: Fight) -> RoundEnded | None:
-    """The round after which `save_transports` would have broken off, if the attacker fought on and lost some."""
+    """Return the round after which `save_transports` would have saved transports that were lost, if any."""
     setup, attack = done.result.setup, done.result.sides[ATTACKER]
     if not any(unit.transport for unit in attack.lineup.units):
         return None

@@ -44,9 +44,8 @@ def _prospect(state: State, decision: Decision, key: str, at_best: bool = False)
         return None
     from luckless.solver.advice import prospect
 
-    attacker, defender = zip(state.health, state.away, strict=True)
     try:
-        return prospect(state.setup, state.round, (attacker, defender), key == decision.topic, at_best)
+        return prospect(state.setup, state.round, state.positions, key == decision.topic, at_best)
     except BadInput:
         return None
 

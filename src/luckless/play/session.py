@@ -20,7 +20,7 @@ class Game(Protocol[State, Event]):
 
 
 class Session(Generic[State, Event, Done]):
-    """`record` makes the finished game of its result, events, seed and answers. `answers` are still to be given.
+    """A game in progress. `answers` are given before any other, and `record` builds what `finish` returns.
 
     `tactics` follow the standing orders that the game cannot follow by itself. What they choose counts as an answer.
     """
@@ -69,7 +69,7 @@ class Session(Generic[State, Event, Done]):
         self.answers.append(str(key))  # plain text, to be stored
 
     def type_dice(self, faces: Faces) -> None:
-        """The players' own dice, for all or part of the roll that is waited for."""
+        """Put the players' own dice on the tape, for all or part of the roll that is waited for."""
         self._before.append((self.state, len(self.events), self.tape.position, self.tape.add_real(faces)))
 
     @property
@@ -83,7 +83,7 @@ class Session(Generic[State, Event, Done]):
 
     @property
     def ended_on_typed_dice(self) -> bool:
-        return self.is_over and self.may_undo and bool(self._before[-1][-1])
+        return self.is_over and any(places for *_, places in self._before[-1:])
 
     def undo(self) -> Answer | None:
         """Take back the last answer or typed dice, and return that. Dice that we rolled will come up the same."""
@@ -133,5 +133,5 @@ class Session(Generic[State, Event, Done]):
         return self._record(self.waiting.result, self.events, self.tape.seed_used, tuple(self.answers))
 
     def after(self, key: str) -> "Session[State, Event, Done]":
-        """A trial of one answer, which leaves this session and its dice alone."""
+        """Return a new session that tries out one answer. This session and its dice are left alone."""
         return Session(self._game, self._game.apply(self.state, key), self._record, tactics=self.tactics)

@@ -41,13 +41,7 @@ class Action(StrEnum):
 
 
 FOUGHT_OUT = (Outcome.ATTACKER_WINS, Outcome.DEFENDER_WINS, Outcome.BOTH_DESTROYED)
-OUTCOMES = (
-    *FOUGHT_OUT,
-    Outcome.ATTACKER_BROKE_OFF,
-    Outcome.DEFENDER_WITHDREW,
-    Outcome.DEFENDER_CONCEDED,
-    Outcome.STANDOFF,
-)
+OUTCOMES: tuple[Outcome, ...] = tuple(each for each in Outcome if each not in (Outcome.UNDECIDED, Outcome.FLEW_OVER))
 CLEARED = (Outcome.ATTACKER_WINS, Outcome.DEFENDER_CONCEDED)
 
 
@@ -103,7 +97,7 @@ class SideResult(NamedTuple):
         return Remains(units, cargo, self.lineup.hit_once(units, self.health))
 
     def on_the_map(self, with_away: bool = True) -> tuple[dict[str, int], dict[str, int]]:
-        """All units once the bills are settled, and the cargo among them. Of the damaged, only what was repaired."""
+        """Return the units that stay on the map once the bills are settled, and the cargo among them."""
         lineup = self.lineup
         units, cargo = lineup.counts(self.health), lineup.cargo(self.health)
         if with_away and any(self.away):
@@ -116,14 +110,13 @@ class SideResult(NamedTuple):
 
     @property
     def survivors(self) -> dict[str, int]:
-        """With `rebuilding` and `lost`, these add up to the starting force."""
+        """The units that stay on the map. With `rebuilding` and `lost`, they add up to the starting force."""
         return self.on_the_map()[0]
 
     @property
     def rebuilding(self) -> dict[str, int]:
-        return (
-            added(*({bill.unit.name: 1} for bill in self.bills if bill.action == Action.REBUILD)) if self.bills else {}
-        )
+        rebuilt = [{bill.unit.name: 1} for bill in self.bills if bill.action == Action.REBUILD]
+        return added(*rebuilt) if rebuilt else {}
 
     @property
     def lost(self) -> dict[str, int]:
@@ -174,7 +167,7 @@ class SideResult(NamedTuple):
 
 
 def takes(setup: Setup, outcome: Outcome, holding: int) -> bool:
-    """What an attack is for: the capture on land, by the ground units that are `holding` it; the win at sea."""
+    """Tell whether the attack wins at sea or, with so many ground units `holding` the place, captures it on land."""
     return outcome in CLEARED and (setup.at_sea or holding > 0)
 
 
@@ -186,7 +179,7 @@ def side_result(setup: Setup, role: int, health: Health, away: Health, bills: tu
 
 
 def _with_stranded(side: SideResult, aircraft: int) -> tuple[Bill, ...]:
-    """One that was to be repaired goes first, and is not paid for. Then they go in the order of loss."""
+    """Return the bills with so many aircraft stranded: first any that awaits repair, then by the order of loss."""
     bills = []
     for bill in side.bills:
         is_stranded = aircraft > 0 and bill.unit.needs_deck and bill.action == Action.REPAIR
@@ -211,7 +204,7 @@ class Aftermath(NamedTuple):
         return (*self.before.battles, self) if self.before else (self,)
 
     def ipc_lost(self, role: int) -> int:
-        """In this stage and all before it."""
+        """Return the IPC that a side lost in this stage and all before it."""
         return sum([battle.sides[role].ipc_lost for battle in self.battles])
 
     @property
@@ -223,7 +216,7 @@ class Aftermath(NamedTuple):
         return takes(self.setup, self.outcome, self.sides[ATTACKER].holding)
 
     def is_taken_with(self, hold: int) -> bool:
-        """With at least so many ground units left on the map."""
+        """Tell whether the place is taken with at least `hold` ground units left on it."""
         return self.taken and (not hold or self.sides[ATTACKER].holding >= hold)
 
     @property
@@ -238,9 +231,8 @@ class Aftermath(NamedTuple):
         for share in before.owners or (Share(""),):
             units, cargo, hit_once = (side.of(share.power) if before.owners else side).remains(with_away)
             hit_once = {} if self.setup.edition.switches.ships_mend else hit_once
-            shares.append(
-                share._replace(units=without(units, cargo), cargo=cargo, first_hits=hit_once, overland=NOTHING)
-            )
+            units = without(units, cargo)
+            shares.append(share._replace(units=units, cargo=cargo, first_hits=hit_once, overland=NOTHING))
         afresh = before.with_keys(damage=NOTHING, amphibious=False, fly_over=0, onlookers=NOTHING)
         return with_treasuries(made_of(afresh, shares), after_paying(treasuries(before), side.bills))
 
@@ -252,10 +244,9 @@ class Aftermath(NamedTuple):
         if not self.taken:
             return joined(army, Army(fixtures, owners=defender.owners)) if fixtures else army
         # Aircraft cannot land where they have just fought, and orders for an attack do not hold for a defence.
-        stays = (
-            unit for unit in edition.units.values() if (unit.defends_at_sea if setup.at_sea else unit.kind == "ground")
-        )
-        staying = {unit.name: army.units[unit.name] for unit in stays if unit.name in army.units}
+        units = [unit for unit in edition.units.values() if unit.name in army.units]
+        stays = [unit.name for unit in units if (unit.defends_at_sea if setup.at_sea else unit.kind == "ground")]
+        staying = {name: army.units[name] for name in stays}
         return army._replace(units=added(staying, fixtures), name="", orders=NO_ORDERS)
 
     def next_battle(self, attacker: Army, reinforcements: Army | None = None) -> Setup:

@@ -20,7 +20,7 @@ def without(counts: Counts, taken: Counts) -> dict[str, int]:
 
 
 def half_up(numerator: int, denominator: int) -> int:
-    """To the nearest whole number. Python's own `round` sends halves to the even one."""
+    """Divide and round, with halves going up. Python's own `round` sends halves to the even number."""
     return (2 * numerator + denominator) // (2 * denominator)
 
 

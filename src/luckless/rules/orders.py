@@ -13,7 +13,7 @@ THE_REST = "the rest"  # in an order of loss: all that it does not name
 
 
 def count_in(entry: str) -> tuple[int | None, str]:
-    """Of an order of loss, as in '3 infantry'."""
+    """Split an entry of an order of loss, such as '3 infantry', into its count (or None) and its name."""
     count, _, name = entry.partition(" ")
     return (int(count), name) if name and count.isascii() and count.isdigit() else (None, entry)
 
@@ -145,7 +145,7 @@ class Orders(NamedTuple):
 
     @property
     def kept_for_last(self) -> int:
-        """Ground units."""
+        """The number of ground units that are lost last."""
         return max(self.keep_land, self.keep_land_units)
 
     @property
@@ -162,7 +162,7 @@ class Orders(NamedTuple):
         return self.break_off_best or self.break_off_below is not None
 
     def has_had_enough(self, own: Own) -> bool:
-        """The orders to break off, apart from the one that counts rounds."""
+        """Tell whether an order to break off applies to these units. The one that counts rounds is judged apart."""
         if self.save_air and not own.at_sea and not any(_ground(unit) for unit, _ in own.units):
             return True
         if self.save_transports and all(unit.transport for unit, _ in own.units):

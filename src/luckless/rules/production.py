@@ -38,7 +38,7 @@ def _counts(queue: Queue) -> dict[str, int]:
 
 
 def after_battle(power: Power, own: SideResult) -> Power:
-    """`own` is its part of a battle that was settled with its cash."""
+    """Return the power after a battle that was settled with its cash, in which `own` was its part."""
     queue = list(power.queue)
     for name, count in own.rebuilding.items():
         queue.append((name, count + queue.pop()[1] if queue and queue[-1][0] == name else count))
@@ -51,7 +51,7 @@ def after_raid(victim: Power, result: Aftermath) -> Power:
 
 
 def placing_first(edition: Edition, power: Power, first: Counts) -> Power:
-    """With these of its rebuilt units at the head of the queue."""
+    """Return the power with these of its rebuilt units moved to the head of its queue."""
     if missing := without(first, power.rebuilding):
         waiting = edition.spell(power.rebuilding) if power.queue else "nothing"
         raise BadInput(f"{edition.spell(missing)} cannot go first: it is rebuilding {waiting}. Name some of those.")

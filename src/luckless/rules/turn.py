@@ -44,12 +44,10 @@ def collects(power: Power) -> int:
 
 
 def whose(powers: Powers, captor: str, holder: str, stakes: Stakes) -> str:
-    """To whom the territory belongs. A capital is one that the holder took from the captor's side, if there is one."""
+    """Return the territory's owner. A capital is taken to be one that the holder won from the captor's side, if any."""
     if stakes.belongs_to or not stakes.capital:
         return stakes.belongs_to or holder
-    occupied = [
-        name for name, power in powers.items() if power.capital_held_by == holder and are_allies(powers, captor, name)
-    ]
+    occupied = [name for name in powers if powers[name].capital_held_by == holder and are_allies(powers, captor, name)]
     if len(occupied) > 1:
         fix = f"Say which this is with {how_to_set('belongs_to', occupied[0])}."
         raise BadInput(f"{holder} holds the capitals of {either(occupied, 'and')}. {fix}", "capital")
@@ -64,11 +62,11 @@ def captured(powers: Powers, captor: str, holder: str, stakes: Stakes) -> Captur
         if (income := after[name].income) is not None:
             after[name] = after[name]._replace(income=max(0, income + change))
     plunder = None
-    if stakes.capital:
-        plunder = None if is_freed else after[owner].ipc
-        after[owner] = after[owner]._replace(
-            capital_held_by="" if is_freed else captor, ipc=after[owner].ipc - (plunder or 0)
-        )
-        after[captor] = after[captor]._replace(ipc=after[captor].ipc + (plunder or 0))
+    if stakes.capital and is_freed:
+        after[owner] = after[owner]._replace(capital_held_by="")
+    elif stakes.capital:
+        plunder = after[owner].ipc
+        after[owner] = after[owner]._replace(capital_held_by=captor, ipc=0)
+        after[captor] = after[captor]._replace(ipc=after[captor].ipc + plunder)
     changed = {name: power for name, power in after.items() if power != powers[name]}
     return Capture(changed, gainer, stakes.territory_value, owner if stakes.capital else "", plunder)

@@ -5,7 +5,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from luckless.rules.battle.casualties import take
-from luckless.rules.battle.engine import Position, after_rounds, opening_state
+from luckless.rules.battle.engine import after_rounds, opening_state
+from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import ANY
 from luckless.rules.forces.setup import Setup

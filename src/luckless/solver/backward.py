@@ -10,7 +10,8 @@ from typing import NamedTuple
 from luckless.errors import BadInput
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Aftermath, Outcome, side_result
-from luckless.rules.battle.engine import Position, after_rounds, leaving_state, opening_state
+from luckless.rules.battle.engine import after_rounds, leaving_state, opening_state
+from luckless.rules.battle.state import Position
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver import tables

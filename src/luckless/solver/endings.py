@@ -5,7 +5,7 @@ from operator import add, mul
 from typing import NamedTuple
 
 from luckless.rules.aftermath import Aftermath, Outcome, SideResult, side_result
-from luckless.rules.battle.engine import Position
+from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput, how_to_set
 from luckless.rules.battle.casualties import take
-from luckless.rules.battle.engine import Position
+from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.solver.endings import Column, in_units

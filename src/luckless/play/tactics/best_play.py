@@ -6,11 +6,13 @@ known to lie. A few such questions give the value.
 
 from collections.abc import Callable, Hashable, Iterator
 
+from luckless.play.session import Game
 from luckless.play.tactics.casualty_options import CasualtyOptions, choosing_in, weakest_first
 from luckless.play.tactics.land_bounds import LandBounds, land_bounds
 from luckless.progress import UNWATCHED, TooHard, Watch
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.engine import ASK_EVERYTHING
+from luckless.rules.battle.events import Event
 from luckless.rules.battle.fire import PoolName
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
@@ -25,8 +27,21 @@ _ASKS = ASK_EVERYTHING - {Topic.SETTLE}  # bills follow the standing orders
 StandingOrders = Callable[[State, Decision], str]
 
 
+def _by_default(state: State, decision: Decision) -> str:
+    return decision.default
+
+
+def play_out(game: Game[State, Event], state: State, standing: StandingOrders = _by_default) -> Aftermath:
+    """Return the result of a luckless fight that follows the `standing` orders from this state on."""
+    while isinstance(waiting := state.waiting, Decision):
+        state, _ = game.apply(state, standing(state, waiting))
+    assert isinstance(waiting, Finished)
+    result: Aftermath = waiting.result
+    return result
+
+
 class Effort:
-    """Counted in steps of the engine, so that a bounded search gives the same answer on every machine."""
+    """A budget for searching, in steps of the engine, so that a bounded search ends alike on every machine."""
 
     def __init__(self, watch: Watch = UNWATCHED, most: float = float("inf")) -> None:
         self.watch, self.left, self.done = watch, most, 0.0
@@ -39,7 +54,7 @@ class Effort:
 
 
 class _Node:
-    """A state in which somebody chooses, or the end. Its value is from `low` to `high`."""
+    """A state in which somebody chooses, or the end of the fight. Its value is known to lie from `low` to `high`."""
 
     __slots__ = ("high", "low", "moves", "state")
 
@@ -49,7 +64,7 @@ class _Node:
 
 
 class _Move:
-    """An answer, or the health that a shot leaves. It is looked at more closely only while its range leaves doubt."""
+    """One choice at a node: an answer, or the health that a whole shot leaves. Its value lies from `low` to `high`."""
 
     __slots__ = ("choice", "high", "is_bounded", "leads_to", "low")
 
@@ -65,11 +80,11 @@ class BestPlay:
         operation: Operation,
         choosers: tuple[bool, bool] = (True, True),
         effort: Effort | None = None,
-        standing: StandingOrders = lambda state, decision: decision.default,
+        standing: StandingOrders = _by_default,
         counts_trade: bool = True,
         hold: int = 0,
     ) -> None:
-        """A side that is not among the `choosers` answers by `standing`. With `hold`, a capture needs so many left."""
+        """Sides that are not `choosers` answer by `standing`. A capture counts only with `hold` ground units left."""
         self.operation, self.choosers, self.standing, self.hold = operation, choosers, standing, hold
         self.counts_trade, self._effort, self._steps = counts_trade, effort or Effort(), 0.0
         self._positions: dict[Hashable, _Node] = {}
@@ -80,38 +95,35 @@ class BestPlay:
         self._effort.left = steps
 
     def is_sure(self) -> bool:
+        """Tell whether the attacker takes the place when the choosers play their best."""
         return self._is_at_least(self._position(self.operation.start(_ASKS)[0]), TAKEN // 2)
 
     def value(self, state: State) -> int:
+        """Return what the state is worth to the attacker: TAKEN if it takes the place, plus the trade."""
         position, step = self._position(state._replace(asks=_ASKS)), 1
         if not self.counts_trade:
             return TAKEN * self._is_at_least(position, TAKEN // 2)
-        goal = self._score(self._by_standing_orders(position.state))
+        goal = self._score(play_out(self.operation, position.state, self.standing))
         if self._is_at_least(position, TAKEN // 2) != (goal > TAKEN // 2):
             goal = TAKEN * (position.low >= TAKEN // 2)
         while position.low < position.high:
             goal = min(max(goal, position.low + 1), position.high)
             is_more = self._is_at_least(position, goal)
-            goal = (
-                min(position.low + step, (position.low + position.high + 1) // 2)
-                if is_more
-                else max(position.high + 1 - step, (position.low + position.high + 1) // 2)
-            )
+            middle = (position.low + position.high + 1) // 2
+            goal = min(position.low + step, middle) if is_more else max(position.high + 1 - step, middle)
             step *= 2
         return position.low
 
     def answer(self, state: State, decision: Decision) -> str:
-        """A tie goes to the standing order, and then to the first choice."""
+        """Return the best answer to the decision. A tie goes to the standing order, and then to the first option."""
         state, usual = state._replace(asks=_ASKS), self.standing(state, decision)
         if decision.topic not in _ASKS or not self.choosers[decision.who]:
             return usual
-        value = self.value(state)
+        value, attacks = self.value(state), decision.who == ATTACKER
 
         def keeps_it(key: str) -> bool:
             after = self._position(self.operation.apply(state, key)[0])
-            return (
-                self._is_at_least(after, value) if decision.who == ATTACKER else not self._is_at_least(after, value + 1)
-            )
+            return self._is_at_least(after, value) if attacks else not self._is_at_least(after, value + 1)
 
         return next(filter(keeps_it, [usual, *decision.legal]))
 
@@ -124,21 +136,15 @@ class BestPlay:
             raise TooHard
         self._effort.spend(steps)
 
-    def _by_standing_orders(self, state: State) -> Aftermath:
-        while isinstance(waiting := self.operation.pending(state), Decision):
-            state, _ = self.operation.apply(state, self.standing(state, waiting))
-        assert isinstance(waiting, Finished)
-        result: Aftermath = waiting.result
-        return result
-
     def _position(self, state: State) -> _Node:
+        """Follow the standing orders up to a chooser's next decision, and return the node for that state."""
         while isinstance(waiting := state.waiting, Decision) and not (
             self.choosers[waiting.who] and waiting.topic in _ASKS
         ):
             self._spend(1)
             state, _ = self.operation.apply(state, self.standing(state, waiting))
         if isinstance(waiting, Finished):
-            return _Node(state, *[self._score(waiting.result)] * 2)
+            return _Node(state, score := self._score(waiting.result), score)
         if (key := state.key) not in self._positions:
             low, high = self._range(state)
             if state.taking:
@@ -147,7 +153,7 @@ class BestPlay:
         return self._positions[key]
 
     def _range(self, state: State) -> tuple[int, int]:
-        """Either side may yet lose all that it has, and what is lost stays lost."""
+        """Return plain bounds on the value: what is lost stays lost, and either side may yet lose all the rest."""
         if not self.counts_trade:
             return 0, TAKEN
         lost, most, to_come = [], [], [stage.setup for stage in self.operation.stages_after(state)]
@@ -158,7 +164,7 @@ class BestPlay:
         return lost[DEFENDER] - most[ATTACKER], TAKEN + most[DEFENDER] - lost[ATTACKER]
 
     def _is_at_least(self, position: _Node, goal: int) -> bool:
-        """With a stack of its own, since a battle may last thousands of rounds."""
+        """Tell whether the value reaches the goal. It does not recurse, as a battle may last thousands of rounds."""
         stack = [self._settle(position, goal)]
         while stack:
             deeper = next(stack[-1], None)
@@ -169,21 +175,22 @@ class BestPlay:
         return position.low >= goal
 
     def _settle(self, position: _Node, goal: int) -> Iterator[_Node]:
-        """Narrow its range until the goal is outside. Yields each later position that must be settled first."""
+        """Narrow the node's range until it answers the goal, yielding each later node that must be settled first."""
         if not position.low < goal <= position.high:
             return
-        assert isinstance(position.state.waiting, Decision)
-        attacks, moves = position.state.waiting.who == ATTACKER, position.moves
-        moves += [] if moves else self._first_moves(position)
+        state, decision, moves = position.state, position.state.waiting, position.moves
+        assert isinstance(decision, Decision)
+        attacks = decision.who == ATTACKER
+        moves += [] if moves else self._first_moves(state, decision)
         for number, move in enumerate(moves):
             if move.choice is None:  # stands for the other ways to take the shot, which are seldom needed
-                moves[number:] = self._other_options(position, [tried.choice for tried in moves])
+                moves[number:] = self._other_options(state, decision.who, [tried.choice for tried in moves])
                 yield position
                 return
             if move.low < goal <= move.high and not move.is_bounded:
-                self._bound(position.state, move)
+                self._bound(state, move)
             if move.low < goal <= move.high:
-                after = move.leads_to = move.leads_to or self._after(position.state, move)
+                after = move.leads_to = move.leads_to or self._after(state, move)
                 after.low, after.high = max(after.low, move.low), min(after.high, move.high)
                 yield after
                 move.low, move.high = after.low, after.high
@@ -196,26 +203,23 @@ class BestPlay:
         else:
             position.low = min([move.low for move in moves])
 
-    def _first_moves(self, position: _Node) -> list[_Move]:
-        state, (low, high) = position.state, self._range(position.state)
-        assert isinstance(state.waiting, Decision)
-        if state.waiting.topic == Topic.CASUALTY:
+    def _first_moves(self, state: State, decision: Decision) -> list[_Move]:
+        low, high = self._range(state)
+        if decision.topic == Topic.CASUALTY:
             likeliest = dict.fromkeys((choosing_in(state).follow_the_order(), weakest_first(state)))
             return [_Move(way, low, high) for way in (*likeliest, None)]
         # A defender that chooses need not concede, so a break-off captures nothing, unless a stage follows.
         gives_up = self.choosers[DEFENDER] and not self.operation.stages_after(state)
-        return [_Move(key, low, high - TAKEN * (gives_up and key == Topic.BREAK_OFF)) for key in state.waiting.legal]
+        return [_Move(key, low, high - TAKEN * (gives_up and key == Topic.BREAK_OFF)) for key in decision.legal]
 
-    def _other_options(self, position: _Node, tried: list[str | Health | None]) -> list[_Move]:
-        state, (low, high) = position.state, self._range(position.state)
-        assert isinstance(state.waiting, Decision)
-        who = state.waiting.who
+    def _other_options(self, state: State, who: int, tried: list[str | Health | None]) -> list[_Move]:
+        low, high = self._range(state)
         ways, before = self._casualty_options.to_take(state), state.setup.lineups[who].worth(state.health[who])
         self._spend(len(ways) / 10)
         costs = ((before - left if self.counts_trade else 0, way) for left, way in ways if way not in tried)
-        return [
-            _Move(way, low, high - cost) if who == ATTACKER else _Move(way, low + cost, high) for cost, way in costs
-        ]
+        if who == ATTACKER:
+            return [_Move(way, low, high - cost) for cost, way in costs]
+        return [_Move(way, low + cost, high) for cost, way in costs]
 
     def _after(self, state: State, move: _Move) -> _Node:
         self._spend(1)
@@ -230,7 +234,7 @@ class BestPlay:
         (move.low, move.high), move.is_bounded = self._narrowed(state, sides, 0, move.low, move.high), True
 
     def _narrowed(self, state: State, sides: tuple[Health, Health], dp: int, low: int, high: int) -> tuple[int, int]:
-        """A plain range, by the bounds for land. `dp` of the first shot are still to be taken, and all the others."""
+        """Tighten `low` and `high` by the land bounds. `dp` of the first shot, and all other shots, are to come."""
         if state.setup.at_sea or state.shots[0].volley.pool == PoolName.AA or self.operation.stages_after(state):
             return low, high
         if (key := (state.setup.lineups, state.aside)) not in self._bounds:
@@ -250,7 +254,7 @@ class BestPlay:
 
 
 def _least_worth(lineup: Lineup, health: Health, dp: int) -> int:
-    """Of the units that so many DP destroy."""
+    """Return the least that the units destroyed by so many DP can be worth."""
     units, worth = dp // HIT, 0
     for price, count in sorted([(lineup.prices[i], units_in(health[i])) for i in lineup.real]):
         worth, units = worth + price * min(units, count), units - min(units, count)

@@ -18,15 +18,13 @@ def choosing_in(state: State) -> Choosing:
 
 
 def weakest_first(state: State) -> Health:
-    """The way that keeps the most firepower, and a ground unit. It is often the best, so it is tried early."""
+    """Return the health left by keeping the most firepower and a ground unit, which is often the best way."""
     choosing = choosing_in(state)
     lineup = choosing.lineup
 
     def worth_keeping(i: int) -> tuple[bool, int, int]:
-        stack = lineup.stacks[i]
-        is_the_last = (
-            lineup.role == ATTACKER and i in lineup.ground and lineup.count(choosing.health, lineup.ground) == 1
-        )
+        stack, can_capture = lineup.stacks[i], lineup.role == ATTACKER and i in lineup.ground
+        is_the_last = can_capture and lineup.count(choosing.health, lineup.ground) == 1
         return is_the_last, -1 if stack.first_hit else value_of(stack.unit, lineup.role), stack.price
 
     while choosing.dp and (legal := choosing.legal()):
@@ -35,7 +33,7 @@ def weakest_first(state: State) -> Health:
 
 
 class CasualtyOptions:
-    """Remembers what the rules said, for the battles of one fight."""
+    """Lists the ways to take a shot, and remembers them for the rest of one fight."""
 
     def __init__(self, spend: Progress) -> None:
         self._spend = spend
@@ -43,7 +41,7 @@ class CasualtyOptions:
         self._ways: dict[object, list[tuple[int, Health]]] = {}
 
     def to_take(self, state: State) -> list[tuple[int, Health]]:
-        """The health that each way leaves, after what it is worth, the dearest first."""
+        """Return the IPC value and the health that each way to take the first shot leaves, the dearest first."""
         choosing = choosing_in(state)
         stage = tuple([(shot.volley.role, shot.volley.reach, shot.dp) for shot in state.shots[1:]])
         rules = choosing.lineup, choosing.reach, stage if choosing.reach == SHIPS else None
@@ -54,6 +52,7 @@ class CasualtyOptions:
         return self._ways[key]
 
     def _ends(self, choosing: Choosing, known: dict[Health, Picks]) -> set[Health]:
+        """Return every health that a series of legal picks can leave once the shot is used up."""
         by_dp_left: dict[int, set[Health]] = defaultdict(set, {choosing.dp: {choosing.health}})
         while dp := max(by_dp_left):
             healths = by_dp_left.pop(dp)

@@ -1,10 +1,11 @@
 """What is certain of a land battle under best play, without a search.
 
-Each bound lets one side follow a plan that it may really follow, against an enemy that is stronger than any real one.
-Both rest on this: a side that has taken more DP, of the same line of picks, never fires harder.
+Each bound lets one side follow a plan that is really open to it, against an imagined enemy that is at least as strong
+as the real one, whatever that one picks. This is sound because a side that keeps to one order of picks never fires
+harder after it has taken more DP.
 
-The plan: finish the damaged unit, then lose the weakest first. An attacker keeps ground units for last.
-The enemy: after so many DP, at least a known number of its units are dead or ineffective, and these are its weakest.
+The plan is to finish the damaged unit and then lose the weakest first. An attacker keeps ground units for last.
+The imagined enemy loses only as many units as its DP must kill or make ineffective, and always its weakest.
 """
 
 from collections.abc import Sequence
@@ -51,6 +52,10 @@ def _carried(health: Health) -> int:
     return sum(map(carryover, health))
 
 
+def _is_spread(health: Health) -> bool:
+    return sum(map(bool, map(carryover, health))) > 1
+
+
 def land_bounds(setup: Setup, aside: SetAside | None, hold: int) -> "LandBounds | None":
     """Return the bounds for this battle, or None if it has anything that they do not know."""
     attack, defence = map(rates_of, setup.lineups)
@@ -72,7 +77,7 @@ class LandBounds:
         self._power: dict[Health, int] = {}
 
     def surely_captures(self, attackers: Health, defenders: Health, coming: Sequence[int]) -> bool:
-        """Whatever the defender does. `coming`: the DP that each side has still to take in this round."""
+        """Tell whether the attacker's plan beats any defence. `coming` is the DP that each side is about to take."""
         kept = [0] * len(attackers)
         for i in reversed(self._weakest_first):
             if i in self.attack.ground:
@@ -86,18 +91,16 @@ class LandBounds:
         while taken <= sum(attackers) - sum(kept):
             if dealt >= needed:
                 return True
-            parts = (
-                take(damaged, self._weakest_first, taken),
-                take(whole, self._weakest_first, max(0, taken - sum(damaged))),
-            )
-            power = self._power_of(tuple(map(sum, zip(*parts, kept, strict=True))))
+            damaged_left = take(damaged, self._weakest_first, taken)
+            whole_left = take(whole, self._weakest_first, max(0, taken - sum(damaged)))
+            power = self._power_of(tuple(map(sum, zip(damaged_left, whole_left, kept, strict=True))))
             if not power:
                 break
             taken, dealt = taken + enemy.deals(dealt), dealt + power
         return False
 
     def least_dp_to_capture(self, attackers: Health, defenders: Health, coming: Sequence[int]) -> int | None:
-        """The attacker takes at least this many more, whatever it does. None if it cannot capture."""
+        """Return the fewest further DP that the attacker takes in any capture, or None if it cannot capture."""
         own, enemy, (taken, dealt) = self._attackers(attackers), self._defenders(defenders, is_real=True), coming
         bearable = sum(attackers) - self.hold * HIT + self.attack.ineffective_at - 1
         if self.attack.count(attackers, self.attack.ground) < self.hold:
@@ -113,6 +116,7 @@ class LandBounds:
         return self._power[attackers]
 
     def _defenders(self, health: Health, is_real: bool) -> _Ranks:
+        """Return the defenders' ranks as they follow the plan if `is_real`, or else as the imagined enemy."""
         key = "real" if is_real else "strongest", health
         if key not in self._lines:
             rates = self.rates[DEFENDER].alone.items()
@@ -120,12 +124,11 @@ class LandBounds:
             rest = [rate for i, rate in rates for _ in range(health[i] // HIT if is_real else units_in(health[i]))]
             line = _line(self.defence, first + sorted(rest), _carried(health))
             # With two damaged units, neither count of the silent ones would be sure.
-            is_spread = sum(map(bool, map(carryover, health))) > 1
-            self._lines[key] = line if not is_spread else _Ranks([0 if is_real else line.fire[0]], 0)
+            self._lines[key] = _Ranks([0 if is_real else line.fire[0]], 0) if _is_spread(health) else line
         return self._lines[key]
 
     def _attackers(self, health: Health) -> _Ranks:
-        """Support goes to the strongest that can have it, and is never lost. The best ground unit falls last."""
+        """Return the imagined attacker: support goes to the strongest and lasts, and a ground unit falls last."""
         if ("attackers", health) not in self._lines:
             attack, (alone, lifts) = self.attack, self.rates[ATTACKER]
             rates = {i: [alone[i]] * units_in(health[i]) for i in attack.real}
@@ -134,15 +137,9 @@ class LandBounds:
                 for i in sorted(takers, key=lambda i: -alone[i]):
                     lifted = min(support, len(rates[i]))
                     rates[i][:lifted], support = [alone[i] + lift] * lifted, support - lifted
-            ground: list[float] = []
-            air: list[float] = []
-            for i, values in rates.items():
-                if i in attack.air:
-                    air += [each * self._air_share for each in values]
-                else:
-                    ground += values
-            ground.sort()
+            air = [rate * self._air_share for i in attack.air for rate in rates[i]]
+            ground = sorted([rate for i in rates if i not in attack.air for rate in rates[i]])
             # DP that are spread over two units might silence neither.
-            carried = _carried(health) if sum(map(bool, map(carryover, health))) == 1 else 0
+            carried = 0 if _is_spread(health) else _carried(health)
             self._lines["attackers", health] = _line(attack, sorted(ground[:-1] + air) + ground[-1:], carried)
         return self._lines["attackers", health]

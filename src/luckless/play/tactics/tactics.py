@@ -1,4 +1,4 @@
-"""The answers of one fight's standing orders, where they take a search, and what each gained."""
+"""Following the standing orders that take a search, and telling what each of their choices gained."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -52,7 +52,7 @@ class Tactics:
         return decision.topic if is_due else decision.default
 
     def departures(self, answers: Sequence[str], given: int = 0) -> list[Departure]:
-        """In the line of these answers, past those that were `given`. A gain assumes best play afterwards."""
+        """List the answers, after the first `given`, that differ from the standing orders, with what each gains."""
         state, found, to_come = self.operation.start(ASK_EVERYTHING)[0], [], list(answers)[::-1]
         while isinstance(decision := state.waiting, Decision) and to_come:
             before, usual, answer = state, self._standing(state, decision), to_come.pop()
@@ -69,6 +69,7 @@ class Tactics:
         return found
 
     def _gain(self, state: State, usual: str) -> tuple[bool, int | None]:
+        """Return whether best play here, rather than the `usual` answer, decides the place, and the IPC it gains."""
         try:
             gain = abs(self.search.value(state) - self.search.value(self.operation.apply(state, usual)[0]))
         except GaveUp:

@@ -19,13 +19,13 @@ from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option, Reply,
 
 
 def has_had_enough(setup: Setup, attackers: Health) -> bool:
-    """The one thing beside its stance that is known of the attacker."""
+    """Tell whether the attacker's orders break off at this health. Its stance is all else that rules know of it."""
     units = [(unit, units_in(attackers[i])) for i, unit, _ in setup.lineups[ATTACKER].shooters if attackers[i]]
     return setup.armies[ATTACKER].orders.has_had_enough(Own(units, setup.at_sea))
 
 
 def last_counted_round(setup: Setup) -> int:
-    """After this round, no rule or standing order asks which round it is."""
+    """Return the last round that a rule or standing order names. All later rounds are alike."""
     last = 1 if setup.bombardment else 0
     for role, army in enumerate(setup.armies):
         for name, key in () if army.orders is NO_ORDERS else COUNTING_ROUNDS.items():
@@ -48,7 +48,7 @@ class BetweenRounds:
         return self.__battle.setup.armies[role].orders
 
     def has_fought(self, rounds: int | None) -> bool:
-        """Never, for an order that was not given."""
+        """Tell whether so many rounds are over. For None, an order that was not given, they never are."""
         return rounds is not None and min(self.__battle.round, self.__battle.last_counted_round + 1) >= rounds
 
     def attacker_has_had_enough(self) -> bool:
@@ -65,7 +65,7 @@ class BetweenRounds:
         return topic in self.__battle.asks
 
     def decide(self, role: int, topic: Topic, no: Reply, standing_order: bool) -> Decision | bool:
-        """A rule that gets a `Decision` returns it, and is run again with the answer."""
+        """Return the player's yes or no, or else a `Decision`, which the rule returns to be run again later."""
         if not self.is_asked(topic):
             return standing_order
         answer = self.__battle.take_answer()
@@ -102,14 +102,14 @@ class BetweenRounds:
         self._take_out(role, Exit.DEFENCELESS, [i for i, stack in enumerate(lineup.stacks) if stack.unit.defenceless])
 
     def send_away(self, role: int, how: Exit) -> None:
-        """Submarines withdraw or submerge. All that did not land retreats."""
+        """Move the side's submarines out of the battle or, in a retreat, all its units that did not land."""
         battle, lineup = self.__battle, self.__battle.setup.lineups[role]
         leaving = self._take_out(role, how, lineup.may_leave if how == Exit.RETREATED else lineup.subs)
         away = tuple(map(add, battle.away[role], leaving))
         battle.away = (battle.away[0], away) if role else (away, battle.away[1])
 
     def _take_out(self, role: int, how: Exit, stacks: Container[int]) -> Health:
-        """Unless the battle ends with it, a new group of stacks that can go must be named in profile.py."""
+        """Remove these stacks and return their health. If the battle can go on, profile.py must know the group."""
         battle = self.__battle
         leaving = tuple(left if i in stacks else 0 for i, left in enumerate(battle.health[role]))
         battle.set_health(role, tuple(map(sub, battle.health[role], leaving)))
@@ -117,5 +117,5 @@ class BetweenRounds:
         return leaving
 
     def end(self, outcome: Outcome = Outcome.UNDECIDED) -> None:
-        """With no outcome, it is named once any AA damage has been taken."""
+        """End the battle. If no outcome is given, it is named once any AA damage has been taken."""
         self.__battle.outcome, self.__battle.step = outcome, self.__battle.script.closing

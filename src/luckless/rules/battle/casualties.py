@@ -9,7 +9,7 @@ from luckless.rules.forces.lineup import EACH_TYPE, NO_SUBMARINES, SHIPS, SUBMAR
 
 
 def take(health: Health, targets: tuple[int, ...], dp: int) -> Health:
-    """DP go to the first target and spill to the next. Those with no target are lost."""
+    """Return the health after DP go to the first target and spill to the next. DP with no target are lost."""
     left = list(health)
     for i in targets:
         if dp <= left[i]:
@@ -21,7 +21,7 @@ def take(health: Health, targets: tuple[int, ...], dp: int) -> Health:
 
 
 def take_shot(lineup: Lineup, health: Health, shot: Shot, stage: Sequence[Shot] = ()) -> Health:
-    """`stage` holds the shots of the same stage of the round that are still to be taken."""
+    """Return the health after a shot is taken by the order of loss. `stage` holds the shots that land with it."""
     reach, targets = shot.volley.reach, lineup.targets
     if reach == EACH_TYPE:
         return _take_by_type(lineup, health, shot)

@@ -6,17 +6,7 @@ from luckless.rules.battle.casualties import room_on_the_surface, take, take_sho
 from luckless.rules.battle.events import DamageTaken, Shot
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import (
-    EACH_TYPE,
-    NO_SUBMARINES,
-    SHIPS,
-    SUBMARINES,
-    Health,
-    Lineup,
-    Stack,
-    carryover,
-    units_in,
-)
+from luckless.rules.forces.lineup import EACH_TYPE, NO_SUBMARINES, SHIPS, SUBMARINES, Health, Stack, carryover, units_in
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Decision, Option, Topic
 
@@ -45,10 +35,10 @@ class Choosing:
     def __init__(self, setup: Setup, stage: Sequence[Shot], health: Health, dp: int) -> None:
         self.setup, self.stage, self.health, self.dp = setup, stage, health, dp
         self.reach = stage[0].volley.reach
-        self.lineup: Lineup = setup.lineups[1 - stage[0].volley.role]
+        self.lineup = setup.lineups[1 - stage[0].volley.role]
 
     def options(self) -> dict[int, Option]:
-        """One for each sort of unit on the side, by its stack, in order of loss."""
+        """Return an option for each sort of unit on the side, keyed by its stack and in order of loss."""
         reach = self.reach if self._room_beside_submarines() else SUBMARINES
         open_to = [i for i in self.lineup.targets[reach] if self.health[i]]
         options: dict[str, tuple[int, Option]] = {}
@@ -83,7 +73,7 @@ class Choosing:
         return ""
 
     def _group(self, stack: Stack) -> str:
-        """Only one unit of a group may be damaged."""
+        """Return the group that the stack belongs to. Only one unit of each group may be damaged."""
         if not self.setup.at_sea:
             return "land"
         enemy = self.setup.lineups[1 - self.lineup.role]
@@ -96,11 +86,11 @@ class Choosing:
         self.health, self.dp = take(self.health, (stack,), taken), self.dp - taken
 
     def pick(self, stack: int) -> None:
-        """One unit takes what it can."""
+        """Give one unit of this stack as much of the shot as it can take."""
         self.hit(stack, HIT - carryover(self.health[stack]))
 
     def follow_the_order(self) -> Health:
-        """After earlier choices by hand too, so without spreading damage."""
+        """Take the rest of the shot by the order of loss, finishing any unit damaged by hand. Return the health."""
         if self.reach == EACH_TYPE:
             self.health = take_shot(self.lineup, self.health, self.stage[0])
         else:
@@ -110,9 +100,10 @@ class Choosing:
         return self.health
 
     def is_idle(self, by_order: bool = False) -> bool:
-        """Whether every choice comes to the same: there is one sort of target, or all of them are doomed.
+        """Tell whether every choice comes to the same, because there is one sort of target or all are doomed.
 
-        They are doomed if later shots sink them even when other units take those first; or else `by_order`.
+        Targets are doomed if the stage's later shots sink them even when other units take those shots first. With
+        `by_order`, it is enough that the order of loss would sink them.
         """
         lineup = self.lineup
         targets = [i for i in lineup.targets[self.reach] if self.health[i]]
@@ -137,7 +128,7 @@ def _out_of_reach(stack: Stack, reach: str) -> str:
 
 
 def _decision(choosing: Choosing, shot: Shot) -> Decision:
-    ending = AHEAD_OF_MORE * (len(choosing.stage) > 1 and choosing.is_idle(by_order=True))
+    ending = AHEAD_OF_MORE if len(choosing.stage) > 1 and choosing.is_idle(by_order=True) else ""
     offered = tuple(Option(key + ending, barred) for key, barred in (Option(BY_ORDER), *choosing.options().values()))
     return Decision(choosing.lineup.role, Topic.CASUALTY, offered, offered[0].key, shot, bool(ending))
 

@@ -15,7 +15,7 @@ def defenceless_defenders_die(battle: BetweenRounds) -> None:
 
 
 def all_defenceless_die(battle: BetweenRounds) -> None:
-    """The attacker's are shot at round by round instead, for as long as they could retreat."""
+    """Remove defenceless units that have no cover. An attacker's are spared for as long as they could retreat."""
     is_trapped = not battle.stance(ATTACKER).some_may_leave
     if _defenceless_die(battle, DEFENDER) or (is_trapped and _defenceless_die(battle, ATTACKER)):
         end_if_over(battle)
@@ -57,7 +57,7 @@ def end_if_over(battle: BetweenRounds, outcome: Outcome = Outcome.UNDECIDED) -> 
 
 
 def outcome_of(attack: Stance, defence: Stance) -> Outcome:
-    """Of a battle that nobody left."""
+    """Return the outcome of a battle that ended with nobody leaving it."""
     if attack.is_effective:
         return Outcome.STANDOFF if defence.is_effective else Outcome.ATTACKER_WINS
     return Outcome.DEFENDER_WINS if defence.is_effective else Outcome.BOTH_DESTROYED

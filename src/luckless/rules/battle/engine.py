@@ -7,7 +7,7 @@ from luckless.rules.battle.between_rounds import last_counted_round
 from luckless.rules.battle.ending import name_outcome
 from luckless.rules.battle.events import Event
 from luckless.rules.battle.sequence import script_for
-from luckless.rules.battle.state import Battlefield, Pending, State
+from luckless.rules.battle.state import Battlefield, Pending, Position, State
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Finished, Topic
@@ -16,11 +16,9 @@ ASK_NOTHING: frozenset[Topic] = frozenset()
 ASK_BREAK_OFF = frozenset({Topic.BREAK_OFF, Topic.CONCEDE})
 ASK_EVERYTHING = ASK_BREAK_OFF | {Topic.CASUALTY, Topic.WITHDRAW, Topic.RETREAT, Topic.SETTLE}
 
-Position = tuple[Health, Health]  # of one side: in the battle, and away from it
-
 
 def asks_for(answers: Sequence[str]) -> frozenset[Topic]:
-    """Stored answers were given with every decision asked, so they fit only if each is asked again."""
+    """Return the topics to ask about. Stored answers fit only if every decision is asked again."""
     return ASK_EVERYTHING if answers else ASK_NOTHING
 
 
@@ -60,7 +58,7 @@ def apply(state: State, answer: Answer) -> tuple[State, list[Event]]:
 
 
 def after_casualties(state: State, health: Health) -> tuple[State, list[Event]]:
-    """For a search: all the answers to one shot at once, by the `health` in which they leave its victim."""
+    """Take a whole shot at once, leaving its victim with this `health`, and run on as `apply` does."""
     battle = Battlefield(state)
     battle.set_health(1 - state.shots[0].volley.role, health)
     battle.shots, battle.taking = state.shots[1:], None
@@ -81,9 +79,9 @@ def _advance(battle: Battlefield) -> tuple[State, list[Event]]:
 def after_rounds(
     opening: State, rounds: int, attacker: Position, defender: Position
 ) -> tuple[Outcome, Position, Position]:
-    """Under dice or Low Luck and standing orders, what follows so many rounds, up to the next roll.
+    """Run the rules between rounds on two positions, under luck and standing orders, after so many rounds.
 
-    Returns the outcome, empty if the battle goes on, and the two positions.
+    Return the outcome, which is UNDECIDED if the battle goes on, and the two positions that are left.
     """
     battle, script = Battlefield(opening), opening.script
     battle.health, battle.away = (attacker[0], defender[0]), (attacker[1], defender[1])

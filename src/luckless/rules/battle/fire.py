@@ -54,7 +54,7 @@ class SetAside(NamedTuple):
 
 
 def aa_volleys(setup: Setup, attackers: Health, defenders: Health | None) -> list[Volley]:
-    """With no `defenders`, those of one gun that is flown over."""
+    """Return what the defenders' guns fire at these attackers or, for None, what one gun that is flown over fires."""
     attack, defence = setup.lineups
     guns = 1 if defenders is None else setup.guns + defence.count(defenders, defence.guns)
     if not guns or not attack.air:
@@ -67,9 +67,7 @@ def aa_volleys(setup: Setup, attackers: Health, defenders: Health | None) -> lis
     pools = {AIRCRAFT: shots}  # under luckless too, where a pool for each type would spread the damage
     if switches.aa_by_type and setup.luck != "none":
         pools = shots_by_type(attack, attackers, shots) if setup.luck == "dice" else {EACH_TYPE: shots}
-    return [
-        Volley(DEFENDER, PoolName.AA, reach, (Term(gun, fired, 1),), fired) for reach, fired in pools.items() if fired
-    ]
+    return [Volley(DEFENDER, PoolName.AA, reach, (Term(gun, n, 1),), n) for reach, n in pools.items() if n]
 
 
 def shots_by_type(attack: Lineup, health: Health, shots: int) -> dict[str, int]:
@@ -91,7 +89,7 @@ def fires_early(setup: Setup, role: int) -> bool:
 
 
 def early_pools(lineup: Lineup, switches: Switches, enemy: Sighting, offshore: Sequence[Term]) -> list[Pool]:
-    """Fire whose victims do not fire back."""
+    """Return the side's pools whose victims do not fire back."""
     if lineup.subs and strikes_first(switches, lineup.role, enemy):
         return [Pool(PoolName.FIRST_STRIKE, SHIPS, lineup.submarine_shooters)]
     if offshore and not switches.bombard_victims_fire:
@@ -103,7 +101,7 @@ def early_pools(lineup: Lineup, switches: Switches, enemy: Sighting, offshore: S
 def main_pools(
     lineup: Lineup, switches: Switches, luck: Luck, own: Sighting, enemy: Sighting, offshore: tuple[Term, ...]
 ) -> Sequence[Pool]:
-    """Everything else, in the order in which it is taken: restricted fire first."""
+    """Return the side's other pools, in the order in which their fire is taken: restricted fire first."""
     pools, others = [], lineup.shooters
     if lineup.subs:
         others = _without(others, lineup.subs)
@@ -120,7 +118,7 @@ def main_pools(
 
 
 def _without(shooters: Shooters, stacks: tuple[int, ...]) -> Shooters:
-    return tuple([shooter for shooter in shooters if shooter[0] not in stacks])
+    return tuple([(i, unit, value) for i, unit, value in shooters if i not in stacks])
 
 
 def offshore_of(setup: Setup, role: int, first_round: bool) -> tuple[Term, ...]:
@@ -167,7 +165,7 @@ def air_power(terms: Sequence[Term]) -> int:
 
 
 def aa_cut(setup: Setup, air: int, aside: SetAside) -> int:
-    """What comes off the aircraft's summed attack."""
+    """Return what AA fire that was set aside takes off `air`, the aircraft's summed attack."""
     if setup.house_rules.aa_reduction == "six":
         return min(air, HIT)
     whole = HIT * aside.aircraft

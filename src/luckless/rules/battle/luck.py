@@ -12,9 +12,9 @@ from luckless.rules.protocol import Chance, Dice, Faces, Luck
 
 
 def with_luck(luck: Luck, units: Sequence[int]) -> list[int]:
-    """Of units `by_value`: the hits that need no roll, then the dice that hit on 1, on 2 or less, and so on to 6."""
+    """Take units counted `by_value`. Return their sure hits, then how many dice hit on 1, on 2 or less, up to 6."""
     if luck == "dice":
-        return [0, *units[:-2], units[-2] + units[-1]]
+        return [0, *units[: HIT - 1], sum(units[HIT - 1 :])]
     pool = [0, 0, 0, 0, 0, 0, 0]
     pool[0], remainder = divmod(sum(map(mul, units, VALUES)), HIT)
     if remainder:
@@ -40,10 +40,8 @@ def roll_dice(battle: Battlefield) -> Chance | None:
     while battle.unrolled:
         volley = battle.unrolled[0]
         enemy = 1 - volley.role
-        if any(battle.health[enemy][i] for i in battle.setup.lineups[enemy].targets[volley.reach]):
-            sure, dice = dice_for(battle.setup.luck, volley)
-        else:
-            sure, dice = 0, ()
+        has_a_target = any(battle.health[enemy][i] for i in battle.setup.lineups[enemy].targets[volley.reach])
+        sure, dice = dice_for(battle.setup.luck, volley) if has_a_target else (0, ())
         faces = battle.take_answer() if dice else ()
         if not isinstance(faces, tuple):
             return Chance(volley.role, volley.pool, dice)

@@ -53,7 +53,7 @@ def attacker_may_break_off(battle: BetweenRounds) -> Decision | None:
 
 
 def aircraft_leave_with_their_aa_damage(battle: BetweenRounds) -> Decision | None:
-    """Only from a landing that goes on. Where the battle ends, the damage is taken then."""
+    """Give aircraft their AA damage as they leave a landing that goes on. Otherwise they take it as it ends."""
     if battle.breaking_off and (attacker := battle.stance(ATTACKER)).some_must_stay and attacker.has_aircraft:
         return battle.take_aa_damage()
     return None

@@ -45,7 +45,7 @@ def _opening(has: Features) -> Iterator[BattleStep]:
 
 
 def _between_rounds(has: Features) -> Iterator[Rule]:
-    """Also before the first. The odds solver runs these same rules, so whatever ends a battle belongs here."""
+    """Yield the rules that precede every round. The odds solver runs them too, so all that ends a battle is here."""
     if has.defenceless_units:
         yield ending.defenceless_defenders_die
     yield BetweenRounds.close_round
@@ -122,10 +122,8 @@ def script_for(setup: Setup, asks: frozenset[Topic]) -> Script:
         return _raid(setup.armies[ATTACKER].orders.fly_over)
     attack, defence = setup.lineups
     attacker, defender = setup.armies[ATTACKER].orders, setup.armies[DEFENDER].orders
-    may_withdraw = Topic.WITHDRAW in asks or (attacker.withdraw_subs_after, defender.withdraw_subs_after) != (
-        None,
-        None,
-    )
+    is_ordered = attacker.withdraw_subs_after is not None or defender.withdraw_subs_after is not None
+    may_withdraw = is_ordered or Topic.WITHDRAW in asks
     submarines, submerge = may_withdraw and bool(attack.subs or defence.subs), setup.edition.switches.submerge
     has = Features(
         dice=setup.luck != "none",

@@ -18,7 +18,7 @@ def repair_cost(role: int, price: int, dp: int) -> int:
 
 
 def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
-    """What paying for each damaged unit would mean. The dearest come first, in case cash runs out."""
+    """Return a bill for each damaged unit, as if it were paid. The dearest come first, in case cash runs out."""
     damaged = []
     for i in lineup.real:
         if dp := carryover(health[i] + away[i]):  # a stack leaves whole, so only one of the two has units
@@ -34,7 +34,7 @@ def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
 
 
 def cash_left(army: Army, settled: Sequence[Bill], owner: str) -> int | None:
-    """In the treasury that pays for this owner's units, if it is known."""
+    """Return what these bills leave in the treasury that pays for this owner's units, or None if it is unknown."""
     if army.cash is None and not army.owners:
         return None
     cash = after_paying(treasuries(army), settled)

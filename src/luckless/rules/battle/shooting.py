@@ -21,7 +21,7 @@ def gun_on_the_way_fires(battle: Battlefield) -> None:
 
 
 def aircraft_arrive(battle: Battlefield) -> None:
-    """DP from the way are starting damage, so the aircraft that has them goes to the front of the order of loss."""
+    """Move an aircraft that was damaged on the way to the front of the order of loss, like any starting damage."""
     attack, health = battle.setup.lineups[ATTACKER], list(battle.health[ATTACKER])
     for i in attack.air:
         front = attack.stacks.index(attack.stacks[i])
@@ -49,7 +49,7 @@ def begin_round(battle: Battlefield) -> None:
 
 
 def submarines_take_aim(battle: Battlefield) -> None:
-    """Those that a destroyer keeps from striking first still fire before any is removed. Only their hits wait."""
+    """Fix the fire of submarines that a destroyer keeps from striking first, so that it lands even if they sink."""
     enemies = reversed(_sightings(battle))
     sides = (fire.main_volleys(battle.setup, r, battle.health[r], enemy, False) for r, enemy in enumerate(enemies))
     battle.aimed = tuple(volley for volleys in sides for volley in volleys if volley.pool == PoolName.SUBMARINES)
@@ -90,7 +90,7 @@ def unsupported_aircraft_take_aa_damage(battle: Battlefield) -> Decision | None:
 
 
 def aa_damage_is_taken(battle: Battlefield) -> Decision | None:
-    """The DP that were set aside, if any."""
+    """Give the aircraft any AA damage that was set aside."""
     if battle.aside:
         battle.shots = (Shot(Volley(DEFENDER, PoolName.AA, AIRCRAFT, (), battle.aside.dp), battle.aside.dp),)
         battle.aside = None

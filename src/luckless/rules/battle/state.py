@@ -10,8 +10,9 @@ from luckless.rules.battle.fire import SetAside, Volley
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Stance
-from luckless.rules.protocol import Answer, Chance, Decision, Finished, Topic
+from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Chance, Decision, Finished, Topic
 
+Position = tuple[Health, Health]  # of one side: in the battle, and away from it
 Pending = Decision | Chance | Finished[Aftermath]
 BattleStep = Callable[["Battlefield"], Pending | None]
 
@@ -46,6 +47,10 @@ class State(NamedTuple):
     arrived: Health = ()  # the attacker, once it is past the guns on its way
     before: Aftermath | None = None  # of the stage before this one
     waiting: Pending | None = None
+
+    @property
+    def positions(self) -> tuple[Position, Position]:
+        return (self.health[ATTACKER], self.away[ATTACKER]), (self.health[DEFENDER], self.away[DEFENDER])
 
     @property
     def key(self) -> Hashable:

@@ -115,7 +115,7 @@ class Edition:
         return ", ".join(parts) or "none"
 
     def plays_like(self, other: "Edition") -> bool:
-        """A stored copy still does, though the edition that it extends has gained names and buildings."""
+        """Tell whether two editions have the same rules. Nicknames and buildings, which may be added, do not count."""
 
         def rules(edition: Edition) -> tuple[object, ...]:
             units = (unit for unit in edition.units.values() if unit.kind != "building")

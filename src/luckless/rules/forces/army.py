@@ -56,7 +56,7 @@ class Army(NamedTuple):
         return self._replace(**keys)
 
     def check_is_plain(self, fix: str = "Leave that out.") -> None:
-        """As a pool must be."""
+        """Refuse an army that cannot serve as a pool, which is a plain list of units."""
         for key in ("cargo", "damage", "first_hits", "overland"):
             if self.cargo if key == "cargo" else key in self.keys_set():
                 raise BadInput(f"a pool is a plain list of units, without {key.replace('_', ' ')}. {fix}", "from")

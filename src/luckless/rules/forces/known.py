@@ -18,6 +18,5 @@ class Known:
 
     def covers(self, units: Iterable[Unit], armies: Iterable[Army]) -> bool:
         """Tell whether these units have no other traits, and these armies no other keys or orders."""
-        return all(traits_of(unit) <= self.traits for unit in units) and all(
-            army.keys_set().keys() <= self.keys for army in armies
-        )
+        knows_the_units = all(traits_of(unit) <= self.traits for unit in units)
+        return knows_the_units and all(army.keys_set().keys() <= self.keys for army in armies)

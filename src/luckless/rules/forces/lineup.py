@@ -75,12 +75,12 @@ def value_of(unit: Unit, role: int) -> int:
 
 
 def units_in(health: int) -> int:
-    """A damaged unit still counts."""
+    """Return the number of units in a stack with this health. A damaged unit still counts."""
     return (health + HIT - 1) // HIT
 
 
 def hit_points(health: Health) -> int:
-    """Units, and the free first hits of two-hit ships."""
+    """Count a side's units, and the free first hits of its two-hit ships."""
     return sum(map(units_in, health))
 
 
@@ -122,20 +122,16 @@ class Lineup:
         for unit in (stacks[i].unit for i in self.air):
             self.targets[unit.name] = tuple(i for i in self.air if stacks[i].unit is unit)
         self.shooters: Shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
-        self.submarine_shooters = tuple(shooter for shooter in self.shooters if shooter[0] in self.subs)
-        self.air_shooters = tuple(shooter for shooter in self.shooters if shooter[0] in self.air)
+        self.submarine_shooters = tuple((i, unit, value) for i, unit, value in self.shooters if i in self.subs)
+        self.air_shooters = tuple((i, unit, value) for i, unit, value in self.shooters if i in self.air)
         self.supports = self._supports() if role == ATTACKER else ()
         self._count_only(None)
         self._views: dict[str, Lineup] = {}
         self._stances: dict[tuple[int, ...], Stance] = {}
 
     def _count_only(self, power: str | None) -> None:
-        counted = [
-            (i, place, unit)
-            for i, members in enumerate(self.owned)
-            for place, (unit, owner) in enumerate(members)
-            if power in (None, owner)
-        ]
+        everyone = [(i, place, *member) for i, members in enumerate(self.owned) for place, member in enumerate(members)]
+        counted = [(i, place, unit) for i, place, unit, owner in everyone if power in (None, owner)]
         units = [(i, place, unit) for i, place, unit in counted if i in self.real]
         self.members = tuple((i, unit.name) for i, _, unit in units)
         self.counted = tuple(i for i, place, _ in units if not place)
@@ -144,7 +140,7 @@ class Lineup:
         self._first_hits = tuple((i, unit.name) for i, _, unit in counted if i not in self.real)
 
     def seen_by(self, power: str) -> "Lineup":
-        """The same stacks, of which it counts and prices only what that power owns."""
+        """Return a view of the same stacks that counts and prices only what this power owns."""
         if power not in self._views:
             self._views[power] = copy(self)
             self._views[power]._count_only(power)
@@ -163,11 +159,8 @@ class Lineup:
         for i in self.real:
             if givers := self.stacks[i].unit.supported_by:
                 takers.setdefault(frozenset(givers), []).append(i)
-        pairs = (
-            (tuple(i for i in self.real if self.stacks[i].unit.name in givers), tuple(stacks))
-            for givers, stacks in takers.items()
-        )
-        return tuple(pair for pair in pairs if pair[0])
+        giving = {names: tuple(i for i in self.real if self.stacks[i].unit.name in names) for names in takers}
+        return tuple((giving[names], tuple(takers[names])) for names in takers if giving[names])
 
     def able_to_fire(self, health: Health) -> list[int]:
         """How many units of each stack are effective: all but a front unit with too many DP."""
@@ -175,7 +168,7 @@ class Lineup:
         return [(left + bearable) // HIT for left in health]
 
     def stance(self, health: Health) -> Stance:
-        """Only a stack's last unit can change the stance, so one answer serves every larger stack."""
+        """Return the side's stance. Only each stack's last unit can change it, so larger stacks share an answer."""
         last_units = tuple([left if left < HIT else HIT for left in health])
         stance = self._stances.get(last_units)
         if stance is None:

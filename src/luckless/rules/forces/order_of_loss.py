@@ -13,7 +13,7 @@ from luckless.rules.forces.lineup import Health, Lineup, Stack, lineup_of, value
 from luckless.rules.forces.owners import shares_of
 from luckless.rules.forces.stacking import stacks_of
 from luckless.rules.orders import NO_ORDERS, THE_REST, Orders, count_in
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.protocol import DEFENDER
 
 Arrangement = list[tuple[Stack, int]]  # each stack with its health
 
@@ -21,7 +21,7 @@ Arrangement = list[tuple[Stack, int]]  # each stack with its health
 def line_up(
     edition: Edition, role: int, army: Army, landing: bool = False, keeps_dp: bool = False
 ) -> tuple[Lineup, Health]:
-    """`army.units` holds only units that fight. `keeps_dp`: its aircraft may bring DP from guns on the way."""
+    """Return the lineup and health of an army whose units all fight. With `keeps_dp`, aircraft may arrive damaged."""
     orders = army.orders
     is_special = army.cargo or army.damage or army.first_hits or army.owners or keeps_dp
     if not (is_special or (orders is not NO_ORDERS and (orders.overland or orders.kept_for_last or orders.has_counts))):
@@ -38,7 +38,7 @@ def line_up(
     if orders.kept_for_last:
         line = _keeping_land(line, orders.kept_for_last)
     front = [(stack, 0) for stack, _ in line if stack.unit.kind == "air"] if keeps_dp else []  # for a damaged one
-    whole = first_hits + damaged + front + [entry for entry in line if entry[1]]
+    whole = first_hits + damaged + front + [(stack, health) for stack, health in line if health]
     whole = _sparing_carriers(whole) if orders.spare_carriers else whole
     stacks, health = zip(*whole, strict=True) if whole else ((), ())
     return lineup_of(role, stacks, edition.switches, landing), health
@@ -72,7 +72,7 @@ def spelt_out(edition: Edition, lineup: Lineup, named: tuple[str, ...]) -> list[
 
 
 def _counted_out(edition: Edition, role: int, named: tuple[str, ...], counts: Mapping[Stack, int]) -> dict[Stack, int]:
-    """An entry with a count gets a stack of its own, of as many as there are. One without has all that are left."""
+    """Split stacks so that an entry such as '3 infantry' gets one of its own, with as many of those as there are."""
     left, stacks = dict(counts), _sorted(edition, role, (), *counts)
     for turn, (wanted, name) in enumerate(map(count_in, named)):
         meant = [stack for stack in stacks if _place(stack, (name,)) == 0] if wanted else []
@@ -85,20 +85,14 @@ def _counted_out(edition: Edition, role: int, named: tuple[str, ...], counts: Ma
 @lru_cache(maxsize=1024)
 def _sorted(edition: Edition, role: int, named: tuple[str, ...], *stacks: Stack) -> tuple[Stack, ...]:
     def rank(stack: Stack) -> tuple[Any, ...]:
-        has_fired = stack.unit.kind == "gun"  # and is of no more use
-        return (
-            stack.unit.lost_last,
-            _place(stack, named),
-            not has_fired,
-            cheapest_first(edition, role, stack),
-            stack.seats,
-        )
+        is_of_use = stack.unit.kind != "gun"  # a gun has fired already
+        return stack.unit.lost_last, _place(stack, named), is_of_use, cheapest_first(edition, role, stack), stack.seats
 
     return tuple(sorted(stacks, key=rank))
 
 
 def _place(stack: Stack, named: tuple[str, ...]) -> int:
-    """A power's units, or a transport with its load, may be named apart from the others of their type."""
+    """Return the stack's place in an order of loss, which may name it by its load, its owner or its type."""
     if stack.turn is not None:
         return stack.turn
     names = [stack.label] if stack.cargo else []
@@ -116,14 +110,8 @@ def cheapest_first(edition: Edition, role: int, stack: Stack) -> tuple[int, ...]
     unit, price, listed = stack.unit, stack.price, list(edition.units)
     if role == DEFENDER and unit.defender_loses_before:
         price = min(price, edition.units[unit.defender_loses_before].cost)
-    return (
-        price,
-        value_of(unit, role),
-        value_of(unit, DEFENDER if role == ATTACKER else ATTACKER),
-        listed.index(unit.name),
-        stack.overland,
-        *(listed.index(aboard.name) for aboard in stack.cargo),
-    )
+    cargo = [listed.index(aboard.name) for aboard in stack.cargo]
+    return price, value_of(unit, role), value_of(unit, 1 - role), listed.index(unit.name), stack.overland, *cargo
 
 
 def check_first_hits(edition: Edition, army: Army) -> None:
@@ -150,9 +138,9 @@ def _sparing_carriers(line: Arrangement) -> Arrangement:
     """A carrier's first hit waits until the carrier itself is next to go, unless it starts with DP on it."""
     spared = [(stack, health) for stack, health in line if stack.first_hit and stack.unit.deck and not health % HIT]
     line = [entry for entry in line if entry not in spared]
-    for entry in spared:
-        carriers = (i for i, (stack, _) in enumerate(line) if stack.unit is entry[0].unit and not stack.first_hit)
-        line.insert(next(carriers), entry)
+    for hit, health in spared:
+        carriers = (i for i, (stack, _) in enumerate(line) if stack.unit is hit.unit and not stack.first_hit)
+        line.insert(next(carriers), (hit, health))
     return line
 
 
@@ -171,8 +159,7 @@ def _take_out_damaged(edition: Edition, line: Arrangement, first_hits: Arrangeme
             front.append((stack, HIT - waiting.pop(stack.unit.name)))
             line[i] = (stack, health - HIT)
     for name in waiting:
-        why = f"no {edition.units[name].label} fights on this side. Name one of its own units."
-        raise BadInput(why, "damage")
+        raise BadInput(f"no {edition.units[name].label} fights on this side. Name one of its own units.", "damage")
     return front
 
 

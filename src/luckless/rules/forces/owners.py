@@ -26,6 +26,7 @@ def shares_of(army: Army) -> list[Share]:
 
 
 def _dealt(total: Counts, claims: Sequence[Counts], limits: Sequence[Counts] | None = None) -> list[dict[str, int]]:
+    """Deal the `total` out to the owners by their claims, and then whatever is left to the first that has room."""
     dealt: list[dict[str, int]] = [{} for _ in claims]
     for name, left in total.items():
         for is_claimed in (True, False):
@@ -49,14 +50,14 @@ def by_power(shares: Iterable[Share]) -> tuple[Share, ...]:
 
 
 def made_of(army: Army, shares: Iterable[Share]) -> Army:
-    """The army's orders and cash, with just these units."""
+    """Return an army with this one's orders and cash, and only the units of these shares."""
     owners = by_power(shares)
     totals = {key: added(*[getattr(share, key) for share in owners]) or NOTHING for key in _COUNTS}
     return army.with_keys(**totals, owners=owners if any(share.power for share in owners) else ())
 
 
 def joined(army: Army, newcomers: Army) -> Army:
-    """Any standing orders that the newcomers bring win over the army's own."""
+    """Return the two armies as one. Any standing orders that the newcomers bring win over the army's own."""
     keys = {key: value for key, value in newcomers.keys_set().items() if key not in _COUNTS}
     shares = [*shares_of(army), *shares_of(newcomers)]
     onlookers = added(army.onlookers, newcomers.onlookers) or NOTHING
@@ -64,7 +65,7 @@ def joined(army: Army, newcomers: Army) -> Army:
 
 
 def detached(pool: Army, units: Counts) -> Army:
-    """These of a pool's units, the first power's first, with only the owners that have any."""
+    """Return these of a pool's units as an army, taking from its first power first. Owners with none are dropped."""
     force = pool._replace(units=units)
     return made_of(force, (share for share in shares_of(force) if share.units)) if pool.owners else force
 
@@ -75,7 +76,7 @@ def left_behind(pool: Army, force: Army) -> Army:
 
 
 def ashore(army: Army) -> Army:
-    """With its cargo landed. The units outside the brackets have then come overland."""
+    """Return the army with its cargo landed. Its other units then count as having come overland."""
     if not army.cargo:
         return army
     shares = (s._replace(units=added(s.units, s.cargo), cargo=NOTHING, overland=s.units) for s in shares_of(army))
@@ -88,17 +89,15 @@ def renamed(army: Army, names: Mapping[str, str]) -> Army:
         power, _, unit = name.rpartition(" ")
         return f"{count or ''} {names[power]} {unit}".lstrip() if power and power in names else named
 
-    def carrier(share: Share) -> str | None:
-        return None if share.carrier is None else names.get(share.carrier, share.carrier)
-
-    shares = (
-        share._replace(power=names.get(share.power, share.power), carrier=carrier(share)) for share in shares_of(army)
-    )
+    shares = []
+    for share in shares_of(army):
+        carrier = None if share.carrier is None else names.get(share.carrier, share.carrier)
+        shares.append(share._replace(power=names.get(share.power, share.power), carrier=carrier))
     return made_of(army.with_keys(order_of_loss=tuple(map(entry, army.orders.order_of_loss))), shares)
 
 
 def spelt(edition: Edition, army: Army, short: bool = False) -> str:
-    """In shorthand, with its owners."""
+    """Write the army in shorthand, with its owners."""
     shares = shares_of(army) if army.owners else []
     carriers = [share.power for share in shares if any(edition.units[name].transport for name in share.units)]
     aboard: dict[str, list[str]] = {}
@@ -115,7 +114,7 @@ def spelt(edition: Edition, army: Army, short: bool = False) -> str:
 
 
 def apart_from_owners(edition: Edition, army: Army) -> tuple[Army, dict[str, Any]]:
-    """The army with only the units that name no owner, and the others as a scenario writes them."""
+    """Return the army with only its unowned units, and the others as a scenario's `owners` would list them."""
     shares, owners = shares_of(army), {}
     for share in (share for share in shares if share.power):
         keys = {"units": edition.spell(share.units), "cargo": dict(share.cargo), "first_hits": dict(share.first_hits)}

@@ -6,21 +6,13 @@ from typing import NamedTuple
 from luckless.errors import BadInput
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition
+from luckless.rules.forces import who_fights
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
 from luckless.rules.forces.owners import ashore
 from luckless.rules.forces.stacking import pack
-from luckless.rules.forces.who_fights import (
-    bystanders,
-    check_flight,
-    check_ships,
-    is_at_sea,
-    is_landing,
-    only_flies,
-    why_not,
-)
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -79,7 +71,7 @@ class Setup(NamedTuple):
     def is_a_flight(self) -> bool:
         """Aircraft only pass over guns, and meet nobody."""
         has_a_target = self.armies[DEFENDER].units or self.kind != StageKind.BATTLE
-        return not has_a_target and only_flies(self.edition, self.armies[ATTACKER])
+        return not has_a_target and who_fights.only_flies(self.edition, self.armies[ATTACKER])
 
     def order_of_loss(self, role: int) -> list[str]:
         return spelt_out(self.edition, self.lineups[role], self.armies[role].orders.order_of_loss)
@@ -95,26 +87,26 @@ def set_up(
     defence: Defence | None = None,
     may_be_nobody: bool = False,
 ) -> Setup:
-    """A search that tries many attacks may line up the `defence` once."""
+    """Check both armies and line them up. A search that tries many attacks may pass a `defence` lined up once."""
     if at_sea is None:
-        at_sea = is_at_sea(edition, attacker, defender)
+        at_sea = who_fights.is_at_sea(edition, attacker, defender)
     if not attacker.units and not may_be_nobody:
         raise BadInput("an attack needs at least one unit, such as '3 inf'.", "attacker")
     try:
         fighting = _fighting(edition, ATTACKER, attacker, at_sea, luck)
         bombardment: tuple[Term, ...] = ()
-        landing = is_landing(edition, attacker, at_sea)
+        landing = who_fights.is_landing(edition, attacker, at_sea)
         if landing:
             fighting, bombardment = _landing(edition, attacker, fighting)
         elif attacker.orders.overland:
             raise BadInput("only a landing has overland units. Add 'amphibious', or remove this.", "overland")
         flies_over = bool(attacker.orders.fly_over)
         if flies_over:
-            check_flight(edition)
+            who_fights.check_flight(edition)
         attackers, attack_health = line_up(edition, ATTACKER, fighting, landing, flies_over and luck == "none")
     except BadInput as error:
         if not at_sea:
-            check_ships(edition, attacker, defender)
+            who_fights.check_ships(edition, attacker, defender)
         raise error.inside("attacker") from None
     defenders, defence_health, guns = defence or line_up_defence(edition, attacker, defender, at_sea, luck)
     armies, lineups, health = (attacker, defender), (attackers, defenders), (attack_health, defence_health)
@@ -127,7 +119,7 @@ def line_up_defence(edition: Edition, attacker: Army, defender: Army, at_sea: bo
         lineup, health = line_up(edition, DEFENDER, fighting)
     except BadInput as error:
         if not at_sea:
-            check_ships(edition, attacker, defender)
+            who_fights.check_ships(edition, attacker, defender)
         raise error.inside("defender") from None
     idle = () if fighting is defender else defender.units.keys() - fighting.units.keys()
     return lineup, health, sum([defender.units[name] for name in idle if edition.units[name].kind == "gun"])
@@ -143,7 +135,7 @@ def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck)
         raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
     if army.orders.break_off_best and army.orders.break_off_below:
         raise BadInput("break_off_best decides when to break off too. Keep one of the two.", "break_off_below")
-    idle = bystanders(edition, role, at_sea, *army.units)
+    idle = who_fights.bystanders(edition, role, at_sea, *army.units)
     if army.cargo and not any(edition.units[name].transport for name in army.units):
         pack(edition, army.cargo, 0)
     if not idle:
@@ -162,7 +154,7 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
         pack(edition, army.cargo, sum(count for name, count in army.units.items() if units[name].transport))
         for name in army.cargo:
             if units[name].kind != "ground":
-                raise BadInput(why_not(units[name], ATTACKER, False), "cargo")
+                raise BadInput(who_fights.why_not(units[name], ATTACKER, False), "cargo")
         overland, ground = ground, added(ground, army.cargo)
     for name, count in overland.items():
         if count > ground.get(name, 0):
@@ -170,10 +162,8 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
             raise BadInput(why, "overland")
     landed = sum(ground.values()) - sum(overland.values())
     if not landed:
-        raise BadInput(
-            "a landing needs a ground unit to land, and ships cannot fight a land battle alone. "
-            "Add one, as in '1 inf, 1 bb'."
-        )
+        why = "a landing needs a ground unit to land, and ships cannot fight a land battle alone."
+        raise BadInput(f"{why} Add one, as in '1 inf, 1 bb'.")
     room = landed if edition.switches.bombard_cap else MOST_UNITS
     bombardment = []
     for ship in sorted((units[name] for name in army.units), key=lambda unit: -unit.bombards):

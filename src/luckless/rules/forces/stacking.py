@@ -1,4 +1,4 @@
-"""Sorting an army into stacks of like units: by type, owner, load, and whether they walk in."""
+"""Sorting an army into stacks of like units, by type, owner and whether they walk in, and loading its transports."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -31,22 +31,21 @@ Loads = Sequence[tuple[Load, tuple[Seat, ...], int]]  # with the owner of each u
 
 
 def _owned(loads: list[tuple[Load, int]], shares: Sequence[Share]) -> Loads:
-    """Cargo is packed as if it had one owner. The first power's goes in the loads that are lost first."""
+    """Give an owner to each unit of the loads. The first power's units go in the loads that are lost first."""
 
     def owners_of(unit: Unit) -> Iterator[Seat]:
         for number, share in enumerate(shares):
             yield from [Seat(number, share.power)] * share.cargo.get(unit.name, 0)
 
     owners = {unit: owners_of(unit) for load, _ in loads for unit in load}
-    one_by_one = (
-        load for load, count in sorted(loads, key=lambda run: sum(u.cost for u in run[0])) for _ in range(count)
-    )
+    cheapest_first = sorted(loads, key=lambda run: sum(unit.cost for unit in run[0]))
+    one_by_one = (load for load, count in cheapest_first for _ in range(count))
     owned = Counter((load, tuple(next(owners[unit]) for unit in load)) for load in one_by_one)
     return [(load, seats, count) for (load, seats), count in owned.items()]
 
 
 def _put_aboard(counts: dict[Stack, int], transports: list[Stack], loads: Loads, shares: Sequence[Share]) -> None:
-    """On the transports of the power with which the cargo was listed, as far as they go, and then on any."""
+    """Move transports in `counts` to loaded stacks, using first those of the power that the cargo was listed with."""
     carriers = {share.power: share.power if share.carrier is None else share.carrier for share in shares}
     left = [count for _, _, count in loads]
     for as_listed in (True, False):
@@ -60,7 +59,7 @@ def _put_aboard(counts: dict[Stack, int], transports: list[Stack], loads: Loads,
 
 
 def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, int]]:
-    """Each kind of load, and how many transports carry it."""
+    """Pack cargo into as few transports as possible. Return each kind of load, and how many transports carry it."""
     waiting = {edition.units[name]: count for name, count in cargo.items()}
     for unit in waiting:
         if unit.cargo == "never":
@@ -83,6 +82,8 @@ def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, i
     if needed > transports:
         roomy = edition.switches.roomy_transports
         room = "one ground unit or gun, plus one infantry" if roomy else "2 infantry, or 1 tank, or 1 AA gun"
-        why = f"this cargo needs {needed} transport{'s' * (needed != 1)}, and the army has {transports}."
+        why = (
+            f"this cargo needs {needed} {'transport' if needed == 1 else 'transports'}, and the army has {transports}."
+        )
         raise BadInput(f"{why} A transport carries {room}: add transports or leave cargo behind.", "cargo")
     return loads

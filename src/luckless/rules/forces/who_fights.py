@@ -34,7 +34,7 @@ def may_join(unit: Unit, role: int, at_sea: bool) -> bool:
 
 @lru_cache(maxsize=1024)
 def bystanders(edition: Edition, role: int, at_sea: bool, *names: str) -> tuple[str, ...]:
-    """Of these units, those that are there but never casualties. One that cannot be there is refused."""
+    """Return those of these units that are there but never casualties. Refuse one that cannot be there."""
     units = [edition.units[name] for name in names]
     for unit in units:
         if not may_join(unit, role, at_sea):
@@ -83,7 +83,7 @@ def check_flight(edition: Edition) -> None:
 
 
 def is_at_sea_with_pool(edition: Edition, attacker: Army, certain: list[Counts], pool: Counts) -> bool:
-    """The armies that are certain to be there decide. Only if they are all aircraft does the pool."""
+    """Tell whether a planned battle is at sea, by the `certain` armies or, if they are all aircraft, by the pool."""
     kinds = kinds_of(edition, *certain) - {"air"}
     return not attacker.orders.amphibious and _afloat(kinds or kinds_of(edition, pool))
 

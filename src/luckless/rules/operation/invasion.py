@@ -19,7 +19,7 @@ Fleets = tuple[Army, Army]
 
 
 def set_up_invasion(rules: Rules, fleet: Army, enemy_fleet: Army, attacker: Army, defender: Army) -> Operation:
-    """The attacker is what walks or flies in. All four armies are checked now, even if the landing never comes."""
+    """Set an invasion up, checking all four armies even if it never lands. `attacker` is what walks or flies in."""
     edition, house_rules, luck = rules
     if "ground" not in kinds_of(edition, fleet.cargo):
         raise BadInput("this fleet has no troops to land. Put them in brackets, as in '2 trn (4 inf)'.", "fleet")
@@ -42,7 +42,7 @@ def _invasion_again(_: Operation, rules: Rules, armies: Armies) -> Operation:
 
 
 def _afloat(fleet: Army, on_land: Army) -> Army:
-    """With its side's cash, and those of its side's orders that could only be meant for it."""
+    """Return the fleet with its side's cash, and with those of its side's orders that could only be meant for it."""
     meant = {key: value for key, value in on_land.keys_set().items() if SIDE_KEYS[key].only_at_sea}
     return with_treasuries(fleet.with_keys(**meant | fleet.keys_set()), treasuries(on_land) | treasuries(fleet))
 
@@ -68,7 +68,7 @@ def _what_may_land(sea: Aftermath) -> Hashable:
 
 
 def landing_after(armies: Armies, sea: Aftermath) -> Setup:
-    """The sea battle is settled, so only cargo that is whole or repaired goes ashore."""
+    """Set up the landing that follows a sea battle. Only cargo that is whole or repaired goes ashore."""
     return _landing(sea.setup.rules, armies, sea.army(ATTACKER, with_away=False) if may_land(sea) else Army(), sea)
 
 
@@ -79,9 +79,8 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
 
     def takes_part(unit: Unit) -> bool:
         """Ships and aircraft that have fought at sea do not fight again."""
-        return bool(troops) and (
-            unit.transport or (not armies["enemy_fleet"].units and (unit.bombards > 0 or unit.kind == "air"))
-        )
+        supports = not armies["enemy_fleet"].units and (unit.bombards > 0 or unit.kind == "air")
+        return bool(troops) and (unit.transport or supports)
 
     taking_part = {name: count for name, count in fleet.units.items() if takes_part(units[name])}
     landing = fleet._replace(units=taking_part, cargo=troops, first_hits=NOTHING)
@@ -96,5 +95,5 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
 
 
 def _paying_on(army: Army, on_land: Army, at_sea: Army, paid: tuple[Bill, ...]) -> Army:
-    """A power has one treasury, whichever of its armies states it. No IPC is spent twice."""
+    """Return the army with the cash left after the bills `paid` at sea. Either of a side's armies may state it."""
     return with_treasuries(army, after_paying(treasuries(at_sea) | treasuries(on_land), paid))

@@ -19,7 +19,7 @@ def usual_bomber(edition: Edition) -> Unit:
 
 
 def set_up_raid(rules: Rules, raiders: Army, target: RaidTarget, victim: Army = Army()) -> Operation:  # noqa: B008
-    """The victim has no units. It only says whose factory this is."""
+    """Check a raid and set it up. The `victim` has no units, and only says whose factory this is."""
     edition, house_rules, luck = rules
     _check_raiders(edition, raiders)
     if target.aa and not any(unit.kind == "gun" for unit in edition.units.values()):
@@ -38,9 +38,8 @@ def set_up_raid(rules: Rules, raiders: Army, target: RaidTarget, victim: Army = 
 def _raid_again(raid: Operation, rules: Rules, armies: Armies) -> Operation:
     """A victim whose cash is known, as it is from a ledger, can pay no more than that."""
     target, victim = raid.last.target, armies["defender"]
-    return set_up_raid(
-        rules, armies["attacker"], target if victim.cash is None else target._replace(treasury=victim.cash), victim
-    )
+    target = target if victim.cash is None else target._replace(treasury=victim.cash)
+    return set_up_raid(rules, armies["attacker"], target, victim)
 
 
 def _check_raiders(edition: Edition, raiders: Army) -> None:

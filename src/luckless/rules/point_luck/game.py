@@ -91,7 +91,7 @@ def apply(state: CardState, answer: Answer) -> tuple[CardState, list[Struck]]:
         (face,) = waiting.check(answer)
         left = tuple(card.units_left(state.attack, state.left, card.sections_hit(state.attack.row, (face,))))
         after = state._replace(left=left, rolls=(*state.rolls, face), committed=False)
-    elif waiting.topic == "placement":
+    elif waiting.topic == Topic.PLACEMENT:
         is_spelt = isinstance(answer, str) and re.fullmatch(r"[0-9]{1,9}(,[0-9]{1,9})*", answer)
         placement = tuple(map(int, str(answer if is_spelt else waiting.check(answer)).split(",")))
         card.check_placement(state.attack, placement)

@@ -36,8 +36,7 @@ def _splits(attack: Attack) -> Iterator[Placement]:
 
 @lru_cache(maxsize=64)
 def placements(attack: Attack) -> tuple[Placement, ...]:
-    """Best first. The defender cannot know when the attacker will stop, so it counts on every attack."""
-
+    """Return the placements, best first. The defender cannot know when the attacker stops, so it counts on all."""
     if attack.row == 1:  # the sections overlap, so the defender names one, and neither is safer
         return (1, 0), (0, 1)
 
