@@ -46,11 +46,14 @@ def blaming(*path: str | int) -> AbstractContextManager[None]:
     return rewording(lambda error: BadInput(error.why, *path))
 
 
+def adding(sentence: str) -> AbstractContextManager[None]:
+    """Return a context that adds this sentence to any error raised in it."""
+    return rewording(lambda error: BadInput(f"{error.why} {sentence}", *error.path, where=error.where))
+
+
 def printable(text: str) -> str:
     """Spell out the characters that could drive a terminal or reorder a line."""
-    if text.isprintable():
-        return text
-    return "".join(_spelt(char) for char in text)
+    return text if text.isprintable() else "".join(map(_spelt, text))
 
 
 def _spelt(char: str) -> str:

@@ -35,12 +35,10 @@ class Campaign(NamedTuple):
 
     def with_keys(self, **keys: Any) -> "Campaign":
         """For each of the later armies."""
-        later = [
-            tuple(army.with_keys(**keys) for army in armies)
-            for armies in (self.then, self.counters, self.reinforcements)
-        ]
+        groups = self.then, self.counters, self.reinforcements
+        then, counters, joining = (tuple(army.with_keys(**keys) for army in armies) for armies in groups)
         relief = self.relief and self.relief.with_keys(**keys)
-        return self._replace(then=later[0], counters=later[1], reinforcements=later[2], relief=relief)
+        return self._replace(then=then, counters=counters, reinforcements=joining, relief=relief)
 
 
 class Logged(NamedTuple):

@@ -19,7 +19,6 @@ from luckless.files.formats.detect import only_document
 from luckless.text import plain
 
 _validators: dict[int, Any] = {}  # by the model's id: hashing a model would take longer than checking with it
-Hint = Callable[[str], str | None]
 _MEANT_WHEN_BLANK = ("name", "what", "defender_loses_before")
 
 
@@ -110,7 +109,7 @@ def _check_format(value: object, newest: int) -> None:
 def record(
     name: str,
     fields: dict[str, Any],
-    hint: Hint | None = None,
+    hint: Callable[[str], str | None] | None = None,
     needed: Container[str] = (),
     doc: str = "",
     newest: int = 1,
@@ -133,9 +132,8 @@ def record(
                 tidied[key] = entry
         return tidied
 
-    model = cast(Any, TypedDict)(
-        name, {key: Required[kind] if key in needed else kind for key, kind in fields.items()}, total=False
-    )
+    types = {key: Required[kind] if key in needed else kind for key, kind in fields.items()}
+    model = cast(Any, TypedDict)(name, types, total=False)
     model.__doc__ = doc
     return Annotated[with_config(ConfigDict(extra="forbid", strict=True))(model), BeforeValidator(read)]
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, quoted, suggestion
+from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.files.armies import names
 from luckless.files.values import key_of, path_in
 from luckless.rules.editions.edition import BUILT_IN, OTHER_NAMES, Edition, built_in, from_data
@@ -15,23 +15,20 @@ _ENDINGS = (".yaml", ".yml", ".json", ".toml")
 
 
 def edition_of(typed: Any, folder: Path) -> Edition:
-    try:
-        if isinstance(typed, Edition):
-            return typed
-        if typed in BUILT_IN:
-            return built_in(typed)
+    if isinstance(typed, Edition):
+        return typed
+    if typed in BUILT_IN:
+        return built_in(typed)
+    with inside("edition"):
         if isinstance(typed, dict):
             return _own(typed, "custom")
-        name = _name_of(typed)
-        if name in BUILT_IN:
+        if (name := _name_of(typed)) in BUILT_IN:
             return built_in(name)
         if name.endswith(_ENDINGS):
             path = path_in(str(typed), folder)
             return _from_file(path, _stamp(path))
         fix = suggestion(name, BUILT_IN)
         raise BadInput(f"there is no edition {quoted(typed)}. {fix} A group's own is a .yaml, .json or .toml file.")
-    except BadInput as error:
-        raise error.inside("edition") from None
 
 
 def _name_of(typed: object) -> str:

@@ -12,6 +12,11 @@ Spec = dict[str, Any]
 SIDES = (*FLEETS, *ROLES)  # in the order of an invasion's armies
 
 
+def picked(spec: Mapping[str, Any], *keys: str) -> Spec:
+    """Return those of the keys that are there, with their values."""
+    return {key: spec[key] for key in keys if key in spec}
+
+
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
     """`over` wins, key by key within the sides, the house rules and `expect`."""
     spec = {**base, **over}

@@ -157,8 +157,7 @@ def starting_cash(words: Sequence[str]) -> list[tuple[str, int]]:
 def _treasuries_in(text: str) -> list[tuple[str, str]]:
     pairs = []
     while text := text.strip(" ,;"):
-        pair = re.match(_TREASURY, text)
-        if not pair:
+        if not (pair := re.match(_TREASURY, text)):
             name = re.split("[,;]", text)[0].strip()
             raise BadInput(f"{quoted(name)} has no treasury. Write it like germany=32, or Germany 32.")
         pairs.append((pair[1], pair[2]))

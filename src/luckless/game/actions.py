@@ -11,7 +11,6 @@ from typing import Literal
 from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.game.ledger import Entry, EntryKind, Ledger
 from luckless.game.names import power_named, spelling
-from luckless.game.wording import build_entry, next_entry
 from luckless.rules import production
 from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import Edition
@@ -108,7 +107,10 @@ def pass_the_turn(ledger: Ledger) -> Entry:
         fix = command("game", "income", ledger.path, name, "--set", "30")
         raise BadInput(f"{name} has no income yet. Give it one, as in: {fix}")
     after = before._replace(ipc=before.ipc + collects(before))
-    return Entry(EntryKind.NEXT, name, next_entry(name, before, after, turn), {name: after}, turn)
+    gain = f"{after.ipc - before.ipc}: {before.ipc} to {after.ipc} IPC"
+    gain = "nothing without its capital" if before.capital_held_by else gain
+    onward = f"round {turn.round} begins with" if turn.power == turn.order[0] else "next is"
+    return Entry(EntryKind.NEXT, name, f"{name} collects {gain}; {onward} {turn.power}", {name: after}, turn)
 
 
 def place_units(ledger: Ledger, typed: str, purchase: Army, limit: Limit, first: Counts = NOTHING) -> Entry:
@@ -122,7 +124,11 @@ def place_units(ledger: Ledger, typed: str, purchase: Army, limit: Limit, first:
     bought = added(purchase.units, purchase.cargo)
     # Only a ledger that runs the turn remembers the limit.
     build = production.build(edition, power._replace(limit=most) if ledger.turn else power, bought, most)
-    return Entry(EntryKind.BUILD, name, build_entry(edition, name, build, bought), {name: build.power})
+    done = [f"places {edition.spell(build.rebuilt)} rebuilt"] if build.rebuilt else []
+    done += [f"buys {edition.spell(bought)} for {build.cost}"] if bought else []
+    waiting = f"; still waiting: {edition.spell(build.power.rebuilding)}" if build.power.queue else ""
+    what = f"{name} {' and '.join(done) or 'builds nothing'}{waiting}"
+    return Entry(EntryKind.BUILD, name, what, {name: build.power})
 
 
 def take_back(ledger: Ledger) -> str:

@@ -144,9 +144,8 @@ class Booking:
             if battle.setup.kind == StageKind.RAID:
                 after[holder] = after_raid(after[holder], battle)
         defenders = list(dict.fromkeys([holder, *self._payers[DEFENDER].values()]))
-        what = fight_entry(
-            self.scenario.name or "", result, attacker, defenders, {name: (before[name], after[name]) for name in after}
-        )
+        changes = {name: (before[name], after[name]) for name in after}
+        what = fight_entry(self.scenario.name or "", result, attacker, defenders, changes)
         news = ""
         if result.captured and self._stakes != Stakes():
             capture = captured(before | after, attacker, holder, self._stakes)

@@ -1,13 +1,12 @@
-"""The words in which a ledger's entries are shown. They are for people: no rule reads them."""
+"""The words in which a ledger shows a fight. They are for people: no rule reads them."""
 
 from collections.abc import Mapping, Sequence
 
 from luckless.rules.aftermath import CLEARED, Aftermath
 from luckless.rules.counts import without
-from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.setup import StageKind
-from luckless.rules.production import Build, Power
-from luckless.rules.turn import Capture, Turn
+from luckless.rules.production import Power
+from luckless.rules.turn import Capture
 
 
 def in_brief(result: Aftermath) -> str:
@@ -40,16 +39,3 @@ def capture_entry(capture: Capture, captor: str, holder: str) -> str:
     elif capture.capital_of:
         parts.append(f"{captor} takes the capital of {capture.capital_of} and its {capture.plunder} IPC")
     return "; ".join(parts)
-
-
-def next_entry(name: str, before: Power, after: Power, turn: Turn) -> str:
-    text = f"{name} collects {after.ipc - before.ipc}: {before.ipc} to {after.ipc} IPC"
-    text = f"{name} collects nothing without its capital" if before.capital_held_by else text
-    return f"{text}; {f'round {turn.round} begins with ' if turn.power == turn.order[0] else 'next is '}{turn.power}"
-
-
-def build_entry(edition: Edition, name: str, build: Build, purchase: Mapping[str, int]) -> str:
-    parts = [f"places {edition.spell(build.rebuilt)} rebuilt"] if build.rebuilt else []
-    parts += [f"buys {edition.spell(purchase)} for {build.cost}"] if purchase else []
-    waiting = f"; still waiting: {edition.spell(build.power.rebuilding)}" if build.power.queue else ""
-    return f"{name} {' and '.join(parts) or 'builds nothing'}{waiting}"

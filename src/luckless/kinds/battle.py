@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from luckless.files.merging import Spec
-from luckless.files.scenarios.battles import armies_in, battle_of, raid_of, rules_of
+from luckless.files.scenarios.battles import ScenarioReader
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight, tactics_for
@@ -21,7 +21,7 @@ class BattleKind(ScenarioKind[Operation, Fight]):
 
     def build(self, spec: Spec, origin: Origin) -> Scenario:
         spec, notices = up_to_date(spec, origin.folder)
-        operation = battle_of(spec, origin.folder)
+        operation = ScenarioReader(spec, origin.folder).battle()
         return self._scenario(spec, operation, *notices, *onlookers(operation))
 
     def resolve(self, scenario: Scenario, subject: Operation, watch: Watch) -> Fight:
@@ -44,7 +44,7 @@ class RaidKind(BattleKind):
     rulings = "raid"
 
     def build(self, spec: Spec, origin: Origin) -> Scenario:
-        raid = raid_of(spec, origin.folder)
+        raid = ScenarioReader(spec, origin.folder).raid()
         return self._scenario(spec, raid, *onlookers(raid))
 
     def data(self, subject: Operation, result: Fight) -> Data:
@@ -64,16 +64,14 @@ def up_to_date(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:
         return spec, ()
     from luckless.files.scenarios.format_1 import upgraded
 
-    rules = rules_of(spec, folder)
-    return upgraded(spec, rules, *armies_in(rules.edition, spec, folder))
+    reader = ScenarioReader(spec, folder)
+    return upgraded(spec, reader.rules, *reader.sides())
 
 
 def onlookers(operation: Operation, *later: Army) -> list[str]:
     """Return a notice for each army in which an ally's units were listed to attack."""
-    left_out = (
-        operation.rules.edition.spell(army.onlookers) for army in (*operation.armies.values(), *later) if army.onlookers
-    )
-    return [f"An ally's units do not join an attack. Left out: {units}." for units in left_out]
+    left_out = (army.onlookers for army in (*operation.armies.values(), *later) if army.onlookers)
+    return [f"An ally's units do not join an attack. Left out: {operation.rules.edition.spell(u)}." for u in left_out]
 
 
 KINDS = (BattleKind("battle", serves=("odds", "plan_losses")), RaidKind("raid", serves=("raid_odds",)))

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from luckless.errors import BadInput
 from luckless.files.keys import KEYS_OF_KIND
-from luckless.files.merging import Spec
+from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.battles import dice_of
 from luckless.files.scenarios.sides import checked_name
 from luckless.progress import Watch
@@ -41,7 +41,7 @@ class ScenarioKind(ABC, Generic[Subject, Found]):
     rulings: ClassVar[str] = "battle"  # the sort of fight whose house rules it follows
 
     def __init__(self, name: str, serves: tuple[str, ...] = ()) -> None:
-        """It `serves` the other kinds that may be asked of the same forces."""
+        """`serves` names the other kinds as which a file of this kind may be resolved."""
         self.name, self.keys, self.serves = name, KEYS_OF_KIND[name], serves
 
     @abstractmethod
@@ -57,18 +57,17 @@ class ScenarioKind(ABC, Generic[Subject, Found]):
 
     @abstractmethod
     def page(self, scenario: Scenario, result: Found, explain: bool, details: bool) -> Page:
-        """Find what the page remarks on, and return the page."""
+        """Return the page that shows the result, with any remarks on it."""
 
     @abstractmethod
     def in_brief(self, result: Found, data: Data) -> str:
         """Return the result in a few words, for its row in a summary."""
 
     def _scenario(self, spec: Spec, subject: Subject, *notices: str) -> Scenario:
-        """Add the keys that mean the same in every kind."""
-        plain = ("seed", "unfinished", "expect", "tolerance", "note", "time_limit")
-        keys: Spec = {key: spec[key] for key in plain if key in spec}
-        if self.rulings == "battle" and not spec.keys().isdisjoint(Stakes._fields):
-            keys["stakes"] = Stakes(**{key: spec[key] for key in Stakes._fields if key in spec})
+        """Return the scenario of this subject, with the keys that mean the same in every kind."""
+        keys = picked(spec, "seed", "unfinished", "expect", "tolerance", "note", "time_limit")
+        if self.rulings == "battle" and (stakes := picked(spec, *Stakes._fields)):
+            keys["stakes"] = Stakes(**stakes)
         if (dice := dice_of(spec)) and isinstance(subject, Operation) and subject.rules.luck == "none":
             raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
         name, answers = checked_name(str(spec.get("name", ""))) or None, tuple(spec.get("answers", ()))

@@ -4,13 +4,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
-from luckless.files.scenarios.battles import battle_of, each_of, raid_of, read_side, swapped, with_shared_keys
+from luckless.files.scenarios.battles import ScenarioReader, swapped
 from luckless.kinds.battle import onlookers, up_to_date
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.progress import Watch
 from luckless.report.json.fight import Data
 from luckless.report.page import Page
-from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import Luck
 from luckless.scenario import Campaign, Scenario
@@ -30,22 +29,19 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
     def build(self, spec: Spec, origin: Origin) -> Scenario:
         spec, notices = up_to_date(spec, origin.folder)
         spec, left_out = swapped(spec, origin.folder) if spec.get("swap") else (spec, ())
-        first = battle_of(spec, origin.folder)
-
-        def armies(key: str, role: str = "attacker") -> tuple[Army, ...]:
-            sides = (
-                read_side(first.rules.edition, typed, role, origin.folder, *path) for typed, path in each_of(spec, key)
-            )
-            return tuple(with_shared_keys(spec, side) for side in sides)
-
-        campaign = _campaign(spec, first, origin)._replace(then=armies("then"), counters=armies("counter"))
-        later, joining = campaign.then + campaign.counters, armies("reinforce", "defender")
-        if len(joining) > len(later):
+        reader = ScenarioReader(spec, origin.folder)
+        first = reader.battle()
+        then, counters, joining = (
+            tuple(map(reader.with_shared_keys, reader.armies(key, role)))
+            for key, role in (("then", "attacker"), ("counter", "attacker"), ("reinforce", "defender"))
+        )
+        campaign = _campaign(spec, first, origin)._replace(then=then, counters=counters)
+        if len(joining) > len(then + counters):
             why = "no battle follows for these to join. Add a wave or a counter-attack after them."
             raise BadInput(why, "reinforce")
         is_listed = isinstance(spec.get("reinforce", []), list)
         campaign = campaign._replace(reinforcements=joining) if is_listed else campaign._replace(relief=joining[0])
-        return self._scenario(spec, campaign, *notices, *left_out, *onlookers(first, *later))
+        return self._scenario(spec, campaign, *notices, *left_out, *onlookers(first, *then, *counters))
 
     def resolve(self, scenario: Scenario, subject: Campaign, watch: Watch) -> Solved:
         from luckless.odds.audit import audit
@@ -62,9 +58,8 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
     def page(self, scenario: Scenario, result: Solved, explain: bool, details: bool) -> Page:
         from luckless.report.pages.odds.audit import audit_page
 
-        return self._odds_page(scenario, result.odds, details or explain) + (
-            audit_page(result.past) if result.past else []
-        )
+        page = self._odds_page(scenario, result.odds, details or explain)
+        return page + audit_page(result.past) if result.past else page
 
     def _odds_page(self, scenario: Scenario, odds: list[Any], details: bool) -> Page:
         from luckless.remarks import may_lose_lone_transports
@@ -82,7 +77,7 @@ class RaidOddsKind(OddsKind):
     rulings = "raid"
 
     def build(self, spec: Spec, origin: Origin) -> Scenario:
-        raid = raid_of(spec, origin.folder)
+        raid = ScenarioReader(spec, origin.folder).raid()
         return self._scenario(spec, _campaign(spec, raid, origin), *onlookers(raid))
 
     def _odds_page(self, scenario: Scenario, odds: list[Any], details: bool) -> Page:
@@ -92,7 +87,7 @@ class RaidOddsKind(OddsKind):
 
 
 def _campaign(spec: Spec, first: Operation, origin: Origin) -> Campaign:
-    """Unless one kind of luck is asked for, all three are. Only luckless knows DP and best play."""
+    """Ask for all three kinds of luck, unless the scenario names one. Only luckless keeps DP and best play."""
     others: tuple[Luck, ...] = () if "luck" in spec else ("low", "dice")
     whole = (first.under(first.rules._replace(luck=luck), damage={}, best_play=False) for luck in others)
     return Campaign((first, *whole), sample=spec.get("sample"), leading=origin.settings.get("luck"))

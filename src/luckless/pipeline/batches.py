@@ -69,10 +69,9 @@ def _matches(path: str) -> list[str]:
 
 
 def entries_in(text: str) -> Iterator[BatchItem]:
-    """Of a text that was pasted as an argument."""
-    return _from_documents(
-        documents(io.BufferedReader(io.BytesIO(text.encode(errors="replace"))), "the argument", None), HERE, False
-    )
+    """Yield the scenarios in a text that was pasted as an argument."""
+    binary: io.BufferedReader = io.BufferedReader(io.BytesIO(text.encode(errors="replace")))
+    return _from_documents(documents(binary, "the argument", None), HERE, skip_others=False)
 
 
 def _failed(error: BadInput, file: str) -> BatchItem:
@@ -114,9 +113,8 @@ def _from_file(file: str, form: str | None, skip_others: bool) -> Iterator[Batch
         if file == "-":
             if sys.stdin is None:
                 raise BadInput("it is closed. Pipe scenarios in, or name a file.")
-            yield from _from_documents(
-                documents(cast(io.BufferedReader, sys.stdin.buffer), label, form), HERE, skip_others
-            )
+            found = documents(cast(io.BufferedReader, sys.stdin.buffer), label, form)
+            yield from _from_documents(found, HERE, skip_others)
             return
         path = Path(file)
         with opened(path) as binary:
@@ -149,9 +147,8 @@ def _from_documents(found: Iterable[Document], folder: Path, skip_others: bool) 
             if keys & {"defaults", "scenarios"}:
                 # Bad defaults end the file: its scenarios would be fought without them.
                 parts = _file_parts(document)
-                stated = _defaults(parts["format"], "format") if "format" in parts else stated
-                defaults = _defaults(parts["defaults"]) if "defaults" in parts else defaults
-                defaults = stated | defaults
+                stated = _defaults(part, {"format": part.data}) if (part := parts.get("format")) else stated
+                defaults = stated | (_defaults(part, part.data) if (part := parts.get("defaults")) else defaults)
                 if "scenarios" in parts:
                     yield from unpacked(parts["scenarios"], True)
                 return
@@ -183,13 +180,9 @@ def _file_parts(document: Document) -> dict[str, Document]:
     return parts
 
 
-def _defaults(document: Document, key: str = "") -> Spec:
-    """With a `key`, the document is only its value."""
+def _defaults(document: Document, data: object) -> Spec:
     with rewording(document.placed):
-        spec: Spec = checked(
-            model_of_defaults(), {key: document.data} if key else {} if document.data is None else document.data
-        )
-    return spec
+        return dict(checked(model_of_defaults(), {} if data is None else data))
 
 
 def _other_sort(data: dict[Any, Any] | str, keys: set[str], file: str) -> str | None:
@@ -204,8 +197,5 @@ def _other_sort(data: dict[Any, Any] | str, keys: set[str], file: str) -> str | 
         return f"a ledger. Use: {command('game', 'show', Path(file))}"
     if keys & {"extends", "switches"}:
         return f"an edition. Name it with {how_to_set('edition', 'FILE')}."
-    if (keys & {"units", "owners"} and is_long_form(data) and "target" not in keys) or (
-        keys and all(map(names.in_any_edition, keys))
-    ):
-        return _ROSTER
-    return None
+    is_a_side = keys & {"units", "owners"} and is_long_form(data) and "target" not in keys
+    return _ROSTER if is_a_side or (keys and all(map(names.in_any_edition, keys))) else None

@@ -38,8 +38,8 @@ def _stray(kind: str, key: str) -> str | None:
 def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
     if isinstance(data, BadInput):
         raise data
-    if isinstance(data, str) and (battle := battle_in(data)):
-        data = battle
+    if isinstance(data, str):
+        data = battle_in(data) or data
     if not isinstance(data, dict):
         raise BadInput(f"{quoted(data)} is not a scenario. {EXAMPLE}")
     kind = data.get("kind")
@@ -47,8 +47,7 @@ def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
         kind = _kind(data, defaults)
     spec: Spec = checked(model_of(kind), data)
     if defaults:
-        fitting = KEYS_OF_KIND[kind]
-        spec = merged({key: value for key, value in defaults.items() if key in fitting}, spec)
+        spec = merged({key: value for key, value in defaults.items() if key in KEYS_OF_KIND[kind]}, spec)
     spec["kind"] = kind
     return spec
 

@@ -12,19 +12,15 @@ from luckless.files.formats.read import tidied
 from luckless.report.json.fields import Shape, shape_of
 from luckless.report.json.types import KeyedBy
 from luckless.rules.editions.edition import Edition
+from luckless.scenario import Scenario
+
+Mismatch = dict[str, Any]  # a field's name, what was expected of it and what it got, as the JSON result has them
 
 
-class Mismatch(NamedTuple):
-    field: str
-    expected: Any
-    got: Any
-
-
-def mismatches(
-    expect: Mapping[str, Any], result: Mapping[str, Any], tolerance: float, edition: Edition
-) -> list[Mismatch]:
+def mismatches(scenario: Scenario, result: Mapping[str, Any]) -> list[Mismatch]:
+    comparison = _Comparison(scenario.tolerance, scenario.edition)
     with inside("expect"):
-        return list(_Comparison(tolerance, edition).differences(tidied(expect), result, shape_of(result["kind"]), ()))
+        return list(comparison.differences(tidied(scenario.expect), result, shape_of(result["kind"]), ()))
 
 
 class _Comparison(NamedTuple):
@@ -45,15 +41,15 @@ class _Comparison(NamedTuple):
                 yield from self.differences(value, found, shape.inside(key), (*path, key))
             return
         elif isinstance(got, list) and isinstance(items := _as_list(expected), list) and len(items) == len(got):
-            for i, pair in enumerate(zip(items, got, strict=True)):
-                yield from self.differences(pair[0], pair[1], shape.inside(i), (*path, i))
+            for i, (wanted, item) in enumerate(zip(items, got, strict=True)):
+                yield from self.differences(wanted, item, shape.inside(i), (*path, i))
             return
         elif isinstance(got, list) and isinstance(expected, list) and any(isinstance(x, dict) for x in got + expected):
             expected, got, path, same = len(expected), len(got), (*path, "length"), False
         else:
             same = self.agree(expected, got)
         if not same:
-            yield Mismatch(".".join(map(str, path)), expected, got)
+            yield {"field": ".".join(map(str, path)), "expected": expected, "got": got}
 
     def counts(self, expected: dict[str, Any] | str, path: KeyPath) -> Mapping[str, Any]:
         with inside(*path):

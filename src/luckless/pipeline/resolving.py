@@ -38,6 +38,5 @@ def to_result(scenario: Scenario, result: Any) -> Resolved:
     if scenario.expect is not None:
         from luckless.pipeline.expect import mismatches
 
-        found = mismatches(scenario.expect, data, scenario.tolerance, scenario.edition)
-        data["mismatches"] = [mismatch._asdict() for mismatch in found]
+        data["mismatches"] = mismatches(scenario, data)
     return Resolved(scenario, result, data)

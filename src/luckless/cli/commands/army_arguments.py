@@ -7,10 +7,10 @@ import typer
 from luckless.cli import completion
 from luckless.cli.console import on_terminal
 from luckless.cli.request import Request, names_a_file
-from luckless.errors import BadInput
+from luckless.errors import BadInput, inside
 from luckless.files.armies.forms import long_form
 from luckless.files.armies.versus import split_versus
-from luckless.files.scenarios.battles import read_side
+from luckless.files.scenarios.sides import army_of
 from luckless.files.values import HERE
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.who_fights import only_flies
@@ -68,7 +68,9 @@ def _needs_no_defender(request: Request, role: str) -> bool:
 
 
 def _attacker(request: Request) -> Army:
-    return read_side(request.edition, request.spec["attacker"], "attacker", HERE)
+    edition = request.edition
+    with inside("attacker"):
+        return army_of(edition, request.spec["attacker"], "attacker", HERE)
 
 
 def _ask_for(request: Request, role: str) -> str:

@@ -16,11 +16,9 @@ def is_long_form(side: Mapping[Any, Any]) -> bool:
 
 
 def long_form(side: Any) -> dict[str, Any]:
-    return (
-        side
-        if isinstance(side, dict) and ("units" in side or not SIDE_KEYS.keys().isdisjoint(side))
-        else {"units": side}
-    )
+    """Return a checked side as a mapping of its keys, with its army under 'units'."""
+    has_keys = isinstance(side, dict) and ("units" in side or not SIDE_KEYS.keys().isdisjoint(side))
+    return side if has_keys else {"units": side}
 
 
 def is_file_name(text: object) -> bool:

@@ -51,11 +51,8 @@ def _labelled(edition: Edition, text: str) -> Part | None:
         is_a_name = re.fullmatch(rf"(the )?({POWER}|\w+)", who) and who not in _NOBODY and not side_named(who)
         side = {"a": "attacker", "d": "defender", "l": "onlooker"}[sentence["verb"][0]]
         return Part(text[sentence.end() :], power_named(who) if is_a_name else "", side)
-    if (
-        (other := re.match(_OTHER_OWNER, text))
-        and not is_label(other["who"])
-        and not _names_a_unit(edition, other["who"], True)
-    ):
+    other = re.match(_OTHER_OWNER, text)
+    if other and not is_label(other["who"]) and not _names_a_unit(edition, other["who"], or_nearly=True):
         return Part(text[other.end() :], power_named(other["who"]))
     if label := re.match(_LABEL, text):
         power = re.search(rf"\b{POWER}\b", label[0])

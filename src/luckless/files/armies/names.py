@@ -78,23 +78,19 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
             if re.fullmatch(rf"{technology}(s| ?(bombers?|fighters?|subs?|submarines?))?", phrase):
                 why = "technology is not used, in any edition or with any kind of luck"
                 return BadInput(f"{quoted(phrase)} is refused: {why}. Use the ordinary {ordinary}.")
-        others = [name for name in BUILT_IN if phrase in table(built_in(name))]
-        if others:
+        if others := [name for name in BUILT_IN if phrase in table(built_in(name))]:
             label = table(built_in(others[0]))[phrase].label
             named = quoted(phrase) if phrase == label else f"{quoted(phrase)} ({label})"
-            return BadInput(
-                f"{named} is not a unit of {edition.title}, but of {either(others, 'and')}. "
-                f"Use {how_to_set('edition', others[0])}."
-            )
+            why = f"{named} is not a unit of {edition.title}, but of {either(others, 'and')}."
+            return BadInput(f"{why} Use {how_to_set('edition', others[0])}.")
     word = words[0]
     meanings = _AMBIGUOUS.get(word) or _AMBIGUOUS.get(word.removesuffix("s"), ())
     if candidates := [name for name in meanings if name in edition.units]:
         return BadInput(f"{quoted(word)} is ambiguous. Write {either(candidates)}.")
-    names = table(edition)
     if word in _OTHER_WORDS:
         return BadInput(_OTHER_WORDS[word])
-    if close := nearest(word, names):
-        return BadInput(f"{quoted(word)} is not a unit. Did you mean {names[close].name}?")
+    if close := nearest(word, table(edition)):
+        return BadInput(f"{quoted(word)} is not a unit. Did you mean {table(edition)[close].name}?")
     fix = "'luckless units' lists the names; an army looks like '3 inf, 2 arm'."
     return BadInput(f"{quoted(word)} is not a unit. {fix}")
 

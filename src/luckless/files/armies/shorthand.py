@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import groupby
 
 from luckless.errors import BadInput, blaming, quoted
 from luckless.files.armies.labels import Part, parts_of
@@ -20,6 +21,7 @@ from luckless.text import plain
 
 LONGEST_ARMY = 100_000  # characters
 
+_THE_REST = {"rest", "the rest", "others", "the others", "*", "..."}
 _EMPTY = {"none", "nothing", "empty", "no units", "nobody"}
 
 
@@ -31,8 +33,7 @@ def read_army(edition: Edition, text: str, attacking: bool = False, owner: str =
     text = re.sub("['\u2018\u2019]", "", plain(text).casefold())
     shares: list[Share] = []
     onlookers: list[Share] = []
-    parts = parts_of(edition, re.sub("[\u2010-\u2015\u2212]", "-", text))
-    for part in parts:
+    for part in parts_of(edition, re.sub("[\u2010-\u2015\u2212]", "-", text)):
         listed, riding = _read_part(edition, part._replace(power=part.power or owner))
         (onlookers if part.side == "onlooker" else shares).extend(listed)
         (onlookers if part.side == "onlooker" or attacking else shares).extend(riding)
@@ -83,9 +84,7 @@ def read_order(edition: Edition, text: str) -> list[str]:
     """As in 'uk inf, arm', 'inf > arm' or '3 inf, art, inf'. A transport may have its load in brackets."""
     order: list[str] = []
     for part in re.split(r">|\bthen\b", plain(text[:LONGEST_ARMY]).casefold()):
-        is_the_rest = re.fullmatch(r"\s*((the )?(rest|others)|\*|\.\.\.)\s*", part) and part.strip() not in table(
-            edition
-        )
+        is_the_rest = part.strip() in _THE_REST and part.strip() not in table(edition)
         order += [THE_REST] if is_the_rest else _entries(edition, tokens_of(edition, part))
     return order
 
@@ -134,12 +133,7 @@ def _bracketed(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token] |
 
 
 def _list(tokens: list[Token], owner: str = "") -> list[Share]:
-    runs: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.kind == "comma":
-            runs.append([])
-        else:
-            runs[-1].append(token)
+    runs = (list(run) for is_a_comma, run in groupby(tokens, lambda token: token.kind == "comma") if not is_a_comma)
     return [
         Share(owner if token.owner is None else token.owner, counts, first_hits=counts if token.damaged else NOTHING)
         for run in runs
@@ -148,43 +142,34 @@ def _list(tokens: list[Token], owner: str = "") -> list[Share]:
 
 
 def _run(tokens: list[Token]) -> list[tuple[Counts, Token]]:
-    """Units and counts with no separator between them: each count must clearly belong to one unit."""
-    words = [(i, token) for i, token in enumerate(tokens) if token.kind != "times"]
-    if not words:
-        return []
-    counts_follow = words[0][1].kind == "unit" and words[-1][1].kind == "count"
-    counts: dict[int, int] = {}
-    for n, (i, token) in enumerate(words):
-        if token.kind != "count":
+    """Pair each unit with its count, in tokens that have no comma between them. No count may be in doubt."""
+    places = [at for at, token in enumerate(tokens) if token.kind != "times"]
+    counts: dict[int, int] = {}  # by the unit's place
+    for before, at, after in zip([None, *places], places, [*places[1:], None], strict=False):
+        if (count := tokens[at]).kind != "count":
             continue
-        before = words[n - 1] if n and words[n - 1][1].unit and words[n - 1][0] not in counts else None
-        after = words[n + 1] if n + 1 < len(words) and words[n + 1][1].unit else None
-        owner = before or after
-        if before and after:
-            owner = _owner(tokens, before[0], i, after[0], counts_follow, words[0][1].kind == "count")
-        if owner is None:
-            raise BadInput(f"the count {token.text} has no unit. Write '{token.text} inf', or remove it.")
-        counts[owner[0]] = token.count_value
-    return [({token.unit.name: counts.get(i, 1)}, token) for i, token in words if token.unit]
+        units = [i for i in (before, after) if i is not None and tokens[i].unit and i not in counts]
+        if not units:
+            raise BadInput(f"the count {count.text} has no unit. Write '{count.text} inf', or remove it.")
+        ends = tokens[places[0]].kind, tokens[places[-1]].kind
+        counts[units[0] if len(units) == 1 else _counted(tokens, units[0], at, units[1], ends)] = count.count_value
+    return [({token.unit.name: counts.get(at, 1)}, token) for at, token in enumerate(tokens) if token.unit]
 
 
-def _owner(
-    tokens: list[Token], before: int, at: int, after: int, counts_follow: bool, counts_lead: bool
-) -> tuple[int, Token]:
-    """Which of two uncounted units owns the count between them."""
+def _counted(tokens: list[Token], before: int, at: int, after: int, ends: tuple[str, str]) -> int:
+    """Return the place of the unit that a count between two belongs to. `ends` are the run's first and last kinds."""
     count = tokens[at]
     marked_before, marked_after = at - before > 1, after - at > 1
-    touches_before, touches_after = count.touches, tokens[at + 1].touches
     if marked_before != marked_after:
-        leads = marked_after
-    elif counts_follow or counts_lead:
-        leads = counts_lead
-    elif touches_before != touches_after or not count.text[0].isdigit():
-        leads = not touches_before
-    else:
-        first, second = tokens[before].text, tokens[after].text
-        raise BadInput(
-            f"the {count.text} could count the {first} or the {second}. "
-            f"Add a comma: '{first}, {count.text} {second}' or '{first} {count.text}, {second}'."
-        )
-    return (after, tokens[after]) if leads else (before, tokens[before])
+        return after if marked_after else before
+    if ends[0] == "count":
+        return after
+    if ends == ("unit", "count"):
+        return before
+    if count.touches != tokens[at + 1].touches or not count.text[0].isdigit():
+        return before if count.touches else after
+    first, second = tokens[before].text, tokens[after].text
+    raise BadInput(
+        f"the {count.text} could count the {first} or the {second}. "
+        f"Add a comma: '{first}, {count.text} {second}' or '{first} {count.text}, {second}'."
+    )

@@ -1,6 +1,7 @@
 """The words, counts and signs of an army."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from luckless.errors import BadInput, quoted
@@ -25,6 +26,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 RANGE = re.compile(r"(?<![0-9.])([0-9]+) ?(?:\.\.\.?|\u2026) ?([0-9]+)(?![0-9]|\.\.)")
+_OWNER = rf"(?P<by>owned by )(?:the )?(?P<any>{POWER}\b|\w+)|(?P<of>of |from )?(?:the )?(?P<usual>{POWER}\b)"
 _DAMAGED = ("damaged", "dmg")
 _DAMAGED_AFTER = re.compile(r"(?<!\w)(?:([0-9]{1,5}) ?)?([^\W\d_]+) ?[(\[] ?([0-9]{1,5})? ?(?:damaged|dmg) ?[)\]]")
 # Other calculators mark a damaged ship with such signs: -bb, bb-, bb*.
@@ -62,11 +64,7 @@ def tokens_of(edition: Edition, text: str) -> list[Token]:
     while at < len(raw):
         token = raw[at]
         if token.kind == "word":
-            words = []
-            for following in raw[at : at + 8]:
-                if following.kind != "word":
-                    break
-                words.append(following.text)
+            words = [word.text for word in takewhile(lambda following: following.kind == "word", raw[at : at + 8])]
             after_count = bool(tokens) and tokens[-1].kind == "count"
             before_count = at + 1 < len(raw) and raw[at + 1].kind == "number"
             read, used = _read_words(edition, table, words, after_count, before_count)
@@ -152,12 +150,10 @@ def _read_words(
         return [Token("count", f"{word} {words[1]}", _NUMBERS[word] + _NUMBERS[words[1]])], 2
     if word in _NUMBERS or (word in ("a", "an") and len(words) > 1 and words[1] != "and"):
         return [Token("count", word, _NUMBERS.get(word, 1))], 1
-    rest = " ".join(words)
-    owner = re.match(rf"(owned by )(?:the )?({POWER}\b|\w+)|(of |from )?(?:the )?({POWER}\b)", rest)
+    owner = re.match(_OWNER, " ".join(words))
     if owner and owner[0].split()[-1] not in table:
-        return [Token("owned" if owner[1] or owner[3] else "power", power_named(owner[2] or owner[4]))], len(
-            owner[0].split()
-        )
+        kind = "owned" if owner["by"] or owner["of"] else "power"
+        return [Token(kind, power_named(owner["any"] or owner["usual"]))], len(owner[0].split())
     raise names.unknown(edition, words)
 
 

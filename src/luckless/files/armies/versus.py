@@ -6,6 +6,7 @@ from luckless.errors import BadInput
 from luckless.files.armies.labels import is_label, side_named
 from luckless.files.armies.shorthand import is_an_army
 from luckless.game.names import POWER
+from luckless.rules.protocol import ROLES
 
 VERSUS = re.compile(r"(?<![^\W\d_])(?:vs|v/s|v|versus|against)(?![^\W\d_])\.?", re.IGNORECASE)
 _BEFORE_THE_DEFENCE = (
@@ -22,9 +23,10 @@ def split_versus(text: str) -> tuple[str, str] | None:
         return _two_sentences(text)
     if len(sides) > 2:
         raise BadInput("a battle has two sides. Use one 'vs', as in '6 inf vs 4 inf'.")
-    if side_named(sides[0]) == "defender" or side_named(sides[1]) == "attacker":
+    attacker, defender = map(str.strip, sides)
+    if side_named(attacker) == "defender" or side_named(defender) == "attacker":
         raise BadInput("the attacker comes before 'vs' and the defender after it. Swap the armies, or their labels.")
-    return sides[0].strip(), sides[1].strip()
+    return attacker, defender
 
 
 def battle_in(line: str) -> dict[str, str] | None:
@@ -33,9 +35,9 @@ def battle_in(line: str) -> dict[str, str] | None:
     if colon and not is_label(name) and not is_an_army(name) and (sides := split_versus(rest)):
         is_an_owner = not sides[0][:1].isalpha() and re.search(r"; *[^\W\d]+: *[0-9]", sides[0])  # one among allies
         if not is_an_owner:
-            return {"name": name.strip(), "attacker": sides[0], "defender": sides[1]}
+            return {"name": name.strip()} | dict(zip(ROLES, sides, strict=True))
     sides = split_versus(line)
-    return sides and {"attacker": sides[0], "defender": sides[1]}
+    return sides and dict(zip(ROLES, sides, strict=True))
 
 
 def _two_sentences(text: str) -> tuple[str, str] | None:

@@ -23,17 +23,17 @@ _WITH_UNITS = ("then", "counter", "reinforce", "from", "against", "have", "reach
 
 
 def find_header(text: str) -> tuple[str, int] | None:
-    """The delimiter and the header's line: the row with the most known headings."""
+    """Return the delimiter and the line of the row that has the most known headings, if any row could be a header."""
     ranked = ((sheet.likeliest_header(_Rows(text[:100_000], delimiter)), delimiter) for delimiter in ",;\t|")
-    found = [(rank, delimiter) for rank, delimiter in ranked if rank]
-    return (max(found)[1], -max(found)[0][1]) if found else None
+    rank, delimiter = max(((rank, delimiter) for rank, delimiter in ranked if rank), default=(None, ""))
+    return (delimiter, -rank.height) if rank else None
 
 
 def documents(text: str, file: str) -> Iterator[Document]:
-    header = find_header(text)
-    if header is None:
+    if not (header := find_header(text)):
         raise BadInput(sheet.NO_HEADER, where=f"{file}, line 1")
-    return sheet.documents(iter(_Rows(text, *header)), header[1], file)
+    delimiter, line = header
+    return sheet.documents(iter(_Rows(text, delimiter, line)), line, file)
 
 
 class _Rows:
@@ -52,16 +52,14 @@ class _Rows:
         while at < len(self.lines):
             # Lines that an open quote has run over are read one by one, or each might run over the rest again.
             last = at + 1 if at + 1 < swallowed_to else len(self.lines)
-            reader = csv.reader(
-                (self.lines[i] for i in range(at, last)), delimiter=self.delimiter, skipinitialspace=True
-            )
+            lines = (self.lines[i] for i in range(at, last))
+            reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
             cells = [cell.strip() if plain(cell) else "" for cell in next(reader)]
             raw = "".join(self.lines[at : at + reader.line_num])
             typed = self._as_typed(raw)
             if typed is None or (reader.line_num > 1 and self._holds_rows(typed)):
-                yield SheetRow(
-                    at + 1, cells if reader.line_num == 1 else self._split(self.lines[at]), BadInput(_UNCLOSED)
-                )
+                cells = cells if reader.line_num == 1 else self._split(self.lines[at])
+                yield SheetRow(at + 1, cells, BadInput(_UNCLOSED))
                 at, swallowed_to = at + 1, max(swallowed_to, at + reader.line_num)
                 continue
             yield SheetRow(at + 1, cells, self._shifted(cells, typed))

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from importlib import import_module
 from io import BufferedReader
 from itertools import islice
 from pathlib import Path
@@ -44,38 +45,20 @@ def _from_text(binary: BufferedReader, file: str, form: str | None) -> Iterator[
             return
     text = rest_of(stream, "".join(head))
     form = _told_from(text, form)
-    if form == "triplea":
-        from luckless.files.formats import triplea
-
-        yield from triplea.documents(text, file)
-    elif form == "jsonl":
+    if form == "jsonl":
         yield from json.line_documents(text.split("\n"), file)
-    elif form == "json":
-        yield from json.documents(text, file)
-    elif form == "csv":
-        from luckless.files.formats import csv
-
-        yield from csv.documents(text, file)
-    elif form == "lines":
-        yield from lines.documents(text, file)
-    elif form == "toml" and text.strip():
-        yield _toml(text, file)
-    else:
-        from luckless.files.formats import yaml
-
-        yield from yaml.documents(text, file)
+    elif form == "toml":
+        yield from _toml(text, file)
+    else:  # each other format has a module of its own name, loaded only now
+        yield from import_module(f"luckless.files.formats.{form}").documents(text, file)
 
 
 def _starts_json_lines(first: str, form: str | None, on_disk: bool) -> bool:
     if form and not on_disk:
         return True  # asked for, and a pipe may not be waited on
-    if (
-        _WRITTEN.match(first)
-        or first.startswith("[")
-        or first.endswith(("{", "[", ":"))
-        or (first.endswith(",") and not first.endswith("},"))
-    ):
-        return False  # JSON over several lines
+    is_cut_short = first.endswith(("{", "[", ":", ",")) and not first.endswith("},")  # JSON over several lines
+    if _WRITTEN.match(first) or first.startswith("[") or is_cut_short:
+        return False
     return bool(form or re.match(r'\{(\s*"|[^:#]*$)', first))
 
 
@@ -93,9 +76,7 @@ def _told_from(text: str, claimed: str | None) -> str:
             return "jsonl"
         if claimed or re.match(r'\s*(\[\s*)?\{\s*"', text):
             return "json"
-    if claimed == "csv" or (
-        not claimed and not re.match(r"\s*(#|---|- |[\[{%])", text) and re.search(r"[,;\t|]", text)
-    ):
+    if claimed == "csv" or (not (claimed or re.match(r"\s*(#|---|- |[\[{%])", text)) and re.search(r"[,;\t|]", text)):
         from luckless.files.formats.csv import find_header
 
         if find_header(text):
@@ -112,13 +93,13 @@ def is_a_summary(text: str) -> bool:
     return triplea.is_a_summary(text[:200_000])
 
 
-def _toml(text: str, file: str) -> Document:
+def _toml(text: str, file: str) -> list[Document]:
     try:
-        return Document(tomllib.loads(text), file, 0)
+        return [Document(tomllib.loads(text), file, 0)] if text.strip() else []
     except ValueError as error:
-        return Document(BadInput(f"this is not valid TOML: {error}.", where=file), file, 0)
+        return [Document(BadInput(f"this is not valid TOML: {error}.", where=file), file, 0)]
     except RecursionError:
-        return Document(too_deep().at(file), file, 0)
+        return [Document(too_deep().at(file), file, 0)]
 
 
 def only_document(path: Path, may_be_empty: bool = False) -> Document:

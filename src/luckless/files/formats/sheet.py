@@ -57,20 +57,23 @@ def column_of(heading: str) -> ColumnPath | None:
     return (first, "units", unit) if names.in_any_edition(unit) or may_be_a_unit else None
 
 
-def likeliest_header(rows: Iterable[SheetRow]) -> tuple[tuple[int, int], int] | None:
-    """How many headings the best of the first rows has, sure ones first, and its line, negated so as to rank."""
-    found = []
+class HeaderRank(NamedTuple):
+    """How much a row looks like the header. The greatest is taken."""
+
+    sure: int  # headings, without those that only a group's own unit could explain
+    known: int
+    height: int  # its line, negated so that an earlier row wins a tie
+
+
+def likeliest_header(rows: Iterable[SheetRow]) -> HeaderRank | None:
+    ranks = []
     for line, cells, _ in islice(rows, HEADER_WITHIN):
         short = (cell for cell in cells if 0 < len(cell) < 80 and ":" not in cell[:-1])
         known = [column for column in map(column_of, short) if column]
-        sure = [
-            column
-            for column in known
-            if column[1:2] != ("units",) or len(column) < 3 or names.in_any_edition(column[2])
-        ]
+        doubtful = [c for c in known if len(c) > 2 and c[1] == "units" and not names.in_any_edition(c[2])]
         if len(known) > 1 or (known == [("bombers",)] and ":" not in "".join(cells)):
-            found.append(((len(sure), len(known)), -line))
-    return max(found, default=None)
+            ranks.append(HeaderRank(len(known) - len(doubtful), len(known), -line))
+    return max(ranks, default=None)
 
 
 def documents(rows: Iterator[SheetRow], header_line: int, file: str) -> Iterator[Document]:
@@ -83,10 +86,8 @@ def documents(rows: Iterator[SheetRow], header_line: int, file: str) -> Iterator
         raise header.fault.at(f"{file}, line {header_line}")
     columns = _columns(header.cells, f"{file}, line {header_line}")
     for line, cells, _ in above:
-        if any(
-            cell[:1].isdigit() and column and column[0] in ROLES and cell[-1].isalpha()
-            for column, cell in zip(columns, cells, strict=False)
-        ):
+        armies = (cell for column, cell in zip(columns, cells, strict=False) if column and column[0] in ROLES)
+        if any(army[:1].isdigit() and army[-1].isalpha() for army in armies):
             why = "this row looks like a scenario, but stands above the header. Move it down."
             raise BadInput(why, where=f"{file}, line {line}")
     for line, cells, fault in rows:

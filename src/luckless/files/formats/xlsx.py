@@ -32,10 +32,9 @@ def documents(binary: IO[bytes], file: str) -> Iterator[Document]:
         raise BadInput("this is not an Excel workbook, or it is damaged. Save it again as .xlsx or CSV.") from None
     for title, rows in sheets.items():
         where = f"{file}, sheet {title}" if len(sheets) > 1 else file
-        header = sheet.likeliest_header(rows)
         try:
-            if header:
-                yield from sheet.documents(iter(rows), -header[1], where)
+            if header := sheet.likeliest_header(rows):
+                yield from sheet.documents(iter(rows), -header.height, where)
             else:
                 yield Document(PassedOver(sheet.NO_HEADER), where, 0)
         except BadInput as error:  # the other sheets still run
@@ -43,34 +42,32 @@ def documents(binary: IO[bytes], file: str) -> Iterator[Document]:
 
 
 def _sheets(packed: bytes) -> dict[str, list[SheetRow]]:
-    """Those that are not empty."""
+    """Return the rows that are not empty, by the title of their sheet."""
     with ZipFile(BytesIO(packed)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
             raise too_big("the workbook, once unpacked,")
+    sheets: dict[str, list[SheetRow]] = {}
+    size = 0  # of the cells as CSV, since a small file can stand for very many
     with warnings.catch_warnings(action="ignore"):  # about styles and other things that we do not read
         books = [load_workbook(BytesIO(packed), read_only=True, data_only=values) for values in (True, False)]
-        size, sheets = [0], {}
         for values, formulas in zip(*(book.worksheets for book in books), strict=True):
-            sheets[values.title] = list(_rows(values, formulas, size))
-    return {title: rows for title, rows in sheets.items() if rows}
+            for row in _rows(values, formulas):
+                size += 1 + len(row.cells) + sum(map(len, row.cells))
+                if size > MOST_BYTES or row.line > _MOST_ROWS:
+                    raise too_big("the workbook, once unpacked,")
+                if any(row.cells) or row.fault:
+                    sheets.setdefault(values.title, []).append(row)
+    return sheets
 
 
-def _rows(values: Any, formulas: Any, size: list[int]) -> Iterator[SheetRow]:
-    """`size` adds up what the cells would take as CSV, since a small file can stand for very many."""
+def _rows(values: Any, formulas: Any) -> Iterator[SheetRow]:
     values.reset_dimensions()  # some programs state too few rows
     formulas.reset_dimensions()
     for line, (row, as_typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
-        cells = [_text(cell.value) for cell in row]
-        size[0] += 1 + len(cells) + sum(map(len, cells))
-        if size[0] > MOST_BYTES or line > _MOST_ROWS:
-            raise too_big("the workbook, once unpacked,")
-        unworked = [
-            typed.coordinate
-            for cell, typed in zip(row, as_typed, strict=True)
-            if typed.data_type == "f" and cell.value is None and cell.data_type == "n"
-        ]
-        if any(cells) or unworked:
-            yield SheetRow(line, cells, BadInput(_NO_VALUE.format(unworked[0])) if unworked else None)
+        pairs = zip(row, as_typed, strict=True)
+        blank = (typed for cell, typed in pairs if cell.value is None and cell.data_type == "n")
+        faults = (BadInput(_NO_VALUE.format(typed.coordinate)) for typed in blank if typed.data_type == "f")
+        yield SheetRow(line, [_text(cell.value) for cell in row], next(faults, None))
 
 
 def _text(value: object) -> str:

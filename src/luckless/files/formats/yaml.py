@@ -18,18 +18,16 @@ MOST_IN_AN_ALIAS = 50_000  # values
 MOST_BY_ALIASES = 5_000_000
 
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_CONSTANTS = {
-    spelt: value
-    for word, value in (("true", True), ("false", False), ("null", None))
-    for spelt in (word, word.title(), word.upper())
-}
-_CONSTANTS |= {"~": None, "": None}
+_CONSTANTS: dict[str, bool | None] = dict.fromkeys(("null", "Null", "NULL", "~", ""))
+_CONSTANTS |= dict.fromkeys(("true", "True", "TRUE"), True) | dict.fromkeys(("false", "False", "FALSE"), False)
 _NUMBER = re.compile(
     r"[-+]?(?:(?P<whole>[0-9]{1,30})|(?![0-9]{1,3}\.000$)(?:[0-9]{1,30}\.[0-9]*|\.[0-9]+|[0-9]{1,30}(?=[eE]))(?:[eE][-+]?[0-9]{1,3})?)"
 )
 _TEXT_KEYS = ("name", "note", "title", "what")  # 1.10 and 007 stay as they were typed
-_PLAIN_TAGS = {None, "!"} | {
-    f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "null", "map", "seq")
+_PLAIN_TAGS = {
+    None,
+    "!",
+    *(f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")),
 }
 _BREAK = re.compile(r"^(?=---(?:[ \t]|$))", re.MULTILINE)
 
@@ -106,11 +104,8 @@ class _Builder:
         if kind is yaml.ScalarEvent:
             value = event.value
             self.size += len(value) // 20
-            if (
-                not event.style
-                and not (event.tag or "").endswith("str")
-                and not (as_text and value not in ("", "~", "null"))
-            ):
+            is_text = event.style or (event.tag or "").endswith("str") or (as_text and value not in ("", "~", "null"))
+            if not is_text:
                 value = _scalar(value)
         elif kind is yaml.MappingStartEvent:
             value = self.mapping(depth + 1)

@@ -6,10 +6,10 @@ from typing import Any
 from luckless.errors import BadInput, inside
 from luckless.files.armies.forms import side_of
 from luckless.files.editions import edition_of
-from luckless.files.merging import Spec
+from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.sides import army_of
 from luckless.rules.counts import without
-from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
+from luckless.rules.editions.edition import DEFAULT_EDITION
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import RaidTarget, Rules, set_up
 from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side, only_flies
@@ -22,8 +22,6 @@ from luckless.rules.protocol import ROLES, Faces, check_faces
 
 _NO_HOUSE_RULES = HouseRules()
 _FOR_BOTH = ("best_play", "lose_stranded")
-
-
 _EXAMPLES = {
     "attacker": "attacker: 3 inf, 2 arm",
     "defender": "defender: 4 inf' or 'defender: none",
@@ -42,7 +40,7 @@ def needed(spec: Spec, key: str) -> Any:
     return spec[key]
 
 
-def house_rules_of(spec: Spec) -> HouseRules:
+def _house_rules(spec: Spec) -> HouseRules:
     return HouseRules(**spec["house_rules"]) if "house_rules" in spec else _NO_HOUSE_RULES
 
 
@@ -58,88 +56,86 @@ def dice_of(spec: Spec) -> Faces | None:
     return dice if "dice" in spec else None
 
 
-def read_side(edition: Edition, typed: Any, role: str, folder: Path, *path: str | int) -> Army:
-    try:
-        return army_of(edition, typed, role, folder)
-    except BadInput as error:
-        raise error.inside(*(path or (role,))) from None
+def attack_of(spec: Spec) -> Attack:
+    """Return the attack with the Point Luck card that a scenario or the score file gives."""
+    attack = needed(spec, "attack")
+    if attack not in CARD_ATTACKS:
+        spec = {"units": 0, "target": 0, **spec}
+    keys = picked(spec, "moves", "stop_after", "ship")
+    keys["placement"] = tuple(spec["placement"]) if "placement" in spec else None
+    units, target = needed(spec, "units"), needed(spec, "target")
+    return checked_attack(Attack(attack, units, target, house_rules=_house_rules(spec), **keys))
 
 
-def rules_of(spec: Spec, folder: Path) -> Rules:
-    return Rules(
-        edition_of(spec.get("edition", DEFAULT_EDITION), folder), house_rules_of(spec), spec.get("luck", "none")
-    )
+class ScenarioReader:
+    """Reads armies from a scenario's keys, under its rules. The files that it names are in `folder`."""
 
+    def __init__(self, spec: Spec, folder: Path) -> None:
+        self.spec, self.folder = spec, folder
+        self.edition = edition_of(spec.get("edition", DEFAULT_EDITION), folder)
+        self.rules = Rules(self.edition, _house_rules(spec), spec.get("luck", "none"))
 
-def armies_in(edition: Edition, spec: Spec, folder: Path) -> tuple[Army, Army]:
-    attacker = read_side(
-        edition, spec.get("attacker", "none") if "fleet" in spec else needed(spec, "attacker"), "attacker", folder
-    )
-    if "defender" not in spec and only_flies(edition, attacker):
-        return attacker, Army()
-    return attacker, read_side(edition, needed(spec, "defender"), "defender", folder)
+    def army(self, typed: Any, role: str, *path: str | int) -> Army:
+        """Read what was typed at this path, which is the role's own key unless it is given."""
+        try:
+            return army_of(self.edition, typed, role, self.folder)
+        except BadInput as error:
+            raise error.inside(*(path or (role,))) from None
 
+    def armies(self, key: str, role: str) -> list[Army]:
+        return [self.army(typed, role, *path) for typed, path in each_of(self.spec, key)]
 
-def fleets_of(edition: Edition, spec: Spec, folder: Path) -> Fleets | None:
-    if "fleet" not in spec:
-        if "enemy_fleet" in spec:
-            raise BadInput(
-                "an enemy fleet is fought by the fleet of an invasion. Add one, or leave this out.", "enemy_fleet"
-            )
+    def sides(self) -> tuple[Army, Army]:
+        """Return the attacker, which an invasion may leave out, and the defender, which a flight over AA may."""
+        spec = self.spec
+        attacker = self.army(spec.get("attacker", "none") if "fleet" in spec else needed(spec, "attacker"), "attacker")
+        if "defender" not in spec and only_flies(self.edition, attacker):
+            return attacker, Army()
+        return attacker, self.army(needed(spec, "defender"), "defender")
+
+    def fleets(self) -> Fleets | None:
+        if "fleet" in self.spec:
+            fleet = self.army(self.spec["fleet"], "attacker", "fleet")
+            return fleet, self.army(self.spec.get("enemy_fleet", "none"), "defender", "enemy_fleet")
+        if "enemy_fleet" in self.spec:
+            why = "an enemy fleet is fought by the fleet of an invasion. Add one, or leave this out."
+            raise BadInput(why, "enemy_fleet")
         return None
-    fleet = read_side(edition, spec["fleet"], "attacker", folder, "fleet")
-    return fleet, read_side(edition, spec.get("enemy_fleet", "none"), "defender", folder, "enemy_fleet")
 
+    def with_shared_keys(self, army: Army) -> Army:
+        """Give an army the keys that the scenario sets for all of them."""
+        keys: Spec = {key: True for key in _FOR_BOTH if self.spec.get(key)}
+        if "territory_value" in self.spec:
+            keys["prize"] = self.spec["territory_value"]
+        return army.with_keys(**keys) if keys else army
 
-def with_shared_keys(spec: Spec, army: Army) -> Army:
-    """What a scenario says for all of its armies."""
-    army = army.with_keys(**{key: True for key in _FOR_BOTH if spec.get(key)})
-    return army._replace(prize=spec["territory_value"]) if "territory_value" in spec else army
+    def battle(self) -> Operation:
+        attacker, defender = map(self.with_shared_keys, self.sides())
+        if fleets := self.fleets():
+            return set_up_invasion(self.rules, *fleets, attacker, defender)
+        return as_battle(set_up(self.edition, attacker, defender, self.rules.house_rules, self.rules.luck))
+
+    def raid(self) -> Operation:
+        if isinstance(bombers := needed(self.spec, "bombers"), int):
+            raiders = Army({usual_bomber(self.edition).name: bombers})
+        else:
+            raiders = self.army(bombers, "attacker", "bombers")
+        raiders = raiders.with_keys(**picked(self.spec, "repair", "fly_over", "cash"))
+        return set_up_raid(self.rules, raiders, RaidTarget(**picked(self.spec, *RaidTarget._fields)))
 
 
 def swapped(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:
-    """With a notice of the units that cannot change sides. An order that only one side can have stays there."""
+    """Return the scenario with its armies on the other sides, and a notice of any units that cannot go there."""
     if "fleet" in spec:
         raise BadInput("an invasion cannot change sides. Leave this out.", "swap")
-    edition = rules_of(spec, folder).edition
-    before = armies_in(edition, spec, folder)
+    reader = ScenarioReader(spec, folder)
+    edition, before = reader.edition, reader.sides()
     at_sea, sides, notices = is_at_sea(edition, *before), {}, []
     for role, (own, other) in enumerate(zip(before, reversed(before), strict=True)):
+        # An order that only one side can have stays on that side.
         staying = {key: value for key, value in own.keys_set().items() if SIDE_KEYS[key].side == role}
         army = on_the_other_side(edition, other, role, at_sea).with_keys(**staying)
         sides[ROLES[role]] = side_of(edition, army)
         if left_out := without(other.units, army.units):
             notices.append(f"Left out, as no {ROLES[role]} can have them here: {edition.spell(left_out)}.")
     return spec | sides, tuple(notices)
-
-
-def battle_of(spec: Spec, folder: Path) -> Operation:
-    edition, house_rules, luck = rules = rules_of(spec, folder)
-    attacker, defender = armies_in(edition, spec, folder)
-    if "territory_value" in spec or not spec.keys().isdisjoint(_FOR_BOTH):
-        attacker, defender = with_shared_keys(spec, attacker), with_shared_keys(spec, defender)
-    if fleets := fleets_of(edition, spec, folder):
-        return set_up_invasion(rules, *fleets, attacker, defender)
-    return as_battle(set_up(edition, attacker, defender, house_rules, luck))
-
-
-def attack_of(spec: Spec) -> Attack:
-    attack = needed(spec, "attack")
-    if attack not in CARD_ATTACKS:
-        spec = {"units": 0, "target": 0, **spec}
-    keys: Spec = {key: spec[key] for key in ("moves", "stop_after", "ship") if key in spec}
-    keys |= {
-        "placement": tuple(spec["placement"]) if "placement" in spec else None,
-        "house_rules": house_rules_of(spec),
-    }
-    return checked_attack(Attack(attack, needed(spec, "units"), needed(spec, "target"), **keys))
-
-
-def raid_of(spec: Spec, folder: Path) -> Operation:
-    rules, bombers = rules_of(spec, folder), needed(spec, "bombers")
-    if isinstance(bombers, int):
-        raiders = Army({usual_bomber(rules.edition).name: bombers})
-    else:
-        raiders = read_side(rules.edition, bombers, "attacker", folder, "bombers")
-    raiders = raiders.with_keys(**{key: spec[key] for key in ("repair", "fly_over", "cash") if key in spec})
-    return set_up_raid(rules, raiders, RaidTarget(**{key: spec[key] for key in RaidTarget._fields if key in spec}))

@@ -49,9 +49,8 @@ def upgraded(spec: Spec, rules: Rules, attacker: Army, defender: Army) -> tuple[
         if not moved:
             raise
         afloat = {name: count for name, count in defender.units.items() if edition.units[name].kind != "building"}
-        setup = set_up(
-            edition, attacker.with_keys(amphibious=False), defender._replace(units=afloat), house_rules, luck
-        )
+        attacker, defender = attacker.with_keys(amphibious=False), defender._replace(units=afloat)
+        setup = set_up(edition, attacker, defender, house_rules, luck)
         notices.append(_STILL_AT_SEA)
     spec = spec | {role: side_of(edition, army) for role, army in zip(ROLES, setup.armies, strict=True)}
     if spec.get("kind") != "odds" and set(spec.get("dice", ())) <= set(FACES):

@@ -1,5 +1,6 @@
 """From a scenario that asks for a plan to the question for the planner."""
 
+from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -7,78 +8,62 @@ from typing import Any
 from luckless.errors import BadInput, how_to_set
 from luckless.files.armies.forms import long_form
 from luckless.files.merging import Spec
-from luckless.files.scenarios.battles import (
-    battle_of,
-    each_of,
-    fleets_of,
-    needed,
-    read_side,
-    rules_of,
-    with_shared_keys,
-)
+from luckless.files.scenarios.battles import ScenarioReader, each_of, needed
 from luckless.files.values import key_of
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion
+from luckless.rules.orders import Orders
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Least, PlanKind, Question
 
 USUAL_CHANCE = 90  # per cent
-_WHOSE = {"attacker": ("from", "against"), "defender": ("against", "have")}  # in an attack's plan, and in a defence's
 
 
 def question_of(spec: Spec, folder: Path) -> Question:
     kind, spec = PlanKind(spec["kind"].removeprefix("plan_")), _with_orders_in_their_sides(spec)
-    rules = rules_of(spec, folder)
-    question = Question(kind, rules, chance=_chance(spec, kind, rules), budget=spec.get("budget"))
+    reader = ScenarioReader(spec, folder)
+    question = Question(kind, reader.rules, chance=_chance(spec, kind, reader.rules), budget=spec.get("budget"))
     if kind == PlanKind.LOSSES:
-        role, battle = ROLES.index(spec.get("side", "attacker")), battle_of(spec, folder)
+        role, battle = ROLES.index(spec.get("side", "attacker")), reader.battle()
         if battle.is_on_best_play(role):
-            raise BadInput(
-                "a side on best play has no use for an order of loss. Leave this out.", ROLES[role], "best_play"
-            )
+            why = "a side on best play has no use for an order of loss. Leave this out."
+            raise BadInput(why, ROLES[role], "best_play")
         return question._replace(battle=battle, role=role)
-    for side, keys in _WHOSE.items():
+    for side, key in zip(ROLES, ("against", "have") if kind == PlanKind.DEFENCE else ("from", "against"), strict=True):
         if "units" in spec.get(side, ()):
-            raise BadInput(
-                f"here this holds only standing orders. Put the units under {keys[kind == PlanKind.DEFENCE]}.", side
-            )
+            raise BadInput(f"here this holds only standing orders. Put the units under {key}.", side)
 
-    def army(typed: Any, role: str, *path: str | int, with_orders: bool = True) -> Army:
-        """An error in an order is the fault of the side that gave it."""
-        orders = spec.get(role, {}) if with_orders else {}
+    def with_orders(typed: Any, role: str, *path: str | int) -> Army:
+        """Read an army with its side's standing orders. An error in one of those is the side's, not the army's."""
+        orders = spec.get(role, {})
         try:
-            side = read_side(rules.edition, orders | long_form(typed), role, folder, *path)
+            return reader.with_shared_keys(reader.army(orders | long_form(typed), role, *path))
         except BadInput as error:
-            is_an_order = not error.where and error.path[len(path) :][:1] in [(key,) for key in orders]
-            raise (BadInput(error.why, role, *error.path[len(path) :]) if is_an_order else error) from None
-        return with_shared_keys(spec, side) if with_orders else side
+            within = error.path[len(path) :]
+            is_an_order = not error.where and within and within[0] in orders
+            raise (BadInput(error.why, role, *within) if is_an_order else error) from None
 
     needed(spec, "against")
     if kind == PlanKind.SPLIT:
-        question = question._replace(fleets_by_target=_fleets_by_target(spec, rules, folder))
+        question = question._replace(fleets_by_target=tuple(_fleets_by_target(reader)))
     elif kind == PlanKind.STRAFE:
-        _refuse_fleets(spec, rules)
+        _refuse_fleets(spec, reader.rules)
     else:
-        question = question._replace(fleets=fleets_of(rules.edition, spec, folder))
+        question = question._replace(fleets=reader.fleets())
     if kind == PlanKind.DEFENCE:
-        pool = (
-            _pool(army(spec["from"], "defender", "from", with_orders=False), "Put such units under have.")
-            if "from" in spec
-            else None
-        )
-        have = army(spec.get("have", "none"), "defender", "have")
-        return question._replace(pool=pool, against=(army(spec["against"], "attacker", "against"),), have=have)
-    fix = "For a landing, list the ground units and add amphibious, or give the ships as the fleet."
+        if pool := reader.army(spec["from"], "defender", "from") if "from" in spec else None:
+            pool.check_is_plain("Put such units under have.")
+        have = with_orders(spec.get("have", "none"), "defender", "have")
+        return question._replace(pool=pool, against=(with_orders(spec["against"], "attacker", "against"),), have=have)
+    pool = with_orders(needed(spec, "from"), "attacker", "from")
+    pool.check_is_plain("For a landing, list the ground units and add amphibious, or give the ships as the fleet.")
     question = question._replace(
-        pool=_pool(army(needed(spec, "from"), "attacker", "from"), fix),
-        against=tuple(army(typed, "defender", *path) for typed, path in each_of(spec, "against")),
-        counters=tuple(army(typed, "attacker", *path, with_orders=False) for typed, path in each_of(spec, "counter")),
-        reach=tuple(
-            _reach(None if _is_all(typed) else army(typed, "attacker", *path, with_orders=False))
-            for typed, path in each_of(spec, "reach")
-        ),
+        pool=pool,
+        against=tuple(with_orders(typed, "defender", *path) for typed, path in each_of(spec, "against")),
+        counters=tuple(reader.armies("counter", "attacker")),
+        reach=tuple(_reach(reader, typed, *path) for typed, path in each_of(spec, "reach")),
         least=Least(spec.get("least", Least.COST)),
         hold=spec.get("hold", 0),
     )
@@ -86,32 +71,29 @@ def question_of(spec: Spec, folder: Path) -> Question:
         if len(each_of(spec, key)) > len(question.against):
             raise BadInput("there are more of these than targets. Give one for each, in their order.", key)
     if kind == PlanKind.STRAFE:
-        _check_strafe(question)
+        _check_strafe(question, pool.orders, question.against[0].orders)
     return question
 
 
-def _fleets_by_target(spec: Spec, rules: Rules, folder: Path) -> tuple[Fleets | None, ...]:
-    """A target whose two fleets are 'none' is attacked without any."""
-    ours, theirs = (
-        [read_side(rules.edition, typed, role, folder, *path) for typed, path in each_of(spec, key)]
-        for key, role in zip(FLEETS, ROLES, strict=True)
-    )
-    found: list[Fleets | None] = []
+def _fleets_by_target(reader: ScenarioReader) -> Iterator[Fleets | None]:
+    """Yield the two fleets of each target of a split, or None where both are 'none'."""
+    ours, theirs = map(reader.armies, FLEETS, ROLES)
     for number, (fleet, enemy_fleet) in enumerate(zip_longest(ours, theirs, fillvalue=Army())):
         if fleet == enemy_fleet == Army():
-            found.append(None)
+            yield None
             continue
-        if fleet == Army():
-            why = f"target {number + 1} has no fleet to fight this. Give it one, or leave this out."
-            raise BadInput(why, *each_of(spec, "enemy_fleet")[number][1])
         try:
-            set_up_invasion(rules, fleet, enemy_fleet, Army(), Army())
+            if fleet == Army():
+                why = f"target {number + 1} has no fleet to fight this. Give it one, or leave this out."
+                raise BadInput(why, "enemy_fleet")
+            set_up_invasion(reader.rules, fleet, enemy_fleet, Army(), Army())
         except BadInput as error:
-            if error.path[0] not in FLEETS:
+            key, *within = error.path
+            if key not in FLEETS:
                 raise
-            raise BadInput(error.why, *each_of(spec, str(error.path[0]))[number][1], *error.path[1:]) from None
-        found.append((fleet, enemy_fleet))
-    return tuple(found)
+            _, path = each_of(reader.spec, str(key))[number]
+            raise BadInput(error.why, *path, *within) from None
+        yield fleet, enemy_fleet
 
 
 def _refuse_fleets(spec: Spec, rules: Rules) -> None:
@@ -132,38 +114,29 @@ def _with_orders_in_their_sides(spec: Spec) -> Spec:
 
 
 def _chance(spec: Spec, kind: PlanKind, rules: Rules) -> float | None:
+    """Return the least chance of success, from 0 to 1, if the plan is held to one."""
     if rules.luck == "none" and "chance" in spec:
-        raise BadInput(
-            f"a luckless battle has no chance in it. Add {how_to_set('luck', 'dice')}, or leave this out.", "chance"
-        )
+        why = f"a luckless battle has no chance in it. Add {how_to_set('luck', 'dice')}, or leave this out."
+        raise BadInput(why, "chance")
     if rules.luck == "dice" and spec.get("chance") == 100:
         raise BadInput("with dice, no battle is certain. Use one such as 99.9.", "chance")
     is_by_budget = "budget" in spec and "chance" not in spec
-    return (
-        None
-        if rules.luck == "none" or is_by_budget or kind not in (PlanKind.ATTACK, PlanKind.DEFENCE)
-        else spec.get("chance", USUAL_CHANCE) / 100
-    )
+    if rules.luck == "none" or is_by_budget or kind not in (PlanKind.ATTACK, PlanKind.DEFENCE):
+        return None
+    return float(spec.get("chance", USUAL_CHANCE)) / 100
 
 
-def _pool(pool: Army, fix: str) -> Army:
-    pool.check_is_plain(fix)
-    return pool
-
-
-def _is_all(typed: Any) -> bool:
-    return isinstance(typed, str) and key_of(typed) in ("all", "any", "")
-
-
-def _reach(army: Army | None) -> Counts | None:
-    if army and (army.cargo or army.keys_set().keys() - {"name"}):
+def _reach(reader: ScenarioReader, typed: Any, *path: str | int) -> Counts | None:
+    """Return the units that can get to a target, or None if all can."""
+    if isinstance(typed, str) and key_of(typed) in ("all", "any", ""):
+        return None
+    army = reader.army(typed, "attacker", *path)
+    if army.cargo or army.keys_set().keys() - {"name"}:
         raise BadInput("this is a plain list of the units that can get there. Leave out the rest.", "reach")
-    return army.units if army else None
+    return army.units
 
 
-def _check_strafe(question: Question) -> None:
-    assert question.pool
-    attack, defence = question.pool.orders, question.against[0].orders
+def _check_strafe(question: Question, attack: Orders, defence: Orders) -> None:
     if attack.may_break_off or defence.concede or attack.best_play or defence.best_play:
         why = "this plan decides when to break off and whether to concede. Leave those orders out, and best play."
         raise BadInput(why)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -40,17 +41,17 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
         raise BadInput("this side has no units. Add some, as in 'units: 3 inf', or write none.")
     army = Army() if units is None else _listed(edition, units, keys, role, folder)
     for key, value in keys.items():
-        keys[key] = _READERS[key](edition, value, key) if key in _READERS else value
+        if SIDE_KEYS[key].kind == Counts:
+            keys[key] = _counts(edition, value, key)
+        elif key == "name":
+            checked_name(value)
         check_key(key, keys[key], ROLES.index(role))
     order = keys.pop("order_of_loss", None)
-    if order is not None and owners is None:
-        keys["order_of_loss"] = _order(edition, order, army)
     army = army.with_keys(**keys) if keys else army
     if owners is not None:
         with inside("owners"):
             army = _with_owners(edition, army, owners, role)
-        army = army if order is None else army.with_keys(order_of_loss=_order(edition, order, army))
-    return army
+    return army if order is None else army.with_keys(order_of_loss=_order(edition, order, army))
 
 
 def _split_flags(text: str) -> tuple[str, dict[str, Any]]:
@@ -101,14 +102,10 @@ def _with_owners(edition: Edition, army: Army, owners: Any, role: str) -> Army:
     for typed, entry in owners.items():
         with inside(typed):
             parts.append(_owned(edition, power_named(checked_name(typed)), long_form(entry), role))
-    whole = made_of(
-        army, [*(shares_of(army) if army.units else army.owners), *(s for part in parts for s in part.owners)]
-    )
+    shares = [*(shares_of(army) if army.units else army.owners), *(share for part in parts for share in part.owners)]
     # The side's own cargo, first hits and overland units may be any owner's.
-    totals = {
-        key: added(*(getattr(each, key) for each in (army, *parts))) for key in ("cargo", "first_hits", "onlookers")
-    }
-    return whole.with_keys(**totals, overland=army.orders.overland)
+    totals = {key: added(*map(attrgetter(key), (army, *parts))) for key in ("cargo", "first_hits", "onlookers")}
+    return made_of(army, shares).with_keys(**totals, overland=army.orders.overland)
 
 
 def _owned(edition: Edition, power: str, keys: Mapping[str, Any], role: str) -> Army:
@@ -154,14 +151,9 @@ def _order(edition: Edition, typed: str | list[str], army: Army) -> tuple[str, .
                 for count, name in map(count_in, read_order(edition, entry.replace(f"{power} ", "", 1))):
                     order.append(f"{count or ''} {power} {name}".lstrip())
     if len(set(order)) < len(order) and (twice := [n for n in order if order.count(n) > 1 and not count_in(n)[0]]):
-        raise BadInput(
-            f"{twice[0]} is named twice. Give all but one a count, as in '3 inf, art, inf'.", "order_of_loss"
-        )
+        why = f"{twice[0]} is named twice. Give all but one a count, as in '3 inf, art, inf'."
+        raise BadInput(why, "order_of_loss")
     return tuple(order)
-
-
-_BY_KIND: dict[Any, Any] = {Counts: _counts, str: lambda _, name, key: checked_name(name)}
-_READERS = {name: _BY_KIND[key.kind] for name, key in SIDE_KEYS.items() if key.kind in _BY_KIND}
 
 
 def _roster(edition: Edition, path: Path, role: str) -> Army:

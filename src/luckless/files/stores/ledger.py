@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, either, inside, quoted, rewording
+from luckless.errors import BadInput, adding, either, inside, quoted, rewording
 from luckless.files import models
 from luckless.files.armies.shorthand import read_army
 from luckless.files.checking import checked_file
 from luckless.files.editions import edition_key, edition_of
 from luckless.files.formats.read import cannot
 from luckless.files.formats.write import check_ending, write_data
+from luckless.files.merging import picked
 from luckless.files.stores.lock import locked
 from luckless.files.stores.old_ledgers import add_kinds
 from luckless.game.ledger import Entry, EntryKind, Ledger
@@ -47,7 +48,7 @@ def _check_it_is_there(path: Path) -> None:
 
 def read_ledger(path: Path) -> Ledger:
     _check_it_is_there(path)
-    with rewording(_left_as_it_is), checked_file(path, models.LedgerFile) as data:
+    with adding("The ledger is left as it is."), checked_file(path, models.LedgerFile) as data:
         if data["entry_count"] != len(data["entries"]):
             raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
         if data["format"] in (1, 2):
@@ -58,10 +59,6 @@ def read_ledger(path: Path) -> Ledger:
         turn = reader.turn(data.get("turn"))
         entries, undone = reader.entries(data, "entries"), reader.entries(data, "undone")
         return Ledger(path, reader.edition, powers, turn, entries, undone)
-
-
-def _left_as_it_is(error: BadInput) -> BadInput:
-    return BadInput(f"{error.why} The ledger is left as it is.", *error.path, where=error.where)
 
 
 @contextmanager
@@ -92,7 +89,7 @@ class _LedgerReader:
             for text in entry["rebuilding"]:
                 with inside(typed, "rebuilding"):
                     queue += read_army(self.edition, text).units.items()
-            keys = {key: entry[key] for key in _AS_THEY_ARE if key in entry}
+            keys = picked(entry, *_AS_THEY_ARE)
             if "capital_held_by" in keys:
                 keys["capital_held_by"] = self.name(keys["capital_held_by"], typed, "capital_held_by")
             powers[name] = Power(entry["ipc"], tuple(queue), **keys)

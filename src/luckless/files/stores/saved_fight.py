@@ -20,7 +20,7 @@ from luckless.rules.turn import Stakes
 from luckless.scenario import TOLERANCE, Scenario
 
 
-def scenario_of(operation: Operation, name: str | None = None) -> dict[str, Any]:
+def _spec_of(operation: Operation, name: str | None) -> dict[str, Any]:
     """Every setting is written out, so that neither a group's settings file nor a new default can change the result."""
     edition, house_rules, luck = operation.rules
     kind = "raid" if operation.last.kind == StageKind.RAID else "battle"
@@ -56,7 +56,7 @@ def save_fight(
     operation = scenario.subject
     assert isinstance(operation, Operation)
     played = {"answers": list(answers), "dice": list(dice), "unfinished": unfinished}
-    spec = scenario_of(operation, scenario.name) | {key: value for key, value in played.items() if value}
+    spec = _spec_of(operation, scenario.name) | {key: value for key, value in played.items() if value}
     if seed is not None and operation.rules.luck != "none":
         spec["seed"] = seed
     spec |= {key: value for key, value in scenario.stakes._asdict().items() if value != Stakes._field_defaults[key]}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from luckless.errors import BadInput, inside, rewording
+from luckless.errors import BadInput, adding, inside
 from luckless.files import models
 from luckless.files.checking import checked_file
 from luckless.files.formats.write import write_data
@@ -20,7 +20,7 @@ _PATH = Path(SCORE_FILE)
 def read_score() -> tuple[Score, CardSession | None]:
     if not _PATH.exists():
         return Score(), None
-    with rewording(_with_the_way_out), checked_file(_PATH, models.ScoreFile) as data:
+    with adding("Or delete the file, to start a new score."), checked_file(_PATH, models.ScoreFile) as data:
         score = Score({**Score().points, **data.get("score", {})}, data.get("scorer", ""), data.get("counted", 0))
         with inside("last_attack"):
             return score, _replayed(data["last_attack"]) if "last_attack" in data else None
@@ -41,10 +41,6 @@ def _replayed(spec: Spec) -> CardSession:
                 session.type_dice(tape.take_back([tape.position]))
             session.roll()
     return session
-
-
-def _with_the_way_out(error: BadInput) -> BadInput:
-    return BadInput(f"{error.why} Or delete the file, to start a new score.", *error.path, where=error.where)
 
 
 def write_score(score: Score, last: CardSession | None) -> None:

@@ -36,6 +36,6 @@ def save_settings(rules: Rules) -> None:
     if luck != settings.get("luck", "none"):
         settings["luck"] = luck
     named = [rule for rule in RULINGS if rule in settings.get("house_rules", ()) or not house_rules.is_usual(rule)]
-    write_data(
-        path, settings | ({"house_rules": {rule: getattr(house_rules, rule) for rule in named}} if named else {})
-    )
+    if named:
+        settings["house_rules"] = {rule: getattr(house_rules, rule) for rule in named}
+    write_data(path, settings)
