@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> Any:
-        """Loaded on first use, so that the command starts quickly."""
+        """Load a public name on its first use, so that the command starts quickly."""
         if name not in __all__:
             raise AttributeError(f"module 'luckless' has no attribute {name!r}")
         from importlib import import_module

@@ -16,11 +16,11 @@ class BadInput(ValueError):
         self.where = where
 
     def inside(self, *path: str | int) -> "BadInput":
-        """The same error, seen from further out in the scenario."""
+        """Return the same error with these keys in front of its path, unless it has a file and line already."""
         return self if self.where else BadInput(self.why, *path, *self.path)
 
     def at(self, where: str) -> "BadInput":
-        """The same error with its file and line, unless it has them already."""
+        """Return the same error with this file and line, unless it has them already."""
         return self if self.where else BadInput(self.why, *self.path, where=where)
 
     def __str__(self) -> str:
@@ -37,12 +37,12 @@ def rewording(reword: Callable[[BadInput], BadInput]) -> Iterator[None]:
 
 
 def inside(*path: str | int) -> AbstractContextManager[None]:
-    """An error within is about this part of the scenario."""
+    """Return a context that puts these keys in front of the path of any error raised in it."""
     return rewording(lambda error: error.inside(*path))
 
 
 def blaming(*path: str | int) -> AbstractContextManager[None]:
-    """An error within is this key's fault, whatever it named."""
+    """Return a context that replaces the path of any error raised in it with these keys."""
     return rewording(lambda error: BadInput(error.why, *path))
 
 
@@ -63,7 +63,7 @@ def _spelt(char: str) -> str:
 
 
 def quoted(value: object) -> str:
-    """A user's value, short enough for a message."""
+    """Return a user's value as a message shows it: short, printable, and in quotes if it is text."""
     if isinstance(value, bool):
         return str(value).lower()
     if value is None:
@@ -81,7 +81,7 @@ def either(words: Iterable[str], joint: str = "or") -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """What a slip of the fingers could have been meant for. No hint is better than a wild one."""
+    """Return the known word that this may be a slip of the fingers for, or None rather than a wild guess."""
     from difflib import SequenceMatcher
 
     word = word[:60].lower()
@@ -98,14 +98,14 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 
 def suggestion(word: object, known: Iterable[str]) -> str:
-    """What to type instead of an unknown word."""
+    """Return a sentence that says what to type instead of an unknown word."""
     known = list(known)
     close = nearest(str(word), known)
     return f"Did you mean {close}?" if close else f"Use {either(known)}."
 
 
 def flag_for(*keys: str) -> str:
-    """Each key has a flag of its own name. Nothing below the command line knows more of flags than this."""
+    """Return the flag that is named after a key. Nothing below the command line knows more of flags than this."""
     return "--" + "-".join(keys).replace("_", "-")
 
 

@@ -34,7 +34,7 @@ class Campaign(NamedTuple):
         return self.operations[0].rules
 
     def with_keys(self, **keys: Any) -> "Campaign":
-        """For each of the later armies."""
+        """Return the same campaign with these keys given to every army that comes after the first battle."""
         groups = self.then, self.counters, self.reinforcements
         then, counters, joining = (tuple(army.with_keys(**keys) for army in armies) for armies in groups)
         relief = self.relief and self.relief.with_keys(**keys)

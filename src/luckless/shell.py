@@ -14,14 +14,14 @@ def command(*words: str | PurePath) -> str:
 
 
 def install_command(package: str) -> str:
-    """Into the environment that luckless runs in."""
+    """Return the command that installs a package into the environment that luckless runs in."""
     python = shell_word(sys.executable)
     call = "& " if _shell() == "powershell" and python != sys.executable else ""  # or it would only print the path
     return f"{call}{python} -m pip install {package}"
 
 
 def shell_word(word: str | PurePath) -> str:
-    """In double quotes, which every shell reads, unless it needs more. A path cannot be taken for a flag or an army."""
+    """Quote a word for the shell, in double quotes if they will do. A path never looks like a flag or an army."""
     text, shell = str(word), _shell()
     if isinstance(word, PurePath) and (text.startswith("-") or not _PLAINLY_A_FILE.fullmatch(text)):
         text = f"./{text}"
@@ -39,5 +39,5 @@ def shell_word(word: str | PurePath) -> str:
 
 
 def _shell() -> str:
-    """Of Windows' two, only cmd sets PROMPT."""
+    """Name the user's shell. Of the two on Windows, only cmd sets PROMPT."""
     return "sh" if sys.platform != "win32" else "cmd" if "PROMPT" in os.environ else "powershell"

@@ -4,7 +4,7 @@ import unicodedata
 
 
 def plain(text: str) -> str:
-    """Text without the invisible and look-alike characters that pasting brings along."""
+    """Return the text without the invisible and look-alike characters that pasting brings along."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
         text = "".join(char for char in text if unicodedata.category(char) != "Cf")

@@ -29,7 +29,7 @@ def _text(value: object) -> str:
 
 
 def _label(value: object) -> str | int:
-    """1942 may be written as a number."""
+    """Read a name, which may be written as a number, such as 1942."""
     if type(value) is float and abs(value) < 1e30:
         return str(int(value) if value.is_integer() else value)
     return value if type(value) is int else _text(value)
@@ -54,12 +54,12 @@ def choice(*words: str) -> Any:
 
 
 def switch(kind: Any) -> Any:
-    """For the rules' own types: true or false, or one of some words."""
+    """Return the model for a type that the rules declare: bool, or a Literal of some words."""
     return Truth if kind is bool else choice(*get_args(kind))
 
 
 def listed(item: Any, most: int | None = None) -> Any:
-    """One item may stand for a list of one."""
+    """Return the model of a list. One item by itself stands for a list of one."""
     as_list = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
     return Annotated[list[item], Field(max_length=most), as_list]
 
@@ -70,7 +70,7 @@ def _is_plain(key: object) -> bool:
 
 
 def named(item: Any) -> Any:
-    """A mapping whose keys are names, which keep their spelling."""
+    """Return the model of a mapping whose keys are names, which keep their spelling."""
 
     def read(value: object) -> dict[str, Any]:
         if isinstance(value, dict) and all(map(_is_plain, value)):
@@ -85,7 +85,7 @@ def shape(value: object) -> str:
 
 
 def by_shape(example: str, shapes: dict[str, Any], shape_of: Callable[[Any], str] = shape) -> Any:
-    """A union whose branch is picked by the look of the value, so that an error speaks of that branch alone."""
+    """Return a union whose branch is picked by the value's shape, so that an error speaks of that branch alone."""
     takes: tuple[type, ...] = (str, int, float) if shapes["<text>"] is Label or "<number>" in shapes else (str,)
     takes += tuple(kind for kind, tag in ((list, "<list>"), (dict, "<mapping>")) if tag in shapes)
 
@@ -114,9 +114,9 @@ def record(
     doc: str = "",
     newest: int = 1,
 ) -> Any:
-    """A mapping with known keys, in any letter case. An empty value is one left out.
+    """Return the model of a mapping with known keys, in any letter case. An empty value counts as left out.
 
-    `hint` helps with a stray key. `newest` is the last format that can be read.
+    `hint` takes an unknown key and may give advice. `newest` is the last format that can be read.
     """
 
     def read(value: object) -> dict[str, Any]:
@@ -168,7 +168,7 @@ def _explained(failure: ValidationError) -> BadInput:
 
 @contextmanager
 def checked_file(path: Path, model: Any, may_be_empty: bool = False) -> Iterator[Any]:
-    """The data of a file that holds one thing. An error while it is in use gets its line."""
+    """Read and check a file that holds one thing. An error that is raised while the data is in use gets its line."""
     document = only_document(path, may_be_empty)
     with rewording(document.placed):
         yield checked(model, document.data)

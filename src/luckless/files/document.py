@@ -28,7 +28,7 @@ class LinedList(list[Any]):
 
 
 def line_of(data: object, path: KeyPath, line: int) -> int:
-    """The line of the deepest part of the path that the file holds."""
+    """Return the line of the deepest part of the path that the data holds, or `line` if it holds none."""
     for step in path:
         data = data() if callable(data) else data
         if isinstance(data, LinedMap):
@@ -78,7 +78,7 @@ class Document(NamedTuple):
 
 
 def entries_of(mapping: object) -> Iterator[tuple[str, Any, Any]]:
-    """Each key in its plain form and as it was typed, with its value. No key may stand twice."""
+    """Yield each key in its plain form and as it was typed, with its value. Refuse a key that stands twice."""
     if not isinstance(mapping, dict):
         raise BadInput(f"{quoted(mapping)} is not a mapping. Write keys and values here, as in 'key: value'.")
     seen = set()

@@ -37,7 +37,7 @@ def _name_of(typed: object) -> str:
 
 
 def edition_key(edition: Edition) -> Any:
-    """How a stored file names the edition. A group's own is written out, so that the file stands alone."""
+    """Return what a stored file has under 'edition'. A group's own is written out, so that the file stands alone."""
     return edition.name if edition.built_in else dict(edition.data)
 
 
@@ -80,7 +80,7 @@ def _own(data: dict[str, Any], default_name: str) -> Edition:
 
 
 def _without_replaced_buildings(edition: Edition, own: Container[str]) -> Edition:
-    """A group that has added its own naval base keeps it, in place of the one that it would inherit."""
+    """Drop each inherited building that shares a name with one of the group's `own` units, such as its naval base."""
     called = {unit: set(map(names.words_of, names.own_names(unit))) for unit in edition.units.values()}
     taken = {word for unit, words in called.items() if unit.name in own for word in words}
     replaced = [u.name for u, words in called.items() if u.kind == "building" and u.name not in own and words & taken]

@@ -18,7 +18,7 @@ def picked(spec: Mapping[str, Any], *keys: str) -> Spec:
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
-    """`over` wins, key by key within the sides, the house rules and `expect`."""
+    """Return `base` with `over` laid over it. The sides, the house rules and `expect` are merged key by key."""
     spec = {**base, **over}
     for key in base.keys() & over.keys():
         if key in SIDES and not any(isinstance(each[key], list) for each in (base, over)):  # a split lists its fleets
@@ -29,7 +29,7 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
 
 
 def overridden(spec: Spec, flags: Spec) -> Spec:
-    """Flags win over a file. Other rolls or another kind of luck make another fight, so its record is dropped."""
+    """Lay flags over a file's scenario. If they change the rolls or the luck, its dice and answers are dropped."""
     other_luck = flags.get("luck") not in (None, spec.get("luck", "none")) and spec["kind"] != "point_luck"
     if other_luck or "dice" in flags or ("seed" in flags and "dice" in spec):
         spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers", "unfinished")}
@@ -37,7 +37,7 @@ def overridden(spec: Spec, flags: Spec) -> Spec:
 
 
 def as_kind(spec: Spec, kind: str) -> Spec:
-    """The same forces for another question, without what was expected of the first."""
+    """Return the same forces as another kind of scenario, without the keys that fit only the first kind."""
     if kind == spec["kind"]:
         return spec
     unfit = ("expect", "unfinished", *(("seed", "dice", "answers", "luck") if kind == "plan_losses" else ()))

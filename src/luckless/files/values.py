@@ -23,18 +23,18 @@ _TREASURY = r"""(?ix)
 
 @lru_cache(maxsize=512)
 def key_of(text: str) -> str:
-    """'Keep land', 'keep-land' and 'keepLand' are all keep_land."""
+    """Return text as a key: 'Keep land', 'keep-land' and 'keepLand' all give keep_land."""
     return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", plain(text))).lower()
 
 
 def our_key(text: str) -> str:
-    """The same, and in our word where players have another."""
+    """Return text as a key, in our word where players have another: 'Defense' gives defence."""
     key = key_of(text)
     return OTHER_KEYS.get(key, key)
 
 
 def path_in(typed: str, folder: Path) -> Path:
-    """A path that a scenario names, with either kind of slash."""
+    """Return the path that a scenario in this folder names, with either kind of slash."""
     return folder / typed.strip().replace("\\", "/")
 
 
@@ -54,7 +54,7 @@ def whole(value: object) -> int:
 
 
 def count(value: object) -> int:
-    """An empty count is none."""
+    """Read a count of units. An empty one is 0."""
     if type(value) is int:
         return value
     return 0 if value is None or (isinstance(value, str) and not plain(value)) else whole(value)
@@ -108,19 +108,19 @@ def choice(value: object, choices: Sequence[str]) -> str:
 
 
 def wholes(value: object) -> list[int]:
-    """A list of whole numbers, or the same as text: 2,5 or 2 5."""
+    """Read whole numbers from a list, or from text such as 2,5 or 2 5."""
     if isinstance(value, str):
         value = re.findall(r"[^\s,;/\[\]]+", plain(value))
     return [whole(item) for item in (value if isinstance(value, list) else [value])]
 
 
 def faces(text: str) -> tuple[int, ...]:
-    """Dice as they are typed at a prompt: 256, 2 5 6 or 2,5,6."""
+    """Read dice as they are typed at a prompt: 256, 2 5 6 or 2,5,6."""
     return tuple(wholes(list(text) if text.isdecimal() else text))
 
 
 def total(text: str) -> int:
-    """An amount as it is reckoned at the table: 35, 33+2 or 30 + 5 - 3."""
+    """Read an amount as it is reckoned at the table: 35, 33+2 or 30 + 5 - 3."""
     terms = re.split(r"(?<=[0-9])\s*(?=[+-]\s*[0-9])", plain(text).replace("\u2212", "-"))
     return sum(whole(re.sub(r"^([+-])\s+", r"\1", term)) for term in terms)
 

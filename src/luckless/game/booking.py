@@ -42,7 +42,7 @@ class Booking:
     """A fight between powers of a ledger. Its `scenario` and `operation` have the ledger's present treasuries."""
 
     def __init__(self, ledger: Ledger, scenario: Scenario, named: Sequence[str], ask: AskPower | None = None) -> None:
-        """Each side's power is the one that is `named`, or else follows from the owners and the turn, or from `ask`."""
+        """Find each side's power: the one `named`, or else by its owners and the turn, or else by calling `ask`."""
         self.ledger, self._named, self._ask = ledger, named, ask
         self.leaders = ["", ""]  # who attacks, and whose territory it is
         self._payers: list[dict[str, str]] = [{}, {}]  # for each side, the ledger's name of each owner
@@ -87,7 +87,7 @@ class Booking:
         return [with_treasuries(army, cash) for army in named]
 
     def _leader(self, role: int, armies: list[Army], found: dict[str, str]) -> str:
-        """A territory belongs to the first power listed in its defence."""
+        """Return the power that leads a side, or "" if it is unknown. The first defender listed owns the territory."""
         first = [army.owners[0].power if army.owners else "" for army in armies[::-1] if army.units or army.owners]
         if role == DEFENDER:
             return found.get(first[0], "") if armies[-1].owners else ""
@@ -96,7 +96,7 @@ class Booking:
         return turn if turn in found.values() else next((found[owner] for owner in first if owner in found), turn)
 
     def _owners_found(self, role: int, owners: list[str]) -> dict[str, str]:
-        """A lone owner that the ledger lacks is only a label, if the side's power is known otherwise."""
+        """Map owners to the ledger's powers. A lone unknown one is only a label, if the side's power is known."""
         if len(owners) == 1 and (self._named[role] or (role == ATTACKER and self.ledger.turn)):
             with suppress(BadInput):
                 return {owners[0]: self.ledger.find(owners[0])}

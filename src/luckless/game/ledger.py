@@ -54,7 +54,7 @@ class Ledger:
         return power_among(typed, self.powers)
 
     def this_turn(self) -> Iterator[Entry]:
-        """Yield the entries since the turn began, latest first. A new order that leaves it with its power goes on."""
+        """Yield the entries since the turn began, latest first. A new order ends it only if the mover changes."""
         if not (now := self.turn):
             return
         for entry in reversed(self.entries):

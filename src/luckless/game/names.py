@@ -29,19 +29,19 @@ POWER = f"(?:{'|'.join(sorted(_POWERS, key=len, reverse=True))})"
 
 
 def power_named(typed: str) -> str:
-    """Our name for one of the usual powers, and any other as it was typed, in lower case."""
+    """Return our name for one of the usual powers, or any other name as it was typed, in lower case."""
     name = re.sub(r"^the ", "", " ".join(plain(typed).lower().split()))
     return _POWERS.get(name, _POWERS.get(name.replace(".", ""), name))
 
 
 @lru_cache(maxsize=256)
 def spelling(typed: str) -> str:
-    """What tells one power's name from another's."""
+    """Return a power's name in the form in which names are compared: lower case, with spaces between words."""
     return " ".join(plain(typed).lower().replace("_", " ").replace("-", " ").split())
 
 
 def power_among(typed: str, known: Collection[str]) -> str:
-    """By its own name, by any usual one, or by a beginning that only it has."""
+    """Return the known power that was typed: by its own name, by a usual one, or by a beginning that only it has."""
     word, usual = spelling(typed), power_named(typed)
 
     def begins(name: str) -> bool:

@@ -14,7 +14,7 @@ class Score(NamedTuple):
     counted: int = 0  # the points of the last attack that are in the score
 
     def counting(self, points: int) -> "Score":
-        """With the last attack worth this much, whatever it was worth before."""
+        """Return the score with the last attack worth this many points, in place of what it was worth before."""
         if self.scorer not in SIDES:
             return self
         total = max(0, self.points[self.scorer] + points - self.counted)

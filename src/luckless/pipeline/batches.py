@@ -41,7 +41,7 @@ class BatchItem(NamedTuple):
 
     @property
     def name(self) -> str | None:
-        """Known even for a scenario that could not be read."""
+        """The scenario's name, taken from the raw data so that one with an error has it too."""
         data = self.document.data if isinstance(self.document.data, dict) else {}
         found = [value for key, value in data.items() if str(key).strip().lower() == "name"]
         return str(found[0])[:LONGEST_NAME] if found and isinstance(found[0], str | int | float) else None
@@ -61,7 +61,7 @@ def entries(paths: Iterable[str], form: str | None = None) -> Iterator[BatchItem
 
 
 def _matches(path: str) -> list[str]:
-    """Windows' shells leave wildcards to the program. One that matches nothing is then reported as missing."""
+    """Expand wildcards, which Windows' shells leave to the program. A path that matches nothing is kept as it is."""
     if path == "-" or os.path.lexists(path):
         return [path]
     path = os.path.expanduser(path)
@@ -83,7 +83,7 @@ def _passed_over(file: str, why: str) -> BatchItem:
 
 
 def _from_folder(folder: str, form: str | None) -> Iterator[BatchItem]:
-    """Depth first, by name. Only hidden files, and our own that hold no scenario, go unmentioned."""
+    """Walk a folder depth first, by name. Only hidden files, and our own that hold no scenario, go unmentioned."""
     try:
         items = sorted(os.scandir(folder), key=lambda item: item.name)
     except OSError as error:
@@ -186,7 +186,7 @@ def _defaults(document: Document, data: object) -> Spec:
 
 
 def _other_sort(data: dict[Any, Any] | str, keys: set[str], file: str) -> str | None:
-    """What else a file in a folder of scenarios may be."""
+    """Say what sort of file this is and how to use it, such as a roster or a ledger. Return None for a scenario."""
     if isinstance(data, str):
         return _ROSTER if data[:1].isdigit() and not VERSUS.search(data) else None
     if keys & (_SCENARIO_KEYS - {"bombers"}) or (keys <= {"name", "bombers", "aa"} and "bombers" in keys):

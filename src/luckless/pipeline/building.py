@@ -18,7 +18,7 @@ from luckless.scenario import Scenario
 def scenario_from(
     spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = None, source: Path | None = None
 ) -> Scenario:
-    """`source` is a file that can lend a group's own edition to a printed command."""
+    """Build a scenario from checked keys. Its printed commands name `source` where they need a group's own edition."""
     if "logged" in spec:
         return _from_a_log(spec, folder, settings or {})
     kind = kind_named(spec.get("kind", "battle"))
@@ -30,7 +30,7 @@ def scenario_from(
 
 
 def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenario:
-    """Its heading says more of its edition than the group's settings do."""
+    """Build the scenario of a logged battle. The edition in the log's heading wins over the group's settings."""
     from luckless.files.scenarios import logged
 
     battle, flags = spec["logged"], {key: value for key, value in spec.items() if key != "logged"}

@@ -69,5 +69,5 @@ class _Comparison(NamedTuple):
 
 
 def _as_list(expected: Any) -> Any:
-    """A spreadsheet's cell holds a list as text."""
+    """Split text into its items, since a spreadsheet's cell can hold a list only as text."""
     return expected.replace(",", " ").replace(";", " ").split() if isinstance(expected, str) else expected

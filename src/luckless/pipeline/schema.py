@@ -38,7 +38,7 @@ def json_schema() -> dict[str, Any]:
 
 
 def _loosened(node: Any) -> Any:
-    """Pydantic writes oneOf for a tagged union, but an empty mapping fits two of our branches."""
+    """Replace each oneOf, which pydantic writes for a tagged union, by anyOf: an empty mapping fits two branches."""
     if isinstance(node, dict):
         return {"anyOf" if key == "oneOf" else key: _loosened(value) for key, value in node.items()}
     return [_loosened(item) for item in node] if isinstance(node, list) else node

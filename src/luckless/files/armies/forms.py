@@ -26,7 +26,7 @@ def is_file_name(text: object) -> bool:
 
 
 def side_of(edition: Edition, army: Army) -> str | dict[str, Any]:
-    """The army as a scenario writes it."""
+    """Return an army as a scenario writes it: as shorthand if that says all, or else in the long form."""
     side: dict[str, Any] = {"units": edition.spell(army.units, army.cargo)}
     if army.owners:
         army, owners = apart_from_owners(edition, army)

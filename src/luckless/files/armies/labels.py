@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
 
 def parts_of(edition: Edition, text: str) -> list[Part]:
-    """`text` is in lower case. A label may stand at its start, and after a semicolon or on a new line."""
+    """Split an army's text, in lower case, at its labels: at the start, after a semicolon or on a new line."""
     parts: list[list[str]] = []
     labels: list[Part] = []
     for segment in re.split(r"(?<=[;\n])(?<!:\n)(?<!:[ \r]\n)|(?<=[^\W\d]{3}\. )", text):
@@ -43,7 +43,7 @@ def parts_of(edition: Edition, text: str) -> list[Part]:
 
 
 def _labelled(edition: Edition, text: str) -> Part | None:
-    """An opening that itself names a unit is no label, so that no unit is dropped."""
+    """Read the label that opens a text, if any. An opening that names a unit is none, so that no unit is dropped."""
     if text[:1].isdigit():
         return None
     if (sentence := re.match(_SENTENCE, text)) and not _names_a_unit(edition, f"{sentence['who']} {sentence['where']}"):
@@ -73,6 +73,6 @@ def is_label(text: str) -> bool:
 
 
 def side_named(text: str) -> str | None:
-    """Which side a label in front of the army says it is."""
+    """Return the side that a label in front of the army names, if it does."""
     label = re.match(_LABEL, text.strip().casefold())
     return next((side for side in ("attacker", "defender") if label and label[side]), None)

@@ -36,12 +36,12 @@ def words_of(name: str) -> str:
 
 
 def accepted(unit: Unit) -> list[str]:
-    """Every name of a unit. Each also takes a plural s."""
+    """Return every name of a unit. Each also takes a plural s."""
     return list(dict.fromkeys([*own_names(unit), *unit.nicknames]))
 
 
 def own_names(unit: Unit) -> list[str]:
-    """Those that no other unit may have. A nickname gives way."""
+    """Return the names that no other unit may have. A nickname is not one: it gives way to another unit's name."""
     return [unit.name, unit.label.lower(), unit.plural.lower(), unit.short, *unit.names]
 
 
@@ -71,7 +71,7 @@ def unit_named(edition: Edition, name: str) -> Unit:
 
 
 def unknown(edition: Edition, words: list[str]) -> BadInput:
-    """Why the run of words at this point names no unit."""
+    """Return the error for words that begin with no unit's name, with the likeliest fix."""
     phrases = [" ".join(words[:count]) for count in range(min(len(words), LONGEST_NAME), 0, -1)]
     for phrase in phrases:
         for technology, ordinary in _TECHNOLOGY.items():
@@ -109,7 +109,7 @@ def powers_of(edition: Edition) -> list[str]:
 
 
 def completions(edition: Edition, typed: str, powers: Iterable[str] = ()) -> list[tuple[str, str]]:
-    """Units and then powers, each with a few words about it. A unit is also found by its other names."""
+    """Return the units, by any of their names, and then the powers that begin as typed, each with a description."""
     typed = typed.lower()
     units = sorted(edition.units.values(), key=lambda unit: not unit.name.startswith(typed))
     found = [

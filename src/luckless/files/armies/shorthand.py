@@ -27,7 +27,7 @@ _EMPTY = {"none", "nothing", "empty", "no units", "nobody"}
 
 @lru_cache(maxsize=512)
 def read_army(edition: Edition, text: str, attacking: bool = False, owner: str = "") -> Army:
-    """`owner` has the units that name no other."""
+    """Read an army from its shorthand. Units for which the text names no owner belong to `owner`."""
     if len(text) > LONGEST_ARMY:
         raise BadInput(f"an army is at most {LONGEST_ARMY:,} characters long. Add up its units by type.")
     text = re.sub("['\u2018\u2019]", "", plain(text).casefold())
@@ -47,7 +47,7 @@ def read_army(edition: Edition, text: str, attacking: bool = False, owner: str =
 
 
 def _read_part(edition: Edition, part: Part) -> tuple[list[Share], list[Share]]:
-    """A share for each unit that is named, and apart from them, those of aircraft on an ally's carrier."""
+    """Return a share for each unit that is named, in two lists: the second has the aircraft on an ally's carrier."""
     if part.text.strip(' ."\t\r\n;') in _EMPTY:
         return [Share(part.power)], []
     tokens = tokens_of(edition, part.text)
@@ -72,7 +72,7 @@ def _read_part(edition: Edition, part: Part) -> tuple[list[Share], list[Share]]:
 
 
 def is_an_army(text: str) -> bool:
-    """In any built-in edition."""
+    """Tell whether the text is an army in any built-in edition."""
     for name in BUILT_IN:
         with suppress(BadInput):
             read_army(built_in(name), text)
@@ -81,7 +81,7 @@ def is_an_army(text: str) -> bool:
 
 
 def read_order(edition: Edition, text: str) -> list[str]:
-    """As in 'uk inf, arm', 'inf > arm' or '3 inf, art, inf'. A transport may have its load in brackets."""
+    """Read an order of loss, such as 'uk inf, arm', 'inf > arm', '3 inf, art, inf' or 'trn (2 inf), sub'."""
     order: list[str] = []
     for part in re.split(r">|\bthen\b", plain(text[:LONGEST_ARMY]).casefold()):
         is_the_rest = part.strip() in _THE_REST and part.strip() not in table(edition)
@@ -115,7 +115,7 @@ def _entries(edition: Edition, tokens: list[Token]) -> list[str]:
 
 
 def _bracketed(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token] | None]]:
-    """Each stretch outside brackets, with what the brackets after it hold."""
+    """Yield each stretch outside brackets, with what the brackets after it hold."""
     start, opening = 0, None
     for i, token in enumerate(tokens):
         if token.kind == "open":

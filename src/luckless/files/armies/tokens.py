@@ -81,7 +81,7 @@ def tokens_of(edition: Edition, text: str) -> list[Token]:
 
 
 def _with_owners(tokens: list[Token]) -> list[Token]:
-    """A power may stand before a unit ('2 uk ftr'), after one ('2 ftr (UK)'), or as a label before many."""
+    """Give units their owners, which may stand before one ('2 uk ftr'), after it ('2 ftr (UK)') or as a label."""
     kept: list[Token] = []
     labels: list[str | None] = [None]  # outside brackets, and then within
     units: list[list[int]] = [[]]  # the places of the units there
@@ -115,7 +115,7 @@ def _with_owners(tokens: list[Token]) -> list[Token]:
 
 
 def _damaged_in_front(match: re.Match[str]) -> str:
-    """For '1 bb (damaged)' and '2 bb (1 damaged)'."""
+    """Rewrite '1 bb (damaged)' or '2 bb (1 damaged)' with 'damaged' in front of the ship."""
     listed, ship = int(match[1] or 1), match[2]
     damaged = int(match[3] or listed)
     if damaged > listed:
@@ -126,7 +126,7 @@ def _damaged_in_front(match: re.Match[str]) -> str:
 def _read_words(
     edition: Edition, table: dict[str, Unit], words: list[str], after_count: bool, before_count: bool
 ) -> tuple[list[Token], int]:
-    """What the words at this point mean, and how many of them that takes."""
+    """Return the tokens that the first of these words make, and how many of the words that uses."""
     word = words[0]
     for used in range(min(len(words), names.LONGEST_NAME), 0, -1):
         phrase = " ".join(words[:used])
@@ -169,7 +169,7 @@ def _count(text: str) -> int:
 
 
 def check_signs(text: str, tokens: list[Token]) -> None:
-    """A dash may join words, start a line or part two units. Anywhere else it means something that we do not know."""
+    """Refuse a sign whose meaning we do not know. A dash may only join words, start a line or part two units."""
     if stray := _STRAY_SIGN.search(text):
         fix = "Remove it. A ship that has taken a hit is written '1 damaged bb'."
         raise BadInput(f"the sign '{stray[0][-1]}' has no meaning here. {fix}")

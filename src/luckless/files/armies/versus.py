@@ -17,7 +17,7 @@ _BEFORE_THE_DEFENCE = (
 
 
 def split_versus(text: str) -> tuple[str, str] | None:
-    """Both armies, if the text holds two."""
+    """Return the attacker's text and the defender's, or None if the text holds one army."""
     sides = VERSUS.split(text)
     if len(sides) == 1:
         return _two_sentences(text)
@@ -30,7 +30,7 @@ def split_versus(text: str) -> tuple[str, str] | None:
 
 
 def battle_in(line: str) -> dict[str, str] | None:
-    """The scenario that a line such as 'Kursk: 6 inf vs 4 inf' stands for."""
+    """Return the scenario that a line such as 'Kursk: 6 inf vs 4 inf' stands for, or None if it is no battle."""
     name, colon, rest = line.partition(": ")
     if colon and not is_label(name) and not is_an_army(name) and (sides := split_versus(rest)):
         is_an_owner = not sides[0][:1].isalpha() and re.search(r"; *[^\W\d]+: *[0-9]", sides[0])  # one among allies

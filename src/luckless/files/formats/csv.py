@@ -72,7 +72,7 @@ class _Rows:
         return [cell.strip(' "\n') for cell in line.split(self.delimiter)]
 
     def _as_typed(self, raw: str) -> list[str] | None:
-        """The cells with their quotes and spaces. None if a quote is left open."""
+        """Split a row into cells that keep their quotes and spaces. Return None if a quote is left open."""
         if '"' not in raw:
             return raw.split(self.delimiter)
         cells, at = [], 0
@@ -84,7 +84,7 @@ class _Rows:
         return None
 
     def _holds_rows(self, typed: list[str]) -> bool:
-        """A stray quote at the end of a later row closes an open one well, with whole rows inside."""
+        """Tell whether a cell holds whole rows, as when a stray quote in a later row closes one that was left open."""
         texts = (cell for cell, column in zip(typed, self.columns, strict=False) if not _holds_units(column))
         return any(self._is_a_row(line) for cell in texts for line in cell.split("\n")[1:])
 
@@ -93,7 +93,7 @@ class _Rows:
         return len(armies) >= len(ROLES) and all(map(is_an_army, filter(None, armies))) and any(armies)
 
     def _shifted(self, cells: list[str], typed: list[str]) -> BadInput | None:
-        """An army without quotes is cut at its commas, and pushes an army into a column that holds none."""
+        """Return an error if an army without quotes was cut at its commas, so that it spills into other columns."""
         armies = [i for i, column in enumerate(self.columns[: len(cells)]) if _is_a_side(column)]
         if self.delimiter == "\t" or not armies or len(typed) != len(cells):
             return None

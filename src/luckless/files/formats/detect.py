@@ -23,7 +23,7 @@ _SIGNS_OF_A_SUMMARY = re.compile(r"Summary.for.game|Battle.score|Casualties.for|
 
 
 def documents(binary: BufferedReader, file: str, form: str | None) -> Iterator[Document]:
-    """JSON Lines are read as they arrive. With no `form`, the content decides."""
+    """Yield a file's documents, and JSON Lines as they arrive. With no `form`, the content decides the format."""
     if binary.peek().startswith(_ZIP):
         from luckless.files.formats import xlsx
 
@@ -85,7 +85,7 @@ def _told_from(text: str, claimed: str | None) -> str:
 
 
 def is_a_summary(text: str) -> bool:
-    """Of a turn in TripleA."""
+    """Tell whether the text is TripleA's summary of a turn. Its reader is loaded only if there are signs of one."""
     if not _SIGNS_OF_A_SUMMARY.search(text, 0, 200_000):
         return False
     from luckless.files.formats import triplea
@@ -103,7 +103,7 @@ def _toml(text: str, file: str) -> list[Document]:
 
 
 def only_document(path: Path, may_be_empty: bool = False) -> Document:
-    """For files that hold one thing: a roster, an edition, a ledger, the settings."""
+    """Read a file that must hold one document: a roster, an edition, a ledger or the settings."""
     form = {".json": "json", ".toml": "toml"}.get(path.suffix.lower(), "yaml")
     with opened(path) as binary:
         found = list(islice(_from_text(binary, str(path), form), 2))

@@ -10,7 +10,7 @@ from luckless.errors import BadInput
 
 
 def _encoding_of(sample: bytes, *among: str, judged: int) -> str:
-    """Gives the encoding that fits the whole sample and looks best in its first `judged` bytes. A tie goes to UTF-8."""
+    """Give the encoding that fits the whole sample and looks best in its first `judged` bytes. A tie goes to UTF-8."""
     from charset_normalizer import from_bytes
 
     found = from_bytes(
@@ -22,7 +22,7 @@ def _encoding_of(sample: bytes, *among: str, judged: int) -> str:
 
 
 def as_text(binary: BufferedReader) -> TextIO:
-    """Opens a stream for reading line by line. Each line must then go through `decoded`.
+    """Open a stream for reading line by line. Each line must then go through `decoded`.
 
     UTF-16 has other line ends, so it must be told before the first line. The library is asked only if the stream cannot
     be anything else: given the choice, it takes some short files for UTF-16.
@@ -36,7 +36,7 @@ def as_text(binary: BufferedReader) -> TextIO:
 
 
 def decoded(line: str) -> str:
-    """Gives a line of `as_text` as it was meant. Its looks are not judged, so valid UTF-8 is always read as that."""
+    """Give a line of `as_text` as it was meant. Its looks are not judged, so valid UTF-8 is always read as that."""
     if not line.isascii():
         raw = line.encode("utf-8", "surrogateescape")
         line = raw.decode(_encoding_of(raw, "utf_8", "cp1252", judged=0))

@@ -50,7 +50,7 @@ def documents(text: str, file: str) -> Iterator[Document]:
 
 
 def _lined(text: str, at: int, line: int) -> Callable[[], object]:
-    """The value at this place, with lines for its parts. Only an error needs them, so they are found on demand."""
+    """Return a function that gives the value at this place with the lines of its parts, which only an error needs."""
 
     @cache
     def lined() -> object:
@@ -80,7 +80,7 @@ def _after(gap: re.Pattern[str], text: str, at: int) -> int:
 
 
 def stream_lines(stream: TextIO, head: list[str]) -> Iterator[str]:
-    """Lines as they arrive. One that is too long is cut just past the limit."""
+    """Yield lines as they arrive. One that is too long is cut just past the limit."""
     for line in chain(head, iter(lambda: stream.readline(MOST_BYTES + 2), "")):
         yield line
         while len(line) > MOST_BYTES and not line.endswith("\n"):

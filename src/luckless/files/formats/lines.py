@@ -16,7 +16,7 @@ def _said(text: str) -> Iterator[tuple[int, str]]:
 
 
 def holds_battles(text: str) -> bool:
-    """Whether at least half of its lines are two armies, and it is not YAML that happens to have such names."""
+    """Tell whether at least half of the lines are battles, in a text that is not YAML with such lines as names."""
     lines = [line[:1000] for _, line in _said(text[:100_000])]
     battles = sum(bool(VERSUS.search(line) and re.search("[0-9]", line)) for line in lines)
     return 0 < len(lines) <= 2 * battles and not any(map(_YAML.match, lines))

@@ -31,7 +31,7 @@ def too_deep() -> BadInput:
 
 
 def as_pasted(text: str) -> str:
-    """Without what a forum page adds: the fence round a code block, and no-break spaces in the layout."""
+    """Return the text without what a forum page adds: a code block's fence, and no-break spaces in the layout."""
     if "```" in text:
         text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
     if "\u00a0" in text:

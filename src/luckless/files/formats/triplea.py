@@ -51,20 +51,20 @@ class LoggedBattle:
 
     @property
     def scenario(self) -> dict[str, object]:
-        """Its armies wait until the edition is known."""
+        """The keys of its scenario, without the armies, which cannot be read until the edition is known."""
         name, kind = (f"Raid on {self.place}", "raid_odds") if self.is_a_raid else (self.place, "odds")
         return {"name": name, "kind": kind, "logged": self}
 
 
 def is_a_summary(text: str) -> bool:
-    """And not a scenario that quotes one."""
+    """Tell whether the text is a turn summary, and not a scenario that quotes one."""
     return not _OUR_OWN.search(text) and any(
         _HEADING.search(line) or (_OPENING.fullmatch(line) and not VERSUS.search(line)) for _, line in _lines(text)
     )
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Without a forum's tags, quoting and indents."""
+    """Yield each line's number and its text, without a forum's tags, quoting and indents."""
     for number, line in enumerate(text.split("\n"), 1):
         for part in _BREAK.split(line):
             plain = html.unescape(_TAGS.sub("", part)).replace("\\_", "_")

@@ -17,13 +17,13 @@ _JSON = (".json", ".jsonl", ".ndjson")
 
 
 def check_ending(path: Path) -> None:
-    """Before a new file is begun. Other programs would take these endings at their word."""
+    """Refuse a new file's ending if other programs would take it for a format that we do not write."""
     if path.suffix.lower() in (".csv", ".tsv", ".toml", ".xls", ".xlsx", ".xlsm"):
         raise BadInput(f"this is written as YAML or JSON, not as {path.suffix}. Call it {path.with_suffix('.yaml')}.")
 
 
 def has_comments(path: Path) -> bool:
-    """Tells whether there is a file with comments, which writing it again would lose."""
+    """Tell whether there is a file with comments, which writing it again would lose."""
     if not os.path.isfile(path):
         return False
     with opened(path) as binary:
@@ -31,7 +31,7 @@ def has_comments(path: Path) -> bool:
 
 
 def write_data(path: Path, data: object, indent: int | None = None) -> None:
-    """As JSON if the file's ending says so, or else as YAML."""
+    """Write the data as JSON if the file's ending says so, or else as YAML."""
     is_json = path.suffix.lower() in (_JSON[:1] if indent else _JSON)
     write_bytes(path, (json.dumps(data, indent=indent) + "\n" if is_json else dumped(data)).encode())
 
@@ -67,7 +67,7 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 
 def _remove_old_drafts(real: Path) -> None:
-    """Those that a killed command left behind."""
+    """Remove the drafts of this file that a killed command left behind."""
     with suppress(OSError, ValueError):
         for draft in real.parent.glob(f".{glob.escape(real.name)}.*.tmp"):
             if draft.name[len(real.name) + 2 : -len(".tmp")].isdecimal():

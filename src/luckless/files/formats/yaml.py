@@ -33,7 +33,7 @@ _BREAK = re.compile(r"^(?=---(?:[ \t]|$))", re.MULTILINE)
 
 
 def documents(text: str, file: str) -> Iterator[Document]:
-    """Each document is parsed by itself, so that a broken one does not stop the rest."""
+    """Yield the documents. Each is parsed by itself, so that a broken one does not stop the rest."""
     builder = _Builder(file)
     for chunk in _BREAK.split(re.sub(r"(?m)^%YAML .*$", "", text)):
         try:

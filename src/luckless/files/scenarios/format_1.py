@@ -39,7 +39,7 @@ _CORRECTED = (
 
 
 def upgraded(spec: Spec, rules: Rules, attacker: Army, defender: Army) -> tuple[Spec, tuple[str, ...]]:
-    """The same scenario in today's format, and what its reader should be told."""
+    """Return the same scenario in today's format, and what its reader should be told."""
     edition, house_rules, luck = rules
     defender, notices = _with_guns_by_price(edition, defender), []
     moved = _was_at_sea(edition, attacker, defender) and not is_at_sea(edition, attacker, defender)
@@ -61,7 +61,7 @@ def upgraded(spec: Spec, rules: Rules, attacker: Army, defender: Army) -> tuple[
 
 
 def _with_guns_by_price(edition: Edition, defender: Army) -> Army:
-    """Guns that are casualties were not lost first."""
+    """Give the defender its order of loss of format 1, where guns that are casualties went by price, not first."""
     if not edition.switches.aa_casualty or "gun" not in kinds_of(edition, defender.units):
         return defender
     units = [unit for unit in map(edition.units.__getitem__, defender.units) if edition.fights(unit)]
@@ -76,7 +76,7 @@ def _was_at_sea(edition: Edition, attacker: Army, defender: Army) -> bool:
 
 
 def _replayed(setup: Setup, spec: Spec, is_moved: bool) -> tuple[Spec, str | None]:
-    """Its answers as they would be given today, any seed that it needs, and a corrected rule that bears on it."""
+    """Replay a fight. Return its answers for today's rules, with a seed if need be, and any corrected rule it meets."""
     stored, dice = deque(spec.get("answers", ())), spec.get("dice")
     is_fixed = setup.luck == "none" or dice or "seed" in spec  # or else it is rolled afresh every time
     tape = Tape(spec.get("seed", _SEED), dice)
@@ -103,14 +103,14 @@ def _replayed(setup: Setup, spec: Spec, is_moved: bool) -> tuple[Spec, str | Non
 
 
 def _forced_first_hit(session: FightSession, decision: Decision) -> str | None:
-    """A carrier's first hit was no choice, so no answer was stored for it."""
+    """Return the answer that takes a carrier's first hit, if it is offered. Format 1 stored none, as it was forced."""
     first_hits = {stack.label for stack in session.state.setup.lineups[decision.who].stacks if stack.first_hit}
     offered = first_hits.intersection(decision.legal)
     return offered.pop() if len(offered) == 1 else None
 
 
 def _corrected_rules(setup: Setup, events: list[Event]) -> Iterator[str]:
-    """Each point at which the rules of format 1 would have done something else."""
+    """Yield the name of a rule wherever the rules of format 1 would have done something else."""
     health = list(setup.health)
     for event, following in pairwise([*events, None]):
         if isinstance(event, RoundBegan):

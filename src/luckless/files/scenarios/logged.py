@@ -38,13 +38,13 @@ def scenario_of(battle: LoggedBattle, edition: Edition) -> tuple[Spec, Logged]:
 
 
 def _named(edition: Edition, units: Units, *kinds: str) -> Units:
-    """By our names; only those of these kinds, if any are given."""
+    """Return logged units under our names. If any kinds are given, keep only the units of those kinds."""
     known = ((unit_named(edition, name), count) for name, count in units.items())
     return Counter(added(*({unit.name: count} for unit, count in known if not kinds or unit.kind in kinds)))
 
 
 def _among_moves(edition: Edition, units: Units) -> Units:
-    """A move may hold units that fought nowhere, and that the edition does not have."""
+    """Return moved units under our names. Skip those that the edition lacks, since they may have fought nowhere."""
     known: Units = Counter()
     for name, count in units.items():
         try:
@@ -78,7 +78,7 @@ def _battle(battle: LoggedBattle, edition: Edition) -> tuple[Spec, Logged]:
 
 
 def _side(battle: LoggedBattle, edition: Edition, side: dict[str, Units], at_sea: bool, assumed: list[str]) -> Spec:
-    """At sea, ground units are cargo. The log may name them only once they are sunk."""
+    """Return the keys of a side. At sea its ground units are cargo, which the log may name only once it is sunk."""
     owners = {}
     for power, listed in side.items():
         units, cargo = _named(edition, listed), Counter[str]()
@@ -95,7 +95,7 @@ def _side(battle: LoggedBattle, edition: Edition, side: dict[str, Units], at_sea
 
 
 def _landing(battle: LoggedBattle, edition: Edition, own: Spec, assumed: list[str]) -> Spec:
-    """The moves say what came from the sea, and the dice which ships bombarded. Those join the `own` units."""
+    """Return the keys of a landing, if the moves or the dice show one. Add the ships that bombarded to `own`."""
     ground = _named(edition, Counter(own["units"]), "ground")
     ships, landed = _named(edition, battle.rolled, "sea"), _among_moves(edition, battle.landed) & ground
     if not (landed or (ships and ground)):
@@ -109,7 +109,7 @@ def _landing(battle: LoggedBattle, edition: Edition, own: Spec, assumed: list[st
 
 
 def _leaving(battle: LoggedBattle, edition: Edition, assumed: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The standing orders by which each side would leave as it did."""
+    """Return the standing orders by which each side would leave as it did."""
     orders: tuple[dict[str, Any], dict[str, Any]] = {}, {}
     for own, side, name in zip(orders, (battle.attackers, battle.defenders), ("attacking", "defending"), strict=True):
         if rounds := [rounds for power, rounds in battle.submerged.items() if power in side]:
@@ -132,7 +132,7 @@ def _leaving(battle: LoggedBattle, edition: Edition, assumed: list[str]) -> tupl
 
 
 def _trade(battle: LoggedBattle, edition: Edition, assumed: list[str]) -> int | None:
-    """TripleA gives no score to a battle without casualties."""
+    """Return the posted score, or else the price of the casualties. Return None if the log stops before the end."""
     lost = {power: edition.cost(_named(edition, units)) for power, units in battle.casualties.items()}
     priced = sum(ipc if power in battle.defenders else -ipc for power, ipc in lost.items())
     if battle.score is not None:
@@ -150,7 +150,8 @@ def _raid(raid: LoggedBattle, edition: Edition) -> tuple[Spec, Logged]:
     lost = raid.aa_hits if raid.shot_down is None else raid.shot_down
     if lost is None:
         lost = max(0, _among_moves(edition, raid.moved_in)[bomber.name] - len(raid.bombs)) if bomber else 0
-        assumed.append("AA fired" + ", and shot down every bomber that flew there and dropped no bomb" * bool(lost))
+        result = ", and shot down every bomber that flew there and dropped no bomb" if lost else ""
+        assumed.append(f"AA fired{result}")
     if not (bomber and lost + len(raid.bombs)):
         raise BadInput("no line says how many bombers raid. Paste the raid whole, with its rolls.")
     spec: Spec = {"bombers": lost + len(raid.bombs)}

@@ -26,7 +26,7 @@ class Axis(NamedTuple):
 
 
 def texts_of(spec: Spec) -> Iterator[tuple[KeyPath, str]]:
-    """Each army that is written in shorthand."""
+    """Yield the path and the text of each army that is written in shorthand."""
 
     def within(value: Any, *path: str | int) -> Iterator[tuple[KeyPath, str]]:
         if isinstance(value, str) and not is_file_name(value):
@@ -58,7 +58,7 @@ def axes_of(spec: Spec) -> list[Axis]:
 
 
 def cells(spec: Spec, axes: list[Axis]) -> Iterator[Spec]:
-    """A scenario for each battle. The last range runs fastest."""
+    """Yield a scenario for each battle of the grid. The last range runs fastest."""
     for counts in product(*(axis.counts for axis in axes)):
         cell = spec
         for axis, count in zip(axes, counts, strict=True):
@@ -67,7 +67,7 @@ def cells(spec: Spec, axes: list[Axis]) -> Iterator[Spec]:
 
 
 def _with_count(value: Any, path: KeyPath, count: int) -> Any:
-    """In place of the first range that is left there."""
+    """Return a copy with the count in place of the first range in the text at this path."""
     if not path:
         return RANGE.sub(str(count), value, count=1)
     changed = value.copy()

@@ -30,7 +30,7 @@ def checked_name(name: str) -> str:
 
 
 def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
-    """`side` has passed its model. A roster's path is relative to `folder`."""
+    """Turn a checked side, in any of its forms, into an army. A roster's path is relative to `folder`."""
     keys = dict(long_form(side))
     units = keys.pop("units", None)
     if isinstance(units, str) and "--" in units:

@@ -35,7 +35,7 @@ def locked(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _taken_over(lock: Path) -> Iterator[None]:
-    """filelock cannot open a lock file that only its maker may write. So wait until it is free, and remove it."""
+    """Wait until a lock file that only its maker may write is free, and remove it, since filelock cannot open it."""
     if sys.platform == "win32":  # where a file is only marked read-only, and whoever may write beside it can undo that
         lock.chmod(0o666)
         yield

@@ -38,7 +38,7 @@ def _by_spelling(powers: OldData) -> OldData:
 
 
 def _kind(entry: OldData, before: OldData, powers: OldData) -> EntryKind:
-    """`before` and `powers` are the two sides of the entry's change."""
+    """Work out an entry's kind. `before` and `powers` hold the powers on the two sides of its change."""
     if len(before) != 1:
         return EntryKind.ORDER if "turn" in entry else EntryKind.FIGHT
     [(name, figures)] = before.items()
@@ -54,7 +54,7 @@ def _kind(entry: OldData, before: OldData, powers: OldData) -> EntryKind:
 
 
 def _power(entry: OldData) -> str:
-    """A fight lists its attackers first, but an ally that lent the transports may come before their leader."""
+    """Return the attacker that the words name, or else the first power listed. That one may only have lent ships."""
     words = f": {plain(entry['what'])}"
 
     def place(name: str) -> int:

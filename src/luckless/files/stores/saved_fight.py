@@ -21,7 +21,7 @@ from luckless.scenario import TOLERANCE, Scenario
 
 
 def _spec_of(operation: Operation, name: str | None) -> dict[str, Any]:
-    """Every setting is written out, so that neither a group's settings file nor a new default can change the result."""
+    """Return a fight's keys with every setting stated, so that no settings file or new default can change it."""
     edition, house_rules, luck = operation.rules
     kind = "raid" if operation.last.kind == StageKind.RAID else "battle"
     spec: dict[str, Any] = {"format": SCENARIO_FORMAT, **({"name": name} if name else {})}
@@ -37,7 +37,7 @@ def _spec_of(operation: Operation, name: str | None) -> dict[str, Any]:
 
 
 def _raid_keys(raid: Setup) -> dict[str, Any]:
-    """Plain bombers are written as their number."""
+    """Return the keys of a raid. Plain bombers are written as their number."""
     raiders = raid.armies[ATTACKER]
     keys = {"repair": raiders.orders.repair, "cash": raiders.cash, "fly_over": raiders.orders.fly_over or None}
     raiders = raiders.with_keys(repair=True, cash=None, fly_over=0)

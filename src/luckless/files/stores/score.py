@@ -27,7 +27,7 @@ def read_score() -> tuple[Score, CardSession | None]:
 
 
 def _replayed(spec: Spec) -> CardSession:
-    """So that undo can still tell the typed dice from those that we rolled."""
+    """Play the stored attack again, so that undo can still tell the typed dice from those that we rolled."""
     session = card_session(attack_of(spec), tape := Tape(dice=dice_of(spec), open_ended=True))
     for answer in spec.get("answers", ()):
         with inside("answers"):

@@ -23,7 +23,7 @@ def group_settings() -> dict[str, Any]:
 
 
 def save_settings(rules: Rules) -> None:
-    """What is not as usual, and what the file states already. Its edition stays as it is written, if it is the same."""
+    """Write the rules that are unusual or that the file states already. An unchanged edition keeps its wording."""
     from luckless.files import checking, models
     from luckless.files.formats.write import write_data
 
