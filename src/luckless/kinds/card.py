@@ -11,6 +11,7 @@ from luckless.report.page import Page
 from luckless.report.words import counted
 from luckless.rules.point_luck.card import Attack
 from luckless.scenario import Scenario
+from luckless.solver.card import planned_odds
 
 
 class CardKind(ScenarioKind[Attack, CardFight]):
@@ -25,7 +26,7 @@ class CardKind(ScenarioKind[Attack, CardFight]):
         return card_session(subject, Tape(scenario.seed, scenario.dice)).finish()
 
     def data(self, subject: Attack, result: CardFight) -> Data:
-        return card_data(result)
+        return card_data(result, planned_odds(result.result))
 
     def page(self, scenario: Scenario, result: CardFight, explain: bool, details: bool) -> Page:
         from luckless.remarks import remark_on_card

@@ -36,7 +36,7 @@ class Sweep(NamedTuple):
 
 
 def cells_of(battles: Sequence[Sequence[Forecast]]) -> tuple[str, dict[Luck, list[Cell]]]:
-    """With the headline in words. Each battle has a forecast for each kind of luck, in the order to be shown."""
+    """Return the headline in words, and the cells. Each battle has a forecast for each kind of luck, in order."""
     headline = headline_of([forecast for battle in battles for forecast in battle])
     return headline_in_words(headline, battles[-1][0]), {
         column[0].setup.luck: [Cell(chance_of(headline, each), each.is_exact, each.mean_trade) for each in column]

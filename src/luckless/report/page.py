@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
 
 class Command(NamedTuple):
-    """Never wrapped, so that it can be pasted."""
+    """A command line, which is never wrapped, so that it can be pasted."""
 
     text: str
 
@@ -38,7 +38,7 @@ class Grid(NamedTuple):
 
 
 class HeatMap(Grid):
-    """Its cells are short and alike. Where it is too wide, its columns are shown a part at a time."""
+    """A grid of short, shaded cells. Where it is too wide, its columns are shown a part at a time."""
 
 
 Page = list[Line | Command | Grid]
@@ -60,7 +60,7 @@ def plain(words: Words) -> str:
 
 
 def height(page: Page, width: int = 80) -> int:
-    """In lines, near enough."""
+    """Estimate how many lines a page takes."""
     lines = 0
     for block in page:
         if isinstance(block, Grid):

@@ -11,7 +11,7 @@ from luckless.rules import aftermath
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
-from luckless.rules.forces.lineup import Health
+from luckless.rules.forces.lineup import Health, Lineup, Stack
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
@@ -35,10 +35,6 @@ _DOES: dict[str, str] = {
     Topic.BREAK_OFF: "breaks off",
     Topic.RETREAT: "pulls back",
     Reply.HOLD: "holds",
-}
-
-
-_DOES |= {
     Topic.CONCEDE: "concedes",
     Reply.STAY: "keeps its submarines there",
     Topic.WITHDRAW: "withdraws its submarines",
@@ -62,20 +58,32 @@ def listed(edition: Edition, counts: Counts, nothing: str = "nothing") -> str:
 
 
 def in_short(edition: Edition, counts: Counts, cargo: Counts = NOTHING) -> str:
-    """`counts` include the cargo."""
+    """Spell units in shorthand, with their cargo in brackets. `counts` include the cargo."""
     return edition.spell(without(counts, cargo), cargo, short=True) if counts else "nothing"
 
 
-def orders(edition: Edition, army: Army) -> Iterator[str]:
-    """The standing orders, and all else about the army that is not as usual."""
+def left_in_short(edition: Edition, lineup: Lineup, health: Health) -> str:
+    return in_short(edition, lineup.counts(health), lineup.cargo(health))
+
+
+def short_name(stack: Stack) -> str:
+    return f"{stack.unit.short} (first hit)" if stack.first_hit else stack.unit.short
+
+
+def side_line(lead: str, text: str, style: str) -> Line:
+    """Return a line in a side's colour, beside a bold lead such as "Attacker"."""
+    return Line(text, style, lead.ljust(10), f"bold {style}")
+
+
+def _orders(edition: Edition, army: Army) -> Iterator[str]:
+    """Yield a phrase for each standing order, and for all else about the army that is not as usual."""
     for name, value in army.keys_set().items():
         said = SIDE_KEYS[name].said
         if callable(said):
             yield said(value, edition)
         elif said and isinstance(value, tuple):
-            yield said.format(
-                ", ".join(edition.units[unit].plural if unit in edition.units else unit for unit in value)
-            )
+            units = (edition.units[unit].plural if unit in edition.units else unit for unit in value)
+            yield said.format(", ".join(units))
         elif said:
             yield said.format(edition.spell(value) if isinstance(value, Mapping) else value)
 
@@ -85,12 +93,12 @@ def army_line(edition: Edition, army: Army, lead: str, style: str = "") -> Line:
     if army.units:
         text += f" ({edition.cost(added(army.units, army.cargo))} IPC)"
     cash = [f"{share.power} has {share.cash} IPC in cash" for share in army.owners if share.cash is not None]
-    parts = [f"{army.name}: {text}" if army.name else text, *orders(edition, army), *cash]
-    return Line("; ".join(parts), style, lead.ljust(10), f"bold {style}")
+    parts = [f"{army.name}: {text}" if army.name else text, *_orders(edition, army), *cash]
+    return side_line(lead, "; ".join(parts), style)
 
 
 def forces(scenario: Scenario, with_owners: bool = True) -> str:
-    """Who fought whom, in a few words."""
+    """Say who fought whom, in a few words."""
     subject = scenario.subject
     if isinstance(subject, Question):
         if not subject.battle:
@@ -101,10 +109,8 @@ def forces(scenario: Scenario, with_owners: bool = True) -> str:
     subject = subject.operations[0] if isinstance(subject, Campaign) else subject
     if not isinstance(subject, Operation):
         return f"{subject.attack.replace('_', ' ')} {subject.units} vs {subject.target}" if subject.card_used else ""
-    sides = [
-        spelt(subject.rules.edition, army if with_owners else army._replace(owners=()), short=True)
-        for army in subject.armies.values()
-    ]
+    shown = (army if with_owners else army._replace(owners=()) for army in subject.armies.values())
+    sides = [spelt(subject.rules.edition, army, short=True) for army in shown]
     if _meets_nobody(subject):
         return f"{sides[0]}{' vs 1 aa' if subject.last.guns else ''}"
     return ", then ".join(f"{one} vs {two}" for one, two in zip(sides[::2], sides[1::2], strict=True))
@@ -115,7 +121,7 @@ def _meets_nobody(operation: Operation) -> bool:
 
 
 def armies_in_words(subject: object) -> dict[str, str | list[str]]:
-    """By the keys of a scenario, in shorthand that reads back."""
+    """Return each army under its key in a scenario, in shorthand that can be read back."""
     campaign = subject if isinstance(subject, Campaign) else None
     operation = campaign.operations[0] if campaign else subject
     if not isinstance(operation, Operation):
@@ -132,7 +138,7 @@ def armies_in_words(subject: object) -> dict[str, str | list[str]]:
 
 
 def losses_line(setup: Setup, role: int, lead: str = "") -> Page:
-    """The order of loss as it is really used: with first hits, loads, and any unit that is kept for last."""
+    """Show the order of loss as it is really used: with first hits, loads, and any unit that is kept for last."""
     labels = (label for label, health in zip(setup.lineups[role].labels, setup.health[role], strict=True) if health)
     order = [label for label, _ in groupby(labels)]
     return [Line(_ORDER_OF_LOSS + ", ".join(order), "dim", lead.ljust(10))] if order else []
@@ -152,7 +158,7 @@ def title(scenario: Scenario | None, what: str) -> Page:
 
 
 def heading(scenario: Scenario | None, operation: Operation, luck: str = "", with_losses: bool = False) -> Page:
-    """The armies as they were read, so that a typo is seen at once."""
+    """Return the title and the armies as they were read, so that a typo is seen at once."""
     last = operation.last
     page = title(scenario, f"{_kind_of(last)}, {last.edition.title} edition, {luck or LUCK[last.luck]}")
     for number, (key, army) in enumerate(operation.armies.items()):
@@ -193,6 +199,11 @@ def percent(chance: float, other: float, exact: bool = True) -> str:
     return "<0.1%" if chance < 0.001 else ">99.9%" if other < 0.001 else f"{chance:.1%}"
 
 
+def chance_in_words(chance: float) -> str:
+    """Word a chance that may have been rounded, so never as 0% or 100%."""
+    return percent(chance, 1 - chance, exact=False)
+
+
 def choice_in_words(departure: "Departure", way: str | Health) -> str:
     if isinstance(way, str):
         return _DOES[way]
@@ -202,10 +213,8 @@ def choice_in_words(departure: "Departure", way: str | Health) -> str:
     parts = [f"loses {in_short(setup.edition, lost)}"] if lost else []
     parts += [f"takes {counted(first_hits, 'first hit')}"] if first_hits else []
     changed = tuple(left if left != before[i] else 0 for i, left in enumerate(way))
-    carried = (
-        f"{dp} DP on {stack.unit.short}{' (first hit)' * stack.first_hit}" for stack, dp, _ in lineup.damaged(changed)
-    )
-    return " and ".join([*parts, *(f"carries {each}" for each in carried)])
+    parts += [f"carries {dp} DP on {short_name(stack)}" for stack, dp, _ in lineup.damaged(changed)]
+    return " and ".join(parts)
 
 
 def when(departure: "Departure") -> str:
@@ -217,6 +226,6 @@ def when(departure: "Departure") -> str:
 
 
 def owner_key(army: Army, role: int, power: str) -> str:
-    """Units that name no owner go by the side's name, unless another owner has it."""
+    """Return the name of an owner. Units without one go by their army's name if that is free, or by their role."""
     name = army.name.lower()
     return power or (name if name and all(share.power != name for share in army.owners) else ROLES[role])

@@ -16,7 +16,7 @@ from luckless.play.previews import best_break_off, preview_answers
 from luckless.progress import TooHard
 from luckless.report.page import Line
 from luckless.report.pages.arithmetic import narrated
-from luckless.report.pages.choices import marked, question, undone
+from luckless.report.pages.choices import question, undone
 from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
 from luckless.rules.battle.events import Barred, StageBegan
@@ -101,7 +101,8 @@ class Guide:
         prompt = ListPrompt(asked.text, asked.offers, self.session.default, hotkeys, hint, asked.context)
         while (key := self.prompter.ask(prompt)) == _BEST:
             if best := self._best(decision):
-                prompt = prompt._replace(offers=marked(asked, best).offers, default=best)
+                offers = [o._replace(label=f"{o.label} (best)") if o.key == best else o for o in asked.offers]
+                prompt = prompt._replace(offers=offers, default=best)
         if key not in hotkeys.values() and decision.topic != Topic.CASUALTY:
             show([Line(f"{ROLES[decision.who].title()} chooses: {key}", "dim", "  ")], errors=True)
         return key

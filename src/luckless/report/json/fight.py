@@ -13,13 +13,13 @@ from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
-from luckless.solver.card import card_odds
+from luckless.solver.card import CardOdds
 
 Data = dict[str, Any]
 
 
 def head(kind: str, name: str | None = None) -> Data:
-    """What every result starts with. The format is that of results, not of stored files."""
+    """Return the fields that every result starts with. The format is that of results, not of stored files."""
     return {"name": name, "kind": kind, "format": 1}
 
 
@@ -107,11 +107,11 @@ def _rounds(fight: Fight) -> list[Data]:
                     rolled[volley.role]["hits"] += dp // HIT
                     rolled[volley.role]["rolls"] += faces
         elif type(event) is RoundEnded:
-            attacker = _round_side(attack, dealt[0], began[0], event.health[0])
-            defender = _round_side(defence, dealt[1], began[1], event.health[1])
+            attacker = _round_side(attack, dealt[ATTACKER], began[ATTACKER], event.health[ATTACKER])
+            defender = _round_side(defence, dealt[DEFENDER], began[DEFENDER], event.health[DEFENDER])
             if rolled:
-                attacker |= rolled[0]
-                defender |= rolled[1]
+                attacker |= rolled[ATTACKER]
+                defender |= rolled[DEFENDER]
             listed.append({"number": event.number, "attacker": attacker, "defender": defender})
     return listed
 
@@ -134,9 +134,7 @@ def _side(result: SideResult, army: Army, role: int) -> Data:
 
 
 def _own(result: SideResult) -> Data:
-    bills = result.bills
-    if len(bills) > 1:
-        bills = tuple(sorted(bills, key=lambda bill: (bill.unit.name, bill.damage)))
+    bills = sorted(result.bills, key=lambda bill: (bill.unit.name, bill.damage))
     data = {
         "survivors": result.survivors,
         "rebuilding": result.rebuilding,
@@ -153,7 +151,7 @@ def _own(result: SideResult) -> Data:
     return data
 
 
-def card_data(fight: CardFight) -> Data:
+def card_data(fight: CardFight, odds: CardOdds | None) -> Data:
     state = fight.result
     attack, placement = state.attack, state.placement
     data = {
@@ -168,6 +166,6 @@ def card_data(fight: CardFight) -> Data:
         "remaining": state.remaining,
         "attacks_left": state.attacks_left if attack.card_used else 0,
         "victory_points": state.victory_points,
-        "odds": card_odds(attack, placement, attack.planned).chances if placement else [],
+        "odds": odds.chances if odds else [],
     }
     return data if fight.seed is None else data | {"seed": fight.seed}

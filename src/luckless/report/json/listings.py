@@ -18,17 +18,12 @@ def ledger_data(ledger: Ledger) -> dict[str, Any]:
         powers[name] = {"ipc": power.ipc, "rebuilding": power.rebuilding} | (more if is_tracked else {})
     turn = ledger.turn
     data = {"edition": ledger.edition.name, "powers": powers, "entries": [entry.what for entry in ledger.entries]}
-    return (
-        head("game")
-        | data
-        | {"round": turn and turn.round, "turn": turn and turn.power, "order": turn and list(turn.order)}
-    )
+    turns = {"round": turn and turn.round, "turn": turn and turn.power, "order": turn and list(turn.order)}
+    return head("game") | data | turns
 
 
 def units_data(edition: Edition, names: Mapping[str, list[str]]) -> dict[str, Any]:
-    units = {
-        name: {key: getattr(unit, key) for key in ("kind", "cost", "attack", "defence", "hits")}
-        | {"names": names[name]}
-        for name, unit in edition.units.items()
-    }
+    keys, units = ("kind", "cost", "attack", "defence", "hits"), {}
+    for name, unit in edition.units.items():
+        units[name] = {key: getattr(unit, key) for key in keys} | {"names": names[name]}
     return head("units") | {"edition": edition.name, "units": units}

@@ -24,30 +24,22 @@ def odds_data(campaign: Campaign, solved: list[Forecast] | list[RaidOdds]) -> Da
 
 
 def logged_data(past: Audit) -> Data:
-    logged, luckless = past.logged, past.luckless
-    data: Data = {
-        "trade": logged.trade,
-        "captured": logged.captured,
-        "power": logged.power,
-        "enemy": logged.enemy or None,
-    }
-    data |= {"mean": past.expected.mean, "deviation": past.expected.deviation, "luck": None, "rank": None}
-    if logged.trade is not None:
-        data |= {"luck": past.luck, "rank": past.expected.rank(logged.trade)}
+    logged, expected, luckless = past.logged, past.expected, past.luckless
+    data: Data = {"trade": logged.trade, "captured": logged.captured, "power": logged.power}
+    data |= {"enemy": logged.enemy or None, "mean": expected.mean, "deviation": expected.deviation}
+    if logged.trade is None:
+        data |= {"luck": None, "rank": None}
+    else:
+        data |= {"luck": past.luck, "rank": expected.rank(logged.trade)}
     is_captured = isinstance(luckless, Forecast) and luckless.first.captured > 0
-    return data | {
-        "luckless": {"trade": trade_of(luckless).at(0.5), "captured": is_captured},
-        "assumed": list(logged.assumed),
-    }
+    data["luckless"] = {"trade": trade_of(luckless).at(0.5), "captured": is_captured}
+    return data | {"assumed": list(logged.assumed)}
 
 
 def _raid(odds: RaidOdds) -> Data:
     data = {"luck": odds.setup.luck, "ipc_damage": odds.damage.mean, "attacker": {"ipc_lost": odds.ipc_lost}}
-    return data | {
-        "damage": _chances(odds.damage),
-        "bombers_lost": _chances(odds.bombers_lost),
-        "trade": _trade(odds.trade),
-    }
+    data |= {"damage": _chances(odds.damage), "bombers_lost": _chances(odds.bombers_lost)}
+    return data | {"trade": _trade(odds.trade)}
 
 
 def _forecast(forecast: Forecast) -> Data:

@@ -156,11 +156,9 @@ class Trade(TypedDict):
     chances: ChancesData
 
 
-class StandingData(TypedDict):
+class StandingData(Total):
     fought: float
     held: float
-    attacker_ipc_lost: float
-    defender_ipc_lost: float
 
 
 class LikelyData(TypedDict):

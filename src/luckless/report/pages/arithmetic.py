@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from luckless.report.page import Line, Page, Span, gauge
-from luckless.report.words import counted, in_short
+from luckless.report.words import counted, left_in_short
 from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle import events
 from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Exit, Shot
@@ -15,7 +15,7 @@ from luckless.rules.counts import without
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.firepower import Term
-from luckless.rules.forces.lineup import Stack, carryover
+from luckless.rules.forces.lineup import carryover
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.operation.invasion import bars_the_way
 from luckless.rules.protocol import ATTACKER, ROLES
@@ -58,7 +58,7 @@ def faces(rolled: tuple[int, ...]) -> str:
 
 
 def rolls(setup: Setup, shot: Shot) -> str:
-    """The dice of one volley beside what they needed."""
+    """Show the dice of one volley beside what they needed."""
     sure, dice = dice_for(setup.luck, shot.volley)
     if not shot.faces and not shot.dp:
         return "no target"
@@ -78,11 +78,6 @@ def fired(setup: Setup, shot: Shot) -> str:
     return text if setup.luck == "none" else f"{text}; {rolls(setup, shot)}"
 
 
-def bearer(stack: Stack) -> str:
-    """What carries damage: a unit, whatever its cargo, or a ship's first hit."""
-    return stack.label if stack.first_hit else stack.unit.label
-
-
 def damage_taken(setup: Setup, event: DamageTaken) -> list[Span]:
     shot, before, after = event
     lineup = setup.lineups[1 - shot.volley.role]
@@ -97,7 +92,7 @@ def damage_taken(setup: Setup, event: DamageTaken) -> list[Span]:
     brought = sum(carryover(before[i]) for i in touched)
     results += [Span(f"{destroyed} destroyed", "loss")] if destroyed else []
     for stack, dp, silenced in lineup.damaged(tuple(after[i] if i in touched else 0 for i in range(len(after)))):
-        carried = f"{dp} carried on {bearer(stack)}"
+        carried = f"{dp} carried on {stack.label if stack.first_hit else stack.unit.label}"  # whatever its cargo
         results.append(Span(f"{carried} (ineffective)", "ineffective") if silenced else Span(carried))
     if wasted := shot.dp - (sum(before) - sum(after)):
         results.append(Span(f"{wasted} with no target"))
@@ -114,10 +109,10 @@ def damage_gauge(role: int, dp: int, is_ineffective: bool) -> list[Span]:
 
 
 def _standing(setup: Setup, event: events.RoundEnded) -> Line:
-    parts = []
+    parts: list[Span] = []
     for lineup, health in zip(setup.lineups, event.health, strict=True):
-        units = in_short(setup.edition, lineup.counts(health), lineup.cargo(health))
-        parts += [Span(" against " * lineup.role), Span(units, ROLES[lineup.role])]
+        parts += [Span(" against ")] if parts else []
+        parts.append(Span(left_in_short(setup.edition, lineup, health), ROLES[lineup.role]))
         for _, dp, silenced in lineup.damaged(health):
             parts += [Span(" "), *damage_gauge(lineup.role, dp, silenced)]
     return Line(parts, lead="  Left      ")
@@ -149,10 +144,9 @@ def told(setup: Setup, event: Event) -> Line | None:
     if isinstance(event, events.RoundEnded):
         return _standing(setup, event)
     if isinstance(event, events.AaSetAside):
-        cut = "by 6" if setup.house_rules.aa_reduction == "six" else "by a sixth"
-        if cut != "by 6" and event.dp != event.aircraft:
-            cut = f"by {event.dp}/{HIT * event.aircraft}"
-        return Line(f"AA fire: {event.dp} DP are set aside, and cut the aircraft's attack {cut}.")
+        share = "a sixth" if event.dp == event.aircraft else f"{event.dp}/{HIT * event.aircraft}"
+        cut = "6" if setup.house_rules.aa_reduction == "six" else share
+        return Line(f"AA fire: {event.dp} DP are set aside, and cut the aircraft's attack by {cut}.")
     if isinstance(event, events.Left):
         units = setup.edition.spell(setup.lineups[event.role].counts(event.health))
         return Line(_LEFT[event.how].format(side=ROLES[event.role], units=units))
@@ -183,7 +177,7 @@ def _bombed(event: Bombed) -> str:
 
 
 def narrated(setup: Setup, happened: Iterable[Event], said: set[Barred] | None = None) -> Page:
-    """A barred choice is mentioned once; `said` remembers that from one call to the next."""
+    """Return a line for each event. A barred choice is told once; `said` remembers that between calls."""
     said = set() if said is None else said
     page: Page = []
     for event in happened:

@@ -8,7 +8,7 @@ from luckless.remarks import Remarks
 from luckless.report.page import GAP, NOTHING, Grid, Line, Page, Span, Words, styled
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import board
-from luckless.report.words import PLACES, capital, counted, heading, in_short
+from luckless.report.words import PLACES, capital, counted, heading, in_short, left_in_short, short_name
 from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
 from luckless.rules.battle.fire import PoolName
 from luckless.rules.forces.army import HIT
@@ -30,7 +30,7 @@ def fight_page(
     brief: bool = False,
     most_rounds: int = MOST_ROUNDS,
 ) -> Page:
-    """A `brief` page has no gaps and fewer words, but every round."""
+    """Return the report of a fight. A `brief` one has no gaps and fewer words, but every round."""
     page = heading(scenario, fight.operation, with_losses=with_losses)
     for stage in fight.stages[:-1]:
         page += [GAP, Line(capital(PLACES[stage.result.setup.kind]), "bold")]
@@ -57,19 +57,19 @@ def _tactics(fight: Fight, remarks: Remarks) -> Page:
 
 def _rounds(fight: Fight, explain: bool, most: int, gap: Page) -> Page:
     setup = fight.result.setup
-    page: Page = []
-    opening, *rounds = by_round(fight.events)
-    aside = [event for event in fight.events[len(opening) :] if not _is_told_elsewhere(event)]
+    opening, *rounds = _by_round(fight.events)
+    page, shown = arithmetic.narrated(setup, opening), rounds
+    if len(rounds) > most:  # the first and the last, with an empty one between
+        shown = [*rounds[: most // 2], [], *rounds[len(rounds) - (most + 1) // 2 :]]
     if explain:
-        page += [*gap, *arithmetic.narrated(setup, opening)]
-        for events in _shown(rounds, most):
+        page = gap + page
+        for events in shown:
             page += arithmetic.narrated(setup, events) if events else [Line("...")]
-    else:
-        page += arithmetic.narrated(setup, opening)
     if rounds:
-        page += [*([GAP] if explain else gap), *rounds_table(setup, _shown(rounds, most))]
-        if len(rounds) > most:
-            page.append(Line(f"{len(rounds) - most:,} rounds are left out here; --json has them all.", "dim"))
+        page += [*([GAP] if explain else gap), *_table(setup, shown)]
+    if len(rounds) > most:
+        page.append(Line(f"{len(rounds) - most:,} rounds are left out here; --json has them all.", "dim"))
+    aside = (event for event in fight.events[len(opening) :] if not _is_told_elsewhere(event))
     return page if explain else page + arithmetic.narrated(setup, aside)
 
 
@@ -78,15 +78,8 @@ def _is_told_elsewhere(event: Event) -> bool:
     return is_fire or isinstance(event, RoundBegan | RoundEnded | BrokeOff)
 
 
-def _shown(rounds: list[list[Event]], most: int) -> list[list[Event]]:
-    """The first and last rounds of a long battle, with an empty one for the gap."""
-    if len(rounds) <= most:
-        return rounds
-    return [*rounds[: most // 2], [], *rounds[len(rounds) - (most + 1) // 2 :]]
-
-
-def by_round(events: list[Event]) -> list[list[Event]]:
-    """The first part is what happened before round 1."""
+def _by_round(events: list[Event]) -> list[list[Event]]:
+    """Split the events by round. The first part is what happened before round 1."""
     parts: list[list[Event]] = [[]]
     for event in events:
         if type(event) is RoundBegan:
@@ -95,27 +88,24 @@ def by_round(events: list[Event]) -> list[list[Event]]:
     return parts
 
 
-def rounds_table(setup: Setup, rounds: Sequence[list[Event]]) -> Page:
-    """An empty round stands for those that are left out."""
+def _table(setup: Setup, rounds: Sequence[list[Event]]) -> Page:
+    """Show what each side dealt, took, lost and has left. An empty round stands for those that are left out."""
     rows: list[list[Words]] = []
-    digits = len(str(_began_and_ended(rounds[-1])[0].number))
+    digits = len(str(next(event.number for event in rounds[-1] if isinstance(event, RoundBegan))))
     for events in rounds:
         rows += [_row(setup, events, role, digits) for role in range(len(ROLES))] if events else [["..."]]
     if setup.luck != "none":
         return [Grid(("Round", "Rolled", "Dealt", "Took", "Lost", "Left"), rows, "llrr")]
-    ends = (_began_and_ended(events)[1].health for events in rounds if events)
+    ends = (event.health for events in rounds for event in events if isinstance(event, RoundEnded))
     sides = (side for health in ends for side in zip(setup.lineups, health, strict=True))
     is_marked = any(silenced for lineup, health in sides for _, _, silenced in lineup.damaged(health))
-    key: Page = [Line([Span(f"{_INEFFECTIVE} ineffective", "ineffective"), Span(": too damaged to fire")])]
-    return [Grid(("Round", "Dealt", "Took", "Lost", "Carryover", "Left"), rows, "lrr"), *key * is_marked]
-
-
-def _began_and_ended(events: list[Event]) -> tuple[RoundBegan | RoundEnded, ...]:
-    return tuple(event for event in events if isinstance(event, RoundBegan | RoundEnded))
+    key = Line([Span(f"{_INEFFECTIVE} ineffective", "ineffective"), Span(": too damaged to fire")])
+    grid = Grid(("Round", "Dealt", "Took", "Lost", "Carryover", "Left"), rows, "lrr")
+    return [grid, key] if is_marked else [grid]
 
 
 def _row(setup: Setup, events: list[Event], role: int, digits: int) -> list[Words]:
-    began, ended = _began_and_ended(events)
+    began, ended = (event for event in events if isinstance(event, RoundBegan | RoundEnded))
     lineup, before, after = setup.lineups[role], began.health[role], ended.health[role]
     fire = [event for event in takewhile(lambda event: event is not ended, events) if isinstance(event, DamageTaken)]
     shots = [event.shot for event in fire if event.shot.volley.role == role and event.shot.volley.pool != PoolName.AA]
@@ -123,7 +113,7 @@ def _row(setup: Setup, events: list[Event], role: int, digits: int) -> list[Word
     taken = sum(sum(event.before) - sum(event.after) for event in fire if event.shot.volley.role != role)
     side = [Span(f"{'' if role else began.number:>{digits}} ", "bold"), Span(ROLES[role].title(), ROLES[role])]
     lost = styled(_lost(setup, lineup, before, after), "loss")
-    left = styled(in_short(setup.edition, lineup.counts(after), lineup.cargo(after)), ROLES[role])
+    left = styled(left_in_short(setup.edition, lineup, after), ROLES[role])
     if setup.luck == "none":
         return [side, f"{dealt} DP", f"{taken} DP", lost, _carried(lineup, after), left]
     rolled = "; ".join(arithmetic.pool(shot.volley) + arithmetic.rolls(setup, shot) for shot in shots)
@@ -139,8 +129,7 @@ def _lost(setup: Setup, lineup: Lineup, before: Health, after: Health) -> str:
 def _carried(lineup: Lineup, health: Health) -> Words:
     parts: list[Span] = []
     for stack, dp, silenced in lineup.damaged(health):
-        style = "ineffective" if silenced else ""
-        bearer = f"{stack.unit.short}{' (first hit)' * stack.first_hit}{_INEFFECTIVE * silenced}"
-        parts += [Span(", " * bool(parts)), *arithmetic.damage_gauge(lineup.role, dp, silenced)]
-        parts.append(Span(f" {dp} on {bearer}", style))
+        text = f" {dp} on {short_name(stack)}"
+        parts += [Span(", " if parts else ""), *arithmetic.damage_gauge(lineup.role, dp, silenced)]
+        parts.append(Span(text + _INEFFECTIVE, "ineffective") if silenced else Span(text))
     return parts or NOTHING

@@ -5,7 +5,7 @@ from operator import attrgetter
 from luckless.game.wording import in_brief
 from luckless.play.fight import Fight, transports_left_to_sink
 from luckless.remarks import Remarks
-from luckless.report.page import Line, Page, Span, plain
+from luckless.report.page import Line, Page, Span
 from luckless.report.words import (
     PLACES,
     SAVE_TRANSPORTS,
@@ -36,20 +36,11 @@ _HAPPENED = {
 _RETURNS = ("in the attacker's build phase, this turn", "in the defender's next build phase")
 
 
-def is_only_aa_fire(result: Aftermath) -> bool:
-    """A flight, or aircraft alone against guns that cannot be hit."""
+def _is_only_aa_fire(result: Aftermath) -> bool:
+    """Say whether this was a flight, or aircraft alone against guns that cannot be hit."""
     setup = result.setup
     only_aircraft = setup.lineups[ATTACKER].air and not setup.lineups[ATTACKER].ground
     return setup.is_a_flight or bool(only_aircraft and setup.guns and not setup.lineups[DEFENDER].stacks)
-
-
-def verdict(fight: Fight) -> Page:
-    """In the colour of the side that got what it wanted."""
-    result = fight.result
-    first, *more = _verdict(fight)
-    style = "" if is_only_aa_fire(result) and result.setup.kind != StageKind.RAID else "defender"
-    style = "attacker" if result.taken or result.ipc_damage else style
-    return [Line(first, f"bold reverse {style}"), *map(Line, more)]
 
 
 def _verdict(fight: Fight) -> list[str]:
@@ -58,12 +49,11 @@ def _verdict(fight: Fight) -> list[str]:
         if setup.edition.switches.raid_hits == "factory":
             return [f"Put {result.ipc_damage} damage on the factory."]
         return [f"The victim pays {result.ipc_damage} IPC to the bank."]
-    if is_only_aa_fire(result):
+    if _is_only_aa_fire(result):
         return ["The aircraft fly over the AA fire. No battle is fought."]
     if not setup.armies[ATTACKER].units:
         return ["Nobody reaches the shore. The defender keeps the territory."]
-    rounds = fight.rounds
-    when = f"after {counted(rounds, 'round')}" if rounds else "with no round fought"
+    when = f"after {counted(fight.rounds, 'round')}" if fight.rounds else "with no round fought"
     text = f"{_HAPPENED[result.outcome]} {when}"
     if setup.at_sea:
         return [f"{text}."]
@@ -91,12 +81,10 @@ def _bill(bill: Bill, role: int, brief: bool) -> Line:
     unit = f"{'cargo ' if bill.aboard is not None else ''}{bill.unit.label} ({bill.damage} DP)"
     if bill.action == Action.SACRIFICE:
         return Line(f"Remove 1 {unit}: it is sacrificed, and nothing is paid.", "loss")
+    if bill.action == Action.REPAIR and bill.cost:
+        return Line(f"Pay {bill.cost} IPC to repair 1 {unit}.", "bill")
     if bill.action == Action.REPAIR:
-        return (
-            Line(f"Pay {bill.cost} IPC to repair 1 {unit}.", "bill")
-            if bill.cost
-            else Line(f"Repair 1 {unit} for free.")
-        )
+        return Line(f"Repair 1 {unit} for free.")
     fate = ", and take it off the map" if brief else f". Take it off the map: it returns {_RETURNS[role]}"
     return Line([Span(f"Pay {bill.cost} IPC to rebuild 1 {unit}", "bill"), Span(f"{fate}.")])
 
@@ -124,8 +112,8 @@ def _beside(lead: str, role: int, steps: list[Line]) -> Page:
     return [first._replace(lead=f"{lead:<9} ", lead_style=f"bold {ROLES[role]}"), *rest]
 
 
-def to_do(result: Aftermath, role: int, brief: bool) -> Page:
-    """With allies, each power has its own lines."""
+def _to_do(result: Aftermath, role: int, brief: bool) -> Page:
+    """List what one side does on the board. With allies, each power has its own lines."""
     edition, side, army = result.setup.edition, result.sides[role], result.setup.armies[role]
     unloads = role == ATTACKER and result.setup.kind == StageKind.SEA and may_land(result)
     stranded = side.without_a_deck(edition) if result.setup.at_sea else 0
@@ -143,7 +131,7 @@ def to_do(result: Aftermath, role: int, brief: bool) -> Page:
 
 
 def rulings(fight: Fight, remarks: Remarks, explain: bool = False) -> Page:
-    """Those that decide the result. One that changes only the losses is named if the group chose it, or asks why."""
+    """Name the house rules that decide the result, and those that change only the losses if unusual or `explain`."""
     result = fight.result
     page: Page = []
     rules, verdict_of = result.setup.house_rules, attrgetter("outcome", "captured", "ipc_damage")
@@ -157,10 +145,15 @@ def rulings(fight: Fight, remarks: Remarks, explain: bool = False) -> Page:
     return page
 
 
-def _after_one_battle(fight: Fight, brief: bool) -> Page:
-    result, page = fight.result, verdict(fight)
+def _after_one_battle(fight: Fight, brief: bool, place: str = "") -> Page:
+    """Return the verdict, in the colour of the side that got what it wanted, and then each side's steps."""
+    result, (first, *more) = fight.result, _verdict(fight)
+    first = f"{capital(place)}: {first[0].lower()}{first[1:]}" if place else first
+    style = "" if _is_only_aa_fire(result) and result.setup.kind != StageKind.RAID else "defender"
+    style = "attacker" if result.taken or result.ipc_damage else style
+    page: Page = [Line(first, f"bold reverse {style}"), *map(Line, more)]
     for role in (ATTACKER, DEFENDER):
-        page += to_do(result, role, brief) if any(result.setup.health[role]) else []
+        page += _to_do(result, role, brief) if any(result.setup.health[role]) else []
     if alone := transports_left_to_sink(fight):
         lineup, health = result.sides[ATTACKER].lineup, alone.health[ATTACKER]
         kept = result.setup.edition.spell(without(lineup.counts(health), lineup.cargo(health)), lineup.cargo(health))
@@ -170,20 +163,13 @@ def _after_one_battle(fight: Fight, brief: bool) -> Page:
     return page
 
 
-def _headed(place: str, page: Page) -> Page:
-    first, *rest = page
-    assert isinstance(first, Line)
-    text = plain(first.text)
-    return [first._replace(text=f"{place}: {text[0].lower()}{text[1:]}"), *rest]
-
-
 def board(fight: Fight, remarks: Remarks, brief: bool = False, explain: bool = False) -> Page:
     if not fight.before:
         page = _after_one_battle(fight, brief)
     else:
         places, page = [PLACES[stage.result.setup.kind] for stage in fight.stages], []
         for place, stage in zip(places, fight.stages, strict=True):
-            page += _headed(capital(place), _after_one_battle(stage, brief))
+            page += _after_one_battle(stage, brief, place)
         lost = " and the defender ".join(f"{fight.result.ipc_lost(role)}" for role in (ATTACKER, DEFENDER))
         page.append(Line(f"{capital(' and '.join(places))}, the attacker loses {lost} IPC.", "bold"))
     return page + rulings(fight, remarks, explain) + seed_line(fight.seed)

@@ -7,14 +7,12 @@ from luckless.game.wording import in_brief
 from luckless.play.previews import Preview
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
-from luckless.report.words import capital, counted, in_short, percent, power_title
+from luckless.report.words import capital, counted, in_short, left_in_short, percent, power_title, short_name
 from luckless.rules.aftermath import Action, Aftermath, Bill
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
 from luckless.rules.protocol import ROLES, Answer, Decision, Topic
-
-_BEST = " (best)"
 
 
 class Offer(NamedTuple):
@@ -63,19 +61,8 @@ def question(state: State, decision: Decision, previews: Mapping[str, Preview]) 
         Offer(key, capital(key), _with_dice(state, previews[key]) or _leads_to(previews[key].result, who))
         for key in decision.legal
     ]
-    forces = [
-        in_short(setup.edition, lineup.counts(health), lineup.cargo(health))
-        for lineup, health in zip(setup.lineups, state.health, strict=True)
-    ]
-    return Asking(f"Now {forces[0]} against {forces[1]}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
-
-
-def marked(asked: Asking, best: str) -> Asking:
-    offers = [
-        offer._replace(label=f"{offer.label.removesuffix(_BEST)}{_BEST * (offer.key == best)}")
-        for offer in asked.offers
-    ]
-    return asked._replace(offers=offers)
+    forces = (left_in_short(setup.edition, *side) for side in zip(setup.lineups, state.health, strict=True))
+    return Asking(f"Now {' against '.join(forces)}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
 
 
 def _with_dice(state: State, preview: Preview) -> str:
@@ -104,9 +91,7 @@ def _casualty(state: State, who: int, preview: Preview) -> str:
     if after := preview.health:
         lineup, before = setup.lineups[who], state.health[who]
         now = [f"lose {setup.edition.spell(lost, short=True)}"] if (lost := lineup.lost_between(before, after)) else []
-        now += [
-            f"{dp} DP on {stack.unit.short}{' (first hit)' * stack.first_hit}" for stack, dp, _ in lineup.damaged(after)
-        ]
+        now += [f"{dp} DP on {short_name(stack)}" for stack, dp, _ in lineup.damaged(after)]
         parts.append(", ".join(now) or "a first hit")
     if setup.luck == "none":
         parts.append(f"then {_leads_to(preview.result, who, with_units=False)}")
@@ -127,7 +112,6 @@ def _settling(state: State, who: int, bill: Bill, key: str, previews: Mapping[st
 def undone(answer: Answer | None, more: str = "") -> Line:
     if answer is None:
         return Line("Nothing to undo: this is the start.")
-    what = (
-        answer if isinstance(answer, str) else f"the typed {'dice' if answer[1:] else 'die'} {arithmetic.faces(answer)}"
-    )
-    return Line(f"Undone: {what}.{more}", "notice")
+    if not isinstance(answer, str):
+        answer = f"the typed {'dice' if len(answer) > 1 else 'die'} {arithmetic.faces(answer)}"
+    return Line(f"Undone: {answer}.{more}", "notice")

@@ -5,25 +5,19 @@ from luckless.report.page import GAP, Grid, Line, Page, Span, plain
 from luckless.report.words import listed, power_title
 from luckless.rules.turn import collects
 
-LATEST = 8
-
 
 def treasuries_page(ledger: Ledger) -> Page:
     powers = ledger.powers
     columns = {"Power": list(powers), "IPC": [str(power.ipc) for power in powers.values()]}
-    for heading, values in (
-        ("Income", [p.income for p in powers.values()]),
-        ("Limit", [p.limit for p in powers.values()]),
-    ):
+    if_known = {"Income": [p.income for p in powers.values()], "Limit": [p.limit for p in powers.values()]}
+    for heading, values in if_known.items():
         if any(value is not None for value in values):
             columns[heading] = ["-" if value is None else str(value) for value in values]
     columns["Rebuilding"] = [listed(ledger.edition, power.rebuilding, "-") for power in powers.values()]
     page: Page = [Grid(list(columns), list(zip(*columns.values(), strict=True)), "l" + "r" * (len(columns) - 2))]
     for name, power in powers.items():
-        if power.capital_held_by:
-            page.append(
-                Line(f"{power.capital_held_by} holds the capital of {name}, which neither collects nor builds.")
-            )
+        if holder := power.capital_held_by:
+            page.append(Line(f"{holder} holds the capital of {name}, which neither collects nor builds."))
     return page
 
 
@@ -32,16 +26,16 @@ def powers_page(ledger: Ledger) -> Page:
     return [*page, Line(f"Round {turn.round}: it is the turn of {turn.power}.", "bold")] if turn else page
 
 
-def ledger_page(ledger: Ledger, latest: int = LATEST) -> Page:
+def ledger_page(ledger: Ledger, latest: int = 8) -> Page:
     page: Page = [Line(f"Ledger, {ledger.edition.title} edition", "bold"), *powers_page(ledger)]
     if numbered := list(enumerate(ledger.entries, 1))[-latest:]:
         page += [GAP, Line("Latest entries", "bold"), *(Line(entry.what, lead=f"{n:>4}  ") for n, entry in numbered)]
-    rows = [(side.title(), str(income), str(lost)) for side, (income, lost) in sides_of(ledger).items()]
+    rows = [(side.title(), str(income), str(lost)) for side, (income, lost) in _by_side(ledger).items()]
     return [*page, GAP, Grid(("Side", "Income", "IPC lost so far"), rows, "lrr")] if rows else page
 
 
-def sides_of(ledger: Ledger) -> dict[str, tuple[int, int]]:
-    """Each side's income and losses. A power without its capital has no income."""
+def _by_side(ledger: Ledger) -> dict[str, tuple[int, int]]:
+    """Return each side's income and losses. A power without its capital has no income."""
     sides: dict[str, tuple[int, int]] = {}
     for power in (power for power in ledger.powers.values() if power.side):
         income, lost = sides.get(power.side, (0, 0))
@@ -50,7 +44,7 @@ def sides_of(ledger: Ledger) -> dict[str, tuple[int, int]]:
 
 
 def status_line(ledger: Ledger, width: int) -> Line:
-    """Whose turn it is, and then as many treasuries as fit, in the order in which the powers move."""
+    """Say whose turn it is, and list as many treasuries as fit, in the order in which the powers move."""
     names, turn, parts = list(ledger.powers), ledger.turn, []
     if turn:
         at = turn.order.index(turn.power)
@@ -58,7 +52,7 @@ def status_line(ledger: Ledger, width: int) -> Line:
         now = f"Round {turn.round}: {power_title(turn.power)}'s turn, {ledger.powers[turn.power].ipc} IPC"
         parts.append(Span(now, "bold attacker"))
     for name in names:
-        cash = Span(f"{'  ' * bool(parts)}{power_title(name)} {ledger.powers[name].ipc}")
+        cash = Span(f"{'  ' if parts else ''}{power_title(name)} {ledger.powers[name].ipc}")
         if len(plain([*parts, cash])) > width:
             break
         parts.append(cash)

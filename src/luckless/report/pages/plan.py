@@ -12,7 +12,16 @@ from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import rulings
 from luckless.report.pages.tactics import advice_page
-from luckless.report.words import LUCK, choice_in_words, counted, listed, losses_line, percent, settings_line, when
+from luckless.report.words import (
+    LUCK,
+    chance_in_words,
+    choice_in_words,
+    counted,
+    listed,
+    losses_line,
+    settings_line,
+    when,
+)
 from luckless.rules.forces.owners import detached, spelt
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.invasion import Fleets
@@ -23,80 +32,10 @@ _STOPPED = Line("Stopped early. This is the best so far, and a better answer may
 _MOST_REPLIES = 3
 
 
-def says(label: str, text: str, style: str = "") -> Line:
-    return Line(text, style, label.ljust(10))
-
-
-def chance_in_words(chance: float) -> str:
-    return percent(chance, 1 - chance, exact=False)
-
-
-def meaning(plan: Plan, best: str, assumes: str, sure: bool | None = True) -> Page:
-    """A luckless plan that best play may beat is never simply called proven."""
-    claim = "Proven" if sure else "Best only against the standing orders"
-    proof = "Proven." if plan.has_luck else f"{claim}, with {counted(plan.battles, 'battle')} fought."
-    aim = says("Best is", f"{best}. {proof}") if plan.proven else says("Sought", f"{best}.")
-    return [aim, says("Assumes", f"{assumes}.")]
-
-
-def assumed_of(plan: Plan, enemy: int) -> str:
-    """Say how the side that the plan is against is taken to play."""
-    if plan.has_luck and plan.picks:
-        return "both sides keep to their standing orders and orders of loss"
-    if plan.sent[0].battle.operation.is_on_best_play(enemy) if plan.sent else plan.question.against[0].orders.best_play:
-        return f"the {ROLES[enemy]} makes every choice as well as it can"
-    return f"the {ROLES[enemy]} keeps to its standing orders and order of loss"
-
-
-def prospects(pick: Pick, role: int) -> Page:
-    """Say how far the side in `role` can rely on its battle: by the odds, or else by the check against best play."""
-    if isinstance(pick.battle, Fight):
-        return checked(pick, 1 - role)
-    odds, setup = pick.battle.odds, pick.setup
-    what = "to hold" if role == DEFENDER else "to win" if setup.at_sea else "to capture"
-    losses = f"the attacker loses {odds.ipc_lost(ATTACKER):.1f} IPC and the defender {odds.ipc_lost(DEFENDER):.1f}"
-    chance = says("Chance", f"{chance_in_words(pick.chance)} {what}, with {LUCK[setup.luck]}; {losses}, on average")
-    return [chance, *(advice_page(setup, odds.advice) if odds.advice else [])]
-
-
-def checked(pick: Pick, enemy: int, what: str = "it") -> Page:
-    """Say how a luckless battle goes if the side in `enemy` chooses well. `what` names it."""
-    check, does = pick.check, "holds" if enemy == ATTACKER else "wins" if pick.setup.at_sea else "captures"
-    whatever = f"{does} whatever the {ROLES[enemy]} does"
-    if check.sure:
-        return [says("Sure", f"{what} {whatever}, if you choose well too.", "bill")]
-    if check.sure is None:
-        doubt = f"best play may beat {what}: the quick check ran out. --best-play goes on."
-        return [says("Unchecked", doubt, "notice")]
-    replies = [each for each in (check.reply.departures or () if check.reply else ()) if each.who == enemy]
-    how = "; ".join(f"{when(each)} it {choice_in_words(each, each.chosen)}" for each in replies[:_MOST_REPLIES])
-    how += ", and so on" if len(replies) > _MOST_REPLIES else ""
-    beats = f"{'an attacker' if enemy == ATTACKER else 'a defender'} who chooses well beats {what}"
-    beatable = says("Beatable", f"{beats}: {how}." if how else f"{beats}.", "bold notice")
-    if check.instead is None:
-        text = f"no force at hand {whatever}." if check.is_cheapest else "--best-play searches for a force that is."
-        return [beatable, says("Sure", text)]
-    cheapest = "the cheapest that" if check.is_cheapest else "perhaps not the cheapest, but it"
-    text = f"{listed(pick.setup.edition, check.instead)}: costs {check.cost} IPC, {cheapest} {whatever}."
-    return [beatable, says("Sure", text, "bill")]
-
-
-def quotes_page(plan: Plan) -> Page:
-    """Show what each chance costs. Where there is no plan, that is worth showing only if the pool gives any."""
-    edition, rows = plan.question.rules.edition, []
-    for wanted, force, cost, chance in plan.quotes:
-        if force is None or chance is None:
-            rows.append((f"{wanted:.0%}", "beyond the pool", "-", "-"))
-        else:
-            rows.append((f"{wanted:.0%}", edition.spell(force, short=True), str(cost), chance_in_words(chance)))
-    is_shown = rows and (plan.picks or any(quote.force for quote in plan.quotes))
-    return [GAP, Grid(("For", "Send", "Cost", "Chance"), rows, "rlrr")] if is_shown else []
-
-
 def plan_page(
     scenario: Scenario, plan: Plan, remarks: Sequence[Remarks], explain: bool = False, brief: bool = False
 ) -> Page:
-    """There are `remarks` for each of the plan's `fights`."""
+    """Return the report of a plan. There are `remarks` for each of the plan's `fights`."""
     page: Page = [Line(scenario.name, "bold")] if scenario.name else []
     page += plan_summary(plan) + settings_line(scenario.from_settings)
     if not plan.sent:
@@ -117,11 +56,11 @@ def plan_summary(plan: Plan) -> Page:
 
 
 def _doubts(plan: Plan) -> Page:
-    """These are said again at the foot, since a plan's first lines scroll off a small screen."""
+    """Repeat any doubts at the foot, since a plan's first lines scroll off a small screen."""
     page: Page = [] if plan.proven else [_STOPPED]
     enemy = {PlanKind.ATTACK: DEFENDER, PlanKind.DEFENCE: ATTACKER}.get(plan.question.kind)
     if enemy is not None and not plan.has_luck and not plan.sure:
-        page += checked(plan.best, enemy, "this plan")
+        page += _checked(plan.best, enemy, "this plan")
     return page
 
 
@@ -151,11 +90,77 @@ def _sent(question: Question, force: dict[str, int]) -> str:
 
 
 def _at_home(plan: Plan) -> Line:
-    return says("At home", listed(plan.question.rules.edition, plan.home))
+    return _says("At home", listed(plan.question.rules.edition, plan.home))
 
 
 def _how_often(question: Question) -> str:
     return "" if question.chance is None else f" at least {100 * question.chance:.10g}% of the time"
+
+
+def _says(label: str, text: str, style: str = "") -> Line:
+    return Line(text, style, label.ljust(10))
+
+
+def _meaning(plan: Plan, best: str, assumes: str, sure: bool | None = True) -> Page:
+    """Say what "best" means and assumes. A luckless plan that best play may beat is never simply called proven."""
+    claim = "Proven" if sure else "Best only against the standing orders"
+    proof = "Proven." if plan.has_luck else f"{claim}, with {counted(plan.battles, 'battle')} fought."
+    aim = _says("Best is", f"{best}. {proof}") if plan.proven else _says("Sought", f"{best}.")
+    return [aim, _says("Assumes", f"{assumes}.")]
+
+
+def _assumed_of(plan: Plan, enemy: int) -> str:
+    """Say how the side that the plan is against is taken to play."""
+    if plan.has_luck and plan.picks:
+        return "both sides keep to their standing orders and orders of loss"
+    if plan.sent[0].battle.operation.is_on_best_play(enemy) if plan.sent else plan.question.against[0].orders.best_play:
+        return f"the {ROLES[enemy]} makes every choice as well as it can"
+    return f"the {ROLES[enemy]} keeps to its standing orders and order of loss"
+
+
+def _prospects(pick: Pick, role: int) -> Page:
+    """Say how far the side in `role` can rely on its battle: by the odds, or else by the check against best play."""
+    if isinstance(pick.battle, Fight):
+        return _checked(pick, 1 - role)
+    odds, setup = pick.battle.odds, pick.setup
+    what = "to hold" if role == DEFENDER else "to win" if setup.at_sea else "to capture"
+    losses = f"the attacker loses {odds.ipc_lost(ATTACKER):.1f} IPC and the defender {odds.ipc_lost(DEFENDER):.1f}"
+    chance = _says("Chance", f"{chance_in_words(pick.chance)} {what}, with {LUCK[setup.luck]}; {losses}, on average")
+    return [chance, *(advice_page(setup, odds.advice) if odds.advice else [])]
+
+
+def _checked(pick: Pick, enemy: int, what: str = "it") -> Page:
+    """Say how a luckless battle goes if the side in `enemy` chooses well. `what` names it."""
+    check, does = pick.check, "holds" if enemy == ATTACKER else "wins" if pick.setup.at_sea else "captures"
+    whatever = f"{does} whatever the {ROLES[enemy]} does"
+    if check.sure:
+        return [_says("Sure", f"{what} {whatever}, if you choose well too.", "bill")]
+    if check.sure is None:
+        doubt = f"best play may beat {what}: the quick check ran out. --best-play goes on."
+        return [_says("Unchecked", doubt, "notice")]
+    replies = [each for each in (check.reply.departures or () if check.reply else ()) if each.who == enemy]
+    how = "; ".join(f"{when(each)} it {choice_in_words(each, each.chosen)}" for each in replies[:_MOST_REPLIES])
+    how += ", and so on" if len(replies) > _MOST_REPLIES else ""
+    beats = f"{'an attacker' if enemy == ATTACKER else 'a defender'} who chooses well beats {what}"
+    beatable = _says("Beatable", f"{beats}: {how}." if how else f"{beats}.", "bold notice")
+    if check.instead is None:
+        text = f"no force at hand {whatever}." if check.is_cheapest else "--best-play searches for a force that is."
+        return [beatable, _says("Sure", text)]
+    cheapest = "the cheapest that" if check.is_cheapest else "perhaps not the cheapest, but it"
+    text = f"{listed(pick.setup.edition, check.instead)}: costs {check.cost} IPC, {cheapest} {whatever}."
+    return [beatable, _says("Sure", text, "bill")]
+
+
+def _quotes_page(plan: Plan) -> Page:
+    """Show what each chance costs. Where there is no plan, that is worth showing only if the pool gives any."""
+    edition, rows = plan.question.rules.edition, []
+    for wanted, force, cost, chance in plan.quotes:
+        if force is None or chance is None:
+            rows.append((f"{wanted:.0%}", "beyond the pool", "-", "-"))
+        else:
+            rows.append((f"{wanted:.0%}", edition.spell(force, short=True), str(cost), chance_in_words(chance)))
+    is_shown = rows and (plan.picks or any(quote.force for quote in plan.quotes))
+    return [GAP, Grid(("For", "Send", "Cost", "Chance"), rows, "rlrr")] if is_shown else []
 
 
 def _attack(plan: Plan) -> Page:
@@ -171,12 +176,12 @@ def _attack(plan: Plan) -> Page:
     else:
         aim = "the least cost committed, then the least loss" if is_by_cost else "the least loss, then the least cost"
         send += f", loses {best.loss} ashore" if question.fleets else f", loses {best.loss}"
-    page: Page = [says("Send", send, "bold"), *prospects(best, ATTACKER), _at_home(plan)]
-    page += meaning(plan, f"{aim}, of every force in the pool that {goal}", assumed_of(plan, DEFENDER), plan.sure)
+    page: Page = [_says("Send", send, "bold"), *_prospects(best, ATTACKER), _at_home(plan)]
+    page += _meaning(plan, f"{aim}, of every force in the pool that {goal}", _assumed_of(plan, DEFENDER), plan.sure)
     if plan.alternatives:
         rows = [(listed(edition, force), str(cost), str(loss)) for force, cost, loss in plan.alternatives]
         page += [GAP, Grid(("Other trades of cost against loss", "Cost", "Loss"), rows, "lrr")]
-    return page + quotes_page(plan)
+    return page + _quotes_page(plan)
 
 
 def _no_attack(plan: Plan, goal: str) -> Page:
@@ -191,7 +196,7 @@ def _no_attack(plan: Plan, goal: str) -> Page:
         doubt = "" if plan.proven else " The search was too large to finish, so a cheaper one may exist."
         hint = f"{lead}: {plan.question.rules.edition.spell(bought)} ({cost} IPC).{doubt}"
     page: Page = [Line(f"No force in the pool {goal}.", "bold"), Line(hint)]
-    return [*page, Line(f"This assumes that {assumed_of(plan, DEFENDER)}."), *quotes_page(plan)]
+    return [*page, Line(f"This assumes that {_assumed_of(plan, DEFENDER)}."), *_quotes_page(plan)]
 
 
 def _defence(plan: Plan) -> Page:
@@ -199,7 +204,7 @@ def _defence(plan: Plan) -> Page:
     stops = "stops the attacker from winning" if plan.at_sea else "stops the capture"
     if not plan.picks:
         return _no_defence(question, stops)
-    best, assumes = plan.best, f"the whole attack comes, and {assumed_of(plan, ATTACKER)}"
+    best, assumes = plan.best, f"the whole attack comes, and {_assumed_of(plan, ATTACKER)}"
     if not plan.has_luck:
         aim = f"the cheapest addition that {stops}, then the least loss"
     elif question.chance is None:
@@ -210,7 +215,7 @@ def _defence(plan: Plan) -> Page:
         assumes += ". Added aircraft need a deck or an island, which is not counted"
     nothing = "nothing" if plan.has_luck else "nothing: the defence is enough"
     add = f"{edition.spell(best.force)}: costs {best.cost} IPC" if best.force else nothing
-    return [says("Add", add, "bold"), *prospects(best, DEFENDER), *meaning(plan, aim, assumes, plan.sure)]
+    return [_says("Add", add, "bold"), *_prospects(best, DEFENDER), *_meaning(plan, aim, assumes, plan.sure)]
 
 
 def _no_defence(question: Question, stops: str) -> Page:
@@ -231,9 +236,9 @@ def _split(plan: Plan) -> Page:
         if pick:
             figure = chance_in_words(pick.chance) if plan.has_luck else str(pick.loss)
             sent = _beside(edition.spell(pick.force) if pick.force else "nothing", fleets), str(pick.cost), figure
-            checks += [] if plan.has_luck or pick.check.sure else checked(pick, DEFENDER, f"attack {number}")
+            checks += [] if plan.has_luck or pick.check.sure else _checked(pick, DEFENDER, f"attack {number}")
         rows.append((str(number), edition.spell(defender.units, defender.cargo), *sent))
-    assumes = assumed_of(plan, DEFENDER)
+    assumes = _assumed_of(plan, DEFENDER)
     if plan.has_luck:
         wins = f"Wins every battle {chance_in_words(plan.chance)} of the time"
         headline = wins if all(plan.picks) else "Not every battle can be won"
@@ -245,9 +250,9 @@ def _split(plan: Plan) -> Page:
         aim = "the most targets taken, earlier ones first, then the least loss in all, then the least cost"
         reach = "only the units named can reach a target" if plan.is_limited else "every unit can reach every target"
         assumes = f"{reach}, and {assumes}"
-        checks = checked(plan.sent[0], DEFENDER, "each") if plan.sent and plan.sure else checks
+        checks = _checked(plan.sent[0], DEFENDER, "each") if plan.sent and plan.sure else checks
     grid = Grid(("", "Target", "Send", "Cost", "Chance" if plan.has_luck else "Loss"), rows, "rllrr")
-    return [Line(headline, "bold"), grid, *checks, _at_home(plan), *meaning(plan, aim, assumes, plan.sure)]
+    return [Line(headline, "bold"), grid, *checks, _at_home(plan), *_meaning(plan, aim, assumes, plan.sure)]
 
 
 def _strafe(plan: Plan) -> Page:
@@ -267,13 +272,13 @@ def _strafe(plan: Plan) -> Page:
             assumes += ". That pays only with a counter-attack: name one with --counter"
     else:
         assert not isinstance(best.battle, Fight)
-        send, odds, prize = _sent(question, best.force), prospects(best, ATTACKER), best.setup.armies[ATTACKER].prize
+        send, odds, prize = _sent(question, best.force), _prospects(best, ATTACKER), best.setup.armies[ATTACKER].prize
         trade, pays = f"{best.trade:+z.1f} IPC on average", best.trade + prize * best.battle.odds.first.captured > 0
         with_the_prize = f", with {prize} IPC for the capture" if prize else ""
         aim = f"the best mean trade{with_the_prize}, of every force at its best break-off"
-        assumes = assumed_of(plan, DEFENDER)
-    page: Page = [says("Send", send, "bold"), says("Trade", trade if pays else f"{trade}. This does not pay")]
-    return [*page, *odds, _at_home(plan), *meaning(plan, aim, assumes)]
+        assumes = _assumed_of(plan, DEFENDER)
+    page: Page = [_says("Send", send, "bold"), _says("Trade", trade if pays else f"{trade}. This does not pay")]
+    return [*page, *odds, _at_home(plan), *_meaning(plan, aim, assumes)]
 
 
 def _losses(plan: Plan) -> Page:
@@ -286,15 +291,15 @@ def _losses(plan: Plan) -> Page:
         gain = "" if ending == usual else f"'{ending}' instead of '{usual}'; "
         gain += f"{plan.gain:+} IPC in the trade over the default order"
         aim = "its types: the capture, then the win, then the IPC trade"
-        odds, assumes = Page(), assumed_of(plan, 1 - role)
+        odds, assumes = Page(), _assumed_of(plan, 1 - role)
     else:
         gain = f"{chance_in_words(best.chance)} instead of {chance_in_words(default.chance)}; "
         gain += f"{plan.gain:+z.1f} IPC in the mean trade"
         aim = "its unit types: the best chance, then the best mean trade"
-        odds, assumes = prospects(best, role), f"the {ROLES[1 - role]} keeps to its order"
+        odds, assumes = _prospects(best, role), f"the {ROLES[1 - role]} keeps to its order"
     gain = gain if order.names or order.keep_land else "no order does better"
-    page: Page = [says("Lose", lose, "bold"), says("Gain", gain), *odds]
-    return page + meaning(plan, f"for the {ROLES[role]}, of every order of {aim}", assumes)
+    page: Page = [_says("Lose", lose, "bold"), _says("Gain", gain), *odds]
+    return page + _meaning(plan, f"for the {ROLES[role]}, of every order of {aim}", assumes)
 
 
 _DESCRIBE = {

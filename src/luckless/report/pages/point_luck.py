@@ -6,11 +6,10 @@ from luckless.game.score import NOBODY, SIDES, Score
 from luckless.play.fight import CardFight
 from luckless.remarks import CardRemarks
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, spans, styled
-from luckless.report.words import capital, counted, ruling_line, seed_line, title
+from luckless.report.words import capital, counted, ruling_line, seed_line, side_line, title
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.point_luck.card import MOST_DICE, ROWS, Attack, spelt
 from luckless.rules.point_luck.game import CardState, Struck
-from luckless.rules.protocol import ROLES
 from luckless.scenario import Scenario
 from luckless.solver.card import CardOdds
 
@@ -23,13 +22,11 @@ ATTACKS = {
     "battalions": "battalions",
     "armed_fighters": "fighters against armed fighters",
 }
-
-
 SCORERS = {"japan": "Japan", "allies": "Allies", NOBODY: "Nobody: the target is not a ship"}
 _MOST_TOLD = 6  # attacks
 
 
-def opening(scenario: Scenario | None, attack: Attack) -> Page:
+def _opening(scenario: Scenario | None, attack: Attack) -> Page:
     page = title(scenario, f"Point Luck: {ATTACKS[attack.attack]}")
     if not attack.card_used:
         return [*page, Line("The card is not used for this attack, so nothing is rolled. Use the base game's rules.")]
@@ -39,38 +36,21 @@ def opening(scenario: Scenario | None, attack: Attack) -> Page:
     if attack.attacks > MOST_DICE:
         force += f": {MOST_DICE} dice, then {counted(attack.attacks - MOST_DICE, 'automatic hit')}"
     target = f"{counted(attack.target, 'battle unit')}, on row {attack.row} of the card"
-    return [
-        *page,
-        *(
-            Line(text, role, role.title() + "  ", f"bold {role}")
-            for text, role in zip((force, target), ROLES, strict=True)
-        ),
-    ]
+    return [*page, side_line("Attacker", force, "attacker"), side_line("Defender", target, "defender")]
 
 
 def _card(state: CardState) -> Grid:
-    """The target's row: what stands in each section, and the dice that landed there."""
+    """Draw the target's row of the card: what stands in each section, and the dice that landed there."""
     columns: list[list[Words]] = []
     for number, section in enumerate(ROWS[state.attack.row]):
         placed, left = (state.placement[number], state.left[number]) if state.placement else (0, 0)
-        units = (
-            styled(counted(left, "unit"), "bold defender")
-            if left
-            else "?"
-            if not state.placement
-            else ""
-            if placed
-            else "empty"
-        )
+        if_none = "?" if not state.placement else "" if placed else "empty"
+        units = styled(counted(left, "unit"), "bold defender") if left else if_none
         lost = styled(f"{placed - left} lost", "loss") if placed > left else ""
-        dice = [
-            span
-            for face in state.rolls
-            if face in section
-            for span in (Span(" "), Span(f"[{face}]", "bold reverse attacker"))
-        ]
+        landed = (Span(f"[{face}]", "bold reverse attacker") for face in state.rolls if face in section)
+        dice = [span for die in landed for span in (Span(" "), die)]
         heading = styled(f"die {section[0]}-{section[-1]}", f"bold reverse section_{number + 1}")
-        columns.append([heading, [*spans(units), Span(", " * bool(units and lost)), *spans(lost)], dice[1:]])
+        columns.append([heading, [*spans(units), Span(", " if units and lost else ""), *spans(lost)], dice[1:]])
     headings, *rows = zip(*columns, strict=True)
     return Grid(headings, rows if state.placement else rows[:1], "c" * len(columns), boxed=True)
 
@@ -96,7 +76,7 @@ def _struck(event: Struck) -> Line:
 
 
 def so_far(scenario: Scenario | None, state: CardState, events: Sequence[Struck], odds: CardOdds | None) -> Page:
-    page = opening(scenario, state.attack)
+    page = _opening(scenario, state.attack)
     if not state.attack.card_used:
         return page
     page += [_card(state), *([_odds(odds)] if odds else [])]
@@ -116,9 +96,8 @@ def _closing(fight: CardFight, other: CardState | None, scorer: str) -> Page:
     if state.destroyed and state.victory_points != 0 and scorer != NOBODY:
         points = counted(state.points_if_a_ship, "victory point")
         unsure = ", if the target is a ship" if state.victory_points is None else ""
-        page.append(
-            Line(f"{points} for {SCORERS[scorer]}." if scorer else f"The attacker scores {points}{unsure}.", "bill")
-        )
+        scored = f"{points} for {SCORERS[scorer]}." if scorer else f"The attacker scores {points}{unsure}."
+        page.append(Line(scored, "bill"))
     if other:
         page.append(ruling_line(state.attack.house_rules, "hit", f"the same dice would destroy {other.destroyed}"))
     if state.rolls and fight.seed is None:

@@ -12,15 +12,18 @@ if TYPE_CHECKING:
     from luckless.solver.advice import Advice
 
 _MOST_TOLD = 20
+_TWO_HITS = "A whole two-hit ship counts as two."
+_IN_ORDER = "This is for losses in the order of loss, without AA or submarine hits. --play weighs the real units."
 
 
 def departures_page(departures: "list[Departure]", proven: bool) -> Page:
     title = "Best play departs from the standing orders" if departures else "Best play keeps to the standing orders."
-    page: Page = [Line(title, "bold" * bool(departures))] if departures or proven else []
+    page: Page = [Line(title, "bold" if departures else "")] if departures or proven else []
     for departure in departures[:_MOST_TOLD]:
         role, gain = departure.who, departure.gain
         goal = ("wins" if departure.state.setup.at_sea else "captures", "holds")[role]
-        gains = [f"only so it {goal}"] * departure.decides + [f"{gain:+} IPC"] * (gain is not None)
+        gains = [f"only so it {goal}"] if departure.decides else []
+        gains += [] if gain is None else [f"{gain:+} IPC"]
         chosen, usual = (choice_in_words(departure, way) for way in (departure.chosen, departure.usual))
         text = [Span(f"{when(departure).capitalize()} it {chosen}, where by its orders it {usual}")]
         text += [Span(": "), Span(", ".join(gains), "bill")] if gains else []
@@ -37,9 +40,9 @@ def _number(counts: range, most: int) -> str:
         return "any number"
     if fewest == largest:
         return str(fewest)
-    return (
-        f"{largest} or fewer" if fewest == 1 else f"{fewest} or more" if largest >= most else f"{fewest} to {largest}"
-    )
+    if fewest == 1:
+        return f"{largest} or fewer"
+    return f"{fewest} or more" if largest >= most else f"{fewest} to {largest}"
 
 
 def advice_page(setup: Setup, advice: "Advice", lead: str = "Advice") -> Page:
@@ -58,10 +61,7 @@ def advice_page(setup: Setup, advice: "Advice", lead: str = "Advice") -> Page:
     if advice.not_covered >= 0.0005:
         text += f" In {percent(advice.not_covered, 1)} of battles it is right in another case too."
     attack, defence = setup.lineups
-    notes = ["A whole two-hit ship counts as two."] * any(stack.first_hit for stack in attack.stacks + defence.stacks)
-    if setup.has_aa_fire or attack.subs or defence.subs:
-        notes.append(
-            "This is for losses in the order of loss, without AA or submarine hits. --play weighs the real units."
-        )
+    notes = [_TWO_HITS] if any(stack.first_hit for stack in attack.stacks + defence.stacks) else []
+    notes += [_IN_ORDER] if setup.has_aa_fire or attack.subs or defence.subs else []
     page: Page = [Line(text, "bold", lead.ljust(10))]
     return [*page, Line(" ".join(notes), "dim", " " * 10)] if rules and notes else page

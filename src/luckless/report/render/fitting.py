@@ -21,7 +21,7 @@ _BOX = 15  # columns
 
 
 def laid_out(screen: Console, grid: Grid, cells: Sequence[Sequence[Text]], fine: bool) -> Table | Text:
-    """`cells` begin with the headings. Where the columns cannot stand side by side, each row becomes a paragraph."""
+    """Fit a grid, whose `cells` begin with the headings. If its columns do not fit, each row is a paragraph."""
     columns = [[row[i].plain for row in cells if i < len(row)] for i in range(len(grid.headings))]
     room = screen.width - (3 * len(columns) + 1 if grid.boxed else 2 * len(columns) - 2)
     widths = [max(map(cell_len, column)) for column in columns]
@@ -49,7 +49,7 @@ def laid_out(screen: Console, grid: Grid, cells: Sequence[Sequence[Text]], fine:
 
 
 def _glued(text: str) -> str:
-    """With each count tied to the next word, and an indent to the first."""
+    """Tie each count to the next word, and an indent to the first, so that no line breaks there."""
     return re.sub(r"^ +|\b\d+ (?=[^\W\d])", lambda tied: tied[0].replace(" ", _GLUE), text)
 
 

@@ -27,7 +27,7 @@ _TAIL = 0.0005  # of a spread, which is left off at each end
 
 
 def spread_picture(title: str, lines: list[str], label: str, spreads: dict[Luck, Spread], form: str) -> bytes:
-    """Bars for each kind of luck. The luckless result is certain, so it is a line."""
+    """Return a bar chart for each kind of luck. The luckless result is certain, so it is a line."""
     with matplotlib.rc_context(_LOOKS):
         figure, axes = _figure(title, lines)
         low, high = min(s.at(_TAIL) for s in spreads.values()), max(s.at(1 - _TAIL) for s in spreads.values())
@@ -38,9 +38,8 @@ def spread_picture(title: str, lines: list[str], label: str, spreads: dict[Luck,
         for number, (luck, spread) in enumerate(rolled.items()):
             chances = [spread.within(start, start + step - 1).that for start in starts.tolist()]
             middles = starts + (step - grain) / 2 + (number - (len(rolled) - 1) / 2) * width
-            axes.bar(
-                middles, chances, width, color=_COLOURS[luck], label=f"{capital(LUCK[luck])}, mean {spread.mean:.1f}"
-            )
+            name = f"{capital(LUCK[luck])}, mean {spread.mean:.1f}"
+            axes.bar(middles, chances, width, color=_COLOURS[luck], label=name)
         if "none" in spreads:
             certain = spreads["none"].mean
             axes.axvline(certain, color=_COLOURS["none"], linestyle="--", label=f"Luckless, {certain:.0f}")

@@ -7,7 +7,7 @@ from typing import Any
 
 from luckless.errors import printable
 from luckless.report.render.summary import SummaryTable
-from luckless.report.words import LUCK, OUTCOMES, percent
+from luckless.report.words import LUCK, OUTCOMES, chance_in_words
 from luckless.rules.protocol import ROLES
 
 ResultData = Mapping[str, Any]
@@ -35,40 +35,41 @@ def verdict(result: ResultData) -> str:
 
 
 def summary(result: ResultData, what: str) -> list[str]:
-    """Under all headings but the first. `what` is the result in a few words."""
+    """Return a result's cells for all headings but the first. `what` is the result in a few words."""
     game = result.get("edition", "Point Luck")
     game += f" {LUCK[result['luck']]}" if result.get("luck", "none") != "none" else ""
     what += f" (seed {result['seed']})" if "seed" in result else ""
-    result = _planned(result) if "found" in result else result
+    result = _planned(result)
     losses = [result[role]["ipc_lost"] for role in ("attacker", "defender") if role in result]
     lost = " / ".join(f"{ipc:.0f}" for ipc in (result["total"].values() if "total" in result else losses))
     return [game, what, lost, verdict(result)]
 
 
 def _planned(result: ResultData) -> ResultData:
-    """A plan's fields, beside those of its battle. A split's forces and commands are joined."""
+    """Put a plan's fields beside those of its battle, and join a split's forces and commands."""
+    if "found" not in result:
+        return result
     battles = result.get("battles", ())
-    joined = {
-        key: " | ".join(_cell(battle[key] or "none") for battle in battles) for key in ("force", "command") if battles
-    }
-    return {**(result.get("result") or {}), **result, **joined}
+    joined = {key: " | ".join(_cell(battle[key] or "none") for battle in battles) for key in ("force", "command")}
+    return {**(result.get("result") or {}), **result, **(joined if battles else {})}
 
 
 def plan_in_brief(result: ResultData) -> str:
     if not result["found"]:
         return "no plan" if result["proven"] else "no plan yet"
     if "order_of_loss" in result:
-        parts = [f"lose {', '.join(result['order_of_loss']) or 'by default'}{', keep land' * result['keep_land']}"]
+        order = ", ".join(result["order_of_loss"]) or "by default"
+        parts = [f"lose {order}, keep land" if result["keep_land"] else f"lose {order}"]
     else:
         parts = [f"{_cell(_planned(result)['force'])}: {result['cost']} IPC"]
-    parts += [percent(result["chance"], 1 - result["chance"], exact=False)] if "chance" in result else []
+    parts += [chance_in_words(result["chance"])] if "chance" in result else []
     parts += [{True: "sure", False: "beatable", None: "unchecked"}[result["sure"]]] if "sure" in result else []
-    return "; ".join(parts + ["unproven"] * (not result["proven"]))
+    return "; ".join(parts if result["proven"] else [*parts, "unproven"])
 
 
 def csv_rows(result: ResultData, armies: Mapping[str, str | list[str]]) -> str:
-    """Odds for several kinds of luck take a row each."""
-    rows, result = [], _planned(result) if "found" in result else result
+    """Return a result as a line of CSV. Odds for several kinds of luck take a line each."""
+    rows, result = [], _planned(result)
     for part in result.get("by_luck", {"": {}}).values():
         fields = {**result, **part, "expect": verdict(result)}
         if "rounds" in fields:
@@ -83,14 +84,14 @@ def csv_rows(result: ResultData, armies: Mapping[str, str | list[str]]) -> str:
 
 
 def _numbers(fields: ResultData) -> dict[str, float | None]:
-    """For a spreadsheet to sum and to plot. The units left include cargo."""
+    """Work out the figures that a spreadsheet would sum and plot. The units left include cargo."""
     numbers: dict[str, float | None] = {
         f"{role}_units_left": sum(fields[key].values()) if (key := f"{role}_survivors") in fields else None
         for role in ROLES
     }
-    lost = [fields.get(f"total_{role}_ipc_lost", fields.get(f"{role}_ipc_lost")) for role in ROLES]
+    attacker, defender = [fields.get(f"total_{role}_ipc_lost", fields.get(f"{role}_ipc_lost")) for role in ROLES]
     if "found" not in fields or "trade" not in fields or isinstance(fields["trade"], dict):
-        numbers["trade"] = None if lost[0] is None else fields.get("ipc_damage", lost[1]) - lost[0]
+        numbers["trade"] = None if attacker is None else fields.get("ipc_damage", defender) - attacker
     numbers["taken_by_last_wave"] = fields["waves"][-1]["held"] if "waves" in fields else None
     return numbers | {"held_after_counter": fields["counter"]["held"] if "counter" in fields else None}
 

@@ -27,18 +27,17 @@ class SummaryTable(NamedTuple):
         return self.row(SummaryRow(self.headings, [])) + " ".join("-" * width for width in self.widths) + "\n"
 
     def row(self, row: SummaryRow) -> str:
-        """A long cell wraps."""
+        """Return a row as text. A long cell wraps."""
         columns = [_wrapped(*cell) for cell in zip(row.cells, self.widths, self.align, strict=True)]
         height = max(map(len, columns))
-        columns = [
-            column + [" " * width] * (height - len(column)) for column, width in zip(columns, self.widths, strict=True)
-        ]
+        for column, width in zip(columns, self.widths, strict=True):
+            column += [" " * width] * (height - len(column))
         lines = [" ".join(line) for line in zip(*columns, strict=True)]
         lines += [f"  {line}" for text in row.under if text for line in _wrapped(text, sum(self.widths), "l")]
         return "".join(f"{line.rstrip()}\n" for line in lines)
 
     def narrow_row(self, row: SummaryRow) -> Page:
-        """For a window that the columns do not fit."""
+        """Return a row as a few lines, for a window that the columns do not fit."""
         (_, name), *others = zip(self.headings, row.cells, strict=True)
         parts = [cell if heading in self.bare else f"{heading} {cell}" for heading, cell in others if cell]
         return [Line(name, "bold"), *(Line(text, lead="  ") for text in (*row.under, "; ".join(parts)) if text)]

@@ -24,14 +24,12 @@ COLOURS = {"attacker": 166, "defender": 32, "loss": 197, "bill": 64, "ineffectiv
 COLOURS |= {"section_1": 30, "section_2": 134, "section_3": 130}
 _LOOKS = {name: f"color({number})" for name, number in COLOURS.items()}
 _LOOKS |= {name: f"bold {_LOOKS[name]}" for name in ("loss", "bill", "ineffective")}
-_LOOKS |= {
-    name: f"color(16) on color({n})"
-    for name, n in zip(SHADES, (75, 111, 117, 153, 254, 223, 216, 215, 208), strict=True)
-}
+_BACKGROUNDS = (75, 111, 117, 153, 254, 223, 216, 215, 208)
+_LOOKS |= {name: f"color(16) on color({number})" for name, number in zip(SHADES, _BACKGROUNDS, strict=True)}
 
 
 def console(errors: bool = False) -> Console:
-    """As wide as the window is now."""
+    """Return rich's console for standard output or error, as wide as the window is now."""
     stream = sys.stderr if errors else sys.stdout
     return _console(errors, is_a_terminal(stream), max(NARROWEST, min(columns_of(stream), WIDEST)))
 
@@ -51,13 +49,9 @@ def _console(errors: bool, on_terminal: bool, width: int) -> Console:
     )
 
 
-def has_unicode(errors: bool = False) -> bool:
-    screen = console(errors)
-    return screen.is_terminal and not screen.options.ascii_only
-
-
 def render(page: Page, errors: bool = False) -> str:
-    screen, fine = console(errors), has_unicode(errors)
+    screen = console(errors)
+    fine = screen.is_terminal and not screen.options.ascii_only  # it can show more than ASCII
     with screen.capture() as capture:
         for block in page:
             if isinstance(block, HeatMap):
@@ -97,16 +91,14 @@ def _text(words: Words, fine: bool, style: str = "") -> Text:
 
 
 def _heat_map(screen: Console, grid: HeatMap) -> Iterator[Segment]:
-    """A table of rich's would take longer to draw than the battles to solve."""
+    """Draw a heat map cell by cell, since a table of rich's would take longer than the battles to solve."""
     (_, *headings), side = map(plain, grid.headings), max(len(plain(row[0])) for row in grid.rows)
     width, bold = 1 + max(2, *map(len, headings)), screen.get_style("bold")
     parts = ceil(len(headings) / ((screen.width - side - 1) // width))
     for start in range(0, len(headings), step := ceil(len(headings) / parts)):
         yield Segment(("\n" if start else "") + " " * (side + 1))
-        yield from (
-            Segment("".join(word.rjust(width) for word in headings[start : start + step]), bold),
-            Segment.line(),
-        )
+        yield Segment("".join(word.rjust(width) for word in headings[start : start + step]), bold)
+        yield Segment.line()
         for label, *cells in grid.rows:
             yield Segment(f"{plain(label):>{side}} ", bold)
             for cell in (spans(cell)[0] for cell in cells[start : start + step]):

@@ -18,18 +18,15 @@ LEGEND = (
 
 
 def cells_of(past: Audit) -> list[str]:
-    """Under all HEADINGS but the first."""
+    """Return a logged battle's cells, for all HEADINGS but the first."""
     before, logged, trade = past.beforehand, past.logged, past.logged.trade
     chance = "" if isinstance(before, RaidOdds) else percent(*chance_of(headline_of([before]), before), before.is_exact)
-    played = ["not shown", "", f"{past.expected.mean:+z.1f}", "", ""]
-    if trade is not None:
-        played = [logged.result, f"{trade:+}", played[2], f"{past.luck:+z.1f}", _rank(past, trade)]
-    return [chance, *played, _luckless(past)]
-
-
-def _rank(past: Audit, trade: int) -> str:
+    mean = f"{past.expected.mean:+z.1f}"
+    if trade is None:
+        return [chance, "not shown", "", mean, "", "", _luckless(past)]
     rank = past.expected.rank(trade)
-    return "<1%" if rank < 0.005 else ">99%" if rank > 0.995 else f"{rank:.0%}"
+    ranked = "<1%" if rank < 0.005 else ">99%" if rank > 0.995 else f"{rank:.0%}"
+    return [chance, logged.result, f"{trade:+}", mean, f"{past.luck:+z.1f}", ranked, _luckless(past)]
 
 
 def _luckless(past: Audit) -> str:
@@ -51,7 +48,7 @@ def audit_page(past: Audit) -> Page:
 
 
 def luck_page(battles: Iterable[Audit]) -> Page:
-    """One side's good luck is the other's bad luck."""
+    """Sum up each power's luck. One side's good luck is the other's bad luck."""
     luck: dict[str, list[tuple[float, float]]] = defaultdict(list)
     lucks = set()
     for past in battles:
@@ -59,14 +56,9 @@ def luck_page(battles: Iterable[Audit]) -> Page:
         for power, sign in ((past.logged.power, 1), (past.logged.enemy, -1)):
             if power and past.logged.trade is not None:
                 luck[power].append((sign * past.luck, past.expected.deviation**2))
-    rows = [
-        [
-            power_title(power),
-            f"{sum(ipc for ipc, _ in own):+z.1f}",
-            f"{sum(v for _, v in own) ** 0.5:.1f}",
-            counted(len(own), "battle"),
-        ]
-        for power, own in luck.items()
-    ]
+    rows = []
+    for power, own in luck.items():
+        gain, variance = map(sum, zip(*own, strict=True))
+        rows.append([power_title(power), f"{gain:+z.1f}", f"{variance**0.5:.1f}", counted(len(own), "battle")])
     page: Page = [GAP, Grid([f"Luck with {' and '.join(sorted(lucks))}", "IPC", "Usual swing", "In"], rows, "lrrl")]
     return [*(page if rows else []), GAP, Line(LEGEND, "dim")]

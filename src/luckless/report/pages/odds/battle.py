@@ -45,7 +45,7 @@ TERSE, USUAL, DETAILS = range(3)
 
 
 def odds_page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, details: bool = False) -> Page:
-    """What does not fit a screen goes: the lesser figures, the gaps, the orders of loss, and then the last rows."""
+    """Return the page of odds. To fit a screen it drops the lesser figures, gaps, orders of loss and last rows."""
     page = _page(scenario, forecasts, lone_transports, DETAILS if details else USUAL)
     if details or height(page) <= _SCREEN:
         return page
@@ -104,13 +104,9 @@ def _remarks(forecasts: list[Forecast], lone_transports: bool, depth: int) -> Pa
 
 
 def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
-    """Each with its own standing orders, which are not the first attacker's."""
-    opening = campaign.operations[0]
-    page: Page = []
-    edition, ordered = (
-        opening.rules.edition,
-        opening.armies["attacker"].orders._replace(amphibious=False, overland=NOTHING),
-    )
+    """List the armies of later battles, each with its own standing orders, which are not the first attacker's."""
+    edition, page = campaign.rules.edition, Page()
+    ordered = campaign.operations[0].armies["attacker"].orders._replace(amphibious=False, overland=NOTHING)
     leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + ["Counter"] * len(campaign.counters)
     joining = [campaign.relief] if campaign.relief else campaign.reinforcements
     lacks_orders = False
@@ -132,9 +128,8 @@ def _earlier_stages(columns: Columns[Forecast], depth: int) -> dict[str, list[Ro
     """Return the rows of each stage before the last, by its place."""
     tables = {}
     for stage in zip(*(forecast.before for forecast in columns.solved), strict=True):
-        alone = [
-            f._replace(setup=odds.setup, first=odds, before=[]) for f, odds in zip(columns.solved, stage, strict=True)
-        ]
+        pairs = zip(columns.solved, stage, strict=True)
+        alone = [forecast._replace(setup=odds.setup, first=odds, before=[]) for forecast, odds in pairs]
         parts = (_outcomes, _sinkings, _losses) if depth > TERSE else ()
         rows = tables[PLACES[stage[0].setup.kind]] = [row for part in parts for row in part(Columns(alone), depth)]
         if stage[0].setup.kind == StageKind.SEA:
@@ -160,9 +155,8 @@ def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:
     if depth > TERSE or not first.before:
         rows += _losses(columns, depth)
     if first.before:
-        rows.append(
-            columns.row("Lost at sea and ashore", lambda f: f"{f.ipc_lost(ATTACKER):.1f} / {f.ipc_lost(DEFENDER):.1f}")
-        )
+        lost = (f"{each.ipc_lost(ATTACKER):.1f} / {each.ipc_lost(DEFENDER):.1f}" for each in columns.solved)
+        rows.append(["Lost at sea and ashore", *lost])
     if depth > TERSE or not (first.before or first.later):
         rows.append(columns.row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+z.1f}"))
         rows.append(columns.usual_range(lambda f: f.first.trade, "+"))
@@ -184,17 +178,15 @@ def _outcomes(columns: Columns[Forecast], depth: int) -> list[Row]:
 
 
 def _sinkings(columns: Columns[Forecast], depth: int) -> list[Row]:
-    """Of the ships that are dear, or that carry what is."""
+    """Return a row for the sinking of each ship that is dear, or that carries what is."""
     odds = columns.solved[0].first
     if not odds.setup.at_sea:
         return []
 
     def row(role: int, ship: Unit) -> Row:
-        count = odds.setup.armies[role].units[ship.name]
-        what = ship.label if count == 1 else f"{ship.plural} all"
-        return columns.chances(
-            f"{ROLES[role].title()}'s {what} sunk", lambda f: f.first.sides[role].none_left(ship.name)
-        )
+        what = ship.label if odds.setup.armies[role].units[ship.name] == 1 else f"{ship.plural} all"
+        label = f"{ROLES[role].title()}'s {what} sunk"
+        return columns.chances(label, lambda f: f.first.sides[role].none_left(ship.name))
 
     rows = [columns.chances("Surface ships cleared", lambda f: f.first.cleared)] if odds.surface_ships else []
     for role in (DEFENDER, ATTACKER) if depth > TERSE else (DEFENDER,):
@@ -224,7 +216,7 @@ def _afterwards(columns: Columns[Forecast], depth: int) -> list[Row]:
     counters = [f"counter {number + 1}" for number in range(len(first.counters))]
     labels += [f"Still held after {counter if counters[1:] else 'the counter'}" for counter in counters]
     rows: list[Row] = []
-    for number, label in list(enumerate(labels))[depth == TERSE :]:
+    for number, label in list(enumerate(labels))[1 if depth == TERSE else 0 :]:
         standings = [((forecast.waves + forecast.counters)[number], forecast.is_exact) for forecast in columns.solved]
         rows.append([label, *(percent(each.held, each.not_held, is_exact) for each, is_exact in standings)])
         if depth > TERSE or label == labels[-1]:

@@ -50,7 +50,7 @@ class Columns(Generic[Solved]):
         return Line(f"{row[0]}: {', '.join(cells)}", "bold")
 
     def bars(self, spread: Callable[[Solved], Spread], bands: int, style: str, sign: str = "") -> list[Row]:
-        """A row for each band of numbers, the highest first. Without a `sign`, 0 has a band of its own."""
+        """Return a row for each band of numbers, the highest first. Without a `sign`, 0 has its own band."""
         spreads, width, rows = list(map(spread, self.solved)), 12 if len(self.solved) > 1 else 24, []
         for low, high in _bands(spreads, bands, zero_apart=not sign):
             row: Row = [f"{low:{sign}}" if low == high else f"{low:+} to {high:+}" if sign else f"{low}-{high}"]
@@ -65,7 +65,7 @@ class Columns(Generic[Solved]):
 
 
 def _bands(spreads: list[Spread], most: int, zero_apart: bool) -> list[tuple[int, int]]:
-    """Even bands over the likely numbers. The outer two also take the unlikely ones."""
+    """Divide the likely numbers into even bands. The outer two also take the unlikely ones."""
     chances = [entry for spread in spreads for entry in spread.chances.items()]
     possible = [value for value, _ in chances if value or not zero_apart]
     likely = [value for value, chance in chances if chance > _LIKELY and (value or not zero_apart)] or possible

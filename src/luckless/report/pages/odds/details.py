@@ -1,9 +1,9 @@
 """What --details adds to the odds of a battle."""
 
 from luckless.odds.forecast import Forecast
-from luckless.report.page import GAP, Grid, Line, Page, Span, Words, plain
+from luckless.report.page import GAP, Grid, Line, Page, Span, plain
 from luckless.report.pages.odds.columns import Columns, Row
-from luckless.report.words import LUCK, PLACES, counted, in_short, percent
+from luckless.report.words import LUCK, PLACES, counted, in_short, percent, side_line
 from luckless.rules.battle.fire import opening_power
 from luckless.rules.forces.lineup import hit_points
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
@@ -31,16 +31,13 @@ def _strength(columns: Columns[Forecast], role: int) -> Line:
         + (f" {PLACES[setup.kind]}" if first.before else "")
         for setup in battles
     )
-    return Line("; ".join(parts), ROLES[role], ROLES[role].title().ljust(10), f"bold {ROLES[role]}")
+    return side_line(ROLES[role].title(), "; ".join(parts), ROLES[role])
 
 
 def _by_side(role: int, rows: list[Row]) -> list[Row]:
-    """Only a side's first row names it."""
-
-    def label(number: int, text: Words) -> Words:
-        return [Span(f"{'' if number else ROLES[role].title():<9}", ROLES[role]), Span(plain(text))]
-
-    return [[label(number, row[0]), *row[1:]] for number, row in enumerate(rows)]
+    """Indent a side's rows, and put its name before the first."""
+    leads = (Span(f"{'' if number else ROLES[role].title():<9}", ROLES[role]) for number in range(len(rows)))
+    return [[[lead, Span(plain(label))], *cells] for lead, (label, *cells) in zip(leads, rows, strict=True)]
 
 
 def _at_the_start(columns: Columns[Forecast], role: int) -> dict[str, str]:
@@ -58,22 +55,15 @@ def _survivors(columns: Columns[Forecast], role: int) -> list[Row]:
 def _left_if_taken(columns: Columns[Forecast]) -> list[Row]:
     means = [forecast.first.left_if_taken for forecast in columns.solved]
     units = _at_the_start(columns, ATTACKER).items() if any(means) else ()
-    rows: list[Row] = [
-        [label, *(f"{each.get(name, 0):.1f}" if each else "-" for each in means)] for name, label in units
-    ]
+    rows: list[Row] = [[text, *(f"{each.get(name, 0):.1f}" if each else "-" for each in means)] for name, text in units]
     return _by_side(ATTACKER, rows)
 
 
 def _likeliest(forecast: Forecast) -> Page:
-    edition, likeliest = forecast.setup.edition, forecast.first.likeliest
-    rows = [
-        [
-            percent(chance, len(likeliest) - 1 and 1 - chance, forecast.is_exact),
-            in_short(edition, own),
-            in_short(edition, enemy),
-        ]
-        for own, enemy, chance in likeliest
-    ]
+    edition, likeliest, rows = forecast.setup.edition, forecast.first.likeliest, []
+    for own, enemy, chance in likeliest:
+        other = 1 - chance if len(likeliest) > 1 else 0
+        rows.append([percent(chance, other, forecast.is_exact), in_short(edition, own), in_short(edition, enemy)])
     return [GAP, Grid([f"Likeliest, {LUCK[forecast.setup.luck]}", "Attacker has", "Defender has"], rows, "r")]
 
 

@@ -5,6 +5,7 @@ from itertools import product
 
 from luckless.report.grid import Cell, Sweep
 from luckless.report.page import GAP, SHADES, Grid, HeatMap, Line, Page, Span, Words, bar
+from luckless.report.pages.odds.columns import Row
 from luckless.report.words import LUCK, capital, percent, title
 from luckless.scenario import Scenario
 
@@ -14,7 +15,7 @@ def grid_page(scenario: Scenario, sweep: Sweep, has_other_lucks: bool) -> Page:
     page += [Line(text, lead=lead.ljust(9) + " ", lead_style="bold") for lead, text in sweep.armies]
     page += _table(sweep) if len(sweep.axes) == 1 else list(_maps(sweep))
     if len(sweep.axes) > 1:
-        others = " --luck gives another kind." * has_other_lucks
+        others = " --luck gives another kind." if has_other_lucks else ""
         page.append(Line(f"Per cent; ++ is over 99.5, and . is under 0.5.{others}", "dim"))
     return page + ([Line(f"Sampled from {sweep.sample:,} battles each.")] if sweep.sample else [])
 
@@ -30,19 +31,17 @@ def _table(sweep: Sweep) -> Page:
         [str(count), *(part for cell in row for part in cells(cell))]
         for count, *row in zip(axis.counts, *sweep.cells.values(), strict=True)
     ]
-    return [GAP, Grid([axis.label, *headings, *[""] * is_alone], rows, "r" * (1 + len(headings)))]
+    return [GAP, Grid([axis.label, *headings, *([""] if is_alone else [])], rows, "r" * (1 + len(headings)))]
 
 
 def _maps(sweep: Sweep) -> Iterator[Line | HeatMap]:
-    """One for each count of any further ranges."""
+    """Yield a map of the last two ranges for each combination of counts in any other ranges."""
     *outer, down, across = sweep.axes
     cells = iter(next(iter(sweep.cells.values())))
     for counts in product(*(axis.counts for axis in outer)):
         fixed = "".join(f"{axis.label}: {count}. " for axis, count in zip(outer, counts, strict=True))
         yield from (GAP, Line(f"{fixed}Down: {down.label}. Across: {across.label}."))
-        rows: list[list[Words]] = [
-            [str(count), *(_shaded(next(cells)) for _ in across.counts)] for count in down.counts
-        ]
+        rows: list[Row] = [[str(count), *(_shaded(next(cells)) for _ in across.counts)] for count in down.counts]
         yield HeatMap(["", *map(str, across.counts)], rows, "r" * (1 + len(across.counts)))
 
 

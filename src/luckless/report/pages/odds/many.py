@@ -19,6 +19,7 @@ from luckless.scenario import Scenario
 
 EachLuck = list[Forecast] | list[RaidOdds]
 _HEADLINES = {Headline.WINS: "attacker wins", Headline.WAVES: "taken"}
+_LEGEND = "Chances are of the capture, or of the win at sea. The trade is the attacker's mean."
 LOGGED = SummaryTable(audit.HEADINGS, (20, 6, 9, 5, 6, 6, 5, 14), "lrlrrrrl", ("Result",))
 
 
@@ -35,29 +36,22 @@ class ManyOdds:
         if past:
             self._logged.append(past)
         elif battles := _battles(solved):
-            self._chances.append(
-                {odds.setup.luck: (chance_of(headline_of(battles), odds), odds.is_exact) for odds in battles}
-            )
+            headline = headline_of(battles)
+            self._chances.append({odds.setup.luck: (chance_of(headline, odds), odds.is_exact) for odds in battles})
 
     def row(self, name: str, scenario: Scenario, solved: EachLuck, verdict: str) -> SummaryRow:
         cells, battles, armies = {luck: ["", ""] for luck in self._lucks}, _battles(solved), forces(scenario)
-        for odds in solved:
-            cells[odds.setup.luck] = ["-", f"{odds.mean_trade:+z.1f}"]
-        for battle in battles:
-            cells[battle.setup.luck][0] = _chance(battles, battle)
-        if battles and (headline := headline_of(battles)) != (
-            Headline.WINS if battles[0].setup.at_sea else Headline.CAPTURED
-        ):
+        chances = {battle.setup.luck: _chance(battles, battle) for battle in battles}
+        cells |= {odds.setup.luck: [chances.get(odds.setup.luck, "-"), f"{odds.mean_trade:+z.1f}"] for odds in solved}
+        usual = Headline.WINS if solved[0].setup.at_sea else Headline.CAPTURED
+        if battles and (headline := headline_of(battles)) != usual:
             armies += f" (the chance: {headline_in_words(headline, battles[0]).lower()})"
         return SummaryRow([name, *(cell for pair in cells.values() for cell in pair), verdict], [armies])
 
     def footer(self) -> Page:
         page = audit.luck_page(self._logged) if self._logged else []
         if self._chances:
-            page += [
-                GAP,
-                Line("Chances are of the capture, or of the win at sea. The trade is the attacker's mean.", "dim"),
-            ]
+            page += [GAP, Line(_LEGEND, "dim")]
         if len(self._chances) > 1:
             shared = [luck for luck in self._lucks if all(luck in battle for battle in self._chances)]
             each = [f"{_all_of([battle[luck] for battle in self._chances])} {UNDER[luck]}" for luck in shared]
@@ -68,7 +62,7 @@ class ManyOdds:
 
 
 def _battles(solved: EachLuck) -> list[Forecast]:
-    """Raids and flights have no chance of success."""
+    """Leave out raids and flights, which have no chance of success to show."""
     return [odds for odds in solved if isinstance(odds, Forecast) and not odds.setup.is_a_flight]
 
 
@@ -77,16 +71,15 @@ def _chance(battles: list[Forecast], battle: Forecast) -> str:
 
 
 def in_a_few_words(solved: EachLuck) -> str:
-    """For a row among scenarios of other kinds."""
+    """Sum up odds for their row among scenarios of other kinds."""
     raids, battles = [odds for odds in solved if isinstance(odds, RaidOdds)], _battles(solved)
     figures = [f"{raid.damage.mean:.1f}" for raid in raids] or [_chance(battles, battle) for battle in battles]
     if not figures:
         return "flew over"
     if len(solved) > 1:
         figures = list(map("{} {}".format, figures, [LUCK[odds.setup.luck] for odds in solved]))
-    return (
-        f"{'mean damage' if raids else _HEADLINES.get(headline := headline_of(battles), headline)} {', '.join(figures)}"
-    )
+    what = "mean damage" if raids else _HEADLINES.get(headline := headline_of(battles), headline)
+    return f"{what} {', '.join(figures)}"
 
 
 def logged_row(name: str, scenario: Scenario, past: Audit) -> SummaryRow:
@@ -98,7 +91,7 @@ def logged_row(name: str, scenario: Scenario, past: Audit) -> SummaryRow:
 
 
 def _all_of(battles: list[tuple[Probability, bool]]) -> str:
-    """The dice of one battle have no bearing on another's."""
+    """Word the chance that every battle succeeds. The dice of one have no bearing on another's."""
     every = prod(chance.that for chance, _ in battles)
     if any(is_exact and not chance.that for chance, is_exact in battles):
         return percent(0, 1)

@@ -1,11 +1,10 @@
 """The odds of a bombing raid."""
 
 from luckless.odds.raid import RaidOdds
-from luckless.report.page import Line, Page
+from luckless.report.page import Page
 from luckless.report.pages.odds.columns import Columns
-from luckless.report.words import LUCK, heading
+from luckless.report.words import LUCK, heading, side_line
 from luckless.rules.battle.bombing import within_limits
-from luckless.rules.forces.setup import Setup
 from luckless.scenario import Campaign, Scenario
 
 _BANDS = 5
@@ -27,19 +26,11 @@ def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], details: bool) ->
         columns.row("IPC trade, mean", lambda odds: f"{odds.trade.mean:+z.1f}"),
     ]
     what = "exact odds" if len(solved) > 1 else f"exact odds, {LUCK[setup.luck]}"
-    page = [
-        columns.answer(damage),
-        *heading(scenario, scenario.subject.operations[0], what),
-        _target(setup, most),
-        *columns.table("", rows),
-    ]
+    limit = f"; takes at most {most} damage" if most < _ANY_DAMAGE else ""
+    page = [columns.answer(damage), *heading(scenario, scenario.subject.operations[0], what)]
+    page += [side_line("Target", f"{'an' if setup.guns else 'no'} AA gun{limit}", "defender"), *columns.table("", rows)]
     page += columns.chart("Damage", columns.bars(lambda odds: odds.damage, _BANDS, "attacker"))
     if details:
         page += columns.chart("Bombers lost", columns.bars(lambda odds: odds.bombers_lost, _BANDS, "loss"))
         page += columns.chart("IPC trade", columns.bars(lambda odds: odds.trade, 2 * _BANDS, "attacker", "+"))
     return page
-
-
-def _target(setup: Setup, most: int) -> Line:
-    limit = f"; takes at most {most} damage" * (most < _ANY_DAMAGE)
-    return Line(f"{'an' if setup.guns else 'no'} AA gun{limit}", "defender", "Target    ", "bold defender")
