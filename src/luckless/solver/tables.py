@@ -24,7 +24,7 @@ from luckless.rules.battle.luck import with_luck
 from luckless.rules.battle.profile import Profile, orders_between_rounds, profiles_of
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.firepower import VALUES, Term, by_value
+from luckless.rules.forces.firepower import VALUES, Term, by_value, stacks_behind
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -102,10 +102,18 @@ class SideTable:
         by_look = dict(zip(samples, map(numbers.__getitem__, profiles), strict=True))
         return examples, list(map(by_look.__getitem__, looks))
 
+    def _dice_of(self, pool: fire.Pool) -> list[tuple[int, ...]]:
+        """Return the pool's dice in each position. The rules are asked once for all that differ only elsewhere."""
+        stacks = [self._stacks[i] for i in stacks_behind(self.lineup, pool.shooters)]
+        looks = list(zip(*stacks, strict=True)) or [()] * len(self.positions)
+        samples = dict(zip(looks, self.positions, strict=True))
+        dice = {look: by_value(fire.pool_terms(self.lineup, pool, health)) for look, (health, _) in samples.items()}
+        return list(map(dice.__getitem__, looks))
+
     def _pack(self, plan: FirePlan) -> Packed:
         columns, pools, luck = self._columns[:], list[bytes](), self.setup.luck
         for pool, is_aimed in plan.groups:
-            dice = [by_value(fire.pool_terms(self.lineup, pool, health)) for health, _ in self.positions]
+            dice = self._dice_of(pool)
             distinct = dict.fromkeys(reversed(dice))  # the kernel builds each pool's chances on a smaller one's
             distinct.pop(_NOBODY, None)
             numbers = dict(zip(distinct, count(len(pools)), strict=False)) | {_NOBODY: -1}

@@ -216,7 +216,7 @@ def test_losses(edition, at_sea):
                 for i, army in enumerate(armies)
             ]
             result = table.result(*tried)
-            won = {"attacker_wins": 1, "defender_wins": -1}.get(result.outcome, 0)
+            won = {"attacker_wins": 1, "defender_conceded": 1, "defender_wins": -1}.get(result.outcome, 0)
             scores.append((result.taken, won, result.trade))
         (best,) = plan_for("losses", table.rules, None, battle=table.setup(*armies), role=role).fights
         assert (best.result.taken, best.result.trade) == (min(scores) if role else max(scores))[::2]

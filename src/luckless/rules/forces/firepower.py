@@ -8,9 +8,15 @@ from typing import NamedTuple
 
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.known import Known
 from luckless.rules.forces.lineup import Health, Lineup, Shooters
 
 VALUES = range(1, HIT + 2)  # support may lift a 6
+_FIRE_ALONE = Known(  # traits that change no other stack's fire, unless a supporter is there
+    traits="attack defence hits cargo supported_by defender_loses_before lost_last transport submarine destroyer "
+    "bombards deck needs_deck raids raid_bonus",
+    keys="",
+)
 
 
 class Term(NamedTuple):
@@ -40,6 +46,13 @@ def terms_of(lineup: Lineup, shooters: Shooters, health: Health) -> list[Term]:
             if lift:
                 terms.append(Term(unit, lift, value + 1))
     return terms
+
+
+def stacks_behind(lineup: Lineup, shooters: Shooters) -> Sequence[int]:
+    """Return the stacks on whose health these shooters' fire may depend: with a new trait about, all of them."""
+    if lineup.supports or not _FIRE_ALONE.covers(lineup.units, ()):
+        return range(len(lineup.stacks))
+    return [i for i, _, _ in shooters]
 
 
 def power_of(terms: Iterable[Term]) -> int:
