@@ -150,7 +150,7 @@ class SideResult(NamedTuple):
         return ground
 
     def without_a_deck(self, edition: Edition) -> int:
-        """Surviving carrier aircraft for which no undamaged carrier has room.
+        """Count the surviving carrier aircraft for which no undamaged carrier has room.
 
         An attacker's may have flown in from land, so no more of them count than it has lost room for.
         """
@@ -237,7 +237,7 @@ class Aftermath(NamedTuple):
         return with_treasuries(made_of(afresh, shares), after_paying(treasuries(before), side.bills))
 
     def holders(self) -> Army:
-        """Who defends the place against the next attack. Units that left the battle stay away."""
+        """Return the army that defends the place against the next attack. Units that left the battle stay away."""
         setup, edition = self.setup, self.setup.edition
         defender, army = setup.armies[DEFENDER], self.army(ATTACKER if self.taken else DEFENDER, with_away=False)
         fixtures = {name: n for name, n in defender.units.items() if not edition.fights(edition.units[name])}

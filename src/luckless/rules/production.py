@@ -64,7 +64,7 @@ def placing_first(edition: Edition, power: Power, first: Counts) -> Power:
 
 
 def build(edition: Edition, power: Power, purchase: Counts, limit: int | None) -> Build:
-    """Rebuilt units are placed first, oldest first, and use up the limit. Those that do not fit wait."""
+    """Pay for a purchase. Rebuilt units use up the limit first, oldest first, and those that do not fit wait."""
     if power.capital_held_by:
         raise BadInput(f"{power.capital_held_by} holds its capital, so it cannot build until that is freed.")
     wanted = sum(purchase.values())

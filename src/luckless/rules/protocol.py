@@ -113,7 +113,7 @@ def check_faces(faces: Faces) -> None:
 
 
 def chances_of_hits(dice: Dice) -> list[float]:
-    """Item k is the chance of exactly k hits."""
+    """Return a list whose item k is the chance that these dice score exactly k hits."""
     chances = [1.0]
     for count, hits_on in dice:
         before, chances = chances, [0.0] * (len(chances) + count)
@@ -124,7 +124,7 @@ def chances_of_hits(dice: Dice) -> list[float]:
 
 
 def _binomial(dice: int, hit: float) -> list[float]:
-    """By logarithms, since the coefficients overflow for a thousand dice."""
+    """Return the chance of each number of hits. It uses logarithms, as coefficients overflow at a thousand dice."""
     if hit == 1:
         return [0.0] * dice + [1.0]
     ways = (lgamma(dice + 1) - lgamma(k + 1) - lgamma(dice - k + 1) for k in range(dice + 1))

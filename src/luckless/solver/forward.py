@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Outcome
+from luckless.rules.battle.between_rounds import Profile, orders_between_rounds
 from luckless.rules.battle.engine import after_rounds, opening_state
-from luckless.rules.battle.profile import Profile, orders_between_rounds
 from luckless.rules.battle.state import Position, State
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health

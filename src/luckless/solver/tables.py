@@ -20,8 +20,8 @@ from struct import Struct, pack
 from typing import NamedTuple
 
 from luckless.rules.battle import fire
+from luckless.rules.battle.between_rounds import Profile, orders_between_rounds, profiles_of
 from luckless.rules.battle.luck import with_luck
-from luckless.rules.battle.profile import Profile, orders_between_rounds, profiles_of
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import VALUES, Term, by_value, stacks_behind

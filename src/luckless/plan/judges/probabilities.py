@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from luckless.progress import Progress
 from luckless.rules.aftermath import Aftermath
-from luckless.rules.battle.profile import orders_between_rounds
+from luckless.rules.battle.between_rounds import orders_between_rounds
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER

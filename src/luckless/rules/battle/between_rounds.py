@@ -1,11 +1,17 @@
-"""What a rule between rounds may see and do.
+"""What a rule between rounds may see and do, and a side's profile: all that such a rule can learn about it.
 
-The odds solver puts one example of each pair of profiles to these rules, and takes the answer for all. A rule that read
-more, such as how many units the enemy has, would get wrong odds. So it is given nothing more to read.
+Two sides with the same profile fare alike between rounds. So the odds solver puts one example of each pair of profiles
+to the rules, and keeps the answer, even from one battle to the next. A rule that read more, such as how many units the
+enemy has, would get wrong odds, so `BetweenRounds` gives it nothing more to read.
+
+The rules send units away and then look at the side again. A profile therefore describes the side as it is, and also as
+it would be after each such departure.
 """
 
-from collections.abc import Container
-from operator import add, sub
+from collections.abc import Container, Hashable, Sequence
+from itertools import combinations
+from operator import add, attrgetter, sub
+from typing import NamedTuple
 
 from luckless.rules.aftermath import Outcome
 from luckless.rules.battle import fire, shooting
@@ -14,8 +20,10 @@ from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.lineup import ANY, Health, units_in
 from luckless.rules.forces.setup import Rules, Setup
 from luckless.rules.forces.stance import Stance
-from luckless.rules.orders import COUNTING_ROUNDS, NO_ORDERS, Orders, Own
+from luckless.rules.orders import COUNTING_ROUNDS, NO_ORDERS, ORDERS, Orders, Own
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Option, Reply, Topic
+
+_ORDERS_OF = attrgetter(*ORDERS.keys() - {"order_of_loss", "overland"})  # those two only shape the lineup
 
 
 def has_had_enough(setup: Setup, attackers: Health) -> bool:
@@ -109,7 +117,7 @@ class BetweenRounds:
         battle.away = (battle.away[0], away) if role else (away, battle.away[1])
 
     def _take_out(self, role: int, how: Exit, stacks: Container[int]) -> Health:
-        """Remove these stacks and return their health. If the battle can go on, profile.py must know the group."""
+        """Remove these stacks and return their health. If the battle can go on, list them in `_groups_that_may_go`."""
         battle = self.__battle
         leaving = tuple(left if i in stacks else 0 for i, left in enumerate(battle.health[role]))
         battle.set_health(role, tuple(map(sub, battle.health[role], leaving)))
@@ -119,3 +127,40 @@ class BetweenRounds:
     def end(self, outcome: Outcome = Outcome.UNDECIDED) -> None:
         """End the battle. If no outcome is given, it is named once any AA damage has been taken."""
         self.__battle.outcome, self.__battle.step = outcome, self.__battle.script.closing
+
+
+class Glimpse(NamedTuple):
+    without: tuple[str, ...]  # the groups of units that have gone
+    stance: Stance
+    has_had_enough: bool
+
+
+Profile = tuple[Glimpse, ...]  # the first is of the whole side
+
+
+def orders_between_rounds(setup: Setup, role: int) -> Hashable:
+    """Return a side's standing orders in a form that can be part of a cache's key."""
+    return _ORDERS_OF(setup.armies[role].orders)
+
+
+def profiles_of(setup: Setup, role: int, healths: Sequence[Health]) -> list[Profile]:
+    """Return the profile of the side in each of these states, none of which carries DP."""
+    lineup, groups = setup.lineups[role], _groups_that_may_go(setup, role)
+    may_break_off = role == ATTACKER and setup.armies[role].orders.may_break_off
+    glimpses = []
+    for gone in (names for size in range(len(groups) + 1) for names in combinations(groups, size)):
+        stacks = {i for name in gone for i in groups[name]}
+        left = [tuple([0 if i in stacks else dp for i, dp in enumerate(health)]) for health in healths]
+        glimpses.append([Glimpse(gone, lineup.stance(it), may_break_off and has_had_enough(setup, it)) for it in left])
+    return list(zip(*glimpses, strict=True))
+
+
+def _groups_that_may_go(setup: Setup, role: int) -> dict[str, tuple[int, ...]]:
+    """Return the stacks that `BetweenRounds` can take out of this side while the battle goes on."""
+    lineup, orders = setup.lineups[role], setup.armies[role].orders
+    groups = {
+        "submarines": lineup.subs if orders.withdraw_subs_after is not None else (),
+        "defenceless": lineup.defenceless,
+        "not landed": lineup.may_leave if lineup.is_landing and orders.may_break_off else (),
+    }
+    return {name: stacks for name, stacks in groups.items() if stacks}

@@ -34,7 +34,7 @@ def take_shot(lineup: Lineup, health: Health, shot: Shot, stage: Sequence[Shot] 
 
 
 def room_on_the_surface(lineup: Lineup, health: Health, dp: int, stage: Sequence[Shot]) -> int:
-    """The most of submarines' DP that surface ships may take.
+    """Return how many of the `dp` that submarines fired may go to surface ships.
 
     Any more would use up targets that aircraft need, while submarines, which they cannot hit, could take it instead.
     """
@@ -46,7 +46,7 @@ def room_on_the_surface(lineup: Lineup, health: Health, dp: int, stage: Sequence
 
 
 def _take_by_type(lineup: Lineup, health: Health, shot: Shot) -> Health:
-    """Low Luck AA: a type loses one for each full six of it. Further hits fall on types with a remainder, one each."""
+    """Take Low Luck AA fire: a type loses one aircraft in each full six, and at most one more for the remainder."""
     aimed = shots_by_type(lineup, health, shot.volley.power)
     further = shot.dp // HIT - sum(shots // HIT for shots in aimed.values())
     for name, shots in aimed.items():

@@ -13,7 +13,7 @@ from luckless.rules.protocol import ATTACKER, Decision, Option, Topic
 
 
 def repair_cost(role: int, price: int, dp: int) -> int:
-    """Halves go against the attacker and in favour of the defender."""
+    """Return the bill for so many DP. Halves are rounded against the attacker and in favour of the defender."""
     return (half_up if role == ATTACKER else half_down)(price * dp, HIT)
 
 

@@ -62,7 +62,7 @@ class Army(NamedTuple):
                 raise BadInput(f"a pool is a plain list of units, without {key.replace('_', ' ')}. {fix}", "from")
 
     def keys_set(self) -> dict[str, Any]:
-        """The keys beside its units, cargo and owners that are not at their defaults."""
+        """Return the keys that are not at their defaults, with their values. Units, cargo and owners are left out."""
         values = self._asdict() | self.orders._asdict() | {"units": NOTHING, "cargo": NOTHING, "owners": ()}
         return {name: values[name] for name, key in SIDE_KEYS.items() if values[name] != key.default}
 
@@ -71,7 +71,7 @@ SIDE_KEYS = keys_of(Army)
 
 
 def sided_keys() -> list[tuple[int, str, Key]]:
-    """Each key with each side that has it: first those of one side only, then the attacker's, then the defender's."""
+    """List each key of each side as (role, name, key): one-sided keys, then the attacker's, then the defender's."""
     both = [(role, name, key) for role in (ATTACKER, DEFENDER) for name, key in SIDE_KEYS.items() if key.side is None]
     return [(key.side, name, key) for name, key in SIDE_KEYS.items() if key.side is not None] + both
 

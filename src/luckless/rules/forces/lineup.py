@@ -199,7 +199,7 @@ class Lineup:
         return added(*({name: units_in(health[i])} for i, name in self._aboard)) if self._aboard else {}
 
     def hit_once(self, ships: Counts, health: Health) -> dict[str, int]:
-        """Of these ships, those that have no free first hit left."""
+        """Return those of these `ships` that have no free first hit left."""
         if not self._first_hits:
             return {}
         two_hit = {name: ships.get(name, 0) for _, name in self._first_hits}

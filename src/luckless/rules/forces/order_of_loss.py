@@ -124,7 +124,7 @@ def check_first_hits(edition: Edition, army: Army) -> None:
 
 
 def _first_hits(line: Arrangement, taken: Mapping[str, Counts]) -> Arrangement:
-    """The free hits that each power has still to take. Carriers come last: nothing lands on a damaged one."""
+    """Return the free hits not yet `taken`, as stacks. Carriers come last, as nothing lands on a damaged one."""
     hits, to_place = [], {(power, name): count * HIT for power, ships in taken.items() for name, count in ships.items()}
     for stack, health in line:
         if stack.unit.hits > 1:
@@ -135,7 +135,7 @@ def _first_hits(line: Arrangement, taken: Mapping[str, Counts]) -> Arrangement:
 
 
 def _sparing_carriers(line: Arrangement) -> Arrangement:
-    """A carrier's first hit waits until the carrier itself is next to go, unless it starts with DP on it."""
+    """Move each carrier's first hit to just before the carrier itself, unless that hit starts with DP on it."""
     spared = [(stack, health) for stack, health in line if stack.first_hit and stack.unit.deck and not health % HIT]
     line = [entry for entry in line if entry not in spared]
     for hit, health in spared:
@@ -164,7 +164,7 @@ def _take_out_damaged(edition: Edition, line: Arrangement, first_hits: Arrangeme
 
 
 def _keeping_land(line: Arrangement, units: int) -> Arrangement:
-    """The last so many ground units go to the very end, in the order that they had."""
+    """Move the last so many ground units to the very end of the line, in the order that they had."""
     others: Arrangement = []
     kept: Arrangement = []
     for stack, health in reversed(line):

@@ -13,7 +13,7 @@ _COUNTS = ("units", "cargo", "first_hits", "overland")
 
 
 def shares_of(army: Army) -> list[Share]:
-    """Each owner's part of the army as it now is. What no claim covers goes to the first power that can have it."""
+    """Return each owner's part of the army as it now is. What nobody claims goes to the first that can have it."""
     shares = army.owners or (Share(""),)
     units = _dealt(army.units, [share.units for share in shares])
     cargo = _dealt(army.cargo, [share.cargo for share in shares])

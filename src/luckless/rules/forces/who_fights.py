@@ -93,7 +93,7 @@ def is_landing(edition: Edition, attacker: Army, at_sea: bool) -> bool:
 
 
 def can_attack(edition: Edition, attacker: Army, at_sea: bool) -> bool:
-    """An attack needs a unit, and a landing needs one that can go ashore."""
+    """Tell whether the army can attack at all: it needs a unit and, for a landing, one that can go ashore."""
     kinds = kinds_of(edition, attacker.units, attacker.cargo)
     return "ground" in kinds if is_landing(edition, attacker, at_sea) else bool(kinds)
 

@@ -70,7 +70,7 @@ class Operation(NamedTuple):
         return dict(list(self.armies.items())[role::2])
 
     def is_on_best_play(self, role: int) -> bool:
-        """An order to any of a side's armies holds for all of them."""
+        """Tell whether the side is on best play. An order to any of its armies holds for all of them."""
         return any(army.orders.best_play for army in self.side(role).values())
 
     def stage_of(self, key: str) -> Setup | None:

@@ -36,7 +36,7 @@ def set_up_raid(rules: Rules, raiders: Army, target: RaidTarget, victim: Army = 
 
 
 def _raid_again(raid: Operation, rules: Rules, armies: Armies) -> Operation:
-    """A victim whose cash is known, as it is from a ledger, can pay no more than that."""
+    """Set the raid up anew. A victim whose cash is known, as it is from a ledger, can pay no more than that."""
     target, victim = raid.last.target, armies["defender"]
     target = target if victim.cash is None else target._replace(treasury=victim.cash)
     return set_up_raid(rules, armies["attacker"], target, victim)

@@ -82,7 +82,7 @@ def pending(state: CardState) -> Decision | Chance | Finished[CardState]:
 
 
 def apply(state: CardState, answer: Answer) -> tuple[CardState, list[Struck]]:
-    """A placement may be any that adds up, as in '0,2,1', not only those on offer."""
+    """Return the state after this answer, and any hit. A placement such as '0,2,1' need not be one on offer."""
     waiting = pending(state)
     if isinstance(waiting, Finished):
         raise ValueError("the attack is over")

@@ -15,7 +15,7 @@ def _rolls(row: int, dice: int) -> tuple[tuple[tuple[int, ...], int], ...]:
 
 
 def ways_to_lose(attack: Attack, placement: Placement, attacks: int) -> dict[int, int]:
-    """In how many of the possible rolls each number of units is lost."""
+    """Return, for each number of units that these attacks can destroy, how many of the possible rolls do it."""
     dice, target = min(attacks, MOST_DICE), attack.target
     ways: dict[int, int] = defaultdict(int)
     for hits, count in _rolls(attack.row, dice):
@@ -25,7 +25,7 @@ def ways_to_lose(attack: Attack, placement: Placement, attacks: int) -> dict[int
 
 
 def _splits(attack: Attack) -> Iterator[Placement]:
-    """Every placement with its largest stack first: a row's sections are equally likely."""
+    """Yield only placements that have their largest stack first, since a row's sections are equally likely."""
     units = attack.target
     if attack.row == 2:
         yield from ((units - second, second) for second in range(units // 2 + 1))
