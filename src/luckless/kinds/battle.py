@@ -1,4 +1,4 @@
-"""A battle, an invasion or a strategic bombing raid, fought round by round."""
+"""A battle or an invasion, fought round by round."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight, tactics_for
 from luckless.progress import Watch
-from luckless.report.json.fight import Data, battle_data, raid_data
+from luckless.report.json.fight import Data, battle_data
 from luckless.report.page import Page
 from luckless.rules.forces.army import Army
 from luckless.rules.operation.invasion import FLEETS
@@ -40,20 +40,6 @@ class BattleKind(ScenarioKind[Operation, Fight]):
         return result.result.outcome.replace("_", " ") + (", captured" if result.result.captured else "")
 
 
-class RaidKind(BattleKind):
-    rulings = "raid"
-
-    def build(self, spec: Spec, origin: Origin) -> Scenario:
-        raid = ScenarioReader(spec, origin.folder).raid()
-        return self._scenario(spec, raid, *onlookers(raid))
-
-    def data(self, subject: Operation, result: Fight) -> Data:
-        return raid_data(result)
-
-    def in_brief(self, result: Fight, data: Data) -> str:
-        return f"raid: {result.result.ipc_damage} damage"
-
-
 def tape_for(scenario: Scenario) -> Tape:
     return Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
 
@@ -74,4 +60,4 @@ def onlookers(operation: Operation, *later: Army) -> list[str]:
     return [f"An ally's units do not join an attack. Left out: {operation.rules.edition.spell(u)}." for u in left_out]
 
 
-KINDS = (BattleKind("battle", serves=("odds", "plan_losses")), RaidKind("raid", serves=("raid_odds",)))
+KINDS = (BattleKind("battle", serves=("odds", "plan_losses")),)

@@ -24,7 +24,7 @@ Subject = TypeVar("Subject", Operation, Attack, Campaign, Question)
 Found = TypeVar("Found")
 
 # A kind's module is loaded only when it is asked for, and its solvers and pages only when they are.
-_MODULES = {"battle": "battle", "raid": "battle", "point_luck": "card", "odds": "odds", "raid_odds": "odds"}
+_MODULES = {"battle": "battle", "raid": "raid", "point_luck": "card", "odds": "odds", "raid_odds": "odds"}
 _MODULES |= {f"plan_{question}": "plan" for question in PlanKind}
 
 
