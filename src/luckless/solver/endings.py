@@ -7,6 +7,7 @@ from typing import NamedTuple
 from luckless.rules.aftermath import Aftermath, Outcome, SideResult, side_result
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.known import Known
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
@@ -44,6 +45,20 @@ class Remnants:
         )
 
 
+_PLAIN_SUM = Known(
+    traits="attack defence hits cargo supported_by defender_loses_before lost_last transport submarine destroyer "
+    "bombards deck needs_deck raids raid_bonus",
+    keys="name cash first_hits order_of_loss keep_land keep_land_units break_off_after break_off_at save_air "
+    "save_transports break_off_best break_off_below spare_carriers amphibious overland fly_over withdraw_subs_after "
+    "concede repair",
+)
+
+
+def loses_a_plain_sum(setup: Setup, role: int) -> bool:
+    """Tell whether this side is known to lose just the units that are hit, at their prices, where nobody has DP."""
+    return _PLAIN_SUM.covers(setup.lineups[role].units, [setup.armies[role]])
+
+
 class WholeRemnants(Remnants):
     """The results of one battle without DP. Nothing is settled then, so each figure is a plain sum over the stacks."""
 
@@ -54,7 +69,7 @@ class WholeRemnants(Remnants):
         return [side_result(self.setup, self.role, *position) for position in self._positions]
 
     def tally(self, power: str | None = None) -> Tally:
-        if self.setup.armies[self.role].orders.lose_stranded or not self._positions:
+        if not (self._positions and loses_a_plain_sum(self.setup, self.role)):
             return super().tally(power)
         lineup = self.setup.lineups[self.role] if power is None else self.setup.lineups[self.role].seen_by(power)
         stayed, away = zip(*self._positions, strict=True)

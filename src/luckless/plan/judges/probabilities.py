@@ -9,6 +9,7 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.backward import Figure
+from luckless.solver.endings import loses_a_plain_sum
 from luckless.solver.forward import solve
 from luckless.solver.tables import Pair, TableCache
 from luckless.solver.together import starts_of, values_from
@@ -62,8 +63,9 @@ class Probabilities:
         (attack, defence), (attackers, defenders) = setup.lineups, setup.health
         if self._kept > _MOST_KEPT:
             self._known, self._table_cache, self._kept = {}, {}, 0
-        decks = attackers if setup.armies[ATTACKER].orders.lose_stranded else None  # its losses depend on its start
-        known = self._known.setdefault((_conditions(setup), figure, decks), {})
+        # Other losses, such as aircraft without a deck, may depend on what the side began with.
+        began = [None if loses_a_plain_sum(setup, role) else health for role, health in enumerate(setup.health)]
+        known = self._known.setdefault((_conditions(setup), figure, *began), {})
         starts = starts_of(setup, with_aa)
         # Values are kept as if the losses were counted from nothing, so that they serve any start.
         offset = figure.own_loss * attack.worth(attackers) + figure.their_loss * defence.worth(defenders)
