@@ -24,15 +24,15 @@ def named_powers(ledger: Ledger, typed: str | None) -> list[str]:
     """Read 'attacker,defender' as two of the ledger's powers. One that is left out comes back empty."""
     names = typed.split(",") if typed else []
     if len(names) > 2 or (len(names) == 1 and not ledger.turn):
-        raise _name_the_powers(ledger)
+        raise _name_the_powers(ledger, ledger.turn.power if ledger.turn else "")
     with inside("--powers"):
         return [ledger.find(name) if name.strip() else "" for name in ["", "", *names][-2:]]
 
 
-def _name_the_powers(ledger: Ledger) -> BadInput:
-    if turn := ledger.turn:
-        enemy = next((name for name in ledger.powers if not are_allies(ledger.powers, turn.power, name)), "POWER")
-        why = f"who defends against {turn.power}? Name the owner in its army, or add --powers {enemy}."
+def _name_the_powers(ledger: Ledger, attacker: str) -> BadInput:
+    if ledger.turn:
+        enemy = next((name for name in ledger.powers if not are_allies(ledger.powers, attacker, name)), "POWER")
+        why = f"who defends against {attacker}? Add --powers {enemy} or, in a battle, name the owner in its army."
         return BadInput(why, "--powers")
     example = ",".join([*ledger.powers, "defender"][:2])
     return BadInput(f"name the attacking and the defending power, as in --powers {example}.", "--powers")
@@ -72,7 +72,7 @@ class Booking:
         leader = self._named[role] or self._leader(role, armies, found)
         if not leader and needs_a_leader:
             if not self._ask:
-                raise _name_the_powers(self.ledger)
+                raise _name_the_powers(self.ledger, self.leaders[ATTACKER])
             leader = self._ask(role, self.leaders[ATTACKER])
         self.leaders[role] = leader
         self._payers[role] = payers = {owner: found.get(owner, leader) for owner in [*owners, ""] if leader}

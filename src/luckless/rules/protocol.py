@@ -78,6 +78,7 @@ class Chance(NamedTuple):
     who: int
     purpose: str
     dice: Dice
+    rolled_by: tuple[str, ...] = ()  # for each group of dice, if what they need does not tell them apart
 
     @property
     def size(self) -> int:

@@ -139,3 +139,13 @@ def test_a_workbook_that_states_too_few_rows(luckless):
 )
 def test_workbooks_past_the_limits_or_damaged(luckless, change, words):
     assert luckless("run", "-", stdin=repacked(TWO, change)).refused(words)
+
+
+@pytest.mark.parametrize(
+    "text", ["kind,bombers,note\nraid,2 bmr, 1 bmr\n", "kind,from,against,note\nplan_attack,9 inf, 4 arm,5 inf\n"]
+)
+def test_so_is_a_raid_or_a_pool_that_its_commas_cut_up(luckless, folder, text):
+    (folder / "cut.csv").write_text(text)
+    assert luckless("run", "cut.csv").refused("line 2", "quotes")
+    (folder / "fine.csv").write_text("kind,bombers,note\nraid,2,1 bmr\n")
+    assert luckless("run", "fine.csv", "--get", "ipc_damage").out == "6\n"

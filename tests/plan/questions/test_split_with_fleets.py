@@ -136,3 +136,15 @@ def test_a_strafe_says_why_it_takes_no_fleet(luckless, edition, flag):
         "plan", "strafe", "--from", "3 inf", "--against", "3 inf", flag, "1 trn (2 inf)", "--edition", edition
     )
     assert ran.refused(f"{flag}: landed troops cannot break off") and ran.refused("plan attack")
+
+
+@pytest.mark.parametrize("luck", ["none", "dice"])
+def test_fleets_need_no_pool_and_a_bad_target_is_named(luckless, luck):
+    words = "plan", "split", "--luck", luck, "--against", "1 inf", "--fleet", "2 trn (4 inf)"
+    assert (
+        luckless(*words, "--against", "none", "--fleet", "1 trn (1 inf)", "--from", "none", "--json").result["taken"]
+        == 2
+    )
+    assert luckless(*words, "--against", "2 sub", "--fleet", "1 trn (1 inf)", "--from", "6 inf").refused(
+        "--against '2 sub'"
+    )

@@ -11,6 +11,7 @@ from luckless.files.document import Document
 from luckless.files.formats import sheet
 from luckless.files.formats.read import MOST_BYTES
 from luckless.files.formats.sheet import ColumnPath, SheetRow
+from luckless.files.keys import ANY_KEYS, Takes
 from luckless.files.merging import SIDES
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS
@@ -94,7 +95,9 @@ class _Rows:
 
     def _shifted(self, cells: list[str], typed: list[str]) -> BadInput | None:
         """Return an error if an army without quotes was cut at its commas, so that it spills into other columns."""
-        armies = [i for i, column in enumerate(self.columns[: len(cells)]) if _is_a_side(column)]
+        armies = [
+            i for i, (column, cell) in enumerate(zip(self.columns, cells, strict=False)) if _has_an_army(column, cell)
+        ]
         if self.delimiter == "\t" or not armies or len(typed) != len(cells):
             return None
         is_plain = [not cell.lstrip().startswith('"') for cell in typed]
@@ -114,6 +117,13 @@ class _Rows:
 
 def _is_a_side(column: ColumnPath | None) -> bool:
     return column is not None and column[1:] == ("units",)
+
+
+def _has_an_army(column: ColumnPath | None, cell: str) -> bool:
+    key = ANY_KEYS.get(column[0]) if column and len(column) == 1 else None
+    if key and key.takes in (Takes.ARMY, Takes.ARMIES, Takes.ARMY_OR_ARMIES, Takes.NUMBER_OR_ARMY):
+        return any(map(str.isalpha, cell))
+    return _is_a_side(column)
 
 
 def _holds_units(column: ColumnPath | None) -> bool:

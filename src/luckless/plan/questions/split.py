@@ -3,7 +3,7 @@
 from itertools import combinations, zip_longest
 from operator import add, sub
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, rewording
 from luckless.plan.questions.search import Search
 from luckless.plan.result import Check, Plan
 from luckless.plan.search.attacks import Attacks
@@ -29,12 +29,13 @@ class SplitSearch(Search):
         super().__init__(question, watch)
         if not 1 <= (count := len(question.against)) <= MOST_TARGETS:
             raise BadInput(f"a pool is shared among 1 to {MOST_TARGETS} battles, not {count}.", "against")
-        if not (question.pool and question.pool.units):
+        if not (question.pool and (question.pool.units or any(question.fleets_by_target))):
             raise BadInput("the pool needs at least one unit, such as '3 inf'.", "from")
         self.pool, self.is_limited = question.pool, False
         self.targets: list[Attacks] = []
         for defender, reach, fleets in zip_longest(question.against, question.reach, question.fleets_by_target):
-            target = Attacks(question._replace(against=(defender,), fleets=fleets), self.effort)
+            with rewording(self._about_this_target):
+                target = Attacks(question._replace(against=(defender,), fleets=fleets), self.effort)
             most = target.most if reach is None else tuple(map(min, target.most, target.types.force(reach)))
             self.is_limited |= most != target.most
             target.most = most
@@ -43,6 +44,9 @@ class SplitSearch(Search):
         self.whole = self.types.force(self.pool.units)
         self.shares: dict[int, Force] = {}  # the best so far, by the target's number
         self.checks: dict[int, Check] = {}
+
+    def _about_this_target(self, error: BadInput) -> BadInput:
+        return BadInput(error.why, "against", len(self.targets)) if error.path == ("defender",) else error
 
     def run(self) -> None:
         if self.has_luck:  # either way, so that there is something to show at once
@@ -84,6 +88,9 @@ class SplitSearch(Search):
             self._keep({i: force for i, force in enumerate(shares) if targets[i].judgement(force).chance})
 
     def _share(self) -> None:
+        if not self.whole:  # each fleet lands alone
+            self._keep({i: () for i, target in enumerate(self.targets) if target.judgement(()).chance})
+            return
         if sum(count_up_to(target.most) for target in self.targets) > _MOST_FORCES // (1 + self.has_luck):
             raise TooHard
         from luckless.plan.exhaustive.scoring import table_of

@@ -102,7 +102,9 @@ def bombs_fall(battle: Battlefield) -> Chance | None:
     bombers = bombers_in(setup, setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER]))
     faces = battle.take_answer() if setup.luck != "none" and bombers else ()
     if not isinstance(faces, tuple):
-        return Chance(ATTACKER, "bombs", tuple((len(list(alike)), 0) for _, alike in groupby(bombers)))
+        runs = [(unit.plural, len(list(alike))) for unit, alike in groupby(bombers)]
+        names = tuple(name for name, _ in runs) if len(runs) > 1 else ()
+        return Chance(ATTACKER, "bombs", tuple((count, 0) for _, count in runs), names)
     if setup.luck == "none" and bombers != (sent := bombers_in(setup, list(map(units_in, battle.arrived)))):
         battle.events.append(HouseRuleUsed("raid_counts"))
         bombers = sent if setup.house_rules.raid_counts == "sent" else bombers
