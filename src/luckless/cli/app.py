@@ -34,12 +34,10 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _bare(
-    context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
-    ] = False,
-) -> None:
+_VERSION = typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
+
+
+def _bare(context: typer.Context, version: Annotated[bool, _VERSION] = False) -> None:
     if context.invoked_subcommand is None and on_terminal() and is_a_terminal(sys.stdout):
         from luckless.cli.table.menu.main import Menu
         from luckless.cli.table.terminal import TerminalPrompter
@@ -51,9 +49,8 @@ def _bare(
 
 def run(words: list[str]) -> None:
     wants_all = words[-1:] == [ALL_OF_IT]
-    _application(words)(
-        [*words[:-1], "--help"] if wants_all else words, prog_name="luckless", obj={ALL_OF_IT: wants_all}
-    )
+    arguments = [*words[:-1], "--help"] if wants_all else words
+    _application(words)(arguments, prog_name="luckless", obj={ALL_OF_IT: wants_all})
 
 
 def _application(words: list[str]) -> typer.Typer:

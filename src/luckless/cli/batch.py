@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +22,7 @@ from luckless.progress import Watch
 from luckless.report.page import GAP, Line, Page
 from luckless.report.render import rows
 from luckless.report.render.summary import SummaryRow, SummaryTable
-from luckless.report.words import counted, forces
+from luckless.report.words import counted, forces, settings_line
 from luckless.terminals import columns_of, is_a_terminal
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ _MOST_NAMED = 20  # of the files that are passed over
 
 
 def run_batch(found: Iterator[BatchItem], flags: Spec, output: Output, as_odds: bool = False) -> int:
-    """Returns the exit status."""
+    """Resolve and print every scenario that was found, with the flags laid over it. Return the exit status."""
     lender = Path(flags["edition"]) if "edition" in flags else None
     if "edition" in flags:
         flags["edition"] = edition_in(flags["edition"])
@@ -96,19 +97,16 @@ class _Batch:
         self.count = self.bad = self.failed = self.checked = self.unplanned = 0
         self.from_settings: dict[str, None] = {}
         self.table: SummaryTable | None = None  # whose heading was printed last
-        self.has_losses = False
-        self._odds: ManyOdds | None = None
+        self.has_losses = self.has_odds = False
 
-    @property
+    @cached_property
     def odds(self) -> "ManyOdds":
-        if self._odds is None:
-            from luckless.report.pages.odds.many import ManyOdds
+        from luckless.report.pages.odds.many import ManyOdds
 
-            self._odds = ManyOdds(self.settings.get("luck"))
-        return self._odds
+        return ManyOdds(self.settings.get("luck"))
 
     def settle_the_edition(self, entry: BatchItem) -> None:
-        """Of a turn summary: once, rather than for each of its battles."""
+        """Ask which edition a turn summary was played in, once for all its battles, unless that is known."""
         from luckless.files.scenarios import logged
         from luckless.rules.editions.edition import BUILT_IN, built_in
 
@@ -136,7 +134,7 @@ class _Batch:
                     self._print(entry, *answer, flush=entry.document.streamed)
                     progress(self.count)
         if self.output.is_page and (footer := self._footer()):
-            write("\n" * (self.output.form == "markdown") + self.output.render(footer))
+            write(("\n" if self.output.form == "markdown" else "") + self.output.render(footer))
 
     def _answer(self, entry: BatchItem, progress: Watch) -> tuple[str, dict[str, Any], BadInput | None]:
         self.count += 1
@@ -145,11 +143,11 @@ class _Batch:
                 raise entry.spec
             assert isinstance(entry.spec, dict)
             spec = overridden(entry.spec, self.flags) if self.flags else entry.spec
-            done = resolve_scenario(
-                scenario_from(spec, entry.folder, self.settings, self.lender or Path(entry.document.file)), progress
-            )
+            scenario = scenario_from(spec, entry.folder, self.settings, self.lender or Path(entry.document.file))
+            done = resolve_scenario(scenario, progress)
             if self.output.is_page and (self.as_odds or "logged" in done.data):
                 self.odds.count_in(*done.result)
+                self.has_odds = True
             text = self._row(*self._summed_up(done)) if self.summary else self.output.result(done)
         except BadInput as error:
             placed = entry.document.placed(error)
@@ -170,8 +168,7 @@ class _Batch:
             self.unplanned += 1
         for notice in data.get("notices", ()):
             note(printable(f"Note: {entry.document.where()}: {notice}"))
-        if "from_settings" in data:
-            self.from_settings |= dict.fromkeys(data["from_settings"])
+        self.from_settings |= dict.fromkeys(data.get("from_settings", ()))
 
     def _summed_up(self, done: Resolved) -> tuple[SummaryTable, SummaryRow]:
         name = done.data["name"] or f"#{self.count}"
@@ -195,7 +192,7 @@ class _Batch:
         return self._row(table, SummaryRow(cells, []))
 
     def _row(self, table: SummaryTable, row: SummaryRow) -> str:
-        gap, is_new, self.table = "\n" * bool(self.table), table is not self.table, table
+        gap, is_new, self.table = "\n" if self.table else "", table is not self.table, table
         if self.output.form == "markdown":
             return (gap + table.markdown_heading() if is_new else "") + table.markdown_row(row)
         if columns_of(sys.stdout) < table.width:
@@ -203,7 +200,7 @@ class _Batch:
         return (gap + table.heading() if is_new else "") + table.row(row)
 
     def _footer(self) -> Page:
-        page = self._odds.footer() if self._odds and (self.summary or self.count > 1) else []
+        page = self.odds.footer() if self.has_odds and (self.summary or self.count > 1) else []
         if not (self.summary and self.count):
             return page
         parts = [counted(self.count, "scenario")]
@@ -212,5 +209,6 @@ class _Batch:
         parts += [f"{self.unplanned:,} without a plan"] if self.unplanned else []
         parts += [f"{self.bad:,} bad"] if self.bad else []
         if len(parts) > 1 or not page:
-            page += [GAP, Line(f"{', '.join(parts)}.{' IPC lost are attacker / defender.' * self.has_losses}")]
-        return page + ([Line(f"From luckless.yaml: {', '.join(self.from_settings)}")] if self.from_settings else [])
+            legend = " IPC lost are attacker / defender." if self.has_losses else ""
+            page += [GAP, Line(f"{', '.join(parts)}.{legend}")]
+        return page + settings_line(list(self.from_settings))

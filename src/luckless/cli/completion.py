@@ -44,7 +44,7 @@ def _edition(context: typer.Context) -> Edition:
 
 
 def armies(context: typer.Context, incomplete: str) -> list[str]:
-    """The army's last word. With nothing typed, the shell offers files, which may be rosters."""
+    """Complete an army's last word. With nothing typed, the shell offers files, which may be rosters."""
     from luckless.files.armies.names import completions, last_word
 
     word, ledger = last_word(incomplete), _ledger(context)
@@ -56,7 +56,7 @@ def armies(context: typer.Context, incomplete: str) -> list[str]:
 
 
 def powers(context: typer.Context, incomplete: str) -> list[str]:
-    """The last of a list with commas."""
+    """Complete the last power of a list with commas."""
     from luckless.files.armies.names import powers_of
 
     before, comma, word = incomplete.rpartition(",")
@@ -65,7 +65,7 @@ def powers(context: typer.Context, incomplete: str) -> list[str]:
 
 
 def fields(context: typer.Context, incomplete: str) -> list[str]:
-    """One level at a time. The only match comes with its own fields, so that the shell does not end the word."""
+    """Complete one level of a field. An only match comes with its own fields, so that the word does not end."""
     above, dot, _ = incomplete.rpartition(".")
     found = [path for key in _fields_of(context, above) if (path := above + dot + key).startswith(incomplete)]
     return found + [f"{found[0]}.{key}" for key in _fields_of(context, found[0])] if len(found) == 1 else found

@@ -35,7 +35,7 @@ def begin_csv() -> None:
 
 
 def write(text: str, flush: bool = True) -> None:
-    """To standard output."""
+    """Write to standard output, and end the program quietly if its reader has gone."""
     try:
         if "\x1b" in text:
             from luckless.report.render.terminal import put
@@ -60,13 +60,13 @@ def finish_writing() -> None:
 
 
 def is_a_closed_pipe(error: OSError) -> bool:
-    """The reader has seen enough, as `head` does. That is no failure."""
+    """Say whether the error means that the reader has seen enough, as `head` does. That is no failure."""
     is_so_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or is_so_on_windows
 
 
 def give_up_on(stream: TextIO) -> None:
-    """Or Python would try to flush it again on the way out."""
+    """Point a stream at the null device, or Python would try to flush it again on the way out."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
@@ -94,7 +94,7 @@ def complain(error: BadInput) -> None:
 
 @contextmanager
 def progress_bar(what: str, counting: bool = False) -> Iterator[Watch]:
-    """Shown on a terminal's standard error, once the work has taken a while. `counting`: the total is unknown."""
+    """Show a bar on a terminal's standard error once the work has taken a while. `counting` has no total."""
     if not is_a_terminal(sys.stderr):
         yield UNWATCHED
         return

@@ -9,6 +9,7 @@ import typer
 
 from luckless.cli.completion import BY_WHAT_IT_TAKES
 from luckless.cli.console import note
+from luckless.cli.help import Grouped
 from luckless.cli.output import Output
 from luckless.errors import BadInput, blaming, flag_for, quoted, rewording
 from luckless.files import keys, values
@@ -20,6 +21,8 @@ from luckless.report.words import capital
 from luckless.rules.forces.army import MOST_IPC, sided_keys
 from luckless.rules.house_rules import RULINGS, SETTINGS, rules_for
 from luckless.rules.protocol import ROLES
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
 class Flag(NamedTuple):
@@ -74,9 +77,8 @@ def flag_of(name: str, key: ScenarioKey) -> Flag:
     flag = Flag(name, key.meaning, shown_as, options=key.options, group=key.group or HelpGroup.EVERYDAY)
     match key.takes:
         case Takes.WHOLE:
-            return flag._replace(
-                read=values.whole if key.least is None else whole_between(key.least, key.most or MOST_IPC)
-            )
+            read = values.whole if key.least is None else whole_between(key.least, key.most or MOST_IPC)
+            return flag._replace(read=read)
         case Takes.WHOLES:
             return flag._replace(read=values.wholes)
         case Takes.NUMBER:
@@ -88,9 +90,8 @@ def flag_of(name: str, key: ScenarioKey) -> Flag:
         case Takes.ARMY:  # so that the orders which a file gives this army stay
             return flag._replace(key=f"{name}.units", own_name=flag_for(name))
         case Takes.ARMIES | Takes.ARMY_OR_ARMIES | Takes.TEXTS:  # each time, the flag gives one of them
-            return flag._replace(
-                help=f"{key.meaning} Repeatable.", repeats=True, own_name=flag_for(name.removesuffix("s"))
-            )
+            singular = flag_for(name.removesuffix("s"))
+            return flag._replace(help=f"{key.meaning} Repeatable.", repeats=True, own_name=singular)
     return flag
 
 
@@ -111,27 +112,21 @@ def flags_of(kind_name: str, *required: str) -> Iterator[Flag]:
 def house_rules(*fights: str) -> Iterator[Flag]:
     for rule in (rule for fight in fights for rule in rules_for(fight)):
         key = ScenarioKey(Takes.TRUTH, f"{capital(RULINGS[rule].about)}.", HelpGroup.RULES)
-        yield flag_of(
-            f"house_rules.{rule}",
-            key if False in SETTINGS[rule] else key._replace(takes=Takes.CHOICE, options=SETTINGS[rule]),
-        )
+        if False not in SETTINGS[rule]:
+            key = key._replace(takes=Takes.CHOICE, options=SETTINGS[rule])
+        yield flag_of(f"house_rules.{rule}", key)
 
 
 EDITION = flag_of("edition", keys.SETTINGS["edition"])
-
-
 JSON = Flag("output.json", "Print JSON, one line for each result.")
 GET = Flag(
     "output.get", "Print one bare value, such as outcome or attacker.ipc_lost.", "FIELD", group=HelpGroup.SCRIPTS
 )
 MARKDOWN = Flag("output.markdown", "Print Markdown, for a forum post.", group=HelpGroup.SCRIPTS)
 OUTPUT = (JSON, Flag("output.csv", "Print CSV.", group=HelpGroup.SCRIPTS), MARKDOWN, GET)
-_FORMATS = ScenarioKey(
-    Takes.CHOICE, options=("yaml", "json", "jsonl", "csv", "xlsx", "triplea"), group=HelpGroup.SCRIPTS
-)
-INPUT_FORMAT = flag_of(
-    "input_format", _FORMATS._replace(meaning="How to read a file, if its name and content do not say.")
-)
+_FORMATS = ("yaml", "json", "jsonl", "csv", "xlsx", "triplea")
+_HOW_TO_READ = "How to read a file, if its name and content do not say."
+INPUT_FORMAT = flag_of("input_format", ScenarioKey(Takes.CHOICE, _HOW_TO_READ, HelpGroup.SCRIPTS, options=_FORMATS))
 CHART = Flag("drawing.chart", "Write a picture too: a .png or .svg file.", "FILE", _chart_file, group=HelpGroup.SCRIPTS)
 EXPLAIN = Flag("output.explain", "Show the arithmetic.")
 
@@ -143,15 +138,10 @@ def _parameter(flag: Flag) -> inspect.Parameter:
     elif flag.name.endswith("-of-loss"):
         names.append(flag.name.removesuffix("-of-loss"))
     names += [flag_for(other) for other, key in values.OTHER_KEYS.items() if key == flag.path[-1]]
-
-    def complete(incomplete: str) -> list[str]:
-        return [option for option in flag.options if option.startswith(incomplete)]
-
     looks: dict[str, Any] = {"help": flag.help, "metavar": flag.shown_as or None, "show_default": False}
-    completion = complete if flag.options else BY_WHAT_IT_TAKES.get(flag.shown_as)
-    option = typer.Option(
-        ... if flag.is_required else None, *names, **looks, autocompletion=completion, rich_help_panel=flag.group
-    )
+    completion = (lambda: flag.options) if flag.options else BY_WHAT_IT_TAKES.get(flag.shown_as)
+    default = ... if flag.is_required else None
+    option = typer.Option(default, *names, **looks, autocompletion=completion, rich_help_panel=flag.group)
     kind = list[str] | None if flag.shown_as else bool | None
     return inspect.Parameter(_parameter_name(flag), inspect.Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 
@@ -168,14 +158,14 @@ def _collected(flags: Iterable[Flag], typed: dict[str, Any]) -> dict[str, Any]:
             continue
         with blaming(flag.name):
             if flag.shown_as:
-                value = [flag.read(item) for item in value] if flag.repeats else flag.read(last_of(flag.name, value))
+                value = [flag.read(item) for item in value] if flag.repeats else flag.read(_last_of(flag.name, value))
         place = spec.setdefault(flag.path[0], {}) if len(flag.path) > 1 else spec
         place[flag.path[-1]] = _joined(value) if flag.path == ("expect",) else value
     return spec
 
 
-def last_of(flag: str, typed: list[str]) -> str:
-    """For a flag that takes one value. A later one wins, as scripts expect, but not in silence."""
+def _last_of(flag: str, typed: list[str]) -> str:
+    """Return the value of a flag that takes one. A later one wins, as scripts expect, but not in silence."""
     if len(set(typed)) > 1:
         note(f"Note: {flag} is given more than once, and only the last, {quoted(typed[-1])}, counts.")
     return typed[-1]
@@ -190,7 +180,7 @@ def _joined(parts: list[dict[Any, Any]]) -> dict[Any, Any]:
     return whole
 
 
-def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def with_flags(*flags: Flag) -> Decorator:
     """Add the flags to a command, whose first two parameters receive them as a scenario and an Output."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
@@ -208,6 +198,11 @@ def with_flags(*flags: Flag) -> Callable[[Callable[..., None]], Callable[..., No
         return run
 
     return decorate
+
+
+def subcommand(group: typer.Typer, *flags: Flag, name: str | None = None) -> Decorator:
+    """Add a command to a group, `with_flags`. It is named after its function unless a `name` is given."""
+    return lambda command: group.command(name, cls=Grouped)(with_flags(*flags)(command))
 
 
 def _naming_the_flag(error: BadInput, flags: Iterable[Flag], spec: dict[str, Any]) -> BadInput:

@@ -32,12 +32,11 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
         raise BadInput("a picture shows one range or two. Give the others as plain numbers.", where="--chart")
     if output.details:
         raise BadInput("this is for one battle. Leave it out, or give plain numbers.", where="--details")
-    spec: Spec = request.spec | (
-        {"seed": new_seed()} if "sample" in request.spec and "seed" not in request.spec else {}
-    )
-    is_a_map, leading = len(axes) > 1, spec.get("luck", request.settings.get("luck"))
-    if is_a_map:
-        leading = leading or "dice"
+    spec = dict(request.spec)
+    if "sample" in spec and "seed" not in spec:
+        spec["seed"] = new_seed()
+    is_a_map = len(axes) > 1
+    leading = spec.get("luck", request.settings.get("luck", "dice" if is_a_map else None))
     wants_results = "expect" in spec or not output.is_page
     cells = list(ranges.cells(spec | {"luck": leading} if is_a_map and output.is_page else spec, axes))
     with request.placing_errors():
@@ -65,7 +64,7 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
 
 
 def _at_one_go(scenarios: list[Scenario]) -> tuple[str, dict[Luck, list[Cell]]] | None:
-    """A map of single battles for a territory needs only their chances, which are far quicker found together."""
+    """Return a map's chances, found together, which is far quicker. None unless all are single land battles."""
     campaigns = [scenario.subject for scenario in scenarios if isinstance(scenario.subject, Campaign)]
     setups, last = [campaign.operations[0].last for campaign in campaigns], campaigns[-1]
     if last.then or last.counters or last.sample or setups[-1].luck == "none" or setups[-1].kind != StageKind.BATTLE:
@@ -92,7 +91,7 @@ def _scenario(request: Request, cell: Spec) -> Scenario:
 
 
 def _solved(cells: list[Spec], scenarios: list[Scenario]) -> list[list[Forecast]]:
-    """The largest first, so that one that is too large is refused at once."""
+    """Solve each battle, the largest first, so that one that is too large is refused at once."""
     solved: list[list[Forecast]] = []
     table_cache: TableCache = {}
     with progress_bar("Solving") as progress:

@@ -30,19 +30,13 @@ class Grouped(TyperCommand):
         groups: dict[str, list[tuple[str, str]]] = {group: [] for group in HelpGroup}
         for parameter in self.params:
             if record := parameter.get_help_record(ctx):
-                is_an_argument = parameter.param_type_name == "argument"
-                group = (
-                    HelpGroup.ARGUMENTS
-                    if is_an_argument
-                    else getattr(parameter, "rich_help_panel", None) or HelpGroup.EVERYDAY
-                )
-                groups[group].append(record)
+                group = getattr(parameter, "rich_help_panel", None) or HelpGroup.EVERYDAY
+                groups[HelpGroup.ARGUMENTS if parameter.param_type_name == "argument" else group].append(record)
         groups = {group: records for group, records in groups.items() if records}
         rare = [group for group in groups if group not in (HelpGroup.EVERYDAY, HelpGroup.ARGUMENTS)]
         length = formatter.getvalue().count("\n") + sum(2 + 2 * len(records) for records in groups.values())
-        is_cut = (
-            rare and is_a_terminal(sys.stdout) and not ctx.obj[ALL_OF_IT] and length > shutil.get_terminal_size().lines
-        )
+        would_scroll = is_a_terminal(sys.stdout) and length > shutil.get_terminal_size().lines
+        is_cut = rare and would_scroll and not ctx.obj[ALL_OF_IT]
         for group in [HelpGroup.EVERYDAY] if is_cut else groups:
             with formatter.section(group):
                 formatter.write_dl(groups[group], col_max=2 if formatter.width < _NARROW else 26)

@@ -46,7 +46,7 @@ def main() -> None:
 
 
 def _stand_in_for_closed_streams() -> None:
-    """Notes are then lost quietly, but a result fails to be written, as it would on a full disk."""
+    """Replace closed streams, so that notes are lost quietly but a result fails, as on a full disk."""
     if sys.stdout is None:
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     if sys.stderr is None:

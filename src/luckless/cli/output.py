@@ -59,9 +59,9 @@ class Output:
         return heading + rows.csv_rows(data, armies_in_words(scenario.subject) if scenario else {})
 
     def result(self, done: Resolved) -> str:
-        return (
-            self.render(done.page(self.explain, self.details)) if self.is_page else self.data(done.data, done.scenario)
-        )
+        if self.is_page:
+            return self.render(done.page(self.explain, self.details))
+        return self.data(done.data, done.scenario)
 
     def finish(self, done: Resolved, text: str | None = None) -> None:
         """Print a command's only result, and exit 1 if it is not what was expected."""

@@ -48,10 +48,6 @@ class Request:
         default = self.default_edition or self.settings.get("edition", DEFAULT_EDITION)
         return edition_of(self.spec.get("edition", default), self.folder)
 
-    @property
-    def luck(self) -> str:
-        return str(self.spec.get("luck", self.settings.get("luck", "none")))
-
     def read_file(self, name: str) -> bool:
         """Lay the flags over the scenario in a file. False if the file is a roster instead."""
         from luckless.files.document import PassedOver
@@ -91,9 +87,8 @@ class Request:
             flagged: Any = self.flags
             for key in error.path[: 2 if error.path[:1] and error.path[0] in ROLES else 1]:
                 flagged = flagged.get(key) if isinstance(flagged, dict) else None
-            from_a_flag = flagged is not None and (
-                not isinstance(flagged, dict) or any(key in FLEETS for key in error.path[:1])
-            )
+            is_a_fleet = any(key in FLEETS for key in error.path[:1])
+            from_a_flag = flagged is not None and (is_a_fleet or not isinstance(flagged, dict))
             document = self._document if error.path and not from_a_flag else None
             raise (document.placed(error) if document else error) from None
 
@@ -110,7 +105,7 @@ class Request:
 
 
 def edition_in(typed: str) -> Edition:
-    """What --edition names. A file that is no edition may be a scenario, and lend its own."""
+    """Return the edition that --edition names. A file that is no edition may be a scenario, and lend its own."""
     try:
         return edition_of(typed, HERE)
     except BadInput:
@@ -123,11 +118,10 @@ def edition_in(typed: str) -> Edition:
 
 
 def names_a_file(argument: str) -> bool:
-    """By its ending or, if it is no army, by being there."""
+    """Say whether an argument is a file: by its ending or, if it is no army, by being there."""
     if argument.rstrip().lower().endswith(_FILE_ENDINGS):
         return True
-    if "*" in argument and os.path.dirname(argument) and os.path.isdir(os.path.dirname(argument)):
+    folder = os.path.dirname(argument)
+    if "*" in argument and os.path.isdir(folder):
         return True
-    return os.path.isfile(argument) and (
-        bool(os.path.dirname(argument)) or not (argument.isdecimal() or is_an_army(argument))
-    )
+    return os.path.isfile(argument) and bool(folder or not (argument.isdecimal() or is_an_army(argument)))

@@ -39,32 +39,24 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
         if not split_versus(attacker):
             raise BadInput("there are more than two armies here. Put each in double quotes, or 'vs' between the two.")
     if attacker is not None and defender is None:
-        if names_a_file(attacker):
-            if request.read_file(attacker):
-                return request
-        else:
+        if not names_a_file(attacker):
             attacker, defender = split_versus(attacker) or (attacker, None)
-    if attacker is None and on_terminal() and not _may_lack_an_army(request):
-        from luckless.cli.table.army_prompt import ask_battle
+        elif request.read_file(attacker):
+            return request
+    may_lack_an_army = "fleet" in request.spec or "fly_over" in request.spec.get("attacker", {})
+    if attacker is None and on_terminal() and not may_lack_an_army:
+        from luckless.cli.table.army_prompt import ArmyPrompter
         from luckless.cli.table.terminal import TerminalPrompter
 
-        typed = ask_battle(TerminalPrompter(), request.edition)
+        typed = ArmyPrompter(TerminalPrompter(), request.edition).ask_battle()
         attacker, defender, request.spec = typed.pop("attacker"), typed.pop("defender"), typed | request.spec
     for role, text in zip(ROLES, (attacker, defender), strict=True):
-        if text is None and _needs_no_defender(request, role):
+        if text is None and role == "defender" and only_flies(request.edition, _attacker(request)):
             text = "none"
         elif text is None:
             text = _ask_for(request, role)
         request.spec[role] = {**long_form(request.spec.get(role, {"units": text})), "units": text}
     return request
-
-
-def _may_lack_an_army(request: Request) -> bool:
-    return "fleet" in request.spec or "fly_over" in request.spec.get("attacker", {})
-
-
-def _needs_no_defender(request: Request, role: str) -> bool:
-    return role == "defender" and only_flies(request.edition, _attacker(request))
 
 
 def _attacker(request: Request) -> Army:
@@ -78,12 +70,10 @@ def _ask_for(request: Request, role: str) -> str:
         example = 'luckless battle "3 inf, 2 arm" "4 inf"'
         example = 'luckless battle none "2 inf" --fleet "1 trn (2 inf)"' if "fleet" in request.spec else example
         raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
-    from luckless.cli.table.army_prompt import against, ask_army
+    from luckless.cli.table.army_prompt import ArmyPrompter, against
     from luckless.cli.table.terminal import TerminalPrompter
 
-    prompter, edition = TerminalPrompter(), request.edition
+    armies = ArmyPrompter(TerminalPrompter(), request.edition)
     if "fleet" in request.spec:  # any list of units will do, and none too
-        return ask_army(prompter, edition, role, lambda army: None, "Walks or flies in:" if role == "attacker" else "")
-    return ask_army(
-        prompter, edition, role, against(edition, role, _attacker(request) if role == "defender" else Army())
-    )
+        return armies.ask(role, message="Walks or flies in:" if role == "attacker" else "")
+    return armies.ask(role, against(request.edition, role, _attacker(request) if role == "defender" else Army()))

@@ -7,8 +7,7 @@ import typer
 
 from luckless.cli import completion, flags
 from luckless.cli.console import note, write
-from luckless.cli.flags import Flag, with_flags
-from luckless.cli.help import Grouped
+from luckless.cli.flags import Flag, subcommand
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, either, inside, printable
@@ -16,18 +15,7 @@ from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
 from luckless.files.stores.ledger import create_ledger, editing, read_ledger
 from luckless.files.values import HERE, amount_between, build_limit, starting_cash
-from luckless.game.actions import (
-    GameAction,
-    change_cash,
-    change_income,
-    do_again,
-    pass_the_turn,
-    place_units,
-    set_order,
-    start_game,
-    start_with_powers,
-    take_back,
-)
+from luckless.game import actions
 from luckless.game.ledger import Entry, Ledger
 from luckless.report.json.listings import ledger_data
 from luckless.report.page import Line
@@ -51,19 +39,17 @@ Order = Annotated[
 PurchaseArgument = Annotated[
     str, typer.Argument(metavar="ARMY", help="New units to buy.", autocompletion=completion.armies)
 ]
-_OUTPUT = (flags.JSON, flags.GET, flags.MARKDOWN)
 
 
 def _show(output: Output, ledger: Ledger) -> None:
-    write(
-        output.render(ledger_page(ledger))
-        if output.is_page
-        else output.data(ledger_data(ledger), edition=ledger.edition)
-    )
+    if output.is_page:
+        write(output.render(ledger_page(ledger)))
+    else:
+        write(output.data(ledger_data(ledger), edition=ledger.edition))
 
 
 def _report(output: Output, file: Path, ledger: Ledger, news: str) -> None:
-    """After a change. If the output fails, the change is still told, so that nobody makes it twice."""
+    """Show the news of a change. If the output fails, it is still told, so that nobody makes it twice."""
     try:
         if output.is_page:
             write(output.render([Line(news, "bold"), *powers_page(ledger)]))
@@ -74,14 +60,13 @@ def _report(output: Output, file: Path, ledger: Ledger, news: str) -> None:
         raise
 
 
-def _record(output: Output, file: Path, action: GameAction) -> None:
+def _record(output: Output, file: Path, action: actions.GameAction) -> None:
     with editing(file) as ledger:
         ledger.record(entry := action(ledger))
     _report(output, file, ledger, entry.what)
 
 
-@game.command(cls=Grouped)
-@with_flags(flags.EDITION, Flag("start", "Which of the box's scenarios, if it has two.", "YEAR"), flags.JSON)
+@subcommand(game, flags.EDITION, Flag("start", "Which of the box's scenarios, if it has two.", "YEAR"), flags.JSON)
 def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = None) -> None:
     """Start a ledger with the edition's powers, turn order and incomes.
 
@@ -96,9 +81,9 @@ def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = Non
     if powers and start:
         raise BadInput("this takes the edition's powers. Leave it out, or leave out your own.", "start")
     if powers:
-        ledger = start_with_powers(file, edition, starting_cash(powers), in_order=False)
+        ledger = actions.start_with_powers(file, edition, starting_cash(powers), in_order=False)
     else:
-        ledger = start_game(file, edition, start)
+        ledger = actions.start_game(file, edition, start)
     create_ledger(file, ledger)
     news = f"Started {file}, {edition.title} edition"
     news += " (from luckless.yaml)" if "edition" in request.settings and "edition" not in spec else ""
@@ -108,8 +93,7 @@ def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = Non
     _report(output, file, ledger, f"{news}.")
 
 
-@game.command(cls=Grouped)
-@with_flags(*_OUTPUT)
+@subcommand(game, flags.JSON, flags.GET, flags.MARKDOWN)
 def show(spec: Spec, output: Output, file: File) -> None:
     """Print the treasuries, the queues and the latest entries."""
     _show(output, read_ledger(file))
@@ -130,8 +114,7 @@ _AMOUNT = (
 )
 
 
-@game.command(cls=Grouped)
-@with_flags(*_AMOUNT)
+@subcommand(game, *_AMOUNT)
 def cash(spec: Spec, output: Output, file: File, power: PowerArgument) -> None:
     """Change a power's treasury.
 
@@ -139,11 +122,10 @@ def cash(spec: Spec, output: Output, file: File, power: PowerArgument) -> None:
     Example:
       luckless game cash war.yaml germany --add 35
     """
-    _record(output, file, lambda ledger: change_cash(ledger, power, *_amount(spec)))
+    _record(output, file, lambda ledger: actions.change_cash(ledger, power, *_amount(spec)))
 
 
-@game.command(cls=Grouped)
-@with_flags(*_AMOUNT)
+@subcommand(game, *_AMOUNT)
 def income(spec: Spec, output: Output, file: File, power: PowerArgument) -> None:
     """Change what a power collects each turn.
 
@@ -151,11 +133,11 @@ def income(spec: Spec, output: Output, file: File, power: PowerArgument) -> None
     Example:
       luckless game income war.yaml uk --add 2
     """
-    _record(output, file, lambda ledger: change_income(ledger, power, *_amount(spec)))
+    _record(output, file, lambda ledger: actions.change_income(ledger, power, *_amount(spec)))
 
 
-@game.command(cls=Grouped)
-@with_flags(
+@subcommand(
+    game,
     Flag("limit", "How many units may be placed, or none. A ledger with turns remembers it.", "N", build_limit),
     Flag("first", "The rebuilt units to place first, if not all fit.", "UNITS"),
     flags.JSON,
@@ -172,20 +154,18 @@ def build(spec: Spec, output: Output, file: File, power: PowerArgument, purchase
         army = army_of(ledger.edition, purchase, "attacker", HERE)
         with inside("first"):
             first = army_of(ledger.edition, spec.get("first", "none"), "attacker", HERE)
-        return place_units(ledger, power, army, spec.get("limit"), first.units)
+        return actions.place_units(ledger, power, army, spec.get("limit"), first.units)
 
     _record(output, file, place)
 
 
-@game.command("next", cls=Grouped)
-@with_flags(flags.JSON)
+@subcommand(game, flags.JSON, name="next")
 def next_turn(spec: Spec, output: Output, file: File) -> None:
     """Collect income and pass the turn."""
-    _record(output, file, pass_the_turn)
+    _record(output, file, actions.pass_the_turn)
 
 
-@game.command(cls=Grouped)
-@with_flags(flags.JSON)
+@subcommand(game, flags.JSON)
 def order(spec: Spec, output: Output, file: File, powers: Order) -> None:
     """Set the order in which the powers move.
 
@@ -193,22 +173,20 @@ def order(spec: Spec, output: Output, file: File, powers: Order) -> None:
     Example:
       luckless game order war.yaml ussr germany uk japan usa
     """
-    _record(output, file, lambda ledger: set_order(ledger, powers))
+    _record(output, file, lambda ledger: actions.set_order(ledger, powers))
 
 
-@game.command(cls=Grouped)
-@with_flags(flags.JSON)
+@subcommand(game, flags.JSON)
 def undo(spec: Spec, output: Output, file: File) -> None:
     """Take back the last entry."""
     with editing(file) as ledger:
-        news = take_back(ledger)
+        news = actions.take_back(ledger)
     _report(output, file, ledger, news)
 
 
-@game.command(cls=Grouped)
-@with_flags(flags.JSON)
+@subcommand(game, flags.JSON)
 def redo(spec: Spec, output: Output, file: File) -> None:
     """Make again the entry that was last taken back."""
     with editing(file) as ledger:
-        news = do_again(ledger)
+        news = actions.do_again(ledger)
     _report(output, file, ledger, news)

@@ -86,7 +86,7 @@ def solve(request: Request, output: Output, chart: Path | None) -> None:
 
 
 def _entries(argument: str, form: str | None) -> "Iterator[BatchItem] | None":
-    """If the only argument names a file or a folder, or is a pasted summary."""
+    """Return the scenarios, if the only argument names a file or a folder, or is a pasted summary."""
     is_a_path = argument == "-" or names_a_file(argument) or (os.path.isdir(argument) and not is_an_army(argument))
     if not (is_a_path or "\n" in argument):
         return None
@@ -98,7 +98,7 @@ def _entries(argument: str, form: str | None) -> "Iterator[BatchItem] | None":
 
 
 def _is_one_battle(found: "list[BatchItem]") -> bool:
-    """Or one army, or one error."""
+    """Say whether a file held just one battle, one army or one error, and so is no batch."""
     spec = found[0].spec if len(found) == 1 else None
     if isinstance(spec, dict):
         return spec["kind"] in ("battle", "odds") and "logged" not in spec and not found[0].document.streamed

@@ -5,7 +5,7 @@ import typer
 from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import progress_bar, write
-from luckless.cli.flags import flags_of, with_flags
+from luckless.cli.flags import flags_of, subcommand
 from luckless.cli.help import Grouped, flags_in_order
 from luckless.cli.output import Output
 from luckless.cli.request import Request
@@ -23,7 +23,7 @@ _OUTPUT = (flags.JSON, flags.MARKDOWN, flags.GET, flags.EXPLAIN._replace(group=H
 
 
 def _answer(request: Request, output: Output) -> None:
-    """After Ctrl-C, the best answer so far is shown as unproven."""
+    """Search for a plan and print it. After Ctrl-C, the best answer so far is shown as unproven."""
     scenario = request.scenario()
     try:
         with request.placing_errors(), progress_bar("Searching") as watch:
@@ -37,8 +37,7 @@ def _answer(request: Request, output: Output) -> None:
         raise typer.Exit(1)
 
 
-@plan.command(cls=Grouped)
-@with_flags(*flags_of("plan_attack", "from", "against"), *_OUTPUT)
+@subcommand(plan, *flags_of("plan_attack", "from", "against"), *_OUTPUT)
 def attack(spec: Spec, output: Output) -> None:
     """The force within a pool that takes the territory, or wins at sea.
 
@@ -49,8 +48,7 @@ def attack(spec: Spec, output: Output) -> None:
     _answer(Request("plan_attack", spec), output)
 
 
-@plan.command(cls=Grouped)
-@with_flags(*flags_of("plan_defence", "against"), *_OUTPUT)
+@subcommand(plan, *flags_of("plan_defence", "against"), *_OUTPUT)
 def defence(spec: Spec, output: Output) -> None:
     """The cheapest addition that stops an attack.
 
@@ -64,8 +62,7 @@ def defence(spec: Spec, output: Output) -> None:
 plan.command("defense", cls=Grouped, hidden=True)(defence)
 
 
-@plan.command(cls=Grouped)
-@with_flags(*flags_of("plan_split", "from", "against"), *_OUTPUT)
+@subcommand(plan, *flags_of("plan_split", "from", "against"), *_OUTPUT)
 def split(spec: Spec, output: Output, context: typer.Context) -> None:
     """Share one pool among up to four battles.
 
@@ -81,7 +78,7 @@ def split(spec: Spec, output: Output, context: typer.Context) -> None:
 
 
 def _by_target(in_order: list[str], name: str, typed: list[str], otherwise: str) -> list[str]:
-    """Each flag of this name is for the --against before it."""
+    """Return a value for each --against: that of the flag `name` typed after it, or else `otherwise`."""
     limits: list[list[str]] = []
     coming = iter(typed)
     for flag in in_order:
@@ -94,8 +91,7 @@ def _by_target(in_order: list[str], name: str, typed: list[str], otherwise: str)
     return [limit[0] if limit else otherwise for limit in limits]
 
 
-@plan.command(cls=Grouped)
-@with_flags(*flags_of("plan_strafe", "from", "against"), *_OUTPUT)
+@subcommand(plan, *flags_of("plan_strafe", "from", "against"), *_OUTPUT)
 def strafe(spec: Spec, output: Output) -> None:
     """The force, and the moment to break off, that trade best.
 
@@ -109,8 +105,7 @@ def strafe(spec: Spec, output: Output) -> None:
     _answer(Request("plan_strafe", spec), output)
 
 
-@plan.command(cls=Grouped)
-@with_flags(*flags_of("plan_losses"), *_OUTPUT)
+@subcommand(plan, *flags_of("plan_losses"), *_OUTPUT)
 def losses(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """The order of loss that does best for a side.
 

@@ -27,7 +27,8 @@ def point_luck(spec: Spec, output: Output) -> None:
     """
     request = Request("point_luck", spec)
     is_for_players = output.form == "text" and is_a_terminal(sys.stdout) and "expect" not in spec
-    if on_terminal() and is_for_players and not _needs_no_loop(request.spec):
+    uses_the_card = spec.get("attack") not in BASE_GAME_ATTACKS
+    if on_terminal() and is_for_players and uses_the_card and not _is_settled(spec):
         from luckless.cli.table.point_luck.loop import CardTable
         from luckless.cli.table.terminal import TerminalPrompter
 
@@ -46,10 +47,6 @@ def point_luck(spec: Spec, output: Output) -> None:
         if key not in request.spec and request.spec.get("attack") not in BASE_GAME_ATTACKS:
             raise BadInput(f"this is missing. Add it, as in --{key} {example}.", key)
     output.finish(resolve_scenario(request.scenario()))
-
-
-def _needs_no_loop(spec: Spec) -> bool:
-    return _is_settled(spec) or spec.get("attack") in BASE_GAME_ATTACKS
 
 
 def _is_settled(spec: Spec) -> bool:

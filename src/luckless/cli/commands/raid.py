@@ -42,21 +42,20 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
         raise BadInput("this is for a raid's odds. Add --odds.", where="--chart" if chart else "--details")
     if wants_odds and (unfit := [*spec.get("playing", ()), *(spec.keys() & {"dice", "answers"})]):
         why = "this is for a raid that is flown, not for its odds. Leave it out, or --odds."
-        raise BadInput(why, where=flag_for(unfit[0].removesuffix("s") if unfit[0] == "answers" else unfit[0]))
+        raise BadInput(why, where=flag_for("answer" if unfit[0] == "answers" else unfit[0]))
     fighting = Fighting("raid_odds" if wants_odds else "raid", spec)
     request = fighting.request
     if bombers is None and not on_terminal():
         raise BadInput("the argument BOMBERS is missing. Give their number, as in: luckless raid 4")
     if bombers is None:
-        from luckless.cli.table.army_prompt import ask_raiders
+        from luckless.cli.table.army_prompt import ArmyPrompter
         from luckless.cli.table.terminal import TerminalPrompter
 
-        request.spec["bombers"] = ask_raiders(TerminalPrompter(), request.edition)
+        request.spec["bombers"] = ArmyPrompter(TerminalPrompter(), request.edition).ask_raiders()
     elif not (names_a_file(bombers) and request.read_file(bombers)):
         with inside("bombers"):
-            request.spec["bombers"] = (
-                bombers if any(map(str.isalpha, bombers)) else whole_between(1, MOST_UNITS)(bombers)
-            )
+            is_an_army = any(map(str.isalpha, bombers))
+            request.spec["bombers"] = bombers if is_an_army else whole_between(1, MOST_UNITS)(bombers)
     if wants_odds:
         from luckless.cli.commands.odds import solve
 

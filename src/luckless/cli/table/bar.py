@@ -23,7 +23,10 @@ class _Bar:
         self.steps, self.is_open, self.at = sorted(steps, key=lambda step: not step.is_next), False, 0
         self.few = [step for step in steps if step.is_next]
         self.has_more = len(self.few) < len(steps)
-        self.few[-1:-1] = [MenuStep(_SCROLL, "Scroll")] * may_scroll + [MenuStep(MORE, "More")] * self.has_more
+        if may_scroll:
+            self.few.insert(-1, MenuStep(_SCROLL, "Scroll"))
+        if self.has_more:
+            self.few.insert(-1, MenuStep(MORE, "More"))
 
     @property
     def shown(self) -> list[MenuStep]:
@@ -76,7 +79,7 @@ def _scrolling(prompter: Prompter, bar: _Bar, page: Page, from_the_top: bool) ->
 
 
 def _pressed(prompter: Prompter, bar: _Bar, page: list[str], from_the_top: bool = False) -> str:
-    """The lines of a `page` are shown above the bar, as many as there is room for."""
+    """Show the bar under as many lines of `page` as fit, and return the key of the chosen step."""
     status, top, keys = _lines_of(prompter.status), 0 if from_the_top else len(page), KeyBindings()
 
     def room() -> int:
@@ -127,6 +130,5 @@ def _pressed(prompter: Prompter, bar: _Bar, page: list[str], from_the_top: bool 
     for names, action in actions.items():
         for name in names:
             keys.add(name)(action)
-    return asked(
-        prompter, bare(window(text), keys), {step.key: step.key for step in bar.steps}, None, with_status=False
-    )
+    hotkeys = {step.key: step.key for step in bar.steps}
+    return asked(prompter, bare(window(text), keys), hotkeys, None, with_status=False)

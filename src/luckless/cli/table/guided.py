@@ -33,12 +33,11 @@ class Guide:
     def __init__(
         self, prompter: Prompter, scenario: Scenario, save: Path | None = None, flags: Sequence[str | Path] = ()
     ) -> None:
-        """`flags` are those that the command to go on with it must repeat."""
+        """`flags` are added to the command that is printed for going on with a saved fight."""
         assert isinstance(scenario.subject, Operation)
         self.scenario, self.operation, self.save = scenario._replace(unfinished=False), scenario.subject, save
-        self.session = fight_session(
-            self.operation, Tape(scenario.seed, scenario.dice, open_ended=True), scenario.answers
-        )
+        tape = Tape(scenario.seed, scenario.dice, open_ended=True)
+        self.session = fight_session(self.operation, tape, scenario.answers)
         self.prompter, self._flags, self._shown = prompter, flags, 0
         self._said: set[Barred] = set()
         show(heading(scenario, self.operation), errors=True)
@@ -46,7 +45,7 @@ class Guide:
         self._store()
 
     def play(self, is_last_chance: bool = True) -> Fight:
-        """If it is the last chance, typed dice that end the fight may still be taken back."""
+        """Play the fight to its end. If it `is_last_chance`, offer to take back typed dice that end it."""
         session = self.session
         try:
             while not session.is_over or (is_last_chance and session.ended_on_typed_dice):
@@ -124,7 +123,7 @@ class Guide:
             return None
 
     def _ask_dice(self) -> str | Faces:
-        """One prompt for each number needed, as dice are rolled at the table. No faces: have them rolled."""
+        """Ask for the next dice that need the same number. Return their faces, none to roll them, or a hot key."""
         chance, count = self.session.waiting, 0
         assert isinstance(chance, Chance)
         for dice, hits_on in chance.dice:  # noqa: B007 (the first group that is not complete)
@@ -155,7 +154,7 @@ class Guide:
             save_fight(self.save, self.scenario, answers, tape.faces, seed, not session.is_over)
 
     def _keep(self) -> bool:
-        """A disk that fills up must not end the fight."""
+        """Save the fight if it has a file, and say whether it was saved. A full disk must not end it."""
         try:
             self._store()
         except BadInput as error:

@@ -99,7 +99,7 @@ class Prompter(ABC):
             (self.may_go_back, self.status), self._typed = before, {}
 
     def take(self, step: Callable[[], None]) -> None:
-        """Take a step. Answers that it refuses as a whole are asked again, ready to edit, so a fix meets no hot key."""
+        """Take a step. If it refuses its answers as a whole, ask again with them ready to edit."""
         self._refused = {}
         while True:
             self._typed = {}
@@ -133,10 +133,8 @@ class Prompter(ABC):
 
     def ask_count(self, message: str, most: int, if_none: str) -> int | None:
         """Return a number from 0 up, or None for Enter alone."""
-        read = amount_between(0, most)
-        return self.ask_value(
-            message, lambda text: read(text) if text.strip() else None, hint=f"Enter alone for {if_none}"
-        )
+        read, hint = amount_between(0, most), f"Enter alone for {if_none}"
+        return self.ask_value(message, lambda text: read(text) if text.strip() else None, hint=hint)
 
     def ask_new_file(self, message: str, default: str) -> Path:
         def read(text: str) -> Path:
@@ -152,10 +150,8 @@ class Prompter(ABC):
             return path
 
         stem, _, ending = default.rpartition(".")
-        free = next(
-            name for n in count(1) if not os.path.lexists(name := default if n == 1 else f"{stem}-{n}.{ending}")
-        )
-        return self.ask_value(message, read, free)
+        names = (default if number == 1 else f"{stem}-{number}.{ending}" for number in count(1))
+        return self.ask_value(message, read, next(name for name in names if not os.path.lexists(name)))
 
     def pick(
         self, message: str, labels: Mapping[str, str], default: str | None = None, above: Page | None = None
@@ -183,23 +179,23 @@ class Screen:
         self._from_the_top = False
 
     def show(self, *pages: Page, from_the_top: bool = False) -> None:
-        """With the next bar, the first of these forms of a page that fits. If none does, the last is scrolled."""
+        """Have the next bar show the first of these forms of a page that fits, or else scroll the last."""
         self._page, self._waiting, self._from_the_top = pages[0], pages, from_the_top
 
     def add(self, page: Page) -> None:
-        """A few lines under what is there."""
+        """Show a few more lines under the page."""
         if self._waiting:
             self._waiting = [[*form, *page] for form in self._waiting]
         else:
             show(page)
 
     def flush(self) -> None:
-        """For a page that a question follows, and not the bar."""
+        """Show the waiting page now, since a question follows it and not the bar."""
         waiting, self._waiting = self._waiting, ()
         show([GAP, *waiting[0]] if waiting else [])
 
     def keep(self, page: Page) -> None:
-        """For scrolling back to what was told as it happened."""
+        """Keep a page for scrolling back to, without showing it."""
         self._page, self._waiting = page, ()
 
     def press(self, steps: Sequence[MenuStep]) -> MenuStep:

@@ -64,27 +64,21 @@ def _while_open(page: Page) -> list[ConditionalContainer]:
 
 
 def bare(body: Window, keys: KeyBindings | None = None) -> questionary.Question:
-    """A prompt that only shows something and waits for a key. It is wiped afterwards."""
+    """Make a prompt that only shows something and waits for a key. It is wiped afterwards."""
     return questionary.Question(Application(Layout(body), key_bindings=keys, erase_when_done=True, **drawing()))
 
 
 def _hotkeys(app: Application[Any], hotkeys: Mapping[str, str], may_go_back: bool) -> KeyBindings:
-    """Letters in either case, named keys, and numbers. They rest while there is text to edit."""
+    """Bind letters in either case, named keys and numbers. They rest while there is text to edit."""
     keys, is_empty = KeyBindings(), Condition(lambda: not app.current_buffer.text)
 
-    def leave_with(result: str | type[BaseException]) -> Callable[[KeyPressEvent], None]:
-        def leave(event: KeyPressEvent) -> None:
-            if isinstance(result, str):
-                app.exit(result=result)
-            else:
-                app.exit(exception=result)
-
-        return leave
+    def leave_with(result: str) -> Callable[[KeyPressEvent], None]:
+        return lambda event: app.exit(result=result)
 
     def digit_and_more(event: KeyPressEvent) -> None:
-        """The number's second digit, or Enter, or else a key that is meant for the next prompt."""
+        """Take what follows a first digit: a second digit, Enter, or a key meant for the next prompt."""
         digit, then = event.key_sequence
-        if (number := digit.data + then.data * then.data.isdecimal()) in hotkeys:
+        if (number := digit.data + then.data if then.data.isdecimal() else digit.data) in hotkeys:
             app.exit(result=hotkeys[number])
         if not then.data.isdecimal() and then.data not in "\r\n":
             event.key_processor.feed(then, first=True)
@@ -97,10 +91,10 @@ def _hotkeys(app: Application[Any], hotkeys: Mapping[str, str], may_go_back: boo
         elif not (key.isdecimal() and len(key) > 1):
             for typed in {key, key.upper() if len(key) == 1 else key}:
                 keys.add(typed, eager=True, filter=is_empty)(leave_with(result))
-    keys.add("c-c", eager=True)(leave_with(KeyboardInterrupt))
-    keys.add("c-d", eager=True, filter=is_empty)(leave_with(KeyboardInterrupt))
+    keys.add("c-c", eager=True)(lambda event: app.exit(exception=KeyboardInterrupt))
+    keys.add("c-d", eager=True, filter=is_empty)(lambda event: app.exit(exception=KeyboardInterrupt))
     if may_go_back:
-        keys.add("escape", eager=True)(leave_with(Back))
+        keys.add("escape", eager=True)(lambda event: app.exit(exception=Back))
         app.ttimeoutlen = 0.1
     app.timeoutlen = _WAIT_FOR_A_DIGIT
     return keys
@@ -113,7 +107,7 @@ def asked(
     above: Page | None,
     with_status: bool = True,
 ) -> str:
-    """`above`, and the loop's status, stand over the prompt while it is open."""
+    """Run a prompt, and return its answer. `above` and the loop's status stand over it while it is open."""
     app = question.application
     over = _while_open([*(above or ()), *(prompter.status if with_status else ())])
     app.layout = Layout(HSplit([*over, app.layout.container]), app.layout.current_window)
@@ -171,16 +165,15 @@ def ask_text(prompter: Prompter, prompt: TextPrompt) -> str:
     question = questionary.text(wrapped, prompt.default, **options)
     app, hints = question.application, [Line(prompt.hint, "dim", "  ")] if prompt.hint else []
     app.current_buffer.on_text_changed += check
-    refusal = ConditionalContainer(
-        window(lambda: complaint, "class:validation-toolbar"), Condition(lambda: bool(complaint))
-    )
+    is_refused = Condition(lambda: bool(complaint))
+    refusal = ConditionalContainer(window(lambda: complaint, "class:validation-toolbar"), is_refused)
     over, under = (hints, []) if prompt.units_of else ([], hints)  # completions take the room underneath
     app.layout = Layout(HSplit([*_while_open([*over]), app.layout.container, *_while_open([*under]), refusal]))
     return asked(prompter, question, {key: key for key in prompt.hotkeys}, prompt.live)
 
 
-def letters_for(labels: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
-    """Its own initial where that is free, or else another word's, or any letter of it, or any at all."""
+def _letters_for(labels: Sequence[str], taken: Iterable[str]) -> list[str]:
+    """Give each label a free letter: its initial, or else another word's, or any letter of it, or any at all."""
     free, letters = [letter for letter in ascii_lowercase if letter not in taken], [""] * len(labels)
     for pattern in (r"^\w", r"\b\w", r"\w", ""):
         for i, label in enumerate(labels):
@@ -196,9 +189,8 @@ def ask_choice(prompter: Prompter, prompt: ListPrompt) -> str:
     message, offers, default, hotkeys, hint, context, above = prompt
     keys, open_to = dict(hotkeys or {}), [offer for offer in offers if not offer.barred]
     digits, marks = len(str(len(open_to))), {}
-    for number, (offer, letter) in enumerate(
-        zip(open_to, letters_for([o.label for o in open_to], keys), strict=True), 1
-    ):
+    letters = _letters_for([offer.label for offer in open_to], keys)
+    for number, (offer, letter) in enumerate(zip(open_to, letters, strict=True), 1):
         keys |= {key: offer.key for key in (str(number), letter) if key}
         marks[offer.key] = f"{number:>{digits}} {letter:1}  "
     width = min(_WIDEST_LABEL, max(len(offer.label) for offer in open_to)) + 2
@@ -213,7 +205,7 @@ def ask_choice(prompter: Prompter, prompt: ListPrompt) -> str:
 
 
 def _title(mark: str, offer: Offer, width: int) -> str:
-    """The label, and what it leads to: beside it if there is room, or else underneath."""
+    """Lay out an offer's label and what it leads to: beside it if there is room, or else underneath."""
     room = columns() - _POINTER - len(mark) - 1
     lines = wrap(printable(f"{offer.label} ({offer.barred})" if offer.barred else offer.label), room) or [""]
     indent = width if room - width >= _LEAST_BESIDE else 2

@@ -1,13 +1,13 @@
 """The last battle once more, with other armies or orders, and the battle that its survivors fight."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.new_fights import ask_invasion, spec_of
 from luckless.cli.table.menu.table import Leaders, Table
-from luckless.cli.table.prompter import ListPrompt, MenuStep, Prompter
+from luckless.cli.table.prompter import ListPrompt, MenuStep
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
@@ -46,9 +46,8 @@ class Changes:
         yield MenuStep("a", "Change attacker", partial(self._change, ATTACKER))
         yield MenuStep("d", "Change defender", partial(self._change, DEFENDER))
         yield MenuStep("w", "Swap sides", self._swap)
-        yield MenuStep(
-            "y", "Play it by hand", lambda: last.resolve(last.current.spec, last.current.powers, guided=True)
-        )
+        by_hand = partial(last.resolve, last.current.spec, last.current.powers, guided=True)
+        yield MenuStep("y", "Play it by hand", by_hand)
 
     def _with_armies(self, armies: Armies, powers: Leaders | None = None) -> None:
         name = {key: value for key, value in self.last.current.spec.items() if key == "name" and not powers}
@@ -70,19 +69,38 @@ class Changes:
                 operation.with_armies(**armies)
             return armies
 
-        text = self.table.ask_army(key, changed, default=spelt(edition, operation.armies[key], short=True))
-        army, powers = army_of(edition, text, key, HERE), list(self.last.current.powers)
+        text = self.table.armies.ask(key, changed, default=spelt(edition, operation.armies[key], short=True))
+        army, powers = self.table.armies.read(text, key), list(self.last.current.powers)
         powers[role] = "" if army.owners and army.owners[0].power else powers[role]
         self._with_armies(changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
 
     def _orders(self) -> None:
         operation = self.last.current.operation
+        setup, before = operation.last, [operation.armies[key] for key in ROLES]
+        orders = [
+            (role, name, key, getattr(before[role].orders, name))
+            for role, name, key in sided_keys()
+            if key.menu and (key.matters_to(setup.lineups[role].units) or name in before[role].keys_set())
+            if _is_open_to_change(setup, before[role], name)
+        ]
+        labels = (f"{ROLES[role].title()}: {key.menu}: {_shown(now)}" for role, _, key, now in orders)
+        offers = [Offer(str(i), label) for i, label in enumerate(labels)]
+        role, name, key, now = orders[int(self.prompter.ask(ListPrompt("Change which order?", offers)))]
 
-        def with_sides(sides: list[Army]) -> Armies:
-            return operation.with_armies(**by_role(sides)).armies
+        def given(value: Any) -> Armies:
+            changed = {ROLES[role]: before[role].with_keys(**{name: value})}
+            return operation.with_armies(**changed).armies
 
-        sides = [operation.armies[key] for key in ROLES]
-        self._with_armies(with_sides(changed_orders(self.prompter, operation.last, sides, with_sides)))
+        def read(text: str) -> Armies:
+            if key.is_a_number:
+                return given(whole_between(key.least, key.most or MOST_IPC)(text) if text.strip() else key.default)
+            side = {"units": spelt(setup.edition, before[role]), name: text}
+            return given(getattr(army_of(setup.edition, side, ROLES[role], HERE).orders, name))
+
+        if key.kind is bool:
+            self._with_armies(given(not now))
+        else:
+            self._with_armies(self.prompter.ask_value(f"{capital(key.menu)}:", read, hint="Enter alone clears it"))
 
     def _swap(self) -> None:
         current = self.last.current
@@ -104,8 +122,8 @@ class Changes:
         attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
         if not attacker.units:
             check = self.table.checking("attacker", defender)
-            text = self.table.ask_army("attacker", check, "No attacker is left. Who attacks the survivors?")
-            attacker, powers = army_of(edition, text, "attacker", HERE), ("", powers[DEFENDER])
+            text = self.table.armies.ask("attacker", check, "No attacker is left. Who attacks the survivors?")
+            attacker, powers = self.table.armies.read(text), ("", powers[DEFENDER])
         elif result.taken or not defender.units:
 
             def check_target(army: Army) -> None:
@@ -114,14 +132,14 @@ class Changes:
                     why = "ships and aircraft that have fought at sea do not fight ashore. Only their troops land."
                     raise BadInput(why)
 
-            text = self.table.ask_army("defender", check_target, "No defender is left. Whom do the survivors attack?")
-            defender, powers = army_of(edition, text, "defender", HERE), (powers[ATTACKER], "")
+            text = self.table.armies.ask("defender", check_target, "No defender is left. Whom do the survivors attack?")
+            defender, powers = self.table.armies.read(text, "defender"), (powers[ATTACKER], "")
         self._with_armies(by_role([attacker, defender]), powers=powers)
         if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
             self._tell(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
 
     def _land(self) -> None:
-        """The sea battle and the landing become one fight, with the same dice and choices at sea."""
+        """Fight the sea battle again as part of an invasion, with the same dice and choices at sea."""
         current = self.last.current
         (fleet, enemy_fleet), (attacker, enemy) = current.operation.last.armies, current.powers
         if enemy:  # the shore may be another power's
@@ -133,11 +151,8 @@ class Changes:
         played: Spec = {"answers": current.fight.answers}
         played |= {"dice": current.tape.faces[: current.tape.position]} if current.tape.position else {}
         played |= {} if current.fight.seed is None else {"seed": current.fight.seed}
-        self.last.resolve(
-            spec_of(current.operation.rules.edition, invasion) | played,
-            (attacker, ""),
-            guided=current.guide is not None,
-        )
+        spec = spec_of(current.operation.rules.edition, invasion) | played
+        self.last.resolve(spec, (attacker, ""), guided=current.guide is not None)
 
 
 def _shown(value: Any) -> str:
@@ -153,35 +168,3 @@ def _is_open_to_change(setup: Setup, army: Army, name: str) -> bool:
     if name == "amphibious":
         return setup.kind == StageKind.BATTLE and "sea" not in kinds_of(setup.edition, army.units)
     return name != "fly_over" or setup.edition.switches.aa_fires_at_flights
-
-
-def changed_orders(
-    prompter: Prompter, setup: Setup, before: Sequence[Army], check: Callable[[list[Army]], object]
-) -> list[Army]:
-    orders = [
-        (role, name, key, getattr(before[role].orders, name))
-        for role, name, key in sided_keys()
-        if key.menu and (key.matters_to(setup.lineups[role].units) or name in before[role].keys_set())
-        if _is_open_to_change(setup, before[role], name)
-    ]
-    offers = [
-        Offer(str(i), f"{ROLES[role].title()}: {key.menu}: {_shown(now)}")
-        for i, (role, _, key, now) in enumerate(orders)
-    ]
-    role, name, key, now = orders[int(prompter.ask(ListPrompt("Change which order?", offers)))]
-
-    def given(value: Any) -> list[Army]:
-        armies = list(before)
-        armies[role] = armies[role].with_keys(**{name: value})
-        check(armies)
-        return armies
-
-    def read(text: str) -> list[Army]:
-        if key.is_a_number:
-            return given(whole_between(key.least, key.most or MOST_IPC)(text) if text.strip() else key.default)
-        side = {"units": spelt(setup.edition, before[role]), name: text}
-        return given(getattr(army_of(setup.edition, side, ROLES[role], HERE).orders, name))
-
-    if key.kind is bool:
-        return given(not now)
-    return prompter.ask_value(f"{capital(key.menu)}:", read, hint="Enter alone clears it")

@@ -1,6 +1,7 @@
 """The fight on the screen: fighting it, changing one's mind about it, and recording it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -32,7 +33,7 @@ from luckless.rules.turn import Stakes, whose
 from luckless.scenario import Scenario
 from luckless.shell import command
 
-MOST_ROUNDS = 1000  # that can be scrolled through
+_MOST_ROUNDS = 1000  # that can be scrolled through
 _BILL_KEYS = "zv"  # the attacker's and the defender's
 _VALUES = {str(value): str(value) for value in range(100)}
 
@@ -56,6 +57,12 @@ class Fought:
     def remarks(self) -> Remarks:
         return remark_on(self.fight)
 
+    def with_fight(self, again: Fight) -> "Fought":
+        return replace(self, fight=again, guide=None)
+
+    def page(self, explain: bool = False, brief: bool = False) -> Page:
+        return fight_page(self.scenario, self.fight, self.remarks, explain, brief=brief, most_rounds=_MOST_ROUNDS)
+
 
 class LastFight:
     def __init__(self, table: Table) -> None:
@@ -69,7 +76,7 @@ class LastFight:
 
     @property
     def is_recorded(self) -> bool:
-        """Asked of the ledger, so that an entry which was taken back, here or elsewhere, can be made again."""
+        """Whether the ledger holds the fight now. If its entry was taken back, it can be made again."""
         if not self.fought or not self.fought.booked:
             return False
         (path, number, entry), ledger = self.fought.booked, self.table.ledger
@@ -77,7 +84,7 @@ class LastFight:
 
     @property
     def is_pending(self) -> bool:
-        """It was fought for the ledger's powers, and is not in the ledger."""
+        """Whether it was fought for the ledger's powers, and is not in the ledger."""
         return bool(self.fought and self.table.ledger and self.fought.powers != UNKNOWN and not self.is_recorded)
 
     def steps(self) -> Iterator[MenuStep]:
@@ -101,18 +108,15 @@ class LastFight:
             booking = self.table.recorder(powers).fund(scenario)
             funded, doubts = booking.scenario, doubts + booking.doubts()
             powers = booking.leaders[ATTACKER], booking.leaders[DEFENDER]
-        notices: Page = [Line(doubt, "notice") for doubt in doubts]
         spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers")}
         if guided:
-            show(notices)
+            show([Line(doubt, "notice") for doubt in doubts])
             guide = Guide(self.prompter, funded)
             done = self._played(guide, "That battle was left unfinished, and does not count.")
-            self.fought = Fought(spec, scenario, done, deepcopy(guide.session.tape), powers, guide)
-            self._show_the_end()
+            self._show_the_end(Fought(spec, scenario, done, deepcopy(guide.session.tape), powers, guide))
         else:
             tape = Tape(scenario.seed, scenario.dice, open_ended=True)
-            self.fought = Fought(spec, scenario, _quickly(self.prompter, funded, tape), tape, powers)
-            self._show(notices)
+            self._show(Fought(spec, scenario, _quickly(self.prompter, funded, tape), tape, powers), *doubts)
 
     def _played(self, guide: Guide, if_left: str) -> Fight:
         try:
@@ -121,34 +125,26 @@ class LastFight:
             note(if_left)
             raise
 
-    def _page(self, explain: bool = False, brief: bool = False) -> Page:
-        return fight_page(
-            self.current.scenario,
-            self.current.fight,
-            self.current.remarks,
-            explain,
-            brief=brief,
-            most_rounds=MOST_ROUNDS,
-        )
+    def _show_the_end(self, fought: Fought) -> None:
+        """Make this the fight on the screen. Guided play has told its rounds already."""
+        self.fought = fought
+        show([GAP, *board(fought.fight, fought.remarks)])
+        self.table.screen.keep(fought.page())
 
-    def _show(self, notices: Page) -> None:
-        self.table.screen.show(self._page() + notices, self._page(brief=True) + notices)
-
-    def _show_the_end(self) -> None:
-        """The rounds have been told already."""
-        show([GAP, *board(self.current.fight, self.current.remarks)])
-        self.table.screen.keep(self._page())
+    def _show(self, fought: Fought, *notices: str) -> None:
+        """Make this the fight on the screen, with any notices under it."""
+        self.fought, lines = fought, [Line(notice, "notice") for notice in notices]
+        self.table.screen.show([*fought.page(), *lines], [*fought.page(brief=True), *lines])
 
     def _explain(self) -> None:
-        self.table.screen.show(self._page(explain=True), from_the_top=True)
+        self.table.screen.show(self.current.page(explain=True), from_the_top=True)
 
     def _undo(self) -> None:
         guide, self.fought = self.current.guide, replace(self.current, guide=None)
         assert guide
         guide.undo()
         done = self._played(guide, "The battle stands as it ended before.")
-        self.fought = replace(self.current, fight=done, tape=deepcopy(guide.session.tape), guide=guide)
-        self._show_the_end()
+        self._show_the_end(replace(self.current, fight=done, tape=deepcopy(guide.session.tape), guide=guide))
 
     def _bill_steps(self) -> Iterator[MenuStep]:
         decided = bills_decided(self.current.fight)
@@ -158,43 +154,35 @@ class LastFight:
                 yield MenuStep(key, label, partial(self._change_a_bill, role))
 
     def _change_a_bill(self, role: int) -> None:
-        own = [
-            (place, bill, paid)
-            for place, (bill, paid) in bills_decided(self.current.fight).items()
-            if place.role == role
-        ]
-        labels = {str(i): _other_answer(bill, paid) for i, (_, bill, paid) in enumerate(own)}
-        place = own[int(self.prompter.pick("Change which bill?", labels)) if own[1:] else 0][0]
-        self._fought_again(fought_again(self.current.fight.operation, self.current.fight, self.current.tape, place), [])
-
-    def _fought_again(self, done: Fight, notices: Page) -> None:
-        self.fought = replace(self.current, fight=done, guide=None)
-        self._show(notices)
+        done = self.current.fight
+        own = {place: decided for place, decided in bills_decided(done).items() if place.role == role}
+        labels = {str(i): _other_answer(*decided) for i, decided in enumerate(own.values())}
+        place = list(own)[int(self.prompter.pick("Change which bill?", labels)) if len(own) > 1 else 0]
+        self._show(self.current.with_fight(fought_again(done.operation, done, self.current.tape, place)))
 
     def follow_the_house_rules(self) -> None:
-        """After they were changed. A fight that is recorded stays as it was."""
+        """Fight it again if a house rule that it used has changed. A recorded fight stays as it was."""
         if not self.fought or self.is_recorded:
             return
         current, rules = self.current, self.table.rules.house_rules
-        if any(
-            getattr(rules, rule) != getattr(current.operation.rules.house_rules, rule)
-            for rule in current.fight.all_rules_used
-        ):
+        before = current.operation.rules.house_rules
+        if any(getattr(rules, rule) != getattr(before, rule) for rule in current.fight.all_rules_used):
             ruled = current.operation.rules._replace(house_rules=rules)
             self.fought = replace(current, scenario=current.scenario._replace(subject=current.operation.under(ruled)))
-            self._fought_again(fought_again(current.fight.operation.under(ruled), current.fight, current.tape), [])
+            done = fought_again(current.fight.operation.under(ruled), current.fight, current.tape)
+            self._show(self.current.with_fight(done))
 
     def record(self) -> None:
-        """Only what is on the screen is booked: if the treasuries now give another result, that is shown first."""
+        """Enter the fight in the ledger. If the treasuries now give another result, only show that."""
         booking = self.table.recorder(self.current.powers).fund(self.current.scenario)
         self.fought = current = replace(self.current, powers=(booking.leaders[ATTACKER], booking.leaders[DEFENDER]))
         done = fought_again(booking.operation, current.fight, current.tape)
         if done.consequences != current.fight.consequences:
-            self._fought_again(done, [Line("The treasuries change the result, so it is not recorded yet.", "notice")])
+            self._show(current.with_fight(done), "The treasuries change the result, so it is not recorded yet.")
             return
         scenario = current.scenario
         if done.result.captured:
-            scenario = scenario._replace(stakes=ask_stakes(self.table, current.powers))
+            scenario = scenario._replace(stakes=_ask_stakes(self.table, current.powers))
         recorder = self.table.recorder(current.powers)
         if (booked := recorder.enter(scenario, done, current.tape)) is not done:
             show(board(booked, remark_on(booked, with_advice=False)))
@@ -204,7 +192,7 @@ class LastFight:
         self.table.read(recorder.path)
 
     def close(self) -> None:
-        """Before anything else takes its place. Raises Back if it is still to be dealt with."""
+        """Ask whether to record or drop a pending fight. Raise Back if it is still pending after that."""
         if not self.is_pending:
             return
         sides = " against ".join(power_title(power) for power in self.current.powers if power)
@@ -216,8 +204,17 @@ class LastFight:
         if self.is_pending:
             raise Back
 
+    def then(self, step: Callable[..., None], *arguments: object) -> Callable[[], None]:
+        """Return a step that first deals with this fight, if it is not yet in the ledger."""
+
+        def close_first() -> None:
+            self.close()
+            step(*arguments)
+
+        return close_first
+
     def part_from_its_ledger(self) -> None:
-        """When another is opened, whose powers may be others. A fight of another edition cannot go into it."""
+        """Forget the fight's powers when another ledger is opened, or the whole fight if the edition differs."""
         if self.fought and self.current.operation.rules.edition.plays_like(self.table.edition):
             self.fought = replace(self.current, powers=UNKNOWN)
         else:
@@ -231,19 +228,18 @@ class LastFight:
 
 
 def _other_answer(bill: Bill, is_paid: bool) -> str:
-    unit = f"{power_title(bill.owner)} {'cargo ' * (bill.aboard is not None)}{bill.unit.label}".strip()
+    unit = f"{power_title(bill.owner)} {'' if bill.aboard is None else 'cargo '}{bill.unit.label}".strip()
     return f"Sacrifice the {unit}, and save {bill.cost} IPC" if is_paid else f"Pay {bill.cost} IPC for the {unit}"
 
 
 def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
-    """By the standing orders. But a break-off is put to the defender, unless it has an order to concede."""
+    """Fight by the standing orders. Only a break-off is put to the defender, unless its orders settle that."""
     operation = scenario.subject
     assert isinstance(operation, Operation)
     with progress_bar("Searching") as watch:
         done = fight(operation, tape, scenario.answers, tactics := tactics_for(operation, watch))
-    if operation.rules.luck != "none" or all(
-        battle.outcome != Outcome.ATTACKER_BROKE_OFF for battle in done.result.battles
-    ):
+    broke_off = any(battle.outcome == Outcome.ATTACKER_BROKE_OFF for battle in done.result.battles)
+    if operation.rules.luck != "none" or not broke_off:
         return done
     session = fight_session(operation, tape, scenario.answers, tactics=tactics)
 
@@ -258,11 +254,12 @@ def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
     return done if answered.consequences == done.consequences else answered
 
 
-def ask_stakes(table: Table, powers: Leaders) -> Stakes:
+def _ask_stakes(table: Table, powers: Leaders) -> Stakes:
+    """Ask what a captured territory was worth. That usually takes one key."""
     ledger, stakes = table.ledger, Stakes()
     if not ledger or not ledger.turn:
         return stakes
-    others = [name for name in ledger.powers if name != powers[1]]
+    others = [name for name in ledger.powers if name != powers[DEFENDER]]
     while True:
         place = "capital" if stakes.capital else "territory"
         place += f" of {power_title(stakes.belongs_to)}" if stakes.belongs_to else ""
@@ -273,13 +270,7 @@ def ask_stakes(table: Table, powers: Leaders) -> Stakes:
             return stakes._replace(territory_value=int(key))
         if key == "capital":
             stakes = stakes._replace(capital=not stakes.capital)
-        if key == "freed" or not _is_known(table, powers, stakes):
-            stakes = stakes._replace(belongs_to=table.pick_power("Whose is it?", others))
-
-
-def _is_known(table: Table, powers: Leaders, stakes: Stakes) -> bool:
-    assert table.ledger
-    try:
-        return bool(whose(table.ledger.powers, *powers, stakes))
-    except BadInput:
-        return False
+            with suppress(BadInput):  # if it does not follow from the powers whose capital it is, they are asked
+                if whose(ledger.powers, *powers, stakes):
+                    continue
+        stakes = stakes._replace(belongs_to=table.pick_power("Whose is it?", others))

@@ -33,10 +33,7 @@ from luckless.rules.turn import collects
 
 def open_ledger(table: Table) -> None:
     table.read(_chosen(table.prompter, table.edition))
-    assert table.ledger
-    table.screen.show(
-        [Line(f"{table.path}, {table.ledger.edition.title} edition", "bold"), *treasuries_page(table.ledger)]
-    )
+    table.screen.show([Line(f"{table.path}, {table.game.edition.title} edition", "bold"), *treasuries_page(table.game)])
 
 
 def _chosen(prompter: Prompter, edition: Edition) -> Path:
@@ -47,8 +44,13 @@ def _chosen(prompter: Prompter, edition: Edition) -> Path:
                 found[str(path)] = str(path)
     key = prompter.pick("Which ledger?", found | {":new": "Start a new one", ":other": "Type a path"})
     if key == ":other":
-        return prompter.ask_value("Path:", lambda text: (read_ledger(Path(text.strip())), Path(text.strip()))[1])
+        return prompter.ask_value("Path:", _path_of_a_ledger)
     return _started(prompter, edition) if key == ":new" else Path(key)
+
+
+def _path_of_a_ledger(text: str) -> Path:
+    read_ledger(path := Path(text.strip()))
+    return path
 
 
 def _started(prompter: Prompter, edition: Edition) -> Path:
@@ -69,22 +71,18 @@ def _started(prompter: Prompter, edition: Edition) -> Path:
 
 def keep_ledger(table: Table, last: LastFight) -> None:
     def for_a_power(ask: Callable[[Table, str], None]) -> Callable[[], None]:
-        return lambda: ask(table, table.pick_power("Which power?", list(table.ledger.powers if table.ledger else ())))
-
-    def after_the_fight(step: Callable[[], None]) -> None:
-        last.close()
-        step()
+        return lambda: ask(table, table.pick_power("Which power?", list(table.game.powers)))
 
     steps = [
-        MenuStep("b", "Build", partial(after_the_fight, for_a_power(ask_build))),
+        MenuStep("b", "Build", last.then(for_a_power(_ask_build))),
         MenuStep("i", "Collect or pay", for_a_power(_ask_payment)),
         MenuStep("s", "Set treasury", for_a_power(_ask_treasury)),
-        MenuStep("e", "Set income", for_a_power(ask_income)),
-        MenuStep("n", "Next turn", partial(after_the_fight, partial(end_turn, table))),
-        MenuStep("o", "Turn order", partial(ask_order, table)),
-        MenuStep("u", "Undo last entry", partial(undo_or_redo, table, take_back)),
-        MenuStep("r", "Redo", partial(undo_or_redo, table, do_again)),
-        MenuStep("c", "Close ledger", partial(after_the_fight, partial(table.read, None))),
+        MenuStep("e", "Set income", for_a_power(_ask_income)),
+        MenuStep("n", "Next turn", last.then(_end_turn, table)),
+        MenuStep("o", "Turn order", partial(_ask_order, table)),
+        MenuStep("u", "Undo last entry", partial(_undo_or_redo, table, take_back)),
+        MenuStep("r", "Redo", partial(_undo_or_redo, table, do_again)),
+        MenuStep("c", "Close ledger", last.then(table.read, None)),
         MenuStep("m", "Menu"),
     ]
     shown = None
@@ -108,82 +106,62 @@ def _ask_treasury(table: Table, name: str) -> None:
     table.ask_entry("New treasury:", lambda ledger, text: change_cash(ledger, name, amount_between(0)(text)))
 
 
-def is_time_to_fight(ledger: Ledger | None) -> bool:
-    return not (ledger and ledger.has_built)
-
-
 def turn_steps(table: Table, last: LastFight) -> Iterator[MenuStep]:
-    """One key leads on: to the build, and then to the next power."""
-    ledger, mover = table.ledger, table.mover
-
-    def build() -> None:
-        last.close()
-        ask_build(table, mover)
-
-    def end() -> None:
-        last.close()
-        end_turn(table)
-
-    if ledger and not ledger.turn:
-        yield MenuStep("k", "Set a turn order", lambda: ask_order(table), not last.is_pending)
-    elif ledger and ledger.turn and (ledger.has_built or ledger.powers[mover].capital_held_by):
-        income = "" if ledger.powers[mover].income is None else f" {collects(ledger.powers[mover])}"
-        yield MenuStep(
-            "k", f"Collect{income}, pass to {power_title(ledger.turn.passed().power)}", end, not last.is_pending
-        )
-    elif ledger:
-        yield MenuStep("k", "Build", build, not last.is_pending)
-    if ledger and ledger.entries and not last.is_pending:
-        yield MenuStep("u", "Undo", lambda: undo_or_redo(table, take_back), True)
+    """Yield the steps that end a turn. One key leads on: to the build, and then to the next power."""
+    if not (ledger := table.ledger):
+        return
+    is_next = not last.is_pending
+    if not ledger.turn:
+        yield MenuStep("k", "Set a turn order", lambda: _ask_order(table), is_next)
+    elif (power := ledger.powers[table.mover]).capital_held_by or ledger.has_built:
+        income = "" if power.income is None else f" {collects(power)}"
+        label = f"Collect{income}, pass to {power_title(ledger.turn.passed().power)}"
+        yield MenuStep("k", label, last.then(_end_turn, table), is_next)
+    else:
+        yield MenuStep("k", "Build", last.then(_ask_build, table, table.mover), is_next)
+    if ledger.entries and is_next:
+        yield MenuStep("u", "Undo", lambda: _undo_or_redo(table, take_back), True)
 
 
-def undo_or_redo(table: Table, change: Callable[[Ledger], str]) -> None:
+def _undo_or_redo(table: Table, change: Callable[[Ledger], str]) -> None:
     assert table.path
     with editing(table.path) as ledger:
         news = change(ledger)
     table.screen.add([Line(news, "notice")])
 
 
-def ask_build(table: Table, name: str) -> None:
-    ledger = table.ledger
-    assert ledger
-    power = ledger.powers[name]
+def _ask_build(table: Table, name: str) -> None:
+    power = table.game.powers[name]
 
     def build(ledger: Ledger, text: str) -> Entry:
         purchase, *limit = re.split(r"(?i)(?:--|\b)limit\b[ :=]*", text, maxsplit=1)
         army = army_of(ledger.edition, purchase.strip(" ,;") or "none", "attacker", HERE)
         return place_units(ledger, name, army, build_limit(limit[0]) if limit else None)
 
-    facts = [f"Rebuilt first: {ledger.edition.spell(power.rebuilding, short=True)}"] if power.queue else []
+    facts = [f"Rebuilt first: {table.game.edition.spell(power.rebuilding, short=True)}"] if power.queue else []
     facts.append("Such as 6 inf, limit 8" if power.limit is None else f"At most {power.limit}, or add: limit N")
     hint = ". ".join([*facts, "Enter: nothing"])
     table.ask_entry(f"{power_title(name)} buys, with {power.ipc} IPC:", build, hint=hint, units=True)
 
 
-def ask_income(table: Table, name: str) -> None:
-    assert table.ledger
-    now = table.ledger.powers[name].income
-    table.ask_entry(
-        f"{power_title(name)}'s income each turn:",
-        lambda ledger, text: change_income(ledger, name, amount_between(0)(text)),
-        "" if now is None else str(now),
-        "A number, or a sum such as 33+2",
-    )
+def _ask_income(table: Table, name: str) -> None:
+    def change(ledger: Ledger, text: str) -> Entry:
+        return change_income(ledger, name, amount_between(0)(text))
+
+    message, now = f"{power_title(name)}'s income each turn:", table.game.powers[name].income
+    table.ask_entry(message, change, "" if now is None else str(now), "A number, or a sum such as 33+2")
 
 
-def end_turn(table: Table) -> None:
-    assert table.ledger
-    if table.mover and table.ledger.powers[table.mover].income is None:
-        ask_income(table, table.mover)
+def _end_turn(table: Table) -> None:
+    if table.mover and table.game.powers[table.mover].income is None:
+        _ask_income(table, table.mover)
     news = table.record(pass_the_turn)
-    table.screen.show([news, *treasuries_page(table.ledger)])
+    table.screen.show([news, *treasuries_page(table.game)])
 
 
-def ask_order(table: Table) -> None:
-    assert table.ledger
-
+def _ask_order(table: Table) -> None:
     def order(ledger: Ledger, text: str) -> Entry:
         return set_order(ledger, [name for name in (text.split(",") if "," in text else text.split()) if name.strip()])
 
-    now = ", ".join(table.ledger.turn.order if table.ledger.turn else table.ledger.powers)
+    now = ", ".join(table.game.turn.order if table.game.turn else table.game.powers)
     table.ask_entry("The powers in turn order:", order, now, "With a side: red=axis")

@@ -3,10 +3,9 @@
 from contextlib import suppress
 
 from luckless.cli.console import complain, note, progress_bar
-from luckless.cli.table.army_prompt import ask_battle
 from luckless.cli.table.menu.changes import Changes
 from luckless.cli.table.menu.last_fight import LastFight
-from luckless.cli.table.menu.ledger import is_time_to_fight, keep_ledger, open_ledger, turn_steps
+from luckless.cli.table.menu.ledger import keep_ledger, open_ledger, turn_steps
 from luckless.cli.table.menu.new_fights import NewFights
 from luckless.cli.table.menu.plans import plan
 from luckless.cli.table.menu.settings import ask_edition_and_luck, ask_house_rules
@@ -40,7 +39,7 @@ class Menu:
             raise
 
     def _steps(self) -> list[MenuStep]:
-        """The likeliest first. Where two have one key, the earlier has it."""
+        """Return the steps on offer, the likeliest first. Where two have one key, the earlier has it."""
         table, last, leave = self.table, self.last, MenuStep("q", "Quit", self._quit, True)
         try:
             table.read(table.path)
@@ -55,13 +54,13 @@ class Menu:
         shown = last.fought and last.current.operation.rules
         is_told_above = shown and (shown.edition, shown.luck) == (edition, luck)
         if not table.ledger and not is_told_above:
-            self.prompter.status = [
-                Line([Span(f"{edition.title}, {LUCK[luck]}", "bold"), Span(". Press a key; Esc goes back.", "dim")])
-            ]
-        is_time, is_opening = is_time_to_fight(table.ledger), not (last.fought or table.ledger or self.new.planned)
-        starting, following = [*self.new.steps(is_time and not last.is_pending)], [*last.steps(), *self.changes.steps()]
-        turn = [*turn_steps(table, last)]
-        steps = [*starting, *turn, *following] if is_time else [*turn, *starting, *following]
+            game = Span(f"{edition.title}, {LUCK[luck]}", "bold")
+            self.prompter.status = [Line([game, Span(". Press a key; Esc goes back.", "dim")])]
+        is_time = not (table.ledger and table.ledger.has_built)  # to fight
+        is_opening = not (last.fought or table.ledger or self.new.planned)
+        starting, turn = self.new.steps(is_time and not last.is_pending, is_opening), turn_steps(table, last)
+        steps = [*starting, *turn] if is_time else [*turn, *starting]
+        steps += [*last.steps(), *self.changes.steps()]
         steps += [
             MenuStep("o", "Odds", self._odds, is_opening),
             MenuStep("n", "Plan", self._plan, is_opening),
@@ -87,9 +86,8 @@ class Menu:
     def _odds(self) -> None:
         fought = self.last.fought
         reuse = fought and "attacker" in fought.spec and self.prompter.yes("For the last battle?")
-        scenario = self.table.request(
-            "odds", fought.spec if fought and reuse else ask_battle(self.prompter, self.table.edition)
-        ).scenario()
+        spec = fought.spec if fought and reuse else self.table.armies.ask_battle()
+        scenario = self.table.request("odds", spec).scenario()
         with progress_bar("Solving") as progress:
             self.table.screen.show(resolve_scenario(scenario, progress).page(details=True), from_the_top=True)
 

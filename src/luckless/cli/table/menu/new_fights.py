@@ -1,17 +1,15 @@
 """Starting a battle, an invasion, a raid or a flight."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from luckless.cli.table.army_prompt import ask_battle, ask_raiders
 from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.prompter import MenuStep
 from luckless.errors import BadInput
 from luckless.files.armies.forms import side_of
 from luckless.files.merging import SIDES, Spec
-from luckless.files.scenarios.sides import army_of
-from luckless.files.values import HERE, whole_between
+from luckless.files.values import whole_between
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_IPC, Army
@@ -33,7 +31,7 @@ def spec_of(edition: Edition, armies: Armies) -> Spec:
 
 
 def ask_invasion(table: Table, **known: Army) -> Armies:
-    """The armies that are not known. Each is checked with those before it."""
+    """Ask for those armies of an invasion that are not `known`. Each is checked with those before it."""
     rules, armies = table.rules, dict.fromkeys(SIDES, Army()) | known
 
     def check(key: str, army: Army) -> None:
@@ -42,9 +40,9 @@ def ask_invasion(table: Table, **known: Army) -> Armies:
 
     for key, (message, usual, hint) in _INVASION.items():
         if key not in known:
-            role = SIDES[2 + SIDES.index(key) % 2]
-            text = table.ask_army(role, partial(check, key), message, hint=hint, if_empty=usual)
-            armies[key] = army_of(rules.edition, text, role, HERE)
+            role = "attacker" if key in ("fleet", "attacker") else "defender"
+            text = table.armies.ask(role, partial(check, key), message, hint=hint, usual=usual)
+            armies[key] = table.armies.read(text, role)
     return armies
 
 
@@ -53,31 +51,21 @@ class NewFights:
         self.table, self.last, self.prompter = table, last, table.prompter
         self.planned: list[Spec] = []  # the battles of the last plan that are still to be fought
 
-    def steps(self, is_time: bool) -> Iterator[MenuStep]:
-        """`is_time`: nothing else in the turn comes first."""
-        table, is_opening = self.table, not (self.last.fought or self.table.ledger or self.planned)
-        enemies = table.enemies(table.mover)[:9]
+    def steps(self, is_time: bool, is_opening: bool) -> Iterator[MenuStep]:
+        """Yield the ways to start a fight. It `is_time` for one if nothing else in the turn comes first."""
+        enemies, then = self.table.enemies(self.table.mover)[:9], self.last.then
         if self.planned:
-            yield MenuStep("f", "Fight this plan", self._then(self._plan), True)
+            yield MenuStep("f", "Fight this plan", then(self._plan), True)
         for number, enemy in enumerate(enemies, 1):
             label, start = ("This against", self._plan) if self.planned else ("Attack", self._battle)
-            yield MenuStep(str(number), f"{label} {power_title(enemy)}", self._then(partial(start, enemy)), is_time)
+            yield MenuStep(str(number), f"{label} {power_title(enemy)}", then(start, enemy), is_time)
         label = "Next battle" if self.last.fought else "Battle"
-        yield MenuStep("b", label, self._then(self._battle), is_time and not enemies)
-        yield MenuStep("g", "Guided battle", self._then(partial(self._battle, guided=True)), is_opening)
-        yield MenuStep("i", "Invasion", self._then(self._invasion), is_opening)
-        yield MenuStep(
-            "r", "Raid", self._then(self._raid), is_opening or bool(is_time and enemies and not self.planned)
-        )
-        if table.edition.switches.aa_fires_at_flights:
-            yield MenuStep("j", "Fly over AA", self._then(self._flight))
-
-    def _then(self, start: Callable[[], None]) -> Callable[[], None]:
-        def step() -> None:
-            self.last.close()
-            start()
-
-        return step
+        yield MenuStep("b", label, then(self._battle), is_time and not enemies)
+        yield MenuStep("g", "Guided battle", then(partial(self._battle, guided=True)), is_opening)
+        yield MenuStep("i", "Invasion", then(self._invasion), is_opening)
+        yield MenuStep("r", "Raid", then(self._raid), is_opening or bool(is_time and enemies and not self.planned))
+        if self.table.edition.switches.aa_fires_at_flights:
+            yield MenuStep("j", "Fly over AA", then(self._flight))
 
     def _begin(self, spec: Spec, defender: str = "", guided: bool = False) -> None:
         self.last.resolve(spec, ("", defender), guided)
@@ -88,15 +76,14 @@ class NewFights:
         del self.planned[0]
 
     def _battle(self, defender: str = "", guided: bool = False) -> None:
-        table = self.table
-        spec = ask_battle(self.prompter, table.edition, table.check_owners, (table.mover, defender))
+        spec = self.table.armies.ask_battle(self.table.check_owners, (self.table.mover, defender))
         self._begin(spec, defender, guided)
 
     def _invasion(self) -> None:
         self._begin(spec_of(self.table.edition, ask_invasion(self.table)))
 
     def _raid(self, bombers: str = "", flown_over: int = 0) -> None:
-        spec: Spec = {"bombers": bombers or ask_raiders(self.prompter, self.table.edition), "fly_over": flown_over}
+        spec: Spec = {"bombers": bombers or self.table.armies.ask_raiders(), "fly_over": flown_over}
         spec["aa"] = self.prompter.yes("Does an AA gun fire?")
         value = None
         if self.table.edition.switches.raid_cap != "none":
@@ -111,8 +98,8 @@ class NewFights:
             if "air" not in kinds_of(edition, army.units):
                 raise BadInput("only aircraft fly over guns. Add some, as in '2 ftr'.")
 
-        text = self.table.ask_army("attacker", check, hint="The aircraft, and any units that fight with them")
-        army = army_of(edition, text, "attacker", HERE)
+        text = self.table.armies.ask("attacker", check, hint="The aircraft, and any units that fight with them")
+        army = self.table.armies.read(text)
         guns = self.prompter.ask_value("AA guns on the way:", whole_between(1, MOST_FLOWN_OVER))
         goals = {"battle": "Battle"}
         goals |= {"raid": "Raid"} if all(edition.units[name].raids for name in army.units) else {}
@@ -123,5 +110,5 @@ class NewFights:
             return
         spec: Spec = {"attacker": {"units": text, "fly_over": guns}}
         if goal == "battle":
-            spec["defender"] = self.table.ask_army("defender", self.table.checking("defender", army))
+            spec["defender"] = self.table.armies.ask("defender", self.table.checking("defender", army))
         self._begin(spec)

@@ -13,11 +13,12 @@ from luckless.report.words import LUCK, capital
 from luckless.rules.editions.edition import BUILT_IN, built_in
 from luckless.rules.house_rules import RULINGS
 
-_TOPICS = {"aa_reduction": "AA fire", "finish_off": "End of a battle", "raid_counts": "Raids", "hit": "Point Luck"}
+_TOPICS = {rule: capital(ruling.about) for rule, ruling in RULINGS.items()}
+_TOPICS |= {"aa_reduction": "AA fire", "finish_off": "End of a battle", "raid_counts": "Raids", "hit": "Point Luck"}
 
 
 def ask_edition_and_luck(table: Table) -> None:
-    """An open ledger keeps its own edition."""
+    """Ask for the luck and, unless an open ledger settles it, the edition."""
     edition, _, luck = table.rules
     if not table.ledger:
         editions = {name: built_in(name) for name in BUILT_IN} | ({} if edition.built_in else {"own": edition})
@@ -32,9 +33,7 @@ def ask_house_rules(table: Table) -> None:
     with suppress(Back):
         while key not in (":done", ":save"):
             edition, rules, luck = table.rules
-            offers = [
-                Offer(rule, _TOPICS.get(rule, capital(RULINGS[rule].about)), rules.in_words(rule)) for rule in RULINGS
-            ]
+            offers = [Offer(rule, topic, rules.in_words(rule)) for rule, topic in _TOPICS.items()]
             offers.append(Offer(":game", "Game", f"{edition.title} edition, {LUCK[luck]}"))
             offers += [Offer(":save", "Save for the group", f"in {SETTINGS_FILE}"), Offer(":done", "Done")]
             key = table.prompter.ask(ListPrompt("Change which rule?", offers, ":done" if key else None))
@@ -49,8 +48,7 @@ def ask_house_rules(table: Table) -> None:
 
 
 def _save(table: Table) -> None:
-    if not has_comments(Path(SETTINGS_FILE)) or table.prompter.yes(
-        f"The comments in {SETTINGS_FILE} would be lost. Save anyway?", False
-    ):
+    warning = f"The comments in {SETTINGS_FILE} would be lost. Save anyway?"
+    if not has_comments(Path(SETTINGS_FILE)) or table.prompter.yes(warning, False):
         save_settings(table.rules)
         table.screen.add([Line(f"Saved in {SETTINGS_FILE}. They hold for all that is run in this folder.")])

@@ -3,11 +3,10 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import cast
 
 from luckless.cli.recording import Recorder
 from luckless.cli.request import Request
-from luckless.cli.table.army_prompt import against, ask_army
+from luckless.cli.table.army_prompt import ArmyCheck, ArmyPrompter, against
 from luckless.cli.table.prompter import Prompter, Screen
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
@@ -21,7 +20,7 @@ from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.protocol import ATTACKER, Luck
+from luckless.rules.protocol import ATTACKER
 from luckless.rules.turn import are_allies
 from luckless.terminals import columns_of
 
@@ -49,13 +48,13 @@ class Table:
     def rules(self) -> Rules:
         request = self.request("battle")
         house_rules = request.settings.get("house_rules", {}) | self.choices.get("house_rules", {})
-        return Rules(request.edition, HouseRules(**house_rules), cast(Luck, request.luck))
+        return Rules(request.edition, HouseRules(**house_rules), (request.settings | self.choices).get("luck", "none"))
 
     def choose_rule(self, rule: str, rules: HouseRules) -> None:
         self.choices["house_rules"] = self.choices.get("house_rules", {}) | {rule: getattr(rules, rule)}
 
     def read(self, path: Path | None) -> None:
-        """Have this ledger open, as it is now. One that cannot be read is closed."""
+        """Open the ledger at this path, or read it again. With None, or one that cannot be read, none is open."""
         self.path = self.ledger = None
         self.prompter.status = []
         if path:
@@ -63,8 +62,15 @@ class Table:
             self.choices["edition"] = self.ledger.edition
             self.prompter.status = [status_line(self.ledger, columns_of(sys.stderr) - 1)]
 
-    def ask_army(self, role: str, check: Callable[[Army], object], message: str = "", **more: str) -> str:
-        return ask_army(self.prompter, self.edition, role, check, message, **more)
+    @property
+    def armies(self) -> ArmyPrompter:
+        return ArmyPrompter(self.prompter, self.edition)
+
+    @property
+    def game(self) -> Ledger:
+        """The ledger, where one is known to be open."""
+        assert self.ledger
+        return self.ledger
 
     def ask_entry(
         self, message: str, act: Callable[[Ledger, str], Entry], default: str = "", hint: str = "", units: bool = False
@@ -72,8 +78,7 @@ class Table:
         """Ask until `act` can make an entry of the text, which may have `units` in it, and then record that."""
 
         def read(text: str) -> GameAction:
-            assert self.ledger
-            act(self.ledger, text)
+            act(self.game, text)
             return lambda ledger: act(ledger, text)
 
         action = self.prompter.ask_value(message, read, default, hint, self.edition if units else None)
@@ -100,8 +105,8 @@ class Table:
             if self.ledger and share.power:
                 self.ledger.find(share.power)
 
-    def checking(self, role: str, enemy: Army) -> Callable[[Army], object]:
-        """The check of an army that is to meet this enemy."""
+    def checking(self, role: str, enemy: Army) -> ArmyCheck:
+        """Return the check that an army's owners are in the ledger, and that it can meet this enemy."""
         may_meet = against(self.edition, role, enemy)
 
         def check(army: Army) -> None:
@@ -115,10 +120,9 @@ class Table:
         return Recorder(self.path, ",".join(powers), self._ask_power)
 
     def _ask_power(self, role: int, attacker: str) -> str:
-        assert self.ledger
         if role == ATTACKER:
-            return self.pick_power("Who attacks?", list(self.ledger.powers))
-        enemies = self.enemies(attacker) or [name for name in self.ledger.powers if name != attacker]
+            return self.pick_power("Who attacks?", list(self.game.powers))
+        enemies = self.enemies(attacker) or [name for name in self.game.powers if name != attacker]
         if not enemies:
             raise BadInput("a fight needs two powers, and the ledger has one. Start a ledger with more.")
         return self.pick_power("Who defends?", enemies)

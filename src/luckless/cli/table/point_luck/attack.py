@@ -27,7 +27,7 @@ _HIT_RULE = ":hit"
 
 
 def ask_attack(prompter: Prompter, spec: Spec) -> None:
-    """Fill in what the flags left out."""
+    """Ask for what the flags left out of an attack, and add it to `spec`."""
     from_scratch = "units" not in spec
     if "attack" not in spec:
         spec["attack"] = prompter.pick("Which attack?", {key: capital(text) for key, text in pages.ATTACKS.items()})
@@ -70,7 +70,7 @@ class CardGuide:
         return self.session.state.attack
 
     def play(self, is_last_chance: bool = True) -> CardFight:
-        """If it is the last chance, a typed die that ends the attack may still be taken back."""
+        """Play the attack to its end. If it `is_last_chance`, offer to take back a typed die that ends it."""
         while True:
             while isinstance(decision := self.session.waiting, Decision):
                 self._decide(decision)
@@ -84,10 +84,10 @@ class CardGuide:
         taken, self._flags = self.session.undo(), None
         if isinstance(taken, tuple):
             self.session.undo()  # the choice to attack came with the die
-        self._news = [undone(taken, " A die that we rolled will come up the same." * (taken == "attack"))]
+        self._news = [undone(taken, " A die that we rolled will come up the same." if taken == "attack" else "")]
 
     def flip_the_ruling(self) -> None:
-        """The same placement and dice, as far as they go under the other ruling."""
+        """Replay the same placement and dice under the other hit ruling, as far as they go."""
         inputs = [*iter(self.session.undo, None)][::-1]
         attack = self.attack._replace(house_rules=self.attack.house_rules.flipped("hit"))
         self.session, self.has_flipped = card_session(attack, self.session.tape), True
@@ -106,12 +106,10 @@ class CardGuide:
     def _decide(self, decision: Decision) -> None:
         session, shown = self.session, self.so_far()
         self._news = []
-        has_its_die = (
-            self._flags and self._flags.dice and (session.state.next_is_automatic or not session.tape.unknown(1))
-        )
+        is_known = session.state.next_is_automatic or not session.tape.unknown(1)  # how the next attack goes
         if decision.topic == "placement":
             self._place(shown)
-        elif has_its_die or (self._flags and self.attack.stop_after is not None):
+        elif self._flags and ((self._flags.dice and is_known) or self.attack.stop_after is not None):
             session.answer(decision.default)
         elif isinstance(answer := self._ask_to_attack(shown), tuple):
             self._attack(answer)
@@ -126,7 +124,7 @@ class CardGuide:
         self.session.catch_up(roll=True)
 
     def _attack(self, faces: Iterable[int | None]) -> None:
-        """None is a die that we roll, or an automatic hit."""
+        """Attack once for each face. None is a die that we roll, or an automatic hit."""
         for face in faces:
             if not self.session.is_over:
                 self.session.answer("attack")
@@ -158,7 +156,7 @@ class CardGuide:
             self.session.answer(key)
 
     def _ask_to_attack(self, shown: Page) -> str | tuple[int | None, ...]:
-        """The dice for the next attacks, or the letter of another choice."""
+        """Return the dice for the next attacks, or the letter of another choice."""
         state, tape = self.session.state, self.session.tape
         dice = min(MOST_DICE, self.attack.attacks) - state.used
         may_type = next((n for n in range(dice, 0, -1) if len(tape.unknown(n)) == n), 0)
@@ -177,8 +175,7 @@ class CardGuide:
                 raise BadInput(f"that is {len(faces)} dice. Type at most {counted(may_type, 'die', 'dice')}.")
             return faces
 
-        enter = "the automatic hit" if state.next_is_automatic else f"roll{', or type real dice' * bool(may_type)}"
+        enter = "the automatic hit" if state.next_is_automatic else "roll, or type real dice" if may_type else "roll"
         hint = f"Enter: {enter}   a: all   s: stop   u: undo   h: hit ruling"
-        return self.prompter.ask_value(
-            f"Attacker, {state.used + 1} of {self.attack.attacks}:", read, hint=hint, live=shown, hotkeys="ah"
-        )
+        message = f"Attacker, {state.used + 1} of {self.attack.attacks}:"
+        return self.prompter.ask_value(message, read, hint=hint, live=shown, hotkeys="ah")

@@ -74,12 +74,11 @@ class CardTable:
         if guide and not self._is_finished:
             yield MenuStep("g", "Go on", self._play)
         elif guide and guide.session.state.remaining:
-            attack = guide.attack
-            yield MenuStep(
-                "a", "Again", partial(self._again, attack=attack.attack, units=attack.units, moves=attack.moves)
-            )
-            for kind in at_the_same_target(attack.attack):
-                yield MenuStep(_ATTACKERS[kind][0], f"{_ATTACKERS[kind][1]} at it", partial(self._again, attack=kind))
+            last = guide.attack
+            yield MenuStep("a", "Again", partial(self._again, attack=last.attack, units=last.units, moves=last.moves))
+            for kind in at_the_same_target(last.attack):
+                key, who = _ATTACKERS[kind]
+                yield MenuStep(key, f"{who} at it", partial(self._again, attack=kind))
         yield MenuStep("n", "New target", partial(self._attack, {}))
         if guide and guide.session.may_undo:
             yield MenuStep("u", "Undo", self._undo)
@@ -88,9 +87,13 @@ class CardTable:
         yield MenuStep("q", self.way_out)
 
     @property
-    def _is_finished(self) -> bool:
+    def _current(self) -> CardGuide:
         assert self.guide
-        return self.guide.session.is_over and not (self._points and not self.score.scorer)
+        return self.guide
+
+    @property
+    def _is_finished(self) -> bool:
+        return self._current.session.is_over and not (self._points and not self.score.scorer)
 
     @property
     def _points(self) -> int:
@@ -120,38 +123,33 @@ class CardTable:
         self._play()
 
     def _again(self, **attacker: object) -> None:
-        assert self.guide
-        ship = {} if self.guide.attack.ship is None else {"ship": self.guide.attack.ship}
-        self._attack({**attacker, **ship, "target": self.guide.session.state.remaining}, self.score.scorer)
+        ship = {} if self._current.attack.ship is None else {"ship": self._current.attack.ship}
+        self._attack({**attacker, **ship, "target": self._current.session.state.remaining}, self.score.scorer)
 
     def _play(self) -> None:
-        assert self.guide
-        self.guide.play(is_last_chance=False)
+        self._current.play(is_last_chance=False)
         self._count()
         self._show()
 
     def _count(self) -> None:
-        """Who scores is asked once for a target, when it first matters."""
+        """Ask who scores for this target, if that matters now and is not yet known."""
         if self._points and not self.score.scorer:
-            assert self.guide
-            scorers = {key: label for key, label in SCORERS.items() if key != NOBODY or not self.guide.attack.ship}
-            scorer = self.prompter.pick("Who scores the victory points?", scorers, above=self.guide.so_far())
+            scorers = {key: who for key, who in SCORERS.items() if key != NOBODY or not self._current.attack.ship}
+            scorer = self.prompter.pick("Who scores the victory points?", scorers, above=self._current.so_far())
             self.score = self.score._replace(scorer=scorer)
             self._changed()
 
     def _show(self) -> None:
-        assert self.guide
-        done, scorer = self.guide.session.finish(), self.score.scorer
-        self.screen.show(card_page(self.guide.scenario, done, remark_on_card(done), scorer))
+        done, scorer = self._current.session.finish(), self.score.scorer
+        self.screen.show(card_page(self._current.scenario, done, remark_on_card(done), scorer))
 
     def _undo(self) -> None:
-        assert self.guide
-        self.guide.undo()
+        self._current.undo()
         self._changed()
         self._play()
 
     def _flip_the_ruling(self) -> None:
-        """For the attack on the screen too."""
+        """Change the hit ruling, for the attack on the screen too."""
         self.rules = self.rules.flipped("hit")
         self._show_the_score()
         if self.guide and self.guide.attack.house_rules.hit != self.rules.hit:
