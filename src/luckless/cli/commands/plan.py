@@ -68,8 +68,7 @@ def split(spec: Spec, output: Output, context: typer.Context) -> None:
 
     \b
     Example:
-      luckless plan split --from "12 inf, 5 arm, 2 ftr" \\
-          --against "3 inf" --against "2 inf, 1 arm" --reach "4 inf, 2 ftr"
+      luckless plan split --from "12 inf" --against "3 inf" --against "2 arm"
     """
     for key, otherwise in {"reach": "all", **dict.fromkeys(FLEETS, "none")}.items():
         if key in spec:
