@@ -59,12 +59,12 @@ def test_what_to_do_on_the_board(luckless):
 def test_a_ruling_that_would_change_the_result_is_named_with_its_flag(luckless):
     # 1 inf and 2 ftr deal 6 a round under `sixth`, but only 1 under `six`.
     assert (
-        "With --aa-reduction six this would change: attacker wins, no capture"
+        "With --aa-reduction six the result would be: attacker wins, no capture"
         in luckless("battle", "1 inf, 2 ftr", "1 inf, aa").text
     )
     # The defender's last unit is ineffective after round 1; fought on, the attacker breaks off first.
     finished = luckless("battle", "1 inf, 5 arm", "3 inf", "--break-off-after", 1).text
-    assert "With --finish-off this would change: attacker broke off" in finished
+    assert "With --finish-off the result would be: attacker broke off" in finished
     assert "would change" not in luckless("battle", "1 inf, 5 arm", "3 inf").text
 
 

@@ -74,7 +74,9 @@ def report_mismatches(data: Mapping[str, Any], where: str = "") -> bool:
     for mismatch in data.get("mismatches", ()):
         expected, got = (json.dumps(mismatch[key])[:200] for key in ("expected", "got"))
         parts = (where, data["name"], f"{mismatch['field']}: expected {expected}, got {got}")
-        note(printable("Failed: " + ": ".join(part for part in parts if part)))
+        is_an_army = isinstance(mismatch["got"], dict) and isinstance(mismatch["expected"], dict)
+        why = " (unit counts are compared whole)" if is_an_army else ""
+        note(printable("Failed: " + ": ".join(part for part in parts if part) + why))
     return bool(data.get("mismatches"))
 
 

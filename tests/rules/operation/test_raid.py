@@ -4,9 +4,11 @@ import json
 from collections import defaultdict
 
 import pytest
+from support.script import Script
 from support.slow_walk import walk
 
 from luckless import BadInput, resolve
+from luckless.cli.table.guided import Guide
 from luckless.pipeline.building import scenario_from
 
 CLUB = {"extends": "global", "units": {"tactical_bomber": {"raids": True}}}  # only the strategic bomber adds 2
@@ -56,3 +58,15 @@ def test_a_mixed_raid_shows_its_arithmetic_and_is_saved_whole(luckless, tmp_path
     ran = luckless("raid", "2 tac, 1 bmr", "--edition", club, "--no-aa", "--save", tmp_path / "raid.yaml")
     assert "2 tactical bombers x 3 + 1 bomber x 5 = 11" in ran.text
     assert luckless("raid", tmp_path / "raid.yaml", "--get", "ipc_damage").text.strip() == "11"
+
+
+def test_guided_play_says_whose_dice_it_wants():
+    script = Script("1 1", "6")
+    done = Guide(script, scenario_from(raid("2 tac, 1 bmr", aa=False, luck="dice"))).play(is_last_chance=False)
+    assert ["tactical bombers" in prompt.message for prompt in script.asked] == [True, False]
+    assert done.result.ipc_damage == 1 + 1 + 6 + 2
+
+
+def test_an_army_needs_no_quotes(luckless):
+    assert luckless("raid", 2, "bmr", "--get", "ipc_damage").out == "6\n"
+    assert luckless("raid", 2, 300).refused("several numbers")

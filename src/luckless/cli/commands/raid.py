@@ -16,7 +16,7 @@ from luckless.files.merging import Spec
 from luckless.files.values import whole_between
 from luckless.rules.forces.army import MOST_UNITS
 
-Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many, an army, or a saved raid.")]
+Bombers = Annotated[list[str] | None, typer.Argument(metavar="BOMBERS", help="How many, an army, or a saved raid.")]
 
 
 @with_flags(
@@ -28,15 +28,16 @@ Bombers = Annotated[str | None, typer.Argument(metavar="BOMBERS", help="How many
     Flag("output.details", "With --odds: the spread of the losses and the trade too.", group=HelpGroup.SCRIPTS),
     flags.CHART,
 )
-def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
+def raid(spec: Spec, output: Output, words: Bombers = None) -> None:
     """Resolve a strategic bombing raid.
 
     \b
     Examples:
       luckless raid 4 --treasury 30
-      luckless raid 3 --no-aa --luck dice --seed 7
+      luckless raid "3 bmr" --no-aa --luck dice --seed 7
       luckless raid 4 --odds
     """
+    bombers = " ".join(words) if words else None  # so that an army needs no quotes
     wants_odds, chart = spec.pop("asking", {}).get("odds"), spec.pop("drawing", {}).get("chart")
     if not wants_odds and (chart or output.details):
         raise BadInput("this is for a raid's odds. Add --odds.", where="--chart" if chart else "--details")
@@ -55,6 +56,8 @@ def raid(spec: Spec, output: Output, bombers: Bombers = None) -> None:
     elif not (names_a_file(bombers) and request.read_file(bombers)):
         with inside("bombers"):
             is_an_army = any(map(str.isalpha, bombers))
+            if words and words[1:] and not is_an_army:
+                raise BadInput("these are several numbers. Give one, as in: luckless raid 4")
             request.spec["bombers"] = bombers if is_an_army else whole_between(1, MOST_UNITS)(bombers)
     if wants_odds:
         from luckless.cli.commands.odds import solve

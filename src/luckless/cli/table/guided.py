@@ -1,6 +1,7 @@
 """Guided play: each round as it happens, and only the decisions that are real."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from luckless.cli.console import complain, note, progress_bar
@@ -124,12 +125,11 @@ class Guide:
 
     def _ask_dice(self) -> str | Faces:
         """Ask for the next dice that need the same number. Return their faces, none to roll them, or a hot key."""
-        chance, count = self.session.waiting, 0
+        chance = self.session.waiting
         assert isinstance(chance, Chance)
-        for dice, hits_on in chance.dice:  # noqa: B007 (the first group that is not complete)
-            count += dice
-            if wanted := len(self.session.tape.unknown(count)):
-                break
+        missing = (len(self.session.tape.unknown(count)) for count in accumulate(dice for dice, _ in chance.dice))
+        group, wanted = next((group, wanted) for group, wanted in enumerate(missing) if wanted)
+        _, hits_on = chance.dice[group]
 
         def read(text: str) -> Faces | str:
             text = text.strip().lower()
@@ -142,6 +142,7 @@ class Guide:
             return faces
 
         pool = {"main": "", "aa": " for AA"}.get(chance.purpose, f" for {chance.purpose}")
+        pool += f" of the {chance.rolled_by[group]}" if chance.rolled_by else ""
         hits = f", hitting on {hits_on}{' or less' if hits_on > 1 else ''}" if hits_on else ""
         message = f"{ROLES[chance.who].title()}: roll {counted(wanted, 'die', 'dice')}{pool}{hits}."
         hint = "Type the faces, or Enter to have them rolled. u: undo, f: finish"

@@ -138,7 +138,7 @@ def rulings(fight: Fight, remarks: Remarks, explain: bool = False) -> Page:
     for rule, other in remarks.other_rulings:
         lost, would_lose = ([each.ipc_lost(role) for role in (ATTACKER, DEFENDER)] for each in (result, other))
         if verdict_of(other) != verdict_of(result):
-            page.append(ruling_line(rules, rule, f"this would change: {in_brief(other)}"))
+            page.append(ruling_line(rules, rule, f"the result would be: {in_brief(other)}"))
         elif lost != would_lose and (explain or not rules.is_usual(rule)):
             losses = "the attacker would lose {} IPC and the defender {}".format(*would_lose)
             page.append(ruling_line(rules, rule, losses))
