@@ -182,7 +182,7 @@ _PLANS = {
     },
     PlanKind.SPLIT: _POOL | {
         "against": ScenarioKey(Takes.ARMY_OR_ARMIES, "A target. Give up to four."),
-        "reach": ScenarioKey(Takes.ARMY_OR_ARMIES, "All that can get to the target before it."),
+        "reach": ScenarioKey(Takes.ARMY_OR_ARMIES, "What can reach the target before it."),
         "fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What lands at the target before it."),
         "enemy_fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What that fleet must fight first."),
     } | _SURE,
