@@ -116,6 +116,12 @@ def test_a_saved_fight_with_a_count_and_stranded_aircraft(luckless):
     assert (result["attacker"]["ipc_lost"], result["defender"]["ipc_lost"]) == (3 * 8 + 4, 8 + 18 + 2 * 12)
 
 
+def test_answers_from_before_a_submarine_was_asked_whether_to_spare_a_transport(luckless):
+    result = luckless("run", "format_2/lone_transport.yaml", "--json").result
+    assert result["sea"]["defender"]["lost"] == {"transport": 1}
+    assert result["rounds"][0]["attacker"]["carryover"] == {"artillery": 4}  # the stored answer: two infantry deal 4 DP
+
+
 def test_an_invasion_and_a_ledger_of_format_2(luckless):
     result = luckless("run", "format_2/invasion.yaml", "--json").result
     assert (result["total"], result["defender"]["by_owner"]["japan"]["rebuilding"]) == (

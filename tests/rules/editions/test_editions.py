@@ -87,6 +87,37 @@ class TestDefencelessTransports:
         result = battle("1 ftr", "3 trn (2 inf)", edition=edition)
         assert (result["rounds"], result["defender"]["lost"]) == ([], {"transport": 3, "infantry": 2})
 
+    @pytest.mark.parametrize("luck", ["none", "low", "dice"])
+    @pytest.mark.parametrize(
+        ("attacker", "defender", "after", "outcome", "lost"),
+        [
+            ("1 sub", "2 trn", (0, None), "attacker_broke_off", 0),
+            ("2 sub", "2 trn (2 inf), 1 ftr", (0, None), "attacker_broke_off", 0),
+            ("1 sub, 1 trn", "2 trn", (0, None), "attacker_broke_off", 0),
+            ("1 sub", "2 trn", (1, None), "attacker_wins", 14),
+            ("1 sub, 1 ftr", "2 trn", (0, None), "attacker_wins", 14),
+            ("1 ftr", "1 sub, 2 trn", (None, 0), "attacker_wins", 14),
+            ("1 sub", "1 sub, 2 trn", (None, 0), "attacker_wins", 14),
+        ],
+    )
+    def test_die_only_after_submarines_have_submerged_before_round_1(
+        self, edition, luck, attacker, defender, after, outcome, lost
+    ):
+        orders = ({} if rounds is None else {"withdraw_subs_after": rounds} for rounds in after)
+        sides = [{"units": units, **own} for units, own in zip((attacker, defender), orders, strict=True)]
+        fought, solved = (fight(*sides, edition=edition, luck=luck) for fight in (battle, odds))
+        assert (fought["outcome"], fought["rounds"], fought["defender"]["ipc_lost"]) == (outcome, [], lost)
+        assert (solved["outcomes"][outcome], solved["defender"]["ipc_lost"]) == (1, lost)
+
+    def test_a_player_is_asked_whether_to_submerge_or_sink_them(self, edition):
+        results = [battle("1 sub", "1 trn", edition=edition, answers=[answer]) for answer in ("stay", "withdraw")]
+        assert [result["defender"]["ipc_lost"] for result in results] == [7, 0]
+
+    def test_die_at_the_end_of_a_round_before_submarines_submerge(self, edition):
+        attacker = {"units": "1 sub", "withdraw_subs_after": 1}
+        result = battle(attacker, "1 ca, 2 trn", edition=edition, luck="dice", dice=[1])
+        assert (result["outcome"], result["defender"]["survivors"]) == ("attacker_wins", {})
+
     def test_an_attackers_are_shot_at_round_by_round(self, edition):
         def left(rounds):
             attacker = {"units": "1 dd, 2 trn", "break_off_after": rounds}

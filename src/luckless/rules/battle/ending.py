@@ -14,6 +14,11 @@ def defenceless_defenders_die(battle: BetweenRounds) -> None:
     _defenceless_die(battle, DEFENDER)
 
 
+def waits_for_submarines(battle: BetweenRounds) -> bool:
+    """Tell whether defenceless units would die before round 1. Submarines that submerge do so ahead of that."""
+    return not battle.has_fought(1) and _are_doomed(battle, DEFENDER)
+
+
 def all_defenceless_die(battle: BetweenRounds) -> None:
     """Remove defenceless units that have no cover. An attacker's are spared for as long as they could retreat."""
     is_trapped = not battle.stance(ATTACKER).some_may_leave
@@ -21,15 +26,19 @@ def all_defenceless_die(battle: BetweenRounds) -> None:
         end_if_over(battle)
 
 
-def _defenceless_die(battle: BetweenRounds, role: int) -> bool:
+def _are_doomed(battle: BetweenRounds, role: int) -> bool:
+    """Tell whether the side has defenceless units that the enemy can hit, and nothing to cover them."""
     own = battle.stance(role)
     if own.escort is None or own.escort.others:
         return False
     enemy = battle.stance(1 - role)
-    if _gives_cover(battle.rules.edition.switches, own, enemy) or not battle.can_damage(1 - role, enemy, own):
-        return False
-    battle.lose_defenceless(role)
-    return True
+    return not _gives_cover(battle.rules.edition.switches, own, enemy) and battle.can_damage(1 - role, enemy, own)
+
+
+def _defenceless_die(battle: BetweenRounds, role: int) -> bool:
+    if are_doomed := _are_doomed(battle, role):
+        battle.lose_defenceless(role)
+    return are_doomed
 
 
 def _gives_cover(switches: Switches, own: Stance, enemy: Stance) -> bool:

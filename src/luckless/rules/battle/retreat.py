@@ -2,7 +2,7 @@
 
 from luckless.rules.aftermath import Outcome
 from luckless.rules.battle.between_rounds import BetweenRounds
-from luckless.rules.battle.ending import end_if_over
+from luckless.rules.battle.ending import end_if_over, waits_for_submarines
 from luckless.rules.battle.events import Barred, Exit
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Reply, Topic
 
@@ -27,7 +27,7 @@ def _submarines_leave(battle: BetweenRounds, role: int, outcome: Outcome) -> Dec
         return None
     leave = battle.decide(role, Topic.WITHDRAW, Reply.STAY, battle.has_fought(after))
     if isinstance(leave, Decision):
-        return leave
+        return leave._replace(may_be_left_out=waits_for_submarines(battle))  # version 0.2.0 did not always ask then
     if leave:
         battle.send_away(role, Exit.SUBMERGED if before_firing else Exit.WITHDREW)
         end_if_over(battle, outcome)

@@ -46,10 +46,10 @@ def _opening(has: Features) -> Iterator[BattleStep]:
 
 def _between_rounds(has: Features) -> Iterator[Rule]:
     """Yield the rules that precede every round. The odds solver runs them too, so all that ends a battle is here."""
-    if has.defenceless_units:
-        yield ending.defenceless_defenders_die
-    yield BetweenRounds.close_round
-    yield ending.end_if_over
+    ending_rules: list[Rule] = [ending.defenceless_defenders_die] if has.defenceless_units else []
+    ending_rules += [BetweenRounds.close_round, ending.end_if_over]
+    may_wait = has.defenceless_units and has.submarines_leave_before_firing
+    yield from map(_unless_submarines_come_first, ending_rules) if may_wait else ending_rules
     if has.submarines_leave_after_a_round:
         yield retreat.attacking_submarines_leave
         yield retreat.defending_submarines_leave
@@ -63,6 +63,10 @@ def _between_rounds(has: Features) -> Iterator[Rule]:
         yield retreat.defending_submarines_leave
     if has.defenceless_units:
         yield ending.all_defenceless_die
+
+
+def _unless_submarines_come_first(rule: Rule) -> Rule:
+    return lambda battle: None if ending.waits_for_submarines(battle) else rule(battle)
 
 
 def _round(has: Features) -> Iterator[BattleStep]:
