@@ -107,7 +107,7 @@ class _Batch:
 
     def settle_the_edition(self, entry: BatchItem) -> None:
         """Ask which edition a turn summary was played in, once for all its battles, unless that is known."""
-        from luckless.files.scenarios import logged
+        from luckless.files.triplea import battles as logged
         from luckless.rules.editions.edition import BUILT_IN, built_in
 
         assert isinstance(entry.spec, dict)

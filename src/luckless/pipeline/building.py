@@ -31,7 +31,7 @@ def scenario_from(
 
 def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenario:
     """Build the scenario of a logged battle. The edition in the log's heading wins over the group's settings."""
-    from luckless.files.scenarios import logged
+    from luckless.files.triplea import battles as logged
 
     battle, flags = spec["logged"], {key: value for key, value in spec.items() if key != "logged"}
     if isinstance(battle, BadInput):

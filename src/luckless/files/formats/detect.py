@@ -49,6 +49,10 @@ def _from_text(binary: BufferedReader, file: str, form: str | None) -> Iterator[
         yield from json.line_documents(text.split("\n"), file)
     elif form == "toml":
         yield from _toml(text, file)
+    elif form == "triplea":
+        from luckless.files.triplea import history
+
+        yield from history.documents(text, file)
     else:  # each other format has a module of its own name, loaded only now
         yield from import_module(f"luckless.files.formats.{form}").documents(text, file)
 
@@ -88,9 +92,9 @@ def is_a_summary(text: str) -> bool:
     """Tell whether the text is TripleA's summary of a turn. Its reader is loaded only if there are signs of one."""
     if not _SIGNS_OF_A_SUMMARY.search(text, 0, 200_000):
         return False
-    from luckless.files.formats import triplea
+    from luckless.files.triplea import history
 
-    return triplea.is_a_summary(text[:200_000])
+    return history.is_a_summary(text[:200_000])
 
 
 def _toml(text: str, file: str) -> list[Document]:

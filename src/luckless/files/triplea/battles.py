@@ -6,8 +6,8 @@ from typing import Any
 
 from luckless.errors import BadInput, blaming, flag_for, quoted
 from luckless.files.armies.names import unit_named
-from luckless.files.formats.triplea import SEA_ZONE, LoggedBattle, Units
 from luckless.files.merging import Spec
+from luckless.files.triplea.history import SEA_ZONE, LoggedBattle, Units
 from luckless.game.names import power_named
 from luckless.rules.counts import added
 from luckless.rules.editions.edition import Edition

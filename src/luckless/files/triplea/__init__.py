@@ -1,0 +1,1 @@
+"""TripleA's turn summaries: from the lines of a log to the scenarios that were fought."""
