@@ -32,6 +32,7 @@ class Control(NamedTuple):
     held: float  # the chance that the first attacker's side has the territory, or the sea zone
     not_held: float
     ipc_lost: tuple[float, float]
+    flown_home: bool = False  # whether any aircraft may have left the sea zone before a battle so far
 
 
 class Forecast(NamedTuple):
@@ -104,7 +105,7 @@ class _Run:
         self.sample = campaign.sample if setup.luck != "none" else None
         self.tape, self.cache = Tape(seed), cache
         self.advice: Advice | None = None  # from the battle that was solved last
-        self.dropped = 0.0
+        self.dropped, self.flown_home = 0.0, False
         self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
 
     def forecast(self) -> Forecast:
@@ -189,12 +190,17 @@ class _Run:
         return tuple(waves), tuple(counters)
 
     def _standing(self, fought: float, held: float, not_held: float) -> Control:
-        return Control(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]))
+        return Control(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]), self.flown_home)
 
     def _follow(self, earlier: list[Ending], attacker: Army, side: int, joining: Army | None) -> list[Ending]:
         """Attack whoever holds the place after each ending. `side` is the attacker's role in the first battle."""
-        attack_again = Stage(self.setup, after=lambda result: result.next_battle(attacker, joining), depends_on=_holder)
-        starts = attack_again.starts_after(earlier)
+
+        def attack_again(result: Aftermath) -> Setup:
+            if self.setup.at_sea and not self.flown_home:
+                self.flown_home = bool(result.flown_home(result.holder))
+            return result.next_battle(attacker, joining)
+
+        starts = Stage(self.setup, after=attack_again, depends_on=_holder).starts_after(earlier)
         endings = list(self._endings(starts).each())
         # Solved together, the battles share one start. So the defence's losses are all counted from the largest.
         had = [(battle.lineups[DEFENDER].worth(battle.health[DEFENDER]), chance) for battle, chance in starts]
@@ -250,7 +256,7 @@ def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
 
 
 def _holder(result: Aftermath) -> SideResult:
-    return result.sides[ATTACKER if result.taken else DEFENDER]
+    return result.sides[result.holder]
 
 
 def _split(endings: list[Ending]) -> tuple[list[Ending], list[Ending]]:

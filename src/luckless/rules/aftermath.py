@@ -149,21 +149,27 @@ class SideResult(NamedTuple):
             ground -= bill.leaves_the_map and not bill.away and bill.stack in self.lineup.ground
         return ground
 
+    def beyond_the_decks(self, edition: Edition, with_away: bool = True) -> int:
+        """Count the surviving carrier aircraft for which no working deck has room."""
+        survivors, _, hit_once = self.remains(with_away)
+        return max(0, _carrier_aircraft(edition, survivors) - _decks(edition, survivors, hit_once))
+
     def without_a_deck(self, edition: Edition) -> int:
-        """Count the surviving carrier aircraft for which no undamaged carrier has room.
+        """Count those of them that are stranded. An attacker's may have flown in, so only its lost decks count."""
+        aircraft, start = self.beyond_the_decks(edition), self.lineup.counts(self.start)
+        if aircraft and self.lineup.role == ATTACKER:
+            room = _decks(edition, start, self.lineup.hit_once(start, self.start))
+            aircraft -= max(0, _carrier_aircraft(edition, self.survivors) - room)
+        return max(0, aircraft)
 
-        An attacker's may have flown in from land, so no more of them count than it has lost room for.
-        """
 
-        def decks(units: Counts, hit_once: Counts) -> int:
-            usable = units if edition.switches.ships_mend else without(units, hit_once)
-            return sum(edition.units[name].deck * count for name, count in usable.items())
+def _decks(edition: Edition, units: Counts, hit_once: Counts) -> int:
+    working = units if edition.switches.ships_mend else without(units, hit_once)
+    return sum(edition.units[name].deck * count for name, count in working.items())
 
-        (survivors, _, hit_once), start = self.remains(), self.lineup.counts(self.start)
-        aircraft = sum(count for name, count in survivors.items() if edition.units[name].needs_deck)
-        if self.lineup.role == ATTACKER:
-            aircraft = min(aircraft, decks(start, self.lineup.hit_once(start, self.start)))
-        return max(0, aircraft - decks(survivors, hit_once))
+
+def _carrier_aircraft(edition: Edition, units: Counts) -> int:
+    return sum(count for name, count in units.items() if edition.units[name].needs_deck)
 
 
 def takes(setup: Setup, outcome: Outcome, holding: int) -> bool:
@@ -174,22 +180,29 @@ def takes(setup: Setup, outcome: Outcome, holding: int) -> bool:
 def side_result(setup: Setup, role: int, health: Health, away: Health, bills: tuple[Bill, ...] = ()) -> SideResult:
     side = SideResult(setup.lineups[role], setup.health[role], health, away, bills)
     if setup.at_sea and setup.armies[role].orders.lose_stranded and (aircraft := side.without_a_deck(setup.edition)):
-        return side._replace(bills=_with_stranded(side, aircraft))
+        return _with_stranded(side, aircraft)
     return side
 
 
-def _with_stranded(side: SideResult, aircraft: int) -> tuple[Bill, ...]:
-    """Return the bills with so many aircraft stranded: first any that awaits repair, then by the order of loss."""
-    bills = []
-    for bill in side.bills:
-        is_stranded = aircraft > 0 and bill.unit.needs_deck and bill.action == Action.REPAIR
-        bills.append(bill._replace(action=Action.STRANDED, cost=0) if is_stranded else bill)
-        aircraft -= is_stranded
-    for i, unit, _ in side.lineup.shooters:
-        whole = min(aircraft, side.health[i] // HIT) if unit.needs_deck else 0
-        bills += [Bill(unit, 0, Action.STRANDED, 0, i, owner=side.lineup.stacks[i].owner)] * whole
-        aircraft -= whole
-    return tuple(bills)
+def _with_stranded(side: SideResult, aircraft: int) -> SideResult:
+    """Return the result with so many carrier aircraft off the map.
+
+    The best defenders keep their decks. Among equals, one that awaits repair goes first, and then the order of loss.
+    """
+    bills, stacks = list(side.bills), side.lineup.stacks
+    damaged = {bill.stack: place for place, bill in enumerate(bills) if bill.action == Action.REPAIR}
+    groups = [(i, True) for i in damaged] + [(i, False) for i in side.lineup.real]
+    for i, is_damaged in sorted(groups, key=lambda group: stacks[group[0]].unit.defence):
+        if not (aircraft and stacks[i].unit.needs_deck):
+            continue
+        gone = sum(bill.stack == i and not bill.damage for bill in side.bills)  # stranded already
+        count = 1 if is_damaged else min(aircraft, side.health[i] // HIT - gone)
+        if is_damaged:
+            bills[damaged[i]] = bills[damaged[i]]._replace(action=Action.STRANDED, cost=0)
+        else:
+            bills += [Bill(stacks[i].unit, 0, Action.STRANDED, 0, i, owner=stacks[i].owner)] * count
+        aircraft -= count
+    return side._replace(bills=tuple(bills))
 
 
 class Aftermath(NamedTuple):
@@ -215,6 +228,11 @@ class Aftermath(NamedTuple):
     def taken(self) -> bool:
         return takes(self.setup, self.outcome, self.sides[ATTACKER].holding)
 
+    @property
+    def holder(self) -> int:
+        """The role of the side that has the place afterwards."""
+        return ATTACKER if self.taken else DEFENDER
+
     def is_taken_with(self, hold: int) -> bool:
         """Tell whether the place is taken with at least `hold` ground units left on it."""
         return self.taken and (not hold or self.sides[ATTACKER].holding >= hold)
@@ -225,28 +243,38 @@ class Aftermath(NamedTuple):
         return self.ipc_lost(DEFENDER) - self.ipc_lost(ATTACKER)
 
     def army(self, role: int, with_away: bool = True) -> Army:
-        """A side's survivors, ready for another battle, with its standing orders and the cash that it has left."""
-        before, side = self.setup.armies[role], self.sides[role]
-        shares = []
+        """Return a side's survivors, ready for another battle, with its standing orders and the cash that it has left.
+
+        At sea, only those aircraft stay for which it has a working deck. The others have flown to land.
+        """
+        before, side, edition = self.setup.armies[role], self.sides[role], self.setup.edition
+        cash, shares = after_paying(treasuries(before), side.bills), []
+        if self.setup.at_sea and side.lineup.air:
+            side = _with_stranded(side, side.beyond_the_decks(edition, with_away))
         for share in before.owners or (Share(""),):
             units, cargo, hit_once = (side.of(share.power) if before.owners else side).remains(with_away)
-            hit_once = {} if self.setup.edition.switches.ships_mend else hit_once
-            units = without(units, cargo)
+            units, hit_once = without(units, cargo), {} if edition.switches.ships_mend else hit_once
+            if self.setup.at_sea:
+                units = {name: count for name, count in units.items() if edition.units[name].defends_at_sea}
             shares.append(share._replace(units=units, cargo=cargo, first_hits=hit_once, overland=NOTHING))
         afresh = before.with_keys(damage=NOTHING, amphibious=False, fly_over=0, onlookers=NOTHING)
-        return with_treasuries(made_of(afresh, shares), after_paying(treasuries(before), side.bills))
+        return with_treasuries(made_of(afresh, shares), cash)
+
+    def flown_home(self, role: int) -> Counts:
+        """Return the side's aircraft that leave the sea zone after the battle."""
+        army = self.army(role)
+        return without(self.sides[role].survivors, added(army.units, army.cargo))
 
     def holders(self) -> Army:
         """Return the army that defends the place against the next attack. Units that left the battle stay away."""
         setup, edition = self.setup, self.setup.edition
-        defender, army = setup.armies[DEFENDER], self.army(ATTACKER if self.taken else DEFENDER, with_away=False)
+        defender, army = setup.armies[DEFENDER], self.army(self.holder, with_away=False)
         fixtures = {name: n for name, n in defender.units.items() if not edition.fights(edition.units[name])}
         if not self.taken:
             return joined(army, Army(fixtures, owners=defender.owners)) if fixtures else army
-        # Aircraft cannot land where they have just fought, and orders for an attack do not hold for a defence.
+        # Aircraft cannot land in a territory that was just taken, and orders for an attack do not hold for a defence.
         units = [unit for unit in edition.units.values() if unit.name in army.units]
-        stays = [unit.name for unit in units if (unit.defends_at_sea if setup.at_sea else unit.kind == "ground")]
-        staying = {name: army.units[name] for name in stays}
+        staying = {unit.name: army.units[unit.name] for unit in units if setup.at_sea or unit.kind == "ground"}
         return army._replace(units=added(staying, fixtures), name="", orders=NO_ORDERS)
 
     def next_battle(self, attacker: Army, reinforcements: Army | None = None) -> Setup:

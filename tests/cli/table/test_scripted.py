@@ -64,3 +64,11 @@ def test_point_luck_gives_the_menu_its_status_back():
     attack = "Point Luck", "Bombers", "2", "1", "1", "1", "Allies"
     script = play(*NEW_GAME, *attack, "Menu")
     assert "Japan 0, Allies 1" in script.statuses[-2] and "USSR's turn" in script.statuses[-1]
+
+
+def test_aircraft_without_a_deck_are_not_among_the_survivors_that_fight(capsys):
+    script = play("Battle", "1 bb, 3 ftr, 1 bmr vs 1 trn", "Fight survivors", "1 sub")
+    assert "for want of a deck: 3 fighters, 1 bomber" in script.asked[-2].hint
+    assert "Attacker  1 battleship (24 IPC)" in capsys.readouterr().out
+    play("Battle", "3 ftr vs 1 trn", "Fight survivors")
+    assert "Nothing is left in the sea zone." in " ".join(capsys.readouterr().out.split())

@@ -120,9 +120,15 @@ class Changes:
         self.last.close()
         result = self.last.current.fight.result
         attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
+        flown = added(result.flown_home(ATTACKER), result.flown_home(DEFENDER))
+        flown_home = f"Flown to land, for want of a deck: {edition.spell(flown)}." if flown else ""
+        if result.setup.at_sea and not (attacker.units or defender.units):
+            self._tell(f"{flown_home} Nothing is left in the sea zone.".lstrip())
+            return
         if not attacker.units:
             check = self.table.checking("attacker", defender)
-            text = self.table.armies.ask("attacker", check, "No attacker is left. Who attacks the survivors?")
+            message = "No attacker is left. Who attacks the survivors?"
+            text = self.table.armies.ask("attacker", check, message, hint=flown_home)
             attacker, powers = self.table.armies.read(text), ("", powers[DEFENDER])
         elif result.taken or not defender.units:
 
@@ -132,9 +138,12 @@ class Changes:
                     why = "ships and aircraft that have fought at sea do not fight ashore. Only their troops land."
                     raise BadInput(why)
 
-            text = self.table.armies.ask("defender", check_target, "No defender is left. Whom do the survivors attack?")
+            message = "No defender is left. Whom do the survivors attack?"
+            text = self.table.armies.ask("defender", check_target, message, hint=flown_home)
             defender, powers = self.table.armies.read(text, "defender"), (powers[ATTACKER], "")
         self._with_armies(by_role([attacker, defender]), powers=powers)
+        if flown_home:
+            self._tell(flown_home)
         if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
             self._tell(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
 

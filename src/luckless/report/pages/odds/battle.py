@@ -88,6 +88,8 @@ def _remarks(forecasts: list[Forecast], lone_transports: bool, depth: int) -> Pa
         page.append(Line("Starting DP, concession and best play count in the luckless column only."))
     if lone_transports:
         page.append(Line(f"Lone transports fight on and are sunk. {SAVE_TRANSPORTS} breaks off instead."))
+    if any(standing.flown_home for forecast in forecasts for standing in forecast.waves + forecast.counters):
+        page.append(Line("Aircraft without a deck fly to land, and are in no later battle here."))
     if any(map(_may_strand_aircraft, forecasts)):
         page.append(Line(f"Aircraft may be left without a deck. {flag_for('lose_stranded')} counts them as lost."))
     if sampled := [forecast for forecast in forecasts if forecast.sample]:
