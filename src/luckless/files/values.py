@@ -78,8 +78,25 @@ def per_cent(value: object) -> float:
     return chance
 
 
+def whole_per_cent(value: object) -> int:
+    """Read a whole number of per cent, with or without its sign."""
+    return whole(plain(value).removesuffix("%") if isinstance(value, str) else value)
+
+
+def reader_of_whole(key: str) -> Callable[[object], int]:
+    """Return the function that reads the whole number under this key."""
+    return whole_per_cent if key == "break_off_below" else whole
+
+
+def fraction(value: object) -> float:
+    """Read a number that may be written in per cent: 0.25 or 25%."""
+    if isinstance(value, str) and re.search(r"[0-9]\s*%$", plain(value)):
+        return number(plain(value).removesuffix("%")) / 100
+    return number(value)
+
+
 def tolerance(value: object) -> float:
-    if not 0 <= (allowed := number(value)) < float("inf"):
+    if not 0 <= (allowed := fraction(value)) < float("inf"):
         raise BadInput("a tolerance is 0 or more. Use one such as 0.001.")
     return allowed
 

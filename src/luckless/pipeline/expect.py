@@ -62,7 +62,7 @@ class _Comparison(NamedTuple):
             if isinstance(got, bool):
                 return values.truth(expected) == got
             if isinstance(got, int | float) and not isinstance(expected, bool):
-                return expected == got or abs(values.number(expected) - got) <= self.tolerance
+                return expected == got or abs(values.fraction(expected) - got) <= self.tolerance
         if isinstance(got, str) and isinstance(expected, str | int):
             return values.key_of(str(expected)) == values.key_of(got)
         return expected is None and got is None

@@ -1,8 +1,9 @@
 """Reading scenarios from a spreadsheet's rows, one to a row."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from luckless.errors import BadInput, nearest, quoted, suggestion
@@ -36,6 +37,7 @@ class SheetRow(NamedTuple):
     line: int
     cells: list[str]
     fault: BadInput | None = None
+    doubts: Mapping[int, str] = MappingProxyType({})  # by column: why a cell may not hold what was typed
 
 
 def column_of(heading: str) -> ColumnPath | None:
@@ -67,7 +69,7 @@ class HeaderRank(NamedTuple):
 
 def likeliest_header(rows: Iterable[SheetRow]) -> HeaderRank | None:
     ranks = []
-    for line, cells, _ in islice(rows, HEADER_WITHIN):
+    for line, cells, *_ in islice(rows, HEADER_WITHIN):
         short = (cell for cell in cells if 0 < len(cell) < 80 and ":" not in cell[:-1])
         known = [column for column in map(column_of, short) if column]
         doubtful = [c for c in known if len(c) > 2 and c[1] == "units" and not names.in_any_edition(c[2])]
@@ -85,16 +87,16 @@ def documents(rows: Iterator[SheetRow], header_line: int, file: str) -> Iterator
     if header.fault:
         raise header.fault.at(f"{file}, line {header_line}")
     columns = _columns(header.cells, f"{file}, line {header_line}")
-    for line, cells, _ in above:
+    for line, cells, *_ in above:
         armies = (cell for column, cell in zip(columns, cells, strict=False) if column and column[0] in ROLES)
         if any(army[:1].isdigit() and army[-1].isalpha() for army in armies):
             why = "this row looks like a scenario, but stands above the header. Move it down."
             raise BadInput(why, where=f"{file}, line {line}")
-    for line, cells, fault in rows:
+    for line, cells, fault, doubts in rows:
         filled = [cell for cell in cells if cell]
         is_remark = len(filled) == 1 and filled[0].startswith("#")
         if fault or (filled and filled != [cell for cell in header.cells if cell] and not is_remark):
-            yield Document(fault or _scenario(columns, cells), file, line)
+            yield Document(fault or _scenario(columns, cells, doubts), file, line)
 
 
 def _columns(headings: list[str], where: str) -> list[ColumnPath | None]:
@@ -109,7 +111,9 @@ def _columns(headings: list[str], where: str) -> list[ColumnPath | None]:
     return columns
 
 
-def _scenario(columns: list[ColumnPath | None], cells: list[str]) -> dict[str, Any] | BadInput:
+def _scenario(
+    columns: list[ColumnPath | None], cells: list[str], doubts: Mapping[int, str]
+) -> dict[str, Any] | BadInput:
     scenario: dict[str, Any] = {}
     for i, cell in enumerate(cells):
         column = columns[i] if i < len(columns) else None
@@ -119,6 +123,8 @@ def _scenario(columns: list[ColumnPath | None], cells: list[str]) -> dict[str, A
             continue
         if column is None:
             return BadInput(f"{quoted(cell)} stands under no heading. Put quotes round an army that holds commas.")
+        if i in doubts and column not in (_NOTE, ("name",), *((side, "name") for side in SIDES)):
+            return BadInput(doubts[i], *column)
         if column == _NOTE and "note" in scenario:
             scenario["note"] += f"\n{cell}"
             continue

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator
-from datetime import datetime, time
 from io import BytesIO
 from typing import IO, Any
 from zipfile import ZipFile
@@ -12,12 +11,16 @@ from openpyxl import load_workbook  # it parses with defusedxml, which refuses e
 from luckless.errors import BadInput
 from luckless.files.document import Document, PassedOver
 from luckless.files.formats import sheet
+from luckless.files.formats.cells import Moment, text_of
 from luckless.files.formats.read import MOST_BYTES, too_big
 from luckless.files.formats.sheet import SheetRow
-from luckless.text import plain
 
 _MOST_ROWS = 2**20  # Excel's own limit
 _NO_VALUE = "the formula in {} has no value yet. Open the workbook in a spreadsheet program, and save it again."
+_A_MOMENT = (
+    "{} holds a date or a time, which a spreadsheet makes of such as 1-2 or 3:1. "
+    "Format the cell as text, and type it again."
+)
 
 
 def documents(binary: IO[bytes], file: str) -> Iterator[Document]:
@@ -64,17 +67,11 @@ def _rows(values: Any, formulas: Any) -> Iterator[SheetRow]:
     values.reset_dimensions()  # some programs state too few rows
     formulas.reset_dimensions()
     for line, (row, as_typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
-        pairs = zip(row, as_typed, strict=True)
-        blank = (typed for cell, typed in pairs if cell.value is None and cell.data_type == "n")
-        faults = (BadInput(_NO_VALUE.format(typed.coordinate)) for typed in blank if typed.data_type == "f")
-        yield SheetRow(line, [_text(cell.value) for cell in row], next(faults, None))
-
-
-def _text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, datetime) and value.time() == time():
-        value = value.date()
-    elif isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return str(value).strip() if plain(str(value)) else ""
+        fault, doubts = None, {}
+        for i, (cell, typed) in enumerate(zip(row, as_typed, strict=True)):
+            if cell.value is None and cell.data_type == "n" and typed.data_type == "f":
+                fault = fault or BadInput(_NO_VALUE.format(typed.coordinate))
+                doubts[i] = _NO_VALUE.format(typed.coordinate)
+            elif isinstance(cell.value, Moment):
+                doubts[i] = _A_MOMENT.format(cell.coordinate)
+        yield SheetRow(line, [text_of(cell.value, cell.number_format or "") for cell in row], fault, doubts)

@@ -11,7 +11,7 @@ from luckless.cli.table.prompter import ListPrompt, MenuStep
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
-from luckless.files.values import HERE, whole_between
+from luckless.files.values import HERE, reader_of_whole, whole_between
 from luckless.report.page import Line
 from luckless.report.pages.choices import Offer
 from luckless.report.words import capital
@@ -93,7 +93,8 @@ class Changes:
 
         def read(text: str) -> Armies:
             if key.is_a_number:
-                return given(whole_between(key.least, key.most or MOST_IPC)(text) if text.strip() else key.default)
+                number = whole_between(key.least, key.most or MOST_IPC, reader_of_whole(name))
+                return given(number(text) if text.strip() else key.default)
             side = {"units": spelt(setup.edition, before[role]), name: text}
             return given(getattr(army_of(setup.edition, side, ROLES[role], HERE).orders, name))
 
