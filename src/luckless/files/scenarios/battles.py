@@ -12,9 +12,10 @@ from luckless.rules.counts import without
 from luckless.rules.editions.edition import DEFAULT_EDITION
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import RaidTarget, Rules, set_up
+from luckless.rules.forces.stacking import embarked
 from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side, only_flies
 from luckless.rules.house_rules import HouseRules
-from luckless.rules.operation.invasion import Fleets, set_up_invasion
+from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion
 from luckless.rules.operation.operation import Operation, as_battle
 from luckless.rules.operation.raid import set_up_raid, usual_bomber
 from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
@@ -78,7 +79,8 @@ class ScenarioReader:
     def army(self, typed: Any, role: str, *path: str | int) -> Army:
         """Read what was typed at this path, which is the role's own key unless it is given."""
         try:
-            return army_of(self.edition, typed, role, self.folder)
+            army = army_of(self.edition, typed, role, self.folder)
+            return embarked(self.edition, army, role) if path and path[0] in FLEETS else army
         except BadInput as error:
             raise error.inside(*(path or (role,))) from None
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from luckless.errors import BadInput
-from luckless.rules.counts import Counts
+from luckless.errors import BadInput, rewording
+from luckless.rules.counts import Counts, added, without
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.lineup import Load, Seat, Stack
+from luckless.rules.forces.owners import made_of, shares_of
 
 
 def stacks_of(edition: Edition, army: Army, shares: Sequence[Share]) -> dict[Stack, int]:
@@ -56,6 +57,22 @@ def _put_aboard(counts: dict[Stack, int], transports: list[Stack], loads: Loads,
                     stack = Stack(empty.unit, load, seats=empty.seats + seats)
                     counts[empty], counts[stack] = counts[empty] - loaded, counts.get(stack, 0) + loaded
                     left[i] -= loaded
+
+
+def embarked(edition: Edition, fleet: Army, role: str) -> Army:
+    """Return a fleet with the ground units and guns that it lists put aboard. At sea they can be nowhere else."""
+    boarding = [name for name in fleet.units if edition.units[name].kind in ("ground", "gun")]
+    if not boarding:
+        return fleet
+    shares = []
+    for share in shares_of(fleet):
+        troops = {name: count for name, count in share.units.items() if name in boarding}
+        shares.append(share._replace(units=without(share.units, troops), cargo=added(share.cargo, troops)))
+    loaded = made_of(fleet, shares)
+    why = f"{edition.units[boarding[0]].plural} cannot {role.removesuffix('er')} at sea, so they are cargo. But"
+    with rewording(lambda error: BadInput(f"{why} {error.why} Units that are not aboard go with the army ashore.")):
+        pack(edition, loaded.cargo, sum(n for name, n in loaded.units.items() if edition.units[name].transport))
+    return loaded
 
 
 def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, int]]:

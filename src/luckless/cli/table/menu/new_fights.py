@@ -13,8 +13,9 @@ from luckless.files.values import whole_between
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_IPC, Army
+from luckless.rules.forces.stacking import embarked
 from luckless.rules.forces.who_fights import kinds_of
-from luckless.rules.operation.invasion import set_up_invasion
+from luckless.rules.operation.invasion import FLEETS, set_up_invasion
 from luckless.rules.operation.operation import Armies
 from luckless.rules.orders import MOST_FLOWN_OVER
 
@@ -34,15 +35,17 @@ def ask_invasion(table: Table, **known: Army) -> Armies:
     """Ask for those armies of an invasion that are not `known`. Each is checked with those before it."""
     rules, armies = table.rules, dict.fromkeys(SIDES, Army()) | known
 
-    def check(key: str, army: Army) -> None:
+    def checked(key: str, role: str, army: Army) -> Army:
         table.check_owners(army)
+        army = embarked(rules.edition, army, role) if key in FLEETS else army
         set_up_invasion(rules, **armies | {key: army})
+        return army
 
     for key, (message, usual, hint) in _INVASION.items():
         if key not in known:
             role = "attacker" if key in ("fleet", "attacker") else "defender"
-            text = table.armies.ask(role, partial(check, key), message, hint=hint, usual=usual)
-            armies[key] = table.armies.read(text, role)
+            text = table.armies.ask(role, partial(checked, key, role), message, hint=hint, usual=usual)
+            armies[key] = checked(key, role, table.armies.read(text, role))
     return armies
 
 
