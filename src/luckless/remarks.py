@@ -6,18 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from luckless.errors import BadInput
 from luckless.play.dice import Tape
-from luckless.play.fight import (
-    CardFight,
-    Fight,
-    card_session,
-    fight,
-    fight_session,
-    tactics_for,
-    transports_left_to_sink,
-)
+from luckless.play.fight import CardFight, Fight, card_session, fight_session, tactics_for, transports_left_to_sink
 from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle import engine
-from luckless.rules.operation.operation import as_battle
 from luckless.rules.point_luck.game import CardState
 from luckless.rules.protocol import ATTACKER
 from luckless.solver.card import CardOdds, planned_odds
@@ -61,7 +52,7 @@ def may_lose_lone_transports(forecast: "Forecast") -> bool:
     if not line or not line[-1].unit.transport or setup.armies[ATTACKER].orders.save_transports:
         return False
     if setup.luck == "none":
-        return bool(transports_left_to_sink(fight(as_battle(setup))))
+        return bool(forecast.fight and any(map(transports_left_to_sink, forecast.fight.stages)))
     return bool(odds.outcomes[Outcome.DEFENDER_WINS])
 
 
@@ -72,9 +63,8 @@ def under_other_rulings(done: Fight) -> Iterator[tuple[str, Aftermath]]:
         other = done.operation.under(rules._replace(house_rules=rules.house_rules.flipped(rule)))
         if tactics := tactics_for(other):  # they would choose afresh
             tactics.search.limit(_EFFORT_FOR_A_RULING)
-            result = fight_session(other, tactics=tactics).finish().result
-            if tactics.is_proven and done.proven:
-                yield rule, result
+            if done.proven and (again := fight_session(other, tactics=tactics).finish()).proven:
+                yield rule, again.result
             continue
         session = fight_session(other, None, done.answers, engine.asks_for(done.answers))
         with suppress(BadInput):  # the same choices, for as long as they fit

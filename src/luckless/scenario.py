@@ -99,6 +99,7 @@ class Scenario(NamedTuple):
     dice: Faces | None = None
     answers: tuple[str, ...] = ()
     unfinished: bool = False
+    unproven: bool = False  # the answers are those of a search that was stopped
     expect: Mapping[str, Any] | None = None
     tolerance: float = TOLERANCE
     stakes: Stakes = Stakes()

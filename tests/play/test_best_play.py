@@ -1,6 +1,7 @@
 """Best play against a plain minimax over the engine's decisions."""
 
 import json
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -12,8 +13,9 @@ from luckless import BadInput, resolve
 from luckless.files.editions import edition_of
 from luckless.files.values import HERE
 from luckless.pipeline.building import scenario_from
-from luckless.play.fight import fight
-from luckless.play.tactics.best_play import TAKEN, BestPlay
+from luckless.play.fight import fight, tactics_for
+from luckless.play.tactics.best_play import CHOICES, TAKEN, BestPlay
+from luckless.progress import GaveUp
 from luckless.rules.battle.engine import ASK_EVERYTHING
 
 ROLES = ("attacker", "defender")
@@ -121,6 +123,99 @@ def test_a_search_that_is_stopped_says_so(luckless, monkeypatch):
     monkeypatch.setattr("luckless.play.tactics.best_play.MOST_STEPS", 50)
     stopped = battle(*armies, edition="global", best_play=True)
     assert stopped["proven"] is False and stopped["rounds"] == battle(*armies, edition="global")["rounds"]
+
+
+def stopped_after(steps, operation, monkeypatch):
+    """The fight, and the range that its search had proven for the value when it was stopped."""
+    monkeypatch.setattr("luckless.play.tactics.best_play.MOST_STEPS", steps)
+    search = (tactics := tactics_for(operation)).search
+    root = search._position(operation.start(CHOICES)[0])
+    with suppress(GaveUp):
+        search.value(root.state)
+    proven = root.low, root.high
+    return fight(operation, tactics=tactics), proven
+
+
+@pytest.mark.parametrize("at_sea", [False, True])
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_a_stopped_side_does_no_worse_than_the_best_line_that_it_found(edition, at_sea, monkeypatch):
+    rng, mattered, tried = Random(f"stopped {edition} {at_sea}"), 0, 0
+    while tried < 30:
+        spec = with_a_past(rng, random_battle(rng, edition, most=3 if at_sea else 5, at_sea=at_sea))
+        plain = fight(scenario_from(spec).subject)
+        if plain.rounds < 2:
+            continue
+        for role in rng.choice([ROLES, ROLES, ROLES[:1], ROLES[1:]]):
+            spec[role]["best_play"] = True
+        done, (low, high) = stopped_after(rng.choice([20, 60, 200]), scenario_from(spec).subject, monkeypatch)
+        got, usual = (TAKEN * each.result.taken + each.result.trade for each in (done, plain))
+        assert low <= got <= high, spec
+        assert "best_play" in spec["defender"] or got >= usual, spec
+        assert "best_play" in spec["attacker"] or got <= usual, spec
+        mattered, tried = mattered + (not done.proven and not low <= usual <= high), tried + 1
+    assert mattered
+
+
+class TestASearchThatIsStopped:
+    ARMIES = "10 inf, 3 art, 5 tank, 3 ftr, 1 bmr", "14 inf, 2 art, 2 tank, 3 ftr, 1 aa"
+    FLAGS = "--edition", "1942", "--best-play", "--luck", "none"
+    SOON = *FLAGS, "--time-limit", 1e-9
+
+    def test_keeps_the_strafe_that_it_found(self, luckless, monkeypatch):
+        monkeypatch.setattr("luckless.play.tactics.best_play.MOST_STEPS", 2_000)
+        result = odds(*self.ARMIES, edition="1942", best_play=True, luck="none")
+        assert result["proven"] is False and result["trade"]["mean"] >= -8
+        assert "cannot capture, and its trade is from -8 to" in luckless("battle", *self.ARMIES, *self.FLAGS).text
+
+    def test_is_not_called_exact(self, luckless):
+        text = luckless("odds", *self.ARMIES, *self.SOON).text
+        assert "exact" not in text and "luckless (unproven)" in text and "was stopped" in text
+        assert luckless("odds", *self.ARMIES, *self.SOON, "--get", "proven").out == "false\n"
+
+    def test_odds_have_proven_wherever_a_side_is_on_best_play(self):
+        assert "proven" not in odds("3 inf", "1 inf")
+        solved = odds("3 inf", "1 inf", then=[{"units": "1 inf", "best_play": True}])
+        assert [each.get("proven") for each in (solved, *solved["by_luck"].values())] == [True, True, None, None]
+
+    def test_a_time_limit_leaves_the_odds_with_dice_alone(self):
+        solved = odds(*self.ARMIES, edition="1942", best_play=True, time_limit=1e-9)
+        assert solved["by_luck"]["dice"] == odds(*self.ARMIES, edition="1942")["by_luck"]["dice"]
+
+    def test_in_a_later_battle(self):
+        wave = {"units": self.ARMIES[0], "best_play": True}
+        assert odds("1 inf", self.ARMIES[1], then=[wave], edition="1942", time_limit=1e-9)["proven"] is False
+
+    @pytest.mark.parametrize("defender", ["14 inf, 2 tank", "13..14 inf, 2 tank"])
+    def test_in_a_grid(self, luckless, defender):
+        assert "was stopped" in luckless("odds", "9..10 inf, 5 tank", defender, *self.SOON).text
+
+    @pytest.mark.parametrize("command", ["run", "odds"])
+    def test_in_a_batch(self, luckless, folder, command):
+        one = {"attacker": self.ARMIES[0], "defender": self.ARMIES[1], "edition": "1942", "best_play": True}
+        (folder / "two.json").write_text(
+            json.dumps([one | {"time_limit": 1e-9}, {"attacker": "1 inf", "defender": "1 inf"}])
+        )
+        assert luckless(command, "two.json").text.count("proven") == 1
+
+    def test_in_a_saved_fight(self, luckless):
+        played = luckless("battle", *self.ARMIES, *self.SOON, "--save", "fight.yaml", "--json").result
+        again = luckless("run", "fight.yaml", "--json").result
+        assert (again["proven"], again["rounds"]) == (False, played["rounds"])
+        assert "not proven best" in luckless("battle", "fight.yaml").text
+
+    @pytest.mark.parametrize(
+        "plan",
+        [
+            {"kind": "plan_attack", "from": "6 inf, 3 arm", "against": "3 inf, 1 arm, 1 ftr"},
+            {"kind": "plan_split", "from": "6 inf, 3 arm", "against": ["3 inf, 1 arm, 1 ftr"]},
+            {"kind": "plan_losses", "attacker": "4 inf, 3 arm", "defender": {"units": "3 inf, 1 arm, 1 ftr"}},
+        ],
+    )
+    def test_in_a_battle_that_a_plan_judged(self, plan, monkeypatch):
+        plan = plan | {"defender": plan.get("defender", {}) | {"best_play": True}}
+        assert resolve(plan)["proven"] is True
+        monkeypatch.setattr("luckless.play.tactics.best_play.MOST_STEPS", 3)
+        assert resolve(plan)["proven"] is False
 
 
 def test_a_battle_of_many_rounds():

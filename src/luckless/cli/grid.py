@@ -14,6 +14,7 @@ from luckless.odds.forecast import Forecast, forecasts
 from luckless.odds.summary import Probability
 from luckless.pipeline.resolving import to_result
 from luckless.play.dice import new_seed
+from luckless.progress import Watch
 from luckless.report.grid import Cell, LabelledAxis, Sweep, cells_of
 from luckless.report.pages.odds.columns import in_order
 from luckless.report.pages.odds.grid import grid_page
@@ -102,7 +103,8 @@ def _solved(cells: list[Spec], scenarios: list[Scenario]) -> list[list[Forecast]
         for cell, scenario in zip(reversed(cells), reversed(scenarios), strict=True):
             assert isinstance(scenario.subject, Campaign)
             with _naming(cell):
-                solved.append(forecasts(scenario.subject, scenario.seed, report, table_cache))
+                watch = Watch(report).for_at_most(scenario.time_limit)
+                solved.append(forecasts(scenario.subject, scenario.seed, watch, table_cache))
     return solved[::-1]
 
 

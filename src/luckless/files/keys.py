@@ -102,6 +102,7 @@ _PLAYED = {
     "answers": ScenarioKey(Takes.TEXTS, "The decisions of a saved fight, in order.", HelpGroup.SAVING),
     "unfinished": ScenarioKey(Takes.TRUTH, "The saved fight stopped before its end.", None),
 }
+_UNPROVEN = ScenarioKey(Takes.TRUTH, "The answers are those of a search that was stopped.", HelpGroup.SAVING)
 _BOTH_SIDES = dict.fromkeys(ROLES, ScenarioKey(Takes.ARMY))
 _BOTH_FLEETS = {
     "fleet": ScenarioKey(
@@ -122,6 +123,7 @@ _BATTLE = {
     ),
     "best_play": ScenarioKey(Takes.TRUTH, "Both sides make every choice as well as it can be made.", HelpGroup.ORDERS),
     "lose_stranded": ScenarioKey(Takes.TRUTH, "Count aircraft that are left without a deck as lost.", HelpGroup.ORDERS),
+    "time_limit": _TIME_LIMIT,
     **_BOTH_SIDES,
 }
 
@@ -202,7 +204,7 @@ _ORDERS_ALONE = {
 }
 
 _OWN = {
-    "battle": SETTINGS | SEED | _PLAYED | _BATTLE | {"time_limit": _TIME_LIMIT},
+    "battle": SETTINGS | SEED | _PLAYED | _BATTLE | {"unproven": _UNPROVEN},
     "raid": SETTINGS | SEED | _RAID | _PLAYED,
     "point_luck": CARD_KEYS | SEED,
     "odds": SETTINGS | _ODDS | SEED | _BATTLE,

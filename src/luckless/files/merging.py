@@ -32,7 +32,8 @@ def overridden(spec: Spec, flags: Spec) -> Spec:
     """Lay flags over a file's scenario. If they change the rolls or the luck, its dice and answers are dropped."""
     other_luck = flags.get("luck") not in (None, spec.get("luck", "none")) and spec["kind"] != "point_luck"
     if other_luck or "dice" in flags or ("seed" in flags and "dice" in spec):
-        spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers", "unfinished")}
+        played = "seed", "dice", "answers", "unfinished", "unproven"
+        spec = {key: value for key, value in spec.items() if key not in played}
     return merged(spec, flags)
 
 
@@ -40,7 +41,12 @@ def as_kind(spec: Spec, kind: str) -> Spec:
     """Return the same forces as another kind of scenario, without the keys that fit only the first kind."""
     if kind == spec["kind"]:
         return spec
-    unfit = ("expect", "unfinished", *(("seed", "dice", "answers", "luck") if kind == "plan_losses" else ()))
+    unfit = (
+        "expect",
+        "unfinished",
+        "unproven",
+        *(("seed", "dice", "answers", "luck") if kind == "plan_losses" else ()),
+    )
     return {key: value for key, value in spec.items() if key not in unfit} | {"kind": kind}
 
 

@@ -25,7 +25,7 @@ class BattleKind(ScenarioKind[Operation, Fight]):
         return self._scenario(spec, operation, *notices, *onlookers(operation))
 
     def resolve(self, scenario: Scenario, subject: Operation, watch: Watch) -> Fight:
-        return fight(subject, tape_for(scenario), scenario.answers, tactics_for(subject, watch))
+        return fight_out(scenario, tape_for(scenario), watch)
 
     def data(self, subject: Operation, result: Fight) -> Data:
         return battle_data(result)
@@ -37,7 +37,16 @@ class BattleKind(ScenarioKind[Operation, Fight]):
         return fight_page(scenario, result, remark_on(result), explain)
 
     def in_brief(self, result: Fight, data: Data) -> str:
-        return result.result.outcome.replace("_", " ") + (", captured" if result.result.captured else "")
+        brief = result.result.outcome.replace("_", " ") + (", captured" if result.result.captured else "")
+        return brief if result.proven else f"{brief} (unproven)"
+
+
+def fight_out(scenario: Scenario, tape: Tape, watch: Watch) -> Fight:
+    """Fight a scenario's operation, with its stored answers first."""
+    operation = scenario.subject
+    assert isinstance(operation, Operation)
+    done = fight(operation, tape, scenario.answers, tactics_for(operation, watch))
+    return done._replace(proven=False) if scenario.unproven else done
 
 
 def tape_for(scenario: Scenario) -> Tape:

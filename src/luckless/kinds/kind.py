@@ -65,7 +65,7 @@ class ScenarioKind(ABC, Generic[Subject, Found]):
 
     def _scenario(self, spec: Spec, subject: Subject, *notices: str) -> Scenario:
         """Return the scenario of this subject, with the keys that mean the same in every kind."""
-        keys = picked(spec, "seed", "unfinished", "expect", "tolerance", "note", "time_limit")
+        keys = picked(spec, "seed", "unfinished", "unproven", "expect", "tolerance", "note", "time_limit")
         if self.rulings == "battle" and (stakes := picked(spec, *Stakes._fields)):
             keys["stakes"] = Stakes(**stakes)
         if (dice := dice_of(spec)) and isinstance(subject, Operation) and subject.rules.luck == "none":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from luckless.odds.forecast import Forecast, odds_of
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Spread
-from luckless.progress import Progress
+from luckless.progress import Watch
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ROLES, Luck
 from luckless.scenario import Campaign, Logged
@@ -27,13 +27,13 @@ def trade_of(odds: Forecast | RaidOdds) -> Spread:
     return odds.trade if isinstance(odds, RaidOdds) else odds.first.trade
 
 
-def audit(logged: Logged, campaign: Campaign, solved: list[Forecast] | list[RaidOdds], progress: Progress) -> Audit:
+def audit(logged: Logged, campaign: Campaign, solved: list[Forecast] | list[RaidOdds], watch: Watch) -> Audit:
     """Compare a logged battle with its odds. Of several kinds of luck, it counts as the group's, or else as dice."""
     operations = {operation.rules.luck: operation for operation in campaign.operations}
     first = campaign.operations[0]
 
     def solve(operation: Operation) -> Forecast | RaidOdds:
-        return odds_of(Campaign((operation,), sample=campaign.sample), 0, progress)[0]
+        return odds_of(Campaign((operation,), sample=campaign.sample), 0, watch)[0]
 
     def under(luck: Luck) -> Forecast | RaidOdds:
         known = next((odds for odds in solved if odds.setup.luck == luck), None)

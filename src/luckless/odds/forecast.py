@@ -10,7 +10,7 @@ from luckless.odds import raid
 from luckless.odds.summary import Odds, Probability
 from luckless.play.dice import Tape, new_seed
 from luckless.play.fight import Fight, fight, tactics_for
-from luckless.progress import Progress, unheard
+from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health
@@ -47,6 +47,8 @@ class Forecast(NamedTuple):
     advice: Advice | None = None  # on when to break off from the first battle
     waves: tuple[Control, ...] = ()  # the first battle, then each wave; empty if nothing follows the first
     counters: tuple[Control, ...] = ()
+    fight: Fight | None = None  # under luckless, the first attack
+    proven: bool | None = None  # if a side is on best play: false if any search was stopped
 
     def ipc_lost(self, role: int) -> float:
         """Return the mean IPC that a side loses in all stages of the first attack."""
@@ -71,20 +73,20 @@ class Forecast(NamedTuple):
 
 
 def forecasts(
-    campaign: Campaign, seed: int | None = None, progress: Progress = unheard, cache: TableCache | None = None
+    campaign: Campaign, seed: int | None = None, watch: Watch = UNWATCHED, cache: TableCache | None = None
 ) -> list[Forecast]:
     """Return the odds for each kind of luck. Campaigns that share a `cache` use each other's tables."""
     if campaign.sample and seed is None:
         seed = new_seed()
     # Dice come first: they are the likeliest to be refused as too large.
-    return [_Run(campaign, each, seed, progress, cache).forecast() for each in reversed(campaign.operations)][::-1]
+    return [_Run(campaign, each, seed, watch, cache).forecast() for each in reversed(campaign.operations)][::-1]
 
 
-def odds_of(campaign: Campaign, seed: int | None, progress: Progress) -> list[Forecast] | list[raid.RaidOdds]:
+def odds_of(campaign: Campaign, seed: int | None, watch: Watch) -> list[Forecast] | list[raid.RaidOdds]:
     """Return the odds of any operation, for each kind of luck. One that ends in a raid has figures of its own."""
     if campaign.operations[0].last.kind != StageKind.RAID:
-        return forecasts(campaign, seed, progress)
-    return [_Run(campaign, operation, seed, progress, None).raid() for operation in campaign.operations]
+        return forecasts(campaign, seed, watch)
+    return [_Run(campaign, operation, seed, watch, None).raid() for operation in campaign.operations]
 
 
 def advice_for(setup: Setup) -> Advice | None:
@@ -96,12 +98,14 @@ def advice_for(setup: Setup) -> Advice | None:
 
 class _Run:
     def __init__(
-        self, campaign: Campaign, operation: Operation, seed: int | None, progress: Progress, cache: TableCache | None
+        self, campaign: Campaign, operation: Operation, seed: int | None, watch: Watch, cache: TableCache | None
     ) -> None:
         self.setup = setup = operation.last
         if setup.luck != "none" and len(campaign.operations) > 1:  # best play counts in the luckless column only
             campaign = campaign.with_keys(best_play=False)
-        self.campaign, self.operation, self.progress = campaign, operation, progress
+        self.campaign, self.operation, self.watch = campaign, operation, watch
+        self.progress = watch.progress  # the solver has no best so far, so no time limit stops it
+        self.fights: list[Fight] = []  # under luckless
         self.sample = campaign.sample if setup.luck != "none" else None
         self.tape, self.cache = Tape(seed), cache
         self.advice: Advice | None = None  # from the battle that was solved last
@@ -119,11 +123,22 @@ class _Run:
         advice = advice_for(self.setup) if before or self.sample else self.advice
         first, seed = Odds(endings), self.tape.seed_used
         forecast = Forecast(self.setup, first, before, landed, later, self.dropped, self.sample, seed, advice)
-        if not later:
-            return forecast
-        self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
-        waves, counters = self._sequel(list(endings.each()))
-        return forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
+        if later:
+            self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
+            waves, counters = self._sequel(list(endings.each()))
+            forecast = forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
+        return forecast._replace(fight=self.fights[0], proven=self._is_proven()) if self.fights else forecast
+
+    def _is_proven(self) -> bool | None:
+        campaign = self.campaign
+        armies = *self.operation.armies.values(), *campaign.then, *campaign.counters, *campaign.reinforcements
+        if not any(army and army.orders.best_play for army in (*armies, campaign.relief)):
+            return None
+        return all(done.proven for done in self.fights)
+
+    def _fight(self, operation: Operation) -> Fight:
+        self.fights.append(fight(operation, tactics=tactics_for(operation, self.watch)))
+        return self.fights[-1]
 
     def raid(self) -> raid.RaidOdds:
         raid.check_size(self.setup)
@@ -135,7 +150,7 @@ class _Run:
     def _first_attack(self) -> tuple[list[Odds], Probability, Endings]:
         """Return the odds of the earlier stages, the chance that troops land in the last, and how that one ends."""
         if self.setup.luck == "none":  # it is fought whole, since best play in one stage looks ahead to the next
-            *earlier, last = fight(self.operation).stages
+            *earlier, last = self._fight(self.operation).stages
             before = [Odds(put_together(it.result.setup, [(it.result, 1.0)], float(it.rounds))) for it in earlier]
             starts = [(last.result.setup, 1.0)]
             endings = put_together(self.setup, [(last.result, 1.0)], float(last.rounds))
@@ -223,7 +238,7 @@ class _Run:
 
     def _fought(self, starts: list[Start], setup: Setup) -> Endings:
         endings, rounds = [], 0.0
-        luckless = ((fight(as_battle(each)), chance) for each, chance in starts)
+        luckless = ((self._fight(as_battle(each)), chance) for each, chance in starts)
         for done, chance in self._sampled(starts, self.sample) if self.sample else luckless:
             endings.append((done.result, chance))
             rounds += done.rounds * chance

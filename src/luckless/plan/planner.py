@@ -35,5 +35,5 @@ def answer(question: Question, watch: Watch = UNWATCHED) -> Plan:
     except GaveUp:
         pass
     except KeyboardInterrupt:
-        raise Interrupted(search.plan()) from None
-    return search.plan()
+        raise Interrupted(search.result()) from None
+    return search.result()

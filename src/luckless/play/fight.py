@@ -1,6 +1,5 @@
 """Battles, raids and card attacks, from their start to their record."""
 
-from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,6 +21,7 @@ from luckless.rules.point_luck.game import CardState, Struck
 from luckless.rules.protocol import ATTACKER, Decision, Topic
 
 if TYPE_CHECKING:
+    from luckless.play.tactics.best_so_far import Proof
     from luckless.play.tactics.tactics import Departure, Tactics
 
 
@@ -36,6 +36,7 @@ class Fight(NamedTuple):
     before: "Fight | None" = None  # the stage before this one
     departures: "list[Departure] | None" = None  # from the standing orders, if a side was on best play
     proven: bool = True  # false if that search was stopped
+    proof: "Proof | None" = None  # what it had proven by then
 
     @property
     def stages(self) -> "list[Fight]":
@@ -81,7 +82,12 @@ def fight_session(
     tactics: "Tactics | None" = None,
 ) -> FightSession:
     tactics = tactics or tactics_for(operation)
-    return Session(operation, operation.start(asks), partial(_record, operation), tape, answers, tactics)
+
+    def record(result: Aftermath, events: list[Event], seed: int | None, given: tuple[str, ...]) -> Fight:
+        done, proof = _record(operation, result, events, seed, given), tactics and tactics.search.proof
+        return done._replace(proven=False, proof=proof) if proof else done
+
+    return Session(operation, operation.start(asks), record, tape, answers, tactics)
 
 
 def tactics_for(operation: Operation, watch: Watch = UNWATCHED) -> "Tactics | None":
@@ -117,7 +123,7 @@ def fight(
     done = fight_session(operation, tape, answers, asks, tactics).finish()
     if not (tactics and any(tactics.search.choosers)):
         return done
-    return done._replace(departures=tactics.departures(done.answers, len(answers)), proven=tactics.is_proven)
+    return done._replace(departures=tactics.departures(done.answers, len(answers)))
 
 
 class Settled(NamedTuple):
@@ -169,7 +175,8 @@ def fought_again(operation: Operation, earlier: Fight, tape: Tape, changing: Set
             answer = decision.default
         return answer if answer and answer in decision.legal else session.default  # less may have landed this time
 
-    return session.finish(as_before)
+    again = session.finish(as_before)
+    return again if earlier.proven else again._replace(proven=False)
 
 
 def transports_left_to_sink(done: Fight) -> RoundEnded | None:

@@ -95,4 +95,5 @@ def command_for(question: Question, pick: "Pick") -> str:
     words += ["--luck", luck] if {luck, settings.get("luck", "none")} != {"none"} else []
     if isinstance(battle, Fight) and battle.departures is not None and (question.hold or not battle.proven):
         words += [word for answer in battle.answers for word in ("--answer", answer)]  # best play would choose others
+        words += [] if battle.proven else [flag_for("unproven")]
     return command("battle" if luck == "none" else "odds", *words)

@@ -19,6 +19,7 @@ class Cell(NamedTuple):
     chance: Probability
     is_exact: bool = False
     trade: float = 0  # a map does not show it
+    is_proven: bool = True
 
 
 class Sweep(NamedTuple):
@@ -30,16 +31,22 @@ class Sweep(NamedTuple):
     cells: dict[Luck, list[Cell]]  # the last axis runs fastest
 
     @property
+    def is_proven(self) -> bool:
+        return all(cell.is_proven for column in self.cells.values() for cell in column)
+
+    @property
     def title(self) -> str:
         luck = "" if len(self.cells) > 1 else f", {LUCK[next(iter(self.cells))]}"
-        return f"{self.headline}, {self.edition} edition{luck}"
+        return f"{self.headline}, {self.edition} edition{luck}{'' if self.is_proven else ' (unproven)'}"
 
 
 def cells_of(battles: Sequence[Sequence[Forecast]]) -> tuple[str, dict[Luck, list[Cell]]]:
     """Return the headline in words, and the cells. Each battle has a forecast for each kind of luck, in order."""
     headline = headline_of([forecast for battle in battles for forecast in battle])
     return headline_in_words(headline, battles[-1][0]), {
-        column[0].setup.luck: [Cell(chance_of(headline, each), each.is_exact, each.mean_trade) for each in column]
+        column[0].setup.luck: [
+            Cell(chance_of(headline, each), each.is_exact, each.mean_trade, each.proven is not False) for each in column
+        ]
         for column in zip(*battles, strict=True)
     }
 

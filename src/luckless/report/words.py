@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
 CAPTURED = "Territory captured"
+UNPROVEN = "A search for best play was stopped, so the luckless figures are not proven."
 _ORDER_OF_LOSS = "order of loss: "
 _INITIALS = ("uk", "usa", "ussr", "anzac")
 PLACES = {StageKind.SEA: "at sea", StageKind.LANDING: "ashore"}  # tell the stages of an operation apart

@@ -14,7 +14,7 @@ from luckless import resolve
 from luckless.odds.forecast import forecasts, odds_of
 from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight
-from luckless.progress import unheard
+from luckless.progress import UNWATCHED
 from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.forces.setup import set_up
 from luckless.rules.operation.operation import Operation, Stage
@@ -101,7 +101,7 @@ def test_a_raid_may_follow_a_battle(luck):
     raid = in_turn(
         {"attacker": "2 bmr", "defender": "1 inf", "luck": luck}, {"kind": "raid", "bombers": 2, "luck": luck}
     )
-    (solved,), damage, lost = odds_of(Campaign((raid,)), None, unheard), defaultdict(float), 0
+    (solved,), damage, lost = odds_of(Campaign((raid,)), None, UNWATCHED), defaultdict(float), 0
     for result, chance in walk(raid):
         damage[result.ipc_damage] += chance
         lost += chance * result.ipc_lost(0)

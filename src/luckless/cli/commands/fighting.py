@@ -12,10 +12,8 @@ from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, printable
 from luckless.files.keys import HelpGroup
 from luckless.files.merging import Spec
-from luckless.kinds.battle import tape_for
+from luckless.kinds.battle import fight_out, tape_for
 from luckless.pipeline.resolving import Resolved, to_result
-from luckless.play.fight import fight, tactics_for
-from luckless.rules.operation.operation import Operation
 from luckless.scenario import Scenario
 from luckless.terminals import is_a_terminal
 
@@ -116,13 +114,13 @@ class Fighting:
 
 
 def _at_once(scenario: Scenario, save: Path | None) -> Resolved:
-    operation, tape = scenario.subject, tape_for(scenario)
-    assert isinstance(operation, Operation)
+    tape = tape_for(scenario)
     with progress_bar("Searching") as watch:
-        done = fight(operation, tape, scenario.answers, tactics_for(operation, watch.for_at_most(scenario.time_limit)))
+        done = fight_out(scenario, tape, watch.for_at_most(scenario.time_limit))
     if save:
         from luckless.files.stores.saved_fight import save_fight
 
         # Another search might stop elsewhere, so one that was stopped is saved with its answers.
-        save_fight(save, scenario, scenario.answers if done.proven else done.answers, tape.faces, tape.seed_used)
+        answers = scenario.answers if done.proven else done.answers
+        save_fight(save, scenario._replace(unproven=not done.proven), answers, tape.faces, tape.seed_used)
     return to_result(scenario, done)

@@ -65,7 +65,10 @@ class Guide:
             raise
         self._narrate()
         has_best_play = any(army.orders.best_play for army in self.operation.armies.values())
-        return session.finish()._replace(departures=[] if has_best_play else None)
+        done = session.finish()
+        return done._replace(
+            departures=[] if has_best_play else None, proven=done.proven and not self.scenario.unproven
+        )
 
     def undo(self) -> None:
         show([undone(self.session.undo())], errors=True)

@@ -55,7 +55,7 @@ def save_fight(
 ) -> None:
     operation = scenario.subject
     assert isinstance(operation, Operation)
-    played = {"answers": list(answers), "dice": list(dice), "unfinished": unfinished}
+    played = {"answers": list(answers), "dice": list(dice), "unfinished": unfinished, "unproven": scenario.unproven}
     spec = _spec_of(operation, scenario.name) | {key: value for key, value in played.items() if value}
     if seed is not None and operation.rules.luck != "none":
         spec["seed"] = seed

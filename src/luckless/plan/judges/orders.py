@@ -1,10 +1,12 @@
 """The judge of luckless battles in which each side keeps to its standing orders."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from luckless.errors import blaming
 from luckless.plan.judges.judge import Judge, Judgement, Rank
-from luckless.play.fight import Fight, fight, fight_session
+from luckless.play.fight import Fight, fight, fight_session, tactics_for
+from luckless.play.tactics.best_play import Effort
 from luckless.rules.aftermath import CLEARED, Aftermath, Outcome
 from luckless.rules.battle import engine
 from luckless.rules.battle.events import DamageTaken
@@ -13,10 +15,24 @@ from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation, as_battle
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Reply, Topic
 
+Play = Callable[[Operation], Fight]
+
 
 class OrdersJudge(Judge):
+    def __init__(self, role: int, effort: Effort, hold: int = 0) -> None:
+        super().__init__(role, effort, hold)
+        self._watch = replace(effort.watch, progress=lambda _: effort.watch.progress(effort.done or 0.0))
+
+    def _fight(self, operation: Operation) -> Fight:
+        """Fight by the standing orders. One of them may be best play, whose search may be stopped."""
+        done = fight(operation, tactics=tactics_for(operation, self._watch))
+        if not done.proven:
+            self.effort.spend(0)  # if the time is up, that stops the plan too
+            self.effort.has_doubts = True
+        return done
+
     def value(self, operation: Operation) -> Judgement:
-        result, events, *_ = fight(operation)
+        result, events, *_ = self._fight(operation)
         if result.is_taken_with(self.hold) != (self.role == ATTACKER):
             return Judgement(0)
         shots = (event.shot for event in events if type(event) is DamageTaken)
@@ -24,11 +40,11 @@ class OrdersJudge(Judge):
         return Judgement(1, result.sides[self.role].ipc_lost, dp=dp)
 
     def loss(self, operation: Operation) -> int:
-        return fight(operation).result.sides[self.role].ipc_lost
+        return self._fight(operation).result.sides[self.role].ipc_lost
 
     def merit(self, operation: Operation) -> Rank:
         """Rank by the capture, then the win, then the trade, then the side's own loss."""
-        result, sign = self.show(operation).result, -1 if self.role == ATTACKER else 1
+        result, sign = self._fight(operation).result, -1 if self.role == ATTACKER else 1
         won = (result.outcome in CLEARED) - (result.outcome == Outcome.DEFENDER_WINS)
         return sign * result.taken, sign * won, sign * result.trade, result.sides[self.role].ipc_lost
 
@@ -41,7 +57,8 @@ class OrdersJudge(Judge):
                 asked = session.after(Topic.BREAK_OFF)
                 trade = asked.after(Reply.HOLD).finish().result.trade
                 if counters:  # without any, conceding only adds to the defender's losses
-                    trade = min(trade, trade_after_counters(asked.after(Topic.CONCEDE).finish().result, counters))
+                    conceded = asked.after(Topic.CONCEDE).finish().result
+                    trade = min(trade, trade_after_counters(conceded, counters, self._fight))
                 trades.append((session.state.round, trade))
             session.answer(Reply.FIGHT_ON)
         return trades
@@ -50,16 +67,16 @@ class OrdersJudge(Judge):
         return fight(operation)
 
 
-def trade_after_counters(conceded: Aftermath, counters: Sequence[Army]) -> int:
+def trade_after_counters(conceded: Aftermath, counters: Sequence[Army], play: Play = fight) -> int:
     """Return the trade of an attacker who must stay, and whom the defender then strikes if that pays."""
-    return conceded.trade - (_best_reply(conceded, counters, 0) if conceded.taken else 0)
+    return conceded.trade - (_best_reply(conceded, counters, 0, play) if conceded.taken else 0)
 
 
-def _best_reply(held: Aftermath, counters: Sequence[Army], first: int) -> int:
+def _best_reply(held: Aftermath, counters: Sequence[Army], first: int, play: Play) -> int:
     """Return the most that the defender gains by some of its counter-attacks, in their order, from the `first` on."""
     gain = 0
     for number in range(first, len(counters)):
         with blaming("counter", number):
-            reply = fight(as_battle(held.next_battle(counters[number]))).result
-        gain = max(gain, reply.trade + (0 if reply.taken else _best_reply(reply, counters, number + 1)))
+            reply = play(as_battle(held.next_battle(counters[number]))).result
+        gain = max(gain, reply.trade + (0 if reply.taken else _best_reply(reply, counters, number + 1, play)))
     return gain

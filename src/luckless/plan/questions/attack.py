@@ -43,7 +43,7 @@ class AttackSearch(Search):
             self.shortfall = Shortfall(attacks, self.watch)
             with suppress(BadInput):  # the odds of a vast purchase may be refused as too large
                 self.shortfall.run()
-                self.proven = True
+                self.proven = not self.shortfall.attacks.judge.effort.has_doubts
         elif not judge.has_luck and not judge.is_sure:
             self.alternatives = self._other_trades(self.best)
             self.check = check(attacks, self.best, effort_for_checks(self.watch))

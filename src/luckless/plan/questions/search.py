@@ -15,10 +15,16 @@ class Search(ABC):
         self.question, self.watch = question, watch
         self.proven = False  # until no better answer can exist
         self.effort = Effort(watch)  # for its judges, whose long work keeps `watch` informed
+        self.effort.done = 0.0
 
     def report(self, done: float) -> None:
         self.effort.done = done
         self.watch(done)
+
+    def result(self) -> Plan:
+        """Return the plan so far. It is unproven if a search within any battle that it judged was stopped."""
+        self.proven &= not self.effort.has_doubts
+        return self.plan()
 
     @abstractmethod
     def run(self) -> None: ...

@@ -62,7 +62,7 @@ class StrafeSearch(Search):
                 at_best = -int(trades[row]) * _STEPS_AN_IPC, costs[row]
                 if trades[row] == -FAILED or (leader.best and at_best > leader.rank[:2]):
                     break
-                self.report(self.effort.done)
+                self.report(self.effort.done or 0.0)
                 yield force_at(forces, row)
 
     def plan(self) -> Plan:

@@ -5,6 +5,7 @@ known to lie. A few such questions give the value.
 """
 
 from collections.abc import Callable, Hashable, Iterator
+from math import inf
 
 from luckless.play.session import Game
 from luckless.play.tactics.casualty_options import CasualtyOptions, choosing_in, weakest_first
@@ -22,7 +23,8 @@ from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Finished, Topi
 
 TAKEN = 1 << 40  # a value is this for the capture, plus the trade
 MOST_STEPS = 150_000  # of one search, which keeps it within 500 MB
-_ASKS = ASK_EVERYTHING - {Topic.SETTLE}  # bills follow the standing orders
+_FIRST_TRY = 3_000  # steps for each question, until all that are so easy have been answered
+CHOICES = ASK_EVERYTHING - {Topic.SETTLE}  # bills follow the standing orders
 
 StandingOrders = Callable[[State, Decision], str]
 
@@ -43,27 +45,29 @@ def play_out(game: Game[State, Event], state: State, standing: StandingOrders = 
 class Effort:
     """A budget for searching, in steps of the engine, so that a bounded search ends alike on every machine."""
 
-    def __init__(self, watch: Watch = UNWATCHED, most: float = float("inf")) -> None:
-        self.watch, self.left, self.done = watch, most, 0.0
+    def __init__(self, watch: Watch = UNWATCHED, most: float = inf) -> None:
+        self.watch, self.most, self.spent = watch, most, 0.0
+        self.done: float | None = None  # the part of the work that is done, if that is not the part that is spent
+        self.has_doubts = False  # whether a battle that it paid for was decided by a search that was stopped
 
     def spend(self, steps: float) -> None:
-        self.left -= steps
-        if self.left < 0:
+        self.spent += steps
+        if self.spent > self.most:
             raise TooHard
-        self.watch(self.done)
+        self.watch(self.spent / self.most if self.done is None else self.done)
 
 
-class _Node:
+class Node:
     """A state in which somebody chooses, or the end of the fight. Its value is known to lie from `low` to `high`."""
 
     __slots__ = ("high", "low", "moves", "state")
 
     def __init__(self, state: State, low: int, high: int) -> None:
         self.state, self.low, self.high = state, low, high
-        self.moves: list[_Move] = []  # the last to have settled a question comes first
+        self.moves: list[Move] = []  # the last to have settled a question comes first
 
 
-class _Move:
+class Move:
     """One choice at a node: an answer, or the health that a whole shot leaves. Its value lies from `low` to `high`."""
 
     __slots__ = ("choice", "high", "is_bounded", "leads_to", "low")
@@ -71,7 +75,7 @@ class _Move:
     def __init__(self, choice: str | Health | None, low: int, high: int) -> None:
         self.choice, self.low, self.high = choice, low, high
         self.is_bounded = not isinstance(choice, tuple)
-        self.leads_to: _Node | None = None
+        self.leads_to: Node | None = None
 
 
 class BestPlay:
@@ -87,43 +91,55 @@ class BestPlay:
         """Sides that are not `choosers` answer by `standing`. A capture counts only with `hold` ground units left."""
         self.operation, self.choosers, self.standing, self.hold = operation, choosers, standing, hold
         self.counts_trade, self._effort, self._steps = counts_trade, effort or Effort(), 0.0
-        self._positions: dict[Hashable, _Node] = {}
+        self._most_steps: float = MOST_STEPS
+        self._positions: dict[Hashable, Node] = {}
         self._casualty_options = CasualtyOptions(self._spend)
         self._bounds: dict[object, LandBounds | None] = {}
 
     def limit(self, steps: float) -> None:
-        self._effort.left = steps
+        self._effort.most = steps
 
     def is_sure(self) -> bool:
         """Tell whether the attacker takes the place when the choosers play their best."""
-        return self._is_at_least(self._position(self.operation.start(_ASKS)[0]), TAKEN // 2)
+        return self._is_at_least(self._position(self.operation.start(CHOICES)[0]), TAKEN // 2)
 
     def value(self, state: State) -> int:
         """Return what the state is worth to the attacker: TAKEN if it takes the place, plus the trade."""
-        position, step = self._position(state._replace(asks=_ASKS)), 1
+        position = self._position(state._replace(asks=CHOICES))
         if not self.counts_trade:
             return TAKEN * self._is_at_least(position, TAKEN // 2)
         goal = self._score(play_out(self.operation, position.state, self.standing))
-        if self._is_at_least(position, TAKEN // 2) != (goal > TAKEN // 2):
-            goal = TAKEN * (position.low >= TAKEN // 2)
-        while position.low < position.high:
-            goal = min(max(goal, position.low + 1), position.high)
-            is_more = self._is_at_least(position, goal)
-            middle = (position.low + position.high + 1) // 2
-            goal = min(position.low + step, middle) if is_more else max(position.high + 1 - step, middle)
-            step *= 2
+        # Easy questions come first, so that a search which is stopped at a hard one has a good line to fall back on.
+        if not self._is_at_least(position, TAKEN // 2, _FIRST_TRY) and goal < TAKEN // 2:
+            self._close_in(position, goal, _FIRST_TRY)
+        takes = self._is_at_least(position, TAKEN // 2)
+        self._close_in(position, goal if takes == (goal > TAKEN // 2) else TAKEN * takes, _FIRST_TRY)
+        self._close_in(position, position.low + 1, inf)
         return position.low
+
+    def _close_in(self, position: Node, goal: int, most_steps: float) -> None:
+        """Narrow the node's range, from this goal outward. A goal that takes more steps to settle is passed over."""
+        high, step = position.high if position.low >= TAKEN // 2 else min(position.high, TAKEN // 2), 1
+        while position.low < high:
+            goal = min(max(goal, position.low + 1), high)
+            is_more = self._is_at_least(position, goal, most_steps)
+            high = min(position.high, high if is_more else goal - 1)
+            middle = (position.low + high + 1) // 2
+            goal = min(position.low + step, middle) if is_more else max(high + 1 - step, middle)
+            step *= 2
 
     def answer(self, state: State, decision: Decision) -> str:
         """Return the best answer to the decision. A tie goes to the standing order, and then to the first option."""
-        state, usual = state._replace(asks=_ASKS), self.standing(state, decision)
-        if decision.topic not in _ASKS or not self.choosers[decision.who]:
+        state, usual = state._replace(asks=CHOICES), self.standing(state, decision)
+        if decision.topic not in CHOICES or not self.choosers[decision.who]:
             return usual
         value, attacks = self.value(state), decision.who == ATTACKER
 
         def keeps_it(key: str) -> bool:
             after = self._position(self.operation.apply(state, key)[0])
-            return self._is_at_least(after, value) if attacks else not self._is_at_least(after, value + 1)
+            if keeps := self._is_at_least(after, value) if attacks else not self._is_at_least(after, value + 1):
+                after.low = after.high = value  # no answer does better than the best
+            return keeps
 
         return next(filter(keeps_it, [usual, *decision.legal]))
 
@@ -132,24 +148,24 @@ class BestPlay:
 
     def _spend(self, steps: float) -> None:
         self._steps += steps
-        if self._steps > MOST_STEPS:
+        if self._steps > self._most_steps:
             raise TooHard
         self._effort.spend(steps)
 
-    def _position(self, state: State) -> _Node:
+    def _position(self, state: State) -> Node:
         """Follow the standing orders up to a chooser's next decision, and return the node for that state."""
         while isinstance(waiting := state.waiting, Decision) and not (
-            self.choosers[waiting.who] and waiting.topic in _ASKS
+            self.choosers[waiting.who] and waiting.topic in CHOICES
         ):
             self._spend(1)
             state, _ = self.operation.apply(state, self.standing(state, waiting))
         if isinstance(waiting, Finished):
-            return _Node(state, score := self._score(waiting.result), score)
+            return Node(state, score := self._score(waiting.result), score)
         if (key := state.key) not in self._positions:
             low, high = self._range(state)
             if state.taking:
                 low, high = self._narrowed(state, state.health, state.taking[0], low, high)
-            self._positions[key] = _Node(state, low, high)
+            self._positions[key] = Node(state, low, high)
         return self._positions[key]
 
     def _range(self, state: State) -> tuple[int, int]:
@@ -163,10 +179,10 @@ class BestPlay:
             most.append(whole + sum([later.lineups[role].worth(later.health[role]) for later in to_come]))
         return lost[DEFENDER] - most[ATTACKER], TAKEN + most[DEFENDER] - lost[ATTACKER]
 
-    def _is_at_least(self, position: _Node, goal: int) -> bool:
-        """Tell whether the value reaches the goal. It does not recurse, as a battle may last thousands of rounds."""
-        stack = [self._settle(position, goal)]
-        while stack:
+    def _is_at_least(self, position: Node, goal: int, most_steps: float = inf) -> bool:
+        """Tell whether the value is shown to reach the goal within so many steps."""
+        stack, until = [self._settle(position, goal)], self._steps + most_steps
+        while stack and self._steps <= until:  # it does not recurse, as a battle may last thousands of rounds
             deeper = next(stack[-1], None)
             if deeper:
                 stack.append(self._settle(deeper, goal))
@@ -174,7 +190,7 @@ class BestPlay:
                 stack.pop()
         return position.low >= goal
 
-    def _settle(self, position: _Node, goal: int) -> Iterator[_Node]:
+    def _settle(self, position: Node, goal: int) -> Iterator[Node]:
         """Narrow the node's range until it answers the goal, yielding each later node that must be settled first."""
         if not position.low < goal <= position.high:
             return
@@ -203,31 +219,32 @@ class BestPlay:
         else:
             position.low = min([move.low for move in moves])
 
-    def _first_moves(self, state: State, decision: Decision) -> list[_Move]:
+    def _first_moves(self, state: State, decision: Decision) -> list[Move]:
         low, high = self._range(state)
         if decision.topic == Topic.CASUALTY:
             likeliest = dict.fromkeys((choosing_in(state).follow_the_order(), weakest_first(state)))
-            return [_Move(way, low, high) for way in (*likeliest, None)]
+            return [Move(way, low, high) for way in (*likeliest, None)]
         # A defender that chooses need not concede, so a break-off captures nothing, unless a stage follows.
         gives_up = self.choosers[DEFENDER] and not self.operation.stages_after(state)
-        return [_Move(key, low, high - TAKEN * (gives_up and key == Topic.BREAK_OFF)) for key in decision.legal]
+        keys = sorted(decision.legal, key=lambda key: key != Topic.BREAK_OFF)  # what a break-off is worth is soon told
+        return [Move(key, low, high - TAKEN * (gives_up and key == Topic.BREAK_OFF)) for key in keys]
 
-    def _other_options(self, state: State, who: int, tried: list[str | Health | None]) -> list[_Move]:
+    def _other_options(self, state: State, who: int, tried: list[str | Health | None]) -> list[Move]:
         low, high = self._range(state)
         ways, before = self._casualty_options.to_take(state), state.setup.lineups[who].worth(state.health[who])
         self._spend(len(ways) / 10)
         costs = ((before - left if self.counts_trade else 0, way) for left, way in ways if way not in tried)
         if who == ATTACKER:
-            return [_Move(way, low, high - cost) for cost, way in costs]
-        return [_Move(way, low + cost, high) for cost, way in costs]
+            return [Move(way, low, high - cost) for cost, way in costs]
+        return [Move(way, low + cost, high) for cost, way in costs]
 
-    def _after(self, state: State, move: _Move) -> _Node:
+    def _after(self, state: State, move: Move) -> Node:
         self._spend(1)
         if isinstance(move.choice, tuple):
             return self._position(self.operation.after_casualties(state, move.choice)[0])
         return self._position(self.operation.apply(state, str(move.choice))[0])
 
-    def _bound(self, state: State, move: _Move) -> None:
+    def _bound(self, state: State, move: Move) -> None:
         assert isinstance(move.choice, tuple)
         attackers, defenders = state.health
         sides = (move.choice, defenders) if state.shots[0].volley.role == DEFENDER else (attackers, move.choice)

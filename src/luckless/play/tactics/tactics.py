@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from luckless.play.tactics.best_play import TAKEN, BestPlay, Effort
+from luckless.play.tactics.best_play import MOST_STEPS, TAKEN, Effort
+from luckless.play.tactics.best_so_far import BestSoFar
 from luckless.play.tactics.break_off import LEAVING, BreakOff
 from luckless.play.tactics.casualty_options import choosing_in
 from luckless.progress import UNWATCHED, GaveUp, Watch
@@ -31,20 +32,14 @@ class Departure(NamedTuple):
 
 
 class Tactics:
-    def __init__(self, operation: Operation, watch: Watch = UNWATCHED, search: BestPlay | None = None) -> None:
+    def __init__(self, operation: Operation, watch: Watch = UNWATCHED, search: BestSoFar | None = None) -> None:
         choosers = operation.is_on_best_play(ATTACKER), operation.is_on_best_play(DEFENDER)
         self.operation = operation
         self.break_off = BreakOff(watch.progress)  # an order has no best so far, so no time limit stops it
-        self.search = search or BestPlay(operation, choosers, Effort(watch), self._standing)
-        self.is_proven = True  # until the search is stopped, and the standing orders take over
+        self.search = search or BestSoFar(operation, choosers, Effort(watch, MOST_STEPS), self._standing)
 
     def __call__(self, state: State, decision: Decision) -> str:
-        try:
-            if self.is_proven:
-                return self.search.answer(state, decision)
-        except GaveUp:
-            self.is_proven = False
-        return self._standing(state, decision)
+        return self.search.answer(state, decision)
 
     def _standing(self, state: State, decision: Decision) -> str:
         may_leave = decision.topic in LEAVING and decision.default == Reply.FIGHT_ON
@@ -70,6 +65,8 @@ class Tactics:
 
     def _gain(self, state: State, usual: str) -> tuple[bool, int | None]:
         """Return whether best play here, rather than the `usual` answer, decides the place, and the IPC it gains."""
+        if self.search.proof:
+            return False, None
         try:
             gain = abs(self.search.value(state) - self.search.value(self.operation.apply(state, usual)[0]))
         except GaveUp:

@@ -41,7 +41,9 @@ def battle_data(fight: Fight) -> Data:
     if fight.before:
         body[fight.before.result.setup.kind.value] = head("battle") | battle_data(fight.before)
     if fight.departures is not None:
-        body |= {"answers": list(fight.answers), "departures": _departures(fight), "proven": fight.proven}
+        body |= {"answers": list(fight.answers), "departures": _departures(fight)}
+    if fight.departures is not None or not fight.proven:
+        body["proven"] = fight.proven
     return _fight(fight, body)
 
 

@@ -48,6 +48,8 @@ def _forecast(forecast: Forecast) -> Data:
         data |= {"sea": None, "landed": forecast.landed.that, "total": total(forecast.ipc_lost)}
     data |= {odds.setup.kind.value: _battle(odds) for odds in forecast.before}
     data["error_bound"] = forecast.dropped
+    if forecast.proven is not None:
+        data["proven"] = forecast.proven
     if forecast.advice:
         rules = forecast.advice.retreats
         data["break_off"] = [{"attacker": [own[0], own[-1]], "defender": [enemy[0], enemy[-1]]} for own, enemy in rules]

@@ -186,6 +186,7 @@ class ForecastData(BattleOdds):
     landed: NotRequired[float]
     total: NotRequired[Total]
     error_bound: float
+    proven: NotRequired[bool]
     break_off: NotRequired[list[dict[str, list[int]]]]
     waves: NotRequired[list[StandingData]]
     counter: NotRequired[StandingData]

@@ -11,7 +11,7 @@ from luckless.report.commands import command_for
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import rulings
-from luckless.report.pages.tactics import advice_page
+from luckless.report.pages.tactics import advice_page, stopped_page
 from luckless.report.words import (
     LUCK,
     chance_in_words,
@@ -76,7 +76,7 @@ def _fights(fights: Sequence[Fight], remarks: Sequence[Remarks], explain: bool, 
     for fight, remark in zip(fights, remarks, strict=True):
         setup = fight.result.setup
         page += [Line(f"Against {setup.edition.spell(setup.armies[DEFENDER].units)}")] if len(fights) > 1 else []
-        page += [*_orders_of_loss(setup), *rulings(fight, remark)]
+        page += [*_orders_of_loss(setup), *stopped_page(fight), *rulings(fight, remark)]
     return page
 
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from luckless.play.fight import Fight
 from luckless.report.page import Line, Page, Span
 from luckless.report.words import choice_in_words, percent, when
 from luckless.rules.forces.setup import Setup
@@ -30,8 +31,19 @@ def departures_page(departures: "list[Departure]", proven: bool) -> Page:
         page.append(Line([*text, Span(".")], lead=f"{ROLES[role].title()}  ", lead_style=ROLES[role]))
     if departures[_MOST_TOLD:]:
         page.append(Line(f"{len(departures) - _MOST_TOLD:,} more are left out here; --json has them all.", "dim"))
-    stopped = "The search was stopped, and standing orders made the other choices. This line is not proven best."
-    return page if proven else [*page, Line(stopped, "bold notice")]
+    return page
+
+
+def stopped_page(fight: Fight) -> Page:
+    """Say that the fight's search was stopped, if it was, and what it had proven."""
+    text, proof = "The search was stopped, so this line is not proven best.", fight.proof
+    goal = "win" if fight.result.setup.at_sea else "capture"
+    if proof and proof.takes is None:
+        text += f" Whether the attacker can {goal} is still open."
+    elif proof:
+        trade = ", and its trade is from {:+} to {:+}".format(*proof.trade) if proof.trade else ""
+        text += f" It is proven that the attacker {'can' if proof.takes else 'cannot'} {goal}{trade}."
+    return [] if fight.proven else [Line(text, "bold notice")]
 
 
 def _number(counts: range, most: int) -> str:

@@ -51,7 +51,9 @@ def _planned(result: ResultData) -> ResultData:
         return result
     battles = result.get("battles", ())
     joined = {key: " | ".join(_cell(battle[key] or "none") for battle in battles) for key in ("force", "command")}
-    return {**(result.get("result") or {}), **result, **(joined if battles else {})}
+    fights = [battle.get("result") or {} for battle in battles or [result]]
+    proven = result["proven"] and all(fight.get("proven", True) for fight in fights)
+    return {**(result.get("result") or {}), **result, **(joined if battles else {}), "proven": proven}
 
 
 def plan_in_brief(result: ResultData) -> str:
@@ -64,7 +66,7 @@ def plan_in_brief(result: ResultData) -> str:
         parts = [f"{_cell(_planned(result)['force'])}: {result['cost']} IPC"]
     parts += [chance_in_words(result["chance"])] if "chance" in result else []
     parts += [{True: "sure", False: "beatable", None: "unchecked"}[result["sure"]]] if "sure" in result else []
-    return "; ".join(parts if result["proven"] else [*parts, "unproven"])
+    return "; ".join(parts if _planned(result)["proven"] else [*parts, "unproven"])
 
 
 def csv_rows(result: ResultData, armies: Mapping[str, str | list[str]]) -> str:

@@ -17,6 +17,7 @@ from luckless.report.words import (
     OUTCOMES,
     PLACES,
     SAVE_TRANSPORTS,
+    UNPROVEN,
     army_line,
     capital,
     heading,
@@ -62,6 +63,7 @@ def _page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, 
     assert isinstance(campaign, Campaign)
     columns = Columns(forecasts, campaign.leading)
     what = "sampled odds" if any(forecast.sample for forecast in forecasts) else "exact odds"
+    what = what if all(forecast.proven is not False for forecast in forecasts) else "odds"
     what = what if len(forecasts) > 1 else f"{what}, {LUCK[first.setup.luck]}"
     answer = columns.chances(headline_in_words(headline, first), lambda forecast: chance_of(headline, forecast))
     if first.setup.is_a_flight:
@@ -82,7 +84,7 @@ def _page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, 
 
 
 def _remarks(forecasts: list[Forecast], lone_transports: bool, depth: int) -> Page:
-    page: Page = []
+    page: Page = [Line(UNPROVEN, "bold notice")] if any(forecast.proven is False for forecast in forecasts) else []
     armies = [army for forecast in forecasts for army in forecast.setup.armies]
     if len(forecasts) > 1 and any(army.damage or army.orders.concede or army.orders.best_play for army in armies):
         page.append(Line("Starting DP, concession and best play count in the luckless column only."))

@@ -22,6 +22,11 @@ def in_order(solved: Sequence[Solved], leading: Luck | None) -> list[Solved]:
     return sorted(solved, key=lambda odds: odds.setup.luck != leading)
 
 
+def doubt_of(odds: Forecast | RaidOdds) -> str:
+    """Return the words to put after a figure that a stopped search has fed."""
+    return " (unproven)" if isinstance(odds, Forecast) and odds.proven is False else ""
+
+
 class Columns(Generic[Solved]):
     def __init__(self, solved: Sequence[Solved], leading: Luck | None = None) -> None:
         self.solved: list[Solved] = in_order(solved, leading)
@@ -46,7 +51,9 @@ class Columns(Generic[Solved]):
         return [GAP, Grid([title, *self.lucks], rows, "l" + "r" * len(self.lucks))] if rows else []
 
     def answer(self, row: Row) -> Line:
-        cells = (f"{cell} {UNDER[odds.setup.luck]}" for cell, odds in zip(row[1:], self.solved, strict=True))
+        cells = (
+            f"{cell} {UNDER[odds.setup.luck]}{doubt_of(odds)}" for cell, odds in zip(row[1:], self.solved, strict=True)
+        )
         return Line(f"{row[0]}: {', '.join(cells)}", "bold")
 
     def bars(self, spread: Callable[[Solved], Spread], bands: int, style: str, sign: str = "") -> list[Row]:

@@ -6,8 +6,10 @@ from itertools import product
 from luckless.report.grid import Cell, Sweep
 from luckless.report.page import GAP, SHADES, Grid, HeatMap, Line, Page, Span, Words, bar
 from luckless.report.pages.odds.columns import Row
-from luckless.report.words import LUCK, capital, percent, title
+from luckless.report.words import LUCK, UNPROVEN, capital, percent, title
 from luckless.scenario import Scenario
+
+_DOUBT = "?"
 
 
 def grid_page(scenario: Scenario, sweep: Sweep, has_other_lucks: bool) -> Page:
@@ -17,13 +19,18 @@ def grid_page(scenario: Scenario, sweep: Sweep, has_other_lucks: bool) -> Page:
     if len(sweep.axes) > 1:
         others = " --luck gives another kind." if has_other_lucks else ""
         page.append(Line(f"Per cent; ++ is over 99.5, and . is under 0.5.{others}", "dim"))
+    page += [] if sweep.is_proven else [Line(f"{_DOUBT} {UNPROVEN}", "bold notice")]
     return page + ([Line(f"Sampled from {sweep.sample:,} battles each.")] if sweep.sample else [])
 
 
 def _table(sweep: Sweep) -> Page:
     def cells(cell: Cell) -> list[Words]:
         drawn: list[Words] = [[bar(int(20 * cell.chance.that + 0.5), "attacker")]] if is_alone else []
-        return [percent(*cell.chance, cell.is_exact), [Span(f"{cell.trade:+z.1f}", "dim")], *drawn]
+        return [
+            percent(*cell.chance, cell.is_exact) + ("" if cell.is_proven else _DOUBT),
+            [Span(f"{cell.trade:+z.1f}", "dim")],
+            *drawn,
+        ]
 
     (axis,), is_alone = sweep.axes, len(sweep.cells) == 1
     headings = [word for luck in sweep.cells for word in (capital(LUCK[luck]), "trade")]
@@ -48,4 +55,4 @@ def _maps(sweep: Sweep) -> Iterator[Line | HeatMap]:
 def _shaded(cell: Cell) -> Words:
     chance = cell.chance.that
     text = "++" if chance >= 0.995 else "." if chance < 0.005 else str(int(100 * chance + 0.5))
-    return [Span(text, SHADES[int(chance * (len(SHADES) - 1) + 0.5)])]
+    return [Span(text if cell.is_proven else text + _DOUBT, SHADES[int(chance * (len(SHADES) - 1) + 0.5)])]

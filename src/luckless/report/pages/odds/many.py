@@ -11,9 +11,9 @@ from luckless.odds.summary import Probability
 from luckless.report.grid import headline_in_words
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.odds import audit
-from luckless.report.pages.odds.columns import UNDER
+from luckless.report.pages.odds.columns import UNDER, doubt_of
 from luckless.report.render.summary import SummaryRow, SummaryTable
-from luckless.report.words import LUCK, capital, forces, percent, power_title
+from luckless.report.words import LUCK, UNPROVEN, capital, forces, percent, power_title
 from luckless.rules.protocol import Luck
 from luckless.scenario import Scenario
 
@@ -46,7 +46,8 @@ class ManyOdds:
         usual = Headline.WINS if solved[0].setup.at_sea else Headline.CAPTURED
         if battles and (headline := headline_of(battles)) != usual:
             armies += f" (the chance: {headline_in_words(headline, battles[0]).lower()})"
-        return SummaryRow([name, *(cell for pair in cells.values() for cell in pair), verdict], [armies])
+        doubts = [UNPROVEN] if any(map(doubt_of, solved)) else []
+        return SummaryRow([name, *(cell for pair in cells.values() for cell in pair), verdict], [armies, *doubts])
 
     def footer(self) -> Page:
         page = audit.luck_page(self._logged) if self._logged else []
@@ -79,7 +80,7 @@ def in_a_few_words(solved: EachLuck) -> str:
     if len(solved) > 1:
         figures = list(map("{} {}".format, figures, [LUCK[odds.setup.luck] for odds in solved]))
     what = "mean damage" if raids else _HEADLINES.get(headline := headline_of(battles), headline)
-    return f"{what} {', '.join(figures)}"
+    return f"{what} {', '.join(figures)}{''.join(map(doubt_of, solved))}"
 
 
 def logged_row(name: str, scenario: Scenario, past: Audit) -> SummaryRow:
