@@ -46,7 +46,7 @@ def write_bytes(path: Path, content: bytes) -> None:
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            _flush_to_disk(file.fileno())
         if real.exists():
             draft.chmod(real.stat().st_mode)
             if sys.platform != "win32":
@@ -61,9 +61,20 @@ def write_bytes(path: Path, content: bytes) -> None:
     with suppress(OSError):  # Windows cannot open a folder, and needs no such flush
         folder = os.open(real.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _flush_to_disk(folder)
         finally:
             os.close(folder)
+
+
+def _flush_to_disk(descriptor: int) -> None:
+    """Wait until the file would outlast a power cut. On macOS, fsync alone leaves it in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # network shares and some drives refuse it, each with an error of its own
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def _remove_old_drafts(real: Path) -> None:
