@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import sys
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 _PLAINLY_A_FILE = re.compile(r".*\.(ya?ml|json)|.*[/\\].*", re.IGNORECASE | re.DOTALL)
 
@@ -14,8 +14,19 @@ def command(*words: str | PurePath) -> str:
 
 
 def install_command(package: str) -> str:
-    """Return the command that installs a package into the environment that luckless runs in."""
-    python = shell_word(sys.executable)
+    """Return the command that installs a package into the environment that luckless runs in.
+
+    It never asks an index for luckless itself, since any package of that name there is not this one.
+    """
+    from importlib.util import find_spec
+    from shutil import which
+
+    python, home = shell_word(sys.executable), Path(sys.prefix)
+    if (home / "pipx_metadata.json").exists():
+        return f"pipx inject {shell_word(home.name)} {package}"
+    if not find_spec("pip"):  # uv's environments have none
+        is_uv = (home / "uv-receipt.toml").exists() or which("uv")
+        return f"uv pip install --python {python} {package}" if is_uv else f"pip --python {python} install {package}"
     call = "& " if _shell() == "powershell" and python != sys.executable else ""  # or it would only print the path
     return f"{call}{python} -m pip install {package}"
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from luckless.cli.spreadsheets import MarkedIfNeeded
 
 _QUIET_FOR = 0.5  # seconds of work before a progress bar is worth showing
+_BEFORE_A_COMMAND = re.compile(r": (?=luckless )|(?<=Install it): ")
 
 
 class _Results:
@@ -73,10 +75,10 @@ def give_up_on(stream: TextIO) -> None:
 
 def note(text: str) -> None:
     if is_a_terminal(sys.stderr):
-        prose, _, command = text.partition(": luckless ")  # a command is never wrapped, so that it can be pasted
+        prose, *command = _BEFORE_A_COMMAND.split(text, 1)  # a command is never wrapped, so that it can be pasted
         width = columns_of(sys.stderr) - 1
         if len(text) > width:
-            text = fill(prose, width - bool(command), break_on_hyphens=False) + (command and f":\n  luckless {command}")
+            text = ":\n  ".join([fill(prose, width - len(command), break_on_hyphens=False), *command])
     try:
         print(text, file=sys.stderr, flush=True)
     except OSError:
