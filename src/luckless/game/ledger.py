@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -68,6 +69,26 @@ class Ledger:
         """Whether the power whose turn it is has built in this turn."""
         mover = self.turn and self.turn.power
         return any(entry.kind is EntryKind.BUILD and entry.power == mover for entry in self.this_turn())
+
+    def changes_since(self, seen: "Ledger") -> list[str]:
+        """Say what has happened to the ledger since it stood as `seen`. The list is empty only if nothing has."""
+        pairs = zip(seen.entries, self.entries, strict=False)
+        same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        changes = [f"Taken back: {entry.what}" for entry in reversed(seen.entries[same:])]
+        changes += [f"Entered: {entry.what}" for entry in self.entries[same:]]
+        if changes:
+            return changes
+        if (self.powers, self.turn) != (seen.powers, seen.turn) or not self.edition.plays_like(seen.edition):
+            return ["The file was edited."]
+        if self.undone == seen.undone:
+            return []
+        return [f"Entered and taken back: {self.undone[-1].what}" if self.undone else "There is nothing left to redo."]
+
+    def has_only_amounts_since(self, seen: "Ledger") -> bool:
+        """Tell whether the turn and the entries are still those `seen`, but for new ones of cash and income."""
+        old, new = self.entries[: len(seen.entries)], self.entries[len(seen.entries) :]
+        are_amounts = all(entry.kind in (EntryKind.CASH, EntryKind.INCOME) for entry in new)
+        return are_amounts and (self.turn, old) == (seen.turn, seen.entries)
 
     def record(self, entry: Entry) -> None:
         self.entries.append(self._swap(entry))

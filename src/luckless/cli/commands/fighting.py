@@ -50,8 +50,9 @@ class Fighting:
         self.recorder: Recorder | None = None
         if "game" in playing:
             from luckless.cli import recording
+            from luckless.files.stores.ledger import read_ledger
 
-            self.recorder = recording.Recorder(playing["game"], playing.get("powers"))
+            self.recorder = recording.Recorder(playing["game"], read_ledger(playing["game"]), playing.get("powers"))
             # The ledger's edition stands in for the group's, and a scenario that names another is refused later.
             request.settings = {key: value for key, value in request.settings.items() if key != "edition"}
             request.default_edition = self.recorder.ledger.edition
@@ -64,8 +65,6 @@ class Fighting:
             self._check_save(self.save)
         try:
             with self.request.placing_errors():
-                for doubt in self.recorder.fund(scenario).doubts() if self.recorder else ():
-                    note(printable(doubt))
                 done, text = self._fight(scenario, output)
             output.finish(done, text)
         finally:  # even if the output fails, so that nobody books it twice
@@ -104,6 +103,8 @@ class Fighting:
             if scenario.unfinished:
                 raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")
             with recorder.booking(scenario) as booking:
+                for doubt in booking.doubts():
+                    note(printable(doubt))
                 done = _at_once(booking.scenario, save)
                 text = output.result(done)  # before the entry, in case it fails
                 booking.record(done.result.result)

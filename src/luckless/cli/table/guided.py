@@ -1,23 +1,26 @@
 """Guided play: each round as it happens, and only the decisions that are real."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
 from luckless.cli.console import complain, note, progress_bar
 from luckless.cli.recording import Recorder
 from luckless.cli.table.prompter import ListPrompt, Prompter
-from luckless.errors import BadInput
+from luckless.errors import BadInput, printable
 from luckless.files import values
+from luckless.files.stores.ledger import OutOfDate, read_ledger
 from luckless.files.stores.saved_fight import save_fight
 from luckless.pipeline.resolving import Resolved, to_result
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
 from luckless.play.previews import best_break_off, preview_answers
 from luckless.progress import TooHard
-from luckless.report.page import Line
+from luckless.report.page import GAP, Line
 from luckless.report.pages.arithmetic import narrated
 from luckless.report.pages.choices import question, undone
+from luckless.report.pages.ledger import changes_page, powers_page
 from luckless.report.render.terminal import show
 from luckless.report.words import counted, heading
 from luckless.rules.battle.events import Barred, StageBegan
@@ -172,5 +175,20 @@ def play_to_the_end(prompter: Prompter, scenario: Scenario, save: Path | None, r
         guide = Guide(prompter, scenario, save)
         return to_result(guide.scenario, guide.play())
     booking = recorder.fund(scenario)
+    for doubt in booking.doubts():
+        note(printable(doubt))
     guide = Guide(prompter, booking.scenario, save, ["--game", recorder.path, f"--powers={','.join(booking.leaders)}"])
-    return to_result(guide.scenario, recorder.enter(guide.scenario, guide.play(), guide.session.tape))
+    return to_result(guide.scenario, _recorded(guide, guide.play(), recorder))
+
+
+def _recorded(guide: Guide, played: Fight, recorder: Recorder) -> Fight:
+    """Record a fight and return it. If more than amounts changed in the ledger during play, first ask whether to."""
+    while True:
+        with suppress(OutOfDate):
+            return recorder.enter(guide.scenario, played, guide.session.tape)
+        seen, now = recorder.ledger, read_ledger(recorder.path)
+        show([GAP, *changes_page(now, now.changes_since(seen)), *powers_page(now)], errors=True)
+        if not now.has_only_amounts_since(seen) and not guide.prompter.yes("Record this fight all the same?"):
+            note(printable(f"It is not recorded in {recorder.path}."))
+            return played
+        recorder.catch_up(guide.scenario, now)

@@ -183,11 +183,15 @@ class Screen:
         self._page, self._waiting, self._from_the_top = pages[0], pages, from_the_top
 
     def add(self, page: Page) -> None:
-        """Show a few more lines under the page."""
+        """Show a few more lines under the page. If that must be scrolled, they are in view at first."""
         if self._waiting:
-            self._waiting = [[*form, *page] for form in self._waiting]
+            self._waiting, self._from_the_top = [[*form, *page] for form in self._waiting], False
         else:
             show(page)
+
+    @property
+    def has_a_page_waiting(self) -> bool:
+        return bool(self._waiting)
 
     def flush(self) -> None:
         """Show the waiting page now, since a question follows it and not the bar."""

@@ -61,12 +61,21 @@ def read_ledger(path: Path) -> Ledger:
         return Ledger(path, reader.edition, powers, turn, entries, undone)
 
 
+class OutOfDate(Exception):
+    """A ledger is no longer the one that the player saw."""
+
+
 @contextmanager
-def editing(path: Path) -> Iterator[Ledger]:
-    """Read, change and write under one lock. An error on the way changes nothing."""
+def editing(path: Path, seen: Ledger | None = None) -> Iterator[Ledger]:
+    """Read, change and write under one lock. An error on the way changes nothing.
+
+    If the player decided on the change with a ledger in view, that is `seen`, and any other raises OutOfDate.
+    """
     _check_it_is_there(path)  # before a lock file is made
     with locked(path):
         ledger = read_ledger(path)
+        if seen and ledger.changes_since(seen):
+            raise OutOfDate
         yield ledger
         _write(path, ledger)
 

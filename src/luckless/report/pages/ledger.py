@@ -1,9 +1,13 @@
 """A ledger's treasuries, queues and entries."""
 
+from collections.abc import Sequence
+
 from luckless.game.ledger import Ledger
 from luckless.report.page import GAP, Grid, Line, Page, Span, plain
 from luckless.report.words import listed, power_title
 from luckless.rules.turn import collects
+
+_MOST_CHANGES = 4
 
 
 def treasuries_page(ledger: Ledger) -> Page:
@@ -32,6 +36,13 @@ def ledger_page(ledger: Ledger, latest: int = 8) -> Page:
         page += [GAP, Line("Latest entries", "bold"), *(Line(entry.what, lead=f"{n:>4}  ") for n, entry in numbered)]
     rows = [(side.title(), str(income), str(lost)) for side, (income, lost) in _by_side(ledger).items()]
     return [*page, GAP, Grid(("Side", "Income", "IPC lost so far"), rows, "lrr")] if rows else page
+
+
+def changes_page(ledger: Ledger, changes: Sequence[str]) -> Page:
+    """Tell of the changes that another window or command has made. Of very many, only the last are listed."""
+    told = [f"{len(changes) - _MOST_CHANGES:,} changes, and then:"] if changes[_MOST_CHANGES + 1 :] else []
+    told += changes[-_MOST_CHANGES:] if told else changes
+    return [Line(f"{ledger.path} was changed elsewhere.", "bold notice"), *(Line(text, lead="  ") for text in told)]
 
 
 def _by_side(ledger: Ledger) -> dict[str, tuple[int, int]]:

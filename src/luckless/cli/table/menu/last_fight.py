@@ -13,6 +13,7 @@ from luckless.cli.table.menu.table import UNKNOWN, Leaders, Table
 from luckless.cli.table.prompter import Back, KeyPrompt, ListPrompt, MenuStep, Prompter
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
+from luckless.files.stores.ledger import OutOfDate
 from luckless.files.stores.saved_fight import save_fight
 from luckless.game.ledger import Entry
 from luckless.game.wording import in_brief
@@ -35,6 +36,7 @@ from luckless.shell import command
 
 _MOST_ROUNDS = 1000  # that can be scrolled through
 _BILL_KEYS = "zv"  # the attacker's and the defender's
+_NOT_RECORDED = "Your fight is kept, and not recorded yet."
 _VALUES = {str(value): str(value) for value in range(100)}
 
 
@@ -47,6 +49,8 @@ class Fought:
     powers: Leaders = UNKNOWN
     guide: Guide | None = None  # while its decisions can be undone
     booked: tuple[Path, int, Entry] | None = None  # where it was entered
+    doubts: tuple[str, ...] = ()  # that were shown with it
+    stakes: Stakes | None = None  # as they were typed, if a change to the ledger then kept it from being entered
 
     @property
     def operation(self) -> Operation:
@@ -113,10 +117,13 @@ class LastFight:
             show([Line(doubt, "notice") for doubt in doubts])
             guide = Guide(self.prompter, funded)
             done = self._played(guide, "That battle was left unfinished, and does not count.")
-            self._show_the_end(Fought(spec, scenario, done, deepcopy(guide.session.tape), powers, guide))
+            self._show_the_end(
+                Fought(spec, scenario, done, deepcopy(guide.session.tape), powers, guide, doubts=(*doubts,))
+            )
         else:
             tape = Tape(scenario.seed, scenario.dice, open_ended=True)
-            self._show(Fought(spec, scenario, _quickly(self.prompter, funded, tape), tape, powers), *doubts)
+            done = _quickly(self.prompter, funded, tape)
+            self._show(Fought(spec, scenario, done, tape, powers, doubts=(*doubts,)), *doubts)
 
     def _played(self, guide: Guide, if_left: str) -> Fight:
         try:
@@ -173,22 +180,29 @@ class LastFight:
             self._show(self.current.with_fight(done))
 
     def record(self) -> None:
-        """Enter the fight in the ledger. If the treasuries now give another result, only show that."""
+        """Enter the fight in the ledger. If that has changed, or now gives another result, only show that."""
+        is_out_of_date = self.table.catch_up()
         booking = self.table.recorder(self.current.powers).fund(self.current.scenario)
         self.fought = current = replace(self.current, powers=(booking.leaders[ATTACKER], booking.leaders[DEFENDER]))
         done = fought_again(booking.operation, current.fight, current.tape)
         if done.consequences != current.fight.consequences:
             self._show(current.with_fight(done), "The treasuries change the result, so it is not recorded yet.")
             return
-        scenario = current.scenario
+        if is_out_of_date:
+            self.table.give_up(_NOT_RECORDED)
+        scenario, stakes, self.fought = current.scenario, current.stakes, replace(current, stakes=None)
         if done.result.captured:
-            scenario = scenario._replace(stakes=_ask_stakes(self.table, current.powers))
+            scenario = scenario._replace(stakes=stakes or _ask_stakes(self.table, current.powers))
         recorder = self.table.recorder(current.powers)
-        if (booked := recorder.enter(scenario, done, current.tape)) is not done:
-            show(board(booked, remark_on(booked, with_advice=False)))
-        entries = recorder.ledger.entries
-        self.fought = replace(current, fight=booked, booked=(recorder.path, len(entries) - 1, entries[-1]))
-        self.table.screen.add([Line(recorder.receipt, "bill")])
+        try:
+            recorder.enter(scenario, done, current.tape)
+        except OutOfDate:
+            self.fought = replace(current, stakes=scenario.stakes)
+            self.table.give_up(_NOT_RECORDED)
+        self.table.ledger, entries = recorder.ledger, recorder.ledger.entries
+        self.fought = replace(self.current, fight=done, booked=(recorder.path, len(entries) - 1, entries[-1]))
+        doubts = [Line(doubt, "notice") for doubt in booking.doubts() if doubt not in current.doubts]
+        self.table.screen.add([*doubts, Line(recorder.receipt, "bill")])
         self.table.read(recorder.path)
 
     def close(self) -> None:

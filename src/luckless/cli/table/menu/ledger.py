@@ -10,7 +10,7 @@ from luckless.cli.table.menu.last_fight import LastFight
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.prompter import MenuStep, Prompter
 from luckless.files.scenarios.sides import army_of
-from luckless.files.stores.ledger import create_ledger, editing, read_ledger
+from luckless.files.stores.ledger import create_ledger, read_ledger
 from luckless.files.values import HERE, amount_between, build_limit, starting_cash
 from luckless.game.actions import (
     change_cash,
@@ -86,11 +86,12 @@ def keep_ledger(table: Table, last: LastFight) -> None:
         MenuStep("m", "Menu"),
     ]
     shown = None
+    table.read(table.path)
     while table.ledger:
-        if table.ledger != shown:
+        if not shown or table.ledger.changes_since(shown):
             shown = table.ledger
             table.screen.show(*(ledger_page(shown, latest) for latest in (8, 4, 2, 1)))
-        step = table.screen.press([step._replace(is_next=True) for step in steps])
+        step = table.press([step._replace(is_next=True) for step in steps])
         if step.key == "m":
             return
         table.prompter.take(step.do)
@@ -99,11 +100,16 @@ def keep_ledger(table: Table, last: LastFight) -> None:
 
 def _ask_payment(table: Table, name: str) -> None:
     read, hint = amount_between(-(10**9)), "Such as 33+2, or -5 to pay"
-    table.ask_entry("IPC:", lambda ledger, text: change_cash(ledger, name, read(text), adds=True), hint=hint)
+
+    def add(ledger: Ledger, text: str) -> Entry:
+        return change_cash(ledger, name, read(text), adds=True)
+
+    table.ask_entry(f"{name} pays", "IPC:", add, hint=hint)
 
 
 def _ask_treasury(table: Table, name: str) -> None:
-    table.ask_entry("New treasury:", lambda ledger, text: change_cash(ledger, name, amount_between(0)(text)))
+    read = amount_between(0)
+    table.ask_entry(f"{name} has", "New treasury:", lambda ledger, text: change_cash(ledger, name, read(text)))
 
 
 def turn_steps(table: Table, last: LastFight) -> Iterator[MenuStep]:
@@ -124,8 +130,7 @@ def turn_steps(table: Table, last: LastFight) -> Iterator[MenuStep]:
 
 
 def _undo_or_redo(table: Table, change: Callable[[Ledger], str]) -> None:
-    assert table.path
-    with editing(table.path) as ledger:
+    with table.editing() as ledger:
         news = change(ledger)
     table.screen.add([Line(news, "notice")])
 
@@ -141,7 +146,7 @@ def _ask_build(table: Table, name: str) -> None:
     facts = [f"Rebuilt first: {table.game.edition.spell(power.rebuilding, short=True)}"] if power.queue else []
     facts.append("Such as 6 inf, limit 8" if power.limit is None else f"At most {power.limit}, or add: limit N")
     hint = ". ".join([*facts, "Enter: nothing"])
-    table.ask_entry(f"{power_title(name)} buys, with {power.ipc} IPC:", build, hint=hint, units=True)
+    table.ask_entry(f"{name} buys", f"{power_title(name)} buys, with {power.ipc} IPC:", build, hint=hint, units=True)
 
 
 def _ask_income(table: Table, name: str) -> None:
@@ -149,7 +154,9 @@ def _ask_income(table: Table, name: str) -> None:
         return change_income(ledger, name, amount_between(0)(text))
 
     message, now = f"{power_title(name)}'s income each turn:", table.game.powers[name].income
-    table.ask_entry(message, change, "" if now is None else str(now), "A number, or a sum such as 33+2")
+    table.ask_entry(
+        f"{name} earns", message, change, "" if now is None else str(now), "A number, or a sum such as 33+2"
+    )
 
 
 def _end_turn(table: Table) -> None:
@@ -164,4 +171,4 @@ def _ask_order(table: Table) -> None:
         return set_order(ledger, [name for name in (text.split(",") if "," in text else text.split()) if name.strip()])
 
     now = ", ".join(table.game.turn.order if table.game.turn else table.game.powers)
-    table.ask_entry("The powers in turn order:", order, now, "With a side: red=axis")
+    table.ask_entry("order", "The powers in turn order:", order, now, "With a side: red=axis")

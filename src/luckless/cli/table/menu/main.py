@@ -32,7 +32,7 @@ class Menu:
             with self.prompter.in_a_loop():
                 while self.is_open:
                     with suppress(Back):
-                        self.prompter.take(self.table.screen.press(self._steps()).do)
+                        self.prompter.take(self.table.press(self._steps()).do)
         except KeyboardInterrupt:
             if self.last.is_pending:
                 note(f"The last fight is not recorded in {self.table.path}.")

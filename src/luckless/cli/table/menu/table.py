@@ -1,20 +1,22 @@
 """What all parts of the menu share: the screen, the rules in force and the open ledger."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 from luckless.cli.recording import Recorder
 from luckless.cli.request import Request
 from luckless.cli.table.army_prompt import ArmyCheck, ArmyPrompter, against
-from luckless.cli.table.prompter import Prompter, Screen
-from luckless.errors import BadInput
+from luckless.cli.table.prompter import Back, MenuStep, Prompter, Screen
+from luckless.errors import BadInput, quoted
 from luckless.files.merging import Spec
-from luckless.files.stores.ledger import editing, read_ledger
+from luckless.files.stores.ledger import OutOfDate, editing, read_ledger
 from luckless.game.actions import GameAction
 from luckless.game.ledger import Entry, Ledger
-from luckless.report.page import Line
-from luckless.report.pages.ledger import status_line
+from luckless.report.page import GAP, Line, Page
+from luckless.report.pages.ledger import changes_page, powers_page, status_line
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
@@ -33,7 +35,9 @@ class Table:
         self.prompter, self.screen = prompter, Screen(prompter)
         self.choices: Spec = {}  # the edition, luck and house rules chosen here, which win over luckless.yaml
         self.path: Path | None = None
-        self.ledger: Ledger | None = None  # as it was last read
+        self.ledger: Ledger | None = None  # as the player sees it
+        self._news: Page = []  # of changes made elsewhere, for the next bar
+        self._drafts: dict[str, str] = {}  # what was typed for an entry that such a change stopped, by its topic
 
     def request(self, kind: str, spec: Spec | None = None) -> Request:
         keys = {"battle": ("edition", "luck"), "raid": ("edition", "luck"), "point_luck": ()}.get(kind, ("edition",))
@@ -55,12 +59,48 @@ class Table:
 
     def read(self, path: Path | None) -> None:
         """Open the ledger at this path, or read it again. With None, or one that cannot be read, none is open."""
+        if path != self.path:
+            self._news, self._drafts = [], {}
+        seen = self.ledger if path == self.path else None
         self.path = self.ledger = None
         self.prompter.status = []
         if path:
             self.ledger, self.path = read_ledger(path), path
             self.choices["edition"] = self.ledger.edition
             self.prompter.status = [status_line(self.ledger, columns_of(sys.stderr) - 1)]
+            if seen and (changes := self.ledger.changes_since(seen)):
+                self._news += changes_page(self.ledger, changes)
+
+    def press(self, steps: Sequence[MenuStep]) -> MenuStep:
+        """Return the step that the player takes, who is first told of any change that was made elsewhere."""
+        news, self._news = self._news, []
+        if news and self.ledger:
+            self.screen.add(news if self.screen.has_a_page_waiting else [GAP, *news, *powers_page(self.ledger)])
+        return self.screen.press(steps)
+
+    def catch_up(self) -> bool:
+        """Read the ledger again, and say whether it has changes that the player has not seen."""
+        self.read(self.path)
+        return bool(self._news)
+
+    def give_up(self, what_is_kept: str = "") -> NoReturn:
+        """End a step that was chosen for a ledger that has since changed. The next bar shows the changes."""
+        self.read(self.path)
+        self._news.append(Line(f"Nothing was done here. {what_is_kept}".strip(), "notice"))
+        raise Back
+
+    @contextmanager
+    def editing(self, what_is_kept: str = "") -> Iterator[Ledger]:
+        """Change the ledger's file if it is still what the player saw, and otherwise `give_up`."""
+        assert self.path
+        if self._news:
+            self.give_up(what_is_kept)
+        try:
+            with editing(self.path, self.game) as ledger:
+                yield ledger
+        except OutOfDate:
+            self.give_up(what_is_kept)
+        self.ledger = ledger
 
     @property
     def armies(self) -> ArmyPrompter:
@@ -73,23 +113,37 @@ class Table:
         return self.ledger
 
     def ask_entry(
-        self, message: str, act: Callable[[Ledger, str], Entry], default: str = "", hint: str = "", units: bool = False
+        self,
+        topic: str,
+        message: str,
+        act: Callable[[Ledger, str], Entry],
+        default: str = "",
+        hint: str = "",
+        units: bool = False,
     ) -> None:
-        """Ask until `act` can make an entry of the text, which may have `units` in it, and then record that."""
+        """Ask until `act` can make an entry of the text, which may have `units` in it, and then record that.
 
-        def read(text: str) -> GameAction:
+        If the ledger changes meanwhile, the text is offered again at the next question on the same `topic`.
+        """
+
+        def read(text: str) -> str:
             act(self.game, text)
-            return lambda ledger: act(ledger, text)
+            return text
 
-        action = self.prompter.ask_value(message, read, default, hint, self.edition if units else None)
-        self.screen.add([self.record(action)])
+        if self.catch_up():
+            self.give_up()
+        default = self._drafts.pop(topic, default)
+        text = self._drafts[topic] = self.prompter.ask_value(
+            message, read, default, hint, self.edition if units else None
+        )
+        kept = text and f"If you take that step again, {quoted(text)} is still there."
+        self.screen.add([self.record(lambda ledger: act(ledger, text), kept)])
+        del self._drafts[topic]
 
-    def record(self, action: GameAction) -> Line:
-        """Enter an action in the open ledger, as its file is now, and return the news of it."""
-        assert self.path
-        with editing(self.path) as ledger:
+    def record(self, action: GameAction, what_is_kept: str = "") -> Line:
+        """Enter an action in the open ledger, by `editing` it, and return the news of it."""
+        with self.editing(what_is_kept) as ledger:
             ledger.record(entry := action(ledger))
-        self.ledger = ledger
         return Line(entry.what, "bill")
 
     @property
@@ -117,7 +171,7 @@ class Table:
 
     def recorder(self, powers: Leaders) -> Recorder:
         assert self.path
-        return Recorder(self.path, ",".join(powers), self._ask_power)
+        return Recorder(self.path, self.game, ",".join(powers), self._ask_power)
 
     def _ask_power(self, role: int, attacker: str) -> str:
         if role == ATTACKER:
