@@ -9,7 +9,10 @@ BACK = "<Esc>"
 
 
 class Script(Prompter):
-    """Each answer is the text to type, the key to press, or the beginning of the label of a step or an offer."""
+    """Each answer is the text to type, the key to press, or the beginning of the label of a step or an offer.
+
+    A function among the answers is called while the prompt is open, as another window would act.
+    """
 
     def __init__(self, *answers):
         super().__init__()
@@ -21,7 +24,8 @@ class Script(Prompter):
         assert self.left, f"no answer is left for {prompt}"
         if isinstance(prompt, BarPrompt) and prompt.forms:
             show(prompt.forms[0])
-        answer = self.left.pop(0)
+        while callable(answer := self.left.pop(0)):
+            answer()
         if answer == BACK:
             assert self.may_go_back
             raise Back

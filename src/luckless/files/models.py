@@ -32,6 +32,7 @@ from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
 from luckless.rules.house_rules import RULINGS
 
 LEDGER_FORMAT = 3  # the newest; editions and settings have only format 1
+SCORE_FORMAT = 2
 MOST_WAVES = 10
 
 Count, Ipc, Value, Units = whole(0, MOST_UNITS), whole(0, MOST_IPC), whole(0, 6), whole(1, MOST_UNITS)
@@ -136,7 +137,9 @@ _LastAttack = record(
     "LastAttack", models_of(CARD_KEYS) | {"house_rules": HouseRulesModel, "answers": listed(Text), "typed": Wholes}
 )
 _SCORE = {"format": whole(), "score": record("Score", dict.fromkeys(score.SIDES, Ipc)), "last_attack": _LastAttack}
-ScoreFile = record("ScoreFile", _SCORE | {"scorer": choice(*score.SIDES, score.NOBODY), "counted": Count})
+_SCORED = {"scorer": choice(*score.SIDES, score.NOBODY), "counted": Count, "id": Label}
+_SCORE |= {"earlier": listed(record("EarlierAttack", _SCORED, needed=_SCORED))}
+ScoreFile = record("ScoreFile", _SCORE | _SCORED, newest=SCORE_FORMAT)
 
 _POWER = {"ipc": whole(0), "rebuilding": listed(Text), "side": Text, "capital_held_by": Text}
 _POWER |= dict.fromkeys(("income", "limit", "lost"), whole(0))

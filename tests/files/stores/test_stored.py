@@ -149,3 +149,12 @@ def test_a_score_of_point_luck(folder, luckless):
     assert luckless("run", "score").refused("no scenario") and luckless("run", "luckless-score.yaml").refused(
         "point-luck"
     )
+
+
+def test_a_score_of_format_2(folder):
+    from luckless.files.stores.score import read_score
+
+    shutil.copy(folder / "score_format_2" / "luckless-score.yaml", folder)
+    score, last = read_score()
+    assert (dict(score.points), score.scorer, score.counted) == ({"japan": 3, "allies": 3}, "japan", 3)
+    assert list(score.earlier.values()) == [("allies", 3)] and last.state.left == (0, 0, 1)

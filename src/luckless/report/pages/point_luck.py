@@ -110,6 +110,10 @@ def card_page(scenario: Scenario | None, fight: CardFight, remarks: CardRemarks,
     return [*page, GAP, *_closing(fight, remarks.other_ruling, scorer)] if fight.result.placement else page
 
 
+def points_in_words(score: Score) -> str:
+    return ", ".join(f"{SCORERS[side]} {score.points[side]}" for side in SIDES)
+
+
 def score_line(score: Score, rules: HouseRules) -> Line:
-    points = ", ".join(f"{SCORERS[side]} {score.points[side]}" for side in SIDES)
+    points = points_in_words(score)
     return Line([Span(f"Victory points: {points}.", "bill"), Span(f" {capital(rules.in_words('hit'))}.", "dim")])

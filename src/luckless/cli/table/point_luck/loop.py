@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from luckless.cli.console import complain, note
+from luckless.cli.console import note
 from luckless.cli.request import Request
 from luckless.cli.table.point_luck.attack import CardGuide, ask_attack
+from luckless.cli.table.point_luck.score_keeper import ScoreKeeper
 from luckless.cli.table.prompter import Back, MenuStep, Prompter, Screen
-from luckless.errors import BadInput
 from luckless.files.merging import Spec
-from luckless.files.stores.score import read_score, write_score
+from luckless.files.stores.score import read_score
 from luckless.files.stores.settings import SCORE_FILE
 from luckless.files.values import amount_between
 from luckless.game.score import NOBODY, SIDES, Score
@@ -36,13 +36,18 @@ class CardTable:
     def __init__(self, prompter: Prompter, request: Request, way_out: str) -> None:
         """The request's flags are for the first attack. Its ruling and its seed hold for the later ones too."""
         self.prompter, self.request, self.way_out, self.screen = prompter, request, way_out, Screen(prompter)
-        self.score, last = read_score()
+        score, last = read_score()
+        self.keeper = ScoreKeeper(score)
         self.guide = CardGuide(prompter, last, changed=self._changed) if last else None
         # Unless the ruling is stated, play goes on as it last did.
         stated = request.settings.get("house_rules", {}) | request.spec.get("house_rules", {})
         as_before = self.guide.attack.house_rules if self.guide else HouseRules()
         self.rules = HouseRules(hit=stated.get("hit", as_before.hit))
-        self._seed, self._may_store = request.spec.get("seed"), True
+        self._seed = request.spec.get("seed")
+
+    @property
+    def score(self) -> Score:
+        return self.keeper.score
 
     def run(self) -> None:
         flags = {key: value for key, value in self.request.spec.items() if key not in ("kind", "house_rules", "seed")}
@@ -58,9 +63,23 @@ class CardTable:
             else:
                 self._show()
             while (step := self._next_step()).key != "q":
-                self.prompter.take(step.do)
-        if self._may_store and os.path.exists(SCORE_FILE):
+                if self._catch_up():
+                    self.prompter.take(step.do)
+        if self.keeper.may_store and os.path.exists(SCORE_FILE):
             note(f"The score is kept in {SCORE_FILE}.")
+
+    def _catch_up(self) -> bool:
+        """Take in what other windows have done, and say whether the attack on the screen still stands."""
+        shown = self.guide.session if self.guide else None
+        last = self.keeper.catch_up(shown)
+        if last is not shown:
+            self.guide = CardGuide(self.prompter, last, changed=self._changed) if last else None
+            note(f"{'This attack was changed' if last else 'A new game was started'} elsewhere. Nothing was done here.")
+            if last:
+                self.rules = self._current.attack.house_rules
+                self._show()
+        self._show_the_score()
+        return last is shown
 
     def _next_step(self) -> MenuStep:
         while True:
@@ -118,7 +137,7 @@ class CardTable:
             self.screen.show(resolve_scenario(scenario).page())
             return
         self.guide = CardGuide.begin(self.prompter, scenario, self._changed)
-        self.score = Score(self.score.points, scorer)
+        self.keeper.begin_an_attack(scorer)
         self._seed = None if self._seed is None else self._seed + 1
         self._play()
 
@@ -136,10 +155,12 @@ class CardTable:
         if self._points and not self.score.scorer:
             scorers = {key: who for key, who in SCORERS.items() if key != NOBODY or not self._current.attack.ship}
             scorer = self.prompter.pick("Who scores the victory points?", scorers, above=self._current.so_far())
-            self.score = self.score._replace(scorer=scorer)
-            self._changed()
+            self._changed(scorer)
 
     def _show(self) -> None:
+        if not self._current.session.is_over:
+            self.screen.show(self._current.so_far())
+            return
         done, scorer = self._current.session.finish(), self.score.scorer
         self.screen.show(card_page(self._current.scenario, done, remark_on_card(done), scorer))
 
@@ -163,28 +184,36 @@ class CardTable:
         key = self.prompter.pick("Change what?", labels | {":new": "Start a new game"})
         if key == ":scorer":
             scorer = self.prompter.pick("Who scores the victory points?", SCORERS)
-            self.score = self.score.counting(0)._replace(scorer=scorer)
+            if self._catch_up():
+                self._changed(scorer)
         elif key == ":new":
             if self.prompter.yes("Set both scores to 0?", False):
-                self.score, self.guide = Score(), None
+                self._start_again()
         else:
-            message, hint = f"{SCORERS[key]}, victory points:", "A number, or a sum such as 4+1"
-            points = self.prompter.ask_value(message, amount_between(0), str(self.score.points[key]), hint)
-            self.score = self.score._replace(points={**self.score.points, key: points})
-        self._changed()
+            self._set_points(key)
+        self._show_the_score()
+
+    def _start_again(self) -> None:
+        if self.keeper.start_again():
+            self.guide = None
+        else:
+            note("Nothing was done here.")
+
+    def _set_points(self, side: str) -> None:
+        """Ask for a side's points. If the score changes meanwhile, ask again with the answer ready."""
+        message, hint = f"{SCORERS[side]}, victory points:", "A number, or a sum such as 4+1"
+        points = self.score.points[side]
+        while True:
+            points = self.prompter.ask_value(message, amount_between(0), str(points), hint)
+            if self.keeper.set_points(side, points):
+                return
+            self._show_the_score()
 
     def _show_the_score(self) -> None:
         self.prompter.status = [score_line(self.score, self.rules)]
 
-    def _changed(self) -> None:
-        self.score = self.score.counting(self._points)
-        if self.guide and self.guide.has_flipped:
-            self.rules = self.guide.attack.house_rules
+    def _changed(self, scorer: str = "") -> None:
+        self.keeper.count(self._current.session, self._points, scorer)
+        if self._current.has_flipped:
+            self.rules = self._current.attack.house_rules
         self._show_the_score()
-        try:
-            if self._may_store:
-                write_score(self.score, self.guide.session if self.guide else None)
-        except BadInput as error:  # a full disk must not end the game
-            complain(error)
-            note("From here on, the score lasts only until you quit.")
-            self._may_store = False

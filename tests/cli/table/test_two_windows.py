@@ -1,0 +1,221 @@
+"""Two windows on one ledger or one score. The second acts while a prompt of the first is open."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+
+import pytest
+import yaml
+from support import ROOT
+from support.script import BACK, Script
+
+from luckless.cli.recording import Recorder
+from luckless.cli.request import Request
+from luckless.cli.table.guided import play_to_the_end
+from luckless.cli.table.menu.main import Menu
+from luckless.cli.table.point_luck.loop import CardTable
+from luckless.cli.table.point_luck.score_keeper import ScoreKeeper
+from luckless.files.stores.ledger import read_ledger
+from luckless.files.stores.score import read_score
+
+WAR = Path("war.yaml")
+CAPTURE = "Attack Germany", "6 arm vs 1 inf"  # the infantry's 2 DP on a tank cost 2 IPC
+
+
+def menu(*answers):
+    Menu(script := Script("Ledger", "war.yaml", *answers, "Quit")).run()
+    assert not script.left
+    return script
+
+
+def entries():
+    return [entry.what for entry in read_ledger(WAR).entries]
+
+
+@pytest.fixture
+def game(luckless, capsys):
+    """Runs `luckless game` on a new ledger, and leaves what the menu has printed to be read later."""
+
+    def run(verb, *words):
+        before = capsys.readouterr().out
+        assert luckless("game", verb, WAR, *words).status == 0
+        print(before)
+
+    run("new")
+    return run
+
+
+@pytest.fixture
+def shown(capsys):
+    return lambda: " ".join(" ".join(capsys.readouterr()).split())
+
+
+class TestTheMenu:
+    def test_a_stale_collect_skips_no_turn(self, game, shown):
+        game("build", "ussr")
+        script = menu(lambda: menu("Collect 24, pass to Germany"), "Collect 24, pass to Germany")
+        assert (read_ledger(WAR).turn.power, read_ledger(WAR).powers["germany"].ipc) == ("germany", 32)
+        assert "changed elsewhere. Entered: ussr collects 24: 24 to 48 IPC; next is germany Nothing was done" in shown()
+        assert "Germany's turn" in script.statuses[-1]
+
+    def test_undo_takes_back_only_what_it_showed_even_if_the_count_is_the_same(self, game, shown):
+        game("cash", "uk", "--add", 1)
+        meanwhile = lambda: game("undo"), lambda: game("cash", "japan", "--add", 2)
+        menu(*meanwhile, "Undo")
+        assert entries() == ["japan collects 2: 25 to 27 IPC"]
+        assert "Taken back: uk collects 1: 30 to 31 IPC Entered: japan collects 2" in shown()
+        menu(lambda: game("cash", "uk", "--add", 1), "Undo", "Undo")
+        assert entries() == ["japan collects 2: 25 to 27 IPC"]
+
+    STEPS = (
+        ("Build", "USSR", "2 inf"),
+        ("Collect or pay", "UK", "5"),
+        ("Set treasury", "UK", "5"),
+        ("Set income", "UK", "5"),
+        ("Turn order", "uk, japan"),
+        ("Next turn",),
+        ("Undo last entry",),
+        ("Redo",),
+    )
+
+    @pytest.mark.parametrize("change", ["entry", "undo", "entry taken back", "edit"])
+    @pytest.mark.parametrize("step", STEPS)
+    def test_no_step_applies_to_a_ledger_that_changed_before_its_last_key(self, game, shown, step, change):
+        for words in [*[("cash", "usa", "--add", 1)] * 3, ("undo",)]:
+            game(*words)
+        left = []
+
+        def meanwhile():
+            if change.startswith("entry"):
+                game("cash", "japan", "--add", 3)
+            if change in ("undo", "entry taken back"):
+                game("undo")
+            if change == "edit":
+                WAR.write_text(WAR.read_text().replace("ipc: 25", "ipc: 26"))
+            left.append(WAR.read_text())
+
+        def check():
+            assert WAR.read_text() == left[0] and "changed elsewhere" in shown()
+
+        script = menu("Ledger", *step[:-1], meanwhile, step[-1], check, *step, "Menu")
+        assert WAR.read_text() != left[0] or (step, change) == (("Redo",), "entry")
+        if step[1:]:
+            assert script.asked[-3].default == step[-1]
+
+    def test_a_change_is_told_even_if_it_stops_nothing(self, game, shown):
+        menu(lambda: game("cash", "uk", "--add", 1), "Battle", BACK)
+        assert "Entered: uk collects 1" in shown()
+
+    def test_its_own_entries_are_no_news_in_an_edition_of_ones_own(self, luckless, folder, shown):
+        (folder / "club.json").write_text(json.dumps({"extends": "classic", "units": {"tank": {"cost": 6}}}))
+        luckless("game", "new", WAR, "--edition", "club.json")
+        menu("Attack Germany", "1 bmr vs 1 ftr", "Record it", "Build", "2 inf", "Collect", "Undo", "Undo")
+        assert len(entries()) == 1 and "elsewhere" not in shown()
+
+    def test_a_fight_and_its_stakes_are_kept_until_the_player_has_seen_the_change(self, game, shown):
+        def check():
+            assert len(entries()) == 1 and "not recorded yet" in shown()
+
+        menu(*CAPTURE, "Record it", lambda: game("next"), "3", check, "Record it")
+        assert "ussr attacks germany" in entries()[1] and read_ledger(WAR).powers["ussr"].income == 27
+        assert "ussr attacks out of turn" in shown()
+
+    def test_the_attacker_is_the_one_whose_turn_was_shown(self, game):
+        menu(lambda: game("next"), *CAPTURE, "Record it", "0")
+        assert "ussr attacks germany" in entries()[1]
+
+    def test_quitting_does_not_lose_a_fight_that_could_not_be_recorded(self, game):
+        menu(*CAPTURE, "Quit", lambda: game("next"), "Record it", "Record it", "0")
+        assert len(entries()) == 2
+
+
+class TestOneLine:
+    @pytest.mark.parametrize(("answer", "count"), [("Yes", 2), ("No", 1)])
+    def test_guided_play_asks_before_it_records_in_another_turn(self, game, shown, answer, count):
+        scenario = Request("battle", {"attacker": "1 bmr", "defender": "germany: 1 ftr"}).scenario()
+        script = Script(lambda: game("next"), "Rebuild", "Rebuild", answer)
+        play_to_the_end(script, scenario, None, Recorder(WAR, read_ledger(WAR), None))
+        assert not script.left and len(entries()) == count and "Entered: ussr collects" in shown()
+
+    def test_the_attacker_is_the_one_whose_turn_it_was_when_the_command_began(self, game):
+        recorder = Recorder(WAR, read_ledger(WAR), "uk")
+        game("next")
+        with recorder.booking(Request("battle", {"attacker": "1 arm", "defender": "1 inf"}).scenario()) as booking:
+            assert booking.leaders == ["ussr", "uk"] and "out of turn" in booking.doubts()[0]
+
+
+def card(*answers):
+    CardTable(script := Script(*answers, "Quit"), Request("point_luck", {}), "Quit").run()
+    assert not script.left
+    return script
+
+
+def sinks_one(scorer):
+    """A lone battle unit stands in the first section, where a 1 destroys it."""
+    return "Bombers", "2", "1", "1", "1", scorer
+
+
+def points():
+    return tuple(read_score()[0].points.values())
+
+
+class TestPointLuck:
+    @pytest.mark.parametrize("moment", range(7))
+    def test_both_windows_points_count_whenever_the_other_plays(self, moment):
+        def other():
+            is_unfinished = Path("luckless-score.yaml").exists() and not read_score()[0].scorer
+            is_new = not Path("luckless-score.yaml").exists()
+            leave = [] if is_new else [*[BACK] * is_unfinished, "New target", *["No", "Japan"] * (moment == 5)]
+            card(*leave, *sinks_one("Allies"))
+
+        answers = list(sinks_one("Japan"))
+        script = card(*answers[:moment], other, *answers[moment:], "Score", BACK)
+        assert points() == (1, 1) and "Japan 1, Allies 1" in script.statuses[-1]
+
+    def test_undo_takes_back_this_windows_points_only(self):
+        card(*sinks_one("Japan"), lambda: card("New target", *sinks_one("Allies")), "Undo", BACK)
+        assert points() == (0, 1)
+
+    def test_an_attack_that_both_undo_loses_its_points_once(self, shown):
+        card(*sinks_one("Japan"), "New target", *sinks_one("Japan"), lambda: card("Undo", BACK), "Undo")
+        assert points() == (1, 0) and "This attack was changed elsewhere" in shown()
+
+    def test_nothing_is_undone_in_a_new_game(self, shown):
+        card(*sinks_one("Japan"), lambda: card("Score", "Start", "Yes", "New target", *sinks_one("Japan")), "Undo")
+        assert points() == (1, 0) and "Nothing was done" in shown()
+
+    def test_a_new_game_wipes_no_points_that_it_did_not_show(self):
+        card(*sinks_one("Japan"), "Score", "Start", lambda: card("New target", *sinks_one("Allies")), "Yes")
+        assert points() == (1, 1)
+
+    def test_a_correction_is_asked_again_with_the_new_score_in_view(self):
+        script = card(*sinks_one("Japan"), "Score", "Japan", lambda: card("New target", *sinks_one("Allies")), "7", "7")
+        assert points() == (7, 1) and script.asked[-2].default == "7" and "Allies 1" in script.statuses[-2]
+
+    def test_a_score_of_format_1_goes_on_and_keeps_what_it_had_counted(self, folder):
+        shutil.copy(ROOT / "tests" / "stored" / "score" / "luckless-score.yaml", folder)
+        card("3")  # the second section has one more unit
+        assert points() == (7, 4) and yaml.safe_load((folder / "luckless-score.yaml").read_text())["format"] == 2
+
+    def test_a_file_that_is_damaged_during_play_is_left_alone(self, folder):
+        path = folder / "luckless-score.yaml"
+        script = card(*sinks_one("Japan"), lambda: path.write_text("score: ["), "New target", *sinks_one("Japan"))
+        assert path.read_text() == "score: [" and "Japan 2" in script.statuses[-1]
+
+    def test_many_windows_at_once_lose_no_point(self):
+        card(*sinks_one("Japan"))
+        score, attack = read_score()
+        worth = [[Random(window * 9 + number).randrange(4) for number in range(5)] for window in range(6)]
+
+        def play(own):
+            keeper = ScoreKeeper(score)
+            for worth_of_one in own:
+                keeper.begin_an_attack("allies")
+                keeper.count(attack, 9)
+                keeper.count(attack, worth_of_one)
+
+        with ThreadPoolExecutor(len(worth)) as pool:
+            list(pool.map(play, worth))
+        assert points() == (1, sum(map(sum, worth)))
