@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from luckless.errors import BadInput
 from luckless.play.dice import Tape
 from luckless.play.fight import CardFight, Fight, card_session, fight_session, tactics_for, transports_left_to_sink
+from luckless.progress import UNWATCHED, GaveUp, Watch
 from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle import engine
+from luckless.rules.operation.invasion import may_ignore
 from luckless.rules.point_luck.game import CardState
 from luckless.rules.protocol import ATTACKER
+from luckless.scenario import Campaign
 from luckless.solver.card import CardOdds, planned_odds
 
 if TYPE_CHECKING:
@@ -19,11 +22,18 @@ if TYPE_CHECKING:
 
 
 _EFFORT_FOR_A_RULING = 5_000  # steps of a search: a side remark should not keep the result waiting
+_SECONDS_FOR_IGNORING = 2
 
 
 class Remarks(NamedTuple):
     other_rulings: Sequence[tuple[str, Aftermath]] = ()  # each house rule that had a say, and the result without it
     advice: "Advice | None" = None  # on when to break off
+    ignoring: "Forecast | None" = None  # the odds of an invasion that sails past the enemy, if they are better
+
+
+class OddsRemarks(NamedTuple):
+    lone_transports: bool = False  # they may fight on and be sunk, for want of an order
+    ignoring: "Forecast | None" = None
 
 
 class CardRemarks(NamedTuple):
@@ -37,7 +47,39 @@ def remark_on(done: Fight, with_advice: bool = True) -> Remarks:
         from luckless.odds.forecast import advice_for
 
         advice = advice_for(setup)
-    return Remarks(list(under_other_rulings(done)), advice)
+    return Remarks(list(under_other_rulings(done)), advice, better_by_ignoring(Campaign((done.operation,))))
+
+
+def remark_on_odds(campaign: Campaign, solved: "Sequence[Forecast]") -> OddsRemarks:
+    return OddsRemarks(any(map(may_lose_lone_transports, solved)), better_by_ignoring(campaign, solved))
+
+
+def better_by_ignoring(campaign: Campaign, known: "Sequence[Forecast]" = ()) -> "Forecast | None":
+    """Return the odds of an invasion with `ignore_subs`, if that is legal and better under some kind of luck.
+
+    The attacker wants the capture, and then the trade. The odds without it are solved here unless they are `known`.
+    """
+    if not (may_ignore(first := campaign.operations[0]) and first.stage_of("fleet")):
+        return None
+    from luckless.odds.forecast import forecasts
+    from luckless.odds.headline import chance_of, headline_of
+
+    ignoring = (
+        it.with_armies(attacker=it.armies["attacker"].with_keys(ignore_subs=True)) for it in campaign.operations
+    )
+    watch = Watch(UNWATCHED.for_at_most(_SECONDS_FOR_IGNORING))  # as a listener, the limit stops the solver too
+    try:
+        fighting = known or forecasts(campaign, watch=watch)
+        passing = forecasts(campaign._replace(operations=tuple(ignoring)), fighting[-1].seed, watch)
+    except (GaveUp, BadInput):
+        return None
+
+    def merit(forecast: "Forecast") -> tuple[float, float]:
+        """Figures count as they are shown, so that no remark is made over a difference that cannot be seen."""
+        return round(chance_of(headline_of(passing), forecast).that, 3), round(forecast.mean_trade, 1)
+
+    pairs = reversed(list(zip(fighting, passing, strict=True)))  # dice first
+    return next((other for own, other in pairs if other.proven is not False and merit(other) > merit(own)), None)
 
 
 def remark_on_card(done: CardFight) -> CardRemarks:

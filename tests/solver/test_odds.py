@@ -242,7 +242,7 @@ def test_waves_equal_one_battle_after_another(edition, first, defence, second, c
         lost = [lost[role] + sum(p * fought.sides[role].ipc_lost for fought, p in fights) for role in (0, 1)]
     held = 0
     for result, chance in taken:
-        holders = left(result.sides[0], "bomber", *([] if result.setup.at_sea else ["fighter"]))
+        holders = left(result.sides[0], "bomber", "fighter")  # none of these fleets has a deck
         held += chance * sum(part for reply, part in endings(counter, holders) if not reply.taken)
     solved = odds(first, defence, edition=edition, luck=luck, then=[second], counter=counter)
     wave = solved["waves"][1]

@@ -15,9 +15,12 @@ from luckless.odds.summary import Probability
 from luckless.pipeline.resolving import to_result
 from luckless.play.dice import new_seed
 from luckless.progress import Watch
+from luckless.remarks import better_by_ignoring
 from luckless.report.grid import Cell, LabelledAxis, Sweep, cells_of
+from luckless.report.page import Page
 from luckless.report.pages.odds.columns import in_order
 from luckless.report.pages.odds.grid import grid_page
+from luckless.report.pages.tactics import ignoring_page
 from luckless.report.words import CAPTURED, forces
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ATTACKER, Luck
@@ -54,7 +57,7 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
 
             draw_grid(chart, sweep)
         if output.is_page:
-            write(output.render(grid_page(scenarios[-1], sweep, "luck" not in spec)))
+            write(output.render(grid_page(scenarios[-1], sweep, "luck" not in spec) + _remark(scenarios, solved)))
     failed = False
     for scenario, battle in zip(scenarios, solved, strict=True) if wants_results else ():
         done = to_result(scenario, Solved(battle))
@@ -62,6 +65,13 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
         if done.data.get("mismatches"):
             failed = report_mismatches(done.data, forces(scenario))
     raise SystemExit(int(failed))
+
+
+def _remark(scenarios: list[Scenario], solved: list[list[Forecast]]) -> Page:
+    """Point to `ignore_subs` if it would do better in the last battle of the grid."""
+    last = scenarios[-1].subject
+    assert isinstance(last, Campaign)
+    return ignoring_page(better_by_ignoring(last, solved[-1]), "In the last battle, the") if solved else []
 
 
 def _at_one_go(scenarios: list[Scenario]) -> tuple[str, dict[Luck, list[Cell]]] | None:

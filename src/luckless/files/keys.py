@@ -116,6 +116,7 @@ _TIME_LIMIT = ScenarioKey(
 )
 _BATTLE = {
     **_BOTH_FLEETS,
+    "ignore_subs": key_of_a_side("ignore_subs", ORDERS["ignore_subs"])._replace(group=None),
     "territory_value": _TERRITORY_VALUE._replace(group=HelpGroup.LEDGER),
     "capital": ScenarioKey(Takes.TRUTH, "The territory is a capital.", HelpGroup.LEDGER),
     "belongs_to": ScenarioKey(

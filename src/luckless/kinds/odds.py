@@ -62,10 +62,11 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
         return page + audit_page(result.past) if result.past else page
 
     def _odds_page(self, scenario: Scenario, odds: list[Any], details: bool) -> Page:
-        from luckless.remarks import may_lose_lone_transports
+        from luckless.remarks import remark_on_odds
         from luckless.report.pages.odds.battle import odds_page
 
-        return odds_page(scenario, odds, any(map(may_lose_lone_transports, odds)), details)
+        assert isinstance(scenario.subject, Campaign)
+        return odds_page(scenario, odds, remark_on_odds(scenario.subject, odds), details)
 
     def in_brief(self, result: Solved, data: Data) -> str:
         from luckless.report.pages.odds.many import in_a_few_words

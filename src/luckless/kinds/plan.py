@@ -9,7 +9,7 @@ from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.progress import Watch
 from luckless.report.json.fight import Data
 from luckless.report.page import Page
-from luckless.scenario import PlanKind, Question, Scenario
+from luckless.scenario import Campaign, PlanKind, Question, Scenario
 
 if TYPE_CHECKING:
     from luckless.plan.result import Plan
@@ -36,10 +36,13 @@ class PlanningKind(ScenarioKind[Question, "Plan"]):
         return plan_data(result) | {"edition": subject.rules.edition.name, "luck": subject.rules.luck}
 
     def page(self, scenario: Scenario, result: "Plan", explain: bool, details: bool) -> Page:
-        from luckless.remarks import remark_on
+        from luckless.remarks import better_by_ignoring, remark_on
         from luckless.report.pages.plan import plan_page
+        from luckless.report.pages.tactics import ignoring_page
 
-        return plan_page(scenario, result, [*map(remark_on, result.fights)], explain)
+        remarks = [remark_on(done)._replace(ignoring=None) for done in result.fights]
+        ignoring = (better_by_ignoring(Campaign((operation,))) for operation in result.operations)
+        return plan_page(scenario, result, remarks, explain) + ignoring_page(next(filter(None, ignoring), None))
 
     def in_brief(self, result: "Plan", data: Data) -> str:
         from luckless.report.render.rows import plan_in_brief

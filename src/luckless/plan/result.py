@@ -1,15 +1,18 @@
 """What the planner answers, whatever the question and the kind of luck."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from luckless.play.fight import Fight
 from luckless.rules.counts import NOTHING
+from luckless.rules.forces.owners import detached
 from luckless.rules.forces.setup import Setup
+from luckless.rules.operation.invasion import set_up_invasion
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
-from luckless.scenario import Question
+from luckless.scenario import PlanKind, Question
 
 if TYPE_CHECKING:
     from luckless.odds.forecast import Forecast
@@ -131,6 +134,18 @@ class Plan(NamedTuple):
     def fights(self) -> list[Fight]:
         """The battles of a luckless plan."""
         return [pick.battle for pick in self.sent if isinstance(pick.battle, Fight)]
+
+    @property
+    def operations(self) -> list[Operation]:
+        """What the plan fights, and each invasion that it leaves out, with all that stays at home beside it."""
+        question, fought = self.question, [pick.battle.operation for pick in self.sent]
+        if question.kind == PlanKind.DEFENCE or not question.pool:
+            return fought
+        units, home = question.rules.edition.units, self.home if fought else question.pool.units
+        spare = detached(question.pool, {name: count for name, count in home.items() if units[name].kind != "sea"})
+        targets = zip_longest(question.fleets_by_target or [question.fleets], question.against, self.picks)
+        left_out = ((*fleets, spare, enemy) for fleets, enemy, pick in targets if fleets and not pick)
+        return fought + [set_up_invasion(question.rules, *armies) for armies in left_out]
 
     @property
     def best(self) -> Pick:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from luckless.play.tactics.tactics import Departure
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
+UNDER = {"none": "luckless", "low": "with Low Luck", "dice": "with dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
 CAPTURED = "Territory captured"
 UNPROVEN = "A search for best play was stopped, so the luckless figures are not proven."

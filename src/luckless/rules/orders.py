@@ -122,6 +122,10 @@ class Orders(NamedTuple):
     amphibious: Annotated[bool, Key("this is a landing.", side=ATTACKER, menu="come from the sea", needs=_ground)] = (
         False
     )
+    ignore_subs: Annotated[bool, Key(
+        "an invasion's fleet sails past submarines and transports.", "ignores submarines and transports", ATTACKER,
+        menu="ignore the enemy's submarines and transports", only_at_sea=True,
+    )] = False  # fmt: skip
     overland: Annotated[Counts, Key(
         "those of the units that walk in beside a landing.", "{} overland", ATTACKER,
     )] = NOTHING  # fmt: skip

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from luckless.errors import BadInput, inside
-from luckless.files.armies.forms import side_of
+from luckless.files.armies.forms import long_form, side_of
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.sides import army_of
@@ -90,7 +90,10 @@ class ScenarioReader:
     def sides(self) -> tuple[Army, Army]:
         """Return the attacker, which an invasion may leave out, and the defender, which a flight over AA may."""
         spec = self.spec
-        attacker = self.army(spec.get("attacker", "none") if "fleet" in spec else needed(spec, "attacker"), "attacker")
+        typed = spec.get("attacker", "none") if "fleet" in spec else needed(spec, "attacker")
+        if "fleet" in spec or "ignore_subs" in spec:  # its orders may be all that is given of the attacker
+            typed = {"units": "none"} | picked(spec, "ignore_subs") | long_form(typed)
+        attacker = self.army(typed, "attacker")
         if "defender" not in spec and only_flies(self.edition, attacker):
             return attacker, Army()
         return attacker, self.army(needed(spec, "defender"), "defender")

@@ -13,7 +13,7 @@ from luckless.files.values import key_of
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Rules
-from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion
+from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion, why_not_ignore
 from luckless.rules.orders import Orders
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Least, PlanKind, Question
@@ -72,7 +72,17 @@ def question_of(spec: Spec, folder: Path) -> Question:
             raise BadInput("there are more of these than targets. Give one for each, in their order.", key)
     if kind == PlanKind.STRAFE:
         _check_strafe(question, pool.orders, question.against[0].orders)
-    return question
+    return _ignoring_where_it_may(question, pool) if question.fleets_by_target and pool.orders.ignore_subs else question
+
+
+def _ignoring_where_it_may(split: Question, pool: Army) -> Question:
+    """Pass the pool's `ignore_subs` to each fleet that may follow it. If none may, the first will say why."""
+    by_target = list(split.fleets_by_target)
+    invasions = {number: fleets for number, fleets in enumerate(by_target) if fleets}
+    able = {n: fleets for n, fleets in invasions.items() if not why_not_ignore(split.rules.edition, *fleets)}
+    for number, (fleet, enemy_fleet) in able.items():
+        by_target[number] = fleet.with_keys(ignore_subs=True), enemy_fleet
+    return split._replace(pool=pool.with_keys(ignore_subs=not able), fleets_by_target=tuple(by_target))
 
 
 def _fleets_by_target(reader: ScenarioReader) -> Iterator[Fleets | None]:

@@ -38,7 +38,7 @@ _PROVEN_FOR = Known(
     "needs_deck raids raid_bonus",
     keys="name cash damage first_hits order_of_loss keep_land keep_land_units break_off_after break_off_at save_air "
     "save_transports break_off_best break_off_below best_play spare_carriers lose_stranded amphibious overland "
-    "fly_over withdraw_subs_after concede repair",
+    "ignore_subs fly_over withdraw_subs_after concede repair",
 )
 
 

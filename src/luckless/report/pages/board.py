@@ -6,7 +6,7 @@ from luckless.game.wording import in_brief
 from luckless.play.fight import Fight, transports_left_to_sink
 from luckless.remarks import Remarks
 from luckless.report.page import Line, Page, Span
-from luckless.report.pages.tactics import stopped_page
+from luckless.report.pages.tactics import ignoring_page, stopped_page
 from luckless.report.words import (
     PLACES,
     SAVE_TRANSPORTS,
@@ -173,4 +173,5 @@ def board(fight: Fight, remarks: Remarks, brief: bool = False, explain: bool = F
             page += _after_one_battle(stage, brief, place)
         lost = " and the defender ".join(f"{fight.result.ipc_lost(role)}" for role in (ATTACKER, DEFENDER))
         page.append(Line(f"{capital(' and '.join(places))}, the attacker loses {lost} IPC.", "bold"))
-    return page + stopped_page(fight) + rulings(fight, remarks, explain) + seed_line(fight.seed)
+    page += stopped_page(fight) + ignoring_page(remarks.ignoring)
+    return page + rulings(fight, remarks, explain) + seed_line(fight.seed)

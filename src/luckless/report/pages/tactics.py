@@ -1,14 +1,16 @@
-"""What best play chose, and when to break off."""
+"""What best play chose, when to break off, and when not to fight at sea."""
 
 from typing import TYPE_CHECKING
 
+from luckless.errors import flag_for
 from luckless.play.fight import Fight
 from luckless.report.page import Line, Page, Span
-from luckless.report.words import choice_in_words, percent, when
+from luckless.report.words import UNDER, choice_in_words, percent, when
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 if TYPE_CHECKING:
+    from luckless.odds.forecast import Forecast
     from luckless.play.tactics.tactics import Departure
     from luckless.solver.advice import Advice
 
@@ -44,6 +46,18 @@ def stopped_page(fight: Fight) -> Page:
         trade = ", and its trade is from {:+} to {:+}".format(*proof.trade) if proof.trade else ""
         text += f" It is proven that the attacker {'can' if proof.takes else 'cannot'} {goal}{trade}."
     return [] if fight.proven else [Line(text, "bold notice")]
+
+
+def ignoring_page(odds: "Forecast | None", the: str = "The") -> Page:
+    """Point to `ignore_subs`, with the odds that it gives."""
+    if not odds:
+        return []
+    from luckless.odds.headline import chance_of, headline_of
+
+    chance = percent(*chance_of(headline_of([odds]), odds), odds.is_exact)
+    figures = f"a chance of {chance} {UNDER[odds.setup.luck]}, and a trade of {round(odds.mean_trade, 1):+zg}"
+    text = f"{the} fleet does better to sail past its enemy. {flag_for('ignore_subs')} gives {figures}."
+    return [Line(text, "notice")]
 
 
 def _number(counts: range, most: int) -> str:

@@ -69,6 +69,7 @@ class Switches(NamedTuple):
     bombard_victims_fire: bool
     landing_retreat: Literal["none", "aircraft", "aircraft_and_overland"]
     bars_a_landing: Literal["any_ship", "surface_warship"]
+    escort_past_subs: bool  # a fleet needs a warship to ignore a submarine
     aa_fires_at_flights: bool
     aa_shots_per_gun: int  # 0: one gun fires at every aircraft
     aa_by_type: bool
@@ -119,7 +120,8 @@ class Edition:
 
         def rules(edition: Edition) -> tuple[object, ...]:
             units = (unit for unit in edition.units.values() if unit.kind != "building")
-            return edition.name, edition.switches, {astuple(replace(unit, nicknames=())) for unit in units}
+            switches = edition.switches._replace(escort_past_subs=False)  # it changes no result, and old copies lack it
+            return edition.name, switches, {astuple(replace(unit, nicknames=())) for unit in units}
 
         return self is other or rules(self) == rules(other)
 
@@ -165,6 +167,7 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     is_early = switches.get("submerge") == "after_round"
     switches.setdefault("subs_fire_together", is_early and switches.get("first_strike") == "both")
     switches.setdefault("bars_a_landing", "any_ship" if is_early else "surface_warship")
+    switches.setdefault("escort_past_subs", switches.get("ships_mend") is False)
     switches.setdefault("aa_fires_at_flights", is_early)
     for switch in Switches._fields:
         if switch not in switches:

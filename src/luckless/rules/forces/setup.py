@@ -92,6 +92,9 @@ def set_up(
         at_sea = who_fights.is_at_sea(edition, attacker, defender)
     if not attacker.units and not may_be_nobody:
         raise BadInput("an attack needs at least one unit, such as '3 inf'.", "attacker")
+    if attacker.orders.ignore_subs:
+        why = "only the fleet of an invasion may ignore an enemy. Give the ships as its fleet, or leave this out."
+        raise BadInput(why, "attacker", "ignore_subs")
     try:
         fighting = _fighting(edition, ATTACKER, attacker, at_sea, luck)
         bombardment: tuple[Term, ...] = ()

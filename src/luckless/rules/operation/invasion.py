@@ -6,7 +6,7 @@ from functools import partial
 from luckless.errors import BadInput, rewording
 from luckless.rules.aftermath import Aftermath, Bill, Outcome, after_paying
 from luckless.rules.counts import NOTHING, added
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import made_of, shares_of, treasuries, with_treasuries
 from luckless.rules.forces.setup import Rules, Setup, StageKind, set_up
@@ -29,12 +29,44 @@ def set_up_invasion(rules: Rules, fleet: Army, enemy_fleet: Army, attacker: Army
         raise BadInput("beside a fleet, all of these come overland. Remove this.", "attacker", "overland")
     ours, theirs = _afloat(fleet, attacker), _afloat(enemy_fleet, defender)
     with rewording(_about_the_fleets):
-        sea = set_up(edition, ours, theirs, house_rules, luck, at_sea=True)._replace(kind=StageKind.SEA)
+        sea = set_up(edition, ours.with_keys(ignore_subs=False), theirs, house_rules, luck, at_sea=True)
+    if ours.orders.ignore_subs and (why := why_not_ignore(edition, fleet, enemy_fleet)):
+        raise BadInput(f"{why}. Leave this out.", "fleet" if fleet.orders.ignore_subs else "attacker", "ignore_subs")
     if fleet.orders.fly_over and not enemy_fleet.units:
         raise BadInput("with no enemy fleet, all aircraft fly to the landing. Give this to the attacker.", "fleet")
     armies = {"fleet": fleet, "enemy_fleet": enemy_fleet, "attacker": attacker, "defender": defender}
     landing = Stage(_landing(rules, armies, fleet, None), ROLES, partial(landing_after, armies), _what_may_land)
-    return Operation(armies, (Stage(sea, FLEETS), landing) if enemy_fleet.units else (landing,), _invasion_again)
+    at_sea = Stage(sea._replace(kind=StageKind.SEA), FLEETS)
+    return Operation(armies, (at_sea, landing) if _fights_at_sea(armies) else (landing,), _invasion_again)
+
+
+def _fights_at_sea(armies: Armies) -> bool:
+    ignores = armies["fleet"].orders.ignore_subs or armies["attacker"].orders.ignore_subs
+    return bool(armies["enemy_fleet"].units) and not ignores
+
+
+def _is_a_surface_warship(unit: Unit) -> bool:
+    return unit.kind == "sea" and not (unit.submarine or unit.transport or unit.defenceless)
+
+
+def why_not_ignore(edition: Edition, fleet: Army, enemy_fleet: Army) -> str:
+    """Return what keeps the fleet from sailing past this enemy as if there were none, or nothing if it may."""
+    ours, theirs = ([edition.units[name] for name in army.units] for army in (fleet, enemy_fleet))
+    if edition.switches.bars_a_landing == "any_ship":
+        return f"in {edition.title}, a fleet must fight any enemy ship before it lands"
+    for unit in theirs:
+        if unit.kind == "air" or _is_a_surface_warship(unit):
+            return f"only submarines and transports can be ignored, and the enemy has {unit.plural}"
+    is_escorted = any(unit.submarine or _is_a_surface_warship(unit) for unit in ours)
+    if edition.switches.escort_past_subs and not is_escorted and any(unit.submarine for unit in theirs):
+        return f"in {edition.title}, a fleet needs a warship of its own to ignore a submarine"
+    return ""
+
+
+def may_ignore(operation: Operation) -> bool:
+    """Tell whether this is an invasion whose fleet meets an enemy that it is allowed to sail past."""
+    fleet, enemy_fleet = (operation.armies.get(key, Army()) for key in FLEETS)
+    return bool(enemy_fleet.units) and not why_not_ignore(operation.rules.edition, fleet, enemy_fleet)
 
 
 def _invasion_again(_: Operation, rules: Rules, armies: Armies) -> Operation:
@@ -56,7 +88,7 @@ def bars_the_way(sea: Aftermath) -> list[Unit]:
     enemy, any_ship = sea.sides[DEFENDER], sea.setup.edition.switches.bars_a_landing == "any_ship"
     able = enemy.lineup.able_to_fire(enemy.health)
     ships = (unit for i, unit, _ in enemy.lineup.shooters if able[i] and unit.kind == "sea")
-    return [ship for ship in ships if any_ship or not (ship.submarine or ship.transport or ship.defenceless)]
+    return [ship for ship in ships if any_ship or _is_a_surface_warship(ship)]
 
 
 def may_land(sea: Aftermath) -> bool:
@@ -79,13 +111,14 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
 
     def takes_part(unit: Unit) -> bool:
         """Ships and aircraft that have fought at sea do not fight again."""
-        supports = not armies["enemy_fleet"].units and (unit.bombards > 0 or unit.kind == "air")
+        supports = not (sea or _fights_at_sea(armies)) and (unit.bombards > 0 or unit.kind == "air")
         return bool(troops) and (unit.transport or supports)
 
     taking_part = {name: count for name, count in fleet.units.items() if takes_part(units[name])}
     landing = fleet._replace(units=taking_part, cargo=troops, first_hits=NOTHING)
     damage = {name: dp for name, dp in fleet.damage.items() if name in taking_part and units[name].kind == "air"}
-    walking = armies["attacker"].with_keys(amphibious=False, damage=added(armies["attacker"].damage, damage))
+    damage = added(armies["attacker"].damage, damage)
+    walking = armies["attacker"].with_keys(amphibious=False, ignore_subs=False, damage=damage)
     attacker = made_of(walking, (shares_of(walking) if walking.units else []) + shares_of(landing))
     bills = [sea.sides[role].bills if sea else () for role in (ATTACKER, DEFENDER)]
     attacker = _paying_on(attacker, armies["attacker"], armies["fleet"], bills[ATTACKER])

@@ -19,10 +19,10 @@ from luckless.rules.aftermath import Aftermath
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import MOST_IPC, Army, sided_keys
 from luckless.rules.forces.owners import renamed, spelt
-from luckless.rules.forces.setup import Setup, StageKind, set_up
+from luckless.rules.forces.setup import StageKind, set_up
 from luckless.rules.forces.who_fights import is_at_sea, kinds_of, on_the_other_side
-from luckless.rules.operation.invasion import landing_after, may_land
-from luckless.rules.operation.operation import Armies, by_role
+from luckless.rules.operation.invasion import landing_after, may_ignore, may_land
+from luckless.rules.operation.operation import Armies, Operation, by_role
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 
@@ -81,7 +81,7 @@ class Changes:
             (role, name, key, getattr(before[role].orders, name))
             for role, name, key in sided_keys()
             if key.menu and (key.matters_to(setup.lineups[role].units) or name in before[role].keys_set())
-            if _is_open_to_change(setup, before[role], name)
+            if _is_open_to_change(operation, before[role], name)
         ]
         labels = (f"{ROLES[role].title()}: {key.menu}: {_shown(now)}" for role, _, key, now in orders)
         offers = [Offer(str(i), label) for i, label in enumerate(labels)]
@@ -171,8 +171,11 @@ def _shown(value: Any) -> str:
     return "never" if value is None else ", ".join(value) or "cheapest" if isinstance(value, tuple) else str(value)
 
 
-def _is_open_to_change(setup: Setup, army: Army, name: str) -> bool:
+def _is_open_to_change(operation: Operation, army: Army, name: str) -> bool:
     """Best play is luckless, ships make a landing whatever the order says, and not all guns fire at flights."""
+    setup = operation.last
+    if name == "ignore_subs":
+        return may_ignore(operation)
     if name == "best_play":
         return setup.luck == "none"
     if name == "amphibious":

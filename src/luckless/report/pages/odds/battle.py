@@ -5,12 +5,13 @@ from itertools import chain, compress, zip_longest
 from luckless.errors import flag_for
 from luckless.odds.forecast import Forecast
 from luckless.odds.headline import chance_of, headline_of
+from luckless.remarks import OddsRemarks
 from luckless.report.commands import own_flags
 from luckless.report.grid import headline_in_words
 from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain
 from luckless.report.pages.odds.columns import Columns, Row
 from luckless.report.pages.odds.details import details_page
-from luckless.report.pages.tactics import advice_page
+from luckless.report.pages.tactics import advice_page, ignoring_page
 from luckless.report.words import (
     CAPTURED,
     LUCK,
@@ -45,12 +46,12 @@ _WORTH_A_REMARK = 0.005  # aircraft
 TERSE, USUAL, DETAILS = range(3)
 
 
-def odds_page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, details: bool = False) -> Page:
+def odds_page(scenario: Scenario, forecasts: list[Forecast], remarks: OddsRemarks, details: bool = False) -> Page:
     """Return the page of odds. To fit a screen it drops the lesser figures, gaps, orders of loss and last rows."""
-    page = _page(scenario, forecasts, lone_transports, DETAILS if details else USUAL)
+    page = _page(scenario, forecasts, remarks, DETAILS if details else USUAL)
     if details or height(page) <= _SCREEN:
         return page
-    terse = _page(scenario, forecasts, lone_transports, TERSE)
+    terse = _page(scenario, forecasts, remarks, TERSE)
     tight = [block for block in terse if block != GAP]
     bare = [block for block in tight if not is_an_order_of_loss(block)]
     room = min(0, _SCREEN - height(bare))
@@ -58,7 +59,7 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bo
     return next((page for page in (terse, tight) if height(page) <= _SCREEN), cut)
 
 
-def _page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, depth: int) -> Page:
+def _page(scenario: Scenario, forecasts: list[Forecast], remarks: OddsRemarks, depth: int) -> Page:
     campaign, first, headline = scenario.subject, forecasts[0], headline_of(forecasts)
     assert isinstance(campaign, Campaign)
     columns = Columns(forecasts, campaign.leading)
@@ -80,15 +81,16 @@ def _page(scenario: Scenario, forecasts: list[Forecast], lone_transports: bool, 
             page += columns.table(capital(place), rows)
         page += columns.table("Afterwards (IPC in all)", afterwards)
     page += details_page(columns) if depth == DETAILS else []
-    return page + _remarks(columns.solved, lone_transports, depth)
+    return page + _remarks(columns.solved, remarks, depth)
 
 
-def _remarks(forecasts: list[Forecast], lone_transports: bool, depth: int) -> Page:
+def _remarks(forecasts: list[Forecast], remarks: OddsRemarks, depth: int) -> Page:
     page: Page = [Line(UNPROVEN, "bold notice")] if any(forecast.proven is False for forecast in forecasts) else []
     armies = [army for forecast in forecasts for army in forecast.setup.armies]
     if len(forecasts) > 1 and any(army.damage or army.orders.concede or army.orders.best_play for army in armies):
         page.append(Line("Starting DP, concession and best play count in the luckless column only."))
-    if lone_transports:
+    page += ignoring_page(remarks.ignoring)
+    if remarks.lone_transports:
         page.append(Line(f"Lone transports fight on and are sunk. {SAVE_TRANSPORTS} breaks off instead."))
     if any(standing.flown_home for forecast in forecasts for standing in forecast.waves + forecast.counters):
         page.append(Line("Aircraft without a deck fly to land, and are in no later battle here."))
@@ -110,7 +112,8 @@ def _remarks(forecasts: list[Forecast], lone_transports: bool, depth: int) -> Pa
 def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
     """List the armies of later battles, each with its own standing orders, which are not the first attacker's."""
     edition, page = campaign.rules.edition, Page()
-    ordered = campaign.operations[0].armies["attacker"].orders._replace(amphibious=False, overland=NOTHING)
+    ordered = campaign.operations[0].armies["attacker"].orders
+    ordered = ordered._replace(amphibious=False, ignore_subs=False, overland=NOTHING)
     leads = [f"Wave {number + 2}" for number in range(len(campaign.then))] + ["Counter"] * len(campaign.counters)
     joining = [campaign.relief] if campaign.relief else campaign.reinforcements
     lacks_orders = False

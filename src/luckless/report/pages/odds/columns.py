@@ -8,13 +8,12 @@ from luckless.odds.forecast import Forecast
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Probability, Spread
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, bar
-from luckless.report.words import LUCK, capital, percent
+from luckless.report.words import LUCK, UNDER, capital, percent
 from luckless.rules.protocol import Luck
 
 Solved = TypeVar("Solved", Forecast, RaidOdds)
 Row = list[Words]
 
-UNDER = {"none": "luckless", "low": "with Low Luck", "dice": "with dice"}
 _LIKELY = 0.002
 
 

@@ -11,9 +11,9 @@ from luckless.odds.summary import Probability
 from luckless.report.grid import headline_in_words
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.odds import audit
-from luckless.report.pages.odds.columns import UNDER, doubt_of
+from luckless.report.pages.odds.columns import doubt_of
 from luckless.report.render.summary import SummaryRow, SummaryTable
-from luckless.report.words import LUCK, UNPROVEN, capital, forces, percent, power_title
+from luckless.report.words import LUCK, UNDER, UNPROVEN, capital, forces, percent, power_title
 from luckless.rules.protocol import Luck
 from luckless.scenario import Scenario
 
