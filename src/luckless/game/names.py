@@ -30,18 +30,20 @@ POWER = f"(?:{'|'.join(sorted(_POWERS, key=len, reverse=True))})"
 
 def power_named(typed: str) -> str:
     """Return our name for one of the usual powers, or any other name as it was typed, in lower case."""
-    name = re.sub(r"^the ", "", " ".join(plain(typed).lower().split()))
+    name = re.sub(r"^(the )+", "", " ".join(plain(typed).lower().split()))
     return _POWERS.get(name, _POWERS.get(name.replace(".", ""), name))
 
 
 @lru_cache(maxsize=256)
 def spelling(typed: str) -> str:
     """Return a power's name in the form in which names are compared: lower case, with spaces between words."""
-    return " ".join(plain(typed).lower().replace("_", " ").replace("-", " ").split())
+    return " ".join(re.sub("['\u2018\u2019]", "", plain(typed).casefold()).replace("_", " ").replace("-", " ").split())
 
 
 def power_among(typed: str, known: Collection[str]) -> str:
     """Return the known power that was typed: by its own name, by a usual one, or by a beginning that only it has."""
+    if typed in known:
+        return typed
     word, usual = spelling(typed), power_named(typed)
 
     def begins(name: str) -> bool:

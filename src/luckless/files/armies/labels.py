@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from luckless.errors import BadInput, nearest
+from luckless.errors import BadInput
 from luckless.files.armies import names
+from luckless.files.armies.tokens import MARK, Marks
 from luckless.game.names import POWER, power_named
 from luckless.rules.editions.edition import Edition
 from luckless.rules.protocol import ROLES
@@ -13,10 +14,9 @@ _ATTACKER = r"attack(?:ers?|ing|s)?|att|atk|offen[cs]e"
 _DEFENDER = r"defend(?:ers?|ing|s)?|def|defen[cs]e"
 _SIDE = rf"(?:(?P<attacker>{_ATTACKER})|(?P<defender>{_DEFENDER})|(?P<letter>[ad])(?=\s*:\s*[0-9]+\s*[a-z]))\b"
 _LABEL = rf"(?:the )?(?:{POWER}\b\s*)?(?:{_SIDE}(?: (?:units|forces?|army))?\s*(?:\(?{POWER}\b\)?)?|{POWER}\b)\s*:?"
-_VERB = r"(?P<verb>(?:attack|defend)(?:s|ing|ed)?|loiters? and taunts?)"
-_SENTENCE = rf"(?P<who>[^0-9,;:\n]{{0,60}}?)\b{_VERB}\b(?P<where>[^,;:\n]{{0,60}}?)(?:\bwith\b\s*:?|(?<=taunt)\s*$)"
-_OTHER_OWNER = r"(?P<who>[^\W\d][\w .-]{1,39}?) ?:(?=\s*(?:[0-9]+\s*[^\W\d]|none\b))"
-_NOBODY = ("", "i", "we", "you", "they", "he", "she")
+VERB = r"(?P<verb>(?:attack|defend)(?:s|ing|ed)?|loiters? and taunts?)"
+_SENTENCE = rf"(?P<who>[^0-9,;:\n]{{0,60}}?)\b{VERB}\b(?P<where>[^,;:\n]{{0,60}}?)(?:\bwith\b\s*:?|(?<=taunt)\s*$)"
+_MARKED = rf"[ *\u2022\"\u201c-]*({MARK}) ?:(?:\*\*)?"
 
 
 class Part(NamedTuple):
@@ -27,12 +27,12 @@ class Part(NamedTuple):
     side: str = ""  # attacker, defender or onlooker, if the label says
 
 
-def parts_of(edition: Edition, text: str) -> list[Part]:
-    """Split an army's text, in lower case, at its labels: at the start, after a semicolon or on a new line."""
+def parts_of(edition: Edition, text: str, marks: Marks) -> list[Part]:
+    """Split an army's simplified text at its labels: at the start, after a semicolon or on a new line."""
     parts: list[list[str]] = []
     labels: list[Part] = []
-    for segment in re.split(r"(?<=[;\n])(?<!:\n)(?<!:[ \r]\n)|(?<=[^\W\d]{3}\. )", text):
-        label = _labelled(edition, segment.lstrip())
+    for segment in re.split(rf"(?<=[;\n])(?<!:\n)(?<!:[ \r]\n)|(?<=[^\W\d]{{3}}\. )|(?<={MARK}\. )", text):
+        label = _labelled(edition, segment.lstrip(), marks)
         if label or not parts:
             labels.append(label or Part(segment))
             parts.append([])
@@ -42,34 +42,35 @@ def parts_of(edition: Edition, text: str) -> list[Part]:
     return [label._replace(text="".join(segments)) for label, segments in zip(labels, parts, strict=True)]
 
 
-def _labelled(edition: Edition, text: str) -> Part | None:
+def _labelled(edition: Edition, text: str, marks: Marks) -> Part | None:
     """Read the label that opens a text, if any. An opening that names a unit is none, so that no unit is dropped."""
     if text[:1].isdigit():
         return None
     if (sentence := re.match(_SENTENCE, text)) and not _names_a_unit(edition, f"{sentence['who']} {sentence['where']}"):
-        who = sentence["who"].strip()
-        is_a_name = re.fullmatch(rf"(the )?({POWER}|\w+)", who) and who not in _NOBODY and not side_named(who)
+        who = sentence["who"].strip(" *-\u2022")
+        owner = power_named(who) if re.fullmatch(rf"(the )?{POWER}", who) else marks.get(who, "")
         side = {"a": "attacker", "d": "defender", "l": "onlooker"}[sentence["verb"][0]]
-        return Part(text[sentence.end() :], power_named(who) if is_a_name else "", side)
-    other = re.match(_OTHER_OWNER, text)
-    if other and not is_label(other["who"]) and not _names_a_unit(edition, other["who"], or_nearly=True):
-        return Part(text[other.end() :], power_named(other["who"]))
+        return Part(text[sentence.end() :], owner, side)
+    if (other := re.match(_MARKED, text)) and other[1] in marks:
+        return Part(text[other.end() :], marks[other[1]])
     if label := re.match(_LABEL, text):
         power = re.search(rf"\b{POWER}\b", label[0])
         return Part(text[label.end() :], power_named(power[0]) if power else "", side_named(text) or "")
     return None
 
 
-def _names_a_unit(edition: Edition, text: str, or_nearly: bool = False) -> bool:
+def _names_a_unit(edition: Edition, text: str) -> bool:
     table = names.table(edition)
-    return any(
-        (word in table and word != "i") or (or_nearly and (names.in_any_edition(word) or nearest(word, table)))
-        for word in names.words_of(text).split()
-    )
+    return any(word in table and word != "i" for word in names.words_of(text).split())
 
 
 def is_label(text: str) -> bool:
     return bool(re.fullmatch(rf"{_LABEL}|[ad]", text.strip().casefold()))
+
+
+def after_label(text: str) -> str:
+    """Return a simplified text without the side or the usual power that it opens with."""
+    return re.sub(f"^{_LABEL}", "", text)
 
 
 def side_named(text: str) -> str | None:

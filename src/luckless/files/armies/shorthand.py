@@ -1,7 +1,7 @@
 """Armies as players type and paste them: '3 inf, 2 arm', 'inf x4', '2 trn (2 inf, 1 arm)'."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
@@ -9,12 +9,14 @@ from itertools import groupby
 from luckless.errors import BadInput, blaming, quoted
 from luckless.files.armies.labels import Part, parts_of
 from luckless.files.armies.names import table
-from luckless.files.armies.tokens import Token, check_signs, tokens_of
+from luckless.files.armies.owner_names import QUOTED, marked
+from luckless.files.armies.tokens import EMPTY, Marks, Token, check_signs, simplified, tokens_of
 from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import BUILT_IN, Edition, built_in
 from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.lineup import Stack
 from luckless.rules.forces.owners import made_of
+from luckless.rules.forces.quoting import in_quotes
 from luckless.rules.forces.stacking import pack
 from luckless.rules.orders import THE_REST
 from luckless.text import plain
@@ -22,7 +24,6 @@ from luckless.text import plain
 LONGEST_ARMY = 100_000  # characters
 
 _THE_REST = {"rest", "the rest", "others", "the others", "*", "..."}
-_EMPTY = {"none", "nothing", "empty", "no units", "nobody"}
 
 
 @lru_cache(maxsize=512)
@@ -30,11 +31,11 @@ def read_army(edition: Edition, text: str, attacking: bool = False, owner: str =
     """Read an army from its shorthand. Units for which the text names no owner belong to `owner`."""
     if len(text) > LONGEST_ARMY:
         raise BadInput(f"an army is at most {LONGEST_ARMY:,} characters long. Add up its units by type.")
-    text = re.sub("['\u2018\u2019]", "", plain(text).casefold())
+    text, marks = marked(edition, plain(text))
     shares: list[Share] = []
     onlookers: list[Share] = []
-    for part in parts_of(edition, re.sub("[\u2010-\u2015\u2212]", "-", text)):
-        listed, riding = _read_part(edition, part._replace(power=part.power or owner))
+    for part in parts_of(edition, simplified(text), marks):
+        listed, riding = _read_part(edition, part._replace(power=part.power or owner), marks)
         (onlookers if part.side == "onlooker" else shares).extend(listed)
         (onlookers if part.side == "onlooker" or attacking else shares).extend(riding)
     if not shares and not onlookers:
@@ -46,11 +47,11 @@ def read_army(edition: Edition, text: str, attacking: bool = False, owner: str =
     return army
 
 
-def _read_part(edition: Edition, part: Part) -> tuple[list[Share], list[Share]]:
+def _read_part(edition: Edition, part: Part, marks: Marks) -> tuple[list[Share], list[Share]]:
     """Return a share for each unit that is named, in two lists: the second has the aircraft on an ally's carrier."""
-    if part.text.strip(' ."\t\r\n;') in _EMPTY:
+    if part.text.strip(' ."\t\r\n;') in EMPTY:
         return [Share(part.power)], []
-    tokens = tokens_of(edition, part.text)
+    tokens = tokens_of(edition, part.text, marks)
     check_signs(part.text, tokens)
     shares: list[Share] = []
     riding: list[Share] = []
@@ -80,16 +81,26 @@ def is_an_army(text: str) -> bool:
     return False
 
 
-def read_order(edition: Edition, text: str) -> list[str]:
-    """Read an order of loss, such as 'uk inf, arm', 'inf > arm', '3 inf, art, inf' or 'trn (2 inf), sub'."""
+def read_order(edition: Edition, text: str, owners: Iterable[str] = ()) -> list[str]:
+    """Read an order of loss, such as 'uk inf, arm', 'inf > arm', '3 inf, art, inf' or 'trn (2 inf), sub'.
+
+    An entry may begin with the name of any of the army's `owners`, whatever else that name could mean.
+    """
+    forms = {form: name for name in owners for form in (f'"{name}"', in_quotes(name), name) if not form.isdigit()}
+    any_owner = "|".join(map(re.escape, sorted(forms, key=len, reverse=True))) or "(?!)"
+    owned = rf"(?P<count>[0-9]+ )??(?P<owner>{any_owner})(?:['\u2019]s|:)? (?=\w)(?!owned by|then\b)"
+    entry = rf" *(?:{owned})?(?P<units>(?:\([^()]*\)|(?<=owned by )(?:{QUOTED})|(?!\bthen\b)[^,;>])*)(?:[,;>]|then|\Z)"
     order: list[str] = []
-    for part in re.split(r">|\bthen\b", plain(text[:LONGEST_ARMY]).casefold()):
-        is_the_rest = part.strip() in _THE_REST and part.strip() not in table(edition)
-        order += [THE_REST] if is_the_rest else _entries(edition, tokens_of(edition, part))
+    for found in re.finditer(entry, re.sub(r"[ \t]+", " ", plain(text[:LONGEST_ARMY]).lower())):
+        units, marks = marked(edition, (found["count"] or "") + found["units"].strip())
+        if units in _THE_REST and units not in table(edition):
+            order.append(THE_REST)
+        else:
+            order += _entries(edition, tokens_of(edition, simplified(units), marks), forms.get(found["owner"]))
     return order
 
 
-def _entries(edition: Edition, tokens: list[Token]) -> list[str]:
+def _entries(edition: Edition, tokens: list[Token], owner: str | None) -> list[str]:
     order: list[str] = []
     at, count = 0, ""
     while at < len(tokens):
@@ -109,7 +120,8 @@ def _entries(edition: Edition, tokens: list[Token]) -> list[str]:
             order.append(count + (Stack(token.unit, loads[0][0]).label if loads else token.unit.name))
             at, count = at + len(load) + 2, ""
         elif token.unit:
-            order.append(count + (f"{token.owner} {token.unit.name}" if token.owner else token.unit.name))
+            whose = token.owner or owner
+            order.append(count + (f"{whose} {token.unit.name}" if whose else token.unit.name))
             count = ""
     return order
 

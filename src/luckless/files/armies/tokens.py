@@ -1,7 +1,9 @@
 """The words, counts and signs of an army."""
 
 import re
+from collections.abc import Iterator, Mapping
 from itertools import takewhile
+from types import MappingProxyType
 from typing import NamedTuple
 
 from luckless.errors import BadInput, quoted
@@ -13,9 +15,14 @@ from luckless.rules.forces.army import MOST_UNITS
 _ONES = "one two three four five six seven eight nine".split()  # noqa: SIM905
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()  # noqa: SIM905
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
-_NUMBERS = {word: n for n, word in enumerate(["zero", *_ONES, *_TEENS])} | {"no": 0}
-_NUMBERS |= {word: 10 * n for n, word in enumerate(_TENS, 2)}
+NUMBERS = {word: n for n, word in enumerate(["zero", *_ONES, *_TEENS])} | {"no": 0}
+NUMBERS |= {word: 10 * n for n, word in enumerate(_TENS, 2)}
+EMPTY = {"none", "nothing", "empty", "no units", "nobody"}
+FIRST_MARK, MARK = 0xF0000, "[\U000f0000-\U000ffffd]"  # characters for private use, which stand for owners' names
+Marks = Mapping[str, str]  # the name that each mark stands for
+_NO_MARKS: Marks = MappingProxyType({})
 _TOKEN = re.compile(
+    rf"(?P<mark>(?:owned[ _]by\s|of\ |from\ )?(?:the\ )?{MARK})|"
     r"""(?P<number>-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+(?:[./][0-9]+)*|(?<![^\W_])\.[0-9]+))
       | (?P<word>[^\W\d_]+)
       | (?P<comma>[,;+&/|\n\r\u2022\u00b7\u3001]|\.(?=\s*$))
@@ -34,7 +41,7 @@ _STRAY_SIGN = re.compile(r"(?<![^\W_])-(?=[^\W\d_])|(?:[^\s-] ?-+|\A[^*]*[^\W\d_
 
 
 class Token(NamedTuple):
-    kind: str  # count, unit, comma, times, open, close, power, or owned (by a power)
+    kind: str  # count, unit, comma, times, open, close, power, owned (by a power), or unknown
     text: str
     count_value: int = 0
     unit: Unit | None = None
@@ -46,12 +53,40 @@ class Token(NamedTuple):
 _COMMA = Token("comma", ",")
 
 
-def tokens_of(edition: Edition, text: str) -> list[Token]:
-    table = names.table(edition)
+def simplified(text: str) -> str:
+    """Return plain text as the tokens are read from it: in lower case, without apostrophes, with one kind of dash."""
+    return re.sub("[\u2010-\u2015\u2212]", "-", re.sub("['\u2018\u2019]", "", text.casefold()))
+
+
+def tokens_of(edition: Edition, text: str, marks: Marks = _NO_MARKS) -> list[Token]:
+    """Return the tokens of a simplified text, in which each unit has its owner. Refuse a word that is unknown."""
     if ".." in text and (found := RANGE.search(text)):
         raise BadInput(f"{quoted(found[0])} is a range, which only 'odds' takes, with both armies. Give one number.")
+    tokens = list(scan(edition, text, marks))
+    if tokens and tokens[-1].kind == "unknown":
+        words = tokens[-1].text.split()
+        raise BadInput(names.unknown(edition, words).why + _fix_for_an_owner(edition, words, text))
+    return _with_owners(tokens) if any(token.kind in ("power", "owned") for token in tokens) else tokens
+
+
+def _fix_for_an_owner(edition: Edition, words: list[str], text: str) -> str:
+    """Return a sentence on how to name an owner, if these unknown words stand where a name might."""
+    word = re.escape(words[0])
+    if names.in_any_edition(words[0]):
+        return ""
+    if re.search(rf"(?<![^\W\d]){word}\b[^,;:\n]{{0,100}}: *[0-9]+ *[^\W\d]", text):
+        return " An owner's name follows a semicolon, in quotes if need be: 1 tank; 'Bob': 2 inf."
+    is_beside_a_unit = re.search(rf"[(\[] *{word}|owned by [^,;]{{0,100}}{word}", text) or words[-1] in names.table(
+        edition
+    )
+    return " For an owner, write: 2 inf owned by 'Bob'." if is_beside_a_unit else ""
+
+
+def scan(edition: Edition, text: str, marks: Marks = _NO_MARKS) -> Iterator[Token]:
+    """Yield the tokens of a simplified text. Words that mean nothing make a last token, of the kind 'unknown'."""
+    table = names.table(edition)
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] or "\r" in gap[0] else " ", text)
-    text = re.sub(rf"[(\[]\s*({POWER})\s*[)\]]", r" of \1 ", text)
+    text = re.sub(rf"[(\[]\s*({POWER}|{MARK})\s*[)\]]", r" of \1 ", text)
     text = _DAMAGED_AFTER.sub(_damaged_in_front, text)
     text = re.sub(r"[(\[]\s*x?\s*([0-9]+)\s*[)\]]", r":\1,", text)  # inf (4)
     raw, end = [], -1
@@ -59,25 +94,23 @@ def tokens_of(edition: Edition, text: str) -> list[Token]:
         if match.lastgroup:
             raw.append(Token(match.lastgroup, match[0], touches=match.start() == end))
             end = match.end()
-    tokens: list[Token] = []
-    at = 0
-    while at < len(raw):
-        token = raw[at]
+    at, last = 0, _COMMA
+    while at < len(raw) and last.kind != "unknown":
+        token, used = raw[at], 1
         if token.kind == "word":
             words = [word.text for word in takewhile(lambda following: following.kind == "word", raw[at : at + 8])]
-            after_count = bool(tokens) and tokens[-1].kind == "count"
-            before_count = at + 1 < len(raw) and raw[at + 1].kind == "number"
-            read, used = _read_words(edition, table, words, after_count, before_count)
-            if words[0] in ("with", "w") and tokens and tokens[-1].unit and tokens[-1].unit.transport:
+            after = raw[at + 1].kind if at + 1 < len(raw) else ""
+            read, used = _read_words(edition, table, words, last.kind == "count", after)
+            if words[0] in ("with", "w") and last.unit and last.unit.transport:
                 raise BadInput("put a transport's cargo in brackets, as in '1 trn (2 inf)'.")
-            tokens += [new._replace(touches=token.touches) for new in read]
-            at += used
-            continue
-        if token.kind == "other":
-            raise BadInput(f"{quoted(token.text)} has no place in an army. Write it like '3 inf, 2 arm'.")
-        tokens.append(token._replace(kind="count", count_value=_count(token.text)) if token.kind == "number" else token)
-        at += 1
-    return _with_owners(tokens) if any(token.kind in ("power", "owned") for token in tokens) else tokens
+        elif token.kind == "mark" and token.text[-1] in marks:
+            read = [Token("owned" if token.text[:-1] else "power", marks[token.text[-1]])]
+        elif token.kind in ("other", "mark"):
+            raise BadInput(f"{quoted(token.text[-1])} has no place in an army. Write it like '3 inf, 2 arm'.")
+        else:
+            read = [token._replace(kind="count", count_value=_count(token.text)) if token.kind == "number" else token]
+        yield from (new._replace(touches=token.touches) for new in read)
+        at, last = at + used, read[-1]
 
 
 def _with_owners(tokens: list[Token]) -> list[Token]:
@@ -124,7 +157,7 @@ def _damaged_in_front(match: re.Match[str]) -> str:
 
 
 def _read_words(
-    edition: Edition, table: dict[str, Unit], words: list[str], after_count: bool, before_count: bool
+    edition: Edition, table: dict[str, Unit], words: list[str], after_count: bool, next_kind: str
 ) -> tuple[list[Token], int]:
     """Return the tokens that the first of these words make, and how many of the words that uses."""
     word = words[0]
@@ -134,7 +167,7 @@ def _read_words(
             return [Token("unit", phrase, unit=table[phrase])], used
         if after_count and phrase.startswith("x") and phrase[1:] in table:  # 2xinf
             return [Token("times", "x"), Token("unit", phrase[1:], unit=table[phrase[1:]])], used
-    if before_count and word.endswith("x") and word[:-1] in table:  # infx2
+    if next_kind == "number" and word.endswith("x") and word[:-1] in table:  # infx2
         return [Token("unit", word[:-1], unit=table[word[:-1]]), Token("times", "x")], 1
     for used in range(min(len(words), 1 + names.LONGEST_NAME), 1, -1) if word in _DAMAGED else ():
         if unit := table.get(phrase := " ".join(words[1:used])):
@@ -147,14 +180,14 @@ def _read_words(
     if word == "x":
         return [Token("times", word)], 1
     if word in _TENS and words[1:2] and words[1] in _ONES:
-        return [Token("count", f"{word} {words[1]}", _NUMBERS[word] + _NUMBERS[words[1]])], 2
-    if word in _NUMBERS or (word in ("a", "an") and len(words) > 1 and words[1] != "and"):
-        return [Token("count", word, _NUMBERS.get(word, 1))], 1
+        return [Token("count", f"{word} {words[1]}", NUMBERS[word] + NUMBERS[words[1]])], 2
+    if word in NUMBERS or (word in ("a", "an") and next_kind in ("word", "mark") and words[1:2] != ["and"]):
+        return [Token("count", word, NUMBERS.get(word, 1))], 1
     owner = re.match(_OWNER, " ".join(words))
     if owner and owner[0].split()[-1] not in table:
         kind = "owned" if owner["by"] or owner["of"] else "power"
         return [Token(kind, power_named(owner["any"] or owner["usual"]))], len(owner[0].split())
-    raise names.unknown(edition, words)
+    return [Token("unknown", " ".join(words))], len(words)
 
 
 def _count(text: str) -> int:

@@ -4,13 +4,16 @@ import re
 
 from luckless.errors import BadInput
 from luckless.files.armies.labels import is_label, side_named
+from luckless.files.armies.owner_names import without_quoted_names
 from luckless.files.armies.shorthand import is_an_army
 from luckless.game.names import POWER
 from luckless.rules.protocol import ROLES
 
 VERSUS = re.compile(r"(?<![^\W\d_])(?:vs|v/s|v|versus|against)(?![^\W\d_])\.?", re.IGNORECASE)
+_PATH = re.compile(r"(?<!\S)\S+\.(?:ya?ml|json|[ct]sv|xls[xm])(?:#\S*)?(?!\S)", re.IGNORECASE)
+_OWNER = r"([^,;:()]{1,100}): *(?:[0-9.]+ *[^\W\d]|[^\W\d])"
 _BEFORE_THE_DEFENCE = (
-    r"(?:[\r\n;]|\.\s)(?=[^0-9,;:.\r\n]{0,60}\bdefend(?:s|ing|ed)?\b[^,;:\r\n]{0,60}\bwith\b)",
+    r"(?:[\r\n;]|\.\s)(?= *(?![0-9 ])[^,;:.\r\n]{0,60}\bdefend(?:s|ing|ed)?\b[^,;:\r\n]{0,60}\bwith\b)",
     rf"[\s,](?=(?:the )?(?:{POWER}|\w{{1,30}}) defends? with\b)",  # the line break was lost
     r"[\s,;](?=(?:defenders?|defen[cs]e) ?:)",
 )
@@ -18,26 +21,57 @@ _BEFORE_THE_DEFENCE = (
 
 def split_versus(text: str) -> tuple[str, str] | None:
     """Return the attacker's text and the defender's, or None if the text holds one army."""
-    sides = VERSUS.split(text)
-    if len(sides) == 1:
+    cuts = _words_for_versus(text)
+    if not cuts:
         return _two_sentences(text)
-    if len(sides) > 2:
+    if len(cuts) > 1:
         raise BadInput("a battle has two sides. Use one 'vs', as in '6 inf vs 4 inf'.")
-    attacker, defender = map(str.strip, sides)
+    attacker, defender = text[: cuts[0].start()].strip(), text[cuts[0].end() :].strip()
     if side_named(attacker) == "defender" or side_named(defender) == "attacker":
         raise BadInput("the attacker comes before 'vs' and the defender after it. Swap the armies, or their labels.")
     return attacker, defender
 
 
+def _words_for_versus(text: str) -> list[re.Match[str]]:
+    """Find each word that parts two armies. Such a word may also be in a name, as in 'Henry V' or 'army-v2.csv'."""
+    text = _PATH.sub(lambda path: "q" * len(path[0]), without_quoted_names(text))
+
+    def is_in_a_label(word: re.Match[str]) -> bool:
+        if not re.match(r"[^,;:\n]*:", text[word.end() : word.end() + 100]):
+            return False
+        before = VERSUS.split(re.split(r"[,;:\n]", text[max(0, word.start() - 100) : word.start()])[-1])[-1]
+        return not (re.search(r"[0-9] *[^\W\d]", before) or is_an_army(before))
+
+    words = list(VERSUS.finditer(text))
+    clear = [word for word in words if word[0].lower().rstrip(".") not in ("v", "against")]
+    return clear or [word for word in words if not is_in_a_label(word)]
+
+
 def battle_in(line: str) -> dict[str, str] | None:
     """Return the scenario that a line such as 'Kursk: 6 inf vs 4 inf' stands for, or None if it is no battle."""
     name, colon, rest = line.partition(": ")
-    if colon and not is_label(name) and not is_an_army(name) and (sides := split_versus(rest)):
-        is_an_owner = not sides[0][:1].isalpha() and re.search(r"; *[^\W\d]+: *[0-9]", sides[0])  # one among allies
-        if not is_an_owner:
-            return {"name": name.strip()} | dict(zip(ROLES, sides, strict=True))
+    if colon and _may_be_a_title(name) and (sides := split_versus(rest)) and not _lacks_its_label(*sides):
+        return {"name": name.strip()} | dict(zip(ROLES, sides, strict=True))
     sides = split_versus(line)
     return sides and dict(zip(ROLES, sides, strict=True))
+
+
+def _may_be_a_title(text: str) -> bool:
+    """Tell whether the text before a line's first colon holds neither units, nor a side, nor a quoted owner."""
+    first = re.split("[,;]", text)[0]
+    has_units = is_an_army(text) or ((";" in text or first[:1].isdigit()) and is_an_army(first))
+    return not (is_label(text) or has_units or text.startswith(("'", '"')))
+
+
+def _lacks_its_label(attacker: str, defender: str) -> bool:
+    """Tell whether a title must be the attacker's first owner: its allies are named, or its enemy is by such a name."""
+    own, *allies = re.finditer(rf"(?:\A|[;,]){_OWNER}|\A", without_quoted_names(attacker))
+    enemy = re.match(_OWNER, without_quoted_names(defender))
+    if own[0] or re.match(r"[^,;]*\bwith\b", attacker):
+        return False
+    return any(not is_an_army(ally[1]) for ally in allies) or bool(
+        enemy and not is_label(enemy[1]) and not is_an_army(enemy[1])
+    )
 
 
 def _two_sentences(text: str) -> tuple[str, str] | None:

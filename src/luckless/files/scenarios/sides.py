@@ -9,6 +9,7 @@ from typing import Any
 from luckless.errors import BadInput, flag_for, inside, quoted, rewording, suggestion
 from luckless.files.armies.forms import is_file_name, long_form
 from luckless.files.armies.names import unit_named
+from luckless.files.armies.owner_names import split_outside_names
 from luckless.files.armies.shorthand import read_army, read_order
 from luckless.files.values import our_key, path_in
 from luckless.game.names import power_named
@@ -20,6 +21,7 @@ from luckless.rules.orders import count_in
 from luckless.rules.protocol import ROLES
 
 LONGEST_NAME = 1000
+_FLAG = re.compile(r"\s--(?=[^\W\d])")
 _OWN_FLAGS = "Write it like '4 inf, 1 ftr --keep-land --break-off-after 2'."
 
 
@@ -58,7 +60,7 @@ def _split_flags(text: str) -> tuple[str, dict[str, Any]]:
     """Split '4 inf, 1 ftr --keep-land' into the army and its keys. This is how a wave or a fleet gets its own."""
     from luckless.files import checking, models
 
-    army, *flags = re.split(r"\s--(?=[^\W\d])", text)
+    army, *flags = split_outside_names(_FLAG, text)
     keys: dict[str, Any] = {}
     for flag in flags:
         typed, value = (*re.split(r"[\s=]", flag.strip(), maxsplit=1), "")[:2]
@@ -67,7 +69,7 @@ def _split_flags(text: str) -> tuple[str, dict[str, Any]]:
         if key not in SIDE_KEYS or key == "units":
             fix = suggestion(f"--{typed}", map(flag_for, SIDE_KEYS.keys() - {"units"}))
             raise BadInput(f"--{typed[:40]} is no standing order. {fix if 'mean' in fix else _OWN_FLAGS}")
-        value = value.strip(" \"'")
+        value = re.sub(r"""^(["'])((?:(?!\1).)*)\1$""", r"\2", value.strip())
         if key in keys or not (value or SIDE_KEYS[key].kind is bool):
             raise BadInput(f"{flag_for(key)} {'is there twice' if key in keys else 'has no value'}. {_OWN_FLAGS}")
         keys[key] = value or not typed.startswith("no-")
@@ -139,17 +141,10 @@ def _order(edition: Edition, typed: str | list[str], army: Army) -> tuple[str, .
     if isinstance(typed, list) and edition.units.keys() >= set(typed):
         order = typed
     else:
-        powers = sorted((share.power for share in army.owners if share.power), key=len, reverse=True)
-        order = []
-        for entry in re.split(r",(?![^()]*\))", typed) if isinstance(typed, str) else typed:
-            entry = entry.strip().lower()
-            power = next((power for power in powers if count_in(entry)[1].startswith(f"{power} ")), "")
-            with inside("order_of_loss"):
-                if not power:
-                    order += read_order(edition, entry)
-                    continue
-                for count, name in map(count_in, read_order(edition, entry.replace(f"{power} ", "", 1))):
-                    order.append(f"{count or ''} {power} {name}".lstrip())
+        owners = [share.power for share in army.owners if share.power]
+        with inside("order_of_loss"):
+            texts = [typed] if isinstance(typed, str) else typed
+            order = [entry for text in texts for entry in read_order(edition, text, owners)]
     if len(set(order)) < len(order) and (twice := [n for n in order if order.count(n) > 1 and not count_in(n)[0]]):
         why = f"{twice[0]} is named twice. Give all but one a count, as in '3 inf, art, inf'."
         raise BadInput(why, "order_of_loss")

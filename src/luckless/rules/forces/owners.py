@@ -6,6 +6,7 @@ from typing import Any
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army, Share
+from luckless.rules.forces.quoting import written
 from luckless.rules.orders import count_in
 
 Treasuries = dict[str | None, int]  # by power; under None, the side's own cash
@@ -97,20 +98,55 @@ def renamed(army: Army, names: Mapping[str, str]) -> Army:
 
 
 def spelt(edition: Edition, army: Army, short: bool = False) -> str:
-    """Write the army in shorthand, with its owners."""
-    shares = shares_of(army) if army.owners else []
+    """Write the army in shorthand, with its owners. Whoever prints it states any first hits apart."""
+    if not army.owners:
+        return edition.spell(army.units, army.cargo, short)
+    shares = [share._replace(first_hits=NOTHING) for share in shares_of(army)]
+    return _spelt(edition, [share for share in shares if share.units or share.cargo] or shares[:1], short)
+
+
+def spelt_in_full(edition: Edition, army: Army, short: bool = False) -> str:
+    """Write the army in shorthand that also has its damaged ships, and the owners that have no units."""
+    return _spelt(edition, shares_of(army), short)
+
+
+def _spelt(edition: Edition, shares: list[Share], short: bool) -> str:
     carriers = [share.power for share in shares if any(edition.units[name].transport for name in share.units)]
-    aboard: dict[str, list[str]] = {}
+    aboard: dict[str, list[Share]] = {}
     for share in (share for share in shares if share.cargo and carriers):
         carrier = next(power for power in (share.carrier, share.power, carriers[0]) if power in carriers)
-        for name, count in share.cargo.items():
-            whose = f" owned by {share.power}" if share.power not in (carrier, "") else ""
-            aboard.setdefault(carrier, []).append(edition.spell({name: count}, short=short) + whose)
-    parts = []
-    for share in [share for share in shares if share.units] or shares[:1]:
-        units = edition.spell(share.units, ", ".join(aboard.get(share.power, ())), short)
-        parts.append(f"{share.power}: {units}" if share.power else units)
-    return "; ".join(parts) or edition.spell(army.units, army.cargo, short)
+        aboard.setdefault(carrier, []).append(share)
+    listed = [share for share in shares if share.units or (share.power and not share.cargo)] or shares[:1]
+    # The power that is named first loses first, so one whose cargo would name it out of turn is named beforehand.
+    order = [share.power for share in shares if share.power]
+    named = [each.power for share in listed for each in (share, *aboard.get(share.power, ())) if each.power]
+    parts = [_labelled(edition, share, aboard.get(share.power, []), short) for share in listed]
+    if list(dict.fromkeys(named)) != order:
+        parts = [f"{written(edition, power)}: none" for power in order] + parts
+        parts[len(order)] = parts[len(order)] if listed[0].power else f"allies: {parts[len(order)]}"
+    return "; ".join(parts)
+
+
+def _labelled(edition: Edition, share: Share, passengers: list[Share], short: bool) -> str:
+    """Write one power's units, with all that its transports carry."""
+    cargo = []
+    for passenger in passengers:
+        owner = written(edition, passenger.power, as_label=False) if passenger.power else "nobody"
+        whose = "" if passenger.power == share.power else f" owned by {owner}"
+        names = (name for name in edition.units if name in passenger.cargo)
+        cargo += [edition.spell({name: passenger.cargo[name]}, short=short) + whose for name in names]
+    entries = []
+    for name in (name for name in edition.units if name in share.units):
+        damaged = share.first_hits.get(name, 0)
+        for count, state in ((share.units[name] - damaged, " "), (damaged, " damaged ")):
+            entries += [(name, edition.spell({name: count}, short=short).replace(" ", state, 1))] if count else []
+    texts = [text for _, text in entries]
+    if cargo:
+        texts[max(i for i, (name, _) in enumerate(entries) if edition.units[name].transport)] += (
+            f" ({', '.join(cargo)})"
+        )
+    text = ", ".join(texts) or "none"
+    return f"{written(edition, share.power)}: {text}" if share.power else text
 
 
 def apart_from_owners(edition: Edition, army: Army) -> tuple[Army, dict[str, Any]]:

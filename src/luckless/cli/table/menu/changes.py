@@ -18,7 +18,7 @@ from luckless.report.words import capital
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import MOST_IPC, Army, sided_keys
-from luckless.rules.forces.owners import renamed, spelt
+from luckless.rules.forces.owners import renamed, spelt, spelt_in_full
 from luckless.rules.forces.setup import StageKind, set_up
 from luckless.rules.forces.who_fights import is_at_sea, kinds_of, on_the_other_side
 from luckless.rules.operation.invasion import landing_after, may_ignore, may_land
@@ -69,7 +69,7 @@ class Changes:
                 operation.with_armies(**armies)
             return armies
 
-        text = self.table.armies.ask(key, changed, default=spelt(edition, operation.armies[key], short=True))
+        text = self.table.armies.ask(key, changed, default=spelt_in_full(edition, operation.armies[key], short=True))
         army, powers = self.table.armies.read(text, key), list(self.last.current.powers)
         powers[role] = "" if army.owners and army.owners[0].power else powers[role]
         self._with_armies(changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
