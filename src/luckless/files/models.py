@@ -63,16 +63,17 @@ _MODELS: dict[Takes, Any] = {
 }
 
 
-def _model(key: ScenarioKey) -> Any:
+def _model(name: str, key: ScenarioKey) -> Any:
     if key.takes == Takes.WHOLE:
-        return whole(key.least, key.most)
+        return whole(key.least, key.most, values.reader_of_whole(name))
     if key.takes == Takes.NUMBER:
         return Annotated[float, Field(ge=key.least), BeforeValidator(key.read)]
     return choice(*key.options) if key.takes == Takes.CHOICE else _MODELS[key.takes]
 
 
 def models_of(keys: dict[str, ScenarioKey]) -> dict[str, Any]:
-    return {name: about(_model(key), key.meaning) if key.meaning else _model(key) for name, key in keys.items()}
+    models = {name: _model(name, key) for name, key in keys.items()}
+    return models | {name: about(models[name], key.meaning) for name, key in keys.items() if key.meaning}
 
 
 def _stray_in_a_side(key: str) -> str | None:
