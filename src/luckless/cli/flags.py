@@ -1,7 +1,8 @@
 """Flags: those that follow from the keys of scenarios, and those that several commands share."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import wraps
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from luckless.errors import BadInput, blaming, flag_for, quoted, rewording
 from luckless.files import keys, values
 from luckless.files.keys import HelpGroup, ScenarioKey, Takes, key_of_a_side
 from luckless.files.values import whole_between
+from luckless.hints import WITH_A_LEDGER, hinting
 from luckless.kinds.kind import kind_named
 from luckless.report.commands import side_flag
 from luckless.report.words import capital
@@ -77,7 +79,8 @@ def flag_of(name: str, key: ScenarioKey) -> Flag:
     flag = Flag(name, key.meaning, shown_as, options=key.options, group=key.group or HelpGroup.EVERYDAY)
     match key.takes:
         case Takes.WHOLE:
-            read = values.whole if key.least is None else whole_between(key.least, key.most or MOST_IPC)
+            whole = values.reader_of_whole(name.rpartition(".")[2])
+            read = whole if key.least is None else whole_between(key.least, key.most or MOST_IPC, whole)
             return flag._replace(read=read)
         case Takes.WHOLES:
             return flag._replace(read=values.wholes)
@@ -187,8 +190,8 @@ def with_flags(*flags: Flag) -> Decorator:
         @wraps(command)
         def run(**typed: Any) -> None:
             spec = _collected(flags, typed)
-            output = Output(**spec.pop("output", {}))
-            with rewording(lambda error: _naming_the_flag(error, flags, spec)):
+            hints, output = _hinting_at(flags, spec), Output(**spec.pop("output", {}))
+            with hints, rewording(lambda error: _naming_the_flag(error, flags, spec)):
                 command(spec, output, **typed)
 
         parameters = [*list(inspect.signature(command).parameters.values())[2:], *map(_parameter, flags)]
@@ -198,6 +201,19 @@ def with_flags(*flags: Flag) -> Decorator:
         return run
 
     return decorate
+
+
+def _hinting_at(flags: Sequence[Flag], spec: dict[str, Any]) -> AbstractContextManager[None]:
+    """Return a context in which hints name only this command's flags, and none that would change nothing."""
+    names, switched_on = {flag.name for flag in flags}, set()
+    for flag in flags:
+        *outer, key = flag.path
+        if (spec.get(outer[0], {}) if outer else spec).get(key) is True and flag.name == flag_for(key):
+            switched_on.add(key)
+    if "game" in spec.get("playing", ()):
+        names.remove(EDITION.name)
+    useless = frozenset(switched_on - RULINGS.keys() | spec.keys() & {"seed", "dice"})  # a ruling has another setting
+    return hinting(flags=frozenset(names), has_keys=False, steps=WITH_A_LEDGER, useless=useless)
 
 
 def subcommand(group: typer.Typer, *flags: Flag, name: str | None = None) -> Decorator:

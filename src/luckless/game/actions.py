@@ -95,6 +95,12 @@ def set_order(ledger: Ledger, typed: Sequence[str]) -> Entry:
     return Entry(EntryKind.ORDER, "", f"the order is {', '.join(powers)}{without}", powers, turn)
 
 
+def income_command(ledger: Ledger, name: str) -> str:
+    """Return an example of the command that gives a power an income."""
+    words = ["--set", "30", "--", name] if name.startswith("-") else [name, "--set", "30"]
+    return command("game", "income", ledger.path, *words)
+
+
 def pass_the_turn(ledger: Ledger) -> Entry:
     """Have the power whose turn it is collect its income, and go on to the next."""
     if not ledger.turn:
@@ -104,8 +110,7 @@ def pass_the_turn(ledger: Ledger) -> Entry:
     name, turn = ledger.turn.power, ledger.turn.passed()
     before = ledger.powers[name]
     if before.income is None:
-        fix = command("game", "income", ledger.path, name, "--set", "30")
-        raise BadInput(f"{name} has no income yet. Give it one, as in: {fix}")
+        raise BadInput(f"{name} has no income yet. Give it one, as in: {income_command(ledger, name)}")
     after = before._replace(ipc=before.ipc + collects(before))
     gain = f"{after.ipc - before.ipc}: {before.ipc} to {after.ipc} IPC"
     gain = "nothing without its capital" if before.capital_held_by else gain

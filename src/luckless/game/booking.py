@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from luckless.errors import BadInput, blaming, either, inside, printable
+from luckless.game.actions import income_command
 from luckless.game.ledger import Entry, EntryKind, Ledger
 from luckless.game.wording import capture_entry, fight_entry
+from luckless.hints import way_to_set
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import renamed, with_treasuries
@@ -15,7 +17,6 @@ from luckless.rules.production import Power, after_battle, after_raid
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.rules.turn import Stakes, are_allies, captured, whose
 from luckless.scenario import Scenario
-from luckless.shell import command
 
 AskPower = Callable[[int, str], str]  # takes a side's role and the attacker, if known, and gives that side's power
 
@@ -32,10 +33,10 @@ def named_powers(ledger: Ledger, typed: str | None) -> list[str]:
 def _name_the_powers(ledger: Ledger, attacker: str) -> BadInput:
     if ledger.turn:
         enemy = next((name for name in ledger.powers if not are_allies(ledger.powers, attacker, name)), "POWER")
-        why = f"who defends against {attacker}? Add --powers {enemy} or, in a battle, name the owner in its army."
-        return BadInput(why, "--powers")
+        fix = f"Use {way_to_set('powers', enemy)} or, in a battle, name the owner in its army."
+        return BadInput(f"who defends against {attacker}? {fix}", "--powers")
     example = ",".join([*ledger.powers, "defender"][:2])
-    return BadInput(f"name the attacking and the defending power, as in --powers {example}.", "--powers")
+    return BadInput(f"name the attacking and the defending power, as in {way_to_set('powers', example)}.", "--powers")
 
 
 class Booking:
@@ -60,7 +61,8 @@ class Booking:
             armies |= zip(side, self._side(role, list(side.values()), needs_a_leader), strict=True)
         if self.leaders[ATTACKER] == self.leaders[DEFENDER]:
             turn = f" It is the turn of {self.ledger.turn.power}." if self.ledger.turn else ""
-            raise BadInput(f"{self.leaders[ATTACKER]} cannot attack itself.{turn} Name two powers.", "--powers")
+            where = way_to_set("powers", None)
+            raise BadInput(f"{self.leaders[ATTACKER]} cannot attack itself.{turn} Name two powers.", where=where)
         self._stakes = self._checked_stakes(scenario.stakes, setup)
         self.operation = operation.with_armies(**armies)
         self.scenario = scenario._replace(subject=self.operation)
@@ -128,7 +130,7 @@ class Booking:
             warnings.append(f"{attacker} attacks an ally: {either(allies, 'and')}.")
         unknown = [name for name in (attacker, holder) if self._stakes.territory_value and powers[name].income is None]
         for name in unknown:
-            fix = command("game", "income", self.ledger.path, name, "--set", "30")
+            fix = income_command(self.ledger, name)
             warnings.append(f"{name} has no income for a capture to change. Give it one, as in: {fix}")
         return [f"Warning: {warning}" for warning in warnings]
 

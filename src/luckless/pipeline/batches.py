@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from luckless.errors import BadInput, how_to_set, rewording, suggestion
+from luckless.errors import BadInput, rewording, suggestion
 from luckless.files import values
 from luckless.files.armies import names
 from luckless.files.armies.forms import is_long_form
@@ -23,6 +23,7 @@ from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import LONGEST_NAME
 from luckless.files.stores.settings import SCORE_FILE, SETTINGS_FILE
 from luckless.files.values import HERE
+from luckless.hints import how_to_set
 from luckless.pipeline.checking import EXAMPLE, checked_scenario, model_of_defaults
 from luckless.shell import command
 

@@ -1,12 +1,14 @@
 """Resolving a scenario of any kind, and checking what it expected."""
 
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
+from luckless.hints import not_hinting
 from luckless.kinds.kind import kind_named
 from luckless.progress import UNWATCHED, Watch
 from luckless.report.json.fight import head
 from luckless.report.page import Page
-from luckless.scenario import Scenario
+from luckless.scenario import Campaign, Scenario
 
 
 class Resolved(NamedTuple):
@@ -23,7 +25,16 @@ class Resolved(NamedTuple):
 
 def resolve_scenario(scenario: Scenario, watch: Watch = UNWATCHED) -> Resolved:
     watch = watch.for_at_most(scenario.time_limit)
-    return to_result(scenario, kind_named(scenario.kind).resolve(scenario, scenario.subject, watch))
+    with nullcontext() if _may_be_sampled(scenario) else not_hinting("sample"):
+        return to_result(scenario, kind_named(scenario.kind).resolve(scenario, scenario.subject, watch))
+
+
+def _may_be_sampled(scenario: Scenario) -> bool:
+    """Tell whether sampling would spare solving. An order that looks ahead needs the exact odds all the same."""
+    if not isinstance(campaign := scenario.subject, Campaign) or campaign.sample:
+        return False
+    armies = *campaign.operations[0].armies.values(), *campaign.then, *campaign.counters
+    return not any(army.orders.looks_ahead for army in armies)
 
 
 def to_result(scenario: Scenario, result: Any) -> Resolved:

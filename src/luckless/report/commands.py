@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from luckless.errors import flag_for
+from luckless.hints import setting
 from luckless.play.fight import Fight
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
@@ -23,14 +24,8 @@ def side_flag(role: int | None, key: str) -> str:
     return flag_for(ROLES[role], key) if role is not None and SIDE_KEYS[key].side is None else flag_for(key)
 
 
-def _setting(flag: str, value: object) -> list[str]:
-    if isinstance(value, bool):
-        return [flag if value else flag.replace("--", "--no-")]
-    return [flag, str(value)]
-
-
 def rule_flag(rules: HouseRules, rule: str) -> str:
-    return " ".join(_setting(flag_for(rule), getattr(rules, rule)))
+    return " ".join(setting(flag_for(rule), getattr(rules, rule)))
 
 
 def own_flags(edition: Edition, army: Army, role: int | None = None) -> list[str]:
@@ -41,7 +36,7 @@ def own_flags(edition: Edition, army: Army, role: int | None = None) -> list[str
             value = ",".join(edition.units[name].short if name in edition.units else name for name in value)
         elif isinstance(value, Mapping):
             value = edition.spell(value, short=True)
-        words += _setting(side_flag(role, key), value)
+        words += setting(side_flag(role, key), value)
     return words
 
 
@@ -90,7 +85,7 @@ def command_for(question: Question, pick: "Pick") -> str:
     for rule in rules_for("battle"):
         own, usual = getattr(rules, rule), SETTINGS[rule][0]
         if own != usual or settings.get("house_rules", {}).get(rule, usual) != usual:
-            words += _setting(flag_for(rule), own)
+            words += setting(flag_for(rule), own)
     words += ["--territory-value", str(attacker.prize)] if attacker.prize and attacker.orders.break_off_best else []
     words += ["--luck", luck] if {luck, settings.get("luck", "none")} != {"none"} else []
     if isinstance(battle, Fight) and battle.departures is not None and (question.hold or not battle.proven):

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from luckless.errors import flag_for
-from luckless.report.commands import rule_flag
+from luckless.hints import hint, way_to_set
 from luckless.report.page import Line, Page, plain
 from luckless.rules import aftermath
 from luckless.rules.counts import NOTHING, Counts, added, without
@@ -31,7 +30,6 @@ UNPROVEN = "A search for best play was stopped, so the luckless figures are not 
 _ORDER_OF_LOSS = "order of loss: "
 _INITIALS = ("uk", "usa", "ussr", "anzac")
 PLACES = {StageKind.SEA: "at sea", StageKind.LANDING: "ashore"}  # tell the stages of an operation apart
-SAVE_TRANSPORTS = flag_for("save_transports")
 _DOES: dict[str, str] = {
     Reply.FIGHT_ON: "fights on",
     Topic.BREAK_OFF: "breaks off",
@@ -186,12 +184,17 @@ def _stakes(stakes: Stakes) -> Page:
 
 
 def ruling_line(rules: HouseRules, rule: str, otherwise: str) -> Line:
-    flag = rule_flag(rules.flipped(rule), rule)
-    return Line(f"House rule: {rules.in_words(rule)}. With {flag} {otherwise}.", "notice")
+    way = way_to_set(rule, getattr(rules.flipped(rule), rule), "house_rules") or "the other ruling"
+    return Line(f"House rule: {rules.in_words(rule)}. With {way} {otherwise}.", "notice")
+
+
+def hint_line(sentence: str, key: str, value: object = True, style: str = "") -> Page:
+    """Return a line that is only a hint, or none where there is no way to follow it."""
+    return [Line(text, style)] if (text := hint(sentence, key, value)) else []
 
 
 def seed_line(seed: int | None) -> Page:
-    return [] if seed is None else [Line(f"Seed {seed}: --seed {seed} rolls the same dice again.")]
+    return [] if seed is None else [Line(f"Seed {seed}{hint(': {} rolls the same dice again', 'seed', seed)}.")]
 
 
 def percent(chance: float, other: float, exact: bool = True) -> str:

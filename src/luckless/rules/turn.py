@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from luckless.errors import BadInput, either, how_to_set
+from luckless.errors import BadInput, either
 from luckless.rules.production import Power
 
 Powers = Mapping[str, Power]
@@ -49,8 +49,7 @@ def whose(powers: Powers, captor: str, holder: str, stakes: Stakes) -> str:
         return stakes.belongs_to or holder
     occupied = [name for name in powers if powers[name].capital_held_by == holder and are_allies(powers, captor, name)]
     if len(occupied) > 1:
-        fix = f"Say which this is with {how_to_set('belongs_to', occupied[0])}."
-        raise BadInput(f"{holder} holds the capitals of {either(occupied, 'and')}. {fix}", "capital")
+        raise BadInput(f"{holder} holds the capitals of {either(occupied, 'and')}. Say whose this is.", "belongs_to")
     return occupied[0] if occupied else holder
 
 

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from itertools import chain, count, repeat
 from typing import NamedTuple
 
-from luckless.errors import BadInput, how_to_set
+from luckless.errors import BadInput
+from luckless.hints import how_to_set
 from luckless.rules.battle.casualties import take
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
@@ -23,9 +24,11 @@ class States(NamedTuple):
 
 
 def too_large() -> BadInput:
+    way = how_to_set("sample", 2000)
+    fix = f"Add {way} for an estimate." if way else "Use fewer units, or leave out any order to break off by the odds."
     return BadInput(
         f"this battle is too large to solve exactly: the limit is {MOST_PAIRS:,} pairs of positions, "
-        f"{MOST_STATES:,} for one side. Add {how_to_set('sample', 2000)} for an estimate."
+        f"{MOST_STATES:,} for one side. {fix}"
     )
 
 

@@ -12,6 +12,7 @@ from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, printable
 from luckless.files.keys import HelpGroup
 from luckless.files.merging import Spec
+from luckless.hints import hint
 from luckless.kinds.battle import fight_out, tape_for
 from luckless.pipeline.resolving import Resolved, to_result
 from luckless.scenario import Scenario
@@ -101,7 +102,8 @@ class Fighting:
                 return done, output.render([GAP, *board(done.result, remarks)])  # the rounds are on the screen already
         elif recorder:
             if scenario.unfinished:
-                raise BadInput("this fight is unfinished. Add --play to finish it first.", "--game")
+                fix = hint("Add {} to finish it first.", "play") or "Finish it first, on a terminal."
+                raise BadInput(f"this fight is unfinished. {fix}", "--game")
             with recorder.booking(scenario) as booking:
                 for doubt in booking.doubts():
                     note(printable(doubt))

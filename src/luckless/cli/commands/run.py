@@ -11,6 +11,7 @@ from luckless.cli.flags import Flag, flag_of, with_flags
 from luckless.cli.output import Output
 from luckless.files import keys
 from luckless.files.merging import Spec
+from luckless.hints import hinting
 from luckless.pipeline.batches import entries
 
 
@@ -39,4 +40,5 @@ def run(
       echo "3 inf vs 1 inf" | luckless run - --json
     """
     note_the_wait(paths)
-    raise typer.Exit(run_batch(entries(paths, spec.pop("input_format", None)), spec, output))
+    with hinting(has_keys=True):
+        raise typer.Exit(run_batch(entries(paths, spec.pop("input_format", None)), spec, output))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from luckless.hints import hint
 from luckless.play.fight import Fight
 from luckless.remarks import Remarks
 from luckless.report.page import GAP, NOTHING, Grid, Line, Page, Span, Words, styled
@@ -40,7 +41,8 @@ def fight_page(
     page += _rounds(fight, explain, most_rounds, gap=[] if fight.before else [GAP])
     page += _tactics(fight, remarks)
     if scenario and scenario.unfinished:
-        page.append(Line("This fight was saved unfinished, and standing orders ended it. With --play it goes on."))
+        onward = f"On a terminal, it goes on with 'luckless {scenario.kind} FILE --play'."
+        page.append(Line(f"This fight was saved unfinished, and standing orders ended it. {onward}"))
     page += [*([] if page[-1] == GAP else [GAP]), *board(fight, remarks, brief, explain)]
     return [block for block in page if block != GAP] if brief else page
 
@@ -68,7 +70,7 @@ def _rounds(fight: Fight, explain: bool, most: int, gap: Page) -> Page:
     if rounds:
         page += [*([GAP] if explain else gap), *_table(setup, shown)]
     if len(rounds) > most:
-        page.append(Line(f"{len(rounds) - most:,} rounds are left out here; --json has them all.", "dim"))
+        page.append(Line(f"{len(rounds) - most:,} rounds are left out here{hint('; {} has them all', 'json')}.", "dim"))
     aside = (event for event in fight.events[len(opening) :] if not _is_told_elsewhere(event))
     return page if explain else page + arithmetic.narrated(setup, aside)
 

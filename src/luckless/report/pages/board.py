@@ -3,21 +3,12 @@
 from operator import attrgetter
 
 from luckless.game.wording import in_brief
+from luckless.hints import way_to_set
 from luckless.play.fight import Fight, transports_left_to_sink
 from luckless.remarks import Remarks
 from luckless.report.page import Line, Page, Span
 from luckless.report.pages.tactics import ignoring_page, stopped_page
-from luckless.report.words import (
-    PLACES,
-    SAVE_TRANSPORTS,
-    capital,
-    counted,
-    listed,
-    owner_key,
-    power_title,
-    ruling_line,
-    seed_line,
-)
+from luckless.report.words import PLACES, capital, counted, listed, owner_key, power_title, ruling_line, seed_line
 from luckless.rules.aftermath import CLEARED, Action, Aftermath, Bill, Outcome, SideResult
 from luckless.rules.counts import added, without
 from luckless.rules.editions.edition import Edition
@@ -117,7 +108,7 @@ def _to_do(result: Aftermath, role: int, brief: bool) -> Page:
     """List what one side does on the board. With allies, each power has its own lines."""
     edition, side, army = result.setup.edition, result.sides[role], result.setup.armies[role]
     unloads = role == ATTACKER and result.setup.kind == StageKind.SEA and may_land(result)
-    stranded = side.without_a_deck(edition) if result.setup.at_sea else 0
+    stranded = side.without_a_deck(edition) if result.setup.at_sea and not army.orders.lose_stranded else 0
     warning = f"No deck here for {counted(stranded, 'aircraft', 'aircraft')}: find an island or a carrier."
     deck = [Line(warning, "notice")] if stranded else []
     powers = [share.power for share in army.owners if side.of(share.power).lineup.members]
@@ -159,8 +150,10 @@ def _after_one_battle(fight: Fight, brief: bool, place: str = "") -> Page:
         lineup, health = result.sides[ATTACKER].lineup, alone.health[ATTACKER]
         kept = result.setup.edition.spell(without(lineup.counts(health), lineup.cargo(health)), lineup.cargo(health))
         who = "fleet" if result.setup.kind == StageKind.SEA else "attacker"
-        text = f"With {SAVE_TRANSPORTS} the {who} would break off after round {alone.number}, saving {kept}."
-        page.append(Line(text, "notice"))
+        if way := way_to_set("save_transports", within="attacker"):
+            page.append(
+                Line(f"With {way} the {who} would break off after round {alone.number}, saving {kept}.", "notice")
+            )
     return page
 
 

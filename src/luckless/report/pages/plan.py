@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from luckless.game.wording import in_brief
+from luckless.hints import hint
 from luckless.plan.result import Pick, Plan
 from luckless.play.fight import Fight
 from luckless.remarks import Remarks
@@ -17,6 +18,7 @@ from luckless.report.words import (
     chance_in_words,
     choice_in_words,
     counted,
+    hint_line,
     listed,
     losses_line,
     settings_line,
@@ -136,7 +138,8 @@ def _checked(pick: Pick, enemy: int, what: str = "it") -> Page:
     if check.sure:
         return [_says("Sure", f"{what} {whatever}, if you choose well too.", "bill")]
     if check.sure is None:
-        doubt = f"best play may beat {what}: the quick check ran out. --best-play goes on."
+        onward = "" if pick.battle.operation.is_on_best_play(enemy) else hint(" {} goes on.", "best_play")
+        doubt = f"best play may beat {what}: the quick check ran out.{onward}"
         return [_says("Unchecked", doubt, "notice")]
     replies = [each for each in (check.reply.departures or () if check.reply else ()) if each.who == enemy]
     how = "; ".join(f"{when(each)} it {choice_in_words(each, each.chosen)}" for each in replies[:_MOST_REPLIES])
@@ -144,7 +147,8 @@ def _checked(pick: Pick, enemy: int, what: str = "it") -> Page:
     beats = f"{'an attacker' if enemy == ATTACKER else 'a defender'} who chooses well beats {what}"
     beatable = _says("Beatable", f"{beats}: {how}." if how else f"{beats}.", "bold notice")
     if check.instead is None:
-        text = f"no force at hand {whatever}." if check.is_cheapest else "--best-play searches for a force that is."
+        search = hint("{} searches for a force that is.", "best_play") or "none was found before the search stopped."
+        text = f"no force at hand {whatever}." if check.is_cheapest else search
         return [beatable, _says("Sure", text)]
     cheapest = "the cheapest that" if check.is_cheapest else "perhaps not the cheapest, but it"
     text = f"{listed(pick.setup.edition, check.instead)}: costs {check.cost} IPC, {cheapest} {whatever}."
@@ -224,7 +228,9 @@ def _no_defence(question: Question, stops: str) -> Page:
     source = " ".join(limits) or "of one unit type, within the limit of units,"
     page: Page = [Line(f"No addition {source} {stops}{_how_often(question)}.", "bold")]
     if limits:
-        page += [Line(f"Leave out {'--from' if question.pool else '--budget'} to see what would have to be bought.")]
+        page += hint_line(
+            "Leave out {} to see what would have to be bought.", "from" if question.pool else "budget", None
+        )
     return page
 
 
@@ -269,7 +275,7 @@ def _strafe(plan: Plan) -> Page:
         if counters := ", then with ".join(edition.spell(counter.units) for counter in question.counters):
             assumes += f" and then attacks with {counters} if that pays"
         else:
-            assumes += ". That pays only with a counter-attack: name one with --counter"
+            assumes += ". That pays only with a counter-attack" + hint(": name one with {}", "counter", None)
     else:
         assert not isinstance(best.battle, Fight)
         send, odds, prize = _sent(question, best.force), _prospects(best, ATTACKER), best.setup.armies[ATTACKER].prize

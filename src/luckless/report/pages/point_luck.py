@@ -6,7 +6,7 @@ from luckless.game.score import NOBODY, SIDES, Score
 from luckless.play.fight import CardFight
 from luckless.remarks import CardRemarks
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, spans, styled
-from luckless.report.words import capital, counted, ruling_line, seed_line, side_line, title
+from luckless.report.words import capital, counted, hint_line, ruling_line, seed_line, side_line, title
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.point_luck.card import MOST_DICE, ROWS, Attack, spelt
 from luckless.rules.point_luck.game import CardState, Struck
@@ -101,7 +101,7 @@ def _closing(fight: CardFight, other: CardState | None, scorer: str) -> Page:
     if other:
         page.append(ruling_line(state.attack.house_rules, "hit", f"the same dice would destroy {other.destroyed}"))
     if state.rolls and fight.seed is None:
-        page.append(Line(f"--dice {spelt(state.rolls)} plays the same dice again."))
+        page += hint_line("{} plays the same dice again.", "dice", spelt(state.rolls))
     return page + seed_line(fight.seed)
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from luckless.errors import flag_for
+from luckless.hints import hint
 from luckless.play.fight import Fight
 from luckless.report.page import Line, Page, Span
 from luckless.report.words import UNDER, choice_in_words, percent, when
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _MOST_TOLD = 20
 _TWO_HITS = "A whole two-hit ship counts as two."
-_IN_ORDER = "This is for losses in the order of loss, without AA or submarine hits. --play weighs the real units."
+_IN_ORDER = "This is for losses in the order of loss, without AA or submarine hits. Guided play weighs the real units."
 
 
 def departures_page(departures: "list[Departure]", proven: bool) -> Page:
@@ -32,7 +32,8 @@ def departures_page(departures: "list[Departure]", proven: bool) -> Page:
         text += [Span(": "), Span(", ".join(gains), "bill")] if gains else []
         page.append(Line([*text, Span(".")], lead=f"{ROLES[role].title()}  ", lead_style=ROLES[role]))
     if departures[_MOST_TOLD:]:
-        page.append(Line(f"{len(departures) - _MOST_TOLD:,} more are left out here; --json has them all.", "dim"))
+        where = hint("; {} has them all", "json")
+        page.append(Line(f"{len(departures) - _MOST_TOLD:,} more are left out here{where}.", "dim"))
     return page
 
 
@@ -56,7 +57,8 @@ def ignoring_page(odds: "Forecast | None", the: str = "The") -> Page:
 
     chance = percent(*chance_of(headline_of([odds]), odds), odds.is_exact)
     figures = f"a chance of {chance} {UNDER[odds.setup.luck]}, and a trade of {round(odds.mean_trade, 1):+zg}"
-    text = f"{the} fleet does better to sail past its enemy. {flag_for('ignore_subs')} gives {figures}."
+    gives = hint("{} gives", "ignore_subs") or "That gives"
+    text = f"{the} fleet does better to sail past its enemy. {gives} {figures}."
     return [Line(text, "notice")]
 
 

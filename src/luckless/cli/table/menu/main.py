@@ -14,9 +14,19 @@ from luckless.cli.table.point_luck.loop import CardTable
 from luckless.cli.table.prompter import Back, MenuStep, Prompter
 from luckless.errors import BadInput
 from luckless.files.stores.settings import SETTINGS_FILE, group_settings
+from luckless.hints import WITH_A_LEDGER, in_a_menu
 from luckless.pipeline.resolving import resolve_scenario
 from luckless.report.page import Line, Span
 from luckless.report.words import LUCK
+from luckless.rules.house_rules import RULINGS
+
+# What hints name here, in place of flags.
+_STEPS = dict.fromkeys(RULINGS, "the other ruling (h)") | {
+    "edition": "the {} edition (e)",
+    "save_transports": "the order to save them (t)",
+    "ignore_subs": "the order to ignore it (t)",
+    "best_play": "the sure plan (n)",
+}
 
 
 class Menu:
@@ -31,7 +41,7 @@ class Menu:
         try:
             with self.prompter.in_a_loop():
                 while self.is_open:
-                    with suppress(Back):
+                    with suppress(Back), in_a_menu({**_STEPS, **WITH_A_LEDGER} if self.table.ledger else _STEPS):
                         self.prompter.take(self.table.press(self._steps()).do)
         except KeyboardInterrupt:
             if self.last.is_pending:

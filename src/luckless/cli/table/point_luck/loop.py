@@ -15,6 +15,7 @@ from luckless.files.stores.score import read_score
 from luckless.files.stores.settings import SCORE_FILE
 from luckless.files.values import amount_between
 from luckless.game.score import NOBODY, SIDES, Score
+from luckless.hints import in_a_menu
 from luckless.pipeline.building import scenario_from
 from luckless.pipeline.resolving import resolve_scenario
 from luckless.remarks import remark_on_card
@@ -51,7 +52,7 @@ class CardTable:
 
     def run(self) -> None:
         flags = {key: value for key, value in self.request.spec.items() if key not in ("kind", "house_rules", "seed")}
-        with self.prompter.in_a_loop():
+        with self.prompter.in_a_loop(), in_a_menu({"hit": "the other ruling (h)"}):
             self._show_the_score()
             if flags:
                 with suppress(Back):  # a bad flag is an error of the command

@@ -2,7 +2,7 @@
 
 from itertools import chain, compress, zip_longest
 
-from luckless.errors import flag_for
+from luckless.hints import hint, way_to_set
 from luckless.odds.forecast import Forecast
 from luckless.odds.headline import chance_of, headline_of
 from luckless.remarks import OddsRemarks
@@ -17,11 +17,11 @@ from luckless.report.words import (
     LUCK,
     OUTCOMES,
     PLACES,
-    SAVE_TRANSPORTS,
     UNPROVEN,
     army_line,
     capital,
     heading,
+    hint_line,
     is_an_order_of_loss,
     losses_line,
     owner_key,
@@ -38,7 +38,6 @@ from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.orders import NO_ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Campaign, Scenario
-from luckless.shell import shell_word
 
 _SCREEN = 23  # lines, which leaves one for the prompt
 _FEWEST_ROWS = 3
@@ -91,18 +90,19 @@ def _remarks(forecasts: list[Forecast], remarks: OddsRemarks, depth: int) -> Pag
         page.append(Line("Starting DP, concession and best play count in the luckless column only."))
     page += ignoring_page(remarks.ignoring)
     if remarks.lone_transports:
-        page.append(Line(f"Lone transports fight on and are sunk. {SAVE_TRANSPORTS} breaks off instead."))
+        instead = hint(" {} breaks off instead.", "save_transports", within="attacker")
+        page.append(Line(f"Lone transports fight on and are sunk.{instead}"))
     if any(standing.flown_home for forecast in forecasts for standing in forecast.waves + forecast.counters):
         page.append(Line("Aircraft without a deck fly to land, and are in no later battle here."))
     if any(map(_may_strand_aircraft, forecasts)):
-        page.append(Line(f"Aircraft may be left without a deck. {flag_for('lose_stranded')} counts them as lost."))
+        page.append(Line("Aircraft may be left without a deck." + hint(" {} counts them as lost.", "lose_stranded")))
     if sampled := [forecast for forecast in forecasts if forecast.sample]:
         size, margin = sampled[0].sample, f"{100 * sampled[0].margin:.1f}"
         page.append(Line(f"Sampled from {size:,} battles: a chance is within {margin} points, 19 times in 20."))
         page += seed_line(sampled[0].seed)
     if depth != DETAILS:
         more = "the rest" if depth == TERSE else "power, rounds, survivors and the spread of the trade"
-        page.append(Line(f"--details adds {more}.", "dim"))
+        page += hint_line(f"{{}} adds {more}.", "details", style="dim")
     advised = [(forecast.setup, forecast.advice) for forecast in forecasts if forecast.advice]
     for setup, advice in advised if depth > TERSE else advised[:1] if forecasts[0].advice else advised[-1:]:
         page += [GAP, *advice_page(setup, advice, capital(LUCK[setup.luck]) if len(forecasts) > 1 else "Advice")]
@@ -126,8 +126,9 @@ def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
     if lacks_orders:
         first = later[0].armies[ATTACKER]
         example = " ".join([spelt(edition, first, short=True), *own_flags(edition, Army(orders=ordered))])
-        page.append(Line("Flags give orders to the first attacker only. Each later one takes its own:", "notice"))
-        page.append(Command(f"  --{'then' if campaign.then else 'counter'} {shell_word(example)}"))
+        way = way_to_set("then" if campaign.then else "counter", example)
+        whose = "Flags give orders to" if way.startswith("--") else "Those orders are for"
+        page += [Line(f"{whose} the first attacker only. Each later one takes its own:", "notice"), Command(f"  {way}")]
     return page
 
 
@@ -146,7 +147,8 @@ def _earlier_stages(columns: Columns[Forecast], depth: int) -> dict[str, list[Ro
 
 def _may_strand_aircraft(forecast: Forecast) -> bool:
     odds = forecast.before[-1] if forecast.before else forecast.first
-    return odds.setup.at_sea and any(side.without_a_deck >= _WORTH_A_REMARK for side in odds.sides)
+    keeping = (side for side, army in zip(odds.sides, odds.setup.armies, strict=True) if not army.orders.lose_stranded)
+    return odds.setup.at_sea and any(side.without_a_deck >= _WORTH_A_REMARK for side in keeping)
 
 
 def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:
@@ -162,8 +164,8 @@ def _first_battle(columns: Columns[Forecast], depth: int) -> list[Row]:
     if depth > TERSE or not first.before:
         rows += _losses(columns, depth)
     if first.before:
-        lost = (f"{each.ipc_lost(ATTACKER):.1f} / {each.ipc_lost(DEFENDER):.1f}" for each in columns.solved)
-        rows.append(["Lost at sea and ashore", *lost])
+        for role, name in enumerate(ROLES):
+            rows.append([f"Lost at sea and ashore, {name}", *(f"{each.ipc_lost(role):.1f}" for each in columns.solved)])
     if depth > TERSE or not (first.before or first.later):
         rows.append(columns.row("Attacker's IPC trade, mean", lambda f: f"{f.first.mean_trade:+z.1f}"))
         rows.append(columns.usual_range(lambda f: f.first.trade, "+"))
