@@ -10,7 +10,8 @@ _RULES = {"l": "---", "r": "--:", "c": ":-:"}
 
 
 def escaped(words: Words) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~]|^[#+=-]", r"\\\g<0>", printable(plain(words)))
+    text = re.sub(r"[\\`*_\[\]<>|&~$]|^[#+=-]", r"\\\g<0>", printable(plain(words)))
+    return re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", text)  # or it would begin a numbered list
 
 
 def row(cells: Iterable[Words]) -> str:
@@ -27,9 +28,9 @@ def render(page: Page) -> str:
         if isinstance(block, Grid):
             parts.append(f"\n{heading(block.headings, block.align)}{''.join(map(row, block.rows))}\n")
         elif isinstance(block, Command):
-            parts.append(f"\n    {printable(block.text)}\n\n")
+            parts.append(f"\n```\n{printable(block.text.strip())}\n```\n\n")  # an indent fails after a list
         elif block.lead:
-            label = block.lead.strip()
+            label = escaped(block.lead.strip())
             parts.append(f"{f'- **{label}:**' if label else '  -'} {escaped(block.text)}\n")
         else:
             text = escaped(plain(block.text).strip())

@@ -119,7 +119,8 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
     damage = {name: dp for name, dp in fleet.damage.items() if name in taking_part and units[name].kind == "air"}
     damage = added(armies["attacker"].damage, damage)
     walking = armies["attacker"].with_keys(amphibious=False, ignore_subs=False, damage=damage)
-    attacker = made_of(walking, (shares_of(walking) if walking.units else []) + shares_of(landing))
+    shares = (shares_of(walking) if walking.units else []) + shares_of(landing)
+    attacker = made_of(walking, (share for share in shares if share.power or share.units or share.cargo))
     bills = [sea.sides[role].bills if sea else () for role in (ATTACKER, DEFENDER)]
     attacker = _paying_on(attacker, armies["attacker"], armies["fleet"], bills[ATTACKER])
     defender = _paying_on(armies["defender"], armies["defender"], armies["enemy_fleet"], bills[DEFENDER])
