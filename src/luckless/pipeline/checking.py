@@ -10,6 +10,7 @@ from luckless.files.checking import checked, choice, record
 from luckless.files.keys import ANY_KEYS, KEYS_OF_KIND, SCENARIO_FORMAT
 from luckless.files.merging import Spec, merged
 from luckless.files.models import misplaced_ruling, models_of
+from luckless.pipeline.older_files import UNSTATED_FORMAT
 from luckless.rules.forces.army import SIDE_KEYS
 
 EXAMPLE = "One looks like '3 inf vs 2 inf', or: {attacker: 3 inf, defender: 2 inf}"
@@ -36,8 +37,10 @@ def _stray(kind: str, key: str) -> str | None:
 
 
 def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
+    """Check a scenario, and lay it over its file's `defaults`. These are None for one that comes from no file."""
     if isinstance(data, BadInput):
         raise data
+    may_be_old = defaults is not None and isinstance(data, dict)  # version 0.1.0 read no line of 'A vs B'
     if isinstance(data, str):
         data = battle_in(data) or data
     if not isinstance(data, dict):
@@ -49,6 +52,8 @@ def checked_scenario(data: object, defaults: Spec | None = None) -> Spec:
     if defaults:
         spec = merged({key: value for key, value in defaults.items() if key in KEYS_OF_KIND[kind]}, spec)
     spec["kind"] = kind
+    if may_be_old:
+        spec.setdefault("format", UNSTATED_FORMAT)
     return spec
 
 

@@ -58,6 +58,8 @@ class _Rows:
             cells = [cell.strip() if plain(cell) else "" for cell in next(reader)]
             raw = "".join(self.lines[at : at + reader.line_num])
             typed = self._as_typed(raw)
+            if typed is None and self._ends_in_an_open_note(at, cells):
+                typed = self._as_typed(f'{raw.rstrip()}"')
             if typed is None or (reader.line_num > 1 and self._holds_rows(typed)):
                 cells = cells if reader.line_num == 1 else self._split(self.lines[at])
                 yield SheetRow(at + 1, cells, BadInput(_UNCLOSED))
@@ -83,6 +85,11 @@ class _Rows:
                 return cells
             at = cell.end() + 1
         return None
+
+    def _ends_in_an_open_note(self, at: int, cells: list[str]) -> bool:
+        """Tell whether this is the file's last row, and its last cell a note. A quote left open there costs nothing."""
+        is_a_note = self.columns[len(cells) - 1 : len(cells)] == [("note",)] == self.columns[-1:]
+        return is_a_note and not any(self.lines[i].strip() for i in range(at + 1, len(self.lines)))
 
     def _holds_rows(self, typed: list[str]) -> bool:
         """Tell whether a cell holds whole rows, as when a stray quote in a later row closes one that was left open."""

@@ -1,4 +1,4 @@
-"""Bringing a battle that states format 1 up to date.
+"""Bringing a battle of format 1 up to date.
 
 It keeps the order of loss and the decisions that it had. It is fought by today's rules, so its dice or answers may no
 longer fit: then its seed and standing orders finish it.
@@ -30,34 +30,44 @@ from luckless.rules.protocol import ATTACKER, DEFENDER, FACES, ROLES, Chance, De
 _SEED = 1  # for a fight that was rolled by hand, so that it opens the same way every time
 _STILL_AT_SEA = (
     "A declared landing or a factory now puts a battle on land, where these ships cannot be. "
-    "As this file is of format 1, that is left out, and the battle is fought at sea."
+    "As in version 0.1.0, that is left out of this file, and the battle is fought at sea."
 )
+READ_AS_FORMAT_1 = "This file states no format, and runs only as version 0.1.0 read it. So it is read as format 1."
 _CORRECTED = (
     "The rule for {} has been corrected since this fight was stored, so it may end differently. "
     "Where its dice or answers no longer fit, its seed and standing orders finish it."
 )
 
 
-def upgraded(spec: Spec, rules: Rules, attacker: Army, defender: Army) -> tuple[Spec, tuple[str, ...]]:
-    """Return the same scenario in today's format, and what its reader should be told."""
+def upgraded(
+    spec: Spec, rules: Rules, attacker: Army, defender: Army, keeps_its_place: bool = False
+) -> tuple[Spec, tuple[str, ...]]:
+    """Return the same scenario in today's format, and what its reader should be told.
+
+    A battle that was at sea and is now on land stays at sea if it must, or if it `keeps_its_place`.
+    """
     edition, house_rules, luck = rules
     defender, notices = _with_guns_by_price(edition, defender), []
     moved = _was_at_sea(edition, attacker, defender) and not is_at_sea(edition, attacker, defender)
-    try:
-        setup = set_up(edition, attacker, defender, house_rules, luck)
-    except BadInput:
-        if not moved:
-            raise
+    if moved and (keeps_its_place or not _can_be_set_up(rules, attacker, defender)):
         afloat = {name: count for name, count in defender.units.items() if edition.units[name].kind != "building"}
         attacker, defender = attacker.with_keys(amphibious=False), defender._replace(units=afloat)
-        setup = set_up(edition, attacker, defender, house_rules, luck)
         notices.append(_STILL_AT_SEA)
+    setup = set_up(edition, attacker, defender, house_rules, luck)
     spec = spec | {role: side_of(edition, army) for role, army in zip(ROLES, setup.armies, strict=True)}
-    if spec.get("kind") != "odds" and set(spec.get("dice", ())) <= set(FACES):
+    if spec.get("kind", "battle") == "battle" and set(spec.get("dice", ())) <= set(FACES):
         refitted, rule = _replayed(setup, spec, is_moved=moved and not setup.at_sea)
         spec |= refitted
         notices += [_CORRECTED.format(rule)] if rule else []
     return spec, tuple(notices)
+
+
+def _can_be_set_up(rules: Rules, attacker: Army, defender: Army) -> bool:
+    try:
+        set_up(rules.edition, attacker, defender, rules.house_rules, rules.luck)
+    except BadInput:
+        return False
+    return True
 
 
 def _with_guns_by_price(edition: Edition, defender: Army) -> Army:
