@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from luckless.errors import nearest, suggestion
 from luckless.files import values
 from luckless.files.armies.forms import is_long_form
+from luckless.files.board_model import BOARD_KEYS
 from luckless.files.checking import (
     Label,
     Text,
@@ -111,7 +112,7 @@ UnitModel, SwitchesModel = record("Unit", _UNIT), record("Switches", _SWITCHES)
 _TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": listed(Label)}
 _StartModel = named(record("StartingPower", {"side": Text, "cash": Ipc, "income": Ipc}, needed=("side", "cash")))
 _PARTS = {"switches": SwitchesModel, "units": named(UnitModel), "starts": named(_StartModel)}
-EditionFile = record("EditionFile", {"format": whole(), **_TITLES, **_PARTS})
+EditionFile = record("EditionFile", {"format": whole(), **_TITLES, **_PARTS, **BOARD_KEYS})
 EditionKey = by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
 
 _Waves = listed(AnySide, most=MOST_WAVES)
