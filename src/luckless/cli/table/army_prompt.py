@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from luckless.cli.table.prompter import ListPrompt, Prompter, Value
 from luckless.errors import BadInput
-from luckless.files.armies.forms import ROSTER_ENDINGS
+from luckless.files.armies.forms import ROSTER_ENDINGS, SHEET_ENDINGS
 from luckless.files.armies.versus import battle_in
 from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
@@ -123,8 +123,18 @@ class ArmyPrompter(NamedTuple):
             if path.suffix.lower() in ROSTER_ENDINGS and not path.name.startswith("."):
                 with suppress(BadInput, OSError):
                     if path.stat().st_size <= _LARGEST_ROSTER:
-                        army = self.read(str(path), role)
-                        yield Offer(f":{path}", str(path), self.edition.spell(army.units, army.cargo, short=True))
+                        yield from self._armies_in(path, role)
+
+    def _armies_in(self, path: Path, role: str) -> Iterator[Offer]:
+        picks = [""]
+        if path.suffix.lower() in SHEET_ENDINGS:
+            from luckless.files.scenarios.rosters import picks_in
+
+            picks = picks_in(self.edition, path)
+        for text in (f"{path}{pick}" for pick in picks):
+            with suppress(BadInput):
+                army = self.read(text, role)
+                yield Offer(f":{text}", text, self.edition.spell(army.units, army.cargo, short=True))
 
     def _built(self) -> str:
         counts: dict[str, int] = {}

@@ -1,5 +1,6 @@
 """The forms in which a scenario holds a side: an army by itself, a roster's path, or the long form with its keys."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,10 @@ from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import apart_from_owners
 
-ROSTER_ENDINGS = (".yaml", ".yml", ".json")
+SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm")
+ROSTER_ENDINGS = (".yaml", ".yml", ".json", *SHEET_ENDINGS)
+PICK = "#"  # after the path of a sheet, it names one of several armies there
+_PICKED = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, SHEET_ENDINGS))})(?= *{PICK})")
 
 
 def is_long_form(side: Mapping[Any, Any]) -> bool:
@@ -22,7 +26,13 @@ def long_form(side: Any) -> dict[str, Any]:
 
 
 def is_file_name(text: object) -> bool:
-    return isinstance(text, str) and text[-6:].rstrip().lower().endswith(ROSTER_ENDINGS)
+    return isinstance(text, str) and path_and_pick(text)[0][-6:].rstrip().lower().endswith(ROSTER_ENDINGS)
+
+
+def path_and_pick(text: str) -> tuple[str, str]:
+    """Split 'armies.csv#Karelia' into the path and the name of the army, which is empty if none is picked."""
+    ending = PICK in text and _PICKED.search(text)
+    return (text[: ending.end()], text[ending.end() :].strip()[1:].strip()) if ending else (text, "")
 
 
 def side_of(edition: Edition, army: Army) -> str | dict[str, Any]:

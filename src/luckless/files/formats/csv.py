@@ -4,20 +4,24 @@ import csv
 import re
 from collections.abc import Iterator
 from io import StringIO
+from itertools import islice
 
 from luckless.errors import BadInput, quoted
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.document import Document
 from luckless.files.formats import sheet
+from luckless.files.formats.grid import is_a_roster, units_named
 from luckless.files.formats.read import MOST_BYTES
 from luckless.files.formats.sheet import ColumnPath, SheetRow
 from luckless.files.keys import ANY_KEYS, Takes
 from luckless.files.merging import SIDES
 from luckless.rules.counts import Counts
+from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS
 from luckless.rules.protocol import ROLES
 from luckless.text import plain
 
+_DELIMITERS = ",;\t|"
 _UNCLOSED = 'a quote (") is opened on this line and not closed. Close it where its cell ends, or remove it.'
 _QUOTED = r' *+"[^"]*+(?:""[^"]*+)*+"'
 _WITH_UNITS = ("then", "counter", "reinforce", "from", "against", "have", "reach", "expect")  # beside the sides
@@ -25,16 +29,30 @@ _WITH_UNITS = ("then", "counter", "reinforce", "from", "against", "have", "reach
 
 def find_header(text: str) -> tuple[str, int] | None:
     """Return the delimiter and the line of the row that has the most known headings, if any row could be a header."""
-    ranked = ((sheet.likeliest_header(_Rows(text[:100_000], delimiter)), delimiter) for delimiter in ",;\t|")
+    ranked = ((sheet.likeliest_header(_Rows(text[:100_000], delimiter)), delimiter) for delimiter in _DELIMITERS)
     rank, delimiter = max(((rank, delimiter) for rank, delimiter in ranked if rank), default=(None, ""))
     return (delimiter, -rank.height) if rank else None
 
 
 def documents(text: str, file: str) -> Iterator[Document]:
-    if not (header := find_header(text)):
+    header = find_header(text)
+    tried = header[0] if header else _DELIMITERS
+    if any(is_a_roster(list(islice(_Rows(text[:100_000], each), sheet.HEADER_WITHIN))) for each in tried):
+        return iter([Document({"units": file}, file, 0)])  # the side that names this roster
+    if not header:
         raise BadInput(sheet.NO_HEADER, where=f"{file}, line 1")
     delimiter, line = header
     return sheet.documents(iter(_Rows(text, delimiter, line)), line, file)
+
+
+def roster_rows(text: str, edition: Edition) -> list[SheetRow]:
+    """Split a roster into rows, at the delimiter that sets most names of units and most numbers apart."""
+
+    def fit(delimiter: str) -> int:
+        rows = list(islice(_Rows(text[:100_000], delimiter), 200))
+        return units_named(rows, edition) * 2 + sum(cell[:1].isdigit() for row in rows for cell in row.cells)
+
+    return list(_Rows(text, max(_DELIMITERS, key=fit)))
 
 
 class _Rows:

@@ -12,6 +12,7 @@ from luckless.errors import BadInput
 from luckless.files.document import Document, PassedOver
 from luckless.files.formats import sheet
 from luckless.files.formats.cells import Moment, text_of
+from luckless.files.formats.grid import is_a_roster
 from luckless.files.formats.read import MOST_BYTES, too_big
 from luckless.files.formats.sheet import SheetRow
 
@@ -23,20 +24,31 @@ _A_MOMENT = (
 )
 
 
-def documents(binary: IO[bytes], file: str) -> Iterator[Document]:
+def sheets_of(binary: IO[bytes]) -> dict[str, list[SheetRow]]:
+    """Return a workbook's rows that are not empty, by the title of their sheet."""
     packed = binary.read(MOST_BYTES + 1)
     if len(packed) > MOST_BYTES:
         raise too_big("the file")
     try:
-        sheets = _sheets(packed)
+        return _sheets(packed)
     except BadInput:
         raise
     except Exception:  # openpyxl lets all manner of errors out of a damaged file
         raise BadInput("this is not an Excel workbook, or it is damaged. Save it again as .xlsx or CSV.") from None
+
+
+def documents(binary: IO[bytes], file: str) -> Iterator[Document]:
+    sheets = sheets_of(binary)
+    rosters = [title for title, rows in sheets.items() if is_a_roster(rows[: sheet.HEADER_WITHIN])]
+    if rosters and not any(sheet.likeliest_header(rows) for title, rows in sheets.items() if title not in rosters):
+        yield Document({"units": file}, file, 0)  # the side that names this roster
+        return
     for title, rows in sheets.items():
         where = f"{file}, sheet {title}" if len(sheets) > 1 else file
         try:
-            if header := sheet.likeliest_header(rows):
+            if title in rosters:
+                yield Document(PassedOver("it is a roster"), where, 0)
+            elif header := sheet.likeliest_header(rows):
                 yield from sheet.documents(iter(rows), -header.height, where)
             else:
                 yield Document(PassedOver(sheet.NO_HEADER), where, 0)
@@ -45,7 +57,6 @@ def documents(binary: IO[bytes], file: str) -> Iterator[Document]:
 
 
 def _sheets(packed: bytes) -> dict[str, list[SheetRow]]:
-    """Return the rows that are not empty, by the title of their sheet."""
     with ZipFile(BytesIO(packed)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
             raise too_big("the workbook, once unpacked,")

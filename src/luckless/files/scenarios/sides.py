@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from luckless.errors import BadInput, flag_for, inside, quoted, rewording, suggestion
-from luckless.files.armies.forms import is_file_name, long_form
+from luckless.files.armies.forms import SHEET_ENDINGS, is_file_name, long_form, path_and_pick
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.owner_names import split_outside_names
 from luckless.files.armies.shorthand import read_army, read_order
@@ -16,7 +16,7 @@ from luckless.game.names import power_named
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key
-from luckless.rules.forces.owners import joined, made_of, shares_of
+from luckless.rules.forces.owners import joined, made_of, renamed, shares_of
 from luckless.rules.orders import count_in
 from luckless.rules.protocol import ROLES
 
@@ -52,7 +52,7 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     army = army.with_keys(**keys) if keys else army
     if owners is not None:
         with inside("owners"):
-            army = _with_owners(edition, army, owners, role)
+            army = _with_owners(edition, army, owners, role, folder)
     return army if order is None else army.with_keys(order_of_loss=_order(edition, order, army))
 
 
@@ -80,7 +80,7 @@ def _listed(edition: Edition, units: Any, keys: Mapping[str, Any], role: str, fo
     if not isinstance(units, str):
         return Army(_counts(edition, units, "units"))
     if is_file_name(units):
-        return _roster(edition, path_in(units, folder), role)
+        return _roster(edition, units, role, folder)
     army = read_army(edition, units, role == "attacker")
     if army.cargo and keys.get("cargo"):
         raise BadInput("the cargo is given in brackets too. Keep one of the two.", "cargo")
@@ -89,7 +89,7 @@ def _listed(edition: Edition, units: Any, keys: Mapping[str, Any], role: str, fo
     return army
 
 
-def _with_owners(edition: Edition, army: Army, owners: Any, role: str) -> Army:
+def _with_owners(edition: Edition, army: Army, owners: Any, role: str, folder: Path) -> Army:
     if isinstance(owners, str) and not owners.lstrip().startswith("{"):
         return joined(army, read_army(edition, owners, role == "attacker"))
     if isinstance(owners, str):
@@ -103,18 +103,21 @@ def _with_owners(edition: Edition, army: Army, owners: Any, role: str) -> Army:
     parts = []
     for typed, entry in owners.items():
         with inside(typed):
-            parts.append(_owned(edition, power_named(checked_name(typed)), long_form(entry), role))
+            parts.append(_owned(edition, power_named(checked_name(typed)), long_form(entry), role, folder))
     shares = [*(shares_of(army) if army.units else army.owners), *(share for part in parts for share in part.owners)]
     # The side's own cargo, first hits and overland units may be any owner's.
     totals = {key: added(*map(attrgetter(key), (army, *parts))) for key in ("cargo", "first_hits", "onlookers")}
     return made_of(army, shares).with_keys(**totals, overland=army.orders.overland)
 
 
-def _owned(edition: Edition, power: str, keys: Mapping[str, Any], role: str) -> Army:
+def _owned(edition: Edition, power: str, keys: Mapping[str, Any], role: str, folder: Path) -> Army:
     if not power:
         raise BadInput("this names a whole side. Name the power that owns the units.")
     units = keys.get("units", {})
-    listed = read_army(edition, units, role == "attacker", power) if isinstance(units, str) else Army()
+    if is_file_name(units):
+        listed = renamed(_roster(edition, units, role, folder), {"": power})
+    else:
+        listed = read_army(edition, units, role == "attacker", power) if isinstance(units, str) else Army()
     counts: Any = {key: _counts(edition, keys.get(key, {}), key) for key in ("cargo", "first_hits")}
     counts["units"] = {} if isinstance(units, str) else _counts(edition, units, "units")
     carrier = power_named(keys["carried_by"]) if "carried_by" in keys else None
@@ -151,15 +154,25 @@ def _order(edition: Edition, typed: str | list[str], army: Army) -> tuple[str, .
     return tuple(order)
 
 
-def _roster(edition: Edition, path: Path, role: str) -> Army:
+def _roster(edition: Edition, text: str, role: str, folder: Path) -> Army:
+    typed, pick = path_and_pick(text)
+    path = path_in(typed, folder)
+    try:
+        if path.suffix.lower() not in SHEET_ENDINGS:
+            return _side_in_file(edition, path, role)
+        from luckless.files.scenarios.rosters import army_in_sheet
+
+        return army_in_sheet(edition, path, typed.strip(), pick, role == "attacker")
+    except BadInput as error:
+        # A missing roster, or a missing pick, is a fault of the scenario that names it.
+        raise (BadInput(f"{path}: {error.why}") if error.where == str(path) else error) from None
+
+
+def _side_in_file(edition: Edition, path: Path, role: str) -> Army:
     from luckless.files import checking, models
     from luckless.files.formats.detect import only_document
 
-    try:
-        document = only_document(path)
-    except BadInput as error:
-        # A missing roster is a fault of the scenario that names it.
-        raise (BadInput(f"{path}: {error.why}") if error.where == str(path) else error) from None
+    document = only_document(path)
     with rewording(document.placed):
         if isinstance(document.data, dict) and {"attacker", "defender"} & document.data.keys():
             raise BadInput("this file holds a whole scenario, not one side. Give it as the only argument.")
