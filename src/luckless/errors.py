@@ -107,7 +107,3 @@ def suggestion(word: object, known: Iterable[str]) -> str:
 def flag_for(*keys: str) -> str:
     """Return the flag that is named after a key. Nothing below the command line knows more of flags than this."""
     return "--" + "-".join(keys).replace("_", "-")
-
-
-def how_to_set(key: str, value: object) -> str:
-    return f"{flag_for(key)} {value} (in a file, {key}: {value})"

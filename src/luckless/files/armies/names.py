@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from luckless.errors import BadInput, either, how_to_set, nearest, quoted
+from luckless.errors import BadInput, either, nearest, quoted
+from luckless.hints import how_to_set
 from luckless.rules.editions.edition import BUILT_IN, Edition, Unit, built_in
 from luckless.text import plain
 

@@ -5,11 +5,12 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, how_to_set
+from luckless.errors import BadInput
 from luckless.files.armies.forms import long_form
 from luckless.files.merging import Spec
 from luckless.files.scenarios.battles import ScenarioReader, each_of, needed
 from luckless.files.values import key_of
+from luckless.hints import how_to_set
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Rules
