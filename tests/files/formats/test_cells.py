@@ -87,3 +87,10 @@ def test_a_format_that_does_not_fit_its_column(luckless, folder, column, cell, w
 
 def test_a_name_is_kept_as_it_was_seen(luckless, folder):
     assert run(luckless, folder, name=(time(3, 1), "h:mm"), attacker="2 inf", defender="none").result["name"] == "3:01"
+
+
+def test_breaking_off_below_a_chance(luckless, folder):
+    keys = {"kind": "odds", "luck": "dice", "attacker": "2 inf", "defender": "2 inf"}
+    expected = odds({"units": "2 inf", "break_off_below": 57}, "2 inf", luck="dice")
+    assert run(luckless, folder, **keys, break_off_below=(0.57, "0%")).result == expected
+    assert luckless("odds", "2 inf", "2 inf", "--luck", "dice", "--break-off-below", "57%", "--json").result == expected

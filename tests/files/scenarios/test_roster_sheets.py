@@ -188,7 +188,7 @@ def test_a_pick_works_wherever_a_roster_does(luckless, folder):
 
 
 def test_scenarios_are_not_taken_for_a_roster(luckless):
-    write_csv(",attacker,defender,seed/,tank,inf,1")
+    write_csv(",attacker,defender,seed/,tank,none,1")
     assert luckless("run", "a.csv", "--get", "outcome").out == "attacker_wins\n"
 
 

@@ -2,8 +2,10 @@
 
 import pytest
 from support import battle, odds
+from support.script import Script
 
 from luckless import resolve
+from luckless.cli.table.menu.main import Menu
 
 
 @pytest.mark.parametrize(
@@ -44,3 +46,9 @@ def test_plans(kind):
 @pytest.mark.parametrize(("fleet", "needed"), [("1 trn, 3 inf", 2), ("1 trn (2 inf), 1 tank", 2), ("1 bb, 1 inf", 1)])
 def test_more_than_fits(luckless, fleet, needed):
     assert luckless("battle", "none", "1 inf", "--fleet", fleet).refused("fleet", f"needs {needed} transport", "ashore")
+
+
+def test_in_the_menu(folder):
+    script = Script("Invasion", "1 trn, 3 inf", "1 trn, 2 inf", "", "none", "", "Quit")
+    Menu(script).run()
+    assert not script.left and ["needs 2 transports" in complaint for complaint in script.complaints] == [True]
