@@ -1,7 +1,7 @@
 """The shape of the keys with which an edition's file names a board, and changes or adds places."""
 
 from luckless.files import values
-from luckless.files.checking import Label, Text, about, by_shape, choice, listed, named, record, whole
+from luckless.files.checking import Label, Text, Truth, about, by_shape, choice, listed, named, record, whole
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS
 
 _Army = by_shape("'3 inf, 2 arm'", {"<text>": Text, "<mapping>": named(whole(0, MOST_UNITS, read=values.count))})
@@ -15,12 +15,14 @@ _AT_A_START = {
     "max_damage": about(whole(0, MOST_IPC), "What its factory can take."),
 }
 _PLACE = {
-    "kind": about(choice("land", "sea", "impassable"), "Needed for a place that is added to a box's board."),
+    "new": about(Truth, "It is added to the inherited board."),
+    "kind": about(choice("land", "sea", "impassable"), "By default, land."),
     "names": about(listed(Label), "Further names."),
     **_AT_A_START,
     "starts": about(named(record("PlaceAtAStart", _AT_A_START)), "What differs in one of the edition's starts."),
 }
+PlaceModel = record("Place", _PLACE)
 BOARD_KEYS = {
     "board": about(Label, "The built-in edition whose board is used, or none. By default, the one that is extended."),
-    "places": about(named(record("Place", _PLACE)), "Places that are changed or added, by name."),
+    "places": about(named(PlaceModel), "Places that are changed or added, by name."),
 }

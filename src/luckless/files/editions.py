@@ -1,6 +1,7 @@
 """Finding the edition that a scenario names: a built-in one, a group's own file, or one written out."""
 
 from collections.abc import Container
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.files.armies import names
 from luckless.files.values import key_of, path_in
+from luckless.game.names import power_named
 from luckless.rules.editions.edition import BUILT_IN, OTHER_NAMES, Edition, built_in, from_data
 from luckless.text import plain
 
@@ -61,22 +63,32 @@ def _own(data: dict[str, Any], default_name: str) -> Edition:
     data = {"name": default_name, **data}
     data |= {key: str(data[key]) for key in ("name", "title") if key in data}
     units = {key_of(name): dict(entry) for name, entry in data.get("units", {}).items()}
-    if "extends" in data:
-        data["extends"] = _name_of(data["extends"])
-        if data["extends"] in BUILT_IN:
-            known = names.table(built_in(data["extends"]))
-            for name in list(units):
-                unit = known.get(names.words_of(name))
-                is_another = unit and "kind" in units[name] and names.words_of(name).removesuffix("s") in unit.nicknames
-                if unit and unit.name not in units and not is_another:
-                    units[unit.name] = units.pop(name)  # 'armor' changes the tank
+    data |= {key: _name_of(data[key]) for key in ("extends", "board") if key in data}
+    if data.get("extends") in BUILT_IN:
+        known = names.table(built_in(data["extends"]))
+        for name in list(units):
+            unit = known.get(names.words_of(name))
+            is_another = unit and "kind" in units[name] and names.words_of(name).removesuffix("s") in unit.nicknames
+            if unit and unit.name not in units and not is_another:
+                units[unit.name] = units.pop(name)  # 'armor' changes the tank
     for name, entry in units.items():
         for key in ("label", "plural", "short"):
             if not entry.get(key, name).isprintable():
                 raise BadInput("a name cannot hold control characters. Remove them.", "units", name, key)
     edition = _without_replaced_buildings(from_data({**data, "units": units}), units)
     names.table(edition)  # refuses names that clash
+    edition = replace(edition, renamed_powers=_renamed_powers(edition))
+    if data.get("places") or data.keys() >= {"extends", "board"}:
+        from luckless.files.own_board import with_checked_board
+
+        return with_checked_board(edition)
     return edition
+
+
+def _renamed_powers(edition: Edition) -> dict[str, str]:
+    """Return the group's names for the usual powers, such as russia for ussr, so that an inherited board has them."""
+    own = [power.lower() for start in edition.starts.values() for power in start]
+    return {power_named(power): power for power in own if power_named(power) not in own}
 
 
 def _without_replaced_buildings(edition: Edition, own: Container[str]) -> Edition:

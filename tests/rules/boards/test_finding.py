@@ -9,12 +9,14 @@ from luckless.rules.editions.edition import built_in
     ("edition", "spellings", "place"),
     [
         ("classic", "moscow|RUSSIA| Mosc ", "Russia"),
-        ("classic", "karelia|Karelia SSR|karelia s.s.r|leningrad", "Karelia S.S.R."),
+        ("classic", "karelia|Karelia SSR|karelia s.s.r|kar|leningrad", "Karelia S.S.R."),
         ("classic", "france|Western Europe|w. europe|w eur|western eu|west-europe", "West Europe"),
         ("classic", "egypt|Anglo-Egypt Sudan", "Anglo Sudan Egypt"),
         ("classic", "Eastern U.S.A.|eastern united states|e us|eus", "East US"),
         ("classic", "japan|tokyo", "Japan"),
         ("classic", "japan sz|sz japan|sea of japan|japan sea", "Japan Sea Zone"),
+        ("classic", "kar sz|karelia sea", "Karelia Sea Zone"),
+        ("classic", "Evenki Nat'l Okrug", "Evenki National Okrug"),
         ("classic", "Río de Oro", "Rio del Oro"),
         ("revised", "w russia|W.Russia|western russia|westrussia", "West Russia"),
         ("revised", "kwangtung|kwantung", "Kwantung"),
@@ -35,7 +37,7 @@ def test_a_place_is_found_as_players_name_it(edition, spellings, place):
 @pytest.mark.parametrize(
     ("edition", "typed", "words"),
     [
-        ("revised", "ka", "'ka' could be Karelia S.S.R. or Kazakh S.S.R."),
+        ("classic", "ka", "'ka' could be Karelia S.S.R. or Kazakh S.S.R."),
         ("global", "kiang", "could be Kiangsi or Kiangsu."),
         ("global", "sz", "10 Sea Zone or 118 others."),
         ("classic", "karelai", "no place 'karelai'. Did you mean Karelia S.S.R.?"),

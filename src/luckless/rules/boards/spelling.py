@@ -27,7 +27,7 @@ _OTHER_WORD = re.compile(rf"\b({'|'.join(sorted(_USUAL_WORDS, key=len, reverse=T
 def words_in(name: str) -> list[str]:
     """Return the words and numbers of a name, in lower case and without accents or punctuation."""
     letters = (char for char in unicodedata.normalize("NFKD", plain(name)) if not unicodedata.combining(char))
-    return re.findall(r"\d+|[^\W\d_]+", "".join(letters).casefold())
+    return re.findall(r"\d+|[^\W\d_]+", re.sub("['\u2019]", "", "".join(letters).casefold()))
 
 
 def usual_words(name: str) -> list[str]:

@@ -3,13 +3,14 @@
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import MISSING, astuple, dataclass, fields, replace
+from dataclasses import MISSING, astuple, dataclass, field, fields, replace
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
-from luckless.errors import BadInput, inside, suggestion
+from luckless.errors import BadInput, inside, quoted, suggestion
 
 DEFAULT_EDITION = "classic"
+NO_BOARD = "none"
 
 UnitKind = Literal["ground", "air", "sea", "gun", "building"]
 KINDS = get_args(UnitKind)
@@ -94,6 +95,7 @@ class Edition:
     switches: Switches
     data: Mapping[str, Any]  # with `extends` worked in, so that a saved fight can carry it whole
     built_in: bool = False
+    renamed_powers: Mapping[str, str] = field(default_factory=dict)  # by our name, what a group's `starts` call each
 
     @property
     def starts(self) -> dict[str, dict[str, StartingPower]]:
@@ -144,6 +146,7 @@ def _generation(name: str) -> int:
 
 _FILES = dict(_data_files())
 BUILT_IN = tuple(sorted(_FILES, key=lambda name: (_generation(name), name)))  # each after the one that it extends
+BOARDS = tuple(name for name in BUILT_IN if _FILES[name].get("board") == name)  # the editions with one of their own
 
 OTHER_NAMES = {other: name for name in BUILT_IN for other in _FILES[name].get("also_called", ())}
 
@@ -180,8 +183,20 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
         _check_traits(unit, entries)
     name, title = data["name"], data.get("title", data["name"])
     whole = {"name": name, "title": title, "switches": switches, "units": entries}
-    whole |= {"starts": starts} if (starts := data.get("starts", base.get("starts"))) else {}
+    whole |= _board_and_starts(data, base)
     return Edition(name, title, {u.name: u for u in units}, Switches(**switches), whole, is_built_in)
+
+
+def _board_and_starts(data: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:
+    """Return an edition's `board`, `starts` and `places`. The board is only named here, and read when it is needed."""
+    starts = data.get("starts", _FILES.get(data.get("board", ""), base).get("starts"))
+    # A stored copy may be older than boards, and does not say what it extended. Each box has starts of its own.
+    boxes = (name for name in BOARDS if _FILES[name]["starts"] == starts and "places" not in data)
+    board = data.get("board") or base.get("board") or next(boxes, NO_BOARD)
+    if board not in (*BOARDS, NO_BOARD):
+        raise BadInput(f"there is no board {quoted(board)}. {suggestion(board, (*BOARDS, NO_BOARD))}", "board")
+    keys = {"starts": starts, "board": board, "places": data.get("places")}
+    return {key: value for key, value in keys.items() if value}
 
 
 def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
