@@ -6,6 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from luckless.errors import BadInput
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition, built_in
 from luckless.rules.forces.army import Army
@@ -41,6 +42,28 @@ class Campaign(NamedTuple):
         return self._replace(then=then, counters=counters, reinforcements=joining, relief=relief)
 
 
+class LoggedResult(StrEnum):
+    """How a logged battle ended."""
+
+    TAKEN = auto()
+    WON = auto()
+    LOST = auto()
+    RETREATED = auto()
+    SUBMERGED = auto()
+    WITHDREW = auto()  # the defending submarines did
+    STANDOFF = auto()
+    NO_FIGHT = "no fight"
+    NOT_SHOWN = "not shown"
+
+
+class LeftOut(BadInput):
+    """A logged fight that cannot be judged, through no fault of the log. A batch names it, and goes on."""
+
+    def __init__(self, why: str, result: str = "") -> None:
+        super().__init__(why)
+        self.result = result
+
+
 class Logged(NamedTuple):
     """What a game's log says of a battle or a raid that was really fought."""
 
@@ -48,9 +71,10 @@ class Logged(NamedTuple):
     enemy: str  # the first that defended, if it is known
     trade: int | None  # None if the log stops before the result
     captured: bool
-    result: str  # in a word
+    result: str  # a LoggedResult, or the damage of a raid
     leaving: tuple[Mapping[str, Any], Mapping[str, Any]]  # the standing orders by which each side would leave as it did
     assumed: tuple[str, ...]
+    played_with: Luck = "dice"
 
 
 class PlanKind(StrEnum):

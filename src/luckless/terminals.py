@@ -8,7 +8,7 @@ END_OF_INPUT = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
 
 def is_a_terminal(stream: TextIO | None) -> bool:
-    if stream is None or not stream.isatty():
+    if stream is None or stream.closed or not stream.isatty():
         return False
     if sys.platform == "win32":  # which calls NUL a terminal too
         import ctypes

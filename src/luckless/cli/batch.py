@@ -23,6 +23,7 @@ from luckless.report.page import GAP, Line, Page
 from luckless.report.render import rows
 from luckless.report.render.summary import SummaryRow, SummaryTable
 from luckless.report.words import counted, forces, settings_line
+from luckless.scenario import LeftOut
 from luckless.terminals import columns_of, is_a_terminal
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class _Batch:
         self.output, self.flags, self.in_full, self.as_odds = output, flags, in_full, as_odds
         self.settings = group_settings()
         self.summary = output.is_page and not in_full
-        self.count = self.bad = self.failed = self.checked = self.unplanned = 0
+        self.count = self.bad = self.failed = self.checked = self.unplanned = self.left_out = 0
         self.from_settings: dict[str, None] = {}
         self.table: SummaryTable | None = None  # whose heading was printed last
         self.has_losses = self.has_odds = False
@@ -107,15 +108,15 @@ class _Batch:
 
     def settle_the_edition(self, entry: BatchItem) -> None:
         """Ask which edition a turn summary was played in, once for all its battles, unless that is known."""
-        from luckless.files.triplea import battles as logged
+        from luckless.files.triplea import maps
         from luckless.rules.editions.edition import BUILT_IN, built_in
 
         assert isinstance(entry.spec, dict)
         battle = entry.spec["logged"]
-        if "edition" in self.flags | self.settings or isinstance(battle, BadInput) or logged.edition_named(battle):
+        if "edition" in self.flags | self.settings or isinstance(battle, BadInput) or maps.map_named(battle.game.map):
             return
         if not on_terminal():
-            raise logged.no_edition(battle).at(entry.document.file)
+            raise maps.no_edition(battle.game.map).at(entry.document.file)
         from luckless.cli.table.terminal import TerminalPrompter
 
         editions = {name: built_in(name).title for name in BUILT_IN}
@@ -149,12 +150,33 @@ class _Batch:
                 self.odds.count_in(*done.result)
                 self.has_odds = True
             text = self._row(*self._summed_up(done)) if self.summary else self.output.result(done)
+        except LeftOut as reason:
+            return *self._leave_out(entry, reason), None
         except BadInput as error:
             placed = entry.document.placed(error)
             data = {"name": entry.name, "error": str(placed)}
             text = self._bad_row(entry) if self.summary else "" if self.output.is_page else self.output.data(data)
             return text, data, placed
         return (f"\n{text}" if self.in_full and self.output.is_page and self.count > 1 else text, done.data, None)
+
+    def _leave_out(self, entry: BatchItem, reason: LeftOut) -> tuple[str, dict[str, Any]]:
+        """Return the text and the data that name a logged fight which is not judged."""
+        from luckless.files.triplea.scenarios import as_posted, notices_of
+        from luckless.report.json.odds import left_out_data
+        from luckless.report.pages.odds.many import LOGGED, left_out_row
+
+        assert isinstance(entry.spec, dict)
+        self.left_out += 1
+        battle = entry.spec["logged"]
+        logged = as_posted(battle, reason.result)
+        data = left_out_data(entry.name, logged, reason.why)
+        data |= {"notices": list(notices)} if (notices := notices_of(battle)) else {}
+        if not self.output.is_page:
+            return self.output.data(data), data
+        row = left_out_row(battle.name, logged, reason.why)
+        if self.summary:
+            return self._row(LOGGED, row), data
+        return ("\n" if self.count > 1 else "") + self.output.render(LOGGED.narrow_row(row)), data
 
     def _print(self, entry: BatchItem, text: str, data: dict[str, Any], error: BadInput | None, flush: bool) -> None:
         write(text, flush or error is not None)
@@ -207,6 +229,7 @@ class _Batch:
         parts += [f"{self.checked - self.failed:,} as expected"] if self.checked else []
         parts += [f"{self.failed:,} failed"] if self.failed else []
         parts += [f"{self.unplanned:,} without a plan"] if self.unplanned else []
+        parts += [f"{self.left_out:,} left out of the luck"] if self.left_out else []
         parts += [f"{self.bad:,} bad"] if self.bad else []
         if len(parts) > 1 or not page:
             legend = " IPC lost are attacker / defender." if self.has_losses else ""

@@ -28,7 +28,7 @@ def trade_of(odds: Forecast | RaidOdds) -> Spread:
 
 
 def audit(logged: Logged, campaign: Campaign, solved: list[Forecast] | list[RaidOdds], watch: Watch) -> Audit:
-    """Compare a logged battle with its odds. Of several kinds of luck, it counts as the group's, or else as dice."""
+    """Compare a logged battle with its odds. `solved` holds those that are known already."""
     operations = {operation.rules.luck: operation for operation in campaign.operations}
     first = campaign.operations[0]
 
@@ -39,7 +39,7 @@ def audit(logged: Logged, campaign: Campaign, solved: list[Forecast] | list[Raid
         known = next((odds for odds in solved if odds.setup.luck == luck), None)
         return known or solve(operations.setdefault(luck, first.under(first.rules._replace(luck=luck))))
 
-    played = under("low" if (campaign.leading if len(solved) > 1 else first.rules.luck) == "low" else "dice")
+    played = under(logged.played_with)
     battle = operations[played.setup.luck]
     leaving = {key: battle.armies[key].with_keys(**orders) for key, orders in zip(ROLES, logged.leaving, strict=True)}
     as_logged = solve(battle.with_armies(**leaving)) if any(logged.leaving) else played

@@ -12,7 +12,7 @@ from luckless.kinds.kind import Origin, kind_named
 from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK
 from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.invasion import FLEETS
-from luckless.scenario import Scenario
+from luckless.scenario import LeftOut, Scenario
 
 
 def scenario_from(
@@ -31,16 +31,32 @@ def scenario_from(
 
 def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenario:
     """Build the scenario of a logged battle. The edition in the log's heading wins over the group's settings."""
-    from luckless.files.triplea import battles as logged
+    from luckless.files.triplea.maps import map_named, no_edition
+    from luckless.files.triplea.scenarios import notices_of, scenario_of
 
     battle, flags = spec["logged"], {key: value for key, value in spec.items() if key != "logged"}
     if isinstance(battle, BadInput):
         raise battle
     for key in (key for key in ("swap", *FLEETS, "then", "counter", "reinforce") if flags.get(key)):
         raise BadInput("a logged battle is judged as it was fought. Leave this out.", key)
-    if named := flags.get("edition") or logged.edition_named(battle):
+    game_map = map_named(battle.game.map)
+    if named := flags.get("edition") or (game_map and game_map.edition):
         flags["edition"] = named
     elif "edition" not in settings:
-        raise logged.no_edition(battle)
-    forces, what_happened = logged.scenario_of(battle, edition_of(named or settings["edition"], folder))
-    return scenario_from(merged(forces, flags), folder, settings)._replace(logged=what_happened)
+        raise no_edition(battle.game.map)
+    edition = edition_of(named or settings["edition"], folder)
+    forces, logged = scenario_of(battle, edition, flags.get("luck"), settings.get("luck"))
+    try:
+        scenario = scenario_from(merged(forces, flags), folder, settings)
+    except BadInput:
+        _check_is_allowed(forces | {"kind": flags["kind"], "edition": edition})  # or else a flag is at fault
+        raise
+    return scenario._replace(logged=logged, notices=(*notices_of(battle), *scenario.notices))
+
+
+def _check_is_allowed(logged: Spec) -> None:
+    """Raise `LeftOut` if our rules refuse the armies of a log, as they do those of some of TripleA's options."""
+    try:
+        scenario_from(logged)
+    except BadInput as error:
+        raise LeftOut(f"our rules do not allow it: {error.why.partition('. ')[0].rstrip('.')}") from None

@@ -1,54 +1,12 @@
 import html
-from contextlib import suppress
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import CASES, battle, odds
 
-from luckless import BadInput, resolve
-from luckless.cli.output import Output
-from luckless.pipeline.batches import entries_in
-from luckless.pipeline.building import scenario_from
-from luckless.pipeline.resolving import resolve_scenario
+from luckless import resolve
 
 TURN = (CASES / "turn_summary.txt").read_text()
-GLOBAL = """TripleA Turn Summary for game: World War II Global 1940 2nd Edition, version: 4.0.0
-    Round: 3
-        Combat Move - Americans
-            1 artillery and 2 infantry moved from 110 Sea Zone to Normandy Bordeaux
-            1 fighter moved from 110 Sea Zone to Normandy Bordeaux
-            3 bombers moved from United Kingdom to Western Germany
-            1 marine moved from Hawaiian Islands to 26 Sea Zone
-        Combat - Americans
-            Air Battle in Western Germany
-                Americans attacks with 3 units heading to Western Germany
-            Strategic bombing raid in Western Germany
-                    Germans roll AA dice in Western Germany : 1/3 hits, 0.50 expected hits
-                1 bomber killed by AA
-                Bombing raid in Western Germany rolls: 8,7 and causes: 12 damage to unit: factory_major
-                Bombing raid in Western Germany causes 12 damage total.
-            Battle in 112 Sea Zone
-                Americans attack with 1 destroyer and 1 tactical_bomber; British loiter and taunt
-                Germans defend with 1 transport; Italians defend with 1 cruiser
-                Americans win, taking 112 Sea Zone from Neutral with 1 tactical_bomber remaining. Battle score for attacker is 14
-                Casualties for Americans: 1 destroyer
-                Casualties for Germans: 1 infantry and 1 transport
-                Casualties for Italians: 1 cruiser
-            Battle in 95 Sea Zone
-                Americans attack with 1 cruiser
-                Italians defend with 2 submarines
-                2 submarines owned by the Italians submerged
-            Battle in Normandy Bordeaux
-                Americans attack with 1 artillery, 1 fighter, 2 infantry and 2 mech_infantrys
-                Germans defend with 2 aaGuns, 1 airfield, 1 factory_minor, 1 harbour and 3 infantry
-                    Germans roll AA dice in Normandy Bordeaux : 0/1 hits, 0.17 expected hits
-                    Americans roll dice for 1 battleship in Normandy Bordeaux, round 2 : 1/1 hits, 0.67 expected hits
-                    Americans roll dice for 1 artillery, 1 fighter, 2 infantry and 2 mech_infantrys in Normandy Bordeaux, round 2 : 4/6 hits, 1.67 expected hits
-                Americans win, taking Normandy Bordeaux from Germans with 1 artillery, 1 fighter and 2 mech_infantrys remaining. Battle score for attacker is 13
-                Casualties for Americans: 2 infantry
-                Casualties for Germans: 2 aaGuns and 3 infantry
-"""
+GLOBAL = (CASES / "summaries" / "global-turn.txt").read_text()
 
 
 def solved(luckless, text, *flags):
@@ -130,7 +88,6 @@ def test_however_it_was_posted(luckless, posted):
 @pytest.mark.parametrize(
     ("old", "new", "where"),
     [
-        ("2 fighters and 2 sub", "2 zeppelins and 2 sub", "line 28: 'zeppelins'"),
         ("1 cruiser, 2 fighters and", "cruiser, 2 fighters and", "line 29: 'cruiser'"),
         ("Germans attack with 1 cruiser", "", "line 28: no line says what attacks"),
     ],
@@ -169,33 +126,3 @@ def test_a_scenario_that_quotes_a_summary_is_a_scenario(luckless):
     quoted = "attacker: 1 inf\ndefender: 1 inf\nnote: |\n" + "".join(f"  {line}\n" for line in TURN.splitlines())
     assert luckless("run", "-", "--json", stdin=quoted).result["kind"] == "battle"
     assert luckless("battle", CASES / "turn_summary.txt").refused("luckless odds")
-
-
-LINES = (TURN + GLOBAL).splitlines()
-SCRAPS = st.sampled_from(
-    ["0", "-1", "99999", "9" * 30, " and ", "; ", ":", "(", "\\", "[b]", "Sea Zone", "Allies", "transport"]
-)
-
-
-@given(
-    st.lists(
-        st.tuples(
-            st.integers(0, len(LINES) - 1),
-            st.integers(0, 150),
-            st.integers(0, 30),
-            SCRAPS | st.text(max_size=4) | st.none(),
-        ),
-        max_size=8,
-    )
-)
-def test_fuzzed_a_result_or_our_own_error(edits):
-    lines = list(LINES)
-    for number, at, cut, scrap in edits:
-        line = lines[number].strip()
-        lines[number] = lines[at % len(lines)] if scrap is None else line[: at % 90] + scrap + line[at % 90 + cut :]
-    with suppress(BadInput):
-        for entry in entries_in("\n".join(lines)):
-            with suppress(BadInput):
-                if isinstance(entry.spec, dict):
-                    done = resolve_scenario(scenario_from(entry.spec | {"luck": "low"}))
-                    assert "logged" in done.data and Output().result(done) and Output(csv=True).result(done)

@@ -19,7 +19,9 @@ _ENDINGS["xlsx"] = (".xlsx", ".xlsm")
 FORMATS = {ending: form for form, endings in _ENDINGS.items() for ending in endings}
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how .xlsx and .xls files begin
 _WRITTEN = re.compile(r"format: [0-9]")  # our own YAML, which format 1 wrote under any ending
-_SIGNS_OF_A_SUMMARY = re.compile(r"Summary.for.game|Battle.score|Casualties.for|[Bb]ombing.raid.in")
+_SIGNS_OF_A_SUMMARY = re.compile(
+    r"(?:Summary|Post).for.game|(?:attack|defend).with.[0-9]|Battle.score|Casualties.for|[Bb]ombing.raid.in"
+)
 
 
 def documents(binary: BufferedReader, file: str, form: str | None) -> Iterator[Document]:
@@ -92,9 +94,9 @@ def is_a_summary(text: str) -> bool:
     """Tell whether the text is TripleA's summary of a turn. Its reader is loaded only if there are signs of one."""
     if not _SIGNS_OF_A_SUMMARY.search(text, 0, 200_000):
         return False
-    from luckless.files.triplea import history
+    from luckless.files.triplea import grammar
 
-    return history.is_a_summary(text[:200_000])
+    return grammar.is_a_summary(text[:200_000])
 
 
 def _toml(text: str, file: str) -> list[Document]:

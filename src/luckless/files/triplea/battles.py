@@ -1,167 +1,209 @@
-"""A battle of a TripleA turn summary as a scenario, with what happened in it and what had to be assumed."""
+"""A logged battle as a scenario, with what happened in it and what had to be assumed."""
 
-import re
 from collections import Counter
 from typing import Any
 
-from luckless.errors import BadInput, blaming, flag_for, quoted
-from luckless.files.armies.names import unit_named
+from luckless.errors import BadInput
 from luckless.files.merging import Spec
-from luckless.files.triplea.history import SEA_ZONE, LoggedBattle, Units
+from luckless.files.triplea import technology
+from luckless.files.triplea.grammar import Units, is_a_sea_zone
+from luckless.files.triplea.maps import KAMIKAZE_ZONES
+from luckless.files.triplea.records import ByPower, Departure, LoggedBattle, all_of
+from luckless.files.triplea.units import known, named
 from luckless.game.names import power_named
-from luckless.rules.counts import added
 from luckless.rules.editions.edition import Edition
-from luckless.scenario import Logged
-
-# TripleA's names for the maps. Its v4 and v6 are boxes that are not built in.
-_GAMES = {
-    "global": r"\b(global|europe|pacific)\b.*\b(19)?40\b",
-    "1942": r"\bv5\b|\b1942 (second|2nd)\b",
-    "anniversary": r"\bv3\b|\banniversary\b|\baa50\b",
-    "revised": r"\bv2\b|\brevised\b",
-    "classic": r"\bv1\b|\bclassic\b",
-}
+from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.scenario import LeftOut, Logged, LoggedResult
 
 
-def edition_named(battle: LoggedBattle) -> str | None:
-    return next((name for name, game in _GAMES.items() if re.search(game, battle.game.lower())), None)
-
-
-def no_edition(battle: LoggedBattle) -> BadInput:
-    why = f"{quoted(battle.game)} is no built-in edition" if battle.game else "this summary has no heading"
-    return BadInput(f"{why}, so its edition is not known. Give it, as in {flag_for('edition')} 1942.")
-
-
-def scenario_of(battle: LoggedBattle, edition: Edition) -> tuple[Spec, Logged]:
-    with blaming():
-        return (_raid if battle.is_a_raid else _battle)(battle, edition)
-
-
-def _named(edition: Edition, units: Units, *kinds: str) -> Units:
-    """Return logged units under our names. If any kinds are given, keep only the units of those kinds."""
-    known = ((unit_named(edition, name), count) for name, count in units.items())
-    return Counter(added(*({unit.name: count} for unit, count in known if not kinds or unit.kind in kinds)))
-
-
-def _among_moves(edition: Edition, units: Units) -> Units:
-    """Return moved units under our names. Skip those that the edition lacks, since they may have fought nowhere."""
-    known: Units = Counter()
-    for name, count in units.items():
-        try:
-            known[unit_named(edition, name).name] += count
-        except BadInput:
-            continue
-    return known
-
-
-def _battle(battle: LoggedBattle, edition: Edition) -> tuple[Spec, Logged]:
-    if not battle.attackers:
-        raise BadInput("no line says what attacks. Paste the battle whole, with its 'attack with' line.")
-    if not battle.defenders and (battle.rounds or battle.casualties):
+def battle_of(battle: LoggedBattle, edition: Edition) -> tuple[Spec, Logged]:
+    """Return the armies of a battle and what happened to them. Raise `LeftOut` if it cannot be judged."""
+    if not named(edition, all_of(battle.attackers), "ground", "air", "sea"):
+        lost_by_others = battle.casualties.keys() - {battle.power}
+        if battle.rolls or lost_by_others or (battle.winner and battle.winner not in battle.defenders):
+            raise BadInput("no line says what attacks. Paste the battle whole, with its 'attack with' line.")
+        why = "the attack was called off" if battle.defenders else "it was unopposed, or called off"
+        raise LeftOut(f"the log shows no attacker, so {why}", LoggedResult.NO_FIGHT)
+    if not battle.defenders and (battle.rolls or battle.casualties.keys() - {battle.power}):
         raise BadInput("no line says what defends. Paste the battle whole, with its 'defend with' line.")
-    at_sea = bool(SEA_ZONE.search(battle.place)) or any(_named(edition, u, "sea") for u in battle.defenders.values())
-    assumed: list[str] = []
-    attacker, defender = (
-        _side(battle, edition, side, at_sea, assumed) for side in (battle.attackers, battle.defenders)
-    )
-    power = next(iter(battle.attackers))
-    if not at_sea:
-        attacker |= _landing(battle, edition, attacker["owners"][power_named(power)], assumed)
-    leaving = _leaving(battle, edition, assumed)
-    trade = _trade(battle, edition, assumed)
-    enemy = next(iter(battle.defenders), "")
-    captured = battle.is_taken and not at_sea
-    results = {"taken": captured, "won": battle.winner == power, "retreated": battle.retreated, "lost": battle.winner}
-    result = next((word for word, it_is in results.items() if it_is), "standoff" if battle.is_over else "no fight")
-    logged = Logged(power_named(power), power_named(enemy), trade, captured, result, leaving, tuple(assumed))
-    return {"attacker": attacker, "defender": defender}, logged
+    return _Reading(battle, edition).scenario()
 
 
-def _side(battle: LoggedBattle, edition: Edition, side: dict[str, Units], at_sea: bool, assumed: list[str]) -> Spec:
-    """Return the keys of a side. At sea its ground units are cargo, which the log may name only once it is sunk."""
-    owners = {}
-    for power, listed in side.items():
-        units, cargo = _named(edition, listed), Counter[str]()
-        if at_sea:
-            cargo = _named(edition, listed, "ground", "gun")
-            units -= cargo
-            if sunk := _named(edition, battle.casualties.get(power, Counter()), "ground", "gun") - cargo:
-                cargo += sunk
-                assumed.append(f"the cargo that was sunk ({edition.spell(sunk)}) was all that there was")
-        elif side is battle.attackers:
-            units = _named(edition, listed, "ground", "air", "sea")  # a gun or a building only comes along
-        owners[power_named(power)] = {"units": dict(units), "cargo": dict(cargo)}
-    return {"owners": owners} if owners else {"units": "none"}
+class _Reading:
+    """One battle of a log, read under an edition. Each step adds to `assumed` whatever the log left open."""
 
+    def __init__(self, battle: LoggedBattle, edition: Edition) -> None:
+        self.battle, self.edition = battle, edition
+        self.assumed: list[str] = []
+        self.armies = [self._named(side) for side in (battle.attackers, battle.defenders)]
+        self.lost = self._named(battle.casualties or battle.losses)
+        self.at_sea = is_a_sea_zone(battle.place) or bool(known(edition, all_of(battle.defenders), "sea"))
+        self.is_opposed = any(edition.fights(edition.units[name]) for name in all_of(self.armies[DEFENDER]))
+        self.departures = [(self._role_of(departure), departure) for departure in battle.departures]
+        self.retreat = next((each for role, each in self.departures if self._is_the_retreat(role, each)), None)
+        self.elsewhere = self._lost_elsewhere()
 
-def _landing(battle: LoggedBattle, edition: Edition, own: Spec, assumed: list[str]) -> Spec:
-    """Return the keys of a landing, if the moves or the dice show one. Add the ships that bombarded to `own`."""
-    ground = _named(edition, Counter(own["units"]), "ground")
-    ships, landed = _named(edition, battle.rolled, "sea"), _among_moves(edition, battle.landed) & ground
-    if not (landed or (ships and ground)):
-        return {}
-    own["units"] = dict(Counter(own["units"]) | ships)
-    if not landed:
-        assumed.append("all ground units came from the sea")
-    elif not battle.rounds:
-        assumed.append("no ship bombarded the landing, since the log has no dice")
-    return {"amphibious": True, "overland": dict(ground - landed) if landed else {}}
+    def _named(self, side: ByPower) -> ByPower:
+        return {power: named(self.edition, units) for power, units in side.items()}
 
+    def scenario(self) -> tuple[Spec, Logged]:
+        battle = self.battle
+        technology.check_battle(battle, self.edition, self.at_sea)
+        attacker, defender = self._side(ATTACKER), self._side(DEFENDER)
+        own = attacker["owners"][power_named(battle.power)]
+        if not self.at_sea:
+            attacker |= self._landing(own)
+        elif damaged := self._hit_by_kamikaze():
+            own["first_hits"] = dict(damaged)
+        leaving, trade, result = self._leaving(), self._trade(), self._result()
+        powers = power_named(battle.power), power_named(battle.enemy)
+        logged = Logged(*powers, trade, result == LoggedResult.TAKEN, result, leaving, tuple(self.assumed))
+        return {"attacker": attacker, "defender": defender}, logged
 
-def _leaving(battle: LoggedBattle, edition: Edition, assumed: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Return the standing orders by which each side would leave as it did."""
-    orders: tuple[dict[str, Any], dict[str, Any]] = {}, {}
-    for own, side, name in zip(orders, (battle.attackers, battle.defenders), ("attacking", "defending"), strict=True):
-        if rounds := [rounds for power, rounds in battle.submerged.items() if power in side]:
-            own["withdraw_subs_after"] = first = min(rounds)
-            assumed.append(
-                f"for the mean, {name} submarines leave {f'after round {first}' if first else 'as soon as they may'}"
-            )
-    if battle.retreated and battle.rounds:
-        orders[0]["break_off_after"] = len(battle.rounds)
-        assumed.append(f"for the mean, a retreat after round {len(battle.rounds)}")
-    elif battle.retreated:
-        fighting = ("ground", "air") if not SEA_ZONE.search(battle.place) else ("air", "sea")
-        sent, lost = (
-            sum(_named(edition, side.get(power, Counter()), *fighting).total() for power in battle.attackers)
-            for side in (battle.attackers, battle.casualties)
+    def _side(self, role: int) -> Spec:
+        """Return the keys of a side. At sea its ground units are cargo, which the log may name only once it is sunk."""
+        edition, owners = self.edition, {}
+        for power, units in self.armies[role].items():
+            cargo = Counter[str]()
+            if self.at_sea:
+                cargo = known(edition, units, "ground", "gun")
+                units = units - cargo
+                if sunk := known(edition, self.lost.get(power, Counter()), "ground", "gun") - cargo:
+                    cargo += sunk
+                    self.assumed.append(f"the cargo that was sunk ({edition.spell(sunk)}) was all that there was")
+            elif role == ATTACKER:
+                units = known(edition, units, "ground", "air", "sea")  # a gun or a building only comes along
+            owners[power_named(power)] = {"units": dict(units), "cargo": dict(cargo)}
+        return {"owners": owners} if owners else {"units": "none"}
+
+    def _landing(self, own: Spec) -> Spec:
+        """Return the keys of a landing, if the moves or the dice show one. Add the ships that bombarded to `own`."""
+        battle, edition = self.battle, self.edition
+        ground, ships = known(edition, Counter(own["units"]), "ground"), Counter[str]()
+        for roll in battle.rolls:
+            ships |= named(edition, roll.units, "sea") if roll.power in battle.attackers else ships
+        # Troops that were to land are missing if their transports sank or turned back, and none can retreat.
+        overland = known(edition, battle.turn.moved_over_land[battle.place]) | self._departed(ATTACKER)
+        by_sea = known(edition, battle.turn.moved_from_the_sea[battle.place], "ground")
+        landed = (by_sea if by_sea or not ships else ground) & (ground - overland)
+        if not (landed or (ships and ground)):
+            return {}
+        own["units"] = dict(Counter(own["units"]) | ships)
+        if not by_sea:
+            self.assumed.append(f"all {'other ' if ground & overland else ''}ground units came from the sea")
+        elif not battle.rolls and self.is_opposed:
+            self.assumed.append("no ship bombarded the landing, since the log has no dice")
+        return {"amphibious": True, "overland": dict(ground - landed) if landed else {}}
+
+    def _hit_by_kamikaze(self) -> Units:
+        """Return the attacker's ships that a kamikaze has damaged. Its line does not say in which sea zone."""
+        edition, turn = self.edition, self.battle.turn
+        damaged: Units = Counter()
+        for ship, count in known(edition, turn.hit_by_kamikaze, "sea").items():
+            fleets = {each: known(edition, all_of(each.attackers))[ship] for each in turn.battles}
+            fleets = {each: ships for each, ships in fleets.items() if ships}
+            fleets = {each: ships for each, ships in fleets.items() if each.place in KAMIKAZE_ZONES} or fleets
+            if self.battle in fleets:
+                if len(fleets) > 1 and count < sum(fleets.values()):
+                    raise LeftOut(f"a kamikaze damaged a {edition.units[ship].label}, here or in another battle")
+                damaged[ship] = min(count, fleets[self.battle])
+        if damaged:
+            self.assumed.append(f"the battle begins after the kamikaze, with {edition.spell(damaged)} damaged")
+        return damaged
+
+    def _role_of(self, departure: Departure) -> int:
+        """Tell whose units leave. A line that names no owner is the attacker's, unless it has no such units."""
+        owners, units = departure.units.keys() - {""}, named(self.edition, all_of(departure.units))
+        is_foreign = bool(units.keys() - all_of(self.armies[ATTACKER])) and self._are_submarines(departure)
+        return DEFENDER if (owners & self.battle.defenders.keys() if owners else is_foreign) else ATTACKER
+
+    def _are_submarines(self, departure: Departure) -> bool:
+        units = named(self.edition, all_of(departure.units))
+        return bool(units) and all(self.edition.units[name].submarine for name in units)
+
+    def _is_the_retreat(self, role: int, departure: Departure) -> bool:
+        """Tell the attacker's retreat from the withdrawal of submarines, after which the battle may go on."""
+        battle = self.battle
+        if role == DEFENDER and not self._are_submarines(departure):
+            raise LeftOut("a retreat of the defender is not modelled")
+        goes_on = battle.rounds > departure.after or battle.winner == battle.power
+        is_a_withdrawal = departure.submerged or (self._are_submarines(departure) and goes_on)
+        return role == ATTACKER and not is_a_withdrawal
+
+    def _departed(self, role: int) -> Units:
+        return sum((known(self.edition, all_of(each.units)) for own, each in self.departures if own == role), Counter())
+
+    def _leaving(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the standing orders by which each side would leave as it did."""
+        orders: tuple[dict[str, Any], dict[str, Any]] = {}, {}
+        for role, departure in self.departures:
+            is_a_withdrawal = self._are_submarines(departure) and not self._is_the_retreat(role, departure)
+            if is_a_withdrawal and not orders[role]:
+                orders[role]["withdraw_subs_after"] = after = departure.after
+                when = f"after round {after}" if after else "as soon as they may"
+                self.assumed.append(f"for the mean, {('attacking', 'defending')[role]} submarines leave {when}")
+        if self.retreat and self.retreat.after:
+            orders[ATTACKER]["break_off_after"] = self.retreat.after
+            self.assumed.append(f"for the mean, a retreat after round {self.retreat.after}")
+        elif self.retreat:
+            lost = self.lost.get(self.battle.power, Counter()) - self.elsewhere
+            alive = known(self.edition, all_of(self.armies[ATTACKER]) - lost, "air", "sea" if self.at_sea else "ground")
+            orders[ATTACKER]["break_off_at"] = left = max(1, alive.total())
+            self.assumed.append(f"for the mean, a retreat with {left} {'unit' if left == 1 else 'units'} or fewer")
+        return orders
+
+    def _lost_elsewhere(self) -> Units:
+        """Return the attacker's casualties on land that never fought there: TripleA adds cargo that was sunk at sea."""
+        battle = self.battle
+        if self.at_sea:
+            return Counter()
+        alive = self._departed(ATTACKER)
+        if battle.winner == battle.power:
+            alive += known(self.edition, battle.remaining)
+        at_most = all_of(self.armies[ATTACKER]) - alive
+        return known(self.edition, self.lost.get(battle.power, Counter()) - at_most, "ground", "gun")
+
+    def _is_over(self) -> bool:
+        """Tell whether the log shows the end. After a battle without casualties, TripleA prints no result."""
+        battle = self.battle
+        ends_by_leaving = any(each.after == battle.rounds for each in battle.departures)
+        has_left = ends_by_leaving and (bool(self.retreat) or not battle.losses)
+        return battle.is_over or bool(battle.casualties) or has_left or not self.is_opposed
+
+    def _trade(self) -> int | None:
+        """Return the posted score, or else the price of the casualties. Return None if the log stops before the end."""
+        battle, edition = self.battle, self.edition
+        if not self._is_over():
+            return None
+        trade = sum(
+            edition.cost(units) * (1 if power in battle.defenders else -1) for power, units in self.lost.items()
         )
-        orders[0]["break_off_at"] = left = max(1, sent - lost)
-        assumed.append(f"for the mean, a retreat with {left} {'unit' if left == 1 else 'units'} or fewer")
-    return orders
+        if battle.score is not None:
+            if battle.casualties and trade != battle.score:
+                self.assumed.append(f"the posted score counts, though the casualties make {trade:+} in {edition.title}")
+            trade = battle.score
+        if self.elsewhere:
+            self.assumed.append(f"cargo sunk at sea ({edition.spell(self.elsewhere)}) is no part of this battle")
+        if carried := all_of({power: units for power, units in self.lost.items() if power in battle.onlookers}):
+            self.assumed.append(f"allies' units that sank on board ({edition.spell(carried)}) are no part of it")
+        return trade + edition.cost(self.elsewhere + carried)
 
-
-def _trade(battle: LoggedBattle, edition: Edition, assumed: list[str]) -> int | None:
-    """Return the posted score, or else the price of the casualties. Return None if the log stops before the end."""
-    lost = {power: edition.cost(_named(edition, units)) for power, units in battle.casualties.items()}
-    priced = sum(ipc if power in battle.defenders else -ipc for power, ipc in lost.items())
-    if battle.score is not None:
-        if lost and priced != battle.score:
-            assumed.append(f"the posted score counts, though the casualties make {priced:+} in {edition.title}")
-        return battle.score
-    is_opposed = any(_named(edition, units, "ground", "air", "sea") for units in battle.defenders.values())
-    is_over = battle.is_over or battle.retreated or battle.submerged or not is_opposed
-    return priced if lost or is_over else None
-
-
-def _raid(raid: LoggedBattle, edition: Edition) -> tuple[Spec, Logged]:
-    bomber = next((unit for unit in edition.units.values() if unit.raids), None)
-    assumed = []
-    lost = raid.aa_hits if raid.shot_down is None else raid.shot_down
-    if lost is None:
-        lost = max(0, _among_moves(edition, raid.moved_in)[bomber.name] - len(raid.bombs)) if bomber else 0
-        result = ", and shot down every bomber that flew there and dropped no bomb" if lost else ""
-        assumed.append(f"AA fired{result}")
-    if not (bomber and lost + len(raid.bombs)):
-        raise BadInput("no line says how many bombers raid. Paste the raid whole, with its rolls.")
-    spec: Spec = {"bombers": lost + len(raid.bombs)}
-    if raid.damage is not None and raid.damage < sum(raid.bombs):
-        spec["max_damage"] = raid.damage
-        assumed.append(f"the target could take no more than {raid.damage} damage")
-    else:
-        assumed.append("no limit on the damage")
-    if any(name != bomber.name and edition.units[name].kind == "air" for name in _among_moves(edition, raid.moved_in)):
-        assumed.append(f"only {bomber.plural} raided")
-    trade = (raid.damage or 0) - lost * bomber.cost
-    powers = power_named(raid.power), power_named(next(iter(raid.defenders), ""))
-    return spec, Logged(*powers, trade, False, f"{raid.damage or 0} damage", ({}, {}), tuple(assumed))
+    def _result(self) -> LoggedResult:
+        battle = self.battle
+        if not self._is_over():
+            return LoggedResult.NOT_SHOWN
+        has_troops = bool(known(self.edition, all_of(self.armies[ATTACKER]), "ground"))
+        walks_in = has_troops and not (self.is_opposed or battle.winner)
+        if not self.at_sea and (battle.is_taken or walks_in):
+            return LoggedResult.TAKEN
+        if battle.winner == battle.power:
+            return LoggedResult.WON
+        if self.retreat:
+            return LoggedResult.RETREATED
+        if battle.winner:
+            return LoggedResult.LOST
+        if battle.departures and not battle.is_over:
+            return LoggedResult.SUBMERGED if battle.departures[-1].submerged else LoggedResult.WITHDREW
+        if battle.is_over:
+            return LoggedResult.STANDOFF
+        return LoggedResult.NOT_SHOWN if battle.casualties else LoggedResult.NO_FIGHT

@@ -1,165 +1,288 @@
-"""Reading a turn summary as TripleA posts it: what its lines say of each battle, in the log's own words."""
+"""Reading a turn summary as TripleA posts it, line by line, into a record of each battle."""
 
-import html
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import sys
+from collections import Counter
+from collections.abc import Callable
 
 from luckless.errors import BadInput, quoted
-from luckless.files.armies.versus import VERSUS
 from luckless.files.document import Checked, Document, PassedOver
+from luckless.files.triplea.grammar import LogLine, Says, is_a_sea_zone, lines_of, units_among, units_by_owner, units_in
+from luckless.files.triplea.records import Bombs, Departure, LoggedBattle, LoggedGame, LoggedRoll, LoggedTurn, Opening
+from luckless.files.triplea.technology import HEAVY_BOMBERS
 
-Units = Counter[str]  # by TripleA's names
-
-LONGEST_LINE = 2000
-SEA_ZONE = re.compile(r"(?i)\bsea zone\b|\bsz ?\d")
-_TAGS = re.compile(
-    r"(?i)\[/?(?:[bius*]|code|pre|tt|quote|spoiler|color|size|font|list|url|center)(?:[= ][^\]\n]{0,200})?\]"
-    r"|</?[a-z][^<>\n]{0,200}>|`+|\*\*"
-)
-_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|div|li)>")
-_HEADING = re.compile(r"Summary for game: (.+?)(?:, version.*)?$")
-_OPENING = re.compile(r"(?P<kind>Battle|Air Battle|Strategic bombing raid) in (?P<place>.{1,200})")
-_OUR_OWN = re.compile(r"""(?m)^[ \t\[{-]{0,40}["']?(?:attacker|kind|scenarios|defaults|note)["']? ?:""")
-_UNIT = r"([0-9]{1,5}) ([^\W\d][\w.-]*)"
-
-
-@dataclass
-class LoggedBattle:
-    place: str
-    game: str  # as the heading names it
-    power: str  # whose turn it is
-    is_a_raid: bool
-    moved_in: Units
-    landed: Units
-    attackers: dict[str, Units] = field(default_factory=dict)
-    defenders: dict[str, Units] = field(default_factory=dict)
-    casualties: dict[str, Units] = field(default_factory=dict)
-    rolled: Units = field(default_factory=Counter)  # the most of each type that the attacker rolled for
-    rounds: set[int] = field(default_factory=set)
-    submerged: dict[str, int] = field(default_factory=dict)  # after so many rounds, by power
-    retreated: bool = False
-    is_over: bool = False
-    winner: str = ""
-    is_taken: bool = False
-    score: int | None = None
-    aa_hits: int | None = None
-    shot_down: int | None = None
-    bombs: list[int] = field(default_factory=list)
-    damage: int | None = None
-
-    @property
-    def scenario(self) -> dict[str, object]:
-        """The keys of its scenario, without the armies, which cannot be read until the edition is known."""
-        name, kind = (f"Raid on {self.place}", "raid_odds") if self.is_a_raid else (self.place, "odds")
-        return {"name": name, "kind": kind, "logged": self}
-
-
-def is_a_summary(text: str) -> bool:
-    """Tell whether the text is a turn summary, and not a scenario that quotes one."""
-    return not _OUR_OWN.search(text) and any(
-        _HEADING.search(line) or (_OPENING.fullmatch(line) and not VERSUS.search(line)) for _, line in _lines(text)
-    )
-
-
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Yield each line's number and its text, without a forum's tags, quoting and indents."""
-    for number, line in enumerate(text.split("\n"), 1):
-        for part in _BREAK.split(line):
-            plain = html.unescape(_TAGS.sub("", part)).replace("\\_", "_")
-            if plain := " ".join(plain.split()).lstrip("> *#-\u2022"):
-                yield number, plain[:LONGEST_LINE]
+_MAY_ROLL_NO_DIE = ("transport", "carrier", "aa")  # how the names of such units begin
+_EDITED = "it was fought in edit mode, where the players choose the results"
+_ONLY_IN = {
+    **dict.fromkeys((Says.ARMIES, Says.ROLL, Says.STALEMATE, Says.RESULT, Says.CASUALTIES), (Opening.BATTLE,)),
+    **dict.fromkeys((Says.BOMBS, Says.RAID_TOTAL), (Opening.RAID,)),
+    Says.AA_ROLL: (Opening.BATTLE, Opening.RAID),
+    Says.DEPARTURE: (Opening.BATTLE, Opening.AIR_BATTLE),
+    Says.DOGFIGHT: (Opening.AIR_BATTLE,),
+}
 
 
 def documents(text: str, file: str) -> list[Document]:
+    """Return a scenario for each battle and raid of a log, and a note for all else that is passed over."""
     reader = _SummaryReader(file)
-    for number, line in _lines(text):
-        reader.read(number, line)
-    return reader.documents
+    for line in lines_of(text):
+        reader.read(line)
+    found = [_unless_unopposed(document) for document in reader.documents]
+    if not any(isinstance(document.data, Checked) for document in found):
+        found.append(Document(PassedOver("this turn summary has no battle or raid"), file, 0))
+    return found
+
+
+def _unless_unopposed(document: Document) -> Document:
+    """Return the document, or a note if it is an air battle in which nothing happened."""
+    battle = document.data["logged"] if isinstance(document.data, Checked) else None
+    is_an_air_battle = isinstance(battle, LoggedBattle) and battle.kind == Opening.AIR_BATTLE
+    if battle and is_an_air_battle and not (battle.has_a_dogfight or battle.losses or battle.unknown):
+        return Document(PassedOver("no interceptor fought in it"), f"the air battle in {document.where()}", 0)
+    return document
+
+
+def _may_stand_in(battle: LoggedBattle, line: LogLine) -> bool:
+    """Tell whether TripleA writes such a line during such a fight."""
+    return line.is_edited if line.says == Says.TECHNOLOGY else battle.kind in _ONLY_IN.get(line.says, Opening)
 
 
 class _SummaryReader:
     def __init__(self, file: str) -> None:
-        self.file, self.game, self.power = file, "", ""
+        self.file = file
         self.documents: list[Document] = []
+        self.game, self.turn, self.step = LoggedGame(), LoggedTurn(), ""
+        self.turns: dict[str, LoggedTurn] = {}  # by power, since one's steps may stand among another's
         self.battle: LoggedBattle | None = None
-        self.moved: dict[str, Units] = defaultdict(Counter)  # in this turn's combat move, by where they went
-        self.landed: dict[str, Units] = defaultdict(Counter)
-        self.has_fought = False
+        self.scenario = Checked()  # of that battle
+        self.in_a_kamikaze = False
 
-    def read(self, number: int, line: str) -> None:
-        if heading := _HEADING.search(line):
-            self.game, self.battle = heading[1], None
-        elif opening := _OPENING.fullmatch(line):
-            self._open(number, opening["kind"], opening["place"])
-        elif step := re.fullmatch(r"([A-Z][A-Za-z ]{2,40}) - (\w+)", line):
-            if self.has_fought or step[2] != self.power:
-                self.moved, self.landed = defaultdict(Counter), defaultdict(Counter)
-            self.power, self.battle, self.has_fought = step[2], None, self.has_fought and step[1] == "Combat"
-        elif move := re.fullmatch(r"([0-9].*?) moved from (.+?) to (.+)", line):
-            units = Counter({name: int(count) for count, name in re.findall(_UNIT, move[1])})
-            self.moved[move[3]] += units
-            if SEA_ZONE.search(move[2]) and not SEA_ZONE.search(move[3]):
-                self.landed[move[3]] += units
+    def read(self, line: LogLine) -> None:
+        if self.battle and not _may_stand_in(self.battle, line):
+            line = line._replace(says=Says.UNKNOWN)
+        if line.says in _ENDS_A_BATTLE:
+            self.battle, self.in_a_kamikaze = None, False
+        if read_of_the_game := _OF_THE_GAME.get(line.says):
+            read_of_the_game(self, line)
         elif self.battle:
+            self._read_of_the_battle(self.battle, line)
+        elif line.says != Says.NOTHING:
+            self._read_between_battles(line)
+
+    def _read_of_the_battle(self, battle: LoggedBattle, line: LogLine) -> None:
+        if line.says in _OF_A_BATTLE:
+            if line.is_edited:
+                battle.not_modelled = _EDITED
             try:
-                (_read_raid if self.battle.is_a_raid else _read_battle)(self.battle, line)
+                _OF_A_BATTLE[line.says](battle, line.parts)
             except BadInput as error:
-                self.documents[-1].data["logged"] = error.at(f"{self.file}, line {number}")
-                self.battle = None
+                if not isinstance(self.scenario["logged"], BadInput):
+                    self.scenario["logged"] = error.at(f"{self.file}, line {line.number}")
+        elif line.says == Says.EDIT and not (battle.is_over or battle.departures):
+            battle.not_modelled = _EDITED
+        elif line.says == Says.UNKNOWN and (line.is_indented or not battle.is_over):  # a post may go on in prose
+            battle.unknown.append(line)
 
-    def _open(self, number: int, kind: str, place: str) -> None:
-        self.has_fought, self.battle = True, None
-        if kind == "Air Battle":
-            why = PassedOver("escorts and interceptors are not modelled")
-            self.documents.append(Document(why, f"the air battle in {self.file}, line {number}", 0))
-        else:
-            moves = self.moved[place], self.landed[place]
-            self.battle = LoggedBattle(place, self.game, self.power, kind != "Battle", *moves)
-            self.documents.append(Document(Checked(self.battle.scenario), self.file, number))
+    def _read_between_battles(self, line: LogLine) -> None:
+        if self.in_a_kamikaze and line.says in (Says.DAMAGED, Says.LOSS):
+            if line.says == Says.DAMAGED:
+                self.turn.hit_by_kamikaze += units_among(line.parts["units"])
+        elif line.says == Says.AA_ROLL and "Move" in self.step:
+            self._pass_over(line, "the AA fire", "shots at aircraft on their way are not judged")
+        elif line.says in _OF_A_BATTLE and line.says != Says.LOSS:
+            self._pass_over(line, "the text", f"{quoted(line.text)} belongs to no battle")
+        elif line.says == Says.UNKNOWN and self.step == "Combat" and line.is_indented:
+            self._pass_over(line, "the text", f"{quoted(line.text)} is no line that luckless knows")
+
+    def _pass_over(self, line: LogLine, what: str, why: str) -> None:
+        self.documents.append(Document(PassedOver(why), f"{what} in {self.file}, line {line.number}", 0))
+
+    def _begin_game(self, name: str) -> None:
+        self.game, self.turn, self.turns = LoggedGame(name), LoggedTurn(), {}
+
+    def read_heading(self, line: LogLine) -> None:
+        self.step = ""
+        if line.parts["name"] != self.game.map:
+            self._begin_game(line.parts["name"])
+
+    def read_round(self, line: LogLine) -> None:
+        number = int(line.parts["round"])
+        if number < self.game.round:
+            self._begin_game(self.game.map)
+        elif number > self.game.round:
+            self.turns = {}
+        self.game.round = number
+
+    def read_step(self, line: LogLine) -> None:
+        self.step, power = line.parts["step"], line.parts["power"]
+        if power not in self.turns or self.step == "Combat Move" or self.turns[power].battles:
+            self.turns[power] = LoggedTurn(power)
+        self.turn = self.turns[power]
+
+    def read_appendix(self, line: LogLine) -> None:
+        self.step = ""
+        if "Hit Differential" in line.text:  # only a summary with dice has this table
+            self.game.has_dice = True
+
+    def read_move(self, line: LogLine) -> None:
+        if not re.match("Non.?Combat", self.step):
+            from_the_sea = is_a_sea_zone(line.parts["origin"])
+            moves = self.turn.moved_from_the_sea if from_the_sea else self.turn.moved_over_land
+            moves[line.parts["place"]] += units_among(line.parts["units"])
+
+    def read_technology(self, line: LogLine) -> None:
+        """Note from which line on a power has a technology. In Revised it is activated after the turn's battles."""
+        known = self.game.technology
+        for name in re.split(", | and ", line.parts["names"]):
+            key = line.parts["power"], name
+            if line.parts["how"] == "Removing":
+                known[key] = range(known[key].start if key in known else 0, line.number)
+            else:
+                known[key] = range(line.number, sys.maxsize)
+
+    def read_kamikaze(self, line: LogLine) -> None:
+        self.in_a_kamikaze = True
+        self._pass_over(line, "the kamikaze attack", "its own luck is not judged")
+
+    def read_rockets(self, line: LogLine) -> None:
+        self._pass_over(line, "the rocket attack", "rockets are not modelled")
+
+    def read_opening(self, line: LogLine) -> None:
+        kind, place = Opening(line.parts["kind"]), line.parts["place"]
+        self.battle = battle = LoggedBattle(kind, place, line.number, self.game, self.turn)
+        battle.not_modelled = _EDITED if line.is_edited else ""
+        self.turn.battles.append(battle)
+        # The armies cannot be read until the edition is known.
+        self.scenario = Checked(name=battle.name, kind="raid_odds" if kind == Opening.RAID else "odds", logged=battle)
+        self.documents.append(Document(self.scenario, self.file, line.number))
 
 
-def _units(text: str) -> Units:
-    units: Units = Counter()
-    for part in re.split(r", and |, ?| and ", text.strip(" .")):
-        if not (unit := re.fullmatch(_UNIT, part)):
-            raise BadInput(f"{quoted(part)} is not a count and a unit. Paste the line as it was posted.")
-        units[unit[2]] += int(unit[1])
-    return units
+_OF_THE_GAME: dict[Says, Callable[[_SummaryReader, LogLine], None]] = {
+    Says.GAME: _SummaryReader.read_heading,
+    Says.ROUND: _SummaryReader.read_round,
+    Says.STEP: _SummaryReader.read_step,
+    Says.APPENDIX: _SummaryReader.read_appendix,
+    Says.MOVE: _SummaryReader.read_move,
+    Says.TECHNOLOGY: _SummaryReader.read_technology,
+    Says.KAMIKAZE: _SummaryReader.read_kamikaze,
+    Says.ROCKETS: _SummaryReader.read_rockets,
+    Says.OPENING: _SummaryReader.read_opening,
+}
+_ENDS_A_BATTLE = _OF_THE_GAME.keys() - {Says.TECHNOLOGY}
+
+Parts = dict[str, str]
 
 
-def _read_battle(battle: LoggedBattle, line: str) -> None:
-    if re.match(r"\w+ (attack|defend|loiter and taunt)\b", line):
-        for power, verb, units in re.findall(r"(?:^|; )(\w+) (attack|defend) with ([^;]*)", line):
-            (battle.attackers if verb == "attack" else battle.defenders)[power] = _units(units)
-    elif roll := re.match(r"(\w+) roll dice for (.+?) in .*round ([0-9]{1,4})", line):
-        battle.rounds.add(int(roll[3]))
-        if roll[1] in battle.attackers:
-            battle.rolled |= _units(roll[2])
-    elif lost := re.fullmatch(r"Casualties for (\w+): (.+)", line):
-        battle.casualties[lost[1]] = _units(lost[2])
-    elif re.match(r"[0-9].* (submerged|retreated( to .*)?)$", line):
-        if line.endswith("submerged"):
-            battle.submerged |= dict.fromkeys(re.findall(r"owned by the (\w+)", line), len(battle.rounds))
-        else:
-            battle.retreated = True
-    else:
-        if ending := re.match(r"(\w+) win\b|.* reach a stalemate", line):
-            battle.is_over, battle.winner = True, ending[1] or ""
-        battle.is_taken |= bool(re.search(rf"\b(taking|takes?) {re.escape(battle.place)} from ", line))
-        if score := re.search(r"Battle score .{0,20}for attacker is ([-\u2212\u2013]?)([0-9]{1,9})\b", line):
-            battle.score = -int(score[2]) if score[1] else int(score[2])
+def _read_armies(battle: LoggedBattle, parts: Parts) -> None:
+    sides = {"attack": battle.attackers, "defend": battle.defenders, "loiter and taunt": battle.onlookers}
+    for clause in parts["armies"].split(";"):
+        if not (army := re.fullmatch(rf"(\w+) ({'|'.join(sides)})(?: with (.*))?", clause.strip())):
+            raise BadInput(f"{quoted(clause.strip())} is not an army. Paste the line as it was posted.")
+        if army[3] or sides[army[2]] is battle.onlookers:
+            sides[army[2]][army[1]] = units_in(army[3]) if army[3] else Counter()
 
 
-def _read_raid(raid: LoggedBattle, line: str) -> None:
-    if shots := re.search(r"AA.* : ([0-9]{1,5})/[0-9]+ hits", line):
-        raid.defenders |= {power: Counter() for power in re.findall(r"^(\w+) roll ", line)}
-        raid.aa_hits = (raid.aa_hits or 0) + int(shots[1])
-    elif lost := re.match(r"([0-9]{1,5}) \w+ (?:owned by the \w+ )?(?:killed by|lost in) ", line):
-        raid.shot_down = (raid.shot_down or 0) + int(lost[1])
-    elif bombs := re.match(r"Bombing raid in .* rolls: ([0-9, ]+) and (?:causes|costs): ([0-9]{1,9})", line):
-        raid.bombs += [int(face[:3]) for face in re.findall(r"[0-9]+", bombs[1])]
-        raid.damage = (raid.damage or 0) + int(bombs[2])
-    elif total := re.match(r"Bombing raid (?:in .* causes|costs) ([0-9]{1,9}) (?:damage|PU)", line):
-        raid.damage = int(total[1])
+def _faces(text: str) -> list[int]:
+    return [int(face) for face in re.findall("[0-9]+", text)]
+
+
+def _roll(battle: LoggedBattle, parts: Parts) -> LoggedRoll:
+    """Read a line of dice. Where it lists their faces, the hits are those that AA would score."""
+    battle.turn.has_dice = battle.game.has_dice = True
+    faces = _faces(parts["faces"])
+    dice = int(parts["dice"]) if parts["dice"] else len(faces) if parts["faces"] else None
+    hits = int(parts["hits"] or faces.count(1))
+    expected = float(parts["expected"].replace(",", ".")) if parts["expected"] else None
+    units = units_in(parts["units"]) if "units" in parts else Counter()
+    return LoggedRoll(parts["power"], units, int(parts.get("round", 0)), dice, hits, expected)
+
+
+def _read_roll(battle: LoggedBattle, parts: Parts) -> None:
+    battle.rolls.append(roll := _roll(battle, parts))
+    firing = sum(count for name, count in roll.units.items() if not name.lower().startswith(_MAY_ROLL_NO_DIE))
+    if roll.dice is not None and roll.dice > 1:
+        battle.game.lucks.add("dice")
+    elif roll.dice is not None and (roll.hits > roll.dice or firing > roll.dice == 1):
+        battle.game.lucks.add("low")
+    if (roll.dice or 0) > roll.units.total() and any(name.startswith("bomber") for name in roll.units):
+        _note_heavy_bombers(battle, roll.power)
+
+
+def _note_heavy_bombers(battle: LoggedBattle, power: str) -> None:
+    """Note that a power has heavy bombers from this fight on, though the log may lack their discovery."""
+    battle.game.technology.setdefault((power, HEAVY_BOMBERS.name), range(battle.line, sys.maxsize))
+
+
+def _read_aa_roll(battle: LoggedBattle, parts: Parts) -> None:
+    battle.aa_rolls.append(_roll(battle, parts))
+
+
+def _read_loss(battle: LoggedBattle, parts: Parts) -> None:
+    if parts["place"] in ("", battle.place):  # otherwise it is cargo, lost in the place where it was to land
+        for power, units in units_by_owner(parts["units"]).items():
+            battle.losses.setdefault(power or battle.power, Counter()).update(units)
+
+
+def _read_departure(battle: LoggedBattle, parts: Parts) -> None:
+    units = units_by_owner(parts["units"]) if parts["units"] else {}
+    battle.departures.append(Departure(units, battle.rounds, parts["how"].lower() == "submerged"))
+
+
+def _read_stalemate(battle: LoggedBattle, _: Parts) -> None:
+    battle.is_over = True
+
+
+def _read_result(battle: LoggedBattle, parts: Parts) -> None:
+    """Read who won and with what.
+
+    TripleA prints no result for a battle without casualties, but wraps the next result round it. The newest winner
+    then comes first, and its capture and survivors last. After a stalemate, the whole story is another battle's.
+    """
+    if parts.get("score"):
+        battle.score = int(re.sub("[\u2212\u2013]", "-", parts["score"]))
+    if parts["winner"] and not battle.is_over:
+        battle.winner = parts["winner"]
+        own = parts["story"].rstrip(" .").removesuffix(" remaining").rpartition(" remaining")[2]
+        battle.is_taken = battle.winner == battle.power and f"taking {battle.place} from " in own
+        battle.remaining = units_among(own.rpartition(" with ")[2]) if " with " in own else Counter()
+    battle.is_over = True
+
+
+def _read_casualties(battle: LoggedBattle, parts: Parts) -> None:
+    battle.casualties[parts["power"]] = units_in(parts["units"])
+
+
+def _read_bombs(battle: LoggedBattle, parts: Parts) -> None:
+    battle.bombs.append(Bombs(_faces(parts["faces"]), int(parts["damage"]), parts["target"]))
+    survivors = sum((roll.dice or 0) - roll.hits for roll in battle.aa_rolls)
+    if battle.game.luck == "dice" and 0 < survivors < sum(len(bombs.faces) for bombs in battle.bombs):
+        _note_heavy_bombers(battle, battle.power)
+
+
+def _read_raid_total(battle: LoggedBattle, parts: Parts) -> None:
+    battle.damage, battle.is_over = int(parts["damage"]), True
+
+
+def _read_dogfight(battle: LoggedBattle, _: Parts) -> None:
+    battle.has_a_dogfight = True
+
+
+def _read_transformed(battle: LoggedBattle, _: Parts) -> None:
+    battle.not_modelled = "units that change when they are hit are not modelled"
+
+
+_OF_A_BATTLE: dict[Says, Callable[[LoggedBattle, Parts], None]] = {
+    Says.ARMIES: _read_armies,
+    Says.ROLL: _read_roll,
+    Says.AA_ROLL: _read_aa_roll,
+    Says.DAMAGED: lambda battle, parts: None,  # a first hit costs nothing
+    Says.LOSS: _read_loss,
+    Says.DEPARTURE: _read_departure,
+    Says.STALEMATE: _read_stalemate,
+    Says.RESULT: _read_result,
+    Says.CASUALTIES: _read_casualties,
+    Says.BOMBS: _read_bombs,
+    Says.RAID_TOTAL: _read_raid_total,
+    Says.DOGFIGHT: _read_dogfight,
+    Says.TRANSFORMED: _read_transformed,
+}

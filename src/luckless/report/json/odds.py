@@ -4,13 +4,13 @@ from luckless.odds.audit import Audit, trade_of
 from luckless.odds.forecast import Control, Forecast
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Odds, SideOdds, Spread
-from luckless.report.json.fight import Data, orders_of_loss, total
+from luckless.report.json.fight import Data, head, orders_of_loss, total
 from luckless.report.words import armies_in_words, owner_key
 from luckless.rules.battle.fire import opening_power
 from luckless.rules.forces.lineup import hit_points
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ROLES
-from luckless.scenario import Campaign
+from luckless.scenario import Campaign, Logged
 
 
 def odds_data(campaign: Campaign, solved: list[Forecast] | list[RaidOdds]) -> Data:
@@ -33,7 +33,14 @@ def logged_data(past: Audit) -> Data:
         data |= {"luck": past.luck, "rank": expected.rank(logged.trade)}
     is_captured = isinstance(luckless, Forecast) and luckless.first.captured > 0
     data["luckless"] = {"trade": trade_of(luckless).at(0.5), "captured": is_captured}
-    return data | {"assumed": list(logged.assumed)}
+    return data | {"assumed": list(logged.assumed), "result": str(logged.result), "played_with": logged.played_with}
+
+
+def left_out_data(name: str | None, logged: Logged, why: str) -> Data:
+    """Return the result of a logged fight that is not judged. It has what the log says, and no odds."""
+    data: Data = {"trade": logged.trade, "captured": logged.captured, "power": logged.power}
+    data |= {"enemy": logged.enemy or None, "luck": None, "rank": None, "result": str(logged.result) or None}
+    return head("left_out", name) | {"left_out": why, "logged": data}
 
 
 def _raid(odds: RaidOdds) -> Data:

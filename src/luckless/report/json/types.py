@@ -200,15 +200,28 @@ class OutcomeData(TypedDict):
     captured: bool
 
 
-class LoggedData(OutcomeData):
+class PostedData(OutcomeData):
     power: str
     enemy: str | None
-    mean: float
-    deviation: float
+    result: str | None
     luck: float | None
     rank: float | None
+
+
+class LoggedData(PostedData):
+    mean: float
+    deviation: float
     luckless: OutcomeData
     assumed: list[str]
+    played_with: str
+
+
+class LeftOutData(_Head):
+    """A fight in a turn summary that is not judged."""
+
+    kind: Literal["left_out"]
+    left_out: str
+    logged: PostedData
 
 
 class _OddsData(_Head):

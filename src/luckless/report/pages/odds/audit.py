@@ -13,7 +13,8 @@ from luckless.rules.aftermath import Outcome
 HEADINGS = ["Battle", "Chance", "Result", "Trade", "Mean", "Luck", "Rank", "Luckless"]
 LEGEND = (
     "Chance: of the capture, or the win at sea, in a fight to the end. Trade: the attacker's, as logged. "
-    "Rank: the share of battles that go worse. Assumed throughout: the usual order of loss, and no ship damaged before."
+    "Rank: the share of battles that go worse. Assumed throughout: the usual order of loss, "
+    "and no older damage to ships."
 )
 
 
@@ -23,7 +24,7 @@ def cells_of(past: Audit) -> list[str]:
     chance = "" if isinstance(before, RaidOdds) else percent(*chance_of(headline_of([before]), before), before.is_exact)
     mean = f"{past.expected.mean:+z.1f}"
     if trade is None:
-        return [chance, "not shown", "", mean, "", "", _luckless(past)]
+        return [chance, logged.result, "", mean, "", "", _luckless(past)]
     rank = past.expected.rank(trade)
     ranked = "<1%" if rank < 0.005 else ">99%" if rank > 0.995 else f"{rank:.0%}"
     return [chance, logged.result, f"{trade:+}", mean, f"{past.luck:+z.1f}", ranked, _luckless(past)]
@@ -42,23 +43,29 @@ def assumed(past: Audit) -> str:
     return f"Assumed: {'; '.join(past.logged.assumed)}." if past.logged.assumed else ""
 
 
+def left_out(why: str) -> str:
+    return f"Left out of the luck: {why}."
+
+
 def audit_page(past: Audit) -> Page:
     page: Page = [GAP, Grid(HEADINGS[1:], [cells_of(past)], "rlrrrrl")]
     return page + ([Line(assumed(past))] if assumed(past) else [])
 
 
 def luck_page(battles: Iterable[Audit]) -> Page:
-    """Sum up each power's luck. One side's good luck is the other's bad luck."""
+    """Sum up each power's luck. One side's good luck is the other's bad luck, even if the log does not name it."""
     luck: dict[str, list[tuple[float, float]]] = defaultdict(list)
     lucks = set()
     for past in battles:
         lucks.add(LUCK[past.beforehand.setup.luck])
         for power, sign in ((past.logged.power, 1), (past.logged.enemy, -1)):
-            if power and past.logged.trade is not None:
+            if past.logged.trade is not None and (power or past.luck or isinstance(past.beforehand, RaidOdds)):
                 luck[power].append((sign * past.luck, past.expected.deviation**2))
     rows = []
-    for power, own in luck.items():
+    for power, own in sorted(luck.items(), key=lambda item: not item[0]):
         gain, variance = map(sum, zip(*own, strict=True))
-        rows.append([power_title(power), f"{gain:+z.1f}", f"{variance**0.5:.1f}", counted(len(own), "battle")])
+        rows.append(
+            [power_title(power) or "Not named", f"{gain:+z.1f}", f"{variance**0.5:.1f}", counted(len(own), "battle")]
+        )
     page: Page = [GAP, Grid([f"Luck with {' and '.join(sorted(lucks))}", "IPC", "Usual swing", "In"], rows, "lrrl")]
     return [*(page if rows else []), GAP, Line(LEGEND, "dim")]

@@ -15,7 +15,7 @@ from luckless.report.pages.odds.columns import doubt_of
 from luckless.report.render.summary import SummaryRow, SummaryTable
 from luckless.report.words import LUCK, UNDER, UNPROVEN, capital, forces, percent, power_title
 from luckless.rules.protocol import Luck
-from luckless.scenario import Scenario
+from luckless.scenario import Logged, Scenario
 
 EachLuck = list[Forecast] | list[RaidOdds]
 _HEADLINES = {Headline.WINS: "attacker wins", Headline.WAVES: "taken"}
@@ -89,6 +89,12 @@ def logged_row(name: str, scenario: Scenario, past: Audit) -> SummaryRow:
     raid = (power_title(power) for power in (past.logged.power, past.logged.enemy) if power)
     powers = " against ".join([either(side, "and") for side in sides if side] or raid)
     return SummaryRow([name, *audit.cells_of(past)], [f"{powers}: {armies}" if powers else armies, audit.assumed(past)])
+
+
+def left_out_row(name: str, logged: Logged, why: str) -> SummaryRow:
+    cells = dict.fromkeys(LOGGED.headings, "") | {"Battle": name, "Result": logged.result, "Luck": "-"}
+    cells["Trade"] = "" if logged.trade is None else f"{logged.trade:+}"
+    return SummaryRow(list(cells.values()), [audit.left_out(why)])
 
 
 def _all_of(battles: list[tuple[Probability, bool]]) -> str:
