@@ -54,7 +54,8 @@ _DICE = (
     rf"(?:, (?:expectedHits=)?(?P<expected>{_NUMBER}[.,]{_NUMBER})(?: expected hits)?)?|(?P<faces>{_FACES}))"
 )
 _SCORE = rf"Battle score (?:\(TUV change\) )?for attacker is (?P<score>[-+\u2212\u2013]?{_NUMBER})\.?"
-_WINNER = r"(?P<winner>\w+?) win(?:(?=[A-Z])|\b)"  # TripleA may run the next word on
+_WINNER = r"(?P<winner>\w+) win(?:[A-Z]\w* win)*"  # TripleA may run the winners of earlier battles on
+_STORY = r"(?P<story>(?:(?:, taking | with ).*?)?)"
 
 _LINES: tuple[tuple[Says, str], ...] = (  # the first pattern that fits the whole line counts
     (Says.NOTHING, r"COMMENT: .*|Trigger .*"),  # these hold any text
@@ -72,8 +73,8 @@ _LINES: tuple[tuple[Says, str], ...] = (  # the first pattern that fits the whol
     (Says.LOSS, rf"{_UNITS} (?:lost in (?P<place>.+)|killed by \w+(?: in .+)?)"),
     (Says.DEPARTURE, rf"(?:{_UNITS} )?(?P<how>(?i:submerged|retreated))(?: to .+)?"),
     (Says.STALEMATE, r"\w+ and \w+ reach a stalemate"),
-    (Says.RESULT, rf"(?:{_WINNER})?(?P<story>.*?){_SCORE}"),
-    (Says.RESULT, rf"{_WINNER}(?P<story>(?:.* remaining|, taking .*)?)\.?"),
+    (Says.RESULT, rf"(?:{_WINNER})?{_STORY}(?:\. ?|Battle casualty summary: )?{_SCORE}"),
+    (Says.RESULT, rf"{_WINNER}(?P<story>(?:(?:, taking | with ).+ remaining)?)\.?"),
     (Says.CASUALTIES, r"Casualties for (?P<power>\w+): (?P<units>.+)"),
     (Says.TRANSFORMED, r"[0-9].* transformed into .+"),
     # In a raid, and in the air battle before it
