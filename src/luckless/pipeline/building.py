@@ -9,6 +9,7 @@ from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, merged, with_settings
 from luckless.files.values import HERE
 from luckless.kinds.kind import Origin, kind_named
+from luckless.pipeline.older_files import build_scenario
 from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK
 from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.invasion import FLEETS
@@ -25,7 +26,7 @@ def scenario_from(
     spec, used = with_settings(spec, settings, (*kind.settings, *rules_for(kind.rulings))) if settings else (spec, ())
     if spec.get("best_play") and spec.get("luck", "none") != "none":
         raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
-    scenario = kind.build(spec, Origin(folder, settings or {}, source))
+    scenario = build_scenario(kind, spec, Origin(folder, settings or {}, source))
     return scenario._replace(from_settings=used) if used else scenario
 
 

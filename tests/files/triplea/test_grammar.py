@@ -16,7 +16,15 @@ def test_every_line_of_the_samples_is_known_and_the_luck_sums_to_zero(luckless, 
     assert abs(sum(luck.values())) <= 0.05 * len(luck) and (luck or "Left out" in ran.out)
 
 
-@pytest.mark.parametrize("odd", ["Germans summon a dragon", "Bombing raid costs 3 PUs", "Germans discover a bridge", "Ann: Battle score for attacker is 9"])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "Germans summon a dragon",
+        "Bombing raid costs 3 PUs",
+        "Germans discover a bridge",
+        "Ann: Battle score for attacker is 9",
+    ],
+)
 @pytest.mark.parametrize("number", range(9, 17))
 def test_an_unknown_line_anywhere_in_a_battle_is_reported(luckless, number, odd):
     lines = case("aircraft-retreat").splitlines()
