@@ -13,7 +13,7 @@ from luckless.files.merging import SIDES
 from luckless.rules.editions.edition import Edition
 
 MOST_CELLS = 100_000
-_NUMBER = re.compile(r"[-+\u2212]?[0-9][0-9.,]*%?|=.*")
+_NUMBER = re.compile(r"[-+\u2212]?[0-9][0-9.,]*(?:%|[eE][-+]?[0-9]+)?|=.*")
 
 
 class Cell(NamedTuple):

@@ -49,7 +49,9 @@ def army_in_sheet(edition: Edition, path: Path, typed: str, pick: str, is_attack
         raise BadInput(f"{unknown}there is only one army here. Write just {typed}", where=str(path))
     named = [*map(quoted, picks[:_MOST_NAMED]), *(["more"] if len(picks) > _MOST_NAMED else [])]
     why = f"{unknown}there are several armies here: {either(named, 'and')}."
-    raise BadInput(f"{why} Pick one, as in {typed}{PICK}{picks[0]}", where=str(path))
+    example = f"{typed}{PICK}{picks[0]}"
+    example = f'"{example}"' if " " in example else example
+    raise BadInput(f"{why} Pick one, as in {example}", where=str(path))
 
 
 def picks_in(edition: Edition, path: Path) -> list[str]:
