@@ -128,3 +128,18 @@ def test_saving_over_a_scenario_keeps_its_note_and_expect(luckless, folder):
     ran = luckless("battle", "f.yaml", "--save", "f.yaml")
     assert ran.status == 0 and "comments" in ran.err
     assert yaml.safe_load((folder / "f.yaml").read_text()).items() >= kept.items()
+
+
+@pytest.mark.parametrize("power", ["-x", "red army", "it's $1"])
+def test_a_ledgers_commands_and_flags_for_any_power(luckless, in_a_shell, folder, power):
+    powers = {name: {"ipc": 9, "rebuilding": []} for name in (power, "uk")}
+    ledger = {"format": 3, "edition": "classic", "powers": powers, "entries": [], "entry_count": 0}
+    (folder / "w.json").write_text(json.dumps(ledger))
+    for _ in ("order", "income"):
+        in_a_shell(luckless("game", "next", "w.json").err)
+    assert luckless("game", "next", "w.json", "--json").result["powers"][power]["ipc"] == 39
+    (flag,) = re.findall(r"Use (--powers .*) or, in", luckless("raid", 1, "--game", "w.json").err)
+    assert (
+        f"{power} has 36 IPC"
+        in luckless(*arguments_from_the_shell(f"luckless raid 1 --no-aa --game w.json {flag}")).err
+    )

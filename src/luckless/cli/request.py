@@ -1,6 +1,7 @@
 """The scenario that a command's arguments, flags and prompts add up to."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -17,6 +18,7 @@ from luckless.files.stores.settings import group_settings
 from luckless.files.values import HERE, path_in
 from luckless.kinds.kind import kind_named
 from luckless.pipeline.building import scenario_from
+from luckless.pipeline.lending import edition_in as edition_in
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES
@@ -104,21 +106,10 @@ class Request:
         return scenario
 
 
-def edition_in(typed: str) -> Edition:
-    """Return the edition that --edition names. A file that is no edition may be a scenario, and lend its own."""
-    try:
-        return edition_of(typed, HERE)
-    except BadInput:
-        from luckless.pipeline.batches import entries
-
-        entry = next(entries([typed])) if os.path.isfile(typed) else None
-        if entry and isinstance(entry.spec, dict) and "edition" in entry.spec:
-            return edition_of(entry.spec["edition"], entry.folder)
-        raise
-
-
 def names_a_file(argument: str) -> bool:
     """Say whether an argument is a file: by its ending or, if it is no army, by being there."""
+    if not os.path.lexists(argument) and re.search(r"(?i)\s(vs\.?|versus)\s", argument):
+        return False  # as in 'a.csv vs b.csv'
     if argument.rstrip().lower().endswith(_FILE_ENDINGS):
         return True
     folder = os.path.dirname(argument)

@@ -1,14 +1,22 @@
 """The five questions for the planner."""
 
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from luckless.files.merging import Spec
-from luckless.files.values import path_in
+from luckless.errors import BadInput
+from luckless.files.merging import SIDES, Spec
+from luckless.files.scenarios.sides import army_of
+from luckless.files.values import HERE, path_in
 from luckless.kinds.battle import onlookers
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.progress import Watch
+from luckless.report.commands import Replay, replay_of
 from luckless.report.json.fight import Data
 from luckless.report.page import Page
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import shares_of
+from luckless.rules.forces.setup import Rules
+from luckless.rules.protocol import ROLES
 from luckless.scenario import Campaign, PlanKind, Question, Scenario
 
 if TYPE_CHECKING:
@@ -33,7 +41,8 @@ class PlanningKind(ScenarioKind[Question, "Plan"]):
     def data(self, subject: Question, result: "Plan") -> Data:
         from luckless.report.json.plan import plan_data
 
-        return plan_data(result) | {"edition": subject.rules.edition.name, "luck": subject.rules.luck}
+        data = plan_data(result, (replay.command for replay in replays_of(result)))
+        return data | {"edition": subject.rules.edition.name, "luck": subject.rules.luck}
 
     def page(self, scenario: Scenario, result: "Plan", explain: bool, details: bool) -> Page:
         from luckless.remarks import better_by_ignoring, remark_on
@@ -42,12 +51,35 @@ class PlanningKind(ScenarioKind[Question, "Plan"]):
 
         remarks = [remark_on(done)._replace(ignoring=None) for done in result.fights]
         ignoring = (better_by_ignoring(Campaign((operation,))) for operation in result.operations)
-        return plan_page(scenario, result, remarks, explain) + ignoring_page(next(filter(None, ignoring), None))
+        page = plan_page(scenario, result, remarks, replays_of(result), explain)
+        return page + ignoring_page(next(filter(None, ignoring), None))
 
     def in_brief(self, result: "Plan", data: Data) -> str:
         from luckless.report.render.rows import plan_in_brief
 
         return plan_in_brief(data)
+
+
+def replays_of(plan: "Plan") -> list[Replay]:
+    """Return the command for each battle of a plan. Each army in it is first read back, as the command would be."""
+    reads_back = partial(_reads_back, plan.question.rules)
+    return [replay_of(plan.question, pick, reads_back) for pick in plan.sent]
+
+
+def _reads_back(rules: Rules, key: str, typed: Any, army: Army) -> bool:
+    from luckless.files.scenarios.ranges import axes_of
+
+    try:
+        read = army_of(rules.edition, typed, ROLES[SIDES.index(key) % 2], HERE)
+        return _what_fights(read) == _what_fights(army) and (rules.luck == "none" or not axes_of({key: typed}))
+    except BadInput:
+        return False
+
+
+def _what_fights(army: Army) -> object:
+    """Return all of an army that a battle depends on. An owner's own transports carry its cargo unless others do."""
+    shares = [s._replace(carrier=s.carrier if s.cargo and s.carrier != s.power else None) for s in shares_of(army)]
+    return shares, army.keys_set()
 
 
 KINDS = tuple(PlanningKind(f"plan_{question}") for question in PlanKind)

@@ -1,22 +1,36 @@
 """Commands and flags to print, spelt so that they run."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from luckless.errors import flag_for
+from luckless.errors import flag_for, printable
 from luckless.hints import setting
 from luckless.play.fight import Fight
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
-from luckless.rules.forces.owners import apart_from_owners, shares_of, spelt
+from luckless.rules.forces.owners import apart_from_owners, spelt
+from luckless.rules.forces.quoting import in_quotes, written
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
-from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+from luckless.rules.orders import count_in
+from luckless.rules.protocol import ROLES
 from luckless.scenario import Question
 from luckless.shell import command
 
 if TYPE_CHECKING:
     from luckless.plan.result import Pick
+
+Keys = dict[str, Any]
+ReadsBack = Callable[[str, str | Keys, Army], bool]  # whether what is typed under a scenario's key gives this army
+_NO_ARGUMENT = re.compile(r"^-|[/\\]")  # it could be taken for a flag or a file
+
+
+class Replay(NamedTuple):
+    """The command that gives a battle of a plan again, or why there is none."""
+
+    command: str | None
+    why_not: str = ""
 
 
 def side_flag(role: int | None, key: str) -> str:
@@ -28,32 +42,57 @@ def rule_flag(rules: HouseRules, rule: str) -> str:
     return " ".join(setting(flag_for(rule), getattr(rules, rule)))
 
 
-def own_flags(edition: Edition, army: Army, role: int | None = None) -> list[str]:
-    """Return flags for all that is unusual about an army. With no `role`, they are for use within its text."""
-    words = []
-    for key, value in army._replace(name="").keys_set().items():
+def own_flags(edition: Edition, army: Army) -> list[str]:
+    """Return flags for all that is unusual about an army, for use within its text."""
+    return _flags(_own_keys(edition, army._replace(name="")), None)
+
+
+def _own_keys(edition: Edition, army: Army) -> Keys:
+    """Return all that is unusual about an army, with the values as flags take them."""
+    keys = army.keys_set()
+    for key, value in keys.items():
         if isinstance(value, tuple):
-            value = ",".join(edition.units[name].short if name in edition.units else name for name in value)
+            keys[key] = ",".join(_entry(edition, army, entry) for entry in value)
         elif isinstance(value, Mapping):
-            value = edition.spell(value, short=True)
-        words += setting(side_flag(role, key), value)
-    return words
+            keys[key] = edition.spell(value, short=True)
+    return keys
 
 
-def _army(edition: Edition, army: Army, role: int | None) -> tuple[str, list[str]]:
-    """Return an army's text and flags. Shorthand cannot say which owner has what cash, nor all about cargo."""
-    shares = shares_of(army) if army.owners else []
-    if len(shares) == 1:
-        is_plain = shares[0].cash is None
-    else:
-        is_plain = all(s.units and not (s.cargo or s.first_hits) and s.cash is None for s in shares)
-    if is_plain:
-        return spelt(edition, army, short=True), own_flags(edition, army, role)
-    rest, owners = apart_from_owners(edition, army)
-    flags = [side_flag(role, "owners"), _in_flow_style(owners)]
-    if rest.cargo:
-        flags += [side_flag(role, "cargo"), edition.spell(rest.cargo, short=True)]
-    return edition.spell(rest.units, short=True), flags + own_flags(edition, rest, role)
+def _entry(edition: Edition, army: Army, entry: str) -> str:
+    """Write one entry of an order of loss. It may be for an owner in the pool that sends nothing."""
+    if entry in edition.units:
+        return edition.units[entry].short
+    count, name = count_in(entry)
+    power, _, unit = name.rpartition(" ")
+    if not power or unit not in edition.units:
+        return entry
+    is_plain = written(edition, power) == power and any(share.power == power for share in army.owners)
+    return entry if is_plain else f"{count or ''} {unit} owned by {in_quotes(power)}".lstrip()
+
+
+def _flags(keys: Keys, role: int | None) -> list[str]:
+    return [word for key, value in keys.items() for word in setting(side_flag(role, key), value)]
+
+
+def _spellings(edition: Edition, army: Army) -> Iterator[tuple[str, Keys]]:
+    """Yield ways to write an army as a text and keys, the shortest first. Shorthand has no cash for an owner."""
+    yield spelt(edition, army, short=True), _own_keys(edition, army)
+    if army.owners:
+        rest, owners = apart_from_owners(edition, army)
+        keys = {"owners": _in_flow_style(owners)}
+        keys |= {"cargo": edition.spell(rest.cargo, short=True)} if rest.cargo else {}
+        yield edition.spell(rest.units, short=True), keys | _own_keys(edition, rest)
+
+
+def _army(edition: Edition, key: str, army: Army, reads_back: ReadsBack) -> tuple[list[str], list[str]] | None:
+    """Return the words and the flags that give the army under this key, or None if no spelling is read as it."""
+    for text, keys in _spellings(edition, army):
+        if key not in ROLES:
+            if reads_back(key, whole := " ".join([text, *_flags(keys, None)]), army):
+                return [flag_for(key), whole], []
+        elif not _NO_ARGUMENT.search(text) and reads_back(key, {"units": text, **keys}, army):
+            return [text], _flags(keys, ROLES.index(key))
+    return None
 
 
 def _in_flow_style(value: Any) -> str:
@@ -63,25 +102,27 @@ def _in_flow_style(value: Any) -> str:
     return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else str(value)
 
 
-def command_for(question: Question, pick: "Pick") -> str:
-    """Return the command that gives a battle of a plan: `battle` or, with luck, `odds`.
+def replay_of(question: Question, pick: "Pick", reads_back: ReadsBack) -> Replay:
+    """Return the command that gives a battle of a plan, if one does: `battle` or, with luck, `odds`.
 
     It has a flag for all that is not as usual, or that the group's settings would change.
     """
     battle, operation, settings = pick.battle, pick.battle.operation, question.settings
     edition, rules, luck = operation.rules
     attacker = operation.armies["attacker"]
-    texts, flags = zip(*(_army(edition, operation.armies[key], role) for role, key in enumerate(ROLES)), strict=True)
-    words: list[str | Path] = list(texts)
-    for key, army in operation.armies.items():
-        if key not in ROLES and army.units:
-            text, own = _army(edition, army, None)
-            words += [flag_for(key), " ".join([text, *own])]
-    if not edition.built_in:
-        words += ["--edition", question.edition_flag] if question.edition_flag else []
-    elif edition.name != DEFAULT_EDITION or settings.get("edition", edition) is not edition:
-        words += ["--edition", edition.name]
-    words += [*flags[ATTACKER], *flags[DEFENDER]]
+    keys = [*ROLES, *(key for key, army in operation.armies.items() if key not in ROLES and army.units)]
+    has_owners = any(army.owners for army in operation.armies.values())  # then a result may go by an army's name
+    typed = {key: army if has_owners else army._replace(name="") for key, army in operation.armies.items()}
+    armies = [spelling for key in keys if (spelling := _army(edition, key, typed[key], reads_back))]
+    words: list[str | Path] = [word for texts, _ in armies for word in texts]
+    if edition.built_in:
+        is_usual = edition.name == DEFAULT_EDITION and settings.get("edition", edition) is edition
+        words += [] if is_usual else ["--edition", edition.name]
+    elif question.edition_flag:
+        words += ["--edition", question.edition_flag]
+    elif "edition" not in settings or settings["edition"].data != edition.data:
+        return Replay(None, "its edition is not in a file of its own")
+    words += [word for _, flags in armies for word in flags]
     for rule in rules_for("battle"):
         own, usual = getattr(rules, rule), SETTINGS[rule][0]
         if own != usual or settings.get("house_rules", {}).get(rule, usual) != usual:
@@ -91,4 +132,7 @@ def command_for(question: Question, pick: "Pick") -> str:
     if isinstance(battle, Fight) and battle.departures is not None and (question.hold or not battle.proven):
         words += [word for answer in battle.answers for word in ("--answer", answer)]  # best play would choose others
         words += [] if battle.proven else [flag_for("unproven")]
-    return command("battle" if luck == "none" else "odds", *words)
+    line = command("battle" if luck == "none" else "odds", *words)
+    if len(armies) < len(keys) or printable(line) != line:
+        return Replay(None, "a name in it cannot be written on a command line")
+    return Replay(line)

@@ -11,7 +11,7 @@ from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.lineup import Health, Lineup, Stack
-from luckless.rules.forces.owners import spelt
+from luckless.rules.forces.owners import spelt, spelt_in_full
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
@@ -127,13 +127,13 @@ def armies_in_words(subject: object) -> dict[str, str | list[str]]:
     if not isinstance(operation, Operation):
         return {}
     edition = operation.rules.edition
-    words: dict[str, str | list[str]] = {key: spelt(edition, army) for key, army in operation.armies.items()}
+    words: dict[str, str | list[str]] = {key: spelt_in_full(edition, army) for key, army in operation.armies.items()}
     if operation.last.kind == StageKind.RAID:
         del words["defender"]
     if campaign and (campaign.then or campaign.counters):
         joining = [campaign.relief] if campaign.relief else campaign.reinforcements
         later = {"then": campaign.then, "counter": campaign.counters, "reinforce": joining}
-        words |= {key: [spelt(edition, army) for army in armies] for key, armies in later.items() if armies}
+        words |= {key: [spelt_in_full(edition, army) for army in armies] for key, armies in later.items() if armies}
     return words
 
 

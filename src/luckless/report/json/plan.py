@@ -1,19 +1,24 @@
 """Plans as data. The order of the fields differs with luck, and is part of what scripts may rely on."""
 
+from collections.abc import Iterable
 from itertools import zip_longest
 
 from luckless.plan.result import Check, Pick, Plan
 from luckless.play.fight import Fight
-from luckless.report.commands import command_for
 from luckless.report.json.fight import Data, battle_data, head, orders_of_loss
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Campaign, PlanKind
 
 
-def plan_data(plan: Plan) -> Data:
+def plan_data(plan: Plan, commands: Iterable[str | None] = ()) -> Data:
+    """Return a plan's fields. There are `commands` for the battles that it sends a force to, if any are known."""
     kind = plan.question.kind
     describe = _DESCRIBE[kind] if plan.picks or kind == PlanKind.SPLIT else _no_plan
-    return {"found": bool(plan.sent), "proven": plan.proven} | describe(plan)
+    data = {"found": bool(plan.sent), "proven": plan.proven} | describe(plan)
+    fought = (battle for battle in data.get("battles", [data]) if battle["result"])
+    for battle, command in zip(fought, commands, strict=False):
+        battle["command"] = command
+    return data
 
 
 def _force(pick: Pick | None) -> Data:
@@ -31,7 +36,7 @@ def _battle(plan: Plan, pick: Pick | None) -> Data:
 
         odds = odds_data(Campaign((battle.operation,)), [battle.odds])
         data = {"chance": battle.chance, "result": head("odds") | odds}
-    return data | {"orders_of_loss": orders_of_loss(pick.setup), "command": command_for(plan.question, pick)}
+    return data | {"orders_of_loss": orders_of_loss(pick.setup), "command": None}
 
 
 def _checked_battle(plan: Plan, pick: Pick | None) -> Data:

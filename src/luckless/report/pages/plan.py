@@ -8,7 +8,7 @@ from luckless.hints import hint
 from luckless.plan.result import Pick, Plan
 from luckless.play.fight import Fight
 from luckless.remarks import Remarks
-from luckless.report.commands import command_for
+from luckless.report.commands import Replay
 from luckless.report.page import GAP, Command, Grid, Line, Page
 from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import rulings
@@ -35,9 +35,14 @@ _MOST_REPLIES = 3
 
 
 def plan_page(
-    scenario: Scenario, plan: Plan, remarks: Sequence[Remarks], explain: bool = False, brief: bool = False
+    scenario: Scenario,
+    plan: Plan,
+    remarks: Sequence[Remarks],
+    replays: Sequence[Replay],
+    explain: bool = False,
+    brief: bool = False,
 ) -> Page:
-    """Return the report of a plan. There are `remarks` for each of the plan's `fights`."""
+    """Return the report of a plan. There are `remarks` for each of its `fights`, and `replays` of all that it sends."""
     page: Page = [Line(scenario.name, "bold")] if scenario.name else []
     page += plan_summary(plan) + settings_line(scenario.from_settings)
     if not plan.sent:
@@ -47,7 +52,13 @@ def plan_page(
         page += [GAP, *orders]
     if not brief and (doubts := _doubts(plan)):
         page += [GAP, *doubts]
-    return [*page, GAP, *(Command(command_for(plan.question, pick)) for pick in plan.sent)]
+    return [*page, GAP, *_commands(replays)]
+
+
+def _commands(replays: Sequence[Replay]) -> Page:
+    page: Page = [Command(replay.command) for replay in replays if replay.command]
+    reasons = dict.fromkeys(replay.why_not for replay in replays if not replay.command)
+    return page + [Line(f"No command can reproduce {'the rest' if page else 'this'}: {why}.", "dim") for why in reasons]
 
 
 def plan_summary(plan: Plan) -> Page:

@@ -8,6 +8,7 @@ from luckless.cli.table.menu.table import Table
 from luckless.files.merging import Spec
 from luckless.files.scenarios.plans import USUAL_CHANCE
 from luckless.files.values import per_cent, whole_between
+from luckless.kinds.plan import replays_of
 from luckless.plan.planner import Interrupted, answer
 from luckless.plan.questions.split import MOST_TARGETS
 from luckless.plan.search.attacks import Attacks
@@ -44,7 +45,7 @@ def plan(table: Table) -> list[Spec]:
             found = answer(scenario.subject, watch)
     except Interrupted as stop:
         found = stop.plan
-    page = partial(plan_page, scenario, found, [*map(remark_on, found.fights)])
+    page = partial(plan_page, scenario, found, [*map(remark_on, found.fights)], replays_of(found))
     table.screen.show(page(), page(brief=True), from_the_top=True)
     # The enemy's choices are for the real enemy to make.
     enemy, specs = ATTACKER if kind == "defence" else DEFENDER, []
