@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum, auto
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from luckless.errors import BadInput
 from luckless.rules.counts import Counts
@@ -15,6 +15,9 @@ from luckless.rules.operation.operation import Operation
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.protocol import Faces, Luck
 from luckless.rules.turn import Stakes
+
+if TYPE_CHECKING:
+    from luckless.rules.boards.board import Place
 
 TOLERANCE = 1e-9
 
@@ -115,6 +118,13 @@ class Question(NamedTuple):
     settings: Mapping[str, Any] = MappingProxyType({})
 
 
+class Site(NamedTuple):
+    """The place that a scenario names."""
+
+    place: "Place"
+    seen: str = ""  # when its defenders were seen there, if the board gave them
+
+
 class Scenario(NamedTuple):
     name: str | None
     kind: str
@@ -128,10 +138,16 @@ class Scenario(NamedTuple):
     tolerance: float = TOLERANCE
     stakes: Stakes = Stakes()
     time_limit: float | None = None  # seconds
+    sites: tuple[Site | None, ...] = ()  # one, or for a split one for each target
+    start: str | None = None  # of the board, if one is named
     note: str | None = None
     notices: tuple[str, ...] = ()  # what its reader should be told
     from_settings: tuple[str, ...] = ()  # what the group's settings file decided
     logged: Logged | None = None
+
+    @property
+    def site(self) -> Site | None:
+        return self.sites[0] if len(self.sites) == 1 else None
 
     @property
     def edition(self) -> Edition:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from luckless.cli.console import note
 from luckless.files.stores.ledger import editing
-from luckless.game.booking import AskPower, Booking, named_powers
+from luckless.game.booking import Booking
 from luckless.game.ledger import Ledger
+from luckless.game.parties import AskPower, named_powers
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fought_again
 from luckless.scenario import Scenario

@@ -27,6 +27,7 @@ from luckless.files.keys import CARD_KEYS, SETTINGS, ScenarioKey, Takes, key_of_
 from luckless.game import score
 from luckless.game.ledger import EntryKind
 from luckless.rules import house_rules
+from luckless.rules.aftermath import Action
 from luckless.rules.editions import edition
 from luckless.rules.editions.edition import DEFAULT_EDITION
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
@@ -144,11 +145,17 @@ _SCORE |= {"earlier": listed(record("EarlierAttack", _SCORED, needed=_SCORED))}
 ScoreFile = record("ScoreFile", _SCORE | _SCORED, newest=SCORE_FORMAT)
 
 _POWER = {"ipc": whole(0), "rebuilding": listed(Text), "side": Text, "capital_held_by": Text}
-_POWER |= dict.fromkeys(("income", "limit", "lost"), whole(0))
+_POWER |= dict.fromkeys(("income", "limit", "lost", "arrears"), whole(0)) | {"fixed_income": Truth}
 _PowersModel = named(record("PowerEntry", _POWER, needed=("ipc", "rebuilding")))
 _TurnModel = record("Turn", {"round": whole(1), "power": Label, "order": listed(Label)})
 _ENTRY = {"kind": choice(*(kind.value for kind in EntryKind)), "power": Label, "what": Text, "before": _PowersModel}
-_Entries = listed(record("LedgerEntry", _ENTRY | {"turn": _TurnModel}, needed=("what", "before")))
+_PlacesModel = named(record("Holding", {"owner": Label, "units": Text, "round": whole(0)}))
+_RULES = {"luck": choice(*SETTINGS["luck"].options), "house_rules": HouseRulesModel}
+_BILL = {"power": Label, "unit": Text, "action": choice(*(action.value for action in Action)), "cost": whole(0)}
+_FIGHT = {"at": Label, "armies": named(Text), "outcome": Text, "captured": Truth, "ipc_lost": named(whole(0))}
+_ENTRY |= {"turn": _TurnModel, "places": _PlacesModel, "rules": record("GameRules", _RULES)}
+_ENTRY["fight"] = record("FightNotes", _FIGHT | {"bills": listed(record("Payment", _BILL, needed=_BILL))})
+_Entries = listed(record("LedgerEntry", _ENTRY, needed=("what", "before")))
 _LEDGER = {
     "format": whole(),
     "edition": EditionKey,
@@ -156,6 +163,5 @@ _LEDGER = {
     "entries": _Entries,
     "entry_count": whole(),
 }
-LedgerFile = record(
-    "LedgerFile", _LEDGER | {"turn": _TurnModel, "undone": _Entries}, needed=_LEDGER, newest=LEDGER_FORMAT
-)
+_IF_ANY = {"start": Label, **_RULES, "turn": _TurnModel, "places": _PlacesModel, "undone": _Entries}
+LedgerFile = record("LedgerFile", _LEDGER | _IF_ANY, needed=_LEDGER, newest=LEDGER_FORMAT)

@@ -9,12 +9,14 @@ from pathlib import PurePath
 from typing import Literal
 
 from luckless.errors import BadInput, inside, quoted, suggestion
-from luckless.game.ledger import Entry, EntryKind, Ledger
+from luckless.game.ledger import Entry, EntryKind, GameRules, Ledger
 from luckless.game.names import power_named, spelling
+from luckless.game.wording import PLAYED_WITH
 from luckless.rules import production
 from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
+from luckless.rules.house_rules import RULINGS
 from luckless.rules.production import Power
 from luckless.rules.turn import Turn, collects
 from luckless.shell import command
@@ -49,7 +51,9 @@ def start_game(path: PurePath, edition: Edition, start: str | None = None) -> Le
         raise BadInput(f"{edition.title} has no start {quoted(start)}. {suggestion('', starts)}", "start")
     ledger = start_with_powers(path, edition, [(name, usual.cash) for name, usual in starts[start].items()], True)
     for name, usual in zip(ledger.powers, starts[start].values(), strict=True):
-        ledger.powers[name] = Power(usual.cash, income=usual.income, side=usual.side.lower())
+        has_no_money = not (usual.cash or usual.income)
+        ledger.powers[name] = Power(usual.cash, income=usual.income, side=usual.side.lower(), fixed_income=has_no_money)
+    ledger.start = start
     return ledger
 
 
@@ -75,7 +79,17 @@ def change_income(ledger: Ledger, typed: str, amount: int, adds: bool = False) -
     if income < 0:
         raise BadInput(f"an income cannot go below 0, and this one is {before.income}. Take less.")
     was = "is" if before.income is None else f"goes from {before.income} to"
-    return Entry(EntryKind.INCOME, name, f"{name}'s income {was} {income}", {name: before._replace(income=income)})
+    after = before._replace(income=income, arrears=0)
+    return Entry(EntryKind.INCOME, name, f"{name}'s income {was} {income}", {name: after})
+
+
+def change_rules(ledger: Ledger, rules: GameRules) -> Entry:
+    """Set the luck and the house rules for the rest of the game."""
+    before = ledger.rules or GameRules()
+    changed = (rule for rule in RULINGS if getattr(rules.house_rules, rule) != getattr(before.house_rules, rule))
+    parts = [*map(rules.house_rules.in_words, changed)]
+    parts[:0] = [PLAYED_WITH[rules.luck]] if rules.luck != before.luck or not parts else []
+    return Entry(EntryKind.RULES, "", f"from now on, {'; '.join(parts)}", {}, rules=rules)
 
 
 def set_order(ledger: Ledger, typed: Sequence[str]) -> Entry:

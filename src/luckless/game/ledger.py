@@ -1,16 +1,21 @@
-"""A game's ledger: each power's cash, income and queue, whose turn it is, and the entries that led there."""
+"""A game's ledger: each power's cash, income and queue, whose turn it is, the board, and the entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import takewhile
+from operator import attrgetter
 from pathlib import PurePath
+from types import MappingProxyType
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.game.names import power_among
+from luckless.game.names import power_among, power_named
 from luckless.rules.editions.edition import Edition
+from luckless.rules.house_rules import HouseRules
 from luckless.rules.production import Power
+from luckless.rules.protocol import Luck
+from luckless.rules.territories import Holding, Territories
 from luckless.rules.turn import Turn
 
 
@@ -21,24 +26,54 @@ class EntryKind(StrEnum):
     INCOME = "income"
     NEXT = "next"  # a power collects, and the turn passes
     ORDER = "order"
+    BOARD = "board"  # a place is corrected
+    RULES = "rules"
 
     @property
     def moves_the_turn(self) -> bool:
         return self in (EntryKind.NEXT, EntryKind.ORDER)
 
 
+class GameRules(NamedTuple):
+    luck: Luck = "none"
+    house_rules: HouseRules = HouseRules()
+
+
+class Payment(NamedTuple):
+    """A bill for a damaged unit, as it was settled."""
+
+    power: str
+    unit: str
+    action: str
+    cost: int
+
+
+class FightNotes(NamedTuple):
+    """What a ledger keeps of a fight for its log. No rule reads it."""
+
+    at: str  # the place, if one was named
+    armies: dict[str, str]  # in shorthand, by their keys in a scenario
+    outcome: str  # "" for a raid
+    captured: bool
+    ipc_lost: dict[str, int]  # by power
+    bills: tuple[Payment, ...]
+
+
 class Entry(NamedTuple):
     """One change to a ledger.
 
-    `powers` and `turn` hold the side of the change that is not in force: how things will be while the entry is new or
-    undone, and how they were once it is recorded.
+    `powers`, `turn`, `places` and `rules` hold the side of the change that is not in force: how things will be while
+    the entry is new or undone, and how they were once it is recorded.
     """
 
     kind: EntryKind
-    power: str  # who attacked, built, paid or collected; a turn order belongs to nobody
+    power: str  # who attacked, built, paid or collected; some entries belong to nobody
     what: str  # in words, which are only ever shown
     powers: dict[str, Power]  # those that it changes
     turn: Turn | None = None  # if its kind moves the turn
+    places: Mapping[str, Holding | None] = MappingProxyType({})  # those that it changes; None for one not yet seen
+    rules: GameRules | None = None  # if it is of that kind
+    fight: FightNotes | None = None
 
 
 @dataclass
@@ -49,10 +84,19 @@ class Ledger:
     turn: Turn | None = None  # until it is given an order
     entries: list[Entry] = field(default_factory=list)
     undone: list[Entry] = field(default_factory=list)
+    rules: GameRules | None = None  # older ledgers have none, and follow the group's settings
+    start: str | None = None  # whose board it began with; without one, it learns each place as it is named
+    places: dict[str, Holding] = field(default_factory=dict)  # those that were seen since the start
 
     def find(self, typed: str) -> str:
         """Return the ledger's name for the power that a player typed."""
         return power_among(typed, self.powers)
+
+    def territories(self) -> Territories:
+        """Return a working copy of the board. Its data is read only when a place is asked for."""
+        names = {power_named(name): name for name in self.powers}
+        now = self.turn.round if self.turn else None
+        return Territories(self.edition, self.start, self.places, self.powers, now, lambda it: names.get(it, it))
 
     def this_turn(self) -> Iterator[Entry]:
         """Yield the entries since the turn began, latest first. A new order ends it only if the mover changes."""
@@ -78,7 +122,8 @@ class Ledger:
         changes += [f"Entered: {entry.what}" for entry in self.entries[same:]]
         if changes:
             return changes
-        if (self.powers, self.turn) != (seen.powers, seen.turn) or not self.edition.plays_like(seen.edition):
+        state = attrgetter("powers", "turn", "rules", "start", "places")
+        if state(self) != state(seen) or not self.edition.plays_like(seen.edition):
             return ["The file was edited."]
         if self.undone == seen.undone:
             return []
@@ -112,4 +157,8 @@ class Ledger:
         self.powers.update(entry.powers)
         if entry.kind.moves_the_turn:
             replaced, self.turn = replaced._replace(turn=self.turn), entry.turn
+        if entry.kind is EntryKind.RULES:
+            replaced, self.rules = replaced._replace(rules=self.rules), entry.rules
+        replaced = replaced._replace(places={name: self.places.pop(name, None) for name in entry.places})
+        self.places |= {name: holding for name, holding in entry.places.items() if holding}
         return replaced

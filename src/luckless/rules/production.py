@@ -18,6 +18,8 @@ class Power(NamedTuple):
     limit: int | None = None  # of its last build
     lost: int = 0  # IPC, in all its battles
     capital_held_by: str = ""
+    arrears: int = 0  # income that it lost when it had none left, and that later gains make up first
+    fixed_income: bool = False  # no capture changes it: China's, where China has no money
 
     @property
     def rebuilding(self) -> dict[str, int]:
@@ -83,6 +85,14 @@ def build(edition: Edition, power: Power, purchase: Counts, limit: int | None) -
     if cost > power.ipc:
         raise BadInput(f"the purchase costs {cost} IPC and the treasury has {power.ipc}. Buy less.")
     return Build(power._replace(ipc=power.ipc - cost, queue=tuple(waiting)), _counts(tuple(placed)), cost)
+
+
+def earning(power: Power, more: int) -> Power:
+    """Return the power with so much more income from territories, or less. One that is not known stays so."""
+    if power.income is None or power.fixed_income:
+        return power
+    income = power.income - power.arrears + more
+    return power._replace(income=max(0, income), arrears=max(0, -income))
 
 
 def with_cash(power: Power, ipc: int) -> Power:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from luckless.errors import BadInput, either
-from luckless.rules.production import Power
+from luckless.rules.production import Power, earning
 
 Powers = Mapping[str, Power]
 
@@ -53,17 +53,28 @@ def whose(powers: Powers, captor: str, holder: str, stakes: Stakes) -> str:
     return occupied[0] if occupied else holder
 
 
+def with_first_owner(powers: Powers, captor: str, stakes: Stakes, first_owner: str) -> Stakes:
+    """Say whose a place on the board is, unless the players have.
+
+    A capital is its first owner's. Another place is freed for that power only while its capital is free.
+    """
+    if stakes.belongs_to or first_owner not in powers:
+        return stakes
+    may_be_freed = are_allies(powers, captor, first_owner) and not powers[first_owner].capital_held_by
+    return stakes._replace(belongs_to=first_owner) if stakes.capital or may_be_freed else stakes
+
+
 def captured(powers: Powers, captor: str, holder: str, stakes: Stakes) -> Capture:
     owner = whose(powers, captor, holder, stakes)
     is_freed = owner != holder and (are_allies(powers, captor, owner) or not powers[captor].side)
     gainer, after = owner if is_freed else captor, dict(powers)
     for name, change in ((holder, -stakes.territory_value), (gainer, stakes.territory_value)):
-        if (income := after[name].income) is not None:
-            after[name] = after[name]._replace(income=max(0, income + change))
+        if name:  # a neutral has no income
+            after[name] = earning(after[name], change)
     plunder = None
     if stakes.capital and is_freed:
         after[owner] = after[owner]._replace(capital_held_by="")
-    elif stakes.capital:
+    elif stakes.capital and owner:
         plunder = after[owner].ipc
         after[owner] = after[owner]._replace(capital_held_by=captor, ipc=0)
         after[captor] = after[captor]._replace(ipc=after[captor].ipc + plunder)
