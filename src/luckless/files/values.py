@@ -57,6 +57,9 @@ def count(value: object) -> int:
     """Read a count of units. An empty one is 0."""
     if type(value) is int:
         return value
+    if isinstance(value, str) and re.match(r"\s*[0-9]+ *[^\W\d]{2}", value):
+        fix = "Write only the number or, for an owner's army, put it under owners, as in 'owners: {Bob: 2 inf}'."
+        raise BadInput(f"{quoted(value)} is not a whole number. {fix}")
     return 0 if value is None or (isinstance(value, str) and not plain(value)) else whole(value)
 
 

@@ -146,6 +146,11 @@ def test_an_order_of_loss_names_any_owner(name):
     assert [by_owner[power]["lost"] for power in ("uk", name.lower())] == [{"infantry": 1}] * 2
 
 
+def test_owners_in_place_of_units_get_the_fix():
+    with pytest.raises(BadInput, match="under owners"):
+        battle({"Bob": "2 inf"}, "1 inf")
+
+
 def test_waves_fleets_and_plans():
     army = "Bob: 2 inf; 'Art --x': 1 tank"
     assert odds("1 inf", "3 inf", then=f"{army} --order 'Bob inf'")["armies"]["then"] == [
