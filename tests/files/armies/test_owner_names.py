@@ -129,6 +129,8 @@ def test_a_name_in_doubt_is_refused_with_the_fix(text, fix):
         ("Kursk: 6 inf vs uk: 4 inf", "Kursk", "6 inf"),
         ("Kursk: inf: 6, tank: 2 vs 4 inf", "Kursk", "inf: 6, tank: 2"),
         ("Kursk: Bob: 6 inf; Ann: 1 tank vs Cy: 4 inf", "Kursk", "Bob: 6 inf; Ann: 1 tank"),
+        ("Kursk: 6 inf, uk: 1 ftr vs 4 inf", "Kursk", "6 inf, uk: 1 ftr"),
+        ('"Big" day: 6 inf vs 4 inf', '"Big" day', "6 inf"),
         ("Bob: 6 inf vs Ann: 4 inf", None, "Bob: 6 inf"),
         ("'Bob': 6 inf vs 4 inf", None, "'Bob': 6 inf"),
         ("2 inf; Bob: 1 tank vs 4 inf", None, "2 inf; Bob: 1 tank"),

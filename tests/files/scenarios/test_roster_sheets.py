@@ -129,6 +129,7 @@ def test_owners_cargo_and_damage(text, shorthand):
         ("inf/tank", "no units with their counts"),
         ("Ann,3/Bob,2", "no unit is named"),
         ("name,attacker,defender/Kursk,3 inf,2 inf", "whole scenarios"),
+        ("inf,3,/elephants,,2", "several armies here: 'B' and 'C'"),
         ("inf,3,1/tank,2,1", "several armies here: 'B' and 'C'. Pick one, as in a.csv#B"),
         (FRONTS, "several armies here: 'Karelia' and 'West Russia'. Pick one, as in a.csv#Karelia"),
         ("Unit,Attacker,Defender/inf,3,1", "'Attacker' and 'Defender'"),
@@ -178,6 +179,7 @@ def test_a_pick_works_wherever_a_roster_does(luckless, folder):
     assert (ran.results, ran.err) == ([expected] * 3, "")
     assert luckless("battle", f"war/{ours}", f"war/{theirs}", "--json").result == expected
     assert luckless("battle", f"war/{ours} vs war/{theirs}", "--json").result == expected
+    assert luckless("battle", "war/fleet.xlsx vs war/fleet.xlsx").refused("cannot defend")
     waves = ["--fleet", "war/fleet.xlsx", "--then", f"war/{ours} --keep-land", "--json"]
     armies = luckless("odds", "none", f"war/{theirs}", *waves).result["armies"]
     assert (armies["fleet"], armies["then"]) == ("1 transport (2 infantry)", ["3 infantry, 2 tanks"])

@@ -4,7 +4,7 @@ import re
 
 from luckless.errors import BadInput
 from luckless.files.armies.labels import is_label, side_named
-from luckless.files.armies.owner_names import without_quoted_names
+from luckless.files.armies.owner_names import QUOTED, without_quoted_names
 from luckless.files.armies.shorthand import is_an_army
 from luckless.game.names import POWER
 from luckless.rules.protocol import ROLES
@@ -60,18 +60,17 @@ def _may_be_a_title(text: str) -> bool:
     """Tell whether the text before a line's first colon holds neither units, nor a side, nor a quoted owner."""
     first = re.split("[,;]", text)[0]
     has_units = is_an_army(text) or ((";" in text or first[:1].isdigit()) and is_an_army(first))
-    return not (is_label(text) or has_units or text.startswith(("'", '"')))
+    return not (is_label(text) or has_units or re.fullmatch(QUOTED, text))
 
 
 def _lacks_its_label(attacker: str, defender: str) -> bool:
-    """Tell whether a title must be the attacker's first owner: its allies are named, or its enemy is by such a name."""
+    """Tell whether a title must be the attacker's first owner: an ally follows it, or another such name does."""
     own, *allies = re.finditer(rf"(?:\A|[;,]){_OWNER}|\A", without_quoted_names(attacker))
     enemy = re.match(_OWNER, without_quoted_names(defender))
     if own[0] or re.match(r"[^,;]*\bwith\b", attacker):
         return False
-    return any(not is_an_army(ally[1]) for ally in allies) or bool(
-        enemy and not is_label(enemy[1]) and not is_an_army(enemy[1])
-    )
+    others = [found for found in (*allies, enemy) if found and not is_an_army(found[1])]
+    return any(found[0].startswith(";") or not is_label(found[1]) for found in others)
 
 
 def _two_sentences(text: str) -> tuple[str, str] | None:

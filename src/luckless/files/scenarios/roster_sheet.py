@@ -28,6 +28,7 @@ _VALUES = re.compile(r"att(ack)?|atk|def(en[cs]e)?|move(ment|s)?|range|hits|hp|p
 _NOTES = re.compile(r"notes?|comments?|remarks?|description|(unit )?(type|kind|class|category)|abbr(eviation)?")
 _KINDS = re.compile(r"(land|ground|air|sea|naval|other)( units| forces?)?|navy|army|ships|aircraft|planes|buildings")
 _OWNER = re.compile(r"owner|owned by|power|nation|country|player")
+_NO_UNITS = (_TOTAL, _PRICE, _NOTES, _OWNER)
 _CARGO = re.compile(r"cargo|load|carries|carrying")
 
 
@@ -121,7 +122,7 @@ class RosterSheet:
 
     def _sort_columns(self) -> None:
         """Note which columns hold counts, owners and cargo. Refuse one whose meaning is unknown."""
-        rows = [row for row in self.body if names_a_unit(self.edition, row[self.units].text)]
+        rows = [row for row in self.body if self._lists_a_unit(row)]
         has_a_count = any(heading.says(_COUNTS) for i, heading in enumerate(self.header) if i != self.units)
         totals = {}
         for i, heading in enumerate(self.header):
@@ -149,6 +150,12 @@ class RosterSheet:
         if not self.choices:
             raise BadInput(f"the units have no counts. {EXAMPLE}", where=self.where)
 
+    def _lists_a_unit(self, row: Sequence[Cell]) -> bool:
+        """Tell whether a row names a unit, or gives a count to something that should be one."""
+        label = row[self.units]
+        is_counted = label.text and not label.says(*_NO_UNITS) and any(cell.is_a_number for cell in row)
+        return bool(is_counted) or names_a_unit(self.edition, label.text)
+
     def _name_of(self, row: Sequence[Cell], place: int) -> str:
         """Return a column's letter or, in a sheet that was turned, its row's number."""
         if row[place].line != row[self.units].line:
@@ -166,7 +173,7 @@ class RosterSheet:
             label, number = row[self.units], row[column]
             is_a_unit = names_a_unit(self.edition, label.text)
             owner = (self.owners >= 0 and row[self.owners].text) or owner
-            if not is_a_unit and label.says(_TOTAL, _PRICE, _NOTES, _OWNER):
+            if not is_a_unit and label.says(*_NO_UNITS):
                 continue
             if not is_a_unit and not number.is_a_number:
                 self._check_uncounted(label, number, self.header[column])
