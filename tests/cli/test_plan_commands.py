@@ -118,6 +118,18 @@ def test_the_command_of_any_plan_gives_its_result(luckless, kind):
             battles.append(battle)
 
 
+def test_any_saved_fight_is_replayed(luckless, folder):
+    rng, saved = Random(1), 0
+    while saved < 40:
+        plan = random_plan(rng, "losses")
+        (folder / "a.json").write_text(
+            json.dumps({key: plan[key] for key in plan if key not in ("kind", "side")} | {"seed": saved})
+        )
+        if (first := luckless("battle", "a.json", "--save", "b.yaml", "--force", "--json")).status == 0:
+            assert luckless("run", "b.yaml", "--json").result == first.result, plan
+            saved += 1
+
+
 def test_a_name_that_cannot_be_printed_gets_no_command(luckless):
     plan = {"kind": "plan_attack", "from": "4 arm", "against": {"owners": {"a\x1bb": "1 inf"}}}
     assert resolve(plan)["command"] is None

@@ -80,3 +80,10 @@ def test_the_losses_of_an_invasion_say_whose_they_are(luckless):
     # The battleships sink the transport (8 IPC) and its two infantry (6). An attacking transport does not fire.
     ran = luckless("odds", "none", "2 inf", "--fleet", "1 trn (2 inf)", "--enemy-fleet", "2 bb", "--luck", "none")
     assert "Lost at sea and ashore, attacker 14.0 Lost at sea and ashore, defender 0.0" in ran.text
+
+
+def test_owners_lines_stand_in_one_column(luckless):
+    lines = luckless("battle", "bob: 2 inf; red army: 3 tank", "none").out.splitlines()
+    assert {"  Bob      Left: 2 infantry. Lost in all: 0 IPC.", "  Red Army Left: 3 tanks. Lost in all: 0 IPC."} <= set(
+        lines
+    )

@@ -1,5 +1,6 @@
 """Phrases that several reports share."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -46,7 +47,8 @@ def counted(count: int, thing: str, things: str = "") -> str:
 
 
 def power_title(power: str) -> str:
-    return " ".join(word.upper() if word in _INITIALS else capital(word) for word in power.split("_"))
+    words = re.split(r" |(?<=[^\W_])_(?=[^\W_])", power)
+    return " ".join(word.upper() if word in _INITIALS else capital(word) for word in words)
 
 
 def capital(text: str) -> str:

@@ -25,6 +25,7 @@ _HAPPENED = {
     Outcome.DEFENDER_CONCEDED: "The defender concedes",
     Outcome.STANDOFF: "Standoff: neither side can hit the other",
 }
+_LEAD = 10  # columns
 _RETURNS = ("in the attacker's build phase, this turn", "in the defender's next build phase")
 
 
@@ -99,9 +100,9 @@ def _steps(edition: Edition, side: SideResult, brief: bool, unloads: bool) -> li
     return [*steps, Line(f"Left: {left}. Lost in all: {side.ipc_lost} IPC.")]
 
 
-def _beside(lead: str, role: int, steps: list[Line]) -> Page:
-    first, *rest = (step._replace(lead=" " * max(10, len(lead) + 1)) for step in steps)
-    return [first._replace(lead=f"{lead:<9} ", lead_style=f"bold {ROLES[role]}"), *rest]
+def _beside(lead: str, role: int, steps: list[Line], width: int = _LEAD) -> Page:
+    first, *rest = (step._replace(lead=" " * width) for step in steps)
+    return [first._replace(lead=lead.ljust(width), lead_style=f"bold {ROLES[role]}"), *rest]
 
 
 def _to_do(result: Aftermath, role: int, brief: bool) -> Page:
@@ -115,10 +116,11 @@ def _to_do(result: Aftermath, role: int, brief: bool) -> Page:
     if len(powers) < 2:
         *steps, left = _steps(edition, side, brief, unloads)
         return _beside(ROLES[role].title(), role, [*steps, *deck, left])
-    page = _beside(ROLES[role].title(), role, [Line(f"Lost in all: {side.ipc_lost} IPC."), *deck])
-    for power in powers:
-        lead = f"  {power_title(owner_key(army, role, power))}"
-        page += _beside(lead, role, _steps(edition, side.of(power), brief, unloads))
+    leads = {power: f"  {power_title(owner_key(army, role, power))} " for power in powers}
+    width = max(_LEAD, *map(len, leads.values()))
+    page = _beside(ROLES[role].title(), role, [Line(f"Lost in all: {side.ipc_lost} IPC."), *deck], width)
+    for power, lead in leads.items():
+        page += _beside(lead, role, _steps(edition, side.of(power), brief, unloads), width)
     return page
 
 
