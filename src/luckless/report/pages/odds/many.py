@@ -92,7 +92,7 @@ def logged_row(name: str, scenario: Scenario, past: Audit) -> SummaryRow:
 
 
 def left_out_row(name: str, logged: Logged, why: str) -> SummaryRow:
-    cells = dict.fromkeys(LOGGED.headings, "") | {"Battle": name, "Result": logged.result, "Luck": "-"}
+    cells = dict.fromkeys(LOGGED.headings, "") | {"Battle": name, "Result": logged.result}
     cells["Trade"] = "" if logged.trade is None else f"{logged.trade:+}"
     return SummaryRow(list(cells.values()), [audit.left_out(why)])
 
