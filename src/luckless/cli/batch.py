@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from luckless.cli.console import complain, note, on_terminal, progress_bar, write
 from luckless.cli.output import Output, report_mismatches
-from luckless.cli.request import edition_in
 from luckless.errors import BadInput, printable
 from luckless.files.document import PassedOver
 from luckless.files.merging import Spec, as_kind, overridden
@@ -17,6 +16,7 @@ from luckless.files.stores.settings import group_settings
 from luckless.kinds.kind import kind_named
 from luckless.pipeline.batches import BatchItem
 from luckless.pipeline.building import scenario_from
+from luckless.pipeline.lending import edition_in
 from luckless.pipeline.resolving import Resolved, resolve_scenario
 from luckless.progress import Watch
 from luckless.report.page import GAP, Line, Page

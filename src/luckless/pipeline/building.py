@@ -9,11 +9,12 @@ from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, merged, with_settings
 from luckless.files.values import HERE
 from luckless.kinds.kind import Origin, kind_named
+from luckless.pipeline.lending import with_a_true_lender
 from luckless.pipeline.older_files import build_scenario
 from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK
 from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.invasion import FLEETS
-from luckless.scenario import LeftOut, Scenario
+from luckless.scenario import LeftOut, Question, Scenario
 
 
 def scenario_from(
@@ -27,6 +28,8 @@ def scenario_from(
     if spec.get("best_play") and spec.get("luck", "none") != "none":
         raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
     scenario = build_scenario(kind, spec, Origin(folder, settings or {}, source))
+    if isinstance(scenario.subject, Question):
+        scenario = scenario._replace(subject=with_a_true_lender(scenario.subject))
     return scenario._replace(from_settings=used) if used else scenario
 
 
