@@ -96,10 +96,7 @@ def assert_the_details_agree(solved, endings, rounds):
         for name, count in result.sides[0].survivors.items() if result.taken else ():
             if_taken[name] += count * chance / taken
     assert solved["mean_rounds"] == close(rounds)
-    if taken or sum(solved["outcomes"][way] for way in ("attacker_wins", "defender_conceded")) == 0:
-        assert solved["left_if_taken"] == pytest.approx(if_taken, abs=1e-7)
-    else:  # a win too unlikely for the walk, which stops at 1e-13, or one that captures nothing
-        assert solved["outcomes"]["attacker_wins"] < 1e-12 or not solved["left_if_taken"]
+    assert solved["left_if_taken"] == pytest.approx(if_taken, abs=1e-7)
     assert [each["chance"] for each in solved["likeliest"]] == close(sorted(exact.values(), reverse=True)[:5])
     for each in solved["likeliest"]:
         assert each["chance"] == close(exact[tuple(frozenset(each[role].items()) for role in ROLES)])

@@ -11,7 +11,10 @@ def walk(operation):
 
 
 def walk_with_rounds(operation):
-    """Each way to end, as (result, chance), and the mean rounds. Stops when less than 1e-13 is still fighting."""
+    """Each way to end, as (result, chance), and the mean rounds.
+
+    It stops once it has been to every state, and less than 1e-13 is still fighting.
+    """
     numbers, pending, states, onward = {}, [], [], {}  # a state goes by its number, since its key is slow to hash
 
     def number_and_rounds(state, events):
@@ -23,7 +26,7 @@ def walk_with_rounds(operation):
 
     first, rounds = number_and_rounds(*operation.start())
     fighting, ended = {first: 1.0}, defaultdict(float)
-    while sum(fighting.values()) > 1e-13:
+    while sum(fighting.values()) > 1e-13 or len(onward) + len(ended) < len(states):
         before, fighting = fighting, defaultdict(float)
         for number, mass in before.items():
             if isinstance(pending[number], Finished):
