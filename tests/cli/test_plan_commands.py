@@ -143,3 +143,27 @@ def in_an_edition(attack, name="club"):
 
 def test_the_library_has_no_file_to_name():
     assert resolve(in_an_edition(2))["command"] is None
+
+
+@pytest.mark.parametrize("names", [("club", "club"), ("ours", "theirs")])
+def test_of_two_inline_editions_only_the_first_can_be_named(luckless, folder, names):
+    plans = [in_an_edition(1, names[0]), in_an_edition(3, names[1]), in_an_edition(1, names[0])]
+    (folder / "a.json").write_text(json.dumps(plans))
+    first, second, third = luckless("run", "a.json", "--json").results
+    assert replayed(luckless, first["command"], first["result"]) == first["result"]
+    assert (second["found"], second["command"], third["command"]) == (True, None, first["command"])
+    assert "No command can reproduce this: its edition" in luckless("run", "a.json", "--details").text
+
+
+def test_standard_input_is_no_file_to_name(luckless, folder):
+    plan = in_an_edition(2)
+    assert luckless("run", "-", "--json", stdin=json.dumps(plan)).result["command"] is None
+    (folder / "club.json").write_text(json.dumps(plan["edition"]))
+    result = luckless("run", "-", "--json", stdin=json.dumps(plan | {"edition": "club.json"})).result
+    assert replayed(luckless, result["command"], result["result"]) == result["result"]
+
+
+def test_the_groups_own_edition_needs_no_flag_but_another_does(luckless, folder):
+    (folder / "luckless.yaml").write_text(json.dumps({"edition": in_an_edition(2)["edition"]}))
+    same, other = luckless("run", "-", "--json", stdin=json.dumps([in_an_edition(2), in_an_edition(3)])).results
+    assert replayed(luckless, same["command"], same["result"]) == same["result"] and other["command"] is None

@@ -18,7 +18,7 @@ from luckless.files.stores.settings import group_settings
 from luckless.files.values import HERE, path_in
 from luckless.kinds.kind import kind_named
 from luckless.pipeline.building import scenario_from
-from luckless.pipeline.lending import edition_in as edition_in
+from luckless.pipeline.lending import edition_in
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES

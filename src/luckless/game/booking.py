@@ -7,6 +7,7 @@ from luckless.game.actions import income_command
 from luckless.game.ledger import Entry, EntryKind, FightNotes, Ledger, Payment
 from luckless.game.parties import AskPower, Parties, check_edition, holder_of
 from luckless.game.wording import capture_entry, fight_entry, returned
+from luckless.hints import way_to_set
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import joined, renamed, spelt_in_full
@@ -54,7 +55,7 @@ class Booking:
         if self._place and self._parties.usual[DEFENDER] == attacker:
             fix = f"If another power is there now, name it in the defender, as in '{self._an_enemy()}: 2 inf'."
             return BadInput(f"{why} The ledger has {attacker} in {self._place.name}. {fix}", "at")
-        return BadInput(f"{why} Name two powers.", "--powers")
+        return BadInput(f"{why} Name two powers.", where=way_to_set("powers", None))
 
     def _an_enemy(self) -> str:
         powers = self.ledger.powers

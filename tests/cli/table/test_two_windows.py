@@ -3,6 +3,7 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -17,10 +18,13 @@ from luckless.cli.table.guided import play_to_the_end
 from luckless.cli.table.menu.main import Menu
 from luckless.cli.table.point_luck.loop import CardTable
 from luckless.cli.table.point_luck.score_keeper import ScoreKeeper
+from luckless.cli.table.prompter import Back, BarPrompt, ListPrompt, Prompter
+from luckless.errors import BadInput
 from luckless.files.stores.ledger import read_ledger
 from luckless.files.stores.score import read_score
 
 WAR = Path("war.yaml")
+TEXTS = ["", "1", "2", "3", "5", "1 4", "a", "s", "u", "h"]
 CAPTURE = "Attack Germany", "6 arm vs 1 inf"  # the infantry's 2 DP on a tank cost 2 IPC
 
 
@@ -161,7 +165,37 @@ def points():
     return tuple(read_score()[0].points.values())
 
 
+class AtRandom(Prompter):
+    """Gives so many answers of any kind, and then quits."""
+
+    def __init__(self, rng, answers):
+        super().__init__()
+        self.rng, self.left = rng, answers
+
+    def ask(self, prompt):
+        self.left -= 1
+        if isinstance(prompt, BarPrompt):
+            return "q" if self.left < 0 else self.rng.choice([step.key for step in prompt.steps if step.key != "q"])
+        if self.left < 0 or self.rng.random() < 0.05:
+            raise Back
+        if isinstance(prompt, ListPrompt):
+            return self.rng.choice([*(offer.key for offer in prompt.offers), *(prompt.hotkeys or {}).values()])
+        for text in self.rng.sample(TEXTS, len(TEXTS)):
+            with suppress(BadInput):
+                prompt.check(text)
+                return text
+        raise Back
+
+
 class TestPointLuck:
+    @pytest.mark.parametrize("flags", [{}, {"attack": "bombers", "units": 5, "target": 9, "dice": [1, 4], "seed": 3}])
+    def test_a_window_by_itself_never_takes_its_own_play_for_anothers(self, shown, flags):
+        rng = Random(1)
+        for _ in range(6):
+            table = CardTable(AtRandom(rng, 60), Request("point_luck", flags), "Quit")
+            table.run()
+            assert "elsewhere" not in shown() and points() == tuple(table.score.points.values())
+
     @pytest.mark.parametrize("moment", range(7))
     def test_both_windows_points_count_whenever_the_other_plays(self, moment):
         def other():
@@ -181,6 +215,11 @@ class TestPointLuck:
     def test_an_attack_that_both_undo_loses_its_points_once(self, shown):
         card(*sinks_one("Japan"), "New target", *sinks_one("Japan"), lambda: card("Undo", BACK), "Undo")
         assert points() == (1, 0) and "This attack was changed elsewhere" in shown()
+
+    @pytest.mark.parametrize("then", [(), ("New target", *sinks_one("Allies"))])
+    def test_a_die_does_not_overwrite_the_end_that_another_window_gave_the_attack(self, shown, then):
+        card("Bombers", "2", "1", "1", lambda: card("1", "Japan", *then), "6")
+        assert points() == (1, bool(then)) and "This attack was changed elsewhere" in shown()
 
     def test_nothing_is_undone_in_a_new_game(self, shown):
         card(*sinks_one("Japan"), lambda: card("Score", "Start", "Yes", "New target", *sinks_one("Japan")), "Undo")
@@ -207,15 +246,14 @@ class TestPointLuck:
     def test_many_windows_at_once_lose_no_point(self):
         card(*sinks_one("Japan"))
         score, attack = read_score()
-        worth = [[Random(window * 9 + number).randrange(4) for number in range(5)] for window in range(6)]
 
-        def play(own):
-            keeper = ScoreKeeper(score)
-            for worth_of_one in own:
-                keeper.begin_an_attack("allies")
-                keeper.count(attack, 9)
-                keeper.count(attack, worth_of_one)
+        def play(attacks):
+            keeper = ScoreKeeper(score, attack)
+            for _ in range(attacks):
+                keeper.begin_an_attack(attack, "allies")
+                keeper.count(attack)
+                keeper.count(attack)
 
-        with ThreadPoolExecutor(len(worth)) as pool:
-            list(pool.map(play, worth))
-        assert points() == (1, sum(map(sum, worth)))
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(play, [5] * 6))
+        assert points() == (1, 30)

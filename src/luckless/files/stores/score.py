@@ -59,10 +59,11 @@ def stored_form(session: CardSession) -> Spec:
     return {key: value for key, value in keys.items() if value not in (None, [])}
 
 
-def change_score(change: Callable[[Score, CardSession | None], Kept]) -> None:
-    """Read, change and write under one lock, as with a ledger. An error on the way changes nothing."""
+def change_score(change: Callable[[Score, CardSession | None], Kept]) -> Kept:
+    """Read, change and write under one lock, as with a ledger, and return what was written."""
     with locked(_PATH):
-        _write(*change(*read_score()))
+        _write(*(kept := change(*read_score())))
+    return kept
 
 
 def _write(score: Score, last: CardSession | None) -> None:

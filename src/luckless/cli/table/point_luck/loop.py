@@ -8,7 +8,7 @@ from functools import partial
 from luckless.cli.console import note
 from luckless.cli.request import Request
 from luckless.cli.table.point_luck.attack import CardGuide, ask_attack
-from luckless.cli.table.point_luck.score_keeper import ScoreKeeper
+from luckless.cli.table.point_luck.score_keeper import ScoreKeeper, points_of
 from luckless.cli.table.prompter import Back, MenuStep, Prompter, Screen
 from luckless.files.merging import Spec
 from luckless.files.stores.score import read_score
@@ -38,7 +38,7 @@ class CardTable:
         """The request's flags are for the first attack. Its ruling and its seed hold for the later ones too."""
         self.prompter, self.request, self.way_out, self.screen = prompter, request, way_out, Screen(prompter)
         score, last = read_score()
-        self.keeper = ScoreKeeper(score)
+        self.keeper = ScoreKeeper(score, last)
         self.guide = CardGuide(prompter, last, changed=self._changed) if last else None
         # Unless the ruling is stated, play goes on as it last did.
         stated = request.settings.get("house_rules", {}) | request.spec.get("house_rules", {})
@@ -71,8 +71,12 @@ class CardTable:
 
     def _catch_up(self) -> bool:
         """Take in what other windows have done, and say whether the attack on the screen still stands."""
-        shown = self.guide.session if self.guide else None
-        last = self.keeper.catch_up(shown)
+        self.keeper.catch_up()
+        return self._follow_the_keeper()
+
+    def _follow_the_keeper(self) -> bool:
+        """Show the keeper's attack if that is no longer the one on the screen, and say whether it still was."""
+        shown, last = self.guide.session if self.guide else None, self.keeper.attack
         if last is not shown:
             self.guide = CardGuide(self.prompter, last, changed=self._changed) if last else None
             note(f"{'This attack was changed' if last else 'A new game was started'} elsewhere. Nothing was done here.")
@@ -117,8 +121,7 @@ class CardTable:
 
     @property
     def _points(self) -> int:
-        state = self.guide.session.state if self.guide else None
-        return state.points_if_a_ship if state and state.attack.ship is not False else 0
+        return points_of(self.guide.session) if self.guide else 0
 
     def _scenario(self, spec: Spec) -> Scenario:
         seed = {} if self._seed is None else {"seed": self._seed}
@@ -138,7 +141,7 @@ class CardTable:
             self.screen.show(resolve_scenario(scenario).page())
             return
         self.guide = CardGuide.begin(self.prompter, scenario, self._changed)
-        self.keeper.begin_an_attack(scorer)
+        self.keeper.begin_an_attack(self.guide.session, scorer)
         self._seed = None if self._seed is None else self._seed + 1
         self._play()
 
@@ -214,7 +217,9 @@ class CardTable:
         self.prompter.status = [score_line(self.score, self.rules)]
 
     def _changed(self, scorer: str = "") -> None:
-        self.keeper.count(self._current.session, self._points, scorer)
+        self.keeper.count(self._current.session, scorer)
+        if not self._follow_the_keeper():
+            raise Back
         if self._current.has_flipped:
             self.rules = self._current.attack.house_rules
         self._show_the_score()
