@@ -107,6 +107,7 @@ class Question(NamedTuple):
     reach: tuple[Counts | None, ...] = ()  # for each target; None: everything
     fleets: tuple[Army, Army] | None = None
     fleets_by_target: tuple[tuple[Army, Army] | None, ...] = ()  # of a split
+    places: "tuple[Place | None, ...]" = ()  # for each target, if any is named
     battle: Operation | None = None  # for an order of loss
     role: int = 0
     least: Least = Least.COST
@@ -117,12 +118,22 @@ class Question(NamedTuple):
     edition_flag: Path | None = None
     settings: Mapping[str, Any] = MappingProxyType({})
 
+    @property
+    def at_sea(self) -> bool | None:
+        """Whether its only place is a sea zone, or None if the armies must tell."""
+        return self.places[0].at_sea if len(self.places) == 1 and self.places[0] else None
+
 
 class Site(NamedTuple):
     """The place that a scenario names."""
 
     place: "Place"
     seen: str = ""  # when its defenders were seen there, if the board gave them
+
+    def titled(self, name: str | None) -> str:
+        """Return a scenario's name with this place, unless the name says that already."""
+        known = " ".join([self.place.name, *self.place.names]).lower()
+        return self.place.name if not name else name if name.lower() in known else f"{name} at {self.place.name}"
 
 
 class Scenario(NamedTuple):

@@ -12,7 +12,7 @@ from luckless.errors import BadInput
 from luckless.files import checking, models
 from luckless.files.board_model import PlaceModel
 from luckless.files.editions import edition_key, edition_of
-from luckless.rules.boards.board import board_of, has_board
+from luckless.rules.boards.board import board_of
 from luckless.rules.editions.edition import BOARDS, built_in
 from luckless.rules.forces.owners import spelt
 
@@ -122,7 +122,7 @@ def test_another_boxs_board_brings_its_starts(own):
 
 def test_an_edition_without_a_board(own):
     edition = own("extends: classic\nboard: none")
-    assert not has_board(edition) and not has_board(reopened(edition_key(edition)))
+    assert not edition.has_a_board and not reopened(edition_key(edition)).has_a_board
     with pytest.raises(BadInput, match="has no board"):
         board_of(edition)
 

@@ -64,6 +64,16 @@ def powers(context: typer.Context, incomplete: str) -> list[str]:
     return [before + comma + word + name[len(word) :] for name in names if name.startswith(word.lower())]
 
 
+def places(context: typer.Context, incomplete: str) -> list[str]:
+    from luckless.rules.boards.board import board_of
+
+    ledger = _ledger(context)
+    with suppress(BadInput):
+        names = board_of(_edition(context), ledger.start if ledger else _typed(context, "flag_start")).names()
+        return [incomplete + name[len(incomplete) :] for name in names if name.startswith(incomplete.lower())]
+    return []
+
+
 def fields(context: typer.Context, incomplete: str) -> list[str]:
     """Complete one level of a field. An only match comes with its own fields, so that the word does not end."""
     above, dot, _ = incomplete.rpartition(".")
@@ -77,7 +87,7 @@ def _fields_of(context: typer.Context, path: str) -> list[str]:
 
     name, group = context.info_name or "", context.parent.info_name if context.parent else ""
     kind = {"game": "game", "plan": f"plan_{name.replace('defense', 'defence')}"}.get(group or "", name)
-    shape = shape_of(None if kind == "run" else kind.replace("-", "_"))
+    shape = shape_of({"run": None, "board": "place"}.get(kind, kind.replace("-", "_")))
     for key in path.split(".") if path else ():
         shape = shape.inside(key)
     if shape.is_by_unit:
@@ -89,4 +99,4 @@ def _fields_of(context: typer.Context, path: str) -> list[str]:
 
 
 BY_WHAT_IT_TAKES: dict[str, Completion] = dict.fromkeys(("ARMY", "POOL", "UNITS"), armies)
-BY_WHAT_IT_TAKES |= {"POWER": powers, "A,D": powers, "FIELD": fields, "FIELD=VALUE": fields}
+BY_WHAT_IT_TAKES |= {"PLACE": places, "POWER": powers, "A,D": powers, "FIELD": fields, "FIELD=VALUE": fields}

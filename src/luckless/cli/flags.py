@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import wraps
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import typer
@@ -92,8 +93,8 @@ def flag_of(name: str, key: ScenarioKey) -> Flag:
             return flag._replace(read=_expectation, repeats=True)
         case Takes.ARMY:  # so that the orders which a file gives this army stay
             return flag._replace(key=f"{name}.units", own_name=flag_for(name))
-        case Takes.ARMIES | Takes.ARMY_OR_ARMIES | Takes.TEXTS:  # each time, the flag gives one of them
-            singular = flag_for(name.removesuffix("s"))
+        case Takes.ARMIES | Takes.ARMY_OR_ARMIES | Takes.LABEL_OR_LABELS | Takes.TEXTS:
+            singular = flag_for(name.removesuffix("s"))  # each time, the flag gives one of them
             return flag._replace(help=f"{key.meaning} Repeatable.", repeats=True, own_name=singular)
     return flag
 
@@ -131,6 +132,13 @@ _FORMATS = ("yaml", "json", "jsonl", "csv", "xlsx", "triplea")
 _HOW_TO_READ = "How to read a file, if its name and content do not say."
 INPUT_FORMAT = flag_of("input_format", ScenarioKey(Takes.CHOICE, _HOW_TO_READ, HelpGroup.SCRIPTS, options=_FORMATS))
 CHART = Flag("drawing.chart", "Write a picture too: a .png or .svg file.", "FILE", _chart_file, group=HelpGroup.SCRIPTS)
+# For the commands that only ask about a game. Those that record in it word these flags for themselves.
+GAME = Flag(
+    "playing.game", "Take the rules, the board and the cash from this ledger.", "FILE", Path, group=HelpGroup.LEDGER
+)
+POWERS = Flag(
+    "playing.powers", "The attacker and defender, if the turn and the owners do not say.", "A,D", group=HelpGroup.LEDGER
+)
 EXPLAIN = Flag("output.explain", "Show the arithmetic.")
 
 

@@ -21,7 +21,7 @@ from luckless.report.page import Page
 from luckless.report.pages.odds.columns import in_order
 from luckless.report.pages.odds.grid import grid_page
 from luckless.report.pages.tactics import ignoring_page
-from luckless.report.words import CAPTURED, forces
+from luckless.report.words import CAPTURED, armies_in_words, forces
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ATTACKER, Luck
 from luckless.scenario import Campaign, Scenario
@@ -52,6 +52,9 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
     if output.is_page or chart:
         figures = figures or cells_of([in_order(battle, leading)[: 1 if is_a_map else None] for battle in solved])
         sweep = _sweep(request.edition.title, spec, axes, *figures)
+        if (site := scenarios[-1].site) and site.seen:
+            there = "attacker" if spec.get("swap") else "defender"
+            sweep.armies.append((there.title(), str(armies_in_words(scenarios[-1].subject)[there])))
         if chart:
             from luckless.cli.chart import draw_grid
 

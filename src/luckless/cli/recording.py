@@ -1,6 +1,6 @@
 """Recording a fight in a ledger's file, under its lock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from luckless.game.ledger import Ledger
 from luckless.game.parties import AskPower, named_powers
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fought_again
+from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Scenario
 
 
@@ -30,10 +31,18 @@ class Recorder:
         self._named, self.ledger = self.fund(scenario).leaders, ledger
 
     @contextmanager
-    def booking(self, scenario: Scenario, seen: Ledger | None = None) -> Iterator[Booking]:
-        """Hold the lock, so that the treasuries cannot change between funding the fight and recording it."""
+    def booking(
+        self, scenario: Scenario, seen: Ledger | None = None, afresh: Callable[[Ledger], Scenario] | None = None
+    ) -> Iterator[Booking]:
+        """Hold the lock, so that nothing changes between funding the fight and recording it.
+
+        A fight at a place is asked for `afresh` then, since another command may have changed who is there.
+        """
         with editing(self.path, seen) as ledger:
+            defender = self._named[DEFENDER]
             self.catch_up(scenario, ledger)
+            if afresh and scenario.site:
+                self._named, scenario = [self._named[ATTACKER], defender], afresh(ledger)
             yield (booking := self.fund(scenario))
         self.receipt = booking.receipt
 

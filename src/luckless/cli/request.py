@@ -13,7 +13,7 @@ from luckless.errors import BadInput
 from luckless.files.armies.forms import ROSTER_ENDINGS
 from luckless.files.armies.shorthand import is_an_army
 from luckless.files.editions import edition_of
-from luckless.files.merging import Spec, as_kind, overridden
+from luckless.files.merging import Spec, as_kind, merged, overridden
 from luckless.files.stores.settings import group_settings
 from luckless.files.values import HERE, path_in
 from luckless.kinds.kind import kind_named
@@ -27,27 +27,56 @@ from luckless.shell import command
 
 if TYPE_CHECKING:
     from luckless.files.document import Document
+    from luckless.game.ledger import Ledger
+    from luckless.game.parties import InGame
     from luckless.pipeline.batches import BatchItem
 
+_EVERY_LUCK = ("odds", "raid_odds")  # these kinds show all three, with the usual one first
 _FILE_ENDINGS = (*ROSTER_ENDINGS, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt")
 
 
 class Request:
     def __init__(self, kind: str, flags: Spec) -> None:
+        """The `flags` may name a ledger, under "playing", with the powers that fight."""
+        playing = flags.get("playing", {})
         self.flags = flags
-        self.spec: Spec = {**flags, "kind": kind}
+        self.spec: Spec = {key: value for key, value in flags.items() if key != "playing"} | {"kind": kind}
         self.settings = group_settings()
-        self.default_edition: Edition | None = None
+        self.game: InGame | None = None
         self.folder = HERE
         self.file: Path | None = None
         self._document: Document | None = None
         self.edition_file: Path | None = None  # what --edition would take to give a group's own edition
         if isinstance(typed := flags.get("edition"), str):
             self.spec["edition"], self.edition_file = edition_in(typed), path_in(typed, HERE)
+        if "game" in playing:
+            from luckless.files.stores.ledger import read_ledger
+
+            self.follow(read_ledger(playing["game"]), playing.get("powers"))
+        elif "powers" in playing:
+            raise BadInput("this names a ledger's powers. Add --game FILE, or leave it out.", "--powers")
+
+    def follow(self, ledger: "Ledger", powers: str | None = None) -> None:
+        """Ask within this game: its rules stand in for the group's, and it knows the places and the cash."""
+        from luckless.game.parties import InGame, named_powers
+
+        self.game = InGame(ledger, named_powers(ledger, powers))
+        if ledger.rules and self.spec["kind"] in _EVERY_LUCK:
+            self.settings = self.settings | {"luck": ledger.rules.luck}
+
+    def _defaults(self) -> Spec:
+        """Return the keys that the game gives a scenario which lacks them. Another edition is refused later."""
+        if not self.game:
+            return {}
+        keys: Spec = {"edition": self.game.ledger.edition}
+        if rules := self.game.ledger.rules:
+            keys |= {"house_rules": rules.house_rules._asdict()}
+            keys |= {} if self.spec["kind"] in _EVERY_LUCK else {"luck": rules.luck}
+        return keys
 
     @property
     def edition(self) -> Edition:
-        default = self.default_edition or self.settings.get("edition", DEFAULT_EDITION)
+        default = self.game.ledger.edition if self.game else self.settings.get("edition", DEFAULT_EDITION)
         return edition_of(self.spec.get("edition", default), self.folder)
 
     def read_file(self, name: str) -> bool:
@@ -95,8 +124,7 @@ class Request:
             raise (document.placed(error) if document else error) from None
 
     def scenario_of(self, spec: Spec) -> Scenario:
-        default = {"edition": self.default_edition} if self.default_edition else {}
-        return scenario_from(default | spec, self.folder, self.settings, self.edition_file)
+        return scenario_from(merged(self._defaults(), spec), self.folder, self.settings, self.edition_file, self.game)
 
     def scenario(self, quietly: bool = False) -> Scenario:
         with self.placing_errors():

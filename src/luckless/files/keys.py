@@ -25,6 +25,7 @@ class Takes(Enum):
     CHOICE = auto()
     TEXT = auto()
     LABEL = auto()  # text, or a number such as 1942
+    LABEL_OR_LABELS = auto()
     TEXTS = auto()
     UNIT_COUNTS = auto()
     UNIT_NAMES = auto()
@@ -103,6 +104,8 @@ _PLAYED = {
     "unfinished": ScenarioKey(Takes.TRUTH, "The saved fight stopped before its end.", None),
 }
 _UNPROVEN = ScenarioKey(Takes.TRUTH, "The answers are those of a search that was stopped.", HelpGroup.SAVING)
+START = {"start": ScenarioKey(Takes.LABEL, "Which of the box's scenarios, if it has two.", HelpGroup.LEDGER, "YEAR")}
+_AT = {"at": ScenarioKey(Takes.LABEL, "The place, which gives its value and defenders.", shown_as="PLACE"), **START}
 _BOTH_SIDES = dict.fromkeys(ROLES, ScenarioKey(Takes.ARMY))
 _BOTH_FLEETS = {
     "fleet": ScenarioKey(
@@ -115,6 +118,7 @@ _TIME_LIMIT = ScenarioKey(
     Takes.NUMBER, "Stop a search then, with its best so far.", HelpGroup.ORDERS, "SECONDS", read=values.seconds
 )
 _BATTLE = {
+    **_AT,
     **_BOTH_FLEETS,
     "ignore_subs": key_of_a_side("ignore_subs", ORDERS["ignore_subs"])._replace(group=None),
     "territory_value": _TERRITORY_VALUE._replace(group=HelpGroup.LEDGER),
@@ -130,6 +134,8 @@ _BATTLE = {
 
 _RAID = {
     "bombers": ScenarioKey(Takes.NUMBER_OR_ARMY, "How many of the edition's usual bomber, or an army.", None),
+    "at": _AT["at"]._replace(meaning="The place, which gives the victim and any limit."),
+    **START,
     "aa": ScenarioKey(Takes.TRUTH, "Whether a gun fires (it does by default)."),
     "treasury": _ipc("The victim's cash."),
     "territory_value": _ipc("Limits the damage, in later editions.", HelpGroup.SIDES),
@@ -158,7 +164,7 @@ _ODDS = {
     "luck": SETTINGS["luck"]._replace(meaning="One kind of luck, instead of all three."),
     "swap": ScenarioKey(Takes.TRUTH, "The two armies change sides."),
     "then": ScenarioKey(Takes.ARMIES, "A further attack on what is left."),
-    "counter": ScenarioKey(Takes.ARMY_OR_ARMIES, "An attack on the units that hold what was taken."),
+    "counter": ScenarioKey(Takes.ARMY_OR_ARMIES, "An attack on those that hold the place."),
     "reinforce": ScenarioKey(Takes.ARMY_OR_ARMIES, "Joins the holders before the next battle.", HelpGroup.INVASIONS),
     "sample": ScenarioKey(
         Takes.WHOLE, "Estimate from this many battles instead of solving.", HelpGroup.SAVING, "N", 1, 10**6
@@ -175,7 +181,7 @@ _AGAINST = _POOL | {"against": ScenarioKey(Takes.ARMY, "The enemy.")}
 _REFUSED = ScenarioKey(Takes.ARMY, "Refused: landed troops cannot break off.", HelpGroup.INVASIONS)
 _PLANS = {
     PlanKind.ATTACK: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | {
-        "least": ScenarioKey(Takes.CHOICE, "What to keep lowest: the cost (default) or the loss.", options=_LEAST),
+        "least": ScenarioKey(Takes.CHOICE, "What to keep lowest: the cost by default.", options=_LEAST),
         "hold": ScenarioKey(Takes.WHOLE, "Ground units that must be left on the map.", least=0, most=MOST_UNITS),
     },
     PlanKind.DEFENCE: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | {
@@ -185,6 +191,7 @@ _PLANS = {
     },
     PlanKind.SPLIT: _POOL | {
         "against": ScenarioKey(Takes.ARMY_OR_ARMIES, "A target. Give up to four."),
+        "at": ScenarioKey(Takes.LABEL_OR_LABELS, "A target by its place.", shown_as="PLACE"),
         "reach": ScenarioKey(Takes.ARMY_OR_ARMIES, "What can reach the target before it."),
         "fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What lands at the target before it."),
         "enemy_fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What that fleet must fight first."),
@@ -210,11 +217,12 @@ _OWN = {
     "point_luck": CARD_KEYS | SEED,
     "odds": SETTINGS | _ODDS | SEED | _BATTLE,
     "raid_odds": SETTINGS | SEED | _RAID,
-    **{f"plan_{question}": own | _PLAN | _ORDERS_ALONE for question, own in _PLANS.items()},
+    **{f"plan_{question}": own | _AT | own | _PLAN | _ORDERS_ALONE for question, own in _PLANS.items()},
 }
 KEYS_OF_KIND = {kind: own | _COMMON for kind, own in _OWN.items()}
-# What `defaults` and spreadsheets may hold. Where some kind takes a list of armies for a key, so do they.
+# What `defaults` and spreadsheets may hold. Where some kind takes a list for a key, so do they.
 _EVERY = [
     (name, key) for own in KEYS_OF_KIND.values() for name, key in own.items() if key is not _ORDERS_ALONE.get(name)
 ]
-ANY_KEYS = dict(_EVERY) | {name: key for name, key in _EVERY if key.takes == Takes.ARMY_OR_ARMIES}
+_MAY_BE_LISTS = (Takes.ARMY_OR_ARMIES, Takes.LABEL_OR_LABELS)
+ANY_KEYS = dict(_EVERY) | {name: key for name, key in _EVERY if key.takes in _MAY_BE_LISTS}

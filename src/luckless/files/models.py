@@ -119,6 +119,7 @@ EditionKey = by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFil
 _Waves = listed(AnySide, most=MOST_WAVES)
 _MODELS |= {
     Takes.ARMY: AnySide,
+    Takes.LABEL_OR_LABELS: by_shape("karelia", {"<text>": Label, "<list>": listed(Label, most=MOST_WAVES)}),
     Takes.ARMIES: _Waves,
     Takes.ARMY_OR_ARMIES: by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": SideModel, "<list>": _Waves}, _side_shape),
     Takes.NUMBER_OR_ARMY: by_shape("4", {"<number>": Units} | _ARMY | {"<side>": SideModel}, _raiders_shape),

@@ -8,7 +8,7 @@ from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.shorthand import read_army
 from luckless.game.names import power_named, spelling
-from luckless.rules.boards.board import board_of, has_board
+from luckless.rules.boards.board import board_of
 from luckless.rules.boards.place import NOBODY, Entry
 from luckless.rules.counts import added
 from luckless.rules.editions.edition import Edition
@@ -26,7 +26,7 @@ def with_checked_board(edition: Edition) -> Edition:
             with inside("places", name):
                 places[name] = _plain(edition, entry)
         edition = replace(edition, data={**edition.data, "places": places})
-    for start in edition.starts if has_board(edition) else ():
+    for start in edition.starts if edition.has_a_board else ():
         board_of(edition, start)
     return edition
 

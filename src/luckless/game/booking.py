@@ -107,7 +107,7 @@ class Booking:
         defenders = list(dict.fromkeys([defender, *self._parties.payers[DEFENDER].values()]))
         changes = {name: (before[name], paid[name]) for name in paid}
         at = self._place.name if self._place else ""
-        name = " at ".join(dict.fromkeys(filter(None, (self.scenario.name, at))))
+        name = site.titled(self.scenario.name) if (site := self.scenario.site) else self.scenario.name or ""
         territories = self.ledger.territories()
         territories.powers |= paid
         news = "; ".join(self._redraw(territories, result))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from luckless.errors import BadInput, blaming, inside
 from luckless.game.ledger import Ledger
@@ -32,6 +33,13 @@ def _name_the_powers(ledger: Ledger, attacker: str) -> BadInput:
         return BadInput(f"who defends against {attacker}? {fix}", "--powers")
     example = ",".join([*ledger.powers, "defender"][:2])
     return BadInput(f"name the attacking and the defending power, as in {way_to_set('powers', example)}.", "--powers")
+
+
+class InGame(NamedTuple):
+    """A ledger, as a scenario is asked about it."""
+
+    ledger: Ledger
+    named: Sequence[str] = ("", "")  # the attacking and the defending power, as far as they were named
 
 
 def check_edition(ledger: Ledger, edition: Edition) -> None:

@@ -7,10 +7,11 @@ from luckless.game.ledger import Ledger
 from luckless.rules.aftermath import CLEARED, Aftermath
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import spelt_in_full
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.production import Power
-from luckless.rules.territories import Holding, Territories
+from luckless.rules.territories import SET_UP, Holding, Territories
 from luckless.rules.turn import Capture
 
 if TYPE_CHECKING:
@@ -53,11 +54,24 @@ def capture_entry(capture: Capture, captor: str, holder: str) -> str:
     return "; ".join(parts)
 
 
+def last_seen(holding: Holding) -> str:
+    """Say from when a place's units are known."""
+    return "set-up" if holding.round == SET_UP else f"round {holding.round}" if holding.round else "last entry"
+
+
+def garrison(edition: Edition, holding: Holding, short: bool = False) -> str:
+    """Spell the units at a place. The owner's name is left out where they are all its own."""
+    if not (units := holding.units):
+        return "not seen"
+    is_all_its_own = holding.owner and [share.power for share in units.owners] == [holding.owner]
+    return spelt_in_full(edition, Army(units.units) if is_all_its_own else units, short)
+
+
 def place_entry(edition: Edition, place: "Place", holding: Holding) -> str:
     owner = "" if place.at_sea else f" is {holding.owner}'s" if holding.owner else " is neutral"
     if holding.units is None:
         return f"{place.name}{owner}"
-    units = spelt_in_full(edition, holding.units) if holding.units.units else "no units"
+    units = garrison(edition, holding) if holding.units.units else "no units"
     return f"{place.name}{owner}{', with' if owner else ' has'} {units}"
 
 

@@ -8,29 +8,54 @@ from luckless.errors import BadInput
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, merged, with_settings
 from luckless.files.values import HERE
+from luckless.game.parties import InGame
 from luckless.kinds.kind import Origin, kind_named
 from luckless.pipeline.lending import with_a_true_lender
 from luckless.pipeline.older_files import build_scenario
 from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK
 from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.invasion import FLEETS
-from luckless.scenario import LeftOut, Question, Scenario
+from luckless.scenario import LeftOut, Question, Scenario, Site
 
 
 def scenario_from(
-    spec: Spec, folder: Path = HERE, settings: Mapping[str, Any] | None = None, source: Path | None = None
+    spec: Spec,
+    folder: Path = HERE,
+    settings: Mapping[str, Any] | None = None,
+    source: Path | None = None,
+    game: "InGame | None" = None,
 ) -> Scenario:
-    """Build a scenario from checked keys. Its printed commands name `source` where they need a group's own edition."""
+    """Build a scenario from checked keys. Its printed commands name `source` where they need a group's own edition.
+
+    Places and cash are those of the `game`, if one is given.
+    """
     if "logged" in spec:
         return _from_a_log(spec, folder, settings or {})
     kind = kind_named(spec.get("kind", "battle"))
     spec, used = with_settings(spec, settings, (*kind.settings, *rules_for(kind.rulings))) if settings else (spec, ())
     if spec.get("best_play") and spec.get("luck", "none") != "none":
         raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
+    sites: tuple[Site | None, ...] = ()
+    if "at" in spec or "start" in spec:
+        from luckless.files.scenarios.places import placed
+
+        spec, sites = placed(spec, folder, game)
     scenario = build_scenario(kind, spec, Origin(folder, settings or {}, source))
+    if sites:
+        scenario = _at(scenario, sites, spec)
+    if game:
+        from luckless.game.funding import funded
+
+        scenario = funded(game, scenario)
     if isinstance(scenario.subject, Question):
         scenario = scenario._replace(subject=with_a_true_lender(scenario.subject))
     return scenario._replace(from_settings=used) if used else scenario
+
+
+def _at(scenario: Scenario, sites: tuple[Site | None, ...], spec: Spec) -> Scenario:
+    if isinstance(subject := scenario.subject, Question):
+        subject = subject._replace(places=tuple(site and site.place for site in sites))
+    return scenario._replace(subject=subject, sites=sites, start=str(spec["start"]) if "start" in spec else None)
 
 
 def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenario:
@@ -41,7 +66,7 @@ def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenar
     battle, flags = spec["logged"], {key: value for key, value in spec.items() if key != "logged"}
     if isinstance(battle, BadInput):
         raise battle
-    for key in (key for key in ("swap", *FLEETS, "then", "counter", "reinforce") if flags.get(key)):
+    for key in (key for key in ("swap", "at", *FLEETS, "then", "counter", "reinforce") if flags.get(key)):
         raise BadInput("a logged battle is judged as it was fought. Leave this out.", key)
     game_map = map_named(battle.game.map)
     if named := flags.get("edition") or (game_map and game_map.edition):

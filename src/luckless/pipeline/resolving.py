@@ -40,6 +40,8 @@ def _may_be_sampled(scenario: Scenario) -> bool:
 def to_result(scenario: Scenario, result: Any) -> Resolved:
     """Add the JSON data to a result, however it was reached, and compare that with what was expected."""
     data = head(scenario.kind, scenario.name) | kind_named(scenario.kind).data(scenario.subject, result)
+    for site, part in zip(scenario.sites, data.get("battles", [data]), strict=False):
+        part |= {"at": site.place.name} | ({"last_seen": site.seen} if site.seen else {}) if site else {}
     if scenario.from_settings:
         data["from_settings"] = list(scenario.from_settings)
     if scenario.notices:

@@ -12,6 +12,7 @@ from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import apart_from_owners, spelt
 from luckless.rules.forces.quoting import in_quotes, written
+from luckless.rules.forces.who_fights import is_at_sea
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
 from luckless.rules.orders import count_in
 from luckless.rules.protocol import ROLES
@@ -127,6 +128,8 @@ def replay_of(question: Question, pick: "Pick", reads_back: ReadsBack) -> Replay
         own, usual = getattr(rules, rule), SETTINGS[rule][0]
         if own != usual or settings.get("house_rules", {}).get(rule, usual) != usual:
             words += setting(flag_for(rule), own)
+    if operation.last.at_sea and not is_at_sea(edition, *operation.last.armies):  # the armies alone would fight on land
+        words += [word for place in question.places if place and place.at_sea for word in ("--at", place.name)][:2]
     words += ["--territory-value", str(attacker.prize)] if attacker.prize and attacker.orders.break_off_best else []
     words += ["--luck", luck] if {luck, settings.get("luck", "none")} != {"none"} else []
     if isinstance(battle, Fight) and battle.departures is not None and (question.hold or not battle.proven):

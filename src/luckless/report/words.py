@@ -154,9 +154,24 @@ def settings_line(used: Sequence[str]) -> Page:
     return [Line(f"From luckless.yaml: {', '.join(used)}")] if used else []
 
 
+def as_seen(seen: str) -> str:
+    return {"set-up": "as set up", "last entry": "as last entered"}.get(seen, f"as last seen in {seen}")
+
+
+def name_lines(scenario: Scenario | None) -> Page:
+    """Return the scenario's name and its place. If the board gave the defenders, say from when they are."""
+    if not scenario:
+        return []
+    named = scenario.site.titled(scenario.name) if scenario.site else scenario.name or ""
+    if scenario.site and scenario.site.seen:
+        named += f", defended {as_seen(scenario.site.seen)}"
+    seen = [f"{site.place.name} {as_seen(site.seen)}" for site in scenario.sites if site and site.seen]
+    several: Page = [Line(f"Defended: {'; '.join(seen)}.")] if seen and not scenario.site else []
+    return [Line(named, "bold"), *several] if named else several
+
+
 def title(scenario: Scenario | None, what: str) -> Page:
-    page: Page = [Line(scenario.name, "bold")] if scenario and scenario.name else []
-    return [*page, Line(what, "bold"), *settings_line(scenario.from_settings if scenario else ())]
+    return [*name_lines(scenario), Line(what, "bold"), *settings_line(scenario.from_settings if scenario else ())]
 
 
 def heading(scenario: Scenario | None, operation: Operation, luck: str = "", with_losses: bool = False) -> Page:

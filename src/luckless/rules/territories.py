@@ -87,6 +87,12 @@ class Territories:
     def held_by(self, power: str) -> "list[Place]":
         return [place for place in self.board.places.values() if (held := self.at(place)) and held.owner == power]
 
+    def most_damage(self, place: "Place") -> int:
+        """Return what its factory can take, where the value does not say. A major one that changes hands is minor."""
+        limits, held = [each.max_damage for each in self.board.places.values() if each.max_damage], self.at(place)
+        has_changed_hands = held and held.owner != self.power_for(place.owner)
+        return min(limits) if place.max_damage and has_changed_hands else place.max_damage
+
     def see(self, place: "Place", owner: str, units: Army) -> None:
         """Remember the place as it stands now. Any income has been moved already."""
         self.changed[place.name] = Holding(owner, _garrison(self.edition, owner, units), self.round)

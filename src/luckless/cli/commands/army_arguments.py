@@ -43,7 +43,7 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
             attacker, defender = split_versus(attacker) or (attacker, None)
         elif request.read_file(attacker):
             return request
-    may_lack_an_army = "fleet" in request.spec or "fly_over" in request.spec.get("attacker", {})
+    may_lack_an_army = request.spec.keys() & {"fleet", "at"} or "fly_over" in request.spec.get("attacker", {})
     if attacker is None and on_terminal() and not may_lack_an_army:
         from luckless.cli.table.army_prompt import ArmyPrompter
         from luckless.cli.table.terminal import TerminalPrompter
@@ -51,6 +51,8 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
         typed = ArmyPrompter(TerminalPrompter(), request.edition).ask_battle()
         attacker, defender, request.spec = typed.pop("attacker"), typed.pop("defender"), typed | request.spec
     for role, text in zip(ROLES, (attacker, defender), strict=True):
+        if text is None and role == "defender" and "at" in request.spec:
+            continue  # the place knows
         if text is None and role == "defender" and only_flies(request.edition, _attacker(request)):
             text = "none"
         elif text is None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from luckless.cli.console import note, on_terminal, progress_bar
-from luckless.cli.flags import Flag
+from luckless.cli.flags import POWERS, Flag
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, blaming, printable
@@ -20,6 +20,7 @@ from luckless.terminals import is_a_terminal
 
 if TYPE_CHECKING:
     from luckless.cli.recording import Recorder
+    from luckless.game.ledger import Ledger
 
 PLAYING = (
     Flag("playing.play", "Ask every real decision, with undo."),
@@ -32,12 +33,7 @@ PLAYING = (
     ),
     Flag("playing.force", "Let --save replace a file.", group=HelpGroup.SAVING),
     Flag("playing.game", "Record the result in this ledger.", "FILE", Path),
-    Flag(
-        "playing.powers",
-        "The attacker and defender, if the turn and the owners do not say.",
-        "A,D",
-        group=HelpGroup.LEDGER,
-    ),
+    POWERS,
 )
 
 
@@ -45,20 +41,14 @@ class Fighting:
     """A fight that is asked for on the command line. Its armies are added to `request` before it is run."""
 
     def __init__(self, kind: str, spec: Spec) -> None:
-        playing = spec.pop("playing", {})
+        playing = spec.get("playing", {})
         self.play, self.save, self.force = playing.get("play"), playing.get("save"), playing.get("force")
-        self.request = request = Request(kind, spec)
+        self.request, self._powers = Request(kind, spec), playing.get("powers")
         self.recorder: Recorder | None = None
-        if "game" in playing:
+        if self.request.game:
             from luckless.cli import recording
-            from luckless.files.stores.ledger import read_ledger
 
-            self.recorder = recording.Recorder(playing["game"], read_ledger(playing["game"]), playing.get("powers"))
-            # The ledger's edition stands in for the group's, and a scenario that names another is refused later.
-            request.settings = {key: value for key, value in request.settings.items() if key != "edition"}
-            request.default_edition = self.recorder.ledger.edition
-        elif "powers" in playing:
-            raise BadInput("this names a ledger's powers. Add --game FILE, or leave it out.", "--powers")
+            self.recorder = recording.Recorder(playing["game"], self.request.game.ledger, self._powers)
 
     def run(self, output: Output) -> None:
         scenario = self.request.scenario()
@@ -71,6 +61,10 @@ class Fighting:
         finally:  # even if the output fails, so that nobody books it twice
             if self.recorder and self.recorder.receipt:
                 note(self.recorder.receipt)
+
+    def _asked_in(self, ledger: "Ledger") -> Scenario:
+        self.request.follow(ledger, self._powers)
+        return self.request.scenario(quietly=True)
 
     def _check_save(self, save: Path) -> None:
         from luckless.files.formats.write import check_ending, has_comments
@@ -104,7 +98,7 @@ class Fighting:
             if scenario.unfinished:
                 fix = hint("Add {} to finish it first.", "play") or "Finish it first, on a terminal."
                 raise BadInput(f"this fight is unfinished. {fix}", "--game")
-            with recorder.booking(scenario) as booking:
+            with recorder.booking(scenario, afresh=self._asked_in) as booking:
                 for doubt in booking.doubts():
                     note(printable(doubt))
                 done = _at_once(booking.scenario, save)

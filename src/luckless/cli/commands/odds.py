@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
 @with_flags(
     *flags_of("odds"),
-    Flag("output.details", "Add power, rounds, survivors and the spread of the trade."),
+    Flag("output.details", "Add power, rounds, survivors and the trade's spread."),
+    flags.GAME,
+    flags.POWERS,
     *flags.OUTPUT,
     flags.CHART,
     flags.INPUT_FORMAT,
@@ -58,6 +60,8 @@ def odds(
         if not _is_one_battle(head) or attacker == "-":
             if chart:
                 raise BadInput("a picture shows one battle, one raid or one grid. Give that alone.", where="--chart")
+            if request.game:
+                raise BadInput("a ledger serves one battle or one grid. Give that alone.", where="--game")
             from luckless.cli.batch import run_batch
 
             raise SystemExit(run_batch(chain(head, found), spec, output, as_odds=True))

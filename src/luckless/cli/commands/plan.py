@@ -18,8 +18,20 @@ from luckless.rules.operation.invasion import FLEETS
 
 plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
 
-
-_OUTPUT = (flags.JSON, flags.MARKDOWN, flags.GET, flags.EXPLAIN._replace(group=HelpGroup.SCRIPTS))
+_FOR_EACH_TARGET = {
+    "against": "",
+    "at": "",
+    "reach": "all",
+    **dict.fromkeys(FLEETS, "none"),
+}  # with what stands for none
+_OUTPUT = (
+    flags.GAME,
+    flags.POWERS,
+    flags.JSON,
+    flags.MARKDOWN,
+    flags.GET,
+    flags.EXPLAIN._replace(group=HelpGroup.SCRIPTS),
+)
 
 
 def _answer(request: Request, output: Output) -> None:
@@ -37,7 +49,7 @@ def _answer(request: Request, output: Output) -> None:
         raise typer.Exit(1)
 
 
-@subcommand(plan, *flags_of("plan_attack", "from", "against"), *_OUTPUT)
+@subcommand(plan, *flags_of("plan_attack", "from"), *_OUTPUT)
 def attack(spec: Spec, output: Output) -> None:
     """The force within a pool that takes the territory, or wins at sea.
 
@@ -62,7 +74,7 @@ def defence(spec: Spec, output: Output) -> None:
 plan.command("defense", cls=Grouped, hidden=True)(defence)
 
 
-@subcommand(plan, *flags_of("plan_split", "from", "against"), *_OUTPUT)
+@subcommand(plan, *flags_of("plan_split", "from"), *_OUTPUT)
 def split(spec: Spec, output: Output, context: typer.Context) -> None:
     """Share one pool among up to four battles.
 
@@ -70,27 +82,27 @@ def split(spec: Spec, output: Output, context: typer.Context) -> None:
     Example:
       luckless plan split --from "12 inf" --against "3 inf" --against "2 arm"
     """
-    for key, otherwise in {"reach": "all", **dict.fromkeys(FLEETS, "none")}.items():
+    targets = _targets(flags_in_order(context), spec)
+    for key, otherwise in _FOR_EACH_TARGET.items():
         if key in spec:
-            spec[key] = _by_target(flags_in_order(context), flag_for(key), spec[key], otherwise)
+            spec[key] = [target.get(key, otherwise) for target in targets]
     _answer(Request("plan_split", spec), output)
 
 
-def _by_target(in_order: list[str], name: str, typed: list[str], otherwise: str) -> list[str]:
-    """Return a value for each --against: that of the flag `name` typed after it, or else `otherwise`."""
-    limits: list[list[str]] = []
-    coming = iter(typed)
-    for flag in in_order:
-        if flag == "--against":
-            limits.append([])
-        elif flag == name:
-            if not limits or limits[-1]:
-                raise BadInput("this is for the target before it. Put one after each --against that needs it.", name)
-            limits[-1].append(next(coming))
-    return [limit[0] if limit else otherwise for limit in limits]
+def _targets(in_order: list[str], spec: Spec) -> list[dict[str, str]]:
+    """Sort a split's flags by target. An --at and an --against side by side are one, and the others follow it."""
+    keys = {flag_for(key): key for key in _FOR_EACH_TARGET if key in spec}
+    coming, targets = {key: iter(spec[key]) for key in keys.values()}, list[dict[str, str]]()
+    for key in (keys[flag] for flag in in_order if flag in keys):
+        if key in ("against", "at") and not (targets and targets[-1].keys() == {"against", "at"} - {key}):
+            targets.append({})
+        elif not targets or key in targets[-1]:
+            raise BadInput("this is for the target before it. Put one after each target that needs it.", flag_for(key))
+        targets[-1][key] = next(coming[key])
+    return targets
 
 
-@subcommand(plan, *flags_of("plan_strafe", "from", "against"), *_OUTPUT)
+@subcommand(plan, *flags_of("plan_strafe", "from"), *_OUTPUT)
 def strafe(spec: Spec, output: Output) -> None:
     """The force, and the moment to break off, that trade best.
 

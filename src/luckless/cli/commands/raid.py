@@ -41,7 +41,9 @@ def raid(spec: Spec, output: Output, words: Bombers = None) -> None:
     wants_odds, chart = spec.pop("asking", {}).get("odds"), spec.pop("drawing", {}).get("chart")
     if not wants_odds and (chart or output.details):
         raise BadInput("this is for a raid's odds. Add --odds.", where="--chart" if chart else "--details")
-    if wants_odds and (unfit := [*spec.get("playing", ()), *(spec.keys() & {"dice", "answers"})]):
+    if wants_odds and (
+        unfit := sorted({*spec.get("playing", ()), *spec} & {"play", "save", "force", "dice", "answers"})
+    ):
         why = "this is for a raid that is flown, not for its odds. Leave it out, or --odds."
         raise BadInput(why, where=flag_for("answer" if unfit[0] == "answers" else unfit[0]))
     fighting = Fighting("raid_odds" if wants_odds else "raid", spec)

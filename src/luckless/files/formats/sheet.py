@@ -21,7 +21,7 @@ ColumnPath = tuple[str, ...]  # where its values go in a scenario
 HEADER_WITHIN = 30  # rows
 _NOTE = ("note",)
 # A split has these columns once for each target. An empty cell that has a filled one after it stands for this.
-_LISTS: dict[ColumnPath, str] = {("against",): "", ("reach",): "all", ("fleet", "units"): "none"}
+_LISTS: dict[ColumnPath, str] = {("against",): "", ("at",): "", ("reach",): "all", ("fleet", "units"): "none"}
 _LISTS["enemy_fleet", "units"] = "none"
 _COLUMNS: dict[str, ColumnPath] = {
     **{key: (key,) for key in (*ANY_KEYS, "kind") if key not in ("house_rules", "expect")},

@@ -118,7 +118,8 @@ class ScenarioReader:
         attacker, defender = map(self.with_shared_keys, self.sides())
         if fleets := self.fleets():
             return set_up_invasion(self.rules, *fleets, attacker, defender)
-        return as_battle(set_up(self.edition, attacker, defender, self.rules.house_rules, self.rules.luck))
+        _, house_rules, luck = self.rules
+        return as_battle(set_up(self.edition, attacker, defender, house_rules, luck, self.spec.get("at_sea")))
 
     def raid(self) -> Operation:
         if isinstance(bombers := needed(self.spec, "bombers"), int):
@@ -135,7 +136,7 @@ def swapped(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:
         raise BadInput("an invasion cannot change sides. Leave this out.", "swap")
     reader = ScenarioReader(spec, folder)
     edition, before = reader.edition, reader.sides()
-    at_sea, sides, notices = is_at_sea(edition, *before), {}, []
+    at_sea, sides, notices = spec.get("at_sea", is_at_sea(edition, *before)), {}, []
     for role, (own, other) in enumerate(zip(before, reversed(before), strict=True)):
         # An order that only one side can have stays on that side.
         staying = {key: value for key, value in own.keys_set().items() if SIDE_KEYS[key].side == role}

@@ -59,7 +59,12 @@ def save_fight(
     spec = _spec_of(operation, scenario.name) | {key: value for key, value in played.items() if value}
     if seed is not None and operation.rules.luck != "none":
         spec["seed"] = seed
-    spec |= {key: value for key, value in scenario.stakes._asdict().items() if value != Stakes._field_defaults[key]}
+    usual = Stakes()
+    if scenario.site:
+        place = scenario.site.place
+        spec |= {"at": place.name} | ({} if scenario.start is None else {"start": scenario.start})
+        usual = usual if spec["kind"] == "raid" else Stakes(place.value, bool(place.capital))
+    spec |= {key: value for key, value in scenario.stakes._asdict().items() if value != getattr(usual, key)}
     if scenario.note is not None:
         spec["note"] = scenario.note
     if scenario.expect is not None:

@@ -33,9 +33,10 @@ class SplitSearch(Search):
             raise BadInput("the pool needs at least one unit, such as '3 inf'.", "from")
         self.pool, self.is_limited = question.pool, False
         self.targets: list[Attacks] = []
-        for defender, reach, fleets in zip_longest(question.against, question.reach, question.fleets_by_target):
+        targets = zip_longest(question.against, question.reach, question.fleets_by_target, question.places)
+        for defender, reach, fleets, place in targets:
             with rewording(self._about_this_target):
-                target = Attacks(question._replace(against=(defender,), fleets=fleets), self.effort)
+                target = Attacks(question._replace(against=(defender,), fleets=fleets, places=(place,)), self.effort)
             most = target.most if reach is None else tuple(map(min, target.most, target.types.force(reach)))
             self.is_limited |= most != target.most
             target.most = most

@@ -45,6 +45,7 @@ class Attacks(Candidates):
         assert pool is not None
         super().__init__(question, ATTACKER, effort, pool, defender)
         self.at_sea = not fleets and is_at_sea_with_pool(edition, pool, [defender.units], pool.units)
+        self.at_sea = self.at_sea if question.at_sea is None else question.at_sea
         if question.hold and self.at_sea:
             raise BadInput("there is no ground to hold at sea. Leave this out.", "hold")
         self.types = types or UnitTypes(edition, pool.units)

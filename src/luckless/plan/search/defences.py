@@ -26,6 +26,7 @@ class Defences(Candidates):
         super().__init__(question, DEFENDER, effort, attacker, have)
         edition, certain = self.edition, [attacker.units, have.units]
         self.at_sea = not fleets and is_at_sea_with_pool(edition, attacker, certain, pool.units if pool else {})
+        self.at_sea = self.at_sea if question.at_sea is None else question.at_sea
         offered = (edition.units[name] for name in (pool.units if pool else edition.units))
         fit = (unit for unit in offered if may_join(unit, DEFENDER, self.at_sea) and unit.kind != "building")
         self.types = UnitTypes(edition, (unit.name for unit in fit))

@@ -5,7 +5,7 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from luckless.report.json.types import GameData, KeyedBy, Result
+from luckless.report.json.types import GameData, KeyedBy, PlaceData, Result
 
 
 class Shape:
@@ -54,5 +54,5 @@ _shape = cache(Shape)  # reading type hints is slow, and a batch asks for the sa
 @cache
 def shape_of(kind: str | None) -> Shape:
     """Return the shape of the results of this kind or, with None, of any kind."""
-    results = [*get_args(Result), GameData] if kind else get_args(Result)
+    results = [*get_args(Result), GameData, PlaceData] if kind else get_args(Result)
     return Shape(*(hint for hint in results if kind in (None, *get_args(hint.__annotations__["kind"]))))

@@ -29,6 +29,8 @@ RulesUsed = Annotated[dict[str, str | bool], KeyedBy.HOUSE_RULE]
 class _Head(TypedDict):
     name: str | None
     format: int
+    at: NotRequired[str]
+    last_seen: NotRequired[str]
     seed: NotRequired[int]
     from_settings: NotRequired[list[str]]
     notices: NotRequired[list[str]]
@@ -304,6 +306,8 @@ class PlanDefenceResult(_PlanData, _CheckedData):
 
 class PlannedBattle(_CheckedData):
     against: ByUnit[int]
+    at: NotRequired[str]
+    last_seen: NotRequired[str]
 
 
 class PlanSplitResult(_PlanData):
@@ -366,3 +370,22 @@ class GameData(_Head):
     round: int | None
     turn: str | None
     order: list[str] | None
+    luck: str | None
+    house_rules: RulesUsed | None
+    start: str | None
+    by_round: list[dict[str, Any]]
+
+
+class PlaceData(TypedDict):
+    name: str
+    kind: Literal["place"]
+    format: int
+    edition: str
+    value: int
+    owner: str | None
+    units: CountsData
+    at_sea: bool
+    army: str | None
+    last_seen: str | None
+    first_owner: str | None
+    capital: str | None

@@ -21,10 +21,11 @@ from luckless.report.words import (
     hint_line,
     listed,
     losses_line,
+    name_lines,
     settings_line,
     when,
 )
-from luckless.rules.forces.owners import detached, spelt
+from luckless.rules.forces.owners import detached, payer, spelt, treasuries
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.invasion import Fleets
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
@@ -43,8 +44,7 @@ def plan_page(
     brief: bool = False,
 ) -> Page:
     """Return the report of a plan. There are `remarks` for each of its `fights`, and `replays` of all that it sends."""
-    page: Page = [Line(scenario.name, "bold")] if scenario.name else []
-    page += plan_summary(plan) + settings_line(scenario.from_settings)
+    page = name_lines(scenario) + plan_summary(plan) + settings_line(scenario.from_settings)
     if not plan.sent:
         return page
     page += _fights(plan.fights, remarks, explain, brief)
@@ -247,14 +247,15 @@ def _no_defence(question: Question, stops: str) -> Page:
 
 def _split(plan: Plan) -> Page:
     question, edition, rows, checks = plan.question, plan.question.rules.edition, [], Page()
-    targets = zip_longest(question.against, question.fleets_by_target, plan.picks)
-    for number, (defender, fleets, pick) in enumerate(targets, 1):
+    targets = zip_longest(question.against, question.fleets_by_target, plan.picks, question.places)
+    for number, (defender, fleets, pick, place) in enumerate(targets, 1):
         sent = "not attacked", "-", "-"
         if pick:
             figure = chance_in_words(pick.chance) if plan.has_luck else str(pick.loss)
             sent = _beside(edition.spell(pick.force) if pick.force else "nothing", fleets), str(pick.cost), figure
             checks += [] if plan.has_luck or pick.check.sure else _checked(pick, DEFENDER, f"attack {number}")
-        rows.append((str(number), edition.spell(defender.units, defender.cargo), *sent))
+        target = edition.spell(defender.units, defender.cargo)
+        rows.append((str(number), f"{place.name}: {target}" if place else target, *sent))
     assumes = _assumed_of(plan, DEFENDER)
     if plan.has_luck:
         wins = f"Wins every battle {chance_in_words(plan.chance)} of the time"
@@ -269,7 +270,26 @@ def _split(plan: Plan) -> Page:
         assumes = f"{reach}, and {assumes}"
         checks = _checked(plan.sent[0], DEFENDER, "each") if plan.sent and plan.sure else checks
     grid = Grid(("", "Target", "Send", "Cost", "Chance" if plan.has_luck else "Loss"), rows, "rllrr")
-    return [Line(headline, "bold"), grid, *checks, _at_home(plan), *_meaning(plan, aim, assumes, plan.sure)]
+    return [
+        Line(headline, "bold"),
+        grid,
+        *checks,
+        *_overdrawn(plan),
+        _at_home(plan),
+        *_meaning(plan, aim, assumes, plan.sure),
+    ]
+
+
+def _overdrawn(plan: Plan) -> Page:
+    """Warn if the battles of a split, each of which counts on all the cash, cannot all be paid for."""
+    cash = treasuries(plan.question.pool) if plan.question.pool else {}
+    bills = [bill for done in plan.fights for battle in done.result.battles for bill in battle.sides[ATTACKER].bills]
+    paid = {power: sum(bill.cost for bill in bills if payer(cash, bill.owner) == power) for power in cash}
+    text = (
+        "Each battle counts on all {} IPC, but their bills come to {}. Some damaged units will have to be sacrificed."
+    )
+    short = [power for power in cash if paid[power] > cash[power]]
+    return [Line(text.format(cash[power], paid[power]), "bold notice") for power in short]
 
 
 def _strafe(plan: Plan) -> Page:

@@ -28,6 +28,7 @@ CSV_COLUMNS = [
     *("attacker_units_left", "defender_units_left", "trade", "cleared", "taken_by_last_wave", "held_after_counter"),
     *("logged_trade", "logged_captured", "logged_mean", "logged_luck", "logged_rank"),
     *("logged_result", "logged_power", "logged_enemy", "left_out"),
+    "at",
 ]
 
 

@@ -6,6 +6,7 @@ from luckless.rules.aftermath import Action, Bill, after_paying
 from luckless.rules.battle.events import Barred
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.counts import half_down, half_up
+from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup, carryover
 from luckless.rules.forces.owners import payer, treasuries
@@ -31,6 +32,17 @@ def bills_due(lineup: Lineup, health: Health, away: Health) -> list[Bill]:
             cost = repair_cost(lineup.role, unit.cost, dp)
             bills.append(Bill(unit, dp, action, cost, i, is_away, transport if place else None, owner))
     return bills
+
+
+def most_billed(edition: Edition, armies: Sequence[Army]) -> int:
+    """Return an amount that the bills of no part of these armies of one side can exceed, in any one operation."""
+    units = [edition.units[name] for army in armies for name in army.units]
+    bills = {unit: repair_cost(ATTACKER, unit.cost, HIT - 1) for unit in units if edition.fights(unit)}
+    if any(unit.kind == "sea" for unit in units) or any(army.damage or army.orders.amphibious for army in armies):
+        return sum(edition.cost(army.units) + edition.cost(army.cargo) for army in armies)
+    # On land, a side has at most one damaged aircraft and one other damaged unit.
+    aircraft = max((bill for unit, bill in bills.items() if unit.kind == "air"), default=0)
+    return aircraft + max((bill for unit, bill in bills.items() if unit.kind != "air"), default=0)
 
 
 def cash_left(army: Army, settled: Sequence[Bill], owner: str) -> int | None:

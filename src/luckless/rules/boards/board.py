@@ -11,16 +11,12 @@ from luckless.rules.boards.lookup import Board
 from luckless.rules.boards.place import Entry, Place, place_of, sides_in
 from luckless.rules.editions.edition import NO_BOARD, Edition, built_in
 
-__all__ = ["Board", "Place", "board_of", "has_board"]
-
-
-def has_board(edition: Edition) -> bool:
-    return bool(edition.starts) and (edition.data["board"] != NO_BOARD or "places" in edition.data)
+__all__ = ["Board", "Place", "board_of"]
 
 
 def board_of(edition: Edition, start: str | None = None) -> Board:
     """Return the edition's board for one of its starts, by default the first."""
-    if not has_board(edition):
+    if not edition.has_a_board:
         fix = "Name no place. A group's edition gets one with a key such as 'board: classic'."
         raise BadInput(f"the edition {edition.title} has no board. {fix}")
     starts = edition.starts

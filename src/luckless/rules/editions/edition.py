@@ -105,6 +105,10 @@ class Edition:
             for name, powers in self.data.get("starts", {}).items()
         }
 
+    @property
+    def has_a_board(self) -> bool:
+        return bool(self.starts) and (self.data["board"] != NO_BOARD or "places" in self.data)
+
     def cost(self, counts: Mapping[str, int]) -> int:
         return sum(self.units[name].cost * count for name, count in counts.items())
 

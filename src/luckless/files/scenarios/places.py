@@ -1,0 +1,133 @@
+"""What a scenario's `at` supplies. Whatever the scenario says itself wins."""
+
+from itertools import zip_longest
+from pathlib import Path, PurePath
+from typing import Any
+
+from luckless.errors import BadInput, inside
+from luckless.files.armies.forms import long_form, side_of
+from luckless.files.editions import edition_of
+from luckless.files.merging import Spec
+from luckless.game.actions import start_game
+from luckless.game.parties import InGame, check_edition
+from luckless.game.wording import last_seen
+from luckless.rules.boards.board import Place, board_of
+from luckless.rules.editions.edition import DEFAULT_EDITION
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import made_of, shares_of
+from luckless.rules.forces.quoting import written
+from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.territories import Holding
+from luckless.rules.turn import are_allies
+from luckless.scenario import Site
+
+_DEFENDERS = {"plan_attack": "against", "plan_strafe": "against", "plan_defence": "have"}  # where not "defender"
+
+
+def placed(spec: Spec, folder: Path, game: InGame | None) -> tuple[Spec, tuple[Site | None, ...]]:
+    """Return the scenario with all that its places supply, and those places. A `game` knows more than the set-up."""
+    if "at" not in spec:
+        raise BadInput("this chooses the board for a place. Name one with 'at', or leave this out.", "start")
+    placing = _Placing(spec, folder, game)
+    if placing.kind == "plan_split":
+        return placing.split()
+    with inside("at"):
+        if isinstance(spec["at"], list):
+            raise BadInput("only a split has several places. Name one.")
+        place = placing.find(spec["at"], "fleet" in spec or placing.is_a_raid)
+    supplied = {"name": place.name} | placing.figures(place)
+    if placing.is_a_raid:
+        return supplied | spec, (Site(place),)
+    key = _DEFENDERS.get(placing.kind, "defender")
+    side, seen = placing.defender(place, spec.get(key), "at")
+    return supplied | spec | {key: side, "at_sea": place.at_sea}, (Site(place, seen),)
+
+
+class _Placing:
+    def __init__(self, spec: Spec, folder: Path, game: InGame | None) -> None:
+        self.spec, self.game, self.kind = spec, game, spec.get("kind", "battle")
+        self.is_a_raid = self.kind in ("raid", "raid_odds")
+        self.edition = edition = edition_of(spec.get("edition", DEFAULT_EDITION), folder)
+        start = str(spec["start"]).strip() if "start" in spec else None
+        with inside("at" if start is None else "start"):
+            board_of(edition, start)
+        if game:
+            check_edition(game.ledger, edition)
+            if start is not None and game.ledger.start not in (None, start):
+                raise BadInput(f"the ledger began in {game.ledger.start}. Leave this out.", "start")
+            self.territories = game.ledger.territories()
+        else:
+            self.territories = start_game(PurePath(), edition, start).territories()
+
+    def find(self, typed: object, must_be_land: bool) -> Place:
+        place = self.territories.board.find(str(typed))
+        if place.at_sea and must_be_land:
+            what = "that is raided" if self.is_a_raid else "on which the troops land"
+            raise BadInput(f"{place.name} is at sea. Name the territory {what}.")
+        return place
+
+    def figures(self, place: Place) -> Spec:
+        """Return what the place is worth, under the keys that this kind of scenario has for that."""
+        if self.is_a_raid and self.edition.switches.raid_cap == "none":
+            return {"max_damage": limit} if (limit := self.territories.most_damage(place)) else {}
+        has_stakes = self.kind in ("battle", "odds") and place.capital
+        return {} if place.at_sea else {"territory_value": place.value} | ({"capital": True} if has_stakes else {})
+
+    def split(self) -> tuple[Spec, tuple[Site | None, ...]]:
+        """Pair the places of a split with its targets. An empty text stands for one of the two that is not given."""
+        listed = (self.spec.get(key, []) for key in ("at", "against", "fleet"))
+        targets, sites = [], list[Site | None]()
+        for number, (at, typed, fleet) in enumerate(
+            zip_longest(*(it if isinstance(it, list) else [it] for it in listed))
+        ):
+            if at in (None, ""):
+                targets += [] if typed is None else [typed]
+                sites += [] if typed is None else [None]
+                continue
+            with inside("at", number):
+                place = self.find(at, fleet not in (None, "none"))
+                if any(site and site.place is place for site in sites):
+                    raise BadInput(f"{place.name} is named twice. Name each target once.")
+            side, seen = self.defender(place, typed or None, "at", number)
+            targets.append(side)
+            sites.append(Site(place, seen))
+        return self.spec | {"against": targets}, tuple(sites)
+
+    def defender(self, place: Place, typed: Any, *path: str | int) -> tuple[Any, str]:
+        """Return the defender, and when it was seen there unless it was `typed`. Its typed orders stay."""
+        keys = {} if typed is None else long_form(typed) if typed != {} else {}
+        if not keys.keys().isdisjoint(("units", "owners")):
+            return typed, ""
+        with inside(*path):
+            holding = self._holding(place)
+            assert holding.units
+            return long_form(side_of(self.edition, self._one_side(place, holding.units))) | keys, last_seen(holding)
+
+    def _holding(self, place: Place) -> Holding:
+        """Return what is known of the place. The set-up will do for an older game if its owner is named as defender."""
+        if place.impassable:
+            raise BadInput(f"{place.name} is impassable, so nobody stands there. Name another place.")
+        known, set_up = self.territories.at(place), self.territories.as_set_up(place)
+        if known and known.units:
+            return known
+        if self.game and set_up.owner and (known.owner if known else self.game.named[DEFENDER]) == set_up.owner:
+            return set_up
+        owner = written(self.edition, known.owner if known and known.owner else set_up.owner or "germany")
+        raise BadInput(
+            f"the ledger has not seen who stands in {place.name}. Give the defender, as in '{owner}: 2 inf'."
+        )
+
+    def _one_side(self, place: Place, units: Army) -> Army:
+        """Return the defenders among the units. Only in a sea zone can both sides have some."""
+        powers, shares = self.territories.powers, [share for share in shares_of(units) if share.units or share.cargo]
+        there = [share.power for share in shares if share.power in powers and powers[share.power].side]
+        if not place.at_sea or all(are_allies(powers, there[0], name) for name in there):
+            return units
+        named, turn = (self.game.named, self.game.ledger.turn) if self.game else (("", ""), None)
+        mover = turn.power if turn else ""
+        friend = named[DEFENDER] or (mover if self.kind == "plan_defence" and not named[ATTACKER] else "")
+        if not (known := friend or named[ATTACKER] or mover):
+            raise BadInput(f"both sides have units in {place.name}. Give the defender.")
+        return made_of(
+            units, (s for s in shares if s.power in powers and are_allies(powers, known, s.power) == bool(friend))
+        )
