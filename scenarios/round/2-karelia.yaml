@@ -1,7 +1,7 @@
 name: Karelia
+at: karelia
 attacker: "germany: 7 inf, 3 arm"
 defender: "ussr: 2 inf; uk: 1 ftr"
-territory_value: 3
 # 16 DP destroy both infantry and leave 4 on the fighter, which the UK pays 8 to rebuild.
 expect:
   captured: true

@@ -1,4 +1,5 @@
 name: Berlin
+at: berlin
 kind: raid
 bombers: 3
 fly_over: 1

@@ -7,8 +7,10 @@ from timing import LUCKLESS, in_turns, process, report
 
 from luckless.files.stores.ledger import create_ledger
 from luckless.game.actions import pass_the_turn, start_game
-from luckless.game.ledger import Entry, EntryKind
+from luckless.game.ledger import Entry, EntryKind, FightNotes, Payment
 from luckless.rules.editions.edition import built_in
+from luckless.rules.forces.army import Army, Share
+from luckless.rules.territories import Holding
 
 
 def with_entries(folder, count):
@@ -17,7 +19,11 @@ def with_entries(folder, count):
     for number in range(count):
         changed = {name: ledger.powers[name]._replace(ipc=number, lost=number) for name in ("uk", "japan")}
         what = f"Battle {number}: uk attacks japan: attacker wins, captured; uk pays 3"
-        ledger.record(Entry(EntryKind.FIGHT, "uk", what, changed) if number % 4 else pass_the_turn(ledger))
+        units = Army({"infantry": 1 + number % 40, "tank": 1 + number % 17}, owners=(Share("uk"),))
+        armies, bill = {"attacker": f"{number} inf", "defender": "japan: 3 inf"}, Payment("uk", "tank", "repair", 3)
+        notes = FightNotes("Manchuria", armies, "attacker_wins", True, {"uk": 6, "japan": 9}, (bill,))
+        fight = Entry(EntryKind.FIGHT, "uk", what, changed, places={"Manchuria": Holding("uk", units, 1)}, fight=notes)
+        ledger.record(fight if number % 4 else pass_the_turn(ledger))
     create_ledger(path, ledger)
     return process([*LUCKLESS, "game", "next", str(path)])
 

@@ -38,14 +38,15 @@ def test_a_round_of_five_power_classic_worked_on_paper(luckless, game, folder):
     for power, fights, purchase, cash, income in turns:
         assert states[-1]["turn"] == power
         for name in fights:
-            words = ["raid", "--powers", "germany"] if power == "usa" else ["battle"]
-            ran = luckless(*words, f"{name}.yaml", "--game", "war.yaml")
+            ran = luckless("raid" if power == "usa" else "battle", f"{name}.yaml", "--game", "war.yaml")
             assert ran.status == 0 and "Warning" not in ran.err
             states.append(game("show"))
         states += [game("build", power, purchase), game("next")]
         assert (of(states[-1], "ipc"), of(states[-1], "income")) == (cash, income)
     assert (states[-1]["round"], states[-1]["turn"], of(states[-1], "rebuilding")[1]) == (2, "ussr", {"submarine": 1})
-    assert luckless("game", "show", "war.yaml").text.endswith("Allies 68 58 Axis 63 30")
+    assert "Allies 68 58 Axis 63 30" in luckless("game", "show", "war.yaml").text
+    owners = {at: luckless("board", at, "--game", "war.yaml", "--get", "owner").out for at in ("norway", "moscow")}
+    assert owners == {"norway": "uk\n", "moscow": "japan\n"}
     assert states[-1]["entries"][3].startswith("Karelia: germany attacks ussr and uk")
     assert [game("undo") for _ in states[1:]] == states[-2::-1]
     assert [game("redo") for _ in states[1:]] == states[1:]

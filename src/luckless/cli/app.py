@@ -12,7 +12,7 @@ from luckless.cli.help import ALL_OF_IT, Grouped
 from luckless.terminals import columns_of, is_a_terminal
 
 # Only the module of the command that was typed is loaded.
-_COMMANDS = ("battle", "raid", "point-luck", "odds", "plan", "run", "game", "units", "rules", "schema")
+_COMMANDS = ("battle", "raid", "point-luck", "odds", "plan", "run", "game", "board", "units", "rules", "schema")
 
 _HELP = """Axis & Allies battles without dice, with the arithmetic shown.
 

@@ -187,7 +187,7 @@ def test_a_link_and_the_files_rights_survive_a_write(luckless, war, folder, powe
 @pytest.mark.parametrize("twin", ["Germany", "germany_", "GERMANY"])
 def test_a_power_that_is_there_twice(luckless, war, twin):
     war.write_text(war.read_text().replace("  ussr:", f"  {twin}:"))
-    assert luckless("game", "show", war).refused("line 7", "twice")
+    assert luckless("game", "show", war).refused("line 9", "twice")
 
 
 def test_a_renamed_power_is_found_where_it_still_stands(luckless, war):

@@ -1,25 +1,31 @@
-"""luckless game new / show / cash / income / build / next / order / undo / redo."""
+"""luckless game new / show / log / rules / cash / income / build / next / order / undo / redo."""
 
+from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from luckless.cli import completion, flags
 from luckless.cli.console import note, write
-from luckless.cli.flags import Flag, subcommand
+from luckless.cli.flags import Flag, flag_of, subcommand
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, either, inside, printable
-from luckless.files.merging import Spec
+from luckless.files.keys import SETTINGS, START, HelpGroup
+from luckless.files.merging import Spec, merged
 from luckless.files.scenarios.sides import army_of
 from luckless.files.stores.ledger import create_ledger, editing, read_ledger
+from luckless.files.stores.settings import group_settings
 from luckless.files.values import HERE, amount_between, build_limit, starting_cash
 from luckless.game import actions
-from luckless.game.ledger import Entry, Ledger
-from luckless.report.json.listings import ledger_data
+from luckless.game.ledger import Entry, GameRules, Ledger
+from luckless.report.json.listings import ledger_data, log_data
 from luckless.report.page import Line
-from luckless.report.pages.ledger import ledger_page, powers_page
+from luckless.report.pages.ledger import ledger_page, powers_page, unusual_rules
+from luckless.report.pages.log import log_page
+from luckless.rules.house_rules import HouseRules
 
 game = typer.Typer(
     help="Keep a ledger of turns, cash, income and rebuilt units.", rich_markup_mode=None, no_args_is_help=True
@@ -66,13 +72,25 @@ def _record(output: Output, file: Path, action: actions.GameAction) -> None:
     _report(output, file, ledger, entry.what)
 
 
-@subcommand(game, flags.EDITION, Flag("start", "Which of the box's scenarios, if it has two.", "YEAR"), flags.JSON)
+_RULES = flag_of("luck", SETTINGS["luck"]), *flags.house_rules("battle", "raid", "point_luck")
+
+
+def _rules(*settings: Mapping[str, Any]) -> GameRules:
+    """Return the luck and the house rules that these keys give. Later ones win."""
+    keys = reduce(merged, settings, Spec())
+    return GameRules(keys.get("luck", "none"), HouseRules(**keys.get("house_rules", {})))
+
+
+@subcommand(
+    game, flags.EDITION, flag_of("start", START["start"])._replace(group=HelpGroup.EVERYDAY), flags.JSON, *_RULES
+)
 def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = None) -> None:
-    """Start a ledger with the edition's powers, turn order and incomes.
+    """Start a ledger with the edition's powers, turn order, incomes and board.
 
     \b
     Examples:
       luckless game new war.yaml
+      luckless game new war.yaml --luck dice
       luckless game new war.yaml --edition anniversary --start 1942
       luckless game new war.yaml germany=32 ussr=24
     """
@@ -84,9 +102,11 @@ def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = Non
         ledger = actions.start_with_powers(file, edition, starting_cash(powers), in_order=False)
     else:
         ledger = actions.start_game(file, edition, start)
+    ledger.rules = _rules(request.settings, spec)
     create_ledger(file, ledger)
     news = f"Started {file}, {edition.title} edition"
     news += " (from luckless.yaml)" if "edition" in request.settings and "edition" not in spec else ""
+    news += "".join(f", {words}" for words in unusual_rules(ledger))
     if not powers and len(edition.starts) > 1:
         start = start or next(iter(edition.starts))
         news += f", in {start}. It also has {either(f'--start {other}' for other in edition.starts if other != start)}"
@@ -97,6 +117,31 @@ def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = Non
 def show(spec: Spec, output: Output, file: File) -> None:
     """Print the treasuries, the queues and the latest entries."""
     _show(output, read_ledger(file))
+
+
+@subcommand(game, flags.JSON, flags.MARKDOWN)
+def log(spec: Spec, output: Output, file: File) -> None:
+    """Print every entry, by round and turn."""
+    ledger = read_ledger(file)
+    write(output.render(log_page(ledger)) if output.is_page else output.data(log_data(ledger)))
+
+
+@subcommand(game, flags.JSON, *_RULES)
+def rules(spec: Spec, output: Output, file: File) -> None:
+    """Change the luck or a house rule for the rest of the game.
+
+    \b
+    Example:
+      luckless game rules war.yaml --luck low --finish-off
+    """
+    if not spec:
+        raise BadInput("give the luck or a house rule, as in --luck dice.")
+
+    def change(ledger: Ledger) -> Entry:
+        kept = {"luck": ledger.rules.luck, "house_rules": ledger.rules.house_rules._asdict()} if ledger.rules else None
+        return actions.change_rules(ledger, _rules(kept or group_settings(), spec))
+
+    _record(output, file, change)
 
 
 def _amount(spec: Spec) -> tuple[int, bool]:

@@ -1,13 +1,17 @@
 """A ledger's treasuries, queues and entries."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
-from luckless.game.ledger import Ledger
-from luckless.report.page import GAP, Grid, Line, Page, Span, plain
-from luckless.report.words import listed, power_title
+from luckless.game.history import incomes_by_round
+from luckless.game.ledger import GameRules, Ledger
+from luckless.report.page import GAP, Grid, Line, Page, Span, Words, bar, plain
+from luckless.report.words import LUCK, listed, power_title
+from luckless.rules.house_rules import RULINGS
 from luckless.rules.turn import collects
 
 _MOST_CHANGES = 4
+_CHART_WIDTH = 44  # of all sides' bars together
 
 
 def treasuries_page(ledger: Ledger) -> Page:
@@ -30,12 +34,42 @@ def powers_page(ledger: Ledger) -> Page:
     return [*page, Line(f"Round {turn.round}: it is the turn of {turn.power}.", "bold")] if turn else page
 
 
+def unusual_rules(ledger: Ledger) -> list[str]:
+    """Word the ledger's luck and house rules, where they are not the usual ones."""
+    luck, house_rules = ledger.rules or GameRules()
+    rulings = [house_rules.in_words(rule) for rule in RULINGS if not house_rules.is_usual(rule)]
+    return rulings if luck == "none" else [LUCK[luck], *rulings]
+
+
+def ledger_title(ledger: Ledger) -> Line:
+    return Line(", ".join([f"Ledger, {ledger.edition.title} edition", *unusual_rules(ledger)]), "bold")
+
+
 def ledger_page(ledger: Ledger, latest: int = 8) -> Page:
-    page: Page = [Line(f"Ledger, {ledger.edition.title} edition", "bold"), *powers_page(ledger)]
+    """Return the powers, so many of the latest entries, and the sides' incomes over as many rounds."""
+    page: Page = [ledger_title(ledger), *powers_page(ledger)]
     if numbered := list(enumerate(ledger.entries, 1))[-latest:]:
-        page += [GAP, Line("Latest entries", "bold"), *(Line(entry.what, lead=f"{n:>4}  ") for n, entry in numbered)]
+        more = f", of {len(ledger.entries):,}. The log has them all" if len(ledger.entries) > latest else ""
+        page += [GAP, Line(f"Latest entries{more}", "bold")]
+        page += [Line(entry.what, lead=f"{n:>4}  ") for n, entry in numbered]
     rows = [(side.title(), str(income), str(lost)) for side, (income, lost) in _by_side(ledger).items()]
-    return [*page, GAP, Grid(("Side", "Income", "IPC lost so far"), rows, "lrr")] if rows else page
+    page += [GAP, Grid(("Side", "Income", "IPC lost so far"), rows, "lrr")] if rows else []
+    return page + (_income_chart(ledger, latest) if ledger.entries else [])
+
+
+def _income_chart(ledger: Ledger, most_rounds: int) -> Page:
+    """Draw each side's income at the start, and then at the end of each of the last rounds."""
+    by_round = list(incomes_by_round(ledger).items())
+    if not by_round:
+        return []
+    shown, sides = [by_round[0], *by_round[1:][-most_rounds:]], list(by_round[0][1])
+    largest, width = max(1, *(max(incomes.values()) for _, incomes in shown)), _CHART_WIDTH // len(sides)
+    rows: list[list[Words]] = []
+    for number, incomes in shown:
+        label = "start" if number == shown[0][0] else f"{number}, so far" if number == shown[-1][0] else str(number)
+        bars = zip(incomes.values(), cycle(("defender", "attacker")))
+        rows.append([label, *([Span(f"{ipc:>3} "), bar(round(width * ipc / largest), style)] for ipc, style in bars)])
+    return [GAP, Grid(("Income by round", *map(str.title, sides)), rows)]
 
 
 def changes_page(ledger: Ledger, changes: Sequence[str]) -> Page:
