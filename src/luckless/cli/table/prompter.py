@@ -41,6 +41,7 @@ class TextPrompt(NamedTuple):
     units_of: Edition | None  # if it takes units, whose names it completes
     live: Page | None  # stands above it, and both are wiped afterwards
     hotkeys: str
+    names: Sequence[str] = ()  # if it takes one of these, which it completes
 
 
 class ListPrompt(NamedTuple):
@@ -122,9 +123,11 @@ class Prompter(ABC):
         units_of: Edition | None = None,
         live: Page | None = None,
         hotkeys: str = "",
+        names: Sequence[str] = (),
     ) -> Value:
         """Return what `read` makes of the typed text. The prompt stays open while that raises BadInput."""
-        text = self.ask(TextPrompt(message, read, self._refused.pop(message, default), hint, units_of, live, hotkeys))
+        default = self._refused.pop(message, default)
+        text = self.ask(TextPrompt(message, read, default, hint, units_of, live, hotkeys, names))
         if not live:
             self._typed[message] = text
         if units_of and text and [text] != self.earlier[-1:]:

@@ -12,7 +12,7 @@ from typing import Any
 import questionary
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, WordCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, is_done
 from prompt_toolkit.formatted_text import ANSI, AnyFormattedText
@@ -161,13 +161,15 @@ def ask_text(prompter: Prompter, prompt: TextPrompt) -> str:
     options = {"key_bindings": keys, "reserve_space_for_menu": 4, "erase_when_done": bool(prompt.live), **drawing()}
     if prompt.units_of:
         options |= {"completer": _Names(prompt.units_of), "history": InMemoryHistory(prompter.earlier)}
+    elif prompt.names:
+        options["completer"] = WordCompleter(list(prompt.names), ignore_case=True, sentence=True)
     wrapped = fill(printable(prompt.message), columns() - 4, subsequent_indent="  ")
     question = questionary.text(wrapped, prompt.default, **options)
     app, hints = question.application, [Line(prompt.hint, "dim", "  ")] if prompt.hint else []
     app.current_buffer.on_text_changed += check
     is_refused = Condition(lambda: bool(complaint))
     refusal = ConditionalContainer(window(lambda: complaint, "class:validation-toolbar"), is_refused)
-    over, under = (hints, []) if prompt.units_of else ([], hints)  # completions take the room underneath
+    over, under = (hints, []) if "completer" in options else ([], hints)  # completions take the room underneath
     app.layout = Layout(HSplit([*_while_open([*over]), app.layout.container, *_while_open([*under]), refusal]))
     return asked(prompter, question, {key: key for key in prompt.hotkeys}, prompt.live)
 

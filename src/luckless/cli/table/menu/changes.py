@@ -9,7 +9,7 @@ from luckless.cli.table.menu.new_fights import ask_invasion, spec_of
 from luckless.cli.table.menu.table import Leaders, Table
 from luckless.cli.table.prompter import ListPrompt, MenuStep
 from luckless.errors import BadInput
-from luckless.files.merging import Spec
+from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.sides import army_of
 from luckless.files.values import HERE, reader_of_whole, whole_between
 from luckless.report.page import Line
@@ -49,9 +49,9 @@ class Changes:
         by_hand = partial(last.resolve, last.current.spec, last.current.powers, guided=True)
         yield MenuStep("y", "Play it by hand", by_hand)
 
-    def _with_armies(self, armies: Armies, powers: Leaders | None = None) -> None:
-        name = {key: value for key, value in self.last.current.spec.items() if key == "name" and not powers}
-        self.last.resolve(name | spec_of(self.table.edition, armies), powers or self.last.current.powers)
+    def _with_armies(self, armies: Armies, powers: Leaders | None = None, is_elsewhere: bool = False) -> None:
+        kept = picked(self.last.current.spec, *([] if powers else ["name"]), *([] if is_elsewhere else ["at"]))
+        self.last.resolve(kept | spec_of(self.table.edition, armies), powers or self.last.current.powers)
 
     def _tell(self, text: str) -> None:
         self.table.screen.add([Line(text, "notice")])
@@ -109,7 +109,7 @@ class Changes:
         setup = current.fight.result.setup if setup.kind == StageKind.LANDING else setup
         before = setup.armies[::-1]
         after = [on_the_other_side(setup.edition, army, role, setup.at_sea) for role, army in enumerate(before)]
-        self._with_armies(by_role(after), powers=current.powers[::-1])
+        self._with_armies(by_role(after), current.powers[::-1], is_elsewhere=True)
         if idle := without(added(*(army.units for army in before)), added(*(army.units for army in after))):
             self._tell(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
 
@@ -142,7 +142,7 @@ class Changes:
             message = "No defender is left. Whom do the survivors attack?"
             text = self.table.armies.ask("defender", check_target, message, hint=flown_home)
             defender, powers = self.table.armies.read(text, "defender"), (powers[ATTACKER], "")
-        self._with_armies(by_role([attacker, defender]), powers=powers)
+        self._with_armies(by_role([attacker, defender]), powers, is_elsewhere=defender != result.holders())
         if flown_home:
             self._tell(flown_home)
         if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
@@ -156,7 +156,9 @@ class Changes:
             enemy_fleet = renamed(enemy_fleet, {"": enemy})
         invasion = ask_invasion(self.table, fleet=fleet, enemy_fleet=enemy_fleet)
         if self.last.is_recorded:  # the sea battle must not be booked again
-            self._with_armies(by_role(landing_after(invasion, current.fight.result).armies), powers=(attacker, ""))
+            self._with_armies(
+                by_role(landing_after(invasion, current.fight.result).armies), (attacker, ""), is_elsewhere=True
+            )
             return
         played: Spec = {"answers": current.fight.answers}
         played |= {"dice": current.tape.faces[: current.tape.position]} if current.tape.position else {}

@@ -31,7 +31,7 @@ from luckless.rules.aftermath import Bill, Outcome
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Decision, Topic
 from luckless.rules.turn import Stakes, whose
-from luckless.scenario import Scenario
+from luckless.scenario import Scenario, Site
 from luckless.shell import command
 
 _MOST_ROUNDS = 1000  # that can be scrolled through
@@ -50,7 +50,7 @@ class Fought:
     guide: Guide | None = None  # while its decisions can be undone
     booked: tuple[Path, int, Entry] | None = None  # where it was entered
     doubts: tuple[str, ...] = ()  # that were shown with it
-    stakes: Stakes | None = None  # as they were typed, if a change to the ledger then kept it from being entered
+    stakes: Scenario | None = None  # with the stakes that were typed, if recording was then stopped
 
     @property
     def operation(self) -> Operation:
@@ -191,13 +191,13 @@ class LastFight:
         if is_out_of_date:
             self.table.give_up(_NOT_RECORDED)
         scenario, stakes, self.fought = current.scenario, current.stakes, replace(current, stakes=None)
-        if done.result.captured:
-            scenario = scenario._replace(stakes=stakes or _ask_stakes(self.table, current.powers))
+        if done.result.captured and not scenario.site:
+            scenario = stakes or _ask_stakes(self.table, scenario, current.powers)
         recorder = self.table.recorder(current.powers)
         try:
             recorder.enter(scenario, done, current.tape)
         except OutOfDate:
-            self.fought = replace(current, stakes=scenario.stakes)
+            self.fought = replace(current, stakes=scenario)
             self.table.give_up(_NOT_RECORDED)
         self.table.ledger, entries = recorder.ledger, recorder.ledger.entries
         self.fought = replace(self.current, fight=done, booked=(recorder.path, len(entries) - 1, entries[-1]))
@@ -269,20 +269,24 @@ def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
     return done if answered.consequences == done.consequences else answered
 
 
-def _ask_stakes(table: Table, powers: Leaders) -> Stakes:
-    """Ask what a captured territory was worth. That usually takes one key."""
+def _ask_stakes(table: Table, scenario: Scenario, powers: Leaders) -> Scenario:
+    """Return the scenario with the place that was captured, or with what that was worth, which takes one key."""
     ledger, stakes = table.ledger, Stakes()
     if not ledger or not ledger.turn:
-        return stakes
+        return scenario
     others = [name for name in ledger.powers if name != powers[DEFENDER]]
     while True:
         place = "capital" if stakes.capital else "territory"
         place += f" of {power_title(stakes.belongs_to)}" if stakes.belongs_to else ""
         hint = f"Enter: none   c: it is {'no' if stakes.capital else 'a'} capital   f: it is freed for an ally"
         keys = _VALUES | {"enter": "0", "c-j": "0", "c": "capital", "f": "freed"}
+        if table.has_a_board:
+            hint, keys = f"p: name the place   {hint}", keys | {"p": "place"}
         key = table.prompter.ask(KeyPrompt(f"What income does the {place} give? Type its number.", hint, keys))
         if key in _VALUES:
-            return stakes._replace(territory_value=int(key))
+            return scenario._replace(stakes=stakes._replace(territory_value=int(key)))
+        if key == "place" and (at := table.ask_place("Where?", on_land=True)):
+            return scenario._replace(sites=(Site(at),), stakes=Stakes(at.value, bool(at.capital)))
         if key == "capital":
             stakes = stakes._replace(capital=not stakes.capital)
             with suppress(BadInput):  # if it does not follow from the powers whose capital it is, they are asked

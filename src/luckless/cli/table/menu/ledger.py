@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from luckless.cli.table.menu.last_fight import LastFight
+from luckless.cli.table.menu.places import look_at_the_board
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.prompter import MenuStep, Prompter
 from luckless.files.scenarios.sides import army_of
@@ -23,21 +24,23 @@ from luckless.game.actions import (
     start_with_powers,
     take_back,
 )
-from luckless.game.ledger import Entry, Ledger
+from luckless.game.ledger import Entry, EntryKind, GameRules, Ledger
 from luckless.report.page import Line
-from luckless.report.pages.ledger import ledger_page, treasuries_page
+from luckless.report.pages.ledger import ledger_page, treasuries_page, unusual_rules
+from luckless.report.pages.log import log_page
 from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.turn import collects
 
 
 def open_ledger(table: Table) -> None:
-    table.read(_chosen(table.prompter, table.edition))
-    table.screen.show([Line(f"{table.path}, {table.game.edition.title} edition", "bold"), *treasuries_page(table.game)])
+    table.read(_chosen(table))
+    title = ", ".join([f"{table.path}, {table.game.edition.title} edition", *unusual_rules(table.game)])
+    table.screen.show([Line(title, "bold"), *treasuries_page(table.game)])
 
 
-def _chosen(prompter: Prompter, edition: Edition) -> Path:
-    found = {}
+def _chosen(table: Table) -> Path:
+    prompter, found = table.prompter, {}
     for path in sorted([*Path().glob("*.yaml"), *Path().glob("*.yml")]):
         with suppress(OSError), path.open("rb") as file:
             if re.search(rb"(?m)^powers:", file.read(20_000)):
@@ -45,7 +48,7 @@ def _chosen(prompter: Prompter, edition: Edition) -> Path:
     key = prompter.pick("Which ledger?", found | {":new": "Start a new one", ":other": "Type a path"})
     if key == ":other":
         return prompter.ask_value("Path:", _path_of_a_ledger)
-    return _started(prompter, edition) if key == ":new" else Path(key)
+    return _started(prompter, table.edition, table.game_rules) if key == ":new" else Path(key)
 
 
 def _path_of_a_ledger(text: str) -> Path:
@@ -53,7 +56,7 @@ def _path_of_a_ledger(text: str) -> Path:
     return path
 
 
-def _started(prompter: Prompter, edition: Edition) -> Path:
+def _started(prompter: Prompter, edition: Edition, rules: GameRules) -> Path:
     path = prompter.ask_new_file("File:", "war.yaml")
 
     def read(text: str) -> Ledger | None:
@@ -65,6 +68,7 @@ def _started(prompter: Prompter, edition: Edition) -> Path:
     if not (ledger := prompter.ask_value("Powers:", read, hint=hint)):
         starts = {name: name for name in edition.starts}
         ledger = start_game(path, edition, prompter.pick("Which start?", starts) if len(starts) > 1 else None)
+    ledger.rules = rules
     create_ledger(path, ledger)
     return path
 
@@ -80,6 +84,8 @@ def keep_ledger(table: Table, last: LastFight) -> None:
         MenuStep("e", "Set income", for_a_power(_ask_income)),
         MenuStep("n", "Next turn", last.then(_end_turn, table)),
         MenuStep("o", "Turn order", partial(_ask_order, table)),
+        *([MenuStep("p", "Places", partial(look_at_the_board, table))] if table.has_a_board else []),
+        MenuStep("g", "Log", lambda: table.screen.show(log_page(table.game))),
         MenuStep("u", "Undo last entry", partial(_undo_or_redo, table, take_back)),
         MenuStep("r", "Redo", partial(_undo_or_redo, table, do_again)),
         MenuStep("c", "Close ledger", last.then(table.read, None)),
@@ -127,6 +133,9 @@ def turn_steps(table: Table, last: LastFight) -> Iterator[MenuStep]:
         yield MenuStep("k", "Build", last.then(_ask_build, table, table.mover), is_next)
     if ledger.entries and is_next:
         yield MenuStep("u", "Undo", lambda: _undo_or_redo(table, take_back), True)
+    if ledger.undone and (last.is_recorded or not last.fought):  # or else this key records the fight on the screen
+        label = "Record it again" if ledger.undone[-1].kind is EntryKind.FIGHT else "Redo"
+        yield MenuStep("c", label, lambda: _undo_or_redo(table, do_again), True)
 
 
 def _undo_or_redo(table: Table, change: Callable[[Ledger], str]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from luckless.cli.table.menu.last_fight import LastFight
+from luckless.cli.table.menu.places import ask_attack
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.prompter import MenuStep
 from luckless.errors import BadInput
@@ -59,6 +60,10 @@ class NewFights:
         enemies, then = self.table.enemies(self.table.mover)[:9], self.last.then
         if self.planned:
             yield MenuStep("f", "Fight this plan", then(self._plan), True)
+        if self.table.has_a_board:
+            yield MenuStep(
+                "@", "Attack a place", then(lambda: self._begin(ask_attack(self.table))), is_time and not self.planned
+            )
         for number, enemy in enumerate(enemies, 1):
             label, start = ("This against", self._plan) if self.planned else ("Attack", self._battle)
             yield MenuStep(str(number), f"{label} {power_title(enemy)}", then(start, enemy), is_time)

@@ -25,7 +25,7 @@ def ask_edition_and_luck(table: Table) -> None:
         now = next(name for name, each in editions.items() if each is edition)
         edition = editions[table.prompter.pick("Edition:", {name: each.title for name, each in editions.items()}, now)]
     chosen = table.prompter.pick("Luck:", {key: capital(LUCK[key]) for key in LUCK}, luck)
-    table.choices |= {"edition": edition, "luck": chosen}
+    table.choose(edition=edition, luck=chosen)
 
 
 def ask_house_rules(table: Table) -> None:

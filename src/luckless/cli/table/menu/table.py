@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from luckless.cli.recording import Recorder
 from luckless.cli.request import Request
@@ -13,8 +13,8 @@ from luckless.cli.table.prompter import Back, MenuStep, Prompter, Screen
 from luckless.errors import BadInput, quoted
 from luckless.files.merging import Spec
 from luckless.files.stores.ledger import OutOfDate, editing, read_ledger
-from luckless.game.actions import GameAction
-from luckless.game.ledger import Entry, Ledger
+from luckless.game.actions import GameAction, change_rules
+from luckless.game.ledger import Entry, GameRules, Ledger
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.ledger import changes_page, powers_page, status_line
 from luckless.report.words import power_title
@@ -25,6 +25,9 @@ from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER
 from luckless.rules.turn import are_allies
 from luckless.terminals import columns_of
+
+if TYPE_CHECKING:
+    from luckless.rules.boards.board import Place
 
 Leaders = tuple[str, str]  # who attacks and who defends; empty until it is known
 UNKNOWN: Leaders = ("", "")
@@ -42,7 +45,10 @@ class Table:
     def request(self, kind: str, spec: Spec | None = None) -> Request:
         keys = {"battle": ("edition", "luck"), "raid": ("edition", "luck"), "point_luck": ()}.get(kind, ("edition",))
         choices = {key: value for key, value in self.choices.items() if key in (*keys, "house_rules")}
-        return Request(kind, choices | (spec or {}))
+        request = Request(kind, choices | (spec or {}))
+        if self.ledger and kind != "point_luck":
+            request.follow(self.ledger)
+        return request
 
     @property
     def edition(self) -> Edition:
@@ -55,7 +61,18 @@ class Table:
         return Rules(request.edition, HouseRules(**house_rules), (request.settings | self.choices).get("luck", "none"))
 
     def choose_rule(self, rule: str, rules: HouseRules) -> None:
-        self.choices["house_rules"] = self.choices.get("house_rules", {}) | {rule: getattr(rules, rule)}
+        self.choose(house_rules=self.choices.get("house_rules", {}) | {rule: getattr(rules, rule)})
+
+    def choose(self, **choices: Any) -> None:
+        """Change the rules in force. An open ledger keeps the change, as an entry."""
+        before, self.choices = self.game_rules, self.choices | choices
+        if self.ledger and (rules := self.game_rules) != before:
+            self.record(lambda ledger: change_rules(ledger, rules))
+
+    @property
+    def game_rules(self) -> GameRules:
+        _, house_rules, luck = self.rules
+        return GameRules(luck, house_rules)
 
     def read(self, path: Path | None) -> None:
         """Open the ledger at this path, or read it again. With None, or one that cannot be read, none is open."""
@@ -67,6 +84,8 @@ class Table:
         if path:
             self.ledger, self.path = read_ledger(path), path
             self.choices["edition"] = self.ledger.edition
+            if rules := self.ledger.rules:
+                self.choices |= {"luck": rules.luck, "house_rules": rules.house_rules._asdict()}
             self.prompter.status = [status_line(self.ledger, columns_of(sys.stderr) - 1)]
             if seen and (changes := self.ledger.changes_since(seen)):
                 self._news += changes_page(self.ledger, changes)
@@ -149,6 +168,24 @@ class Table:
     @property
     def mover(self) -> str:
         return self.ledger.turn.power if self.ledger and self.ledger.turn else ""
+
+    @property
+    def has_a_board(self) -> bool:
+        return bool(self.ledger and self.ledger.edition.has_a_board)
+
+    def ask_place(self, message: str, hint: str = "", on_land: bool = False) -> "Place | None":
+        """Ask for a place on the open ledger's board. Where a `hint` says so, Enter alone gives None."""
+        board = self.game.territories().board
+
+        def read(text: str) -> "Place | None":
+            if not text.strip() and not hint:
+                raise BadInput("type a place, or the beginning of its name.")
+            place = board.find(text) if text.strip() else None
+            if place and on_land and place.at_sea:
+                raise BadInput(f"{place.name} is at sea. Name a territory.")
+            return place
+
+        return self.prompter.ask_value(message, read, hint=hint, names=board.names())
 
     def enemies(self, power: str) -> list[str]:
         powers = self.ledger.powers if self.ledger and power else {}
