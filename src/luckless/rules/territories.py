@@ -88,10 +88,13 @@ class Territories:
         return [place for place in self.board.places.values() if (held := self.at(place)) and held.owner == power]
 
     def most_damage(self, place: "Place") -> int:
-        """Return what its factory can take, where the value does not say. A major one that changes hands is minor."""
-        limits, held = [each.max_damage for each in self.board.places.values() if each.max_damage], self.at(place)
-        has_changed_hands = held and held.owner != self.power_for(place.owner)
-        return min(limits) if place.max_damage and has_changed_hands else place.max_damage
+        """Return what a factory there can take, on a board where the value does not say, or else 0.
+
+        One that was built in the game or has changed hands is taken to be minor.
+        """
+        minor = min((each.max_damage for each in self.board.places.values() if each.max_damage), default=0)
+        has_changed_hands = (held := self.at(place)) and held.owner != self.power_for(place.owner)
+        return minor if has_changed_hands else place.max_damage or minor
 
     def see(self, place: "Place", owner: str, units: Army) -> None:
         """Remember the place as it stands now. Any income has been moved already."""

@@ -75,6 +75,7 @@ def test_each_start_has_its_own_set_up():
         ("1942", "karelia", 2 * 2),
         ("global", "paris", 20),
         ("global", "normandy", 6),
+        ("global", "egypt", 6),
     ],
 )
 def test_a_raids_limit(edition, place, most):

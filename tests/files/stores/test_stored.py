@@ -158,3 +158,16 @@ def test_a_score_of_format_2(folder):
     score, last = read_score()
     assert (dict(score.points), score.scorer, score.counted) == ({"japan": 3, "allies": 3}, "japan", 3)
     assert list(score.earlier.values()) == [("allies", 3)] and last.state.left == (0, 0, 1)
+
+
+def test_a_ledger_with_a_board_and_a_fight_at_a_place(luckless):
+    game = "--game", "format_3/board.yaml"
+    assert luckless("board", "karelia", *game, "--get", "army").out == "germany: 4 infantry\n"
+    assert luckless("game", "redo", game[1], "--json").result["luck"] == "low"
+    assert luckless("game", "log", game[1], "--json").result["entries"][0]["at"] == "Ukraine S.S.R."
+    for _ in range(3):
+        state = luckless("game", "undo", game[1], "--json").result
+    assert ([power["income"] for power in state["powers"].values()], state["luck"]) == ([24, 32, 30, 25, 36], "none")
+    assert luckless("board", "ukraine", *game, "--get", "last_seen").out == "set-up\n"
+    fought = luckless("run", "format_2/at_ukraine.yaml", "--json").result
+    assert (fought["at"], fought["captured"], fought["defender"]["ipc_lost"]) == ("Ukraine S.S.R.", True, 31)
