@@ -27,6 +27,7 @@ def random_edition(rng):
     base = built_in(rng.choice(BUILT_IN))
     kinds = {name: get_args(kind) or (False, True) for name, kind in get_type_hints(Switches).items()}
     kinds["aa_shots_per_gun"] = (0, 1, 3)
+    del kinds["escort_past_subs"]  # it changes no result, and the versions that these are compared with lack it
     switches = {name: rng.choice(values) for name, values in kinds.items() if rng.random() < 0.4}
     fighting, units = units_of(base.name, "ground", "air", "sea"), {}
     for name in fighting:

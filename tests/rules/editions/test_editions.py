@@ -83,11 +83,6 @@ class TestDefencelessTransports:
         )
         assert result["defender"]["lost"] == {"destroyer": 1}
 
-    def test_are_lost_last_even_if_one_starts_damaged_and_by_hand_too(self, edition):
-        sides = once("1 ca"), {"units": "1 dd, 1 ca, 1 trn", "damage": {"transport": 1}}
-        for keys in ({}, {"answers": ["order of loss"]}):
-            first = battle(*sides, edition=edition, **keys)["rounds"][0]
-            assert first["defender"]["carryover"] == {"destroyer": 3, "transport": 1}
 
     def test_die_at_once_when_alone(self, edition):
         result = battle("1 ftr", "3 trn (2 inf)", edition=edition)

@@ -39,8 +39,6 @@ def line_up(
         line = _keeping_land(line, orders.kept_for_last)
     front = [(stack, 0) for stack, _ in line if stack.unit.kind == "air"] if keeps_dp else []  # for a damaged one
     whole = first_hits + damaged + front + [(stack, health) for stack, health in line if health]
-    if damaged:  # a damaged transport is still lost last, though before the other transports
-        whole.sort(key=lambda entry: entry[0].unit.lost_last)
     whole = _sparing_carriers(whole) if orders.spare_carriers else whole
     stacks, health = zip(*whole, strict=True) if whole else ((), ())
     return lineup_of(role, stacks, edition.switches, landing), health
