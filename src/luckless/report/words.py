@@ -12,7 +12,7 @@ from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.lineup import Health, Lineup, Stack
-from luckless.rules.forces.owners import spelt, spelt_in_full
+from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
@@ -123,19 +123,19 @@ def _meets_nobody(operation: Operation) -> bool:
 
 
 def armies_in_words(subject: object) -> dict[str, str | list[str]]:
-    """Return each army under its key in a scenario, in shorthand that can be read back."""
+    """Return each army under its key in a scenario, in shorthand. First hits and standing orders are left out."""
     campaign = subject if isinstance(subject, Campaign) else None
     operation = campaign.operations[0] if campaign else subject
     if not isinstance(operation, Operation):
         return {}
     edition = operation.rules.edition
-    words: dict[str, str | list[str]] = {key: spelt_in_full(edition, army) for key, army in operation.armies.items()}
+    words: dict[str, str | list[str]] = {key: spelt(edition, army) for key, army in operation.armies.items()}
     if operation.last.kind == StageKind.RAID:
         del words["defender"]
     if campaign and (campaign.then or campaign.counters):
         joining = [campaign.relief] if campaign.relief else campaign.reinforcements
         later = {"then": campaign.then, "counter": campaign.counters, "reinforce": joining}
-        words |= {key: [spelt_in_full(edition, army) for army in armies] for key, armies in later.items() if armies}
+        words |= {key: [spelt(edition, army) for army in armies] for key, armies in later.items() if armies}
     return words
 
 

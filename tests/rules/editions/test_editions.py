@@ -83,7 +83,6 @@ class TestDefencelessTransports:
         )
         assert result["defender"]["lost"] == {"destroyer": 1}
 
-
     def test_die_at_once_when_alone(self, edition):
         result = battle("1 ftr", "3 trn (2 inf)", edition=edition)
         assert (result["rounds"], result["defender"]["lost"]) == ([], {"transport": 3, "infantry": 2})
