@@ -129,6 +129,7 @@ class Site(NamedTuple):
 
     place: "Place"
     seen: str = ""  # when its defenders were seen there, if the board gave them
+    remark: str = ""  # on what the scenario has otherwise than the board
 
     def titled(self, name: str | None) -> str:
         """Return a scenario's name with this place, unless the name says that already."""

@@ -87,7 +87,7 @@ def test_a_place_is_held_for_an_ally_until_its_capital_is_freed(game):
     assert (game.of("ipc")[0], game.of("capital_held_by")[0]) == (0, "japan")
     game.attack("uk: 4 arm", "kazakh", "none")
     assert (game.place("kazakh")["owner"], game.of("income")) == ("uk", [14, 32, 32, 33, 36])
-    assert "Kazakh S.S.R. goes back to ussr" in game.attack("usa: 4 arm", "moscow", "none").err
+    assert "Kazakh S.S.R. goes back to ussr, with its 2 of income" in game.attack("usa: 4 arm", "moscow", "none").err
     assert (game.of("income"), game.of("capital_held_by")[0]) == ([24, 32, 30, 25, 36], None)
     game("undo")
     assert (game.place("kazakh")["owner"], game.place("moscow")["owner"]) == ("uk", "japan")
@@ -99,7 +99,9 @@ def test_a_typed_owner_corrects_the_ledger_with_a_warning(game):
 
 
 def test_a_power_cannot_attack_its_own_place(game, luckless):
-    assert luckless("battle", "1 inf", "--at", "caucasus", *WAR).refused("has ussr in Caucasus", "germany: 2 inf")
+    assert luckless("battle", "1 inf", "--at", "caucasus", *WAR).refused(
+        "In Caucasus, the ledger has ussr", "germany: 2 inf"
+    )
 
 
 def test_a_neutral_has_no_treasury_and_its_value_is_new_income(luckless):

@@ -54,7 +54,7 @@ class Booking:
         why = f"{attacker} cannot attack itself.{f' It is the turn of {turn.power}.' if turn else ''}"
         if self._place and self._parties.usual[DEFENDER] == attacker:
             fix = f"If another power is there now, name it in the defender, as in '{self._an_enemy()}: 2 inf'."
-            return BadInput(f"{why} The ledger has {attacker} in {self._place.name}. {fix}", "at")
+            return BadInput(f"{why} In {self._place.name}, the ledger has {attacker}. {fix}", "at")
         return BadInput(f"{why} Name two powers.", where=way_to_set("powers", None))
 
     def _an_enemy(self) -> str:

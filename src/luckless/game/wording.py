@@ -77,7 +77,11 @@ def place_entry(edition: Edition, place: "Place", holding: Holding) -> str:
 
 def returned(territories: Territories, but: str) -> list[str]:
     """Name the places, other than one, that go back to their first owner."""
-    return [f"{name} goes back to {now.owner}" for name, now in territories.changed.items() if name != but]
+    return [
+        f"{name} goes back to {now.owner}, with its {territories.board.places[name].value} of income"
+        for name, now in territories.changed.items()
+        if name != but
+    ]
 
 
 def board_news(ledger: Ledger, territories: Territories, but: str) -> list[str]:

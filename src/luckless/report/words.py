@@ -167,6 +167,7 @@ def name_lines(scenario: Scenario | None) -> Page:
         named += f", defended {as_seen(scenario.site.seen)}"
     seen = [f"{site.place.name} {as_seen(site.seen)}" for site in scenario.sites if site and site.seen]
     several: Page = [Line(f"Defended: {'; '.join(seen)}.")] if seen and not scenario.site else []
+    several += [Line(site.remark, "notice") for site in scenario.sites if site and site.remark]
     return [Line(named, "bold"), *several] if named else several
 
 

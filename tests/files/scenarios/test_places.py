@@ -175,3 +175,28 @@ def test_no_board_is_loaded_without_a_place(luckless):
     line = 'luckless battle "3 inf" "germany: 1 inf" --game war.yaml --territory-value 2'
     imports = in_the_shell(line, [sys.executable, "-X", "importtime", "-m", "luckless"]).stderr
     assert "luckless.game.booking" in imports and "rules.boards" not in imports
+
+
+@pytest.mark.parametrize(
+    ("words", "why"),
+    [
+        (("battle", "8 inf", "ukraine"), "--at ukraine"),
+        (("plan", "attack", "--from", "8 inf", "--against", "ukraine"), "--at ukraine"),
+        (("odds", "8 inf", "--at", "east", "europe"), '"east europe"'),
+        (("odds", "3 sub", "--at", "sz", "110", "--edition", "global"), '"sz 110"'),
+        (("odds", "8 inf", "+2 inf", "--at", "ukraine"), "replaces"),
+        (("board", "war.yaml"), "--game war.yaml"),
+    ],
+)
+def test_a_slip_is_told_what_to_type(luckless, words, why):
+    assert luckless(*words).refused(why)
+
+
+def test_what_differs_from_the_board_is_remarked_on(luckless):
+    assert "last seen with 1 AA gun" in luckless("battle", "9 inf", "2 inf", "--at", "karelia").text
+    assert "last seen with" not in luckless("battle", "9 inf", "2 inf, aa", "--at", "karelia").text
+    assert "No factory was last seen" in luckless("raid", 2, "--at", "ukraine").text
+    assert "last seen" not in luckless("raid", 2, "--at", "karelia").text
+    luckless("game", "new", "war.yaml")
+    luckless("board", "berlin", "--game", "war.yaml", "--units", "factory")
+    assert "--no-aa" in luckless("raid", 2, "--at", "berlin", "--game", "war.yaml", "--odds").text

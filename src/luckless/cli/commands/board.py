@@ -9,7 +9,7 @@ from luckless.cli import completion, flags
 from luckless.cli.console import note, write
 from luckless.cli.flags import Flag, flag_of, with_flags
 from luckless.cli.output import Output
-from luckless.cli.request import Request
+from luckless.cli.request import Request, names_a_file
 from luckless.errors import BadInput, blaming, printable
 from luckless.files.keys import START, HelpGroup
 from luckless.files.merging import Spec
@@ -24,6 +24,7 @@ from luckless.report.json.places import board_data, place_data
 from luckless.report.page import Line
 from luckless.report.pages.places import holdings_page, place_page
 from luckless.rules.boards.board import board_of
+from luckless.shell import command
 
 Words = Annotated[
     list[str] | None,
@@ -51,6 +52,8 @@ def board(spec: Spec, output: Output, words: Words = None) -> None:
       luckless board karelia --game war.yaml --owner germany --units "4 inf"
     """
     request, typed = Request("battle", spec), " ".join(words or ())  # so that a name needs no quotes
+    if names_a_file(typed):
+        raise BadInput(f"this takes a place. For a ledger's board, use: {command('board', '--game', Path(typed))}")
     ledger = _ledger(request)
     if corrected := [key for key in ("owner", "units") if key in spec]:
         if not (request.game and typed):

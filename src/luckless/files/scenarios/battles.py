@@ -8,6 +8,7 @@ from luckless.files.armies.forms import long_form, side_of
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.sides import army_of
+from luckless.hints import hint
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import DEFAULT_EDITION
 from luckless.rules.forces.army import SIDE_KEYS, Army
@@ -22,6 +23,7 @@ from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
 from luckless.rules.protocol import ROLES, Faces, check_faces
 
 _NO_HOUSE_RULES = HouseRules()
+_LONGEST_PLACE = 60  # characters
 _FOR_BOTH = ("best_play", "lose_stranded")
 _EXAMPLES = {
     "attacker": "attacker: 3 inf, 2 arm",
@@ -82,7 +84,19 @@ class ScenarioReader:
             army = army_of(self.edition, typed, role, self.folder)
             return embarked(self.edition, army, role) if path and path[0] in FLEETS else army
         except BadInput as error:
+            if role == "defender" and "at" not in self.spec and (place := self._place_called(typed)):
+                fix = hint(" For those who stand there, use {} instead.", "at", place)
+                error = BadInput(f"{place} is a place, and this takes units, such as '3 inf'.{fix}", *error.path)
             raise error.inside(*(path or (role,))) from None
+
+    def _place_called(self, typed: Any) -> str:
+        """Return the place that was typed where an army belongs, or nothing. Only an error comes to load the board."""
+        text = long_form(typed).get("units")
+        if not (isinstance(text, str) and len(text) < _LONGEST_PLACE and self.edition.has_a_board):
+            return ""
+        from luckless.rules.boards.board import board_of
+
+        return text.strip() if board_of(self.edition).called(text) else ""
 
     def armies(self, key: str, role: str) -> list[Army]:
         return [self.army(typed, role, *path) for typed, path in each_of(self.spec, key)]

@@ -8,10 +8,13 @@ from luckless.errors import BadInput, inside
 from luckless.files.armies.forms import long_form, side_of
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec
+from luckless.files.scenarios.sides import army_of
 from luckless.game.actions import start_game
 from luckless.game.parties import InGame, check_edition
 from luckless.game.wording import last_seen
+from luckless.hints import hint
 from luckless.rules.boards.board import Place, board_of
+from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import DEFAULT_EDITION
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import made_of, shares_of
@@ -20,6 +23,7 @@ from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.rules.territories import Holding
 from luckless.rules.turn import are_allies
 from luckless.scenario import Site
+from luckless.shell import shell_word
 
 _DEFENDERS = {"plan_attack": "against", "plan_strafe": "against", "plan_defence": "have"}  # where not "defender"
 
@@ -34,18 +38,20 @@ def placed(spec: Spec, folder: Path, game: InGame | None) -> tuple[Spec, tuple[S
     with inside("at"):
         if isinstance(spec["at"], list):
             raise BadInput("only a split has several places. Name one.")
+        placing.check_is_whole(spec["at"], spec.get("defender"))
         place = placing.find(spec["at"], "fleet" in spec or placing.is_a_raid)
     supplied = {"name": place.name} | placing.figures(place)
     if placing.is_a_raid:
-        return supplied | spec, (Site(place),)
+        return supplied | spec, (Site(place, remark=placing.remark_on_a_raid(place)),)
     key = _DEFENDERS.get(placing.kind, "defender")
     side, seen = placing.defender(place, spec.get(key), "at")
-    return supplied | spec | {key: side, "at_sea": place.at_sea}, (Site(place, seen),)
+    site = Site(place, seen, placing.remark_on_the_defender(place, side, key, is_typed=not seen))
+    return supplied | spec | {key: side, "at_sea": place.at_sea}, (site,)
 
 
 class _Placing:
     def __init__(self, spec: Spec, folder: Path, game: InGame | None) -> None:
-        self.spec, self.game, self.kind = spec, game, spec.get("kind", "battle")
+        self.spec, self.folder, self.game, self.kind = spec, folder, game, spec.get("kind", "battle")
         self.is_a_raid = self.kind in ("raid", "raid_odds")
         self.edition = edition = edition_of(spec.get("edition", DEFAULT_EDITION), folder)
         start = str(spec["start"]).strip() if "start" in spec else None
@@ -65,6 +71,37 @@ class _Placing:
             what = "that is raided" if self.is_a_raid else "on which the troops land"
             raise BadInput(f"{place.name} is at sea. Name the territory {what}.")
         return place
+
+    def check_is_whole(self, typed: object, defender: Any) -> None:
+        """Refuse a name whose last word, for want of quotes, was taken for the defender."""
+        rest = long_form(defender).get("units") if defender else None
+        if isinstance(rest, str) and self.territories.board.called(name := f"{typed} {rest}"):
+            raise BadInput(f"put a name of several words in quotes: {shell_word(name)}.")
+
+    def _seen_there(self, place: Place, kind: str) -> Counts | None:
+        """Return the units of this kind that were last seen at the place, or None if nobody has looked."""
+        if not ((holding := self.territories.at(place)) and holding.units):
+            return None
+        return {name: count for name, count in holding.units.units.items() if self.edition.units[name].kind == kind}
+
+    def remark_on_a_raid(self, place: Place) -> str:
+        if self._seen_there(place, "building") == {}:
+            return "No factory was last seen there."
+        has_guns_of_its_own = self.edition.switches.aa_casualty
+        if self._seen_there(place, "gun") == {} and "aa" not in self.spec and not has_guns_of_its_own:
+            return "No AA gun was last seen there, but one fires." + hint(" If there is none, use {}.", "aa", False)
+        return ""
+
+    def remark_on_the_defender(self, place: Place, side: Any, key: str, is_typed: bool) -> str:
+        guns = self._seen_there(place, "gun")
+        if guns is None and not is_typed:
+            return "This ledger has not seen who stands there. If that is not the set-up, give the defender."
+        if guns and is_typed:
+            with inside(key):
+                typed = army_of(self.edition, side, "defender", self.folder)
+            if guns.keys().isdisjoint(typed.units):
+                return f"It was last seen with {self.edition.spell(guns)}, which this defender leaves out."
+        return ""
 
     def figures(self, place: Place) -> Spec:
         """Return what the place is worth, under the keys that this kind of scenario has for that."""
@@ -96,6 +133,10 @@ class _Placing:
     def defender(self, place: Place, typed: Any, *path: str | int) -> tuple[Any, str]:
         """Return the defender, and when it was seen there unless it was `typed`. Its typed orders stay."""
         keys = {} if typed is None else long_form(typed) if typed != {} else {}
+        if isinstance(units := keys.get("units"), str) and units.lstrip().startswith("+"):
+            raise BadInput(
+                "a defender that is given replaces those who stand there. List all of it, without '+'.", *path
+            )
         if not keys.keys().isdisjoint(("units", "owners")):
             return typed, ""
         with inside(*path):
@@ -114,7 +155,7 @@ class _Placing:
             return set_up
         owner = written(self.edition, known.owner if known and known.owner else set_up.owner or "germany")
         raise BadInput(
-            f"the ledger has not seen who stands in {place.name}. Give the defender, as in '{owner}: 2 inf'."
+            f"the ledger has not seen who stands in {place.name}, so give the defender, as in '{owner}: 2 inf'."
         )
 
     def _one_side(self, place: Place, units: Army) -> Army:
@@ -127,7 +168,7 @@ class _Placing:
         mover = turn.power if turn else ""
         friend = named[DEFENDER] or (mover if self.kind == "plan_defence" and not named[ATTACKER] else "")
         if not (known := friend or named[ATTACKER] or mover):
-            raise BadInput(f"both sides have units in {place.name}. Give the defender.")
+            raise BadInput(f"both sides have units in {place.name}, so give the defender.")
         return made_of(
             units, (s for s in shares if s.power in powers and are_allies(powers, known, s.power) == bool(friend))
         )
