@@ -79,3 +79,10 @@ def test_a_time_limit_never_gives_a_proven_plan(luckless, kind, luck):
     ran, (plan,) = luckless(*words), luckless(*words, "--json").results
     assert plan["proven"] is False and ran.status == (not plan["found"])
     assert "Stopped early" in ran.text and "Proven" not in ran.text
+
+
+def test_units_that_an_ally_adds_to_a_defence_stay_its_own():
+    plan = resolve({"kind": "plan_defence", "against": "6 inf, 2 tank", "have": "ussr: 2 inf", "from": "uk: 9 inf"})
+    ussr, uk = plan["result"]["defender"]["by_owner"].values()
+    assert ussr["lost"] == {"infantry": 2}
+    assert sum(uk[key].get("infantry", 0) for key in ("lost", "rebuilding", "survivors")) == plan["force"]["infantry"]

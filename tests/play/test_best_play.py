@@ -171,6 +171,7 @@ class TestASearchThatIsStopped:
         text = luckless("odds", *self.ARMIES, *self.SOON).text
         assert "exact" not in text and "luckless (unproven)" in text and "was stopped" in text
         assert luckless("odds", *self.ARMIES, *self.SOON, "--get", "proven").out == "false\n"
+        assert "not proven" in luckless("odds", *self.ARMIES, *self.SOON, "--get", "trade.mean").err
 
     def test_odds_have_proven_wherever_a_side_is_on_best_play(self):
         assert "proven" not in odds("3 inf", "1 inf")

@@ -47,6 +47,8 @@ class Output:
             if self.field.split(".")[0] in data.get("by_luck", {}).get("none", ()) and not self._has_said_luck:
                 note("Note: this is the luckless figure. For another, add --luck dice or --luck low.")
                 self._has_said_luck = True
+            if data.get("proven") is False and self.field != "proven":
+                note("Note: a search was stopped, so this figure is not proven.")
             edition = scenario.edition if scenario else edition
             return _bare(data, self.field, edition) + "\n" if edition else "\n"  # bad input has neither
         from luckless.report.render import rows

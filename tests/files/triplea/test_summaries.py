@@ -126,3 +126,10 @@ def test_a_scenario_that_quotes_a_summary_is_a_scenario(luckless):
     quoted = "attacker: 1 inf\ndefender: 1 inf\nnote: |\n" + "".join(f"  {line}\n" for line in TURN.splitlines())
     assert luckless("run", "-", "--json", stdin=quoted).result["kind"] == "battle"
     assert luckless("battle", CASES / "turn_summary.txt").refused("luckless odds")
+
+
+@pytest.mark.parametrize("rolls", ["5,1,1", "3,1,2"])
+def test_a_revised_raids_mean_does_not_depend_on_whether_a_die_met_the_limit(luckless, rolls):
+    # Caucasus is worth 4, so a bomber that gets through does 3, and 3 x 5/6 is the 15/6 that AA costs.
+    log = (CASES / "summaries" / "revised-raid.txt").read_text().replace("5,1,1", rolls)
+    assert luckless("odds", "-", "--json", stdin=log).result["logged"]["mean"] == pytest.approx(0)

@@ -130,3 +130,9 @@ def test_the_menu_offers_it_as_an_order(capsys):
     Menu(Script(*invasion, "Orders", "Attacker: ignore", "Quit")).run()
     before, _, after = " ".join(capsys.readouterr().out.split()).partition("ignores submarines")
     assert POINTER in before and "captures the territory" in after
+
+
+def test_a_defence_is_sure_only_of_a_fleet_that_fights(luckless):
+    words = "plan", "defence", "--against", "none", "--have", *INVASION[1:]
+    assert "once its fleet fights at sea" in luckless(*words).text
+    assert "once its fleet" not in luckless(*words, "--ignore-subs").text

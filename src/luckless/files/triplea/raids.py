@@ -39,7 +39,7 @@ def raid_of(raid: LoggedBattle, edition: Edition, luck: Luck | None) -> tuple[Sp
         technology.check_radar(raid, sent)
     if not (raid.aa_rolls or lost):
         assumed.append("AA fired" if spec["aa"] else "no AA gun, since the log shows dice but no AA roll")
-    spec |= _limit(edition, bomber, bombs, assumed)
+    spec |= _limit(edition, raid.place, bomber, bombs, assumed)
     damage = bombs.damage if raid.bombs else raid.damage or 0
     powers = power_named(raid.power), power_named(raid.enemy)
     return spec, Logged(*powers, damage - lost * bomber.cost, False, f"{damage} damage", ({}, {}), tuple(assumed))
@@ -79,11 +79,17 @@ def _check_the_dice(raid: LoggedBattle, sent: int, flown: int, luck: Luck | None
         raise LeftOut("the log does not show what became of every bomber", LoggedResult.NOT_SHOWN)
 
 
-def _limit(edition: Edition, bomber: Unit, bombs: Bombs, assumed: list[str]) -> Spec:
-    """Return the keys that limit the damage, as far as the log shows a limit or names a target that has one."""
+def _limit(edition: Edition, place: str, bomber: Unit, bombs: Bombs, assumed: list[str]) -> Spec:
+    """Return the keys that limit the damage, as far as the board, the log or the kind of target tells."""
     rolled = sum(bombs.faces)
     if bombs.damage > rolled + bomber.raid_bonus * len(bombs.faces):
         raise LeftOut(f"the damage is more than its dice give in {edition.title}")
+    if edition.switches.raid_cap == "value_per_bomber" and edition.has_a_board:
+        from luckless.rules.boards.board import board_of
+
+        worth = there.value if (there := board_of(edition).called(place)) else 0
+        if worth and sum(min(face, worth) for face in bombs.faces) == bombs.damage:
+            return {"territory_value": worth}
     if bombs.damage < rolled:
         values = range(1, HIT) if edition.switches.raid_cap == "value_per_bomber" else ()
         for value in (value for value in values if sum(min(face, value) for face in bombs.faces) == bombs.damage):

@@ -12,6 +12,7 @@ from luckless.rules.counts import added
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.firepower import by_value, fire_of_one
 from luckless.rules.forces.order_of_loss import line_up
+from luckless.rules.forces.owners import detached, joined, made_of, shares_of
 from luckless.rules.forces.who_fights import is_at_sea_with_pool, is_landing, may_join
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import DEFENDER
@@ -52,8 +53,11 @@ class Defences(Candidates):
                     self.most = with_count(self.most, self.types.units.index(unit), 0)
 
     def operation(self, force: Force) -> Operation:
-        units = added(self.defender.units, self.types.counts(force))
-        return self._set_up(self.attacker, self.defender._replace(units=units))
+        counts, pool = self.types.counts(force), self.question.pool
+        if pool and pool.owners and counts:  # allies' units stay their own
+            more = made_of(Army(), shares_of(detached(pool, counts)))
+            return self._set_up(self.attacker, joined(self.defender, more))
+        return self._set_up(self.attacker, self.defender._replace(units=added(self.defender.units, counts)))
 
     def between(self, attacker: Army, defender: Army, effort: Effort) -> "Defences":
         return Defences(self.question._replace(against=(attacker,), have=defender), effort)

@@ -27,7 +27,7 @@ from luckless.report.words import (
 )
 from luckless.rules.forces.owners import detached, payer, spelt, treasuries
 from luckless.rules.forces.setup import Setup
-from luckless.rules.operation.invasion import Fleets
+from luckless.rules.operation.invasion import Fleets, may_ignore
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Least, PlanKind, Question, Scenario
 
@@ -146,6 +146,8 @@ def _checked(pick: Pick, enemy: int, what: str = "it") -> Page:
     """Say how a luckless battle goes if the side in `enemy` chooses well. `what` names it."""
     check, does = pick.check, "holds" if enemy == ATTACKER else "wins" if pick.setup.at_sea else "captures"
     whatever = f"{does} whatever the {ROLES[enemy]} does"
+    if enemy == ATTACKER and may_ignore(operation := pick.battle.operation) and operation.stage_of("fleet"):
+        whatever += " once its fleet fights at sea"
     if check.sure:
         return [_says("Sure", f"{what} {whatever}, if you choose well too.", "bill")]
     if check.sure is None:

@@ -122,9 +122,9 @@ class Changes:
         result = self.last.current.fight.result
         attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
         flown = added(result.flown_home(ATTACKER), result.flown_home(DEFENDER))
-        flown_home = f"Flown to land, for want of a deck: {edition.spell(flown)}." if flown else ""
+        flown_home = f"Flown to land, for want of a deck: {edition.spell(flown)}" if flown else ""
         if result.setup.at_sea and not (attacker.units or defender.units):
-            self._tell(f"{flown_home} Nothing is left in the sea zone.".lstrip())
+            self._tell(". ".join(filter(None, (flown_home, "Nothing is left in the sea zone."))))
             return
         if not attacker.units:
             check = self.table.checking("attacker", defender)
@@ -144,7 +144,7 @@ class Changes:
             defender, powers = self.table.armies.read(text, "defender"), (powers[ATTACKER], "")
         self._with_armies(by_role([attacker, defender]), powers, is_elsewhere=defender != result.holders())
         if flown_home:
-            self._tell(flown_home)
+            self._tell(f"{flown_home}.")
         if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
             self._tell(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
 
