@@ -25,20 +25,17 @@ QUOTED = (
     r"|[\u201c\u201e\u2018][^\n:]{1,100}?[\u201d\u201c\u2019](?!\w)"
 )
 _BARE = r"""(?:[^,;:\r\n()\[\]"]|\([^,;:\r\n()]{1,40}\)){1,100}+"""  # a label without quotes
+# These are compiled on use: that takes 10 ms, and most armies name no owner.
 # Where a name may start: after 'owned by', where a new part of the army opens, or between two of its units.
-_PLACE = re.compile(
-    r"(?P<owned>\bowned[\s_]+by\s+)|(?P<part>\A|[;\r\n]|(?<=[^\W\d]{3})\. )|[,+&/|(\[\u2022]|\b(?:and|plus)\s", re.I
-)
+_PLACE = r"(?i)(?P<owned>\bowned[\s_]+by\s+)|(?P<part>\A|[;\r\n]|(?<=[^\W\d]{3})\. )|[,+&/|(\[\u2022]|\b(?:and|plus)\s"
 _LEAD = r"(?:[ \t*\u2022-]|and |plus ){0,40}+"  # of a list's item
-_LABEL = re.compile(
-    rf"""{_LEAD}(?:(?P<quoted>{QUOTED})[ *]*|['"\u201c\u2018]?(?P<bare>{_BARE})"?):(?:\*\*)?""", re.IGNORECASE
-)
-_SPEAKER = re.compile(rf"{_LEAD}(?P<who>{QUOTED}|[^,;:\r\n]{{1,60}}?) +{VERB}\b[^,;:\r\n]{{0,60}}?\bwith\b", re.I)
+_LABEL = rf"""(?i){_LEAD}(?:(?P<quoted>{QUOTED})[ *]*|['"\u201c\u2018]?(?P<bare>{_BARE})"?):(?:\*\*)?"""
+_SPEAKER = rf"(?i){_LEAD}(?P<who>{QUOTED}|[^,;:\r\n]{{1,60}}?) +{VERB}\b[^,;:\r\n]{{0,60}}?\bwith\b"
 # After a colon, a count that has no unit of its own. What stands before it is then no name, but an unknown unit.
-_BARE_COUNT = re.compile(r"\s*[0-9]+ *(?:\.?\s*\Z|[;\r\n]|,(?![0-9]{3})|[^\W\d]+ *[:=] *[0-9]+ *(?:\Z|[,;\r\n]))")
-_USUAL = re.compile(rf"(?:the )?{POWER}\.?(?![^\s,;:+&/|()\[\]])", re.IGNORECASE)
-_NAME_AFTER_BY = re.compile(
-    r"[^,;:+&/|()\[\]\r\n]{1,100}?(?= +(?:and|plus|with)\b| - |(?<=\w{3})\.\s|\.? *(?:[,;:+&/|()\[\]\r\n]|\Z))", re.I
+_BARE_COUNT = r"\s*[0-9]+ *(?:\.?\s*\Z|[;\r\n]|,(?![0-9]{3})|[^\W\d]+ *[:=] *[0-9]+ *(?:\Z|[,;\r\n]))"
+_USUAL = rf"(?i)(?:the )?{POWER}\.?(?![^\s,;:+&/|()\[\]])"
+_NAME_AFTER_BY = (
+    r"(?i)[^,;:+&/|()\[\]\r\n]{1,100}?(?= +(?:and|plus|with)\b| - |(?<=\w{3})\.\s|\.? *(?:[,;:+&/|()\[\]\r\n]|\Z))"
 )
 _NOT_IN_A_NAME = {"i", "we", "you", "they", "he", "she", "then", "now", "so"}
 
@@ -62,6 +59,8 @@ class Mention(NamedTuple):
 
 def marked(edition: Edition, text: str) -> tuple[str, Marks]:
     """Return the text with a mark in place of each owner's name, and the name that each mark stands for."""
+    if not re.search("(?i):|owned|with", text):  # a name is given by a label, by 'owned by' or in a log's sentence
+        return text, {}
     mentions = _settled(edition, text, list(_mentions(edition, text)))
     marks = {power: chr(FIRST_MARK + i) for i, power in enumerate(dict.fromkeys(power for _, _, power in mentions))}
     pieces, at = [], 0
@@ -96,7 +95,7 @@ def split_outside_names(separator: re.Pattern[str], text: str) -> list[str]:
 
 def _mentions(edition: Edition, text: str) -> Iterator[Mention]:
     at = 0
-    for place in _PLACE.finditer(text):
+    for place in re.finditer(_PLACE, text):
         if place.end() <= at and at:
             continue
         if place["owned"]:
@@ -136,12 +135,12 @@ def _opening(
     edition: Edition, text: str, at: int, opens_a_part: bool, is_after_a_side: bool = False
 ) -> Iterator[Mention]:
     """Yield the owner that is named at this place, by a label or as the subject of a log's sentence."""
-    label = _LABEL.match(text, at)
+    label = re.compile(_LABEL).match(text, at)
     following = text[label.end() : label.end() + 200].lstrip() if label else ""
     if label and label["quoted"] and (_units_follow(edition, following) or _kinds(edition, label["quoted"]) is None):
-        if not _BARE_COUNT.match(following):
+        if not re.match(_BARE_COUNT, following):
             yield Mention(*label.span("quoted"), power_named(unquoted(label["quoted"])), opens_a_part=opens_a_part)
-    elif sentence := _SPEAKER.match(text, at):
+    elif sentence := re.compile(_SPEAKER).match(text, at):
         if opens_a_part and (power := _speaker(edition, sentence["who"])):
             yield Mention(*sentence.span("who"), power)
     elif label and (name := (label["bare"] or label["quoted"]).strip(" \t*")):
@@ -177,7 +176,7 @@ def _reading(edition: Edition, name: str, following: str, opens_a_part: bool) ->
         is_a_name = not _holds_units(edition, name, opens_a_part) and not _is_a_slip(edition, name)
         return (
             Reading.OWNER
-            if is_a_name and following[:1] not in ("", ";") and not _BARE_COUNT.match(following)
+            if is_a_name and following[:1] not in ("", ";") and not re.match(_BARE_COUNT, following)
             else Reading.OTHER
         )
     if "unit" not in kinds:  # 'two: inf' is a count, and 'two: 3 inf' an owner
@@ -244,7 +243,7 @@ def _after_owned_by(edition: Edition, text: str, opening: int, at: int) -> Itera
     """Yield the owner whose name starts at this place. Without quotes, it ends where the next units begin."""
     if name := re.compile(QUOTED).match(text, at):
         yield Mention(*name.span(), power_named(unquoted(name[0])))
-    elif not _USUAL.match(text, at) and (name := _NAME_AFTER_BY.match(text, at)):
+    elif not re.compile(_USUAL).match(text, at) and (name := re.compile(_NAME_AFTER_BY).match(text, at)):
         is_counted = re.search(r"[0-9] *[^\W\d][^0-9,;:()\n]*$", text[max(0, opening - 60) : opening])
         end = name.end()
         for word in re.finditer(r"(?<!\S)\S+", name[0]):
