@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from luckless.pipeline.batches import BatchItem
 
 _EVERY_LUCK = ("odds", "raid_odds")  # these kinds show all three, with the usual one first
-_FILE_ENDINGS = (*ROSTER_ENDINGS, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt")
+_FILE_ENDINGS = (*ROSTER_ENDINGS, ".jsonl", ".ndjson", ".txt")
 
 
 class Request:

@@ -53,13 +53,10 @@ class Booking:
         attacker, turn = self.leaders[ATTACKER], self.ledger.turn
         why = f"{attacker} cannot attack itself.{f' It is the turn of {turn.power}.' if turn else ''}"
         if self._place and self._parties.usual[DEFENDER] == attacker:
-            fix = f"If another power is there now, name it in the defender, as in '{self._an_enemy()}: 2 inf'."
+            enemy = next(iter(self.ledger.enemies_of(attacker)), "power")
+            fix = f"If another power is there now, name it in the defender, as in '{enemy}: 2 inf'."
             return BadInput(f"{why} In {self._place.name}, the ledger has {attacker}. {fix}", "at")
         return BadInput(f"{why} Name two powers.", where=way_to_set("powers", None))
-
-    def _an_enemy(self) -> str:
-        powers = self.ledger.powers
-        return next((name for name in powers if not are_allies(powers, self.leaders[ATTACKER], name)), "power")
 
     def _find_the_holder(self) -> str:
         """Return whose territory it is: its known owner's if that side defends it, or else the typed defender's."""

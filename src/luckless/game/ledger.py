@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import attrgetter
 from pathlib import PurePath
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from luckless.errors import BadInput
 from luckless.game.names import power_among, power_named
@@ -16,7 +16,7 @@ from luckless.rules.house_rules import HouseRules
 from luckless.rules.production import Power
 from luckless.rules.protocol import Luck
 from luckless.rules.territories import Holding, Territories
-from luckless.rules.turn import Turn
+from luckless.rules.turn import Turn, are_allies
 
 
 class EntryKind(StrEnum):
@@ -37,6 +37,14 @@ class EntryKind(StrEnum):
 class GameRules(NamedTuple):
     luck: Luck = "none"
     house_rules: HouseRules = HouseRules()
+
+    @classmethod
+    def from_keys(cls, keys: Mapping[str, Any]) -> "GameRules":
+        return cls(keys.get("luck", "none"), HouseRules(**keys.get("house_rules", {})))
+
+    def as_keys(self) -> dict[str, Any]:
+        """Return the rules as a scenario, the group's settings and a ledger's file all hold them."""
+        return {"luck": self.luck, "house_rules": self.house_rules._asdict()}
 
 
 class Payment(NamedTuple):
@@ -92,6 +100,14 @@ class Ledger:
         """Return the ledger's name for the power that a player typed."""
         return power_among(typed, self.powers)
 
+    @property
+    def mover(self) -> str:
+        """The power whose turn it is, or "" in a game without turns."""
+        return self.turn.power if self.turn else ""
+
+    def enemies_of(self, power: str) -> list[str]:
+        return [name for name in self.powers if not are_allies(self.powers, power, name)]
+
     def territories(self) -> Territories:
         """Return a working copy of the board. Its data is read only when a place is asked for."""
         names = {power_named(name): name for name in self.powers}
@@ -111,8 +127,7 @@ class Ledger:
     @property
     def has_built(self) -> bool:
         """Whether the power whose turn it is has built in this turn."""
-        mover = self.turn and self.turn.power
-        return any(entry.kind is EntryKind.BUILD and entry.power == mover for entry in self.this_turn())
+        return any(entry.kind is EntryKind.BUILD and entry.power == self.mover for entry in self.this_turn())
 
     def changes_since(self, seen: "Ledger") -> list[str]:
         """Say what has happened to the ledger since it stood as `seen`. The list is empty only if nothing has."""

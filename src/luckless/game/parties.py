@@ -21,14 +21,14 @@ def named_powers(ledger: Ledger, typed: str | None) -> list[str]:
     """Read 'attacker,defender' as two of the ledger's powers. One that is left out comes back empty."""
     names = typed.split(",") if typed else []
     if len(names) > 2 or (len(names) == 1 and not ledger.turn):
-        raise _name_the_powers(ledger, ledger.turn.power if ledger.turn else "")
+        raise _name_the_powers(ledger, ledger.mover)
     with inside("--powers"):
         return [ledger.find(name) if name.strip() else "" for name in ["", "", *names][-2:]]
 
 
 def _name_the_powers(ledger: Ledger, attacker: str) -> BadInput:
     if ledger.turn:
-        enemy = next((name for name in ledger.powers if not are_allies(ledger.powers, attacker, name)), "POWER")
+        enemy = next(iter(ledger.enemies_of(attacker)), "POWER")
         fix = f"Use {way_to_set('powers', enemy)} or, in a battle, name the owner in its army."
         return BadInput(f"who defends against {attacker}? {fix}", "--powers")
     example = ",".join([*ledger.powers, "defender"][:2])
@@ -53,7 +53,7 @@ def holder_of(ledger: Ledger, holding: Holding | None, named: Sequence[str]) -> 
     """Return the power that is at a place: its owner or, at sea, the first there that is no ally of the attacker."""
     if not holding or holding.owner:
         return holding.owner if holding else ""
-    attacker = named[ATTACKER] or (ledger.turn.power if ledger.turn else "")
+    attacker = named[ATTACKER] or ledger.mover
     there = [share.power for share in (holding.units or Army()).owners if share.power in ledger.powers]
     return next((name for name in there if not (attacker and are_allies(ledger.powers, attacker, name))), "")
 
@@ -64,7 +64,7 @@ class Parties:
     def __init__(self, ledger: Ledger, named: Sequence[str], holder: str = "", ask: AskPower | None = None) -> None:
         """`holder` is the power that is known to be at the place."""
         self.ledger, self._named, self._ask = ledger, named, ask
-        self.usual = [ledger.turn.power if ledger.turn else "", holder if holder in ledger.powers else ""]
+        self.usual = [ledger.mover, holder if holder in ledger.powers else ""]
         self.leaders = ["", ""]  # who attacks, and who defends
         self.payers: list[dict[str, str]] = [{}, {}]  # for each side, the ledger's name of each owner
         self.doubts: list[str] = []

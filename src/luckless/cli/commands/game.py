@@ -25,7 +25,6 @@ from luckless.report.json.listings import ledger_data, log_data
 from luckless.report.page import Line
 from luckless.report.pages.ledger import ledger_page, powers_page, unusual_rules
 from luckless.report.pages.log import log_page
-from luckless.rules.house_rules import HouseRules
 
 game = typer.Typer(
     help="Keep a ledger of turns, cash, income and rebuilt units.", rich_markup_mode=None, no_args_is_help=True
@@ -77,8 +76,7 @@ _RULES = flag_of("luck", SETTINGS["luck"]), *flags.house_rules("battle", "raid",
 
 def _rules(*settings: Mapping[str, Any]) -> GameRules:
     """Return the luck and the house rules that these keys give. Later ones win."""
-    keys = reduce(merged, settings, Spec())
-    return GameRules(keys.get("luck", "none"), HouseRules(**keys.get("house_rules", {})))
+    return GameRules.from_keys(reduce(merged, settings, Spec()))
 
 
 @subcommand(
@@ -138,8 +136,8 @@ def rules(spec: Spec, output: Output, file: File) -> None:
         raise BadInput("give the luck or a house rule, as in --luck dice.")
 
     def change(ledger: Ledger) -> Entry:
-        kept = {"luck": ledger.rules.luck, "house_rules": ledger.rules.house_rules._asdict()} if ledger.rules else None
-        return actions.change_rules(ledger, _rules(kept or group_settings(), spec))
+        kept = ledger.rules.as_keys() if ledger.rules else group_settings()
+        return actions.change_rules(ledger, _rules(kept, spec))
 
     _record(output, file, change)
 

@@ -17,7 +17,7 @@ from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.lineup import Stack
 from luckless.rules.forces.owners import made_of
 from luckless.rules.forces.quoting import in_quotes
-from luckless.rules.forces.stacking import pack
+from luckless.rules.forces.stacking import check_cargo, pack
 from luckless.rules.orders import THE_REST
 from luckless.text import plain
 
@@ -43,7 +43,7 @@ def read_army(edition: Edition, text: str, attacking: bool = False, owner: str =
     army = made_of(Army(onlookers=made_of(Army(), onlookers).units) if onlookers else Army(), shares)
     if army.cargo:
         with blaming():
-            pack(edition, army.cargo, sum(n for name, n in army.units.items() if edition.units[name].transport))
+            check_cargo(edition, army)
     return army
 
 

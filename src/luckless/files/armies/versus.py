@@ -3,6 +3,7 @@
 import re
 
 from luckless.errors import BadInput
+from luckless.files.armies.forms import PICK, ROSTER_ENDINGS
 from luckless.files.armies.labels import is_label, side_named
 from luckless.files.armies.owner_names import QUOTED, without_quoted_names
 from luckless.files.armies.shorthand import is_an_army
@@ -10,7 +11,7 @@ from luckless.game.names import POWER
 from luckless.rules.protocol import ROLES
 
 VERSUS = re.compile(r"(?<![^\W\d_])(?:vs|v/s|v|versus|against)(?![^\W\d_])\.?", re.IGNORECASE)
-_PATH = re.compile(r"(?<!\S)\S+\.(?:ya?ml|json|[ct]sv|xls[xm])(?:#\S*)?(?!\S)", re.IGNORECASE)
+_PATH = re.compile(rf"(?<!\S)\S+(?:{'|'.join(map(re.escape, ROSTER_ENDINGS))})(?:{PICK}\S*)?(?!\S)", re.IGNORECASE)
 _OWNER = r"([^,;:()]{1,100}): *(?:[0-9.]+ *[^\W\d]|[^\W\d])"
 _BEFORE_THE_DEFENCE = (
     r"(?:[\r\n;]|\.\s)(?= *(?![0-9 ])[^,;:.\r\n]{0,60}\bdefend(?:s|ing|ed)?\b[^,;:\r\n]{0,60}\bwith\b)",

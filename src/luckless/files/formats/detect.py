@@ -17,7 +17,7 @@ from luckless.files.formats.read import MOST_BYTES, opened, rest_of, too_deep
 _ENDINGS = {"yaml": (".yaml", ".yml"), "json": (".json",), "jsonl": (".jsonl", ".ndjson"), "csv": (".csv", ".tsv")}
 _ENDINGS["xlsx"] = (".xlsx", ".xlsm")
 FORMATS = {ending: form for form, endings in _ENDINGS.items() for ending in endings}
-_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how .xlsx and .xls files begin
+ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how .xlsx and .xls files begin
 _WRITTEN = re.compile(r"format: [0-9]")  # our own YAML, which format 1 wrote under any ending
 _SIGNS_OF_A_SUMMARY = re.compile(
     r"(?:Summary|Post).for.game|(?:attack|defend).with.[0-9]|Battle.score|Casualties.for|[Bb]ombing.raid.in"
@@ -26,7 +26,7 @@ _SIGNS_OF_A_SUMMARY = re.compile(
 
 def documents(binary: BufferedReader, file: str, form: str | None) -> Iterator[Document]:
     """Yield a file's documents, and JSON Lines as they arrive. With no `form`, the content decides the format."""
-    if binary.peek().startswith(_ZIP):
+    if binary.peek().startswith(ZIP):
         from luckless.files.formats import xlsx
 
         return xlsx.documents(binary, file)
@@ -34,7 +34,7 @@ def documents(binary: BufferedReader, file: str, form: str | None) -> Iterator[D
 
 
 def _from_text(binary: BufferedReader, file: str, form: str | None) -> Iterator[Document]:
-    if binary.peek().startswith((_ZIP, _OLD_WORKBOOK)):
+    if binary.peek().startswith((ZIP, _OLD_WORKBOOK)):
         raise BadInput("this is a workbook or an archive, not text. Scenarios may be saved as .xlsx or CSV.")
     stream, head = as_text(binary), list[str]()
     if form in (None, "jsonl"):

@@ -132,7 +132,7 @@ class _Placing:
 
     def defender(self, place: Place, typed: Any, *path: str | int) -> tuple[Any, str]:
         """Return the defender, and when it was seen there unless it was `typed`. Its typed orders stay."""
-        keys = {} if typed is None else long_form(typed) if typed != {} else {}
+        keys = {} if typed in (None, {}) else long_form(typed)
         if isinstance(units := keys.get("units"), str) and units.lstrip().startswith("+"):
             raise BadInput(
                 "a defender that is given replaces those who stand there. List all of it, without '+'.", *path
@@ -164,8 +164,7 @@ class _Placing:
         there = [share.power for share in shares if share.power in powers and powers[share.power].side]
         if not place.at_sea or all(are_allies(powers, there[0], name) for name in there):
             return units
-        named, turn = (self.game.named, self.game.ledger.turn) if self.game else (("", ""), None)
-        mover = turn.power if turn else ""
+        named, mover = (self.game.named, self.game.ledger.mover) if self.game else (("", ""), "")
         friend = named[DEFENDER] or (mover if self.kind == "plan_defence" and not named[ATTACKER] else "")
         if not (known := friend or named[ATTACKER] or mover):
             raise BadInput(f"both sides have units in {place.name}, so give the defender.")

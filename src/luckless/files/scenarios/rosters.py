@@ -7,6 +7,7 @@ from typing import NamedTuple
 from luckless.errors import BadInput, either, quoted
 from luckless.files.armies.forms import PICK
 from luckless.files.formats import csv
+from luckless.files.formats.detect import ZIP
 from luckless.files.formats.encoding import as_text
 from luckless.files.formats.grid import holds_scenarios, units_named
 from luckless.files.formats.read import opened, rest_of
@@ -81,7 +82,7 @@ def _choices(edition: Edition, path: Path) -> Iterator[_Choice]:
 def _sheets(edition: Edition, path: Path) -> dict[str, list[SheetRow]]:
     """Return the file's rows by the title of their sheet. Its content tells whether it is a workbook."""
     with opened(path) as binary:
-        if binary.peek().startswith(b"PK\x03\x04"):
+        if binary.peek().startswith(ZIP):
             from luckless.files.formats.xlsx import sheets_of
 
             return sheets_of(binary)

@@ -13,7 +13,6 @@ from luckless.game.ledger import Entry, EntryKind, FightNotes, GameRules, Ledger
 from luckless.game.names import power_named, spelling
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.owners import renamed, spelt_in_full
-from luckless.rules.house_rules import HouseRules
 from luckless.rules.production import Power
 from luckless.rules.territories import Holding
 from luckless.rules.turn import Turn
@@ -38,7 +37,7 @@ def ledger_from(data: Mapping[str, Any], path: Path) -> Ledger:
 def _rules(data: Mapping[str, Any]) -> GameRules | None:
     if "luck" not in data and "house_rules" not in data:
         return None
-    return GameRules(data.get("luck", "none"), HouseRules(**data.get("house_rules", {})))
+    return GameRules.from_keys(data)
 
 
 def _fight(data: Mapping[str, Any]) -> FightNotes:
@@ -166,7 +165,7 @@ def _turn_keys(turn: Turn | None) -> Spec:
 
 
 def _rules_keys(rules: GameRules | None) -> Spec:
-    return {"luck": rules.luck, "house_rules": rules.house_rules._asdict()} if rules else {}
+    return rules.as_keys() if rules else {}
 
 
 def _fight_keys(fight: FightNotes) -> Spec:

@@ -63,7 +63,7 @@ def save_fight(
     if scenario.site:
         place = scenario.site.place
         spec |= {"at": place.name} | ({} if scenario.start is None else {"start": scenario.start})
-        usual = usual if spec["kind"] == "raid" else Stakes(place.value, bool(place.capital))
+        usual = usual if spec["kind"] == "raid" else place.stakes
     spec |= {key: value for key, value in scenario.stakes._asdict().items() if value != getattr(usual, key)}
     if scenario.note is not None:
         spec["note"] = scenario.note

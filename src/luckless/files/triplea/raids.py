@@ -23,8 +23,8 @@ def raid_of(raid: LoggedBattle, edition: Edition, luck: Luck | None) -> tuple[Sp
     `luck` is the kind that the game was played with, if that is known.
     """
     bomber, bombs = usual_bomber(edition), next(iter(raid.bombs), Bombs([], 0, ""))
-    shot_down = named(edition, all_of(raid.losses))
-    _check_the_raiders(raid, edition, bombs, shot_down)
+    shot_down, flown = named(edition, all_of(raid.losses)), _flown(raid, edition)
+    _check_the_raiders(raid, edition, bombs, shot_down, flown)
     if len(raid.bombs) > 1 or len(raid.aa_rolls) > 1:
         raise LeftOut("a raid on several targets, each with its own guns and its own limit, is not modelled")
     lost = shot_down.total() or sum(roll.hits for roll in raid.aa_rolls)
@@ -32,7 +32,7 @@ def raid_of(raid: LoggedBattle, edition: Edition, luck: Luck | None) -> tuple[Sp
         if raid.aa_rolls or raid.damage:
             raise LeftOut("the log stops before the bombs fall", LoggedResult.NOT_SHOWN)
         raise LeftOut("the log shows no bomber that reached the target", LoggedResult.NO_FIGHT)
-    _check_the_dice(raid, sent, _flown(raid, edition)[bomber.name], luck)
+    _check_the_dice(raid, sent, flown[bomber.name], luck)
     assumed: list[str] = []
     spec: Spec = {"bombers": sent, "aa": bool(raid.aa_rolls or lost or not raid.shows_dice)}
     if spec["aa"]:
@@ -53,9 +53,9 @@ def _flown(raid: LoggedBattle, edition: Edition) -> Units:
     return moved - sum((known(edition, all_of(battle.attackers)) for battle in battles), Counter())
 
 
-def _check_the_raiders(raid: LoggedBattle, edition: Edition, bombs: Bombs, shot_down: Units) -> None:
+def _check_the_raiders(raid: LoggedBattle, edition: Edition, bombs: Bombs, shot_down: Units, flown: Units) -> None:
     """Raise `LeftOut` unless all the raiders were plain bombers."""
-    bomber, flown = usual_bomber(edition), _flown(raid, edition)
+    bomber = usual_bomber(edition)
     for name in shot_down.keys() - {bomber.name}:
         raise LeftOut(f"a raid by {edition.units[name].plural} is not modelled")
     if bombs.target in BASES:

@@ -8,9 +8,10 @@ from luckless.rules.counts import Counts, without
 from luckless.rules.editions.edition import Edition, built_in
 from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.owners import by_power, made_of
-from luckless.rules.forces.stacking import pack
+from luckless.rules.forces.stacking import check_cargo
 from luckless.rules.forces.who_fights import may_join
 from luckless.rules.protocol import DEFENDER
+from luckless.rules.turn import Stakes
 
 Entry = Mapping[str, Any]  # a place as a data file has it
 NOBODY = "none"  # in an entry, in place of a power
@@ -29,6 +30,10 @@ class Place(NamedTuple):
     max_damage: int = 0  # what its factory can take, where that does not follow from the value
     impassable: bool = False
     names: tuple[str, ...] = ()
+
+    @property
+    def stakes(self) -> Stakes:
+        return Stakes(self.value, bool(self.capital))
 
 
 def sides_in(edition: Edition, start: str) -> dict[str, str]:
@@ -90,7 +95,7 @@ def check_place(edition: Edition, sides: Mapping[str, str], place: Place) -> Non
             where = "in a sea zone" if place.at_sea else "on land"
             raise BadInput(f"{unit.plural} cannot start {where}. Leave them out.", "units")
     with blaming("units"):
-        pack(edition, army.cargo, sum(count for name, count in army.units.items() if edition.units[name].transport))
+        check_cargo(edition, army)
     if place.at_sea and army.units and not (powers and all(powers)):
         raise BadInput("units at sea need an owner. Name it, as in 'uk: 1 bb'.", "units")
     present = [power for power in (place.owner, *powers) if power in sides]

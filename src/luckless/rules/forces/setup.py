@@ -12,7 +12,7 @@ from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
 from luckless.rules.forces.owners import ashore
-from luckless.rules.forces.stacking import pack
+from luckless.rules.forces.stacking import check_cargo, pack
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -154,7 +154,7 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
     if army.cargo:
         if overland:
             raise BadInput("with cargo, the units outside the brackets come overland. Remove this.", "overland")
-        pack(edition, army.cargo, sum(count for name, count in army.units.items() if units[name].transport))
+        check_cargo(edition, army)
         for name in army.cargo:
             if units[name].kind != "ground":
                 raise BadInput(who_fights.why_not(units[name], ATTACKER, False), "cargo")

@@ -71,8 +71,13 @@ def embarked(edition: Edition, fleet: Army, role: str) -> Army:
     loaded = made_of(fleet, shares)
     why = f"{edition.units[boarding[0]].plural} cannot {role.removesuffix('er')} at sea, so they are cargo. But"
     with rewording(lambda error: BadInput(f"{why} {error.why} Units that are not aboard go with the army ashore.")):
-        pack(edition, loaded.cargo, sum(n for name, n in loaded.units.items() if edition.units[name].transport))
+        check_cargo(edition, loaded)
     return loaded
+
+
+def check_cargo(edition: Edition, army: Army) -> None:
+    """Refuse an army whose transports cannot carry its cargo."""
+    pack(edition, army.cargo, sum(count for name, count in army.units.items() if edition.units[name].transport))
 
 
 def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, int]]:

@@ -286,7 +286,7 @@ def _ask_stakes(table: Table, scenario: Scenario, powers: Leaders) -> Scenario:
         if key in _VALUES:
             return scenario._replace(stakes=stakes._replace(territory_value=int(key)))
         if key == "place" and (at := table.ask_place("Where?", on_land=True)):
-            return scenario._replace(sites=(Site(at),), stakes=Stakes(at.value, bool(at.capital)))
+            return scenario._replace(sites=(Site(at),), stakes=at.stakes)
         if key == "capital":
             stakes = stakes._replace(capital=not stakes.capital)
             with suppress(BadInput):  # if it does not follow from the powers whose capital it is, they are asked

@@ -23,7 +23,6 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER
-from luckless.rules.turn import are_allies
 from luckless.terminals import columns_of
 
 if TYPE_CHECKING:
@@ -85,7 +84,7 @@ class Table:
             self.ledger, self.path = read_ledger(path), path
             self.choices["edition"] = self.ledger.edition
             if rules := self.ledger.rules:
-                self.choices |= {"luck": rules.luck, "house_rules": rules.house_rules._asdict()}
+                self.choices |= rules.as_keys()
             self.prompter.status = [status_line(self.ledger, columns_of(sys.stderr) - 1)]
             if seen and (changes := self.ledger.changes_since(seen)):
                 self._news += changes_page(self.ledger, changes)
@@ -167,7 +166,7 @@ class Table:
 
     @property
     def mover(self) -> str:
-        return self.ledger.turn.power if self.ledger and self.ledger.turn else ""
+        return self.ledger.mover if self.ledger else ""
 
     @property
     def has_a_board(self) -> bool:
@@ -188,8 +187,7 @@ class Table:
         return self.prompter.ask_value(message, read, hint=hint, names=board.names())
 
     def enemies(self, power: str) -> list[str]:
-        powers = self.ledger.powers if self.ledger and power else {}
-        return [name for name in powers if not are_allies(powers, power, name)]
+        return self.ledger.enemies_of(power) if self.ledger and power else []
 
     def check_owners(self, army: Army) -> None:
         for share in army.owners:
