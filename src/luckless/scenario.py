@@ -156,6 +156,7 @@ class Scenario(NamedTuple):
     notices: tuple[str, ...] = ()  # what its reader should be told
     from_settings: tuple[str, ...] = ()  # what the group's settings file decided
     logged: Logged | None = None
+    hits: tuple[int, ...] = ()  # of real dice, for the first pools
 
     @property
     def site(self) -> Site | None:

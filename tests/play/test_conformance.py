@@ -94,7 +94,7 @@ def test_a_saved_fight_replays_and_its_report_fits_80_columns(edition, luck, luc
     for spec in battles(edition, luck, 12):
         session = played(spec, answer)
         save_fight(
-            folder / "fight.yaml", scenario_from(spec), session.answers, session.tape.faces, session.tape.seed_used
+            folder / "fight.yaml", scenario_from(spec), session.answers, session.tape.as_keys(), session.tape.seed_used
         )
         expected, replayed = battle_data(session.finish()), luckless("run", "fight.yaml", "--json").result
         assert {key: replayed[key] for key in expected} == expected

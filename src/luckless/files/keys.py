@@ -100,6 +100,7 @@ SEED = {"seed": ScenarioKey(Takes.WHOLE, "Fixes the rolls.", HelpGroup.SAVING)}
 _DICE = {"dice": ScenarioKey(Takes.WHOLES, "The rolls to use, in order, as in 2,5.", HelpGroup.SAVING, "FACES")}
 _PLAYED = {
     **_DICE,
+    "hits": ScenarioKey(Takes.WHOLES, "With dice: each pool's hits, in order, as in 2,1.", HelpGroup.SAVING, "LIST"),
     "answers": ScenarioKey(Takes.TEXTS, "The decisions of a saved fight, in order.", HelpGroup.SAVING),
     "unfinished": ScenarioKey(Takes.TRUTH, "The saved fight stopped before its end.", None),
 }

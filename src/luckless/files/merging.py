@@ -10,6 +10,7 @@ from luckless.rules.protocol import ROLES
 
 Spec = dict[str, Any]
 SIDES = (*FLEETS, *ROLES)  # in the order of an invasion's armies
+_ROLLS = ("dice", "hits")
 
 
 def picked(spec: Mapping[str, Any], *keys: str) -> Spec:
@@ -31,8 +32,8 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Spec:
 def overridden(spec: Spec, flags: Spec) -> Spec:
     """Lay flags over a file's scenario. If they change the rolls or the luck, its dice and answers are dropped."""
     other_luck = flags.get("luck") not in (None, spec.get("luck", "none")) and spec["kind"] != "point_luck"
-    if other_luck or "dice" in flags or ("seed" in flags and "dice" in spec):
-        played = "seed", "dice", "answers", "unfinished", "unproven"
+    if other_luck or flags.keys() & _ROLLS or ("seed" in flags and spec.keys() & _ROLLS):
+        played = "seed", *_ROLLS, "answers", "unfinished", "unproven"
         spec = {key: value for key, value in spec.items() if key not in played}
     return merged(spec, flags)
 
@@ -45,7 +46,7 @@ def as_kind(spec: Spec, kind: str) -> Spec:
         "expect",
         "unfinished",
         "unproven",
-        *(("seed", "dice", "answers", "luck") if kind == "plan_losses" else ()),
+        *(("seed", *_ROLLS, "answers", "luck") if kind == "plan_losses" else ()),
     )
     return {key: value for key, value in spec.items() if key not in unfit} | {"kind": kind}
 

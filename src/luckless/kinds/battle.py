@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios.battles import ScenarioReader
 from luckless.kinds.kind import Origin, ScenarioKind
@@ -46,11 +47,13 @@ def fight_out(scenario: Scenario, tape: Tape, watch: Watch) -> Fight:
     operation = scenario.subject
     assert isinstance(operation, Operation)
     done = fight(operation, tape, scenario.answers, tactics_for(operation, watch))
+    if spare := len(tape.hits_to_come):
+        raise BadInput(f"the fight is over after {len(scenario.hits) - spare} of these. Remove the rest.", "hits")
     return done._replace(proven=False) if scenario.unproven else done
 
 
 def tape_for(scenario: Scenario) -> Tape:
-    return Tape(scenario.seed, scenario.dice, open_ended=scenario.unfinished)
+    return Tape(scenario.seed, scenario.dice, scenario.unfinished, scenario.hits)
 
 
 def up_to_date(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:

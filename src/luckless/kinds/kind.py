@@ -70,6 +70,10 @@ class ScenarioKind(ABC, Generic[Subject, Found]):
             keys["stakes"] = Stakes(**stakes)
         if (dice := dice_of(spec)) and isinstance(subject, Operation) and subject.rules.luck == "none":
             raise BadInput("a luckless fight rolls no dice. Set the luck to low or dice, or leave them out.", "dice")
+        if (hits := spec.get("hits")) and isinstance(subject, Operation):
+            if subject.rules.luck != "dice":
+                raise BadInput("hits are counted only with dice. Set the luck to dice, or leave them out.", "hits")
+            keys["hits"] = tuple(hits)
         name, answers = checked_name(str(spec.get("name", ""))) or None, tuple(spec.get("answers", ()))
         return Scenario(name, self.name, subject, dice=dice, answers=answers, notices=notices, **keys)
 

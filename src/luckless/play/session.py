@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from luckless.errors import BadInput
 from luckless.play.dice import Tape
-from luckless.rules.protocol import Answer, Chance, Decision, Faces, Finished
+from luckless.rules.protocol import Answer, Chance, Decision, Finished, Roll
 
 State = TypeVar("State")
 Event = TypeVar("Event")
@@ -60,7 +60,7 @@ class Session(Generic[State, Event, Done]):
 
     def roll(self) -> None:
         assert isinstance(self.waiting, Chance)
-        self._apply(self.tape.take(self.waiting.size))
+        self._apply(self.tape.take_for(self.waiting))
 
     def answer(self, key: str) -> None:
         before = self.state, len(self.events), self.tape.position
@@ -68,9 +68,11 @@ class Session(Generic[State, Event, Done]):
         self._before.append((*before, []))
         self.answers.append(str(key))  # plain text, to be stored
 
-    def type_dice(self, faces: Faces) -> None:
-        """Put the players' own dice on the tape, for all or part of the roll that is waited for."""
-        self._before.append((self.state, len(self.events), self.tape.position, self.tape.add_real(faces)))
+    def type_dice(self, roll: Roll) -> None:
+        """Put the players' own dice or hits on the tape, for the roll that is waited for."""
+        assert isinstance(self.waiting, Chance)
+        places = self.tape.add_hits(self.waiting, roll) if isinstance(roll, int) else self.tape.add_real(roll)
+        self._before.append((self.state, len(self.events), self.tape.position, places))
 
     @property
     def may_undo(self) -> bool:
@@ -99,7 +101,7 @@ class Session(Generic[State, Event, Done]):
         """Go as far as the known dice and answers reach. With `roll`, dice that are not known are rolled."""
         while True:
             if isinstance(self.waiting, Chance):
-                if not roll and self.tape.unknown(self.waiting.size):
+                if not roll and not self.tape.knows(self.waiting):
                     return
                 self.roll()
             elif not self.answers_to_come:

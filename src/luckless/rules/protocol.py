@@ -19,7 +19,8 @@ ROLES = ("attacker", "defender")
 Luck = Literal["none", "low", "dice"]
 Result = TypeVar("Result")
 Faces = tuple[int, ...]
-Answer = str | Faces
+Roll = Faces | int  # each die, or only the number of hits
+Answer = str | Roll
 Dice = tuple[tuple[int, int], ...]  # so many dice, hitting on this or less, lowest first; on 0, the face itself counts
 FACES = (1, 2, 3, 4, 5, 6)
 
@@ -73,7 +74,7 @@ class Decision(NamedTuple):
 
 
 class Chance(NamedTuple):
-    """Answered with one face for each die, in order."""
+    """Answered with one face for each die, in order. If the dice can only hit or miss, the hits will do."""
 
     who: int
     purpose: str
@@ -84,15 +85,28 @@ class Chance(NamedTuple):
     def size(self) -> int:
         return sum(count for count, _ in self.dice)
 
-    def check(self, answer: Answer) -> Faces:
-        if isinstance(answer, str) or len(answer) != self.size:
+    @property
+    def counts_hits(self) -> bool:
+        return any(hits_on for _, hits_on in self.dice)
+
+    def check(self, answer: Answer) -> Roll:
+        if not (isinstance(answer, int) and self.counts_hits):
+            return self.check_dice(answer)
+        sure = sum(count for count, hits_on in self.dice if hits_on >= FACES[-1])
+        if not sure <= answer <= self.size:
+            roll = f"the {ROLES[self.who]} rolls {self.size} {'die' if self.size == 1 else 'dice'} here"
+            raise BadInput(f"{roll}, which cannot score {answer}. Give {sure} to {self.size} hits.")
+        return answer
+
+    def check_dice(self, answer: Answer) -> Faces:
+        if not isinstance(answer, tuple) or len(answer) != self.size:
             raise BadInput(f"this roll takes {self.size} dice.")
         check_faces(answer)
         return answer
 
     def outcomes(self) -> Iterator[tuple[Faces, float]]:
         """One roll for each result that the rules can tell apart, with the chance of that result."""
-        if not any(hits_on for _, hits_on in self.dice):  # the faces count, but not their order
+        if not self.counts_hits:  # the faces count, but not their order
             for faces in combinations_with_replacement(FACES, self.size):
                 orders = factorial(self.size) // prod(factorial(faces.count(face)) for face in FACES)
                 yield faces, orders / len(FACES) ** self.size
@@ -111,6 +125,16 @@ def check_faces(faces: Faces) -> None:
     for face in faces:
         if face not in FACES:
             raise BadInput(f"a die cannot show {quoted(face)}. Use numbers from 1 to 6, as in 2,5.")
+
+
+def hits_in(dice: Dice, roll: Roll) -> int:
+    if isinstance(roll, int):
+        return roll
+    hits = used = 0
+    for count, value in dice:
+        hits += sum([face <= value for face in roll[used : used + count]])
+        used += count
+    return hits
 
 
 def chances_of_hits(dice: Dice) -> list[float]:

@@ -108,7 +108,7 @@ def test_a_fight_by_hand_is_saved_with_its_owners(edition, luck, luckless, folde
             )
         )
         assert narrated(scenario.subject.first, session.events) or not session.events
-        save_fight(folder / "fight.yaml", scenario, done.answers, tape.faces, tape.seed_used)
+        save_fight(folder / "fight.yaml", scenario, done.answers, tape.as_keys(), tape.seed_used)
         assert luckless("run", "fight.yaml", "--json").result.items() >= battle_data(done).items(), spec
         assert max(map(len, luckless("run", "fight.yaml", "--explain").out.splitlines())) <= 80
 

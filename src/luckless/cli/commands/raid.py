@@ -42,7 +42,7 @@ def raid(spec: Spec, output: Output, words: Bombers = None) -> None:
     if not wants_odds and (chart or output.details):
         raise BadInput("this is for a raid's odds. Add --odds.", where="--chart" if chart else "--details")
     if wants_odds and (
-        unfit := sorted({*spec.get("playing", ()), *spec} & {"play", "save", "force", "dice", "answers"})
+        unfit := sorted({*spec.get("playing", ()), *spec} & {"play", "save", "force", "dice", "hits", "answers"})
     ):
         why = "this is for a raid that is flown, not for its odds. Leave it out, or --odds."
         raise BadInput(why, where=flag_for("answer" if unfit[0] == "answers" else unfit[0]))

@@ -40,7 +40,7 @@ class Guide:
         """`flags` are added to the command that is printed for going on with a saved fight."""
         assert isinstance(scenario.subject, Operation)
         self.scenario, self.operation, self.save = scenario._replace(unfinished=False), scenario.subject, save
-        tape = Tape(scenario.seed, scenario.dice, open_ended=True)
+        tape = Tape(scenario.seed, scenario.dice, True, scenario.hits)
         self.session = fight_session(self.operation, tape, scenario.answers)
         self.prompter, self._flags, self._shown = prompter, flags, 0
         self._said: set[Barred] = set()
@@ -158,7 +158,7 @@ class Guide:
         if self.save:
             session, tape = self.session, self.session.tape
             answers, seed = [*session.answers, *session.answers_to_come], None if tape.typed else tape.seed
-            save_fight(self.save, self.scenario, answers, tape.faces, seed, not session.is_over)
+            save_fight(self.save, self.scenario, answers, tape.as_keys(), seed, not session.is_over)
 
     def _keep(self) -> bool:
         """Save the fight if it has a file, and say whether it was saved. A full disk must not end it."""

@@ -1,6 +1,6 @@
 """Saving a scenario, or a fight as its scenario and answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -49,13 +49,14 @@ def save_fight(
     path: Path,
     scenario: Scenario,
     answers: Sequence[str] = (),
-    dice: Sequence[int] = (),
+    rolls: Mapping[str, list[int]] | None = None,
     seed: int | None = None,
     unfinished: bool = False,
 ) -> None:
+    """Write a fight. Its `rolls` are under their keys, as a tape gives them."""
     operation = scenario.subject
     assert isinstance(operation, Operation)
-    played = {"answers": list(answers), "dice": list(dice), "unfinished": unfinished, "unproven": scenario.unproven}
+    played = {"answers": list(answers), **(rolls or {}), "unfinished": unfinished, "unproven": scenario.unproven}
     spec = _spec_of(operation, scenario.name) | {key: value for key, value in played.items() if value}
     if seed is not None and operation.rules.luck != "none":
         spec["seed"] = seed

@@ -87,7 +87,7 @@ def _aa(fight: Fight) -> Data:
             aa["shots"] += event.shot.volley.power if event.shot.volley.terms else 0
             lineup = fight.result.setup.lineups[ATTACKER]
             aa["lost"] = added(aa["lost"], lineup.lost_between(event.before, event.after))
-            aa["rolls"] += event.shot.faces
+            aa["rolls"] += event.shot.faces or ()
     return aa
 
 
@@ -107,7 +107,7 @@ def _rounds(fight: Fight) -> list[Data]:
                 dealt[volley.role] += volley.power
                 if rolled:
                     rolled[volley.role]["hits"] += dp // HIT
-                    rolled[volley.role]["rolls"] += faces
+                    rolled[volley.role]["rolls"] += faces or ()
         elif type(event) is RoundEnded:
             attacker = _round_side(attack, dealt[ATTACKER], began[ATTACKER], event.health[ATTACKER])
             defender = _round_side(defence, dealt[DEFENDER], began[DEFENDER], event.health[DEFENDER])

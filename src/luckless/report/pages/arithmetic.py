@@ -60,6 +60,8 @@ def faces(rolled: tuple[int, ...]) -> str:
 def rolls(setup: Setup, shot: Shot) -> str:
     """Show the dice of one volley beside what they needed."""
     sure, dice = dice_for(setup.luck, shot.volley)
+    if shot.faces is None:
+        return counted(sum(count for count, _ in dice), "die", "dice")
     if not shot.faces and not shot.dp:
         return "no target"
     parts, used = [f"{shot.volley.power} gives {sure} sure"] if setup.luck == "low" and sure else [], 0

@@ -112,6 +112,8 @@ def _settling(state: State, who: int, bill: Bill, key: str, previews: Mapping[st
 def undone(answer: Answer | None, more: str = "") -> Line:
     if answer is None:
         return Line("Nothing to undo: this is the start.")
-    if not isinstance(answer, str):
+    if isinstance(answer, int):
+        answer = counted(answer, "hit")
+    elif not isinstance(answer, str):
         answer = f"the typed {'dice' if len(answer) > 1 else 'die'} {arithmetic.faces(answer)}"
     return Line(f"Undone: {answer}.{more}", "notice")

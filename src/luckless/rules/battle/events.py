@@ -16,7 +16,7 @@ class Shot(NamedTuple):
 
     volley: Volley
     dp: int
-    faces: Faces = ()
+    faces: Faces | None = ()  # None if only the hits were counted
 
 
 class RoundBegan(NamedTuple):

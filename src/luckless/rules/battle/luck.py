@@ -8,7 +8,7 @@ from luckless.rules.battle.fire import Volley
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import VALUES, by_value
-from luckless.rules.protocol import Chance, Dice, Faces, Luck
+from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Dice, Luck, hits_in
 
 
 def with_luck(luck: Luck, units: Sequence[int]) -> list[int]:
@@ -28,23 +28,22 @@ def dice_for(luck: Luck, volley: Volley) -> tuple[int, Dice]:
     return sure, tuple([(count, value) for value, count in enumerate(counts, 1) if count])
 
 
-def hits_rolled(dice: Dice, faces: Faces) -> int:
-    hits = used = 0
-    for count, value in dice:
-        hits += sum([face <= value for face in faces[used : used + count]])
-        used += count
-    return hits
+def attacker_rolls(battle: Battlefield) -> Chance | None:
+    return _roll(battle, ATTACKER)
 
 
-def roll_dice(battle: Battlefield) -> Chance | None:
-    while battle.unrolled:
-        volley = battle.unrolled[0]
-        enemy = 1 - volley.role
+def defender_rolls(battle: Battlefield) -> Chance | None:
+    return _roll(battle, DEFENDER)
+
+
+def _roll(battle: Battlefield, role: int) -> Chance | None:
+    enemy = 1 - role
+    while battle.unrolled and (volley := battle.unrolled[0]).role == role:
         has_a_target = any(battle.health[enemy][i] for i in battle.setup.lineups[enemy].targets[volley.reach])
         sure, dice = dice_for(battle.setup.luck, volley) if has_a_target else (0, ())
-        faces = battle.take_answer() if dice else ()
-        if not isinstance(faces, tuple):
-            return Chance(volley.role, volley.pool, dice)
-        battle.shots += (Shot(volley, (sure + hits_rolled(dice, faces)) * HIT, faces),)
+        roll = battle.take_answer() if dice else ()
+        if not isinstance(roll, tuple | int):
+            return Chance(role, volley.pool, dice)
+        battle.shots += (Shot(volley, (sure + hits_in(dice, roll)) * HIT, None if isinstance(roll, int) else roll),)
         battle.unrolled = battle.unrolled[1:]
     return None

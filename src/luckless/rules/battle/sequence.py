@@ -8,7 +8,7 @@ from luckless.rules.battle import ending, retreat, shooting
 from luckless.rules.battle.between_rounds import BetweenRounds
 from luckless.rules.battle.choosing import take_casualties
 from luckless.rules.battle.fire import fires_early
-from luckless.rules.battle.luck import roll_dice
+from luckless.rules.battle.luck import attacker_rolls, defender_rolls
 from luckless.rules.battle.settlement import settle
 from luckless.rules.battle.state import Battlefield, BattleStep, Script
 from luckless.rules.forces.setup import Setup, StageKind
@@ -91,9 +91,9 @@ def _closing(has: Features) -> Iterator[BattleStep]:
 
 
 def _exchange(fire: BattleStep, dice: bool) -> Iterator[BattleStep]:
+    """With dice, the defender picks its casualties before it rolls. They have taken aim already, so they still fire."""
     yield fire
-    if dice:
-        yield roll_dice
+    yield from (attacker_rolls, take_casualties, defender_rolls) if dice else ()
     yield take_casualties
 
 

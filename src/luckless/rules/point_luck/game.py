@@ -88,7 +88,7 @@ def apply(state: CardState, answer: Answer) -> tuple[CardState, list[Struck]]:
         raise ValueError("the attack is over")
     face = None
     if isinstance(waiting, Chance):
-        (face,) = waiting.check(answer)
+        (face,) = waiting.check_dice(answer)
         left = tuple(card.units_left(state.attack, state.left, card.sections_hit(state.attack.row, (face,))))
         after = state._replace(left=left, rolls=(*state.rolls, face), committed=False)
     elif waiting.topic == Topic.PLACEMENT:

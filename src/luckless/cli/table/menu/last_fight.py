@@ -238,7 +238,7 @@ class LastFight:
         current, path = self.current, self.prompter.ask_new_file("Save as:", "battle.yaml")
         scenario = current.scenario._replace(name=current.scenario.name or path.stem, subject=current.fight.operation)
         scenario = scenario._replace(unproven=not current.fight.proven)
-        save_fight(path, scenario, current.fight.answers, current.tape.faces, current.fight.seed)
+        save_fight(path, scenario, current.fight.answers, current.tape.as_keys(), current.fight.seed)
         note(f"Saved. To see it again: {command('run', path)}")
 
 
