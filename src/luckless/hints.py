@@ -18,10 +18,11 @@ class Means(NamedTuple):
     flags: frozenset[str] | None = None  # the command's; None in the library, whose results any command may show
     has_keys: bool = True  # whether the scenario is a file's, so that a key may be added to it
     steps: Mapping[str, str] = MappingProxyType({})  # by key, any other way in words, with {} for the value
+    has_a_shell: bool = True  # whether a command or a seed is of any use there
     useless: frozenset[str] = frozenset()  # keys that are set already, or would not help
 
 
-WITH_A_LEDGER = MappingProxyType({"edition": "a ledger of the {} edition"})  # steps, where that settles the edition
+WITH_A_LEDGER = MappingProxyType({"edition": "a game of the {} edition"})  # steps, where that settles the edition
 _IN_THE_LIBRARY = Means()
 _means = ContextVar("means", default=_IN_THE_LIBRARY)
 
@@ -37,8 +38,17 @@ def hinting(**means: Any) -> Iterator[None]:
 
 
 def in_a_menu(steps: Mapping[str, str]) -> AbstractContextManager[None]:
-    """Return a context in which hints name only these steps, and no flag or key."""
-    return hinting(flags=frozenset(), has_keys=False, steps=steps, useless=frozenset())
+    """Return a context in which hints name only these steps, and no flag, key or command."""
+    return hinting(flags=frozenset(), has_keys=False, steps=steps, has_a_shell=False, useless=frozenset())
+
+
+def has_a_shell() -> bool:
+    return _means.get().has_a_shell
+
+
+def with_a_shell(text: str, otherwise: str = "") -> str:
+    """Return a text that names a command, unless it would be read in the menu."""
+    return text if has_a_shell() else otherwise
 
 
 def not_hinting(*keys: str) -> AbstractContextManager[None]:

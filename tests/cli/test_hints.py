@@ -102,7 +102,7 @@ def test_aircraft_that_are_counted_as_lost_need_no_island(luckless):
 def test_a_ledger_settles_the_edition(luckless):
     luckless("game", "new", "war.yaml")
     for words in (("game", "build", "war.yaml", "ussr", "1 art"), ("battle", "1 art", "1 inf", "--game", "war.yaml")):
-        assert luckless(*words).refused("Use a ledger of the revised edition")
+        assert luckless(*words).refused("Use a game of the revised edition")
 
 
 def test_a_switch_that_is_on_is_not_asked_for(luckless, folder):
@@ -119,10 +119,5 @@ def test_the_menu_names_its_steps_and_no_flag(capsys):
     Menu(script := Script(*fights, *dice, *card, "Quit")).run()
     shown = " ".join(" ".join([*capsys.readouterr(), *script.complaints]).split())
     assert not flags_in(shown)
-    for words in (
-        "Use the revised edition (e)",
-        "With the order to save them (t)",
-        "With the other ruling (h)",
-        "Seed ",
-    ):
+    for words in ("Use the revised edition (e)", "With the order to save them (t)", "With the other ruling (h)"):
         assert words in shown

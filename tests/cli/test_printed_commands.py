@@ -39,8 +39,8 @@ def in_a_shell(luckless):
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_commands_in_errors(luckless, in_a_shell, folder, name):
-    assert "germany" in in_a_shell(luckless("game", "show", f"./{name}").err)
-    assert "germany" in in_a_shell(luckless("run", f"./{name}").err)
+    assert "Germany" in in_a_shell(luckless("game", "show", f"./{name}").err)
+    assert "Germany" in in_a_shell(luckless("run", f"./{name}").err)
     (folder / name).write_text("3 inf vs 1 inf\n1 inf vs 3 inf")
     assert "2 scenarios" in in_a_shell(luckless("battle", f"./{name}").err)
     (folder / name).write_text("{kind: raid, bombers: 2}")
@@ -140,6 +140,6 @@ def test_a_ledgers_commands_and_flags_for_any_power(luckless, in_a_shell, folder
     assert luckless("game", "next", "w.json", "--json").result["powers"][power]["ipc"] == 39
     (flag,) = re.findall(r"Use (--powers .*) or, in", luckless("raid", 1, "--game", "w.json").err)
     assert (
-        f"{power} has 36 IPC"
-        in luckless(*arguments_from_the_shell(f"luckless raid 1 --no-aa --game w.json {flag}")).err
+        f"{power} has 36 IPC".lower()
+        in luckless(*arguments_from_the_shell(f"luckless raid 1 --no-aa --game w.json {flag}")).err.lower()
     )

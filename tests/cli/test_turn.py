@@ -87,7 +87,7 @@ def test_an_owner_finds_its_power(game, fight, owner):
 def test_by_a_usual_name_whatever_the_ledger_calls_it(luckless):
     luckless("game", "new", "own.yaml", "russia=24", "britain=30", "deutschland=32", "ukraine=1")
     ran = luckless("battle", "7 inf, 3 arm", "2 ussr inf, 1 uk ftr", "--game", "own.yaml", "--powers", "deu,soviets")
-    assert "britain has 22 IPC" in ran.err
+    assert "Britain has 22 IPC" in ran.err
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_two_names_for_one_power_share_its_treasury(game, fight):
 def test_warnings_do_not_stop_the_entry(game, fight):
     assert "Warning" not in fight("3 inf", "germany: 1 inf").err
     assert "out of turn" in fight("japan: 3 inf", "usa: 1 inf").err
-    assert "attacks an ally: uk" in fight("3 inf", "uk: 1 inf").err
+    assert "attacks an ally: UK" in fight("3 inf", "uk: 1 inf").err
     assert len(game("show")["entries"]) == 3
 
 
@@ -117,7 +117,7 @@ def test_a_territory_and_a_capital_are_taken_and_freed(luckless, game, fight):
     assert luckless("game", "build", "war.yaml", "ussr").refused("japan holds its capital")
     assert of(game("next"), "ipc") == [0, 32, 30, 25 + 24, 36]
     fight("uk: 1 inf", "japan: 9 inf", "--territory-value", 8, "--capital")  # no capture, so nothing moves
-    assert "capital of ussr is freed" in fight("uk: 9 arm", "japan: none", "--territory-value", 8, "--capital").err
+    assert "capital of USSR is freed" in fight("uk: 9 arm", "japan: none", "--territory-value", 8, "--capital").err
     assert (of(game("show"), "income"), of(game("show"), "ipc")[3]) == ([24, 32, 30, 25, 36], 49)
     fight("usa: 9 arm", "japan: none", "--territory-value", 3, "--belongs-to", "uk")
     assert of(game("build", "ussr"), "income") == [24, 32, 33, 22, 36]

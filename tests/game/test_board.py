@@ -58,7 +58,7 @@ def test_a_capture_moves_the_value_and_leaves_the_survivors_without_their_aircra
     game("next")
     assert (
         "as last seen in round 1" in (text := game.attack("1 inf", "ukraine").text)
-        and "ussr: 5 infantry, 3 tanks" in text
+        and "USSR: 5 infantry, 3 tanks" in text
     )
 
 
@@ -87,7 +87,7 @@ def test_a_place_is_held_for_an_ally_until_its_capital_is_freed(game):
     assert (game.of("ipc")[0], game.of("capital_held_by")[0]) == (0, "japan")
     game.attack("uk: 4 arm", "kazakh", "none")
     assert (game.place("kazakh")["owner"], game.of("income")) == ("uk", [14, 32, 32, 33, 36])
-    assert "Kazakh S.S.R. goes back to ussr, with its 2 of income" in game.attack("usa: 4 arm", "moscow", "none").err
+    assert "Kazakh S.S.R. goes back to USSR, with its 2 of income" in game.attack("usa: 4 arm", "moscow", "none").err
     assert (game.of("income"), game.of("capital_held_by")[0]) == ([24, 32, 30, 25, 36], None)
     game("undo")
     assert (game.place("kazakh")["owner"], game.place("moscow")["owner"]) == ("uk", "japan")
@@ -100,7 +100,7 @@ def test_a_typed_owner_corrects_the_ledger_with_a_warning(game):
 
 def test_a_power_cannot_attack_its_own_place(game, luckless):
     assert luckless("battle", "1 inf", "--at", "caucasus", *WAR).refused(
-        "In Caucasus, the ledger has ussr", "germany: 2 inf"
+        "In Caucasus, the game has ussr", "germany: 2 inf"
     )
 
 
@@ -133,7 +133,7 @@ def test_both_sides_may_stay_in_a_sea_zone_and_the_enemy_defends_it(luckless):
     game.attack("ussr: 1 cv, 3 ftr", "sz 1", "germany: 1 sub", "--defender-withdraw-subs-after", 0)
     there = game.place("sz 1")
     assert (there["owner"], there["army"]) == (None, "ussr: 2 fighters, 1 carrier; germany: 1 submarine")
-    assert "Defender germany: 1 submarine (6" in game.attack("1 dd", "sz 1", "--break-off-after", 1).text
+    assert "Defender Germany: 1 submarine (6" in game.attack("1 dd", "sz 1", "--break-off-after", 1).text
 
 
 class TestCorrecting:
@@ -159,7 +159,7 @@ class TestCorrecting:
             (("baltic", "--owner", "uk"), "nobody owns a sea zone"),
             (("baltic", "--units", "1 bb"), "say whose"),
             (("--owner", "uk"), "one place"),
-            (("karelia", "--edition", "global"), "the ledger is for Classic"),
+            (("karelia", "--edition", "global"), "the game is for Classic"),
         ],
     )
     def test_what_is_refused_changes_nothing(self, game, luckless, words, why):

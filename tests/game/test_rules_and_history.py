@@ -121,7 +121,7 @@ class TestItsHistory:
             {"power": power, "unit": "infantry", "action": "rebuild", "cost": 2} for power in ("ussr", "germany")
         ]
         text = luckless("game", "log", "war.yaml").text
-        assert "Round 1, USSR 1 Ukraine" in text and "4 inf, 2 tank vs 2 inf" in text and " 9 uk collects" in text
+        assert "Round 1, USSR 1 Ukraine" in text and "4 inf, 2 tank vs 2 inf" in text and " 9 UK collects" in text
         assert "**Round 2, Germany**" in luckless("game", "log", "war.yaml", "--markdown").out
 
     def test_each_sides_income_by_round(self, luckless):

@@ -43,9 +43,9 @@ def test_what_to_do_on_the_board(luckless):
         "Attacker 1 infantry, 2 fighters, 1 bomber",
         "wins after 1 round but captures nothing",
         "last ground unit leaves the map to be rebuilt",
-        "Pay 2 IPC to rebuild 1 infantry (4 DP). Take it off the map: it returns in the attacker's build phase",
-        "Remove 1 infantry",
-        "the defender's next build phase",
+        "Pay 2 IPC to rebuild 1 infantry (4 DP) of those. It returns in this turn's build phase",
+        "Defender Remove 2 infantry",  # with the one that is rebuilt
+        "its owner's next build phase",
     ):
         assert words in text
     assert (

@@ -62,7 +62,7 @@ def test_a_ledger_and_a_list_of_units_in_markdown(luckless, folder, name):
         json.dumps({"format": 3, "edition": "classic", "powers": powers, "entries": [], "entry_count": 0})
     )
     assert luckless("game", "cash", "w.json", name, "--add", 1).status == 0
-    assert as_read(luckless("game", "show", "w.json", "--markdown").out).count(name) == 3
+    assert as_read(luckless("game", "show", "w.json", "--markdown").out).lower().count(name) == 3
     (folder / "e.json").write_text(json.dumps(list(scenarios(name))[3]["edition"]))
     assert name in as_read(luckless("units", "--edition", "e.json", "--markdown").out).lower()
 

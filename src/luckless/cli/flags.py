@@ -134,7 +134,7 @@ INPUT_FORMAT = flag_of("input_format", ScenarioKey(Takes.CHOICE, _HOW_TO_READ, H
 CHART = Flag("drawing.chart", "Write a picture too: a .png or .svg file.", "FILE", _chart_file, group=HelpGroup.SCRIPTS)
 # For the commands that only ask about a game. Those that record in it word these flags for themselves.
 GAME = Flag(
-    "playing.game", "Take the rules, the board and the cash from this ledger.", "FILE", Path, group=HelpGroup.LEDGER
+    "playing.game", "Take the rules, the board and the cash from this game.", "FILE", Path, group=HelpGroup.LEDGER
 )
 POWERS = Flag(
     "playing.powers", "The attacker and defender, if the turn and the owners do not say.", "A,D", group=HelpGroup.LEDGER

@@ -55,6 +55,6 @@ class Recorder:
             done = fought_again(booking.operation, played, tape)
             booking.record(done.result)
         if done.consequences != played.consequences:
-            note("The treasuries in the ledger change this result.")
+            note("The treasuries in the game change this result.")
             return done
         return played

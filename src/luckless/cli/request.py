@@ -54,7 +54,7 @@ class Request:
 
             self.follow(read_ledger(playing["game"]), playing.get("powers"))
         elif "powers" in playing:
-            raise BadInput("this names a ledger's powers. Add --game FILE, or leave it out.", "--powers")
+            raise BadInput("this names a game's powers. Add --game FILE, or leave it out.", "--powers")
 
     def follow(self, ledger: "Ledger", powers: str | None = None) -> None:
         """Ask within this game: its rules stand in for the group's, and it knows the places and the cash."""

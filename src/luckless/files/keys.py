@@ -46,7 +46,7 @@ class HelpGroup(StrEnum):
     ARGUMENTS = "Arguments"
     ORDERS = "Standing orders"
     INVASIONS = "Invasions and waves"
-    LEDGER = "The ledger"
+    LEDGER = "The game"
     SAVING = "Saving and replaying"
     RULES = "House rules"
     SCRIPTS = "Output and checks"

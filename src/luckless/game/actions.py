@@ -120,7 +120,7 @@ def pass_the_turn(ledger: Ledger) -> Entry:
     if not ledger.turn:
         end_of_flags = ["--"] if any(name.startswith("-") for name in ledger.powers) else []
         fix = command("game", "order", ledger.path, *end_of_flags, *ledger.powers)
-        raise BadInput(f"this ledger has no turn order yet. Give it one, as in: {fix}")
+        raise BadInput(f"this game has no turn order yet. Give it one, as in: {fix}")
     name, turn = ledger.turn.power, ledger.turn.passed()
     before = ledger.powers[name]
     if before.income is None:

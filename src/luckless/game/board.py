@@ -32,7 +32,7 @@ def correct_place(ledger: Ledger, typed: str, owner: str | None, units: Army | N
     if place.at_sea and named and not units:
         raise BadInput("nobody owns a sea zone. Say whose ships are there, as in --units 'uk: 1 bb'.", "owner")
     if named is None and not before and not first and not place.at_sea:
-        raise BadInput(f"this ledger does not know who holds {place.name} yet. Give its owner too.", "owner")
+        raise BadInput(f"this game does not know who holds {place.name} yet. Give its owner too.", "owner")
     holder = "" if place.at_sea else named if named is not None else before.owner if before else first
     territories.hand_over(place, holder)
     if units:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from luckless.errors import BadInput, blaming, either, printable
 from luckless.game.actions import income_command
 from luckless.game.ledger import Entry, EntryKind, FightNotes, Ledger, Payment
+from luckless.game.names import power_title, with_titles
 from luckless.game.parties import AskPower, Parties, check_edition, holder_of
 from luckless.game.wording import capture_entry, fight_entry, returned
-from luckless.hints import way_to_set
+from luckless.hints import way_to_set, with_a_shell
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import joined, renamed, spelt_in_full
@@ -55,7 +56,7 @@ class Booking:
         if self._place and self._parties.usual[DEFENDER] == attacker:
             enemy = next(iter(self.ledger.enemies_of(attacker)), "power")
             fix = f"If another power is there now, name it in the defender, as in '{enemy}: 2 inf'."
-            return BadInput(f"{why} In {self._place.name}, the ledger has {attacker}. {fix}", "at")
+            return BadInput(f"{why} In {self._place.name}, the game has {attacker}. {fix}", "at")
         return BadInput(f"{why} Name two powers.", where=way_to_set("powers", None))
 
     def _find_the_holder(self) -> str:
@@ -85,17 +86,18 @@ class Booking:
         powers, turn, attacker, holder = self.ledger.powers, self.ledger.turn, self.leaders[ATTACKER], self._holder
         warnings = list(self._parties.doubts)
         if self._place and self._held and not self._place.at_sea and self._held.owner != holder:
-            warnings.append(f"the ledger has {self._place.name} as {self._held.owner or 'nobody'}'s, not {holder}'s.")
+            warnings.append(f"the game has {self._place.name} as {self._held.owner or 'nobody'}'s, not {holder}'s.")
         if turn and turn.power != attacker:
             warnings.append(f"{attacker} attacks out of turn: it is the turn of {turn.power}.")
         defenders = dict.fromkeys(self._parties.payers[DEFENDER].values())
         if allies := [name for name in defenders if are_allies(powers, attacker, name)]:
             warnings.append(f"{attacker} attacks an ally: {either(allies, 'and')}.")
+        titled = [f"Warning: {with_titles(warning, powers)}" for warning in warnings]
         earners = filter(None, (attacker, holder) if self._stakes.territory_value else ())
         for name in (name for name in earners if powers[name].income is None):
-            fix = income_command(self.ledger, name)
-            warnings.append(f"{name} has no income for a capture to change. Give it one, as in: {fix}")
-        return [f"Warning: {warning}" for warning in warnings]
+            fix = with_a_shell(f" Give it one, as in: {income_command(self.ledger, name)}")
+            titled.append(f"Warning: {power_title(name)} has no income for a capture to change.{fix}")
+        return titled
 
     def record(self, result: Aftermath) -> None:
         """Enter the result of `operation` in the ledger, and word the `receipt`."""
@@ -117,7 +119,8 @@ class Booking:
         if result.captured and not (news or self._place) and before[attacker].income is not None:
             news = "no income moves, as neither the place nor its value is named"
         cash = ", ".join(f"{name} has {power.ipc} IPC" for name, power in after.items())
-        self.receipt = printable(f"Recorded in {self.ledger.path}: {'; '.join(filter(None, (news, cash)))}.")
+        told = with_titles("; ".join(filter(None, (news, cash))), before)
+        self.receipt = printable(f"Recorded in {self.ledger.path}: {told}.")
 
     def _settled(self, result: Aftermath) -> tuple[dict[str, Power], tuple[Payment, ...]]:
         """Return each power that fought as it is after its losses and bills, and those bills."""

@@ -156,7 +156,7 @@ class Ledger:
 
     def undo(self) -> Entry:
         if not self.entries:
-            raise BadInput("the ledger has no entry to take back.")
+            raise BadInput("the game has no entry to take back.")
         self.undone.append(self._swap(self.entries.pop()))
         return self.undone[-1]
 

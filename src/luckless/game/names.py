@@ -1,7 +1,7 @@
 """The names by which players and game logs know the powers."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from luckless.errors import BadInput, either, quoted, suggestion
@@ -26,6 +26,23 @@ USUAL_NAMES = {
 }
 _POWERS = {name: power for power, names in USUAL_NAMES.items() for name in (power, *names) if name}
 POWER = f"(?:{'|'.join(sorted(_POWERS, key=len, reverse=True))})"
+_INITIALS = ("uk", "usa", "ussr", "anzac")
+
+
+def power_title(power: str) -> str:
+    """Spell a power's name as it is shown: USSR, Germany, UK Pacific."""
+    words = re.split(r" |(?<=[^\W_])_(?=[^\W_])", power)
+    return " ".join(word.upper() if word in _INITIALS else word[:1].upper() + word[1:] for word in words)
+
+
+def split_at_powers(text: str, powers: Iterable[str]) -> list[str]:
+    """Cut a text at each of these names. The names are every second part. A file's name is left whole."""
+    names = "|".join(map(re.escape, sorted(filter(None, powers), key=len, reverse=True)))
+    return re.split(rf"(?<![\w/\\])({names})(?!\w|[./\\]\w)", text) if names else [text]
+
+
+def with_titles(text: str, powers: Iterable[str]) -> str:
+    return "".join(power_title(part) if i % 2 else part for i, part in enumerate(split_at_powers(text, powers)))
 
 
 def power_named(typed: str) -> str:
@@ -56,4 +73,4 @@ def power_among(typed: str, known: Collection[str]) -> str:
             raise BadInput(f"{quoted(typed)} could be {either(found)}. Type more of the name.")
         if found and not (fits is begins and usual in USUAL_NAMES):  # 'uk' is no beginning of 'ukraine'
             return found[0]
-    raise BadInput(f"the ledger has no power {quoted(typed)}. {suggestion(typed, known)}")
+    raise BadInput(f"the game has no power {quoted(typed)}. {suggestion(typed, known)}")

@@ -44,9 +44,7 @@ class InGame(NamedTuple):
 
 def check_edition(ledger: Ledger, edition: Edition) -> None:
     if not edition.plays_like(ledger.edition):
-        raise BadInput(
-            f"the ledger is for {ledger.edition.title}, not {edition.title}. Leave the edition out.", "--game"
-        )
+        raise BadInput(f"the game is for {ledger.edition.title}, not {edition.title}. Leave the edition out.", "--game")
 
 
 def holder_of(ledger: Ledger, holding: Holding | None, named: Sequence[str]) -> str:
@@ -104,7 +102,7 @@ class Parties:
         if len(owners) == 1 and (self._named[role] or self.usual[role]):
             with suppress(BadInput):
                 return {owners[0]: self.ledger.find(owners[0])}
-            self.doubts.append(f"the ledger has no power {owners[0]}, so its units count as the {ROLES[role]}'s own.")
+            self.doubts.append(f"the game has no power {owners[0]}, so its units count as the {ROLES[role]}'s own.")
             return {}
         with blaming(ROLES[role]):
             return {owner: self.ledger.find(owner) for owner in owners}

@@ -195,7 +195,7 @@ def _other_sort(data: dict[Any, Any] | str, keys: set[str], file: str) -> str | 
     if "score" in keys:
         return f"the score of Point Luck. Use: {command('point-luck')}"
     if "powers" in keys:
-        return f"a ledger. Use: {command('game', 'show', Path(file))}"
+        return f"a game. Use: {command('game', 'show', Path(file))}"
     if keys & {"extends", "switches"}:
         return f"an edition. Name it with {how_to_set('edition', 'FILE')}."
     is_a_side = keys & {"units", "owners"} and is_long_form(data) and "target" not in keys

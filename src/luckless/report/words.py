@@ -1,12 +1,13 @@
 """Phrases that several reports share."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from luckless.hints import hint, way_to_set
-from luckless.report.page import Line, Page, plain
+from luckless.game.names import power_title
+from luckless.hints import has_a_shell, hint, way_to_set
+from luckless.report.page import Line, Page, Words, plain
+from luckless.report.powers import in_colour, side_power
 from luckless.rules import aftermath
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
@@ -29,7 +30,6 @@ OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES
 CAPTURED = "Territory captured"
 UNPROVEN = "A search for best play was stopped, so the luckless figures are not proven."
 _ORDER_OF_LOSS = "order of loss: "
-_INITIALS = ("uk", "usa", "ussr", "anzac")
 PLACES = {StageKind.SEA: "at sea", StageKind.LANDING: "ashore"}  # tell the stages of an operation apart
 _DOES: dict[str, str] = {
     Reply.FIGHT_ON: "fights on",
@@ -44,11 +44,6 @@ _DOES: dict[str, str] = {
 
 def counted(count: int, thing: str, things: str = "") -> str:
     return f"{count:,} {thing if count == 1 else things or thing + 's'}"
-
-
-def power_title(power: str) -> str:
-    words = re.split(r" |(?<=[^\W_])_(?=[^\W_])", power)
-    return " ".join(word.upper() if word in _INITIALS else capital(word) for word in words)
 
 
 def capital(text: str) -> str:
@@ -72,7 +67,7 @@ def short_name(stack: Stack) -> str:
     return f"{stack.unit.short} (first hit)" if stack.first_hit else stack.unit.short
 
 
-def side_line(lead: str, text: str, style: str) -> Line:
+def side_line(lead: str, text: Words, style: str) -> Line:
     """Return a line in a side's colour, beside a bold lead such as "Attacker"."""
     return Line(text, style, lead.ljust(10), f"bold {style}")
 
@@ -96,7 +91,8 @@ def army_line(edition: Edition, army: Army, lead: str, style: str = "") -> Line:
         text += f" ({edition.cost(added(army.units, army.cargo))} IPC)"
     cash = [f"{share.power} has {share.cash} IPC in cash" for share in army.owners if share.cash is not None]
     parts = [f"{army.name}: {text}" if army.name else text, *_orders(edition, army), *cash]
-    return side_line(lead, "; ".join(parts), style)
+    powers = side_power(army), *(share.power for share in army.owners)
+    return side_line(lead, in_colour("; ".join(parts), powers), style)
 
 
 def forces(scenario: Scenario, with_owners: bool = True) -> str:
@@ -197,7 +193,7 @@ def _kind_of(last: Setup) -> str:
 def _stakes(stakes: Stakes) -> Page:
     parts = [f"{stakes.territory_value} IPC of income"] if stakes.territory_value else []
     parts += ["a capital"] if stakes.capital else []
-    parts += [f"it belongs to {stakes.belongs_to}"] if stakes.belongs_to else []
+    parts += [f"it belongs to {power_title(stakes.belongs_to)}"] if stakes.belongs_to else []
     return [Line("; ".join(parts), lead="At stake  ")] if parts else []
 
 
@@ -212,7 +208,11 @@ def hint_line(sentence: str, key: str, value: object = True, style: str = "") ->
 
 
 def seed_line(seed: int | None) -> Page:
-    return [] if seed is None else [Line(f"Seed {seed}{hint(': {} rolls the same dice again', 'seed', seed)}.")]
+    return (
+        []
+        if seed is None or not has_a_shell()
+        else [Line(f"Seed {seed}{hint(': {} rolls the same dice again', 'seed', seed)}.")]
+    )
 
 
 def percent(chance: float, other: float, exact: bool = True) -> str:

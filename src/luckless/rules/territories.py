@@ -73,7 +73,7 @@ class Territories:
 
         board = board_of(self.edition, self.start)
         for name in (name for name in self._seen if name not in board.places):
-            raise BadInput(f"the ledger lists {quoted(name)}, which is not on its board. Write the place's full name.")
+            raise BadInput(f"the game lists {quoted(name)}, which is not on its board. Write the place's full name.")
         return board
 
     def as_set_up(self, place: "Place") -> Holding:

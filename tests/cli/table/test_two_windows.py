@@ -61,7 +61,7 @@ class TestTheMenu:
         game("build", "ussr")
         script = menu(lambda: menu("Collect 24, pass to Germany"), "Collect 24, pass to Germany")
         assert (read_ledger(WAR).turn.power, read_ledger(WAR).powers["germany"].ipc) == ("germany", 32)
-        assert "changed elsewhere. Entered: ussr collects 24: 24 to 48 IPC; next is germany Nothing was done" in shown()
+        assert "changed elsewhere. Entered: USSR collects 24: 24 to 48 IPC; next is Germany Nothing was done" in shown()
         assert "Germany's turn" in script.statuses[-1]
 
     def test_undo_takes_back_only_what_it_showed_even_if_the_count_is_the_same(self, game, shown):
@@ -69,7 +69,7 @@ class TestTheMenu:
         meanwhile = lambda: game("undo"), lambda: game("cash", "japan", "--add", 2)
         menu(*meanwhile, "Undo")
         assert entries() == ["japan collects 2: 25 to 27 IPC"]
-        assert "Taken back: uk collects 1: 30 to 31 IPC Entered: japan collects 2" in shown()
+        assert "Taken back: UK collects 1: 30 to 31 IPC Entered: Japan collects 2" in shown()
         menu(lambda: game("cash", "uk", "--add", 1), "Undo", "Undo")
         assert entries() == ["japan collects 2: 25 to 27 IPC"]
 
@@ -110,7 +110,7 @@ class TestTheMenu:
 
     def test_a_change_is_told_even_if_it_stops_nothing(self, game, shown):
         menu(lambda: game("cash", "uk", "--add", 1), "Battle", BACK)
-        assert "Entered: uk collects 1" in shown()
+        assert "Entered: UK collects 1" in shown()
 
     def test_its_own_entries_are_no_news_in_an_edition_of_ones_own(self, luckless, folder, shown):
         (folder / "club.json").write_text(json.dumps({"extends": "classic", "units": {"tank": {"cost": 6}}}))
@@ -124,7 +124,7 @@ class TestTheMenu:
 
         menu(*CAPTURE, "Record it", lambda: game("next"), "3", check, "Record it")
         assert "ussr attacks germany" in entries()[1] and read_ledger(WAR).powers["ussr"].income == 27
-        assert "ussr attacks out of turn" in shown()
+        assert "USSR attacks out of turn" in shown()
 
     def test_the_attacker_is_the_one_whose_turn_was_shown(self, game):
         menu(lambda: game("next"), *CAPTURE, "Record it", "0")
@@ -141,7 +141,7 @@ class TestOneLine:
         scenario = Request("battle", {"attacker": "1 bmr", "defender": "germany: 1 ftr"}).scenario()
         script = Script(lambda: game("next"), "Rebuild", "Rebuild", answer)
         play_to_the_end(script, scenario, None, Recorder(WAR, read_ledger(WAR), None))
-        assert not script.left and len(entries()) == count and "Entered: ussr collects" in shown()
+        assert not script.left and len(entries()) == count and "Entered: USSR collects" in shown()
 
     def test_the_attacker_is_the_one_whose_turn_it_was_when_the_command_began(self, game):
         recorder = Recorder(WAR, read_ledger(WAR), "uk")

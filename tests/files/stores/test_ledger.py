@@ -52,7 +52,7 @@ def test_a_whole_turn_for_two_powers_on_paper(luckless, war, powers):
     # With room for one, the older is placed and the bomber waits.
     luckless("game", "build", "war.yaml", "ussr", "--limit", 1)
     assert powers() == {"germany": (31, {"fighter": 1}), "ussr": (3, {"bomber": 1})}
-    assert "6 ussr places 1 infantry rebuilt; still waiting: 1 bomber" in luckless("game", "show", "war.yaml").text
+    assert "6 USSR places 1 infantry rebuilt; still waiting: 1 bomber" in luckless("game", "show", "war.yaml").text
     for _ in range(6):
         assert luckless("game", "undo", "war.yaml").status == 0
     assert powers() == {"germany": (32, {}), "ussr": (24, {})}
@@ -83,13 +83,13 @@ def test_a_raid_takes_no_more_than_there_is_and_no_cash_where_it_hits_the_factor
         ("game cash war.yaml germany --add -33", ["below 0"]),
         ("game cash war.yaml germany", ["--add"]),
         ("game build war.yaml germany tnak", ["tank"]),
-        ("battle 1inf 1inf --game war.yaml", ["--powers germany,ussr"]),
+        ("battle 1inf 1inf --game war.yaml", ["--powers", "germany,ussr"]),
         ("battle 1inf 1inf --game war.yaml --powers ussr,ussr", ["itself"]),
         ("battle 1inf 1inf --powers germany,ussr", ["--game"]),
         ("battle 1inf 1inf --game war.yaml --powers germany,ussr --edition 1942", ["Classic"]),
         ("battle 1inf 1inf --game war.yaml --powers germany,ussr --get outcom", ["outcome"]),
         ("battle 1inf 1inf --game war.yaml --powers germany,ussr --luck dice --dice 6", ["too few"]),
-        ("battle 1inf 1inf --game war.yaml --powers germany,ussr --save war.yaml --force", ["ledger"]),
+        ("battle 1inf 1inf --game war.yaml --powers germany,ussr --save war.yaml --force", ["the game's file"]),
         ("battle 1inf 1inf --save war.yaml", ["exists"]),
     ],
 )

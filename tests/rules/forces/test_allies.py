@@ -212,7 +212,7 @@ def test_but_they_defend():
 
 def test_the_report_tells_each_power_what_to_do(luckless):
     text = luckless("battle", "7 inf, 3 arm", "2 ussr inf, 1 uk ftr").text
-    assert "USSR Remove 2 infantry. Left: nothing. Lost in all: 6 IPC. UK Pay 8 IPC to rebuild 1 fighter" in text
+    assert "USSR Remove 2 infantry. Left: nothing. Lost in all: 6 IPC. UK Remove 1 fighter. Pay 8 IPC" in text
 
 
 def test_each_owners_cash_is_spent_once_over_waves():

@@ -121,7 +121,7 @@ class TestStrandedAircraft:
     def test_a_battle_takes_them_off_the_board(self, luckless):
         result = battle(*self.SIDES, lose_stranded=True)["defender"]
         assert (result["lost"], result["ipc_lost"], result["repairs"]) == ({"carrier": 1, "fighter": 2}, 42, [])
-        assert "Remove 2 fighters: no deck is left." in luckless("battle", *self.SIDES, "--lose-stranded").text
+        assert "no deck is left for 2 fighters" in luckless("battle", *self.SIDES, "--lose-stranded").text
 
     def test_a_damaged_one_is_not_paid_for(self):
         fleet = {"units": "1 cv, 1 ftr", "damage": {"fighter": 2}, "lose_stranded": True}

@@ -19,6 +19,7 @@ from luckless.files.values import HERE
 from luckless.game.actions import start_game
 from luckless.game.board import correct_place
 from luckless.game.ledger import Ledger
+from luckless.game.names import with_titles
 from luckless.game.parties import check_edition
 from luckless.report.json.places import board_data, place_data
 from luckless.report.page import Line
@@ -33,7 +34,7 @@ Words = Annotated[
 
 
 @with_flags(
-    Flag("playing.game", "As this ledger last saw it.", "FILE", Path),
+    Flag("playing.game", "As this game last saw it.", "FILE", Path),
     Flag("owner", "Correct its owner, or none. Incomes follow.", "POWER"),
     Flag("units", "Correct the units that stand there.", "ARMY"),
     flags.EDITION,
@@ -53,17 +54,17 @@ def board(spec: Spec, output: Output, words: Words = None) -> None:
     """
     request, typed = Request("battle", spec), " ".join(words or ())  # so that a name needs no quotes
     if names_a_file(typed):
-        raise BadInput(f"this takes a place. For a ledger's board, use: {command('board', '--game', Path(typed))}")
+        raise BadInput(f"this takes a place. For a game's board, use: {command('board', '--game', Path(typed))}")
     ledger = _ledger(request)
     if corrected := [key for key in ("owner", "units") if key in spec]:
         if not (request.game and typed):
-            why = "this corrects one place in a ledger. Name both, as in: luckless board karelia --game war.yaml"
+            why = "this corrects one place in a game. Name both, as in: luckless board karelia --game war.yaml"
             raise BadInput(why, corrected[0])
         with blaming("units"):
             units = army_of(ledger.edition, spec["units"], "defender", HERE) if "units" in spec else None
         with editing(Path(ledger.path)) as ledger:
             ledger.record(entry := correct_place(ledger, typed, spec.get("owner"), units))
-        note(printable(f"Recorded in {ledger.path}: {entry.what}."))
+        note(printable(f"Recorded in {ledger.path}: {with_titles(entry.what, ledger.powers)}."))
     territories = ledger.territories()
     place = territories.board.find(typed) if typed else None
     if not output.is_page:
@@ -85,5 +86,5 @@ def _ledger(request: Request) -> Ledger:
         return start_game(PurePath(), request.edition, start)
     check_edition(ledger := request.game.ledger, request.edition)
     if start:
-        raise BadInput("a ledger has its own start. Leave this out.", "start")
+        raise BadInput("a game has its own start. Leave this out.", "start")
     return ledger

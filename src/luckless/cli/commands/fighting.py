@@ -32,7 +32,7 @@ PLAYING = (
         group=HelpGroup.SAVING,
     ),
     Flag("playing.force", "Let --save replace a file.", group=HelpGroup.SAVING),
-    Flag("playing.game", "Record the result in this ledger.", "FILE", Path),
+    Flag("playing.game", "Record the result in this game.", "FILE", Path),
     POWERS,
 )
 
@@ -74,7 +74,7 @@ class Fighting:
         if is_taken and not self.force and not is_own:
             raise BadInput(f"{save} exists. Choose another name, or add --force to replace it.", "--save")
         if self.recorder and os.path.realpath(save) == os.path.realpath(self.recorder.path):
-            raise BadInput("that is the ledger. Choose another name.", "--save")
+            raise BadInput("that is the game's file. Choose another name.", "--save")
         with blaming("--save"):
             check_ending(save)
         if is_own and has_comments(save):

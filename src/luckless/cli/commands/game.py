@@ -22,15 +22,12 @@ from luckless.files.values import HERE, amount_between, build_limit, starting_ca
 from luckless.game import actions
 from luckless.game.ledger import Entry, GameRules, Ledger
 from luckless.report.json.listings import ledger_data, log_data
-from luckless.report.page import Line
-from luckless.report.pages.ledger import ledger_page, powers_page, unusual_rules
+from luckless.report.pages.ledger import ledger_page, powers_page, told, unusual_rules
 from luckless.report.pages.log import log_page
 
-game = typer.Typer(
-    help="Keep a ledger of turns, cash, income and rebuilt units.", rich_markup_mode=None, no_args_is_help=True
-)
+game = typer.Typer(help="Keep a game: its turns, cash, incomes and board.", rich_markup_mode=None, no_args_is_help=True)
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="The ledger.")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="The game's file.")]
 PowerArgument = Annotated[str, typer.Argument(metavar="POWER", autocompletion=completion.powers)]
 TreasuriesArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[POWER=IPC...]", help="Instead of the edition's.")
@@ -57,7 +54,7 @@ def _report(output: Output, file: Path, ledger: Ledger, news: str) -> None:
     """Show the news of a change. If the output fails, it is still told, so that nobody makes it twice."""
     try:
         if output.is_page:
-            write(output.render([Line(news, "bold"), *powers_page(ledger)]))
+            write(output.render([told(ledger, news, "bold"), *powers_page(ledger)]))
         else:
             _show(output, ledger)
     except BaseException:
@@ -83,7 +80,7 @@ def _rules(*settings: Mapping[str, Any]) -> GameRules:
     game, flags.EDITION, flag_of("start", START["start"])._replace(group=HelpGroup.EVERYDAY), flags.JSON, *_RULES
 )
 def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = None) -> None:
-    """Start a ledger with the edition's powers, turn order, incomes and board.
+    """Start a game with the edition's powers, turn order, incomes and board.
 
     \b
     Examples:
@@ -181,7 +178,7 @@ def income(spec: Spec, output: Output, file: File, power: PowerArgument) -> None
 
 @subcommand(
     game,
-    Flag("limit", "How many units may be placed, or none. A ledger with turns remembers it.", "N", build_limit),
+    Flag("limit", "How many units may be placed, or none. A game with turns remembers it.", "N", build_limit),
     Flag("first", "The rebuilt units to place first, if not all fit.", "UNITS"),
     flags.JSON,
 )

@@ -61,7 +61,7 @@ def odds(
             if chart:
                 raise BadInput("a picture shows one battle, one raid or one grid. Give that alone.", where="--chart")
             if request.game:
-                raise BadInput("a ledger serves one battle or one grid. Give that alone.", where="--game")
+                raise BadInput("a game serves one battle or one grid. Give that alone.", where="--game")
             from luckless.cli.batch import run_batch
 
             raise SystemExit(run_batch(chain(head, found), spec, output, as_odds=True))

@@ -13,8 +13,8 @@ from luckless.files.armies.versus import battle_in
 from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
 from luckless.files.values import HERE, whole_between
+from luckless.game.names import power_title
 from luckless.report.pages.choices import Offer
-from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.setup import RaidTarget, Rules, set_up

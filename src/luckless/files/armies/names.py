@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from luckless.errors import BadInput, either, nearest, quoted
-from luckless.hints import how_to_set
+from luckless.hints import how_to_set, with_a_shell
 from luckless.rules.editions.edition import BUILT_IN, Edition, Unit, built_in
 from luckless.text import plain
 
@@ -92,8 +92,8 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
         return BadInput(_OTHER_WORDS[word])
     if close := nearest(word, table(edition)):
         return BadInput(f"{quoted(word)} is not a unit. Did you mean {table(edition)[close].name}?")
-    fix = "'luckless units' lists the names; an army looks like '3 inf, 2 arm'."
-    return BadInput(f"{quoted(word)} is not a unit. {fix}")
+    lister = with_a_shell("'luckless units'", "Tab")
+    return BadInput(f"{quoted(word)} is not a unit. {lister} lists the names; an army looks like '3 inf, 2 arm'.")
 
 
 def in_any_edition(name: str) -> bool:

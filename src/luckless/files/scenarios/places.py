@@ -60,7 +60,7 @@ class _Placing:
         if game:
             check_edition(game.ledger, edition)
             if start is not None and game.ledger.start not in (None, start):
-                raise BadInput(f"the ledger began in {game.ledger.start}. Leave this out.", "start")
+                raise BadInput(f"the game began in {game.ledger.start}. Leave this out.", "start")
             self.territories = game.ledger.territories()
         else:
             self.territories = start_game(PurePath(), edition, start).territories()
@@ -95,7 +95,7 @@ class _Placing:
     def remark_on_the_defender(self, place: Place, side: Any, key: str, is_typed: bool) -> str:
         guns = self._seen_there(place, "gun")
         if guns is None and not is_typed:
-            return "This ledger has not seen who stands there. If that is not the set-up, give the defender."
+            return "This game has not seen who stands there. If that is not the set-up, give the defender."
         if guns and is_typed:
             with inside(key):
                 typed = army_of(self.edition, side, "defender", self.folder)
@@ -155,7 +155,7 @@ class _Placing:
             return set_up
         owner = written(self.edition, known.owner if known and known.owner else set_up.owner or "germany")
         raise BadInput(
-            f"the ledger has not seen who stands in {place.name}, so give the defender, as in '{owner}: 2 inf'."
+            f"the game has not seen who stands in {place.name}, so give the defender, as in '{owner}: 2 inf'."
         )
 
     def _one_side(self, place: Place, units: Army) -> Army:

@@ -14,6 +14,7 @@ from luckless.files.stores.ledger_format import data_of, ledger_from
 from luckless.files.stores.lock import locked
 from luckless.files.stores.old_ledgers import add_kinds
 from luckless.game.ledger import Ledger
+from luckless.hints import with_a_shell
 from luckless.shell import command
 
 
@@ -22,7 +23,7 @@ def create_ledger(path: Path, ledger: Ledger) -> None:
         check_ending(path)
     with locked(path):
         if os.path.lexists(path):
-            raise BadInput("this file exists, and a new ledger never overwrites. Choose another name.", where=str(path))
+            raise BadInput("this file exists, and a new game never overwrites. Choose another name.", where=str(path))
         _write(path, ledger)
 
 
@@ -31,15 +32,15 @@ def _check_it_is_there(path: Path) -> None:
         path.stat()
     except FileNotFoundError:
         start = command("game", "new", path)
-        fix = f"Start one with: {start}" if path.parent.is_dir() else "Check its folder."
-        raise BadInput(f"there is no such ledger. {fix}", where=str(path)) from None
+        fix = with_a_shell(f"Start one with: {start}", "Open another.") if path.parent.is_dir() else "Check its folder."
+        raise BadInput(f"there is no such game. {fix}", where=str(path)) from None
     except (OSError, ValueError) as error:
         raise cannot("read", path, error) from None
 
 
 def read_ledger(path: Path) -> Ledger:
     _check_it_is_there(path)
-    with adding("The ledger is left as it is."), checked_file(path, models.LedgerFile) as data:
+    with adding("The file is left as it is."), checked_file(path, models.LedgerFile) as data:
         if data["entry_count"] != len(data["entries"]):
             raise BadInput(f"the file holds {len(data['entries'])} entries, not this many.", "entry_count")
         if data["format"] in (1, 2):

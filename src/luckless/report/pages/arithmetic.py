@@ -1,11 +1,13 @@
 """The arithmetic of a fight, a line for each event."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
 from luckless.report.page import Line, Page, Span, gauge
-from luckless.report.words import counted, left_in_short
+from luckless.report.powers import side_label, who
+from luckless.report.words import capital, counted, left_in_short
 from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle import events
 from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Exit, Shot
@@ -15,7 +17,7 @@ from luckless.rules.counts import without
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.firepower import Term
-from luckless.rules.forces.lineup import carryover
+from luckless.rules.forces.lineup import Health, carryover
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.operation.invasion import bars_the_way
 from luckless.rules.protocol import ATTACKER, ROLES
@@ -23,11 +25,11 @@ from luckless.rules.protocol import ATTACKER, ROLES
 MOST_DICE_SHOWN = 200
 
 _LEFT = {
-    Exit.WITHDREW: "The {side} withdraws {units}.",
-    Exit.SUBMERGED: "The {side} submerges {units}.",
-    Exit.RETREATED: "The {side} pulls back {units}; the units that landed must stay.",
-    Exit.CONCEDED: "The {side} concedes, and loses {units}.",
-    Exit.DEFENCELESS: "The {side} loses {units} at once: nothing there can fight for them.",
+    Exit.WITHDREW: "{side} withdraws {units}.",
+    Exit.SUBMERGED: "{side} submerges {units}.",
+    Exit.RETREATED: "{side} pulls back {units}; the units that landed must stay.",
+    Exit.CONCEDED: "{side} concedes, and loses {units}.",
+    Exit.DEFENCELESS: "{side} loses {units} at once: nothing there can fight for them.",
 }
 
 
@@ -110,14 +112,26 @@ def damage_gauge(role: int, dp: int, is_ineffective: bool) -> list[Span]:
     return gauge(dp, HIT, "ineffective" if is_ineffective else ROLES[role])
 
 
-def _standing(setup: Setup, event: events.RoundEnded) -> Line:
+def with_gauges(setup: Setup, role: int, health: Health) -> list[Span]:
+    """Spell what a side has left, with a gauge after each type that has a damaged unit."""
+    lineup, style = setup.lineups[role], ROLES[role]
+    gauges: dict[str, list[Span]] = {}
+    for stack, dp, silenced in lineup.damaged(health):
+        gauges.setdefault(stack.unit.short, []).extend([Span(" "), *damage_gauge(role, dp, silenced)])
     parts: list[Span] = []
-    for lineup, health in zip(setup.lineups, event.health, strict=True):
-        parts += [Span(" against ")] if parts else []
-        parts.append(Span(left_in_short(setup.edition, lineup, health), ROLES[lineup.role]))
-        for _, dp, silenced in lineup.damaged(health):
-            parts += [Span(" "), *damage_gauge(lineup.role, dp, silenced)]
-    return Line(parts, lead="  Left      ")
+    for entry in re.split(r", (?![^()]*\))", left_in_short(setup.edition, lineup, health)):
+        name = entry.partition(" ")[2].partition(" (")[0]
+        parts += [Span(f"{', ' if parts else ''}{entry}", style), *gauges.get(name, ())]
+    return parts
+
+
+def _standing(setup: Setup, event: events.RoundEnded) -> Line:
+    attack, defence = (with_gauges(setup, role, health) for role, health in enumerate(event.health))
+    return Line([*attack, Span(" against "), *defence], lead=_lead("Left"))
+
+
+def _lead(label: str) -> str:
+    return f"  {label:<9} "
 
 
 def landing(setup: Setup, sea: Aftermath | Army) -> Line:
@@ -141,8 +155,8 @@ def told(setup: Setup, event: Event) -> Line | None:
     if isinstance(event, DamageTaken):
         if event.shot.volley.pool == PoolName.AA:
             return Line([*damage_taken(setup, event), Span(".")])
-        side = ROLES[event.shot.volley.role]
-        return Line(damage_taken(setup, event), lead=f"  {side.title()}  ", lead_style=side)
+        side = side_label(setup, event.shot.volley.role)
+        return Line(damage_taken(setup, event), lead=_lead(side.text), lead_style=side.style)
     if isinstance(event, events.RoundEnded):
         return _standing(setup, event)
     if isinstance(event, events.AaSetAside):
@@ -151,11 +165,11 @@ def told(setup: Setup, event: Event) -> Line | None:
         return Line(f"AA fire: {event.dp} DP are set aside, and cut the aircraft's attack by {cut}.")
     if isinstance(event, events.Left):
         units = setup.edition.spell(setup.lineups[event.role].counts(event.health))
-        return Line(_LEFT[event.how].format(side=ROLES[event.role], units=units))
+        return Line(_LEFT[event.how].format(side=capital(who(setup, event.role)), units=units))
     if isinstance(event, events.BrokeOff):
-        return Line(f"The attacker breaks off after round {event.after_round}.")
+        return Line(f"{capital(who(setup, ATTACKER))} breaks off after round {event.after_round}.")
     if isinstance(event, Barred):
-        return Line(f"The {ROLES[event.role]} has no choice: {event.why}.")
+        return Line(f"{capital(who(setup, event.role))} has no choice: {event.why}.")
     if isinstance(event, Bombed):
         return Line(_bombed(event))
     return None

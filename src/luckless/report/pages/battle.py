@@ -9,6 +9,7 @@ from luckless.remarks import Remarks
 from luckless.report.page import GAP, NOTHING, Grid, Line, Page, Span, Words, styled
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import board
+from luckless.report.powers import side_label
 from luckless.report.words import PLACES, capital, counted, heading, in_short, left_in_short, short_name
 from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
 from luckless.rules.battle.fire import PoolName
@@ -113,7 +114,7 @@ def _row(setup: Setup, events: list[Event], role: int, digits: int) -> list[Word
     shots = [event.shot for event in fire if event.shot.volley.role == role and event.shot.volley.pool != PoolName.AA]
     dealt = sum(shot.dp for shot in shots)
     taken = sum(sum(event.before) - sum(event.after) for event in fire if event.shot.volley.role != role)
-    side = [Span(f"{'' if role else began.number:>{digits}} ", "bold"), Span(ROLES[role].title(), ROLES[role])]
+    side = [Span(f"{'' if role else began.number:>{digits}} ", "bold"), side_label(setup, role)]
     lost = styled(_lost(setup, lineup, before, after), "loss")
     left = styled(left_in_short(setup.edition, lineup, after), ROLES[role])
     if setup.luck == "none":

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from luckless.game.names import power_title
 from luckless.game.wording import in_brief
 from luckless.play.previews import Preview
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
-from luckless.report.words import capital, counted, in_short, left_in_short, percent, power_title, short_name
+from luckless.report.words import capital, counted, in_short, left_in_short, percent, short_name
 from luckless.rules.aftermath import Action, Aftermath, Bill
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.state import State

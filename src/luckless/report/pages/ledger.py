@@ -5,8 +5,10 @@ from itertools import cycle
 
 from luckless.game.history import incomes_by_round
 from luckless.game.ledger import GameRules, Ledger
+from luckless.game.names import power_title
 from luckless.report.page import GAP, Grid, Line, Page, Span, Words, bar, plain
-from luckless.report.words import LUCK, listed, power_title
+from luckless.report.powers import in_colour, power_span
+from luckless.report.words import LUCK, listed
 from luckless.rules.house_rules import RULINGS
 from luckless.rules.turn import collects
 
@@ -14,9 +16,15 @@ _MOST_CHANGES = 4
 _CHART_WIDTH = 44  # of all sides' bars together
 
 
+def told(ledger: Ledger, text: str, style: str = "", lead: str = "") -> Line:
+    """Return a line of a game's news, with its powers spelt properly and in their colours."""
+    return Line(in_colour(text, ledger.powers), style, lead)
+
+
 def treasuries_page(ledger: Ledger) -> Page:
     powers = ledger.powers
-    columns = {"Power": list(powers), "IPC": [str(power.ipc) for power in powers.values()]}
+    columns: dict[str, list[Words]] = {"Power": [[power_span(name)] for name in powers]}
+    columns["IPC"] = [str(power.ipc) for power in powers.values()]
     if_known = {"Income": [p.income for p in powers.values()], "Limit": [p.limit for p in powers.values()]}
     for heading, values in if_known.items():
         if any(value is not None for value in values):
@@ -25,13 +33,13 @@ def treasuries_page(ledger: Ledger) -> Page:
     page: Page = [Grid(list(columns), list(zip(*columns.values(), strict=True)), "l" + "r" * (len(columns) - 2))]
     for name, power in powers.items():
         if holder := power.capital_held_by:
-            page.append(Line(f"{holder} holds the capital of {name}, which neither collects nor builds."))
+            page.append(told(ledger, f"{holder} holds the capital of {name}, which neither collects nor builds."))
     return page
 
 
 def powers_page(ledger: Ledger) -> Page:
     page, turn = treasuries_page(ledger), ledger.turn
-    return [*page, Line(f"Round {turn.round}: it is the turn of {turn.power}.", "bold")] if turn else page
+    return [*page, told(ledger, f"Round {turn.round}: {turn.power}'s turn.", "bold")] if turn else page
 
 
 def unusual_rules(ledger: Ledger) -> list[str]:
@@ -42,7 +50,7 @@ def unusual_rules(ledger: Ledger) -> list[str]:
 
 
 def ledger_title(ledger: Ledger) -> Line:
-    return Line(", ".join([f"Ledger, {ledger.edition.title} edition", *unusual_rules(ledger)]), "bold")
+    return Line(", ".join([f"Game, {ledger.edition.title} edition", *unusual_rules(ledger)]), "bold")
 
 
 def ledger_page(ledger: Ledger, latest: int = 8) -> Page:
@@ -51,7 +59,7 @@ def ledger_page(ledger: Ledger, latest: int = 8) -> Page:
     if numbered := list(enumerate(ledger.entries, 1))[-latest:]:
         more = f", of {len(ledger.entries):,}. The log has them all" if len(ledger.entries) > latest else ""
         page += [GAP, Line(f"Latest entries{more}", "bold")]
-        page += [Line(entry.what, lead=f"{n:>4}  ") for n, entry in numbered]
+        page += [told(ledger, entry.what, lead=f"{n:>4}  ") for n, entry in numbered]
     rows = [(side.title(), str(income), str(lost)) for side, (income, lost) in _by_side(ledger).items()]
     page += [GAP, Grid(("Side", "Income", "IPC lost so far"), rows, "lrr")] if rows else []
     return page + (_income_chart(ledger, latest) if ledger.entries else [])
@@ -74,9 +82,12 @@ def _income_chart(ledger: Ledger, most_rounds: int) -> Page:
 
 def changes_page(ledger: Ledger, changes: Sequence[str]) -> Page:
     """Tell of the changes that another window or command has made. Of very many, only the last are listed."""
-    told = [f"{len(changes) - _MOST_CHANGES:,} changes, and then:"] if changes[_MOST_CHANGES + 1 :] else []
-    told += changes[-_MOST_CHANGES:] if told else changes
-    return [Line(f"{ledger.path} was changed elsewhere.", "bold notice"), *(Line(text, lead="  ") for text in told)]
+    lines = [f"{len(changes) - _MOST_CHANGES:,} changes, and then:"] if changes[_MOST_CHANGES + 1 :] else []
+    lines += changes[-_MOST_CHANGES:] if lines else changes
+    return [
+        Line(f"{ledger.path} was changed elsewhere.", "bold notice"),
+        *(told(ledger, text, lead="  ") for text in lines),
+    ]
 
 
 def _by_side(ledger: Ledger) -> dict[str, tuple[int, int]]:

@@ -4,21 +4,21 @@ from itertools import groupby
 
 from luckless.game.history import Dated, dated_entries
 from luckless.game.ledger import FightNotes, Ledger
+from luckless.game.names import power_title
 from luckless.report.page import GAP, Line, Page
-from luckless.report.pages.ledger import ledger_title
-from luckless.report.words import power_title
+from luckless.report.pages.ledger import ledger_title, told
 
 
 def log_page(ledger: Ledger) -> Page:
     page: Page = [ledger_title(ledger)]
     for heading, entries in groupby(dated_entries(ledger), _heading):
-        page += [GAP, *([Line(heading, "bold")] if heading else [])]
+        page += [GAP, *([told(ledger, heading, "bold")] if heading else [])]
         for number, _, entry in entries:
-            page.append(Line(entry.what, lead=f"{number:>4}  "))
-            page += [Line(text, "dim", " " * 6) for text in _details(entry.fight)] if entry.fight else []
+            page.append(told(ledger, entry.what, lead=f"{number:>4}  "))
+            page += [told(ledger, text, "dim", " " * 6) for text in _details(entry.fight)] if entry.fight else []
     if ledger.undone:
         page += [GAP, Line("Taken back, until they are redone", "bold")]
-        page += [Line(entry.what, "dim", " " * 6) for entry in reversed(ledger.undone)]
+        page += [told(ledger, entry.what, "dim", " " * 6) for entry in reversed(ledger.undone)]
     return page if ledger.entries or ledger.undone else [*page, Line("It has no entries yet.")]
 
 

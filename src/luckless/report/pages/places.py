@@ -1,8 +1,10 @@
 """The places of a board: one of them, or all by their owners."""
 
+from luckless.game.names import power_title
 from luckless.game.wording import garrison, last_seen
 from luckless.report.page import GAP, NOTHING, Grid, Line, Page
-from luckless.report.words import as_seen, counted, power_title
+from luckless.report.powers import in_colour
+from luckless.report.words import as_seen, counted
 from luckless.rules.boards.board import Place
 from luckless.rules.territories import Holding, Territories
 
@@ -17,14 +19,16 @@ def place_page(territories: Territories, place: Place) -> Page:
     facts += [f"the capital of {power_title(named(place.capital))}"] if place.capital else []
     page: Page = [Line(f"{place.name}: {', '.join(facts)}", "bold")]
     if not place.at_sea:
-        owner = (power_title(holding.owner) or "nobody") if holding else "not known to this ledger yet"
+        owner = (power_title(holding.owner) or "nobody") if holding else "not known to this game yet"
         first = named(place.first_owner)
         owner += (
             f"; its first owner is {power_title(first)}" if first and not (holding and holding.owner == first) else ""
         )
-        page.append(Line(owner, lead="Owner     ", lead_style="bold"))
+        page.append(Line(in_colour(owner, territories.powers), lead="Owner     ", lead_style="bold"))
     when = f", {as_seen(last_seen(holding))}" if holding and holding.units else ""
-    page.append(Line(f"{_units(territories, holding)}{when}", lead="Units     ", lead_style="bold"))
+    page.append(
+        Line(in_colour(_units(territories, holding) + when, territories.powers), lead="Units     ", lead_style="bold")
+    )
     return page + ([Line(", ".join(place.names), "dim", "Or say    ")] if place.names else [])
 
 
@@ -43,18 +47,29 @@ def holdings_page(territories: Territories) -> Page:
     fleets = [place for place, it in held if place.at_sea and it and it.units and it.units.units]
     page += _table(territories, "At sea", fleets)
     if unknown := sum(holding is None for _, holding in held):
-        page += [GAP, Line(f"This ledger has not seen {counted(unknown, 'place')}. It learns each one as it is named.")]
+        page += [GAP, Line(f"This game has not seen {counted(unknown, 'place')}. It learns each one as it is named.")]
     elif empty := sum(place.at_sea for place, _ in held) - len(fleets):
         page += [GAP, Line(f"The {counted(empty, 'other sea zone')} had no units when last seen.", "dim")]
     return page
 
 
 def _table(territories: Territories, title: str, places: list[Place]) -> Page:
-    rows = []
+    rows, powers = [], territories.powers
     for place in places:
         holding = territories.at(place)
         units = "impassable" if place.impassable else _units(territories, holding, short=True)
         seen = last_seen(holding) if holding and holding.units else NOTHING
         name = f"{place.name} (capital)" if place.capital else place.name
-        rows.append((name, NOTHING if place.at_sea else str(place.value), NOTHING if units == "none" else units, seen))
-    return [GAP, Line(title, "bold"), Grid(("Place", "Value", "Units", "Seen"), rows, "lr")] if rows else []
+        rows.append(
+            (
+                name,
+                NOTHING if place.at_sea else str(place.value),
+                in_colour(NOTHING if units == "none" else units, powers),
+                seen,
+            )
+        )
+    return (
+        [GAP, Line(in_colour(title, powers), "bold"), Grid(("Place", "Value", "Units", "Seen"), rows, "lr")]
+        if rows
+        else []
+    )

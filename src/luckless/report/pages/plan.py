@@ -43,7 +43,7 @@ def plan_page(
     explain: bool = False,
     brief: bool = False,
 ) -> Page:
-    """Return the report of a plan. There are `remarks` for each of its `fights`, and `replays` of all that it sends."""
+    """Return the report of a plan. There are `remarks` for each of its `fights`, and `replays` of what it sends."""
     page = name_lines(scenario) + plan_summary(plan) + settings_line(scenario.from_settings)
     if not plan.sent:
         return page
@@ -52,7 +52,7 @@ def plan_page(
         page += [GAP, *orders]
     if not brief and (doubts := _doubts(plan)):
         page += [GAP, *doubts]
-    return [*page, GAP, *_commands(replays)]
+    return [*page, GAP, *_commands(replays)] if replays else page
 
 
 def _commands(replays: Sequence[Replay]) -> Page:

@@ -12,6 +12,7 @@ from rich.segment import Segment, Segments
 from rich.text import Text
 
 from luckless.errors import printable
+from luckless.game.names import USUAL_NAMES
 from luckless.report.page import SHADES, Command, Grid, HeatMap, Line, Page, Words, plain, spans
 from luckless.report.render.fitting import laid_out, wrapped
 from luckless.terminals import columns_of, is_a_terminal
@@ -22,6 +23,10 @@ _LEAST_BESIDE_A_LEAD = 24  # columns
 # Mid tones, which read on a dark and on a light background. Orange and blue stay apart for colour-blind players too.
 COLOURS = {"attacker": 166, "defender": 32, "loss": 197, "bill": 64, "ineffective": 134, "notice": 130, "command": 30}
 COLOURS |= {"section_1": 30, "section_2": 134, "section_3": 130}
+# Near the colours of the pieces.
+_POWERS = {"ussr": 167, "germany": 66, "uk": 136, "japan": 166, "usa": 28, "italy": 131, "china": 133, "france": 33}
+_POWERS |= {"uk_pacific": 100, "anzac": 103, "canada": 168}
+COLOURS |= {f"power_{name}": _POWERS.get(name, 244) for name in USUAL_NAMES if name}
 _LOOKS = {name: f"color({number})" for name, number in COLOURS.items()}
 _LOOKS |= {name: f"bold {_LOOKS[name]}" for name in ("loss", "bill", "ineffective")}
 _BACKGROUNDS = (75, 111, 117, 153, 254, 223, 216, 215, 208)

@@ -16,6 +16,7 @@ from luckless.files.merging import Spec
 from luckless.files.stores.ledger import OutOfDate
 from luckless.files.stores.saved_fight import save_fight
 from luckless.game.ledger import Entry
+from luckless.game.names import power_title
 from luckless.game.wording import in_brief
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, bills_decided, fight, fight_session, fought_again, tactics_for
@@ -26,7 +27,6 @@ from luckless.report.pages.battle import fight_page
 from luckless.report.pages.board import board
 from luckless.report.pages.choices import question
 from luckless.report.render.terminal import show
-from luckless.report.words import power_title
 from luckless.rules.aftermath import Bill, Outcome
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Decision, Topic

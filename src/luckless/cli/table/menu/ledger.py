@@ -25,10 +25,10 @@ from luckless.game.actions import (
     take_back,
 )
 from luckless.game.ledger import Entry, EntryKind, GameRules, Ledger
+from luckless.game.names import power_title
 from luckless.report.page import Line
 from luckless.report.pages.ledger import ledger_page, treasuries_page, unusual_rules
 from luckless.report.pages.log import log_page
-from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.turn import collects
 

@@ -11,7 +11,7 @@ from luckless.errors import BadInput
 from luckless.files.armies.forms import side_of
 from luckless.files.merging import SIDES, Spec
 from luckless.files.values import whole_between
-from luckless.report.words import power_title
+from luckless.game.names import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_IPC, Army
 from luckless.rules.forces.stacking import embarked

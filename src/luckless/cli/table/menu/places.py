@@ -3,8 +3,9 @@
 from luckless.cli.table.menu.table import Table
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
+from luckless.game.names import power_title
 from luckless.game.wording import garrison
-from luckless.report.words import as_seen, power_title
+from luckless.report.words import as_seen
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import spelt_in_full
 from luckless.rules.forces.setup import set_up

@@ -15,9 +15,9 @@ from luckless.files.merging import Spec
 from luckless.files.stores.ledger import OutOfDate, editing, read_ledger
 from luckless.game.actions import GameAction, change_rules
 from luckless.game.ledger import Entry, GameRules, Ledger
+from luckless.game.names import power_title
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.ledger import changes_page, powers_page, status_line
-from luckless.report.words import power_title
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from luckless.game.names import power_title
 from luckless.odds.audit import Audit, trade_of
 from luckless.odds.headline import chance_of, headline_of
 from luckless.odds.raid import RaidOdds
 from luckless.report.page import GAP, Grid, Line, Page
-from luckless.report.words import LUCK, OUTCOMES, counted, percent, power_title
+from luckless.report.words import LUCK, OUTCOMES, counted, percent
 from luckless.rules.aftermath import Outcome
 
 HEADINGS = ["Battle", "Chance", "Result", "Trade", "Mean", "Luck", "Rank", "Luckless"]

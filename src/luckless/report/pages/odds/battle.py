@@ -2,6 +2,7 @@
 
 from itertools import chain, compress, zip_longest
 
+from luckless.game.names import power_title
 from luckless.hints import hint, way_to_set
 from luckless.odds.forecast import Forecast
 from luckless.odds.headline import chance_of, headline_of
@@ -26,7 +27,6 @@ from luckless.report.words import (
     losses_line,
     owner_key,
     percent,
-    power_title,
     seed_line,
 )
 from luckless.rules.aftermath import FOUGHT_OUT, Outcome

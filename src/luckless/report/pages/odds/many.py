@@ -3,6 +3,7 @@
 from math import prod
 
 from luckless.errors import either
+from luckless.game.names import power_title
 from luckless.odds.audit import Audit
 from luckless.odds.forecast import Forecast
 from luckless.odds.headline import Headline, chance_of, headline_of
@@ -13,7 +14,7 @@ from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.odds import audit
 from luckless.report.pages.odds.columns import doubt_of
 from luckless.report.render.summary import SummaryRow, SummaryTable
-from luckless.report.words import LUCK, UNDER, UNPROVEN, capital, forces, percent, power_title
+from luckless.report.words import LUCK, UNDER, UNPROVEN, capital, forces, percent
 from luckless.rules.protocol import Luck
 from luckless.scenario import Logged, Scenario
 
