@@ -177,3 +177,17 @@ def test_a_damaged_turn_is_refused_with_its_line(luckless, game, folder, old, ne
     path.write_text(text := path.read_text().replace(old, new))
     line = next(number for number, each in enumerate(text.splitlines(), 1) if new in each)
     assert luckless("game", "next", path).refused(f"line {line}:", "left as it is") and path.read_text() == text
+
+
+@pytest.mark.parametrize(("luck", "may_spend_it"), [("none", True), ("dice", False), ("low", False)])
+def test_with_dice_a_captured_treasury_waits_for_the_next_turn(luckless, game, fight, luck, may_spend_it):
+    game("rules", "--luck", luck)
+    game("cash", "ussr", "--add", 3)  # no plunder
+    fight("1 arm", "japan: none", "--capital")  # 27 and Japan's 25
+    ran = luckless("game", "build", "war.yaml", "ussr", "10 inf")
+    assert ran.status == 0 if may_spend_it else ran.refused("the treasury has 27, as the 25 that it captured wait")
+    if not may_spend_it:
+        assert of(game("build", "ussr", "9 inf"), "ipc")[0] == 25
+        for _ in range(5):
+            game("next")
+        assert of(game("build", "ussr", "16 inf"), "ipc")[0] == 25 + 24 - 48

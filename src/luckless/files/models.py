@@ -25,7 +25,7 @@ from luckless.files.checking import (
 )
 from luckless.files.keys import CARD_KEYS, SETTINGS, ScenarioKey, Takes, key_of_a_side
 from luckless.game import score
-from luckless.game.ledger import EntryKind
+from luckless.game.ledger import EntryKind, Rolling
 from luckless.rules import house_rules
 from luckless.rules.aftermath import Action
 from luckless.rules.editions import edition
@@ -165,4 +165,5 @@ _LEDGER = {
     "entry_count": whole(),
 }
 _IF_ANY = {"start": Label, **_RULES, "turn": _TurnModel, "places": _PlacesModel, "undone": _Entries}
+_IF_ANY["rolling"] = choice(*(way.value for way in Rolling))
 LedgerFile = record("LedgerFile", _LEDGER | _IF_ANY, needed=_LEDGER, newest=LEDGER_FORMAT)

@@ -141,8 +141,9 @@ def place_units(ledger: Ledger, typed: str, purchase: Army, limit: Limit, first:
         power = production.placing_first(edition, ledger.powers[name], first)
     most = power.limit if limit is None else None if limit == "none" else limit
     bought = added(purchase.units, purchase.cargo)
+    too_late = ledger.plunder(name) if ledger.buys_first else 0
     # Only a ledger that runs the turn remembers the limit.
-    build = production.build(edition, power._replace(limit=most) if ledger.turn else power, bought, most)
+    build = production.build(edition, power._replace(limit=most) if ledger.turn else power, bought, most, too_late)
     done = [f"places {edition.spell(build.rebuilt)} rebuilt"] if build.rebuilt else []
     done += [f"buys {edition.spell(bought)} for {build.cost}"] if bought else []
     waiting = f"; still waiting: {edition.spell(build.power.rebuilding)}" if build.power.queue else ""

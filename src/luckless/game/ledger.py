@@ -34,6 +34,14 @@ class EntryKind(StrEnum):
         return self in (EntryKind.NEXT, EntryKind.ORDER)
 
 
+class Rolling(StrEnum):
+    """How the players give their dice."""
+
+    HITS = "hits"
+    FACES = "faces"
+    FOR_US = "roll"
+
+
 class GameRules(NamedTuple):
     luck: Luck = "none"
     house_rules: HouseRules = HouseRules()
@@ -95,6 +103,7 @@ class Ledger:
     rules: GameRules | None = None  # older ledgers have none, and follow the group's settings
     start: str | None = None  # whose board it began with; without one, it learns each place as it is named
     places: dict[str, Holding] = field(default_factory=dict)  # those that were seen since the start
+    rolling: Rolling | None = None  # once the players have been asked; it changes no result, so it is no entry
 
     def find(self, typed: str) -> str:
         """Return the ledger's name for the power that a player typed."""
@@ -128,6 +137,19 @@ class Ledger:
     def has_built(self) -> bool:
         """Whether the power whose turn it is has built in this turn."""
         return any(entry.kind is EntryKind.BUILD and entry.power == self.mover for entry in self.this_turn())
+
+    @property
+    def buys_first(self) -> bool:
+        """Whether a turn begins with its purchase, as in the box. Luckless fights first, to know its bills."""
+        return bool(self.rules and self.rules.luck != "none")
+
+    def plunder(self, name: str) -> int:
+        """Return the cash that a power has captured in this turn."""
+        taken, after = 0, self.powers[name].ipc
+        for entry in (entry for entry in self.this_turn() if name in entry.powers):
+            before = entry.powers[name].ipc
+            taken, after = taken + (max(0, after - before) if entry.kind is EntryKind.FIGHT else 0), before
+        return taken
 
     def changes_since(self, seen: "Ledger") -> list[str]:
         """Say what has happened to the ledger since it stood as `seen`. The list is empty only if nothing has."""

@@ -65,8 +65,11 @@ def placing_first(edition: Edition, power: Power, first: Counts) -> Power:
     return power._replace(queue=(*first.items(), *rest))
 
 
-def build(edition: Edition, power: Power, purchase: Counts, limit: int | None) -> Build:
-    """Pay for a purchase. Rebuilt units use up the limit first, oldest first, and those that do not fit wait."""
+def build(edition: Edition, power: Power, purchase: Counts, limit: int | None, too_late: int = 0) -> Build:
+    """Pay for a purchase. Rebuilt units use up the limit first, oldest first, and those that do not fit wait.
+
+    So much of the cash was captured `too_late` for this purchase.
+    """
     if power.capital_held_by:
         raise BadInput(f"{power.capital_held_by} holds its capital, so it cannot build until that is freed.")
     wanted = sum(purchase.values())
@@ -82,8 +85,9 @@ def build(edition: Edition, power: Power, purchase: Counts, limit: int | None) -
         first = f" and rebuilt units take {rebuilt} of it first" if rebuilt else ""
         raise BadInput(f"the build limit is {limit}{first}, which leaves room for {room}, not {wanted}. Buy fewer.")
     cost = edition.cost(purchase)
-    if cost > power.ipc:
-        raise BadInput(f"the purchase costs {cost} IPC and the treasury has {power.ipc}. Buy less.")
+    if cost > (cash := max(0, power.ipc - too_late)):
+        waits = f", as the {too_late} that it captured wait for its next turn" if too_late else ""
+        raise BadInput(f"the purchase costs {cost} IPC and the treasury has {cash}{waits}. Buy less.")
     return Build(power._replace(ipc=power.ipc - cost, queue=tuple(waiting)), _counts(tuple(placed)), cost)
 
 

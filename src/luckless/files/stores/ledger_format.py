@@ -9,7 +9,7 @@ from luckless.files.armies.shorthand import read_army
 from luckless.files.editions import edition_key, edition_of
 from luckless.files.merging import Spec, picked
 from luckless.files.models import LEDGER_FORMAT
-from luckless.game.ledger import Entry, EntryKind, FightNotes, GameRules, Ledger, Payment
+from luckless.game.ledger import Entry, EntryKind, FightNotes, GameRules, Ledger, Payment, Rolling
 from luckless.game.names import power_named, spelling
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.owners import renamed, spelt_in_full
@@ -31,7 +31,8 @@ def ledger_from(data: Mapping[str, Any], path: Path) -> Ledger:
         raise BadInput(f"{edition.title} has no start {quoted(start)}. {suggestion(start, edition.starts)}", "start")
     places = {name: holding for name, holding in reader.places(data).items() if holding}
     entries, undone = reader.entries(data, "entries"), reader.entries(data, "undone")
-    return Ledger(path, edition, powers, reader.turn(data.get("turn")), entries, undone, _rules(data), start, places)
+    turn, rolling = reader.turn(data.get("turn")), Rolling(data["rolling"]) if "rolling" in data else None
+    return Ledger(path, edition, powers, turn, entries, undone, _rules(data), start, places, rolling)
 
 
 def _rules(data: Mapping[str, Any]) -> GameRules | None:
@@ -154,6 +155,7 @@ def data_of(ledger: Ledger) -> Spec:
 
     data: Spec = {"format": LEDGER_FORMAT, "edition": edition_key(ledger.edition)}
     data |= ({} if ledger.start is None else {"start": ledger.start}) | _rules_keys(ledger.rules)
+    data |= {"rolling": ledger.rolling.value} if ledger.rolling else {}
     data |= (_turn_keys(ledger.turn) if ledger.turn else {}) | {"powers": powers(ledger.powers)} | places(ledger.places)
     data["entries"] = list(map(entry, ledger.entries))
     data |= {"undone": list(map(entry, ledger.undone))} if ledger.undone else {}
