@@ -1,5 +1,6 @@
 """The card: who uses it, its rows, and what a die destroys."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from luckless.errors import BadInput
@@ -14,6 +15,8 @@ MOST_BATTLE_UNITS = 3  # of a battleship
 MOST_TO_PLACE = 500  # every placement is weighed, and their number grows with the square
 
 ROWS = {1: (range(1, 5), range(3, 7)), 2: (range(1, 4), range(4, 7)), 3: (range(1, 3), range(3, 5), range(5, 7))}
+
+COLUMNS = range(1, 7)
 
 Placement = tuple[int, ...]
 
@@ -82,6 +85,19 @@ def check_placement(attack: Attack, placement: Placement) -> None:
     if sum(placement) != attack.target or min(placement) < 0:
         why = f"{spelt(placement)} does not add up to the target's {attack.target}. Try {example}."
         raise BadInput(why, "placement")
+
+
+def columns_of(row: int) -> list[range]:
+    """Return the card's columns that each section of a row covers."""
+    width = len(COLUMNS) // len(ROWS[row])
+    return [COLUMNS[start : start + width] for start in range(0, len(COLUMNS), width)]
+
+
+def placed_on(row: int, units: Mapping[int, int]) -> Placement:
+    """Return the placement that has so many units on each of these columns."""
+    if stray := [column for column in units if column not in COLUMNS]:
+        raise BadInput(f"the card has no column {stray[0]}. Use 1 to 6.")
+    return tuple(sum(units.get(column, 0) for column in section) for section in columns_of(row))
 
 
 def spelt(placement: Placement) -> str:
