@@ -5,9 +5,7 @@ import re
 
 import pytest
 from support import words_of
-from support.script import Script
-
-from luckless.cli.table.menu.main import Menu
+from support.script import play
 
 STRANDS = {"attacker": "1 cv, 4 ftr", "defender": "3 sub", "edition": "revised"}
 LONE_TRANSPORTS = {"attacker": "2 trn (2 arm), 1 sub", "defender": "3 bb"}
@@ -112,12 +110,11 @@ def test_a_switch_that_is_on_is_not_asked_for(luckless, folder):
     assert luckless("battle", "a.yaml", "--game", "war.yaml", "--play").refused("Finish it first, on a terminal")
 
 
-def test_the_menu_names_its_steps_and_no_flag(capsys):
-    fights = "Battle", "1 art vs 1 inf", "2 trn (2 arm), 1 sub vs 3 bb", "Odds", "Yes"
-    dice = "Edition and luck", "Classic", "Dice", "Next battle", "3 inf vs 1 inf"
-    card = "Point Luck", "Bombers", "1", "2", "2,0", "1", "Japan", "Menu"
-    Menu(script := Script(*fights, *dice, *card, "Quit")).run()
-    shown = " ".join(" ".join([*capsys.readouterr(), *script.complaints]).split())
-    assert not flags_in(shown)
-    for words in ("Use the revised edition (e)", "With the order to save them (t)", "With the other ruling (h)"):
+def test_the_menu_names_its_steps_and_no_flag():
+    fights = "Attack", "1 art vs 1 inf", "2 trn (2 arm), 1 sub vs 3 bb", "Odds"
+    dice = "Rules", "Luck", "Dice", "Done", "Attack", "3 inf vs 1 inf", "We count", "Play it out"
+    script = play(*fights, *dice, "Point Luck", "Bombers", "Japan", "1", "2", "1", "1")
+    shown = " ".join([script.shown, *script.complaints])
+    assert not flags_in(shown) and "Seed" not in shown
+    for words in ("the revised edition (key ,)", "the order to save them (key t)", "With the other ruling (key ,)"):
         assert words in shown

@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 from support import arguments_from_the_shell, battle
-from support.terminal import CTRL_C, ENTER, Terminal
+from support.terminal import CTRL_C, Terminal
 
 from luckless.files.formats.yaml import documents, dumped
 
@@ -55,16 +55,8 @@ def test_the_command_to_go_on_with_a_fight(luckless, name):
         assert terminal.sees("where do you take").types(CTRL_C).status() == 130
     (command,) = re.findall(r"luckless (battle .*?)\r", terminal.raw.decode())
     with Terminal(*arguments_from_the_shell(f"luckless {command}")) as terminal:
-        assert terminal.sees("where do you take").types("f").status() == 0
+        assert terminal.sees("where do you take").types("a").status() == 0
         assert "Recorded in our war.yaml" in terminal.everything
-
-
-def test_the_command_to_see_a_fight_from_the_menu_again(in_a_shell):
-    with Terminal() as terminal:
-        terminal.sees("Press a key").answers("b").sees("Attacker:").answers(f"3 inf{ENTER}")
-        terminal.sees("Defender:").answers(f"1 inf{ENTER}").sees("Next battle").answers("s")
-        terminal.sees("Save as").answers(f"\x15my fight{ENTER}").sees("To see it again", "Next battle")
-        assert "captures" in in_a_shell("\n".join(terminal.screen.display))
 
 
 @pytest.mark.parametrize("source", ["inline", "relative", "flag", "settings", "defaults", "saved"])

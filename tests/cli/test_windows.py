@@ -137,7 +137,7 @@ def test_a_console_shows_colours_and_no_escape_codes(words, seen):
 @on_windows
 def test_guided_play_with_its_result_in_a_file(folder):
     line = f'{LUCKLESS} battle "3 inf, 2 arm" "3 inf" --play --json > out.json'
-    assert in_a_console(line, ["f"])[0] == 0
+    assert in_a_console(line, ["a"])[0] == 0
     assert json.loads((folder / "out.json").read_text())["attacker"] == battle("3 inf, 2 arm", "3 inf")["attacker"]
 
 

@@ -7,9 +7,8 @@ from random import Random
 
 import pytest
 from support import ROOT
-from support.script import Script
+from support.script import ENTER, play
 
-from luckless.cli.table.menu.main import Menu
 from luckless.errors import BadInput
 from luckless.files.stores.ledger import create_ledger, read_ledger
 from luckless.game import actions
@@ -244,39 +243,28 @@ def test_each_income_is_the_powers_holdings_and_what_was_set_by_hand(name, start
 
 
 class TestTheMenu:
-    @pytest.fixture(autouse=True)
-    def screen(self, capsys):
-        self.capsys = capsys
-
-    def play(self, *answers, leaving=()):
-        Menu(script := Script("Ledger", "war.yaml", *answers, "Quit", *leaving)).run()
-        self.shown = " ".join(self.capsys.readouterr().out.split())
-        assert not script.left
-        return script
-
     def test_offers_the_garrison_and_asks_for_no_value(self, game):
-        script = self.play("Attack a place", "ukr", "9 arm", "germany: 1 inf", "Record it")
-        assert script.asked[-3].default == "germany: 3 inf, 2 tank, 1 ftr" and "as set up" in script.asked[-3].message
+        script = play(ENTER, "Attack", "ukr", "germany: 1 inf", "9 arm", "Record it")
+        assert script.asked[3].question[2:5:2] == ("3 inf, 2 tank, 1 ftr", "as set up")
         assert (game.of("income")[:2], game.place("ukraine")["units"]) == ([27, 29], {"tank": 9})
 
-    def test_other_orders_keep_the_place(self, game):
-        self.play("Attack a place", "ukr", "9 arm", "1 inf", "Change attacker", "5 arm", "Record it")
+    def test_an_edit_keeps_the_place(self, game):
+        play(ENTER, "Attack", "ukr", "1 inf", "9 arm", "Edit", "5 arm", "Record it")
         assert game.place("ukraine")["units"] == {"tank": 5}
 
     def test_the_place_may_be_named_afterwards(self, game):
-        self.play("Attack Germany", "9 arm vs 1 inf", "Record it", "p", "berlin")
+        play(ENTER, "Attack", "", "9 arm vs 1 inf", "Germany", "Record it", "berlin")
         assert (game.of("income")[:2], game.of("capital_held_by")[1]) == ([34, 22], "ussr")
 
     def test_says_so_if_no_income_moves(self, game):
-        self.play("Attack Germany", "9 arm vs 1 inf", "Record it", "enter")
-        assert "no income moves" in self.shown
+        assert "no income moves" in play(ENTER, "Attack", "", "9 arm vs 1 inf", "Germany", "Record it", "").shown
 
     def test_corrects_a_place(self, game):
-        self.play("Ledger", "Places", "karelia", "Correct it", "Germany", "4 inf", "Menu")
+        play(ENTER, "Map", "karelia", "Correct", "Germany", "4 inf")
         assert (game.place("karelia")["army"], game.of("income")[1]) == ("germany: 4 infantry", 35)
 
     def test_a_battle_that_was_undone_is_recorded_again_after_a_restart(self, game):
-        self.play("Attack a place", "ukr", "9 arm", "1 inf", "Record it", "Undo", leaving=["Drop it"])
+        play(ENTER, "Attack", "ukr", "1 inf", "9 arm", "Record it", "Undo", leaving=["Drop it"])
         assert game.place("ukraine")["owner"] == "germany"
-        self.play("Record it again")
+        play(ENTER, "Record it again")
         assert game.place("ukraine")["owner"] == "ussr"

@@ -5,20 +5,14 @@ from random import Random
 import pytest
 from support import battle, words_of
 from support.random_battles import EDITIONS, random_battle
-from support.script import Script
+from support.script import ENTER, play
 
-from luckless.cli.table.menu.main import Menu
 from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight_session
 from luckless.rules.battle.settlement import most_billed
 
 WAR = "--game", "war.yaml"
 FIGHT = "battle", "3 inf", "germany: 1 inf", *WAR, "--json"
-
-
-def play(*answers):
-    Menu(script := Script(*answers, "Quit")).run()
-    assert not script.left
 
 
 class TestItsRules:
@@ -48,14 +42,11 @@ class TestItsRules:
         assert (state["luck"], state["house_rules"]["finish_off"], len(state["entries"])) == ("low", True, 1)
         assert luckless("game", "undo", "war.yaml", "--json").result["luck"] == "none"
 
-    def test_in_the_menu(self, luckless, capsys):
-        play("Edition and luck", "Classic", "Dice", "Ledger", "Start a new one", "war.yaml", "")
-        capsys.readouterr()
+    def test_in_the_menu(self, luckless):
+        play("New game", "Classic", "Dice", "", "")
         assert luckless("game", "show", "war.yaml", "--get", "luck").out == "dice\n"
-        play("Ledger", "war.yaml", "Luck", "Low Luck")
-        capsys.readouterr()
-        play("Ledger", "war.yaml", "Attack Germany", "9 inf vs 1 inf", "Record it", "0")
-        assert "Classic edition, Low Luck" in capsys.readouterr().out
+        play(ENTER, "Rules", "Luck", "Low Luck", "Done")
+        assert play(ENTER).header.right == "war.yaml, Classic, Low Luck"
 
 
 class TestItsCash:
@@ -78,8 +69,7 @@ class TestItsCash:
         luckless("game", "cash", "war.yaml", "ussr", "--set", 0)
         assert battle("1 inf, 1 ftr", "1 inf")["captured"]
         assert luckless("odds", "1 inf, 1 ftr", "1 inf", *WAR, "--luck", "none", "--get", "captured").out == "0.0\n"
-        play("Ledger", "war.yaml", "Plan", "Attack", "1 inf, 1 ftr", "1 inf", "Cost", "")
-        assert "--attacker-cash 0" in capsys.readouterr().out
+        assert "; 0 IPC in cash" in play(ENTER, "What to send", "Attack", "", "1 inf", "1 inf, 1 ftr", "Cost", "").shown
 
     def test_a_split_warns_when_its_bills_together_are_too_much(self, luckless):
         words = "plan", "split", "--from", "2 inf, 2 ftr", "--against", "1 inf", "--against", "1 inf", "--attacker-cash"

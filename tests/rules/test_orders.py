@@ -5,8 +5,8 @@ import shlex
 
 import pytest
 from support import battle, odds
+from support.script import play
 from support.slow_walk import walk
-from support.terminal import DOWN, ENTER, Terminal
 
 from luckless.pipeline.building import scenario_from
 from luckless.rules.editions.edition import BUILT_IN
@@ -66,12 +66,6 @@ def test_its_flag_column_schema_saved_form_and_printed_command(luckless, folder)
 
 
 def test_its_menu_entry():
-    with Terminal() as t:
-        t.sees("Quit").answers("b").sees("Attacker:").answers("1 trn" + ENTER).sees("Defender:").answers(
-            "1 trn" + ENTER
-        )
-        t.sees("Orders").answers("t").sees("save the transports: no")
-        assert "save the aircraft" not in t.shown
-        t.answers(DOWN * 2 + ENTER).sees("or concede").answers(ENTER).sees(
-            "The attacker breaks off after 1 round", "Quit"
-        )
+    script = play("Attack", "1 trn vs 1 trn", "Orders", "Attacker: save the transports", "Hold")
+    assert not any("save the aircraft" in offer.label for offer in script.asked[3].question.offers)
+    assert "The attacker breaks off after 1 round" in script.shown

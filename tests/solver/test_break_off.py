@@ -123,11 +123,11 @@ def test_what_fighting_on_is_worth_is_the_battle_that_is_left():
 
 def test_guided_play_shows_the_odds_and_on_request_the_best_choice():
     with Player("battle", "1 inf", "1 inf", "--luck", "dice", "--play") as player:
-        player.says("Attacker: roll", "6").says("Defender: roll", "6")
+        player.picks("We count").says("attacker rolls", "0").says("defender rolls", "0")
         player.sees("Fight on 25.0% to capture; mean trade -1.1 IPC", "Break off 0% to capture; mean trade +0.0 IPC")
-        assert player.presses("?").accepts("> 2 b Break off (best)").status() == 0 and "breaks off" in player.shown
+        assert player.presses("?").accepts("> 2 Break off (best)").status() == 0 and "breaks off" in player.shown
     with Player("battle", "2 inf, 1 arm", "2 inf, 1 bmr", "--play") as player:
-        player.sees("Defender: where").presses("?").sees("> 3 b Bomber (best)")
+        player.sees("Defender: where").presses("?").sees("> 3 Bomber (best)")
 
 
 def test_the_two_orders_exclude_each_other():

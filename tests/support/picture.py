@@ -11,27 +11,29 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from support import ROOT
 from support.player import Player
+from support.terminal import ENTER
 
 PICTURE = ROOT / "docs" / "table.svg"
 CELL_WIDTH, LINE_HEIGHT, MARGIN = 9, 18, 14
 DARK, LIGHT = ("1d2129", "d5dae3"), ("ffffff", "1d2129")  # the paper and the ink
 
 
-def rows_from(player, first):
-    lines = player.screen.display
-    start = max(y for y, line in enumerate(lines) if line.startswith(first))
-    end = max(y for y, line in enumerate(lines) if line.strip())
-    return [[player.screen.buffer[y][x] for x in range(player.screen.columns)] for y in range(start, end + 1)]
+def rows_of(player):
+    """The screen, with no more than one empty line in a row."""
+    screen, lines = player.screen, player.screen.display
+    kept = (y for y, line in enumerate(lines) if line.strip() or lines[y - 1].strip())
+    return [[screen.buffer[y][x] for x in range(screen.columns)] for y in kept]
 
 
 def screens():
-    """It leaves a ledger and a score in the working folder."""
+    """It leaves a game and a score in the working folder."""
     with Player() as player:
-        player.starts_a_ledger().attacks("Germany", "8 inf, 3 arm, 2 ftr vs 3 inf, 2 arm, 1 ftr").sees("Record")
-        battle = rows_from(player, "Land battle")
+        player.starts_a_game().takes("Attack").says("A few letters", "ukr").accepts("Type over it").sees("By sea")
+        typing = rows_of(player.presses("8 inf, 3 tank, 2 ftr").sees("loses 10 IPC"))
+        battle = rows_of(player.presses(ENTER).sees("Record it"))
     with Player("point-luck") as player:
-        player.fires_a_battleship(3, target=3).places("1,1,1").rolls(4).sees("2 of 3")
-        return [battle, rows_from(player, "Point Luck")]
+        player.fires_a_battleship().accepts("names a column").says("Die 1 of 3", "4").sees("Die 2 of 3")
+        return [typing, battle, rows_of(player)]
 
 
 def drawn(panels, colours=DARK):

@@ -1,91 +1,47 @@
-"""A player at a terminal, who reads each key off the screen, and counts the keys besides the armies' own text."""
+"""A player at a terminal, who reads each key off the screen, and presses it only once its question is there."""
 
 import re
 
-from support.terminal import CLEAR, ENTER, Terminal
+from support.terminal import ENTER, Terminal
 
 
 class Player(Terminal):
-    keys = 0
-
     def presses(self, keys):
-        self.keys += len(keys)
-        return self.sees().answers(keys)
+        """Keys that change the screen."""
+        before = self.sees().screen.display
+        return self.types(keys).waits_until(lambda: self.screen.display != before, f"{keys!r} did nothing")
 
     def _key_for(self, pattern):
-        return next((found[1] for line in self.screen.display[::-1] if (found := re.search(pattern, line))), None)
+        def found():
+            return next((it[1] for line in self.screen.display[::-1] if (it := re.search(pattern, line))), None)
 
-    def _offers(self, step):
-        return self._key_for(rf"(?:^[ >]|  | >)(\w) {re.escape(step)}")
+        self.waits_until(lambda: self.is_prompting and found(), f"{pattern!r} was never offered")
+        return ENTER if found() == "Enter" else found()
 
     def takes(self, step):
-        """One of the next steps on the bar."""
-        self.waits_until(lambda: self.is_prompting and self._offers(step), f"{step!r} was never offered")
-        return self.presses(self._offers(step))
+        """A step on the bar."""
+        return self.presses(self._key_for(rf"(?:^ |  )(Enter|\S) {re.escape(step)}"))
 
-    def looks_for(self, step):
-        """A step that waits behind More."""
-        self.sees("m More").types("m")
-        self.keys += 1
-        return self.takes(step)
-
-    def picks(self, label, by="letter"):
+    def picks(self, label):
         """From a list."""
-        marks = r"\d+ (\w)" if by == "letter" else r"(\d+) \w"
-        return self.sees(label).presses(self._key_for(rf"^ [ >] +{marks}  {re.escape(label)}"))
+        return self.presses(self._key_for(rf"^ [ >] (\d)  {re.escape(label)}"))
 
     def accepts(self, question):
         return self.sees(question).presses(ENTER)
 
     def says(self, question, text):
-        return self.sees(question).presses(text + ENTER)
+        return self.sees(question).presses(text).sees(text).presses(ENTER)
 
-    def lists(self, question, armies, afresh=False):
-        self.keys += 1
-        return self.sees(question).answers(CLEAR * afresh + armies + ENTER)
+    def starts_a_game(self, edition="Classic", luck="Luckless"):
+        self.takes("New game").picks(edition).picks(luck).accepts("as in the box").accepts("war.yaml")
+        return self.sees("Round 1")
 
-    def counts_keys(self):
-        """Since it was last asked."""
-        keys, self.keys = self.keys, 0
-        return keys
+    def attacks(self, place, attacker):
+        return self.takes("Attack").says("A few letters", place).accepts("Type over it").says("By sea", attacker)
 
-    def starts_a_ledger(self):
-        self.takes("Ledger").picks("Start a new one").accepts("war.yaml").accepts("Powers:")
-        return self.sees("Round 1: USSR's turn, 24 IPC")
-
-    def opens_the_ledger(self):
-        return self.takes("Ledger").picks("war.yaml").sees("m More")
-
-    def fights(self, armies, step="Battle"):
-        return self.takes(step).lists("Attacker", armies)
-
-    def attacks(self, power, armies):
-        return self.fights(armies, f"Attack {power}")
-
-    def records(self, income=None):
-        self.takes("Record it")
-        if income is not None:
-            self.sees("What income").presses(str(income))
-        return self.sees("Recorded in war.yaml")
-
-    def builds(self, units):
-        return self.takes("Build").lists("buys", units)
-
-    def passes_the_turn(self):
-        return self.takes("Collect")
-
-    def fires_a_battleship(self, units, target):
-        self.picks("Battleship fire").says("(1-3)", str(units)).accepts("moves")
-        return self.says("target's battle units", str(target))
-
-    def places(self, placement):
-        return self.sees("place your").picks(placement)
-
-    def rolls(self, *faces):
-        """None is a die that is rolled for the player."""
-        for face in faces:
-            self.says("Attacker, ", str(face or ""))
-        return self
+    def fires_a_battleship(self, side="Japan"):
+        self.picks("Battleship fire").picks(side).accepts("battleship's battle units").accepts("costs it an attack")
+        return self.accepts("Its battle units")
 
     def quits(self):
         assert self.takes("Quit").status() == 0

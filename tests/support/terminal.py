@@ -1,4 +1,4 @@
-"""The program in a real pseudo-terminal of 80 x 24. Every wait is for something on the screen, never for a time."""
+"""The program in a real pseudo-terminal. Every wait is for something on the screen, never for a time."""
 
 import os
 import select
@@ -17,6 +17,7 @@ PATIENCE = 60  # seconds
 ENTER, UP, DOWN, TAB, ESC, CTRL_C, CTRL_D, CLEAR = "\r", "\x1b[A", "\x1b[B", "\t", "\x1b", "\x03", "\x04", "\x15"
 # prompt_toolkit turns bracketed paste on while a prompt is open, and line wrapping off while it draws a frame.
 PROMPT_OPENS, PROMPT_ENDS, FRAME_BEGINS, FRAME_ENDS = b"\x1b[?2004h", b"\x1b[?2004l", b"\x1b[?7l", b"\x1b[?7h"
+OTHER_SCREEN = 1049  # the mode in which an application has the whole terminal
 
 
 class _Screen(pyte.Screen):
@@ -39,6 +40,19 @@ class _Screen(pyte.Screen):
             self.above.append(self.line(0))
         super().index()
 
+    def set_mode(self, *modes, **options):
+        if OTHER_SCREEN in modes:
+            self._kept = dict(self.buffer), self.cursor.y
+            self.buffer.clear()
+        super().set_mode(*modes, **options)
+
+    def reset_mode(self, *modes, **options):
+        if OTHER_SCREEN in modes:
+            self.buffer.clear()
+            self.buffer.update(self._kept[0])
+            self.cursor_position(self._kept[1] + 1, 1)
+        super().reset_mode(*modes, **options)
+
 
 def _cold_start(words, env, terminal):
     def take_the_terminal():
@@ -51,12 +65,12 @@ def _cold_start(words, env, terminal):
 class Terminal:
     """Given a `command` or an `env`, it starts a new process as a shell would. Otherwise it starts warm."""
 
-    def __init__(self, *words, command=None, env=None, columns=80):
+    def __init__(self, *words, command=None, env=None, columns=80, rows=24):
         if WINDOWS:
             pytest.skip("needs a Unix terminal")
         import termios
 
-        self.screen = _Screen(columns, 24)
+        self.screen = _Screen(columns, rows)
         self.stream = pyte.ByteStream(self.screen)
         self.raw, self.typed_at, self.has_ended = b"", 0, False
         settings = {
@@ -64,7 +78,7 @@ class Terminal:
         }
         settings |= {"TERM": "xterm-256color", "PYTHONUTF8": "1", **(env or {})}
         self.pty, its_end = os.openpty()
-        termios.tcsetwinsize(its_end, (24, columns))
+        termios.tcsetwinsize(its_end, (rows, columns))
         if command or env:
             self.child = _cold_start([*(command or COMMAND), *words], settings, its_end)
         else:
@@ -112,6 +126,8 @@ class Terminal:
     def is_prompting(self):
         """A prompt is open, and has been drawn in full since the last key."""
         last = self.raw.rfind
+        if last(b"\x1b[?%dh" % OTHER_SCREEN) > last(b"\x1b[?%dl" % OTHER_SCREEN):  # where wrapping stays off
+            return len(self.raw) > self.typed_at and self.raw.endswith((b"\x1b[0m", b"\x1b[?25h", b"\x1b[?25l"))
         since = max(last(PROMPT_OPENS), last(FRAME_BEGINS), self.typed_at)
         return last(PROMPT_OPENS) > last(PROMPT_ENDS) and last(FRAME_ENDS) >= since
 
@@ -130,6 +146,14 @@ class Terminal:
         """Type keys that end the prompt, and wait until it has ended."""
         ended = self.raw.count(PROMPT_ENDS)
         return self.types(keys).waits_until(lambda: self.raw.count(PROMPT_ENDS) > ended, "the prompt never ended")
+
+    def resizes(self, columns, rows):
+        import termios
+
+        self.screen.resize(rows, columns)
+        self.typed_at = len(self.raw)
+        termios.tcsetwinsize(self.pty, (rows, columns))
+        return self
 
     def status(self):
         return self.waits_until(lambda: self.has_ended, "it never ended").child.wait()

@@ -1,22 +1,26 @@
 """The Typer application."""
 
+import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from luckless import __version__
-from luckless.cli.console import on_terminal
+from luckless.cli.console import has_a_screen
 from luckless.cli.help import ALL_OF_IT, Grouped
-from luckless.terminals import columns_of, is_a_terminal
+from luckless.errors import BadInput
+from luckless.shell import command
+from luckless.terminals import columns_of
 
 # Only the module of the command that was typed is loaded.
 _COMMANDS = ("battle", "raid", "point-luck", "odds", "plan", "run", "game", "board", "units", "rules", "schema")
 
 _HELP = """Axis & Allies battles without dice, with the arithmetic shown.
 
-On a terminal, luckless alone opens a menu.
+On a terminal, luckless alone opens the table, and luckless war.yaml that game.
 
 \b
 Examples:
@@ -38,16 +42,40 @@ _VERSION = typer.Option("--version", help="Show the version.", callback=_print_v
 
 
 def _bare(context: typer.Context, version: Annotated[bool, _VERSION] = False) -> None:
-    if context.invoked_subcommand is None and on_terminal() and is_a_terminal(sys.stdout):
-        from luckless.cli.table.menu.main import Menu
-        from luckless.cli.table.terminal import TerminalPrompter
-
-        Menu(TerminalPrompter()).run()
+    if context.invoked_subcommand is None and has_a_screen():
+        _open_the_menu(None)
     elif context.invoked_subcommand is None:
         print(context.get_help())
 
 
+def _open_the_menu(game: Path | None) -> None:
+    from luckless.cli.table.menu.main import Menu
+    from luckless.cli.table.opening import on_the_screen
+
+    on_the_screen(lambda prompter: Menu(prompter, game))
+
+
+def _game_named(words: list[str]) -> Path | None:
+    """Return the game's file, if that is all that was typed."""
+    if len(words) != 1 or words[0] in _COMMANDS or words[0].startswith("-"):
+        return None
+    path = Path(words[0])
+    if not os.path.isfile(path):
+        return path if path.suffix.lower() in (".yaml", ".yml", ".json") else None
+    from luckless.files.stores.ledger import is_a_game
+
+    if not is_a_game(path):
+        raise BadInput(
+            f"this is no game, or it was cut short. If it holds scenarios, use: {command('run', path)}", where=str(path)
+        )
+    return path
+
+
 def run(words: list[str]) -> None:
+    if game := _game_named(words):
+        if has_a_screen():
+            return _open_the_menu(game)
+        words = ["game", "show", *words]
     wants_all = words[-1:] == [ALL_OF_IT]
     arguments = [*words[:-1], "--help"] if wants_all else words
     _application(words)(arguments, prog_name="luckless", obj={ALL_OF_IT: wants_all})
@@ -63,9 +91,9 @@ def _application(words: list[str]) -> typer.Typer:
     app.callback(invoke_without_command=True)(_bare)
     for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
         module = name.replace("-", "_")
-        command = getattr(import_module(f"luckless.cli.commands.{module}"), module)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+        function = getattr(import_module(f"luckless.cli.commands.{module}"), module)
+        if isinstance(function, typer.Typer):
+            app.add_typer(function, name=name)
         else:
-            app.command(name, cls=Grouped)(command)
+            app.command(name, cls=Grouped)(function)
     return app

@@ -117,10 +117,10 @@ class _Batch:
             return
         if not on_terminal():
             raise maps.no_edition(battle.game.map).at(entry.document.file)
-        from luckless.cli.table.terminal import TerminalPrompter
+        from luckless.cli.table.inline import InlinePrompter
 
         editions = {name: built_in(name).title for name in BUILT_IN}
-        self.flags["edition"] = TerminalPrompter().pick("Which edition was this played in?", editions)
+        self.flags["edition"] = InlinePrompter().pick("Which edition was this played in?", editions)
 
     def run(self, entries: Iterator[BatchItem]) -> None:
         if is_a_terminal(sys.stdout):  # the rows are the progress, and only a slow scenario needs a bar

@@ -29,6 +29,11 @@ def on_terminal() -> bool:
     return is_a_terminal(sys.stdin)
 
 
+def has_a_screen() -> bool:
+    """Say whether players are at all three streams, so that the whole terminal may be taken."""
+    return all(map(is_a_terminal, (sys.stdin, sys.stdout, sys.stderr)))
+
+
 def begin_csv() -> None:
     if sys.platform == "win32":
         from luckless.cli.spreadsheets import MarkedIfNeeded, is_a_new_file

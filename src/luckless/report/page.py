@@ -41,10 +41,22 @@ class HeatMap(Grid):
     """A grid of short, shaded cells. Where it is too wide, its columns are shown a part at a time."""
 
 
+class Header(NamedTuple):
+    """What stands over every screen of the table."""
+
+    left: Sequence[Span] = ()
+    right: str = ""
+    items: Sequence[list[Span]] = ()  # flow underneath, each on one line
+
+
 Page = list[Line | Command | Grid]
 GAP = Line()
 SHADES = [f"shade_{number}" for number in range(9)]  # from the defender's colour to the attacker's
 NOTHING = "-"  # in a cell
+
+
+def without_gaps(page: Page) -> Page:
+    return [block for block in page if block != GAP]
 
 
 def styled(text: str, style: str) -> Words:

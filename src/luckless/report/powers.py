@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
-from luckless.game.names import USUAL_NAMES, power_named, power_title, split_at_powers
+from luckless.game.names import USUAL_NAMES, power_named, power_title, split_at_powers, with_titles
 from luckless.report.page import Span
+from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
+from luckless.rules.forces.owners import spelt_in_full
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ROLES
 
@@ -26,6 +28,11 @@ def in_colour(text: str, powers: Iterable[str]) -> list[Span]:
     """Return the text with each of these powers spelt properly. It may have them so already."""
     names = {form: power for power in powers for form in (power, power_title(power))}
     return [power_span(names[part]) if i % 2 else Span(part) for i, part in enumerate(split_at_powers(text, names))]
+
+
+def to_edit(edition: Edition, army: Army) -> str:
+    """Write an army for a field, in shorthand that reads back as the same army."""
+    return with_titles(spelt_in_full(edition, army, short=True), [it.power for it in army.owners if it.power])
 
 
 def side_power(army: Army) -> str:

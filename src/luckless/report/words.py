@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from luckless.game.names import power_title
 from luckless.hints import has_a_shell, hint, way_to_set
-from luckless.report.page import Line, Page, Words, plain
+from luckless.report.page import Line, Page, Span, Words, plain
 from luckless.report.powers import in_colour, side_power
 from luckless.rules import aftermath
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.lineup import Health, Lineup, Stack
-from luckless.rules.forces.owners import spelt
+from luckless.rules.forces.owners import spelt, with_treasuries
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
@@ -175,12 +175,33 @@ def heading(scenario: Scenario | None, operation: Operation, luck: str = "", wit
     """Return the title and the armies as they were read, so that a typo is seen at once."""
     last = operation.last
     page = title(scenario, f"{_kind_of(last)}, {last.edition.title} edition, {luck or LUCK[last.luck]}")
+    stakes = _at_stake(scenario.stakes if scenario else Stakes())
+    return [*page, *_armies(operation, with_losses), *([Line("; ".join(stakes), lead="At stake  ")] if stakes else [])]
+
+
+def _armies(operation: Operation, with_losses: bool) -> Page:
+    last, page = operation.last, Page()
     for number, (key, army) in enumerate(operation.armies.items()):
         role, stage = number % 2, operation.stage_of(key)
         if army.units or (stage and not _meets_nobody(operation)):
             page.append(army_line(last.edition, army, key.partition("_")[0].title(), ROLES[role]))
             page += losses_line(stage, role) if with_losses and stage else []
-    return page + _stakes(scenario.stakes if scenario else Stakes())
+    return page
+
+
+def heading_in_brief(scenario: Scenario, operation: Operation, short: bool = False) -> Page:
+    """Return the title in one line, and the armies, which may be `short`. A header has the rules and the cash."""
+    first, *more = name_lines(scenario) or [Line()]
+    assert isinstance(first, Line)
+    name, kind = plain(first.text), _kind_of(operation.last)
+    facts = [*([kind.lower()] if name and kind != "Land battle" else []), *_at_stake(scenario.stakes)]
+    top = Line([Span(name or kind, "bold"), Span(f"  ({', '.join(facts)})" if facts else "", "dim")])
+    if short:
+        edition, sides = operation.rules.edition, enumerate(operation.armies.items())
+        texts = ((key, spelt(edition, army, short=True), ROLES[i % 2]) for i, (key, army) in sides if army.units)
+        return [top, *(side_line(key.partition("_")[0].title(), text, style) for key, text, style in texts)]
+    armies = {key: with_treasuries(army, {}) for key, army in operation.armies.items()}
+    return [top, *more, *_armies(operation._replace(armies=armies), with_losses=False)]
 
 
 def _kind_of(last: Setup) -> str:
@@ -190,11 +211,11 @@ def _kind_of(last: Setup) -> str:
     return next((kind for kind, it_is in kinds.items() if it_is), "Land battle")
 
 
-def _stakes(stakes: Stakes) -> Page:
+def _at_stake(stakes: Stakes) -> list[str]:
     parts = [f"{stakes.territory_value} IPC of income"] if stakes.territory_value else []
     parts += ["a capital"] if stakes.capital else []
     parts += [f"it belongs to {power_title(stakes.belongs_to)}"] if stakes.belongs_to else []
-    return [Line("; ".join(parts), lead="At stake  ")] if parts else []
+    return parts
 
 
 def ruling_line(rules: HouseRules, rule: str, otherwise: str) -> Line:

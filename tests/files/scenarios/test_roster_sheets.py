@@ -9,7 +9,8 @@ from openpyxl import Workbook
 from support import battle
 from support.script import Script
 
-from luckless.cli.table.army_prompt import ArmyPrompter
+from luckless.cli.table.army_prompt import ArmyForm
+from luckless.cli.table.form import Form
 from luckless.errors import BadInput
 from luckless.files.armies.shorthand import read_army
 from luckless.files.scenarios.sides import army_of
@@ -196,4 +197,4 @@ def test_scenarios_are_not_taken_for_a_roster(luckless):
 
 def test_the_menu_lists_each_army():
     write_csv(FRONTS)
-    assert ArmyPrompter(Script("", "a.csv#West"), CLASSIC).ask("defender") == "a.csv#West Russia"
+    assert ArmyForm(Form(Script("", "a.csv#West", "")), CLASSIC).ask("defender") == "a.csv#West Russia"

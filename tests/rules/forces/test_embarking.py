@@ -2,10 +2,9 @@
 
 import pytest
 from support import battle, odds
-from support.script import Script
+from support.script import play
 
 from luckless import resolve
-from luckless.cli.table.menu.main import Menu
 
 
 @pytest.mark.parametrize(
@@ -49,6 +48,5 @@ def test_more_than_fits(luckless, fleet, needed):
 
 
 def test_in_the_menu(folder):
-    script = Script("Invasion", "1 trn, 3 inf", "1 trn, 2 inf", "", "none", "", "Quit")
-    Menu(script).run()
-    assert not script.left and ["needs 2 transports" in complaint for complaint in script.complaints] == [True]
+    script = play("Attack", "1 inf", "1 trn (3 inf)", "1 trn (2 inf)", "")
+    assert ["needs 2 transports" in complaint for complaint in script.complaints] == [True]

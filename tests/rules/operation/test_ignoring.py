@@ -5,10 +5,9 @@ from random import Random
 import pytest
 from support import battle, odds, words_of
 from support.random_battles import random_invasion, some
-from support.script import Script
+from support.script import play, sees
 
 from luckless import BadInput, resolve
-from luckless.cli.table.menu.main import Menu
 
 TROOPS = "2 trn (2 inf, 2 art)"
 INVASION = "none", "2 inf", "--fleet", TROOPS, "--enemy-fleet", "1 sub", "--edition", "1942"
@@ -125,11 +124,10 @@ def test_a_split_ignores_wherever_it_may_and_its_commands_do_the_same(luckless):
         assert luckless(*words_of(each["command"])[1:], "--json").result["total"] == each["result"]["total"]
 
 
-def test_the_menu_offers_it_as_an_order(capsys):
-    invasion = "Edition and luck", "1942", "Luckless", "Invasion", TROOPS, "1 sub", "2 inf", "none"
-    Menu(Script(*invasion, "Orders", "Attacker: ignore", "Quit")).run()
-    before, _, after = " ".join(capsys.readouterr().out.split()).partition("ignores submarines")
-    assert POINTER in before and "captures the territory" in after
+def test_the_menu_offers_it_as_an_order():
+    invasion = "Rules", "Edition", "1942", "Done", "Attack", "2 inf", TROOPS, "1 sub"
+    play(*invasion, "Fight them", sees(POINTER), "Orders", "Attacker: ignore", sees("captures the territory"))
+    play(*invasion, "Sail past", sees("ignores submarines", "captures the territory"))
 
 
 def test_a_defence_is_sure_only_of_a_fleet_that_fights(luckless):

@@ -9,6 +9,8 @@ from support.slow_walk import walk
 
 from luckless import BadInput, resolve
 from luckless.cli.table.guided import Guide
+from luckless.cli.table.real_dice import Habit
+from luckless.game.ledger import Rolling
 from luckless.pipeline.building import scenario_from
 
 CLUB = {"extends": "global", "units": {"tactical_bomber": {"raids": True}}}  # only the strategic bomber adds 2
@@ -62,8 +64,8 @@ def test_a_mixed_raid_shows_its_arithmetic_and_is_saved_whole(luckless, tmp_path
 
 def test_guided_play_says_whose_dice_it_wants():
     script = Script("1 1", "6")
-    done = Guide(script, scenario_from(raid("2 tac, 1 bmr", aa=False, luck="dice"))).play(is_last_chance=False)
-    assert ["tactical bombers" in prompt.message for prompt in script.asked] == [True, False]
+    done = Guide(script, scenario_from(raid("2 tac, 1 bmr", aa=False, luck="dice")), Habit(Rolling.HITS)).play()
+    assert "rolls 3 dice for bombs: 2 for the tactical bombers, 1 for the bomber" in script.shown
     assert done.result.ipc_damage == 1 + 1 + 6 + 2
 
 

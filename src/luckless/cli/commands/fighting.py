@@ -84,13 +84,13 @@ class Fighting:
         save, recorder = self.save, self.recorder
         if self.play and on_terminal():
             from luckless.cli.table.guided import play_to_the_end
-            from luckless.cli.table.terminal import TerminalPrompter
+            from luckless.cli.table.inline import InlinePrompter
             from luckless.remarks import remark_on
             from luckless.report.page import GAP
             from luckless.report.pages.board import board
 
             save = save or (self.request.file if scenario.unfinished else None)
-            done = play_to_the_end(TerminalPrompter(), scenario, save, recorder)
+            done = play_to_the_end(InlinePrompter(), scenario, save, recorder)
             if output.form == "text" and is_a_terminal(sys.stdout):
                 remarks = remark_on(done.result, with_advice=False)
                 return done, output.render([GAP, *board(done.result, remarks)])  # the rounds are on the screen already

@@ -1,20 +1,23 @@
 """Asking for an army: typed with completion, picked from the folder's rosters, or built unit by unit."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from luckless.cli.table.prompter import ListPrompt, Prompter, Value
+from luckless.cli.table.form import Form, Value
+from luckless.cli.table.prompter import Back, Choosing, Typing
 from luckless.errors import BadInput
 from luckless.files.armies.forms import ROSTER_ENDINGS, SHEET_ENDINGS
 from luckless.files.armies.versus import battle_in
 from luckless.files.merging import Spec
 from luckless.files.scenarios.sides import army_of
 from luckless.files.values import HERE, whole_between
-from luckless.game.names import power_title
+from luckless.progress import Watch
+from luckless.report.page import Page
 from luckless.report.pages.choices import Offer
+from luckless.report.words import capital
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.setup import RaidTarget, Rules, set_up
@@ -36,58 +39,67 @@ def against(edition: Edition, role: str, enemy: Army) -> ArmyCheck:
     return lambda army: set_up(edition, *((army, enemy) if role == "attacker" else (enemy, army)))
 
 
-class ArmyPrompter(NamedTuple):
-    prompter: Prompter
+class ArmyForm(NamedTuple):
+    form: Form
     edition: Edition
 
     def read(self, text: str, role: str = "attacker") -> Army:
         return army_of(self.edition, text, role, HERE)
 
-    def ask(
-        self,
-        role: str,
-        check: ArmyCheck = any_army,
-        message: str = "",
-        default: str = "",
-        hint: str = "",
-        usual: str = "",
-    ) -> str:
-        """Return shorthand, or a roster's path, that passes the `check`. Enter alone gives the `usual`, or a list."""
+    def ask(self, role: str, check: ArmyCheck = any_army, label: str = "", default: str = "", **looks: Any) -> str:
+        """Return shorthand, or a roster's path, that passes the `check`."""
 
-        def read(typed: str) -> str:
-            check(self.read(text := typed.strip() or usual, role))
+        def read(text: str) -> str:
+            check(self.read(text, role))
             return text
 
-        if usual:
-            return self.prompter.ask_value(message, read, default, f"Enter: {usual}", self.edition)
-        return self._ask_units(role, read, message or f"{role.title()}:", default, hint)
+        return self.units(label or role.title(), read, role, default, **looks)
 
-    def ask_battle(self, check: ArmyCheck = any_army, powers: Sequence[str] = ("", "")) -> Spec:
-        """Ask for two armies that pass the `check` and can meet. They may be typed at once, as 'A vs B'."""
+    def units(
+        self,
+        label: str,
+        read: Callable[[str], Value],
+        role: str,
+        default: str = "",
+        hint: str = "Such as 3 inf, 2 tank",
+        if_empty: str = "",
+        preview: Callable[[Value, Watch], Page] | None = None,
+        **looks: Any,
+    ) -> Value:
+        """Return what `read` makes of an army's text. Enter alone gives `if_empty`, or else a list to pick from."""
 
-        def checked(texts: Spec) -> Spec:
-            armies = {role: self.read(texts[role], role) for role in ROLES if role in texts}
-            for army in armies.values():
-                check(army)
-            set_up(self.edition, armies["attacker"], armies.get("defender", Army()))
-            return texts
+        def read_if_any(typed: str) -> list[Value]:
+            return [read(text)] if (text := typed.strip() or if_empty) else []
+
+        def previewed(typed: str, watch: Watch) -> Page:
+            return [line for value in read_if_any(typed) for line in preview(value, watch)] if preview else []
+
+        form, looks = self.form, looks | {"units_of": self.edition, "preview": previewed}
+        hint = ". ".join(filter(None, (hint, f"Empty: {if_empty}" if if_empty else "Empty: pick from a list")))
+        while not (found := form.text(label, read_if_any, default, hint=hint, **looks)):
+            form.take_back()
+            with suppress(Back):
+                form.typed[label] = self._from_a_list(role)
+        form.retitle(form.settled[label].strip() or if_empty)
+        return found[0]
+
+    def ask_battle(self) -> Spec:
+        """Ask for two armies that can meet, in the order of a command's arguments. They may be typed as 'A vs B'."""
 
         def read(text: str) -> Spec:
             texts = battle_in(text) or {"attacker": text}
-            return checked({key: part for key, part in texts.items() if part or key == "attacker"})
+            texts = {key: part for key, part in texts.items() if part or key == "attacker"}
+            attacker, defender = (self.read(texts.get(role, "none"), role) for role in ROLES)
+            set_up(self.edition, attacker, defender)
+            return texts
 
-        first, second = (
-            f"{role.title()} ({power_title(power)}):" if power else f"{role.title()}:"
-            for role, power in zip(ROLES, powers, strict=True)
-        )
-        spec = self._ask_units("attacker", read, first, "", "Such as 3 inf, 2 arm, or both: 3 inf vs 2 inf")
+        spec = self.units("Attacker", read, "attacker", hint="Such as 3 inf, 2 tank, or both: 3 inf vs 2 inf")
         if "defender" not in spec:
-            hint = "Allies: ussr: 4 inf; uk: 2 ftr"
-            return self._ask_units("defender", lambda text: checked(spec | {"defender": text}), second, "", hint)
-        self.prompter.earlier += [spec[role] for role in ROLES]
+            check = against(self.edition, "defender", self.read(spec["attacker"]))
+            spec["defender"] = self.ask("defender", check, hint="Allies: ussr: 4 inf; uk: 2 ftr")
         return spec
 
-    def ask_raiders(self) -> int | str:
+    def ask_raiders(self, default: str = "") -> int | str:
         """Ask who flies a raid: a number of bombers, or an army."""
 
         def read(text: str) -> int | str:
@@ -96,26 +108,11 @@ class ArmyPrompter(NamedTuple):
             set_up_raid(Rules(self.edition, HouseRules()), self.read(text), RaidTarget(aa=False))
             return text
 
-        return self.prompter.ask_value("Bombers:", read)
-
-    def _ask_units(self, role: str, read: Callable[[str], Value], message: str, default: str, hint: str) -> Value:
-        hint = f"{hint + '. ' if hint else ''}Enter: a list{'. Up: earlier' if self.prompter.earlier else ''}"
-
-        def checked(text: str) -> str:
-            if text.strip():
-                read(text.strip())
-            return text.strip()
-
-        while not (text := self.prompter.ask_value(message, checked, default, hint, self.edition)):
-            if default := self._from_a_list(role):
-                self.prompter.earlier.append(default)
-                with suppress(BadInput):  # then it is shown for editing
-                    return read(default)
-        return read(text)
+        return self.form.text("Bombers", read, default, hint="How many, or an army")
 
     def _from_a_list(self, role: str) -> str:
         offers = [Offer(":build", "Build it unit by unit"), *islice(self._rosters(role), _MOST_ROSTERS)]
-        key = self.prompter.ask(ListPrompt(f"The {role}'s army:", [*offers, Offer(":", "Type it")]))
+        key = self.form.prompter.answer(Choosing(f"The {role}'s army", [*offers, Offer(":", "Type it")]), self.form.top)
         return self._built() if key == ":build" else key.removeprefix(":")
 
     def _rosters(self, role: str) -> Iterator[Offer]:
@@ -138,10 +135,12 @@ class ArmyPrompter(NamedTuple):
 
     def _built(self) -> str:
         counts: dict[str, int] = {}
-        units, done = self.edition.units, Offer(":done", "Done")
+        prompter, units, read = self.form.prompter, self.edition.units, whole_between(0, MOST_UNITS)
         while True:
-            offers = [Offer(unit.name, unit.plural, str(counts.get(unit.name) or "")) for unit in units.values()]
-            name = self.prompter.ask(ListPrompt("Add which units?", [*offers, done], done.key if counts else None))
-            if name == done.key:
+            offers = [Offer(name, capital(unit.plural), str(counts.get(name) or "")) for name, unit in units.items()]
+            done = [Offer(":done", "Done", self.edition.spell(counts))] if counts else []
+            name = prompter.answer(Choosing("Add which units?", [*done, *offers]), self.form.top)
+            if name == ":done":
                 return self.edition.spell(counts)
-            counts[name] = self.prompter.ask_value(f"How many {units[name].plural}?", whole_between(0, MOST_UNITS))
+            with suppress(Back):
+                counts[name] = read(prompter.answer(Typing("How many", read, hint=units[name].plural), self.form.top))

@@ -2,68 +2,79 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import accumulate
 from pathlib import Path
 
-from luckless.cli.console import complain, note, progress_bar
+from luckless.cli.console import note
 from luckless.cli.recording import Recorder
-from luckless.cli.table.prompter import ListPrompt, Prompter
-from luckless.errors import BadInput, printable
-from luckless.files import values
+from luckless.cli.table.form import Form
+from luckless.cli.table.keys import Key, Step
+from luckless.cli.table.prompter import Back, Choosing, Leave, Prompt, Prompter, Typing
+from luckless.cli.table.real_dice import HOW_TO_ROLL, CasualtyQuestion, Habit, RollQuestion, habit_of
+from luckless.errors import BadInput
 from luckless.files.stores.ledger import OutOfDate, read_ledger
 from luckless.files.stores.saved_fight import save_fight
+from luckless.game.ledger import Rolling
 from luckless.pipeline.resolving import Resolved, to_result
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
 from luckless.play.previews import best_break_off, preview_answers
 from luckless.progress import TooHard
-from luckless.report.page import GAP, Line
+from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.arithmetic import narrated
+from luckless.report.pages.battle_board import battle_board
 from luckless.report.pages.choices import question, undone
 from luckless.report.pages.ledger import changes_page, powers_page
-from luckless.report.render.terminal import show
-from luckless.report.words import counted, heading
+from luckless.report.powers import side_label
+from luckless.report.words import heading, heading_in_brief
 from luckless.rules.battle.events import Barred, StageBegan
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ROLES, Chance, Decision, Faces, Topic, check_faces
+from luckless.rules.protocol import Chance, Decision, Topic
 from luckless.scenario import Scenario
 from luckless.shell import command
 
-_UNDO, _FINISH, _SAVE, _BEST = ":undo", ":finish", ":save", ":best"
 _EFFORT_FOR_A_HINT = 40_000  # steps of the search
+_MOST_TOLD = 400  # events that the screen can be scrolled back through
 
 
 class Guide:
     def __init__(
-        self, prompter: Prompter, scenario: Scenario, save: Path | None = None, flags: Sequence[str | Path] = ()
+        self,
+        prompter: Prompter,
+        scenario: Scenario,
+        habit: Habit,
+        save: Path | None = None,
+        flags: Sequence[str | Path] = (),
     ) -> None:
         """`flags` are added to the command that is printed for going on with a saved fight."""
         assert isinstance(scenario.subject, Operation)
         self.scenario, self.operation, self.save = scenario._replace(unfinished=False), scenario.subject, save
         tape = Tape(scenario.seed, scenario.dice, True, scenario.hits)
         self.session = fight_session(self.operation, tape, scenario.answers)
-        self.prompter, self._flags, self._shown = prompter, flags, 0
+        self.prompter, self._habit, self._flags, self._shown = prompter, habit, flags, 0
         self._said: set[Barred] = set()
-        show(heading(scenario, self.operation), errors=True)
-        self.session.catch_up(roll=scenario.seed is not None)
+        self._joined: set[int] = set()  # the answers that were given together with the one before
+        self._log(heading(scenario, self.operation))
+        self._catch_up()
         self._store()
 
-    def play(self, is_last_chance: bool = True) -> Fight:
-        """Play the fight to its end. If it `is_last_chance`, offer to take back typed dice that end it."""
+    def play(self) -> Fight:
+        """Play the fight to its end. Inline, where the end is final, typed dice that end it may be taken back."""
         session = self.session
         try:
-            while not session.is_over or (is_last_chance and session.ended_on_typed_dice):
+            while not session.is_over or (self.prompter.is_inline and session.ended_on_typed_dice):
                 self._narrate()
-                if not session.is_over:
-                    self._act(self._ask(session.waiting) if isinstance(session.waiting, Decision) else self._ask_dice())
-                elif self.prompter.wants_undo("That ends the fight."):
+                if isinstance(session.waiting, Chance):
+                    self._roll()
+                elif isinstance(session.waiting, Decision):
+                    self._decide(session.waiting)
+                elif wants_undo(self.prompter, [Line("That ends the fight.", "bold")]):
                     self.undo()
                 else:
                     break
-                session.catch_up(roll=self.scenario.seed is not None)
+                self._catch_up()
                 self._keep()
         except BaseException:
-            if self._keep() and self.save:
+            if self._keep() and self.save and self.prompter.is_inline:
                 note(f"Saved. To go on: {command(self.scenario.kind, self.save, '--play', *self._flags)}")
             raise
         self._narrate()
@@ -74,44 +85,99 @@ class Guide:
         )
 
     def undo(self) -> None:
-        show([undone(self.session.undo())], errors=True)
+        taken = self.session.undo()
+        while isinstance(taken, str) and len(self.session.answers) in self._joined:
+            self._joined.remove(len(self.session.answers))
+            self.session.undo()
+        waiting, has_dice = self.session.waiting, self.session.state.setup.luck != "none"
+        is_an_army = isinstance(taken, str) and has_dice and isinstance(waiting, Decision) and waiting.about
+        self.prompter.tell([undone("the casualties" if is_an_army else taken)])
         self._shown = len(self.session.events)
 
+    def _go_back(self) -> None:
+        if not self.session.may_undo:
+            raise Back
+        self.undo()
+
+    def _catch_up(self) -> None:
+        self.session.catch_up(roll=self.scenario.seed is not None or self._habit.way is Rolling.FOR_US)
+
+    def _log(self, page: Page) -> None:
+        """Print lines inline. The screen draws the whole story afresh instead."""
+        if self.prompter.is_inline and page:
+            self.prompter.tell(page)
+
+    def _told_from(self, start: int, said: set[Barred]) -> Page:
+        before = reversed(self.session.events[:start])
+        setup = next((event.setup for event in before if isinstance(event, StageBegan)), self.operation.first)
+        return narrated(setup, self.session.events[start:], said)
+
     def _narrate(self) -> None:
-        told = self.session.events[: self._shown]
-        setup = next((event.setup for event in reversed(told) if isinstance(event, StageBegan)), self.operation.first)
-        events, self._shown = self.session.events[self._shown :], len(self.session.events)
-        if page := narrated(setup, events, self._said):
-            show(page, errors=True)
+        self._log(self._told_from(self._shown, self._said))
+        self._shown = len(self.session.events)
 
-    def _act(self, key: str | Faces) -> None:
-        if key == _UNDO:
-            self.undo()
-        elif key == _FINISH:
-            self.session.finish(lambda decision: self.session.default)
-        elif key == _SAVE:
-            self.save = self.save or self.prompter.ask_new_file("Save as:", "fight.yaml")
+    def _pages(self, last_words: Page) -> list[Page]:
+        """Return the story so far and the battle board. Inline, the story has been printed."""
+        state = self.session.state
+        board = battle_board(state)
+        if self.prompter.is_inline:
+            return [[*([] if state.setup.luck == "none" else board), *last_words]]
+        start = max(0, len(self.session.events) - _MOST_TOLD)
+        story = [*([Line("...")] if start else []), *self._told_from(start, set())]
+        top = [*heading_in_brief(self.scenario, self.operation), *([GAP] if story else [])]
+        return [[*top, *story, GAP, *board, *([GAP] if board else []), *last_words]]
+
+    def _ask(self, asked: Typing | Choosing, last_words: Page, *own_steps: Step) -> str | None:
+        """Return the answer, or None if another step was taken. An army may begin with any letter, so it has none."""
+        steps = [*own_steps, Step(Key.PLAY_OUT, self._play_out), Step(Key.SAVE, self._ask_to_save)]
+        steps[len(own_steps) : 0] = [Step(Key.UNDO, self.undo)] if self.session.may_undo else []
+        if isinstance(asked, Typing) and asked.units_of:
+            steps = [step for step in steps if step.key is Key.UNDO and self.prompter.is_inline]
+        steps.append(Step(Key.BACK, self._go_back))
+        answer = self.prompter.ask(Prompt(self._pages(last_words), asked, steps))
+        if isinstance(answer, Step):
+            answer.do()
+        return answer if isinstance(answer, str) else None
+
+    def _play_out(self) -> None:
+        self.session.finish(lambda decision: self.session.default)
+
+    def _ask_to_save(self) -> None:
+        with suppress(Back):
+            self.save = self.save or Form(self.prompter, "Save the fight").new_file("fight.yaml")
             if self._keep():
-                note(f"Saved in {self.save}, and again after every decision.")
-        elif isinstance(key, str):
-            self.session.answer(key)
-        elif key:
-            self.session.type_dice(key)
-        else:
-            self.session.roll()
+                self.prompter.tell(f"Saved in {self.save}, and again after every decision.")
 
-    def _ask(self, decision: Decision) -> str:
-        asked = question(self.session.state, decision, preview_answers(self.session, decision))
-        hotkeys = {"u": _UNDO, "f": _FINISH, "s": _SAVE, "?": _BEST}
-        hint = "?: the best choice   u: undo   f: finish with standing orders   s: save"
-        prompt = ListPrompt(asked.text, asked.offers, self.session.default, hotkeys, hint, asked.context)
-        while (key := self.prompter.ask(prompt)) == _BEST:
+    def _roll(self) -> None:
+        if not self._habit.way:
+            self._habit.choose(self.prompter.answer(HOW_TO_ROLL, *self._pages([])))
+            return
+        roll = RollQuestion(self.session, self._habit.way)
+        if (text := self._ask(roll.question, roll.page, Step(Key.ROLL, self.session.roll))) is not None:
+            self.session.type_dice(roll.read(text))
+
+    def _decide(self, decision: Decision) -> None:
+        session = self.session
+        if decision.topic == Topic.CASUALTY and session.state.setup.luck != "none":
+            casualties = CasualtyQuestion(session)
+            text = self._ask(casualties.question, casualties.page)
+            for number, key in enumerate([] if text is None else casualties.read(text)):
+                self._joined |= {len(session.answers)} if number else set()
+                session.answer(key)
+            return
+        context, message, offers = question(session.state, decision, preview_answers(session, decision))
+        asked, words = Choosing(message, offers, session.default), Page([Line(context)] if context else [])
+        wishes: list[bool] = []
+        answer = self._ask(asked, words, Step(Key.HELP, lambda: wishes.append(True), "Best choice"))
+        if wishes:
             if best := self._best(decision):
-                offers = [o._replace(label=f"{o.label} (best)") if o.key == best else o for o in asked.offers]
-                prompt = prompt._replace(offers=offers, default=best)
-        if key not in hotkeys.values() and decision.topic != Topic.CASUALTY:
-            show([Line(f"{ROLES[decision.who].title()} chooses: {key}", "dim", "  ")], errors=True)
-        return key
+                marked = [it._replace(label=f"{it.label} (best)") if it.key == best else it for it in offers]
+                asked = asked._replace(offers=marked, default=best)
+            answer = self._ask(asked, words)
+        if answer is not None:
+            side = side_label(session.state.setup, decision.who).text
+            self._log([] if decision.topic == Topic.CASUALTY else [Line(f"{side} chooses: {answer}", "dim", "  ")])
+            session.answer(answer)
 
     def _best(self, decision: Decision) -> str | None:
         from luckless.play.tactics.best_play import BestPlay, Effort
@@ -120,39 +186,14 @@ class Guide:
         if state.setup.luck != "none" and (best := best_break_off(state, decision)):
             return best
         if state.setup.luck != "none" or decision.topic == Topic.SETTLE:
-            note("Here the standing order is as far as the advice goes.")
+            self.prompter.tell("Here the standing order is as far as the advice goes.")
             return None
         try:
-            with progress_bar("Searching") as watch:
+            with suppress(Leave), self.prompter.working("Searching") as watch:
                 return BestPlay(self.operation, effort=Effort(watch, _EFFORT_FOR_A_HINT)).answer(state, decision)
         except TooHard:
-            note("This battle is too large to search from here. Ask again in a later round.")
-            return None
-
-    def _ask_dice(self) -> str | Faces:
-        """Ask for the next dice that need the same number. Return their faces, none to roll them, or a hot key."""
-        chance = self.session.waiting
-        assert isinstance(chance, Chance)
-        missing = (len(self.session.tape.unknown(count)) for count in accumulate(dice for dice, _ in chance.dice))
-        group, wanted = next((group, wanted) for group, wanted in enumerate(missing) if wanted)
-        _, hits_on = chance.dice[group]
-
-        def read(text: str) -> Faces | str:
-            text = text.strip().lower()
-            if text in ("u", "f"):
-                return _UNDO if text == "u" else _FINISH
-            faces = values.faces(text)
-            check_faces(faces)
-            if faces and len(faces) != wanted:
-                raise BadInput(f"that is {counted(len(faces), 'die', 'dice')}. Type {wanted}.")
-            return faces
-
-        pool = {"main": "", "aa": " for AA"}.get(chance.purpose, f" for {chance.purpose}")
-        pool += f" of the {chance.rolled_by[group]}" if chance.rolled_by else ""
-        hits = f", hitting on {hits_on}{' or less' if hits_on > 1 else ''}" if hits_on else ""
-        message = f"{ROLES[chance.who].title()}: roll {counted(wanted, 'die', 'dice')}{pool}{hits}."
-        hint = "Type the faces, or Enter to have them rolled. u: undo, f: finish"
-        return self.prompter.ask_value(message, read, hint=hint)
+            self.prompter.tell("This battle is too large to search from here. Ask again in a later round.")
+        return None
 
     def _store(self) -> None:
         if self.save:
@@ -165,19 +206,24 @@ class Guide:
         try:
             self._store()
         except BadInput as error:
-            complain(error)
+            self.prompter.complain(error)
             self.save = None
         return self.save is not None
 
 
+def wants_undo(prompter: Prompter, page: Page) -> bool:
+    return prompter.press([Step(Key.ENTER, called="The dice are right"), Step(Key.UNDO)], [page]).key is Key.UNDO
+
+
 def play_to_the_end(prompter: Prompter, scenario: Scenario, save: Path | None, recorder: Recorder | None) -> Resolved:
     if not recorder:
-        guide = Guide(prompter, scenario, save)
+        guide = Guide(prompter, scenario, Habit(), save)
         return to_result(guide.scenario, guide.play())
     booking = recorder.fund(scenario)
     for doubt in booking.doubts():
-        note(printable(doubt))
-    guide = Guide(prompter, booking.scenario, save, ["--game", recorder.path, f"--powers={','.join(booking.leaders)}"])
+        prompter.tell(doubt)
+    flags: list[str | Path] = ["--game", recorder.path, f"--powers={','.join(booking.leaders)}"]
+    guide = Guide(prompter, booking.scenario, habit_of(recorder.ledger, recorder.path), save, flags)
     return to_result(guide.scenario, _recorded(guide, guide.play(), recorder))
 
 
@@ -187,8 +233,8 @@ def _recorded(guide: Guide, played: Fight, recorder: Recorder) -> Fight:
         with suppress(OutOfDate):
             return recorder.enter(guide.scenario, played, guide.session.tape)
         seen, now = recorder.ledger, read_ledger(recorder.path)
-        show([GAP, *changes_page(now, now.changes_since(seen)), *powers_page(now)], errors=True)
+        guide.prompter.tell([GAP, *changes_page(now, now.changes_since(seen)), *powers_page(now)])
         if not now.has_only_amounts_since(seen) and not guide.prompter.yes("Record this fight all the same?"):
-            note(printable(f"It is not recorded in {recorder.path}."))
+            guide.prompter.tell(f"It is not recorded in {recorder.path}.")
             return played
         recorder.catch_up(guide.scenario, now)

@@ -1,18 +1,26 @@
-"""The prompter that asks at the terminal."""
+"""What the two prompters share. Both draw on standard error."""
 
-from luckless.cli.table.bar import ask_step
-from luckless.cli.table.prompter import BarPrompt, KeyPrompt, ListPrompt, Prompt, Prompter, TextPrompt
-from luckless.cli.table.prompts import ask_choice, ask_key, ask_text
+import os
+import sys
+from functools import cache
+from typing import Any
+
+from prompt_toolkit.output import ColorDepth, Output, create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from luckless.report.page import Line
+
+IGNORED = Line("Keys that were pressed before this was shown are ignored.", "notice")
 
 
-class TerminalPrompter(Prompter):
-    def ask(self, prompt: Prompt) -> str:
-        match prompt:
-            case TextPrompt():
-                return ask_text(self, prompt)
-            case ListPrompt():
-                return ask_choice(self, prompt)
-            case KeyPrompt():
-                return ask_key(self, prompt)
-            case BarPrompt():
-                return ask_step(self, prompt)
+@cache
+def output() -> Output:
+    made = create_output(stdout=sys.stderr)
+    if isinstance(made, Vt100_Output):
+        made.enable_cpr = False  # no prompt here needs the cursor's row, and some terminals never tell
+    return made
+
+
+def drawing() -> dict[str, Any]:
+    """Return the arguments that every application of prompt_toolkit gets."""
+    return {"output": output(), "color_depth": ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None}

@@ -17,6 +17,8 @@ from luckless.game.ledger import Ledger
 from luckless.hints import with_a_shell
 from luckless.shell import command
 
+_LAST_BYTES = 20_000
+
 
 def create_ledger(path: Path, ledger: Ledger) -> None:
     with rewording(lambda error: error.at(str(path))):
@@ -36,6 +38,13 @@ def _check_it_is_there(path: Path) -> None:
         raise BadInput(f"there is no such game. {fix}", where=str(path)) from None
     except (OSError, ValueError) as error:
         raise cannot("read", path, error) from None
+
+
+def is_a_game(path: Path) -> bool:
+    """Tell a game's file from others by its last key, without the wait of reading it in earnest."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _LAST_BYTES))
+        return b"entry_count" in file.read().replace(b"\0", b"")
 
 
 def read_ledger(path: Path) -> Ledger:

@@ -31,9 +31,10 @@ def fight_page(
     with_losses: bool = False,
     brief: bool = False,
     most_rounds: int = MOST_ROUNDS,
+    top: Page | None = None,
 ) -> Page:
-    """Return the report of a fight. A `brief` one has no gaps and fewer words, but every round."""
-    page = heading(scenario, fight.operation, with_losses=with_losses)
+    """Return the report of a fight. A `brief` one has fewer words. `top` stands in place of the usual heading."""
+    page = [*top] if top else heading(scenario, fight.operation, with_losses=with_losses)
     for stage in fight.stages[:-1]:
         page += [GAP, Line(capital(PLACES[stage.result.setup.kind]), "bold")]
         page += [*_rounds(stage, explain, most_rounds, gap=[]), GAP]
@@ -44,8 +45,7 @@ def fight_page(
     if scenario and scenario.unfinished:
         onward = f"On a terminal, it goes on with 'luckless {scenario.kind} FILE --play'."
         page.append(Line(f"This fight was saved unfinished, and standing orders ended it. {onward}"))
-    page += [*([] if page[-1] == GAP else [GAP]), *board(fight, remarks, brief, explain)]
-    return [block for block in page if block != GAP] if brief else page
+    return [*page, *([] if page[-1] == GAP else [GAP]), *board(fight, remarks, brief, explain)]
 
 
 def _tactics(fight: Fight, remarks: Remarks) -> Page:
@@ -62,6 +62,8 @@ def _rounds(fight: Fight, explain: bool, most: int, gap: Page) -> Page:
     setup = fight.result.setup
     opening, *rounds = _by_round(fight.events)
     page, shown = arithmetic.narrated(setup, opening), rounds
+    if not most:
+        return page
     if len(rounds) > most:  # the first and the last, with an empty one between
         shown = [*rounds[: most // 2], [], *rounds[len(rounds) - (most + 1) // 2 :]]
     if explain:

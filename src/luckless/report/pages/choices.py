@@ -1,6 +1,6 @@
 """The questions of guided play, with what each answer would lead to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from luckless.game.names import power_title
@@ -8,19 +8,19 @@ from luckless.game.wording import in_brief
 from luckless.play.previews import Preview
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
-from luckless.report.words import capital, counted, in_short, left_in_short, percent, short_name
+from luckless.report.powers import side_label
+from luckless.report.words import capital, counted, in_short, percent, short_name
 from luckless.rules.aftermath import Action, Aftermath, Bill
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
-from luckless.rules.protocol import ROLES, Answer, Decision, Topic
+from luckless.rules.protocol import Answer, Decision, Topic
 
 
 class Offer(NamedTuple):
     key: str
     label: str
     consequence: str = ""
-    barred: str = ""
 
 
 class Asking(NamedTuple):
@@ -29,6 +29,7 @@ class Asking(NamedTuple):
     offers: list[Offer]
 
 
+_WIDEST_LABEL, _LEAST_BESIDE = 24, 30  # columns
 _QUESTIONS = {
     Topic.WITHDRAW: "do your submarines stay?",
     Topic.BREAK_OFF: "fight on, or break off?",
@@ -37,24 +38,36 @@ _QUESTIONS = {
 }
 
 
+def offer_lines(offers: Sequence[Offer], pointer: int | None, width: int) -> list[list[Line]]:
+    """Lay out each offer with its number, and what it leads to: beside it if there is room, or else underneath."""
+    widest = max((len(offer.label) + 2 for offer in offers if offer.consequence), default=0)
+    blocks = []
+    for place, (_, label, consequence) in enumerate(offers):
+        style, mark = ("bold", "> ") if place == pointer else ("", "" if pointer is None else "  ")
+        lead = f"{mark}{place + 1 if place < 9 else ' '}  "
+        parts = consequence.splitlines()
+        if parts and widest <= _WIDEST_LABEL and width - widest - len(lead) >= _LEAST_BESIDE:
+            lead += label.ljust(widest)
+            blocks.append([Line(part, "", " " * len(lead) if i else lead, style) for i, part in enumerate(parts)])
+        else:
+            blocks.append([Line(label, style, lead, style), *(Line(part, "dim", " " * len(lead)) for part in parts)])
+    return blocks
+
+
 def question(state: State, decision: Decision, previews: Mapping[str, Preview]) -> Asking:
     setup, who = state.setup, decision.who
-    name = setup.armies[who].name
-    whose = f"{ROLES[who].title()} ({name})" if name else ROLES[who].title()
+    whose = side_label(setup, who).text
     about = decision.about
     if isinstance(about, Shot):
         amount = f"{about.dp} DP" if setup.luck == "none" else counted(about.dp // HIT, "hit")
-        offers = [
-            Offer(key, _titled(key), "" if barred else _casualty(state, who, previews[key]), barred)
-            for key, barred in decision.options
-        ]
+        offers = [Offer(key, _titled(key), _casualty(state, who, previews[key])) for key in decision.legal]
         context = capital(arithmetic.fired(setup, about))
         if state.taking and (lost := setup.lineups[who].lost_between(state.taking[1], state.health[who])):
             context += f". Lost to it so far: {setup.edition.spell(lost)}"
         return Asking(f"{context}.", f"{whose}: where do you take {amount}?", offers)
     if isinstance(about, Bill):
         cargo = "cargo " if about.aboard is not None else ""
-        whose = f"{ROLES[who].title()} ({about.owner})" if about.owner else whose
+        whose = power_title(about.owner) or whose
         text = f"{whose}: {cargo}{about.unit.label} has {about.damage} DP. Pay for it?"
         offers = [Offer(key, capital(key), _settling(state, who, about, key, previews)) for key in decision.legal]
         return Asking("", text, offers)
@@ -62,8 +75,7 @@ def question(state: State, decision: Decision, previews: Mapping[str, Preview]) 
         Offer(key, capital(key), _with_dice(state, previews[key]) or _leads_to(previews[key].result, who))
         for key in decision.legal
     ]
-    forces = (left_in_short(setup.edition, *side) for side in zip(setup.lineups, state.health, strict=True))
-    return Asking(f"Now {' against '.join(forces)}.", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+    return Asking("", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
 
 
 def _with_dice(state: State, preview: Preview) -> str:

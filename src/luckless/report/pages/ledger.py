@@ -5,10 +5,10 @@ from itertools import cycle
 
 from luckless.game.history import incomes_by_round
 from luckless.game.ledger import GameRules, Ledger
-from luckless.game.names import power_title
-from luckless.report.page import GAP, Grid, Line, Page, Span, Words, bar, plain
+from luckless.report.page import GAP, Grid, Header, Line, Page, Span, Words, bar
 from luckless.report.powers import in_colour, power_span
 from luckless.report.words import LUCK, listed
+from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import RULINGS
 from luckless.rules.turn import collects
 
@@ -60,8 +60,13 @@ def ledger_page(ledger: Ledger, latest: int = 8) -> Page:
         more = f", of {len(ledger.entries):,}. The log has them all" if len(ledger.entries) > latest else ""
         page += [GAP, Line(f"Latest entries{more}", "bold")]
         page += [told(ledger, entry.what, lead=f"{n:>4}  ") for n, entry in numbered]
+    return page + sides_page(ledger, latest)
+
+
+def sides_page(ledger: Ledger, latest: int = 8) -> Page:
+    """Return each side's income and losses, and its incomes over so many rounds."""
     rows = [(side.title(), str(income), str(lost)) for side, (income, lost) in _by_side(ledger).items()]
-    page += [GAP, Grid(("Side", "Income", "IPC lost so far"), rows, "lrr")] if rows else []
+    page: Page = [GAP, Grid(("Side", "Income", "IPC lost so far"), rows, "lrr")] if rows else []
     return page + (_income_chart(ledger, latest) if ledger.entries else [])
 
 
@@ -99,17 +104,23 @@ def _by_side(ledger: Ledger) -> dict[str, tuple[int, int]]:
     return sides
 
 
-def status_line(ledger: Ledger, width: int) -> Line:
-    """Say whose turn it is, and list as many treasuries as fit, in the order in which the powers move."""
-    names, turn, parts = list(ledger.powers), ledger.turn, []
-    if turn:
+def game_header(ledger: Ledger | None, rules: Rules) -> Header:
+    """Say whose turn it is, and list the other treasuries in the order in which the powers move."""
+    played = f"{rules.edition.title}, {LUCK[rules.luck]}"
+    if not ledger:
+        return Header([Span("luckless", "bold")], played)
+    names, left = list(ledger.powers), [Span("No turn order", "bold")]
+    if turn := ledger.turn:
         at = turn.order.index(turn.power)
-        names = [*turn.order[at + 1 :], *turn.order[:at]]
-        now = f"Round {turn.round}: {power_title(turn.power)}'s turn, {ledger.powers[turn.power].ipc} IPC"
-        parts.append(Span(now, "bold attacker"))
-    for name in names:
-        cash = Span(f"{'  ' if parts else ''}{power_title(name)} {ledger.powers[name].ipc}")
-        if len(plain([*parts, cash])) > width:
-            break
-        parts.append(cash)
-    return Line(parts)
+        names = [*turn.order[at + 1 :], *turn.order[:at], *(name for name in names if name not in turn.order)]
+        cash = f"'s turn   {ledger.powers[turn.power].ipc} IPC"
+        left = [Span(f"Round {turn.round}   ", "bold"), power_span(turn.power, "bold"), Span(cash, "bold")]
+    treasuries = [[power_span(name), Span(f" {ledger.powers[name].ipc}")] for name in names]
+    return Header(left, f"{ledger.path.name}, {played}", treasuries)
+
+
+def turn_page(ledger: Ledger) -> Page:
+    """List what has been entered in this turn."""
+    entries = [*ledger.this_turn()][::-1] if ledger.turn else ledger.entries[-_MOST_CHANGES:]
+    lines = [told(ledger, entry.what, lead="- ") for entry in entries]
+    return [Line("This turn" if ledger.turn else "Latest entries", "bold"), *lines] if lines else []

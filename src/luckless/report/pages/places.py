@@ -13,6 +13,14 @@ def _units(territories: Territories, holding: Holding | None, short: bool = Fals
     return garrison(territories.edition, holding or Holding(""), short)
 
 
+def place_in_brief(territories: Territories, place: Place) -> tuple[str, str]:
+    """Return a place's name, and in brackets whose it is and what it is worth."""
+    holding = territories.at(place)
+    facts = [power_title(holding.owner) or "neutral"] if holding else []
+    facts += [f"worth {place.value}", *(["a capital"] if place.capital else [])]
+    return place.name, "" if place.at_sea else f"({', '.join(facts)})"
+
+
 def place_page(territories: Territories, place: Place) -> Page:
     holding, named = territories.at(place), territories.power_for
     facts = ["a sea zone"] if place.at_sea else ["impassable"] if place.impassable else [f"worth {place.value}"]

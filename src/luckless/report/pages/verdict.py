@@ -29,6 +29,11 @@ def verdict_page(fight: Fight, place: str = "", style: str = "bold reverse") -> 
     return [Line(capital(f"{place}: {first}" if place else first), style), *(Line(capital(text)) for text in more)]
 
 
+def verdict_in_brief(fight: Fight) -> Page:
+    """Return the verdict of the last stage, and what all stages cost."""
+    return [*verdict_page(fight, style="bold"), Line(f"{capital(losses_in_words(fight.result))}.")]
+
+
 def losses_in_words(result: Aftermath) -> str:
     """Say what each side lost in all stages. The defender is named only if one power fought them all."""
     defenders = {who(battle.setup, DEFENDER) for battle in result.battles}

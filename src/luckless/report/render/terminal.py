@@ -33,10 +33,10 @@ _BACKGROUNDS = (75, 111, 117, 153, 254, 223, 216, 215, 208)
 _LOOKS |= {name: f"color(16) on color({number})" for name, number in zip(SHADES, _BACKGROUNDS, strict=True)}
 
 
-def console(errors: bool = False) -> Console:
-    """Return rich's console for standard output or error, as wide as the window is now."""
+def console(errors: bool = False, width: int = 0) -> Console:
+    """Return rich's console for standard output or error. Without a `width`, it is as wide as the window is now."""
     stream = sys.stderr if errors else sys.stdout
-    return _console(errors, is_a_terminal(stream), max(NARROWEST, min(columns_of(stream), WIDEST)))
+    return _console(errors, is_a_terminal(stream), width or max(NARROWEST, min(columns_of(stream), WIDEST)))
 
 
 @cache
@@ -54,9 +54,21 @@ def _console(errors: bool, on_terminal: bool, width: int) -> Console:
     )
 
 
-def render(page: Page, errors: bool = False) -> str:
-    screen = console(errors)
-    fine = screen.is_terminal and not screen.options.ascii_only  # it can show more than ASCII
+def _shows_unicode(screen: Console) -> bool:
+    return screen.is_terminal and not screen.options.ascii_only
+
+
+def painted(words: Words) -> str:
+    """Return one line for standard error, as it is: neither wrapped nor trimmed."""
+    screen = console(errors=True)
+    with screen.capture() as capture:
+        screen.print(_text(words, _shows_unicode(screen)), soft_wrap=True, end="")
+    return capture.get()
+
+
+def render(page: Page, errors: bool = False, width: int = 0) -> str:
+    screen = console(errors, width)
+    fine = _shows_unicode(screen)
     with screen.capture() as capture:
         for block in page:
             if isinstance(block, HeatMap):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 
 from luckless.errors import BadInput, either, nearest, quoted
-from luckless.hints import with_a_shell
 from luckless.rules.boards.place import Place
 from luckless.rules.boards.spelling import as_one_word, forms_of, usual_words, zone_number
 
@@ -33,7 +32,7 @@ class Board:
         if len(found) > 1:
             raise BadInput(f"{quoted(typed)} could be {_listed(found)}. Type more of the name.")
         if not found:
-            advice = self.advice(typed) or with_a_shell("'luckless board' lists the places.", "Try another name.")
+            advice = self.advice(typed) or "Try another name for it, or only its first letters."
             raise BadInput(f"the board has no place {quoted(typed)}. {advice}")
         return next(iter(found.values()))
 

@@ -1,29 +1,34 @@
-"""The last battle once more, with other armies or orders, and the battle that its survivors fight."""
+"""The last battle once more, with other orders or sides, and the battle that its survivors fight."""
 
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from luckless.cli.table.form import Form
+from luckless.cli.table.keys import Key, Step
+from luckless.cli.table.menu.attack import AttackForm, Draft, spec_of
 from luckless.cli.table.menu.last_fight import LastFight
-from luckless.cli.table.menu.new_fights import ask_invasion, spec_of
+from luckless.cli.table.menu.new_fights import NewFights
 from luckless.cli.table.menu.table import Leaders, Table
-from luckless.cli.table.prompter import ListPrompt, MenuStep
-from luckless.errors import BadInput
+from luckless.cli.table.prompter import Choosing, Typing
 from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.sides import army_of
 from luckless.files.values import HERE, reader_of_whole, whole_between
 from luckless.report.page import Line
 from luckless.report.pages.choices import Offer
+from luckless.report.powers import side_label
 from luckless.report.words import capital
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import MOST_IPC, Army, sided_keys
-from luckless.rules.forces.owners import renamed, spelt, spelt_in_full
-from luckless.rules.forces.setup import StageKind, set_up
-from luckless.rules.forces.who_fights import is_at_sea, kinds_of, on_the_other_side
-from luckless.rules.operation.invasion import landing_after, may_ignore, may_land
+from luckless.rules.forces.owners import renamed, spelt
+from luckless.rules.forces.setup import StageKind
+from luckless.rules.forces.who_fights import kinds_of, on_the_other_side
+from luckless.rules.operation.invasion import landing_after, may_ignore, may_land, set_up_invasion
 from luckless.rules.operation.operation import Armies, Operation, by_role
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+
+_FIRST_ORDERS = "break_off_after", "order_of_loss", "keep_land"  # the attacker's most used
 
 
 def _has_troops_to_land(result: Aftermath) -> bool:
@@ -31,48 +36,28 @@ def _has_troops_to_land(result: Aftermath) -> bool:
 
 
 class Changes:
-    def __init__(self, table: Table, last: LastFight) -> None:
-        self.table, self.last, self.prompter = table, last, table.prompter
+    def __init__(self, table: Table, last: LastFight, new: NewFights) -> None:
+        self.table, self.last, self.new, self.prompter = table, last, new, table.prompter
 
-    def steps(self) -> Iterator[MenuStep]:
+    def steps(self) -> Iterator[Step]:
         last = self.last
         setup = last.fought and last.current.operation.last
         if not setup or setup.kind == StageKind.RAID or not setup.edition.plays_like(self.table.edition):
             return
-        is_fresh = last.is_pending or not self.table.ledger
-        may_land_now = _has_troops_to_land(last.current.fight.result)
-        yield MenuStep("f", "Land the troops" if may_land_now else "Fight survivors", self._survivors, may_land_now)
-        yield MenuStep("t", "Orders", self._orders, is_fresh)
-        yield MenuStep("a", "Change attacker", partial(self._change, ATTACKER))
-        yield MenuStep("d", "Change defender", partial(self._change, DEFENDER))
-        yield MenuStep("w", "Swap sides", self._swap)
-        by_hand = partial(last.resolve, last.current.spec, last.current.powers, guided=True)
-        yield MenuStep("y", "Play it by hand", by_hand)
+        if _has_troops_to_land(last.current.fight.result):
+            yield Step(Key.FOLLOW_UP, self._land_or_fight_on, "Land the troops")
+        if last.is_open_to_change and not setup.is_a_flight:
+            is_next = setup.luck == "none"  # or else the dice have fallen, and a change means rolling again
+            yield Step(Key.EDIT, self.new.edit, is_next=is_next)
+            yield Step(Key.ORDERS, self._orders, is_next=is_next)
+            yield Step(Key.SWITCH, self._swap, is_next=False)
+            by_hand = partial(last.resolve, last.current.spec, last.current.powers, by_hand=True)
+            yield Step(Key.BY_HAND, by_hand, is_next=is_next)
+        yield Step(Key.FOLLOW_UP, self._survivors, "Fight on with survivors", False)
 
     def _with_armies(self, armies: Armies, powers: Leaders | None = None, is_elsewhere: bool = False) -> None:
         kept = picked(self.last.current.spec, *([] if powers else ["name"]), *([] if is_elsewhere else ["at"]))
         self.last.resolve(kept | spec_of(self.table.edition, armies), powers or self.last.current.powers)
-
-    def _tell(self, text: str) -> None:
-        self.table.screen.add([Line(text, "notice")])
-
-    def _change(self, role: int) -> None:
-        operation, edition, key = self.last.current.operation, self.table.edition, ROLES[role]
-        kept = operation.armies[key].with_keys(damage={}, first_hits={}, overland={}).keys_set()
-
-        def changed(army: Army) -> Armies:
-            self.table.check_owners(army)
-            armies = {**operation.armies, key: army.with_keys(**kept | army.keys_set())}
-            if operation.last.kind == StageKind.BATTLE:  # it may move from land to sea
-                set_up(edition, armies["attacker"], armies["defender"])
-            else:
-                operation.with_armies(**armies)
-            return armies
-
-        text = self.table.armies.ask(key, changed, default=spelt_in_full(edition, operation.armies[key], short=True))
-        army, powers = self.table.armies.read(text, key), list(self.last.current.powers)
-        powers[role] = "" if army.owners and army.owners[0].power else powers[role]
-        self._with_armies(changed(army), powers=(powers[ATTACKER], powers[DEFENDER]))
 
     def _orders(self) -> None:
         operation = self.last.current.operation
@@ -83,9 +68,12 @@ class Changes:
             if key.menu and (key.matters_to(setup.lineups[role].units) or name in before[role].keys_set())
             if _is_open_to_change(operation, before[role], name)
         ]
-        labels = (f"{ROLES[role].title()}: {key.menu}: {_shown(now)}" for role, _, key, now in orders)
-        offers = [Offer(str(i), label) for i, label in enumerate(labels)]
-        role, name, key, now = orders[int(self.prompter.ask(ListPrompt("Change which order?", offers)))]
+        orders.sort(key=lambda order: (*_rank(order[0], order[1], before[order[0]]), order[0]))
+        sides = [side_label(self.last.current.fight.result.setup, role).text for role in (ATTACKER, DEFENDER)]
+        labels = (f"{sides[role]}: {key.menu}: {_shown(now)}" for role, _, key, now in orders)
+        offers, pages = [Offer(str(i), label) for i, label in enumerate(labels)], self.last.pages_to_ask_under
+        asked = Choosing("Change which order?", offers, first=len(_FIRST_ORDERS))
+        role, name, key, now = orders[int(self.prompter.answer(asked, *pages))]
 
         def given(value: Any) -> Armies:
             changed = {ROLES[role]: before[role].with_keys(**{name: value})}
@@ -101,7 +89,8 @@ class Changes:
         if key.kind is bool:
             self._with_armies(given(not now))
         else:
-            self._with_armies(self.prompter.ask_value(f"{capital(key.menu)}:", read, hint="Enter alone clears it"))
+            hint = f"{'A number' if key.is_a_number else 'Such as ftr, inf'}. Empty: no such order"
+            self._with_armies(read(self.prompter.answer(Typing(capital(key.menu), read, hint=hint), *pages)))
 
     def _swap(self) -> None:
         current = self.last.current
@@ -111,60 +100,77 @@ class Changes:
         after = [on_the_other_side(setup.edition, army, role, setup.at_sea) for role, army in enumerate(before)]
         self._with_armies(by_role(after), current.powers[::-1], is_elsewhere=True)
         if idle := without(added(*(army.units for army in before)), added(*(army.units for army in after))):
-            self._tell(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
+            self.prompter.tell(f"Left out, since they cannot fight on the other side: {setup.edition.spell(idle)}.")
+
+    def _land_or_fight_on(self) -> None:
+        if self.prompter.yes("Do the troops land?", *self.last.pages_to_ask_under):
+            self.table.fill_in("The troops land", self._land)
+        else:
+            self._survivors()
 
     def _survivors(self) -> None:
-        if _has_troops_to_land(self.last.current.fight.result) and self.prompter.yes("Do the troops land?"):
-            self._land()
-            return
-        powers = self.last.current.powers
+        current = self.last.current
         self.last.close()
-        result = self.last.current.fight.result
+        result, powers = current.fight.result, current.powers
         attacker, defender, edition = result.army(ATTACKER), result.holders(), result.setup.edition
         flown = added(result.flown_home(ATTACKER), result.flown_home(DEFENDER))
-        flown_home = f"Flown to land, for want of a deck: {edition.spell(flown)}" if flown else ""
-        if result.setup.at_sea and not (attacker.units or defender.units):
-            self._tell(". ".join(filter(None, (flown_home, "Nothing is left in the sea zone."))))
-            return
-        if not attacker.units:
-            check = self.table.checking("attacker", defender)
-            message = "No attacker is left. Who attacks the survivors?"
-            text = self.table.armies.ask("attacker", check, message, hint=flown_home)
-            attacker, powers = self.table.armies.read(text), ("", powers[DEFENDER])
-        elif result.taken or not defender.units:
-
-            def check_target(army: Army) -> None:
-                self.table.checking("defender", attacker)(army)
-                if result.setup.at_sea and not is_at_sea(edition, attacker, army):
-                    why = "ships and aircraft that have fought at sea do not fight ashore. Only their troops land."
-                    raise BadInput(why)
-
-            message = "No defender is left. Whom do the survivors attack?"
-            text = self.table.armies.ask("defender", check_target, message, hint=flown_home)
-            defender, powers = self.table.armies.read(text, "defender"), (powers[ATTACKER], "")
-        self._with_armies(by_role([attacker, defender]), powers, is_elsewhere=defender != result.holders())
-        if flown_home:
-            self._tell(f"{flown_home}.")
+        news = [f"Flown to land, for want of a deck: {edition.spell(flown)}."] if flown else []
         if withdrawn := without(result.army(DEFENDER).units, result.army(DEFENDER, with_away=False).units):
-            self._tell(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
+            news.append(f"The defender withdrew {edition.spell(withdrawn)}, which stay away.")
+        if result.setup.at_sea and not (attacker.units or defender.units):
+            self.prompter.tell(" ".join([*news, "Nothing is left in the sea zone."]))
+            return
+        typed = {"Where": current.scenario.site.place.name if current.scenario.site else ""}
+        armies = {"attacker": attacker, "defender": defender}
+        if not attacker.units:
+            title, powers, armies = (
+                "No attacker is left. Who attacks the survivors?",
+                ("", powers[DEFENDER]),
+                {"defender": defender},
+            )
+        elif result.taken or not defender.units:
+            title, powers, armies = (
+                "No defender is left. Whom do the survivors attack?",
+                (powers[ATTACKER], ""),
+                {"attacker": attacker},
+            )
+            typed = {}
+        else:
+            title = "The survivors fight on"
+        self.new.attack_from([Line(title, "bold"), *map(Line, news)], Draft.with_armies(edition, armies, powers, typed))
 
-    def _land(self) -> None:
+    def _land(self, form: Form) -> None:
         """Fight the sea battle again as part of an invasion, with the same dice and choices at sea."""
-        current = self.last.current
+        current, table = self.last.current, self.table
         (fleet, enemy_fleet), (attacker, enemy) = current.operation.last.armies, current.powers
         if enemy:  # the shore may be another power's
             enemy_fleet = renamed(enemy_fleet, {"": enemy})
-        invasion = ask_invasion(self.table, fleet=fleet, enemy_fleet=enemy_fleet)
+        shore = AttackForm(table, form)
+        shore.ask_for_the_defence(on_land=True)
+        invasion = {"fleet": fleet, "enemy_fleet": enemy_fleet, "defender": shore.sides["defender"]}
+
+        def check(army: Army) -> None:
+            table.check_owners(army)
+            set_up_invasion(table.rules, **invasion | {"attacker": army})
+
+        armies = table.armies(form)
+        ask = partial(armies.ask, "attacker", check, "Overland", hint="Who walks or flies in", if_empty="none")
+        invasion["attacker"] = shore.sides.get("attacker") or armies.read(ask())
+        played: Spec = {}
         if self.last.is_recorded:  # the sea battle must not be booked again
-            self._with_armies(
-                by_role(landing_after(invasion, current.fight.result).armies), (attacker, ""), is_elsewhere=True
-            )
-            return
-        played: Spec = {"answers": current.fight.answers}
-        played |= {"dice": current.tape.faces[: current.tape.position]} if current.tape.position else {}
-        played |= {} if current.fight.seed is None else {"seed": current.fight.seed}
-        spec = spec_of(current.operation.rules.edition, invasion) | played
-        self.last.resolve(spec, (attacker, ""), guided=current.guide is not None)
+            invasion = {**by_role(landing_after(invasion, current.fight.result).armies)}
+        else:
+            rolls = current.tape.as_keys()
+            rolls = rolls if "hits" in rolls else {"dice": rolls["dice"][: current.tape.position]}
+            played = {"answers": current.fight.answers} | {key: some for key, some in rolls.items() if some}
+        spec = shore.spec | spec_of(table.edition, invasion) | played
+        self.last.resolve(spec, (attacker, ""), by_hand=current.guide is not None, form=form)
+
+
+def _rank(role: int, name: str, army: Army) -> tuple[bool, int]:
+    """Put the orders that are given first, and then the most used."""
+    is_usual = role == ATTACKER and name in _FIRST_ORDERS
+    return name not in army.keys_set(), _FIRST_ORDERS.index(name) if is_usual else len(_FIRST_ORDERS)
 
 
 def _shown(value: Any) -> str:

@@ -1,49 +1,49 @@
 """The fight on the screen: fighting it, changing one's mind about it, and recording it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from luckless.cli.console import note, progress_bar
+from luckless.cli.table.form import Form
 from luckless.cli.table.guided import Guide
-from luckless.cli.table.menu.table import UNKNOWN, Leaders, Table
-from luckless.cli.table.prompter import Back, KeyPrompt, ListPrompt, MenuStep, Prompter
-from luckless.errors import BadInput
+from luckless.cli.table.keys import Key, Step
+from luckless.cli.table.menu.stakes import ask_stakes
+from luckless.cli.table.menu.table import UNKNOWN, Leaders, Table, View
+from luckless.cli.table.menu.turn import buy_if_that_comes_first
+from luckless.cli.table.prompter import Back, Choosing, Leave, Prompter
 from luckless.files.merging import Spec
 from luckless.files.stores.ledger import OutOfDate
 from luckless.files.stores.saved_fight import save_fight
 from luckless.game.ledger import Entry
 from luckless.game.names import power_title
-from luckless.game.wording import in_brief
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, bills_decided, fight, fight_session, fought_again, tactics_for
 from luckless.play.previews import preview_answers
 from luckless.remarks import Remarks, remark_on
-from luckless.report.page import GAP, Line, Page
+from luckless.report.page import GAP, Line, Page, without_gaps
 from luckless.report.pages.battle import fight_page
-from luckless.report.pages.board import board
+from luckless.report.pages.battle_board import battle_board
 from luckless.report.pages.choices import question
-from luckless.report.render.terminal import show
+from luckless.report.pages.ledger import told
+from luckless.report.pages.verdict import verdict_page
+from luckless.report.powers import side_label
+from luckless.report.words import heading_in_brief
 from luckless.rules.aftermath import Bill, Outcome
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Decision, Topic
-from luckless.rules.turn import Stakes, whose
-from luckless.scenario import Scenario, Site
-from luckless.shell import command
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Topic
+from luckless.scenario import Scenario
 
 _MOST_ROUNDS = 1000  # that can be scrolled through
-_BILL_KEYS = "zv"  # the attacker's and the defender's
+_BILL_KEYS = Key.ATTACKERS_BILL, Key.DEFENDERS_BILL
 _NOT_RECORDED = "Your fight is kept, and not recorded yet."
-_VALUES = {str(value): str(value) for value in range(100)}
 
 
 @dataclass(frozen=True)
 class Fought:
     spec: Spec
-    scenario: Scenario  # as it was asked, without the ledger's treasuries
+    scenario: Scenario  # as it was asked, without the game's treasuries
     fight: Fight
     tape: Tape
     powers: Leaders = UNKNOWN
@@ -64,14 +64,26 @@ class Fought:
     def with_fight(self, again: Fight) -> "Fought":
         return replace(self, fight=again, guide=None)
 
-    def page(self, explain: bool = False, brief: bool = False) -> Page:
-        return fight_page(self.scenario, self.fight, self.remarks, explain, brief=brief, most_rounds=_MOST_ROUNDS)
+    @cached_property
+    def pages(self) -> list[Page]:
+        """Its report in ever shorter forms. Each still has the armies, the verdict and what to do on the board."""
+        page = partial(fight_page, self.scenario, self.fight, self.remarks, top=self.heading)
+        doubts: Page = [Line(doubt, "notice") for doubt in self.doubts]
+        full, bare = page(most_rounds=_MOST_ROUNDS), page(brief=True, most_rounds=0)
+        forms = full, without_gaps(full), without_gaps(page(brief=True, most_rounds=_MOST_ROUNDS)), bare
+        least = page(brief=True, most_rounds=0, top=heading_in_brief(self.scenario, self.fight.operation, short=True))
+        return [[*form, *doubts] for form in (*forms, without_gaps(bare), without_gaps(least))]
+
+    @property
+    def heading(self) -> Page:
+        return heading_in_brief(self.scenario, self.fight.operation)
 
 
 class LastFight:
     def __init__(self, table: Table) -> None:
         self.table, self.prompter = table, table.prompter
         self.fought: Fought | None = None
+        self.planned: list[Spec] = []  # the battles of the last plan that are still to be fought
 
     @property
     def current(self) -> Fought:
@@ -80,7 +92,7 @@ class LastFight:
 
     @property
     def is_recorded(self) -> bool:
-        """Whether the ledger holds the fight now. If its entry was taken back, it can be made again."""
+        """Whether the game holds the fight now. If its entry was taken back, it can be made again."""
         if not self.fought or not self.fought.booked:
             return False
         (path, number, entry), ledger = self.fought.booked, self.table.ledger
@@ -88,84 +100,86 @@ class LastFight:
 
     @property
     def is_pending(self) -> bool:
-        """Whether it was fought for the ledger's powers, and is not in the ledger."""
+        """Whether it was fought for the game's powers, and is not in the game."""
         return bool(self.fought and self.table.ledger and self.fought.powers != UNKNOWN and not self.is_recorded)
 
-    def steps(self) -> Iterator[MenuStep]:
+    def steps(self) -> Iterator[Step]:
         if not self.fought:
             return
-        ledger, is_fresh = self.table.ledger, self.is_pending or not self.table.ledger
-        if ledger and not self.is_recorded:
-            yield MenuStep("c", "Record it", self.record, self.is_pending)
+        if self.is_pending:
+            yield Step(Key.ENTER, self.record, "Record it")
         if not self.is_recorded:
-            yield from (step._replace(is_next=is_fresh) for step in self._bill_steps())
+            yield from self._bill_steps()
             if self.current.guide and self.current.guide.session.may_undo:
-                yield MenuStep("u", "Undo decision", self._undo, is_fresh)
-        yield MenuStep("x", "Arithmetic", self._explain, is_fresh)
-        yield MenuStep("s", "Save scenario", self._save)
+                yield Step(Key.UNDO, self._undo)
+        yield Step(Key.ARITHMETIC, self._explain, is_next=self.is_open_to_change)
+        yield Step(Key.SAVE, self._save, is_next=False)
 
-    def resolve(self, spec: Spec, powers: Leaders = UNKNOWN, guided: bool = False) -> None:
-        request = self.table.request("raid" if "bombers" in spec else "battle", spec)
-        scenario = funded = request.scenario(quietly=True)
-        doubts = [f"Note: {notice}" for notice in scenario.notices]
-        if self.table.ledger:
-            booking = self.table.recorder(powers).fund(scenario)
-            funded, doubts = booking.scenario, doubts + booking.doubts()
+    @property
+    def is_open_to_change(self) -> bool:
+        return bool(self.fought) and not self.is_recorded
+
+    def resolve(self, spec: Spec, powers: Leaders = UNKNOWN, by_hand: bool = False, form: Form | None = None) -> None:
+        """Fight, and put the result on the screen. Dice are always played by hand. A `form` may ask for the powers."""
+        table = self.table
+        scenario = funded = table.request("raid" if "bombers" in spec else "battle", spec).scenario(quietly=True)
+        doubts = tuple(f"Note: {notice}" for notice in scenario.notices)
+        if table.ledger:
+            ask = table.asking_for_powers(form or Form(self.prompter))
+            booking = table.recorder(powers, ask).fund(scenario)
+            funded, doubts = booking.scenario, (*doubts, *booking.doubts())
             powers = booking.leaders[ATTACKER], booking.leaders[DEFENDER]
-        spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "answers")}
-        if guided:
-            show([Line(doubt, "notice") for doubt in doubts])
-            guide = Guide(self.prompter, funded)
-            done = self._played(guide, "That battle was left unfinished, and does not count.")
-            self._show_the_end(
-                Fought(spec, scenario, done, deepcopy(guide.session.tape), powers, guide, doubts=(*doubts,))
-            )
+        spec = {key: value for key, value in spec.items() if key not in ("seed", "dice", "hits", "answers")}
+        if by_hand or table.rules.luck != "none":
+            told_first: Page = [Line(doubt, "notice") for doubt in doubts]
+            self.prompter.tell(told_first)
+            guide = Guide(self.prompter, funded, table.habit)
+            done = guide.play()
+            self.prompter.news = [line for line in self.prompter.news if line not in told_first]
+            self.fought = Fought(spec, scenario, done, deepcopy(guide.session.tape), powers, guide, doubts=doubts)
         else:
             tape = Tape(scenario.seed, scenario.dice, open_ended=True)
-            done = _quickly(self.prompter, funded, tape)
-            self._show(Fought(spec, scenario, done, tape, powers, doubts=(*doubts,)), *doubts)
+            self.fought = Fought(spec, scenario, _quickly(self.prompter, funded, tape), tape, powers, doubts=doubts)
 
-    def _played(self, guide: Guide, if_left: str) -> Fight:
-        try:
-            return guide.play(is_last_chance=False)
-        except Back:
-            note(if_left)
-            raise
-
-    def _show_the_end(self, fought: Fought) -> None:
-        """Make this the fight on the screen. Guided play has told its rounds already."""
-        self.fought = fought
-        show([GAP, *board(fought.fight, fought.remarks)])
-        self.table.screen.keep(fought.page())
-
-    def _show(self, fought: Fought, *notices: str) -> None:
-        """Make this the fight on the screen, with any notices under it."""
-        self.fought, lines = fought, [Line(notice, "notice") for notice in notices]
-        self.table.screen.show([*fought.page(), *lines], [*fought.page(brief=True), *lines])
+    def fight_as_planned(self, spec: Spec) -> None:
+        buy_if_that_comes_first(self.table)
+        self.resolve(spec)
+        self.planned = [other for other in self.planned if other is not spec] if spec in self.planned else []
 
     def _explain(self) -> None:
-        self.table.screen.show(self.current.page(explain=True), from_the_top=True)
+        scenario, done, remarks = self.current.scenario, self.current.fight, self.current.remarks
+        self.table.view = View([fight_page(scenario, done, remarks, explain=True, most_rounds=_MOST_ROUNDS)])
 
     def _undo(self) -> None:
         guide, self.fought = self.current.guide, replace(self.current, guide=None)
         assert guide
         guide.undo()
-        done = self._played(guide, "The battle stands as it ended before.")
-        self._show_the_end(replace(self.current, fight=done, tape=deepcopy(guide.session.tape), guide=guide))
+        try:
+            done = guide.play()
+        except Back:
+            self.prompter.tell("The battle stands as it ended before.")
+            raise
+        self.fought = replace(self.current, fight=done, tape=deepcopy(guide.session.tape), guide=guide)
 
-    def _bill_steps(self) -> Iterator[MenuStep]:
+    def _bill_steps(self) -> Iterator[Step]:
         decided = bills_decided(self.current.fight)
         for role, key in enumerate(_BILL_KEYS):
             if paid := [is_paid for place, (_, is_paid) in decided.items() if place.role == role]:
-                label = f"{ROLES[role].title()} {'sacrifices' if any(paid) else 'pays'}"
-                yield MenuStep(key, label, partial(self._change_a_bill, role))
+                side = side_label(self.current.fight.result.setup, role).text
+                yield Step(key, partial(self._change_a_bill, role), f"{side} {'sacrifices' if any(paid) else 'pays'}")
 
     def _change_a_bill(self, role: int) -> None:
         done = self.current.fight
         own = {place: decided for place, decided in bills_decided(done).items() if place.role == role}
         labels = {str(i): _other_answer(*decided) for i, decided in enumerate(own.values())}
-        place = list(own)[int(self.prompter.pick("Change which bill?", labels)) if len(own) > 1 else 0]
-        self._show(self.current.with_fight(fought_again(done.operation, done, self.current.tape, place)))
+        number = int(self.prompter.pick("Change which bill?", labels, *self.pages_to_ask_under)) if len(own) > 1 else 0
+        self.fought = self.current.with_fight(fought_again(done.operation, done, self.current.tape, list(own)[number]))
+
+    @property
+    def pages_to_ask_under(self) -> list[Page]:
+        current = self.current
+        brief = [*current.heading, *verdict_page(current.fight)]
+        return [[*page, GAP] for page in (*current.pages, brief)]
 
     def follow_the_house_rules(self) -> None:
         """Fight it again if a house rule that it used has changed. A recorded fight stays as it was."""
@@ -177,49 +191,49 @@ class LastFight:
             ruled = current.operation.rules._replace(house_rules=rules)
             self.fought = replace(current, scenario=current.scenario._replace(subject=current.operation.under(ruled)))
             done = fought_again(current.fight.operation.under(ruled), current.fight, current.tape)
-            self._show(self.current.with_fight(done))
+            self.fought = self.current.with_fight(done)
 
     def record(self) -> None:
-        """Enter the fight in the ledger. If that has changed, or now gives another result, only show that."""
-        is_out_of_date = self.table.catch_up()
-        booking = self.table.recorder(self.current.powers).fund(self.current.scenario)
-        self.fought = current = replace(self.current, powers=(booking.leaders[ATTACKER], booking.leaders[DEFENDER]))
+        """Enter the fight in the game. If that has changed, or now gives another result, only show that."""
+        table, current = self.table, self.current
+        is_out_of_date = table.catch_up()
+        booking = table.recorder(current.powers).fund(current.scenario)
         done = fought_again(booking.operation, current.fight, current.tape)
         if done.consequences != current.fight.consequences:
-            self._show(current.with_fight(done), "The treasuries change the result, so it is not recorded yet.")
+            self.fought = current.with_fight(done)
+            self.prompter.tell("The treasuries change the result, so it is not recorded yet.")
             return
         if is_out_of_date:
-            self.table.give_up(_NOT_RECORDED)
-        scenario, stakes, self.fought = current.scenario, current.stakes, replace(current, stakes=None)
-        if done.result.captured and not scenario.site:
-            scenario = stakes or _ask_stakes(self.table, scenario, current.powers)
-        recorder = self.table.recorder(current.powers)
+            table.give_up(_NOT_RECORDED)
+        scenario, self.fought = current.scenario, replace(current, stakes=None)
+        if done.result.captured and not scenario.site and table.game.turn:
+            scenario = current.stakes or ask_stakes(table, scenario, current.powers, self.pages_to_ask_under)
+        recorder = table.recorder(current.powers)
         try:
             recorder.enter(scenario, done, current.tape)
         except OutOfDate:
             self.fought = replace(current, stakes=scenario)
-            self.table.give_up(_NOT_RECORDED)
-        self.table.ledger, entries = recorder.ledger, recorder.ledger.entries
+            table.give_up(_NOT_RECORDED)
+        table.ledger, entries = recorder.ledger, recorder.ledger.entries
         self.fought = replace(self.current, fight=done, booked=(recorder.path, len(entries) - 1, entries[-1]))
-        doubts = [Line(doubt, "notice") for doubt in booking.doubts() if doubt not in current.doubts]
-        self.table.screen.add([*doubts, Line(recorder.receipt, "bill")])
-        self.table.read(recorder.path)
+        self.prompter.tell([Line(doubt, "notice") for doubt in booking.doubts() if doubt not in current.doubts])
+        self.prompter.tell([told(table.game, recorder.receipt, "bill")])
+        table.show_the_header()
 
     def close(self) -> None:
-        """Ask whether to record or drop a pending fight. Raise Back if it is still pending after that."""
+        """Ask whether to record or drop a pending fight. Raise Leave if it is still pending after that."""
         if not self.is_pending:
             return
-        sides = " against ".join(power_title(power) for power in self.current.powers if power)
-        message = f"The last fight ({sides}: {in_brief(self.current.fight.result)}) is not in the ledger."
-        if self.prompter.pick(message, {"record": "Record it", "drop": "Drop it"}) == "drop":
-            self.fought = replace(self.current, powers=UNKNOWN, booked=None)
+        labels = {"record": "Record it", "drop": "Drop it"}
+        if self.prompter.pick("This fight is not recorded yet.", labels, *self.pages_to_ask_under) == "drop":
+            self.fought = None
         else:
             self.record()
         if self.is_pending:
-            raise Back
+            raise Leave
 
-    def then(self, step: Callable[..., None], *arguments: object) -> Callable[[], None]:
-        """Return a step that first deals with this fight, if it is not yet in the ledger."""
+    def then(self, step: Callable[..., object], *arguments: object) -> Callable[[], None]:
+        """Return a step that first deals with this fight, if it is not yet in the game."""
 
         def close_first() -> None:
             self.close()
@@ -227,19 +241,17 @@ class LastFight:
 
         return close_first
 
-    def part_from_its_ledger(self) -> None:
-        """Forget the fight's powers when another ledger is opened, or the whole fight if the edition differs."""
-        if self.fought and self.current.operation.rules.edition.plays_like(self.table.edition):
-            self.fought = replace(self.current, powers=UNKNOWN)
-        else:
-            self.fought = None
+    def forget(self) -> None:
+        self.close()
+        self.fought = None
 
     def _save(self) -> None:
-        current, path = self.current, self.prompter.ask_new_file("Save as:", "battle.yaml")
+        current = self.current
+        path = Form(self.prompter, [*self.pages_to_ask_under[-1][:-1]]).new_file("battle.yaml")
         scenario = current.scenario._replace(name=current.scenario.name or path.stem, subject=current.fight.operation)
         scenario = scenario._replace(unproven=not current.fight.proven)
         save_fight(path, scenario, current.fight.answers, current.tape.as_keys(), current.fight.seed)
-        note(f"Saved. To see it again: {command('run', path)}")
+        self.prompter.tell([Line(f"Saved in {path}.", "bill")])
 
 
 def _other_answer(bill: Bill, is_paid: bool) -> str:
@@ -251,10 +263,10 @@ def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
     """Fight by the standing orders. Only a break-off is put to the defender, unless its orders settle that."""
     operation = scenario.subject
     assert isinstance(operation, Operation)
-    with progress_bar("Searching") as watch:
+    with prompter.working("Searching") as watch:
         done = fight(operation, tape, scenario.answers, tactics := tactics_for(operation, watch))
     broke_off = any(battle.outcome == Outcome.ATTACKER_BROKE_OFF for battle in done.result.battles)
-    if operation.rules.luck != "none" or not broke_off:
+    if not broke_off:
         return done
     session = fight_session(operation, tape, scenario.answers, tactics=tactics)
 
@@ -262,34 +274,9 @@ def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
         orders = session.state.setup.armies[DEFENDER].orders
         if decision.topic != Topic.CONCEDE or orders.concede or orders.best_play:
             return session.default
-        asked = question(session.state, decision, preview_answers(session, decision))
-        return prompter.ask(ListPrompt(asked.text, asked.offers, decision.default, context=asked.context))
+        _, message, offers = question(session.state, decision, preview_answers(session, decision))
+        page = [*heading_in_brief(scenario, operation), GAP, Line(f"After round {session.state.round}", "bold")]
+        return prompter.answer(Choosing(message, offers, decision.default), [*page, *battle_board(session.state), GAP])
 
     answered = session.finish(answer)
     return done if answered.consequences == done.consequences else answered
-
-
-def _ask_stakes(table: Table, scenario: Scenario, powers: Leaders) -> Scenario:
-    """Return the scenario with the place that was captured, or with what that was worth, which takes one key."""
-    ledger, stakes = table.ledger, Stakes()
-    if not ledger or not ledger.turn:
-        return scenario
-    others = [name for name in ledger.powers if name != powers[DEFENDER]]
-    while True:
-        place = "capital" if stakes.capital else "territory"
-        place += f" of {power_title(stakes.belongs_to)}" if stakes.belongs_to else ""
-        hint = f"Enter: none   c: it is {'no' if stakes.capital else 'a'} capital   f: it is freed for an ally"
-        keys = _VALUES | {"enter": "0", "c-j": "0", "c": "capital", "f": "freed"}
-        if table.has_a_board:
-            hint, keys = f"p: name the place   {hint}", keys | {"p": "place"}
-        key = table.prompter.ask(KeyPrompt(f"What income does the {place} give? Type its number.", hint, keys))
-        if key in _VALUES:
-            return scenario._replace(stakes=stakes._replace(territory_value=int(key)))
-        if key == "place" and (at := table.ask_place("Where?", on_land=True)):
-            return scenario._replace(sites=(Site(at),), stakes=at.stakes)
-        if key == "capital":
-            stakes = stakes._replace(capital=not stakes.capital)
-            with suppress(BadInput):  # if it does not follow from the powers whose capital it is, they are asked
-                if whose(ledger.powers, *powers, stakes):
-                    continue
-        stakes = stakes._replace(belongs_to=table.pick_power("Whose is it?", others))

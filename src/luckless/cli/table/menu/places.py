@@ -1,65 +1,76 @@
-"""The board in the menu: attacking a place, looking at one, and correcting it."""
+"""The board in the menu: naming a place, looking at it, and correcting it."""
 
-from luckless.cli.table.menu.table import Table
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from luckless.cli.table.form import Form
+from luckless.cli.table.keys import Key, Step
+from luckless.cli.table.menu.table import Table, View
 from luckless.errors import BadInput
-from luckless.files.merging import Spec
 from luckless.game.names import power_title
-from luckless.game.wording import garrison
-from luckless.report.words import as_seen
-from luckless.rules.forces.army import Army
-from luckless.rules.forces.owners import spelt_in_full
-from luckless.rules.forces.setup import set_up
-from luckless.rules.operation.operation import Operation
+from luckless.progress import Watch
+from luckless.report.page import Page
+from luckless.report.powers import to_edit
+
+if TYPE_CHECKING:
+    from luckless.rules.boards.board import Place
 
 
-def ask_attack(table: Table) -> Spec:
-    """Ask for a place and its attacker, and offer the units last seen there as the defender, to edit."""
-    place, edition = table.ask_place("Where?"), table.edition
-    assert place
+def ask_place(
+    table: Table, form: Form, if_empty: str = "no place", on_land: bool = False, label: str = "Where", **looks: Any
+) -> "Place | None":
+    """Ask for a place, if the open game has a board. Enter alone gives None, if `if_empty` has words for that."""
+    if not table.has_a_board:
+        return None
+    from luckless.report.pages.places import place_in_brief, place_page
 
-    def check(attacker: Army, defender: Army) -> None:
-        for army in (attacker, defender):
-            table.check_owners(army)
-        set_up(edition, attacker, defender, at_sea=place.at_sea)
+    territories = table.game.territories()
 
-    attacker = table.armies.ask("attacker", lambda army: check(army, Army()), f"{place.name} is attacked by:")
-    spec, offered, message = {"at": place.name, "attacker": attacker}, "", "Defender:"
-    try:
-        scenario = table.request("battle", spec).scenario(quietly=True)
-    except BadInput:  # nobody has been seen there, so the players must say
-        pass
-    else:
-        assert isinstance(scenario.subject, Operation) and scenario.site
-        offered = spelt_in_full(edition, scenario.subject.armies["defender"], short=True)
-        message = f"Defender, {as_seen(scenario.site.seen)}:"
-    army = table.armies.read(attacker)
-    return spec | {"defender": table.armies.ask("defender", lambda enemy: check(army, enemy), message, offered)}
+    def read(text: str) -> "Place | None":
+        if not (text.strip() or if_empty):
+            raise BadInput("type a place, or the beginning of its name.")
+        place = territories.board.find(text) if text.strip() else None
+        if place and on_land and place.at_sea:
+            raise BadInput(f"{place.name} is at sea. Name a territory.")
+        return place
+
+    def preview(text: str, watch: Watch) -> Page:
+        return place_page(territories, place)[: 2 if place.at_sea else 3] if (place := read(text)) else []
+
+    hint = f"A few letters will do{if_empty and f'. Empty: {if_empty}'}"
+    place = form.text(label, read, hint=hint, names=territories.board.names(), preview=preview, **looks)
+    form.retitle(*(place_in_brief(territories, place) if place else (if_empty,)))
+    return place
 
 
-def look_at_the_board(table: Table) -> None:
-    """Show all holdings, or one place, which may then be corrected."""
-    from luckless.game.board import correct_place
+def look_at_the_map(table: Table) -> None:
     from luckless.report.pages.places import holdings_page, place_page
 
-    territories, place = table.game.territories(), table.ask_place("Which place?", "Enter alone for all of them")
-    if not place:
-        table.screen.show(holdings_page(territories), from_the_top=True)
-        return
-    if (
-        table.prompter.pick("Is that right?", {"yes": "Yes", "no": "Correct it"}, above=place_page(territories, place))
-        == "yes"
-    ):
-        return
-    holding, owner = territories.at(place), None
+    place = table.fill_in("The map", lambda form: ask_place(table, form, "all places", enter="Show"))
+    if place:
+        correct = Step(Key.CORRECT, lambda: table.fill_in(page, partial(correct_a_place, table, place=place)))
+        page = place_page(table.game.territories(), place)
+        table.view = View([page], [correct], is_a_result=False)
+    else:
+        table.view = View([holdings_page(table.game.territories())[1:]], is_a_result=False)
+
+
+def correct_a_place(table: Table, form: Form, place: "Place | None" = None) -> None:
+    from luckless.game.board import correct_place
+
+    place = place or ask_place(table, form, "")
+    assert place
+    holding, owner = table.game.territories().at(place), None
     if not place.at_sea:
         owners = {name: power_title(name) for name in table.game.powers} | {"none": "Nobody"}
-        owner = table.prompter.pick("Who holds it?", owners, holding and (holding.owner or "none"))
-    is_as_seen = holding and holding.units and holding.owner == ("" if owner in (None, "none") else owner)
+        owner = form.pick("Owner", "Who holds it?", owners, holding and (holding.owner or "none"))
+    is_as_seen = holding and holding.owner == ("" if owner in (None, "none") else owner)
     table.ask_entry(
+        form,
         place.name,
-        "Who stands there?",
-        lambda ledger, text: correct_place(ledger, place.name, owner, table.armies.read(text, "defender")),
-        garrison(table.edition, holding, short=True) if holding and is_as_seen else "",
-        "Such as 3 inf, or none",
-        units=True,
+        "Units",
+        lambda ledger, text: correct_place(ledger, place.name, owner, table.armies(form).read(text, "defender")),
+        to_edit(table.edition, holding.units) if holding and holding.units and is_as_seen else "",
+        hint="Such as 3 inf, or none",
+        units_of=table.edition,
     )

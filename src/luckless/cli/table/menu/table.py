@@ -1,44 +1,54 @@
-"""What all parts of the menu share: the screen, the rules in force and the open ledger."""
+"""What all parts of the menu share: the screen, the rules in force and the open game."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from luckless.cli.recording import Recorder
 from luckless.cli.request import Request
-from luckless.cli.table.army_prompt import ArmyCheck, ArmyPrompter, against
-from luckless.cli.table.prompter import Back, MenuStep, Prompter, Screen
+from luckless.cli.table.army_prompt import ArmyCheck, ArmyForm, against
+from luckless.cli.table.form import Form, Value
+from luckless.cli.table.keys import Step
+from luckless.cli.table.prompter import Leave, Prompter
+from luckless.cli.table.real_dice import Habit, habit_of
 from luckless.errors import BadInput, quoted
 from luckless.files.merging import Spec
 from luckless.files.stores.ledger import OutOfDate, editing, read_ledger
 from luckless.game.actions import GameAction, change_rules
 from luckless.game.ledger import Entry, GameRules, Ledger
 from luckless.game.names import power_title
-from luckless.report.page import GAP, Line, Page
-from luckless.report.pages.ledger import changes_page, powers_page, status_line
+from luckless.game.parties import AskPower
+from luckless.report.page import Page
+from luckless.report.pages.ledger import changes_page, game_header, told
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER
-from luckless.terminals import columns_of
-
-if TYPE_CHECKING:
-    from luckless.rules.boards.board import Place
 
 Leaders = tuple[str, str]  # who attacks and who defends; empty until it is known
 UNKNOWN: Leaders = ("", "")
 
 
+class View(NamedTuple):
+    """A subject that lies over the fight or the game until another step is taken."""
+
+    pages: Sequence[Page]  # its forms, longest first
+    steps: Sequence[Step] = ()  # its own
+    from_the_top: bool = True
+    is_a_result: bool = True  # so it stays in the terminal on quitting
+
+
 class Table:
     def __init__(self, prompter: Prompter) -> None:
-        self.prompter, self.screen = prompter, Screen(prompter)
+        self.prompter = prompter
+        self.view: View | None = None
         self.choices: Spec = {}  # the edition, luck and house rules chosen here, which win over luckless.yaml
         self.path: Path | None = None
         self.ledger: Ledger | None = None  # as the player sees it
-        self._news: Page = []  # of changes made elsewhere, for the next bar
+        self._habit = Habit()  # of fights outside a game
+        self._changes: Page = []  # that were made elsewhere, and that the player has yet to see
         self._drafts: dict[str, str] = {}  # what was typed for an entry that such a change stopped, by its topic
 
     def request(self, kind: str, spec: Spec | None = None) -> Request:
@@ -63,7 +73,7 @@ class Table:
         self.choose(house_rules=self.choices.get("house_rules", {}) | {rule: getattr(rules, rule)})
 
     def choose(self, **choices: Any) -> None:
-        """Change the rules in force. An open ledger keeps the change, as an entry."""
+        """Change the rules in force. An open game keeps the change, as an entry."""
         before, self.choices = self.game_rules, self.choices | choices
         if self.ledger and (rules := self.game_rules) != before:
             self.record(lambda ledger: change_rules(ledger, rules))
@@ -73,45 +83,48 @@ class Table:
         _, house_rules, luck = self.rules
         return GameRules(luck, house_rules)
 
+    @property
+    def habit(self) -> Habit:
+        return habit_of(self.ledger, self.path) if self.ledger and self.path else self._habit
+
     def read(self, path: Path | None) -> None:
-        """Open the ledger at this path, or read it again. With None, or one that cannot be read, none is open."""
+        """Open the game at this path, or read it again. With None, or one that cannot be read, none is open."""
         if path != self.path:
-            self._news, self._drafts = [], {}
+            self._changes, self._drafts = [], {}
         seen = self.ledger if path == self.path else None
         self.path = self.ledger = None
-        self.prompter.status = []
         if path:
             self.ledger, self.path = read_ledger(path), path
             self.choices["edition"] = self.ledger.edition
             if rules := self.ledger.rules:
                 self.choices |= rules.as_keys()
-            self.prompter.status = [status_line(self.ledger, columns_of(sys.stderr) - 1)]
             if seen and (changes := self.ledger.changes_since(seen)):
-                self._news += changes_page(self.ledger, changes)
+                self._changes += changes_page(self.ledger, changes)
 
-    def press(self, steps: Sequence[MenuStep]) -> MenuStep:
+    def show_the_header(self) -> None:
+        self.prompter.header = game_header(self.ledger, self.rules)
+
+    def press(self, steps: Sequence[Step], pages: Sequence[Page], from_the_top: bool = False) -> Step:
         """Return the step that the player takes, who is first told of any change that was made elsewhere."""
-        news, self._news = self._news, []
-        if news and self.ledger:
-            self.screen.add(news if self.screen.has_a_page_waiting else [GAP, *news, *powers_page(self.ledger)])
-        return self.screen.press(steps)
+        self.prompter.news[:0], self._changes = self._changes, []
+        return self.prompter.press(steps, pages, from_the_top)
 
     def catch_up(self) -> bool:
-        """Read the ledger again, and say whether it has changes that the player has not seen."""
+        """Read the game again, and say whether it has changes that the player has not seen."""
         self.read(self.path)
-        return bool(self._news)
+        return bool(self._changes)
 
     def give_up(self, what_is_kept: str = "") -> NoReturn:
-        """End a step that was chosen for a ledger that has since changed. The next bar shows the changes."""
+        """End a step that was chosen for a game that has since changed. The next screen shows the changes."""
         self.read(self.path)
-        self._news.append(Line(f"Nothing was done here. {what_is_kept}".strip(), "notice"))
-        raise Back
+        self.prompter.tell(f"Nothing was done here. {what_is_kept}".strip())
+        raise Leave
 
     @contextmanager
     def editing(self, what_is_kept: str = "") -> Iterator[Ledger]:
-        """Change the ledger's file if it is still what the player saw, and otherwise `give_up`."""
+        """Change the game's file if it is still what the player saw, and otherwise `give_up`."""
         assert self.path
-        if self._news:
+        if self._changes:
             self.give_up(what_is_kept)
         try:
             with editing(self.path, self.game) as ledger:
@@ -119,10 +132,7 @@ class Table:
         except OutOfDate:
             self.give_up(what_is_kept)
         self.ledger = ledger
-
-    @property
-    def armies(self) -> ArmyPrompter:
-        return ArmyPrompter(self.prompter, self.edition)
+        self.show_the_header()
 
     @property
     def game(self) -> Ledger:
@@ -130,18 +140,18 @@ class Table:
         assert self.ledger
         return self.ledger
 
-    def ask_entry(
-        self,
-        topic: str,
-        message: str,
-        act: Callable[[Ledger, str], Entry],
-        default: str = "",
-        hint: str = "",
-        units: bool = False,
-    ) -> None:
-        """Ask until `act` can make an entry of the text, which may have `units` in it, and then record that.
+    def fill_in(self, title: str | Page, questions: Callable[[Form], Value]) -> Value:
+        return Form(self.prompter, title).fill_in(questions)
 
-        If the ledger changes meanwhile, the text is offered again at the next question on the same `topic`.
+    def armies(self, form: Form) -> ArmyForm:
+        return ArmyForm(form, self.edition)
+
+    def ask_entry(
+        self, form: Form, topic: str, label: str, act: Callable[[Ledger, str], Entry], default: str = "", **looks: Any
+    ) -> None:
+        """Ask until `act` can make an entry of the text, and then record that.
+
+        If the game changes meanwhile, the text is offered again at the next question on the same `topic`.
         """
 
         def read(text: str) -> str:
@@ -150,19 +160,19 @@ class Table:
 
         if self.catch_up():
             self.give_up()
-        default = self._drafts.pop(topic, default)
-        text = self._drafts[topic] = self.prompter.ask_value(
-            message, read, default, hint, self.edition if units else None
+        form.typed |= {label: self._drafts.pop(topic)} if topic in self._drafts else {}
+        looks = {"enter": "Record it", "preview": lambda text, _: [told(self.game, act(self.game, text).what)]} | looks
+        text = self._drafts[topic] = form.text(label, read, default, **looks)
+        self.record(
+            lambda ledger: act(ledger, text), text and f"If you take that step again, {quoted(text)} is still there."
         )
-        kept = text and f"If you take that step again, {quoted(text)} is still there."
-        self.screen.add([self.record(lambda ledger: act(ledger, text), kept)])
         del self._drafts[topic]
 
-    def record(self, action: GameAction, what_is_kept: str = "") -> Line:
-        """Enter an action in the open ledger, by `editing` it, and return the news of it."""
+    def record(self, action: GameAction, what_is_kept: str = "") -> None:
+        """Enter an action in the open game, by `editing` it, and tell of it."""
         with self.editing(what_is_kept) as ledger:
             ledger.record(entry := action(ledger))
-        return Line(entry.what, "bill")
+        self.prompter.tell([told(ledger, f"Recorded: {entry.what}.", "bill")])
 
     @property
     def mover(self) -> str:
@@ -171,20 +181,6 @@ class Table:
     @property
     def has_a_board(self) -> bool:
         return bool(self.ledger and self.ledger.edition.has_a_board)
-
-    def ask_place(self, message: str, hint: str = "", on_land: bool = False) -> "Place | None":
-        """Ask for a place on the open ledger's board. Where a `hint` says so, Enter alone gives None."""
-        board = self.game.territories().board
-
-        def read(text: str) -> "Place | None":
-            if not text.strip() and not hint:
-                raise BadInput("type a place, or the beginning of its name.")
-            place = board.find(text) if text.strip() else None
-            if place and on_land and place.at_sea:
-                raise BadInput(f"{place.name} is at sea. Name a territory.")
-            return place
-
-        return self.prompter.ask_value(message, read, hint=hint, names=board.names())
 
     def enemies(self, power: str) -> list[str]:
         return self.ledger.enemies_of(power) if self.ledger and power else []
@@ -195,7 +191,7 @@ class Table:
                 self.ledger.find(share.power)
 
     def checking(self, role: str, enemy: Army) -> ArmyCheck:
-        """Return the check that an army's owners are in the ledger, and that it can meet this enemy."""
+        """Return the check that an army's owners are in the game, and that it can meet this enemy."""
         may_meet = against(self.edition, role, enemy)
 
         def check(army: Army) -> None:
@@ -204,20 +200,23 @@ class Table:
 
         return check
 
-    def recorder(self, powers: Leaders) -> Recorder:
+    def recorder(self, powers: Leaders, ask: AskPower | None = None) -> Recorder:
         assert self.path
-        return Recorder(self.path, self.game, ",".join(powers), self._ask_power)
+        return Recorder(self.path, self.game, ",".join(powers), ask)
 
-    def _ask_power(self, role: int, attacker: str) -> str:
-        if role == ATTACKER:
-            return self.pick_power("Who attacks?", list(self.game.powers))
-        enemies = self.enemies(attacker) or [name for name in self.game.powers if name != attacker]
-        if not enemies:
-            raise BadInput("a fight needs two powers, and the ledger has one. Start a ledger with more.")
-        return self.pick_power("Who defends?", enemies)
+    def asking_for_powers(self, form: Form) -> AskPower:
+        """Return what asks for a side's power, where neither its army nor its place nor the turn tells."""
 
-    def pick_power(self, message: str, names: list[str]) -> str:
-        if len(names) == 1:
-            return names[0]
+        def ask(role: int, attacker: str) -> str:
+            if role == ATTACKER:
+                return self.pick_power(form, "By", "Who attacks?", list(self.game.powers))
+            enemies = self.enemies(attacker) or [name for name in self.game.powers if name != attacker]
+            if not enemies:
+                raise BadInput("a fight needs two powers, and this game has one. Start a game with more.")
+            return self.pick_power(form, "Against", "Who defends?", enemies)
+
+        return ask
+
+    def pick_power(self, form: Form, label: str, message: str, names: list[str]) -> str:
         labels = {name: power_title(name) for name in names}
-        return self.prompter.pick(message, labels, self.mover if self.mover in names else None)
+        return form.pick(label, message, labels, self.mover if self.mover in names else None)

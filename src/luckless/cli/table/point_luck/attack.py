@@ -1,47 +1,25 @@
 """One attack on the card: the defender places, then the attacker rolls a die at a time."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import takewhile
 
-from luckless.cli.console import note
-from luckless.cli.table.prompter import ListPrompt, Prompter
+from luckless.cli.table.guided import wants_undo
+from luckless.cli.table.keys import Key, Step
+from luckless.cli.table.point_luck.questions import placement_question, read_columns
+from luckless.cli.table.prompter import Prompt, Prompter, Typing
 from luckless.errors import BadInput
 from luckless.files import values
-from luckless.files.merging import Spec
-from luckless.files.values import whole_between
 from luckless.play.dice import Tape
 from luckless.play.fight import CardFight, CardSession, card_session
 from luckless.report.page import Line, Page
 from luckless.report.pages import point_luck as pages
-from luckless.report.pages.choices import Offer, undone
-from luckless.report.words import capital, counted
-from luckless.rules.point_luck import card
-from luckless.rules.point_luck.card import MOST_DICE, Attack, Placement, spelt
-from luckless.rules.point_luck.placement import placements
-from luckless.rules.protocol import Decision, check_faces
+from luckless.report.pages.choices import undone
+from luckless.report.words import counted
+from luckless.rules.point_luck.card import MOST_DICE, Attack, spelt
+from luckless.rules.protocol import Decision, Faces, Topic, check_faces
 from luckless.scenario import Scenario
-from luckless.solver.card import card_odds, planned_odds
-
-_BEST_FEW = 5
-_HIT_RULE = ":hit"
-
-
-def ask_attack(prompter: Prompter, spec: Spec) -> None:
-    """Ask for what the flags left out of an attack, and add it to `spec`."""
-    from_scratch = "units" not in spec
-    if "attack" not in spec:
-        spec["attack"] = prompter.pick("Which attack?", {key: capital(text) for key, text in pages.ATTACKS.items()})
-    if spec["attack"] not in card.CARD_ATTACKS:
-        return
-    if spec["attack"] == "battleship" and from_scratch:
-        most = card.MOST_BATTLE_UNITS
-        spec["units"] = prompter.ask_value(f"The battleship's battle units (1-{most}):", whole_between(1, most))
-        if "moves" not in spec:
-            spec["moves"] = prompter.ask_count("Its moves this turn:", spec["units"], "0") or 0
-    elif from_scratch:
-        spec["units"] = prompter.ask_value("Attacking squadrons:", whole_between(1, card.MOST_TO_PLACE))
-    if "target" not in spec:
-        spec["target"] = prompter.ask_value("The target's battle units:", whole_between(1, card.MOST_TO_PLACE))
+from luckless.solver.card import planned_odds
 
 
 class CardGuide:
@@ -54,8 +32,7 @@ class CardGuide:
     ) -> None:
         """An attack that is resumed has no `scenario`. `changed` is called after every input."""
         self.prompter, self.session, self.scenario, self._changed = prompter, session, scenario, changed
-        self._news: Page = []
-        self.has_flipped = False
+        self.has_flipped, self.scorer = False, ""
         # Flags that gave the dice, or where to stop, are followed without a question, until a player steps in.
         self._flags = scenario
 
@@ -69,14 +46,16 @@ class CardGuide:
     def attack(self) -> Attack:
         return self.session.state.attack
 
-    def play(self, is_last_chance: bool = True) -> CardFight:
-        """Play the attack to its end. If it `is_last_chance`, offer to take back a typed die that ends it."""
+    def play(self) -> CardFight:
+        """Play the attack to its end. Inline, where the end is final, a typed die that ends it may be taken back."""
         while True:
             while isinstance(decision := self.session.waiting, Decision):
                 self._decide(decision)
                 self._changed()
-            may_be_wrong = is_last_chance and self.session.ended_on_typed_dice
-            if not (may_be_wrong and self.prompter.wants_undo("That ends the attack.", self.so_far())):
+            may_be_wrong = self.prompter.is_inline and self.session.ended_on_typed_dice
+            if not (
+                may_be_wrong and wants_undo(self.prompter, [*self.so_far()[0], Line("That ends the attack.", "bold")])
+            ):
                 return self.session.finish()
             self.undo()
 
@@ -84,7 +63,9 @@ class CardGuide:
         taken, self._flags = self.session.undo(), None
         if isinstance(taken, tuple):
             self.session.undo()  # the choice to attack came with the die
-        self._news = [undone(taken, " A die that we rolled will come up the same." if taken == "attack" else "")]
+        is_a_placement = isinstance(taken, str) and not self.session.state.placement
+        more = " A die that we rolled will come up the same." if taken == "attack" else ""
+        self.prompter.tell([undone("the placement" if is_a_placement else taken, more)])
 
     def flip_the_ruling(self) -> None:
         """Replay the same placement and dice under the other hit ruling, as far as they go."""
@@ -97,30 +78,23 @@ class CardGuide:
             else:
                 self.session.type_dice(given)
             self.session.catch_up()
-        self._news = [Line(f"Now {self.attack.house_rules.in_words('hit')}.", "notice")]
+        self.prompter.tell(f"Now {self.attack.house_rules.in_words('hit')}.")
 
-    def so_far(self) -> Page:
-        state = self.session.state
-        return [*pages.so_far(self.scenario, state, self.session.events, planned_odds(state)), *self._news]
+    def so_far(self) -> list[Page]:
+        """Return the attack as far as it has got, with its odds and without."""
+        state, events = self.session.state, self.session.events
+        return [pages.so_far(self.scenario, state, events, odds, self.scorer) for odds in (planned_odds(state), None)]
 
     def _decide(self, decision: Decision) -> None:
-        session, shown = self.session, self.so_far()
-        self._news = []
+        session = self.session
         is_known = session.state.next_is_automatic or not session.tape.unknown(1)  # how the next attack goes
-        if decision.topic == "placement":
-            self._place(shown)
+        if decision.topic == Topic.PLACEMENT:
+            text = self.prompter.answer(placement_question(self.attack), *self.so_far())
+            session.answer(spelt(read_columns(self.attack, text)))
         elif self._flags and ((self._flags.dice and is_known) or self.attack.stop_after is not None):
             session.answer(decision.default)
-        elif isinstance(answer := self._ask_to_attack(shown), tuple):
-            self._attack(answer)
-        elif answer == "a":
-            self._attack([None] * session.state.attacks_left)
-        elif answer == "s":
-            session.answer("stop")
-        elif answer == "u":
-            self.undo()
         else:
-            self.flip_the_ruling()
+            self._ask_to_attack()
         self.session.catch_up(roll=True)
 
     def _attack(self, faces: Iterable[int | None]) -> None:
@@ -132,50 +106,32 @@ class CardGuide:
                     self.session.type_dice((face,))
                 self.session.catch_up(roll=True)
             elif face:
-                note(f"The target is gone, so the die {face} is not needed.")
+                self.prompter.tell(f"The target is gone, so the die {face} is not needed.")
 
-    def _place(self, shown: Page) -> None:
-        attack = self.attack
-        best = {spelt(each): card_odds(attack, each, attack.attacks) for each in placements(attack)[:_BEST_FEW]}
-        offers = [Offer(key, key, pages.offer(odds)) for key, odds in best.items()]
-        offers += [Offer(":type", "Other", "type any placement")] if attack.target > 1 else []
-        hint = "The first is the likeliest to leave a survivor. h: the hit ruling"
-        message = "Defender: place your battle units."
-        key = self.prompter.ask(ListPrompt(message, offers, None, {"h": _HIT_RULE}, hint, above=shown))
-
-        def read(text: str) -> Placement:
-            placement = tuple(values.wholes(text))
-            card.check_placement(attack, placement)
-            return placement
-
-        if key == _HIT_RULE:
-            self.flip_the_ruling()
-        elif key == ":type":
-            self.session.answer(spelt(self.prompter.ask_value("Defender: units in each section:", read, live=shown)))
-        else:
-            self.session.answer(key)
-
-    def _ask_to_attack(self, shown: Page) -> str | tuple[int | None, ...]:
-        """Return the dice for the next attacks, or the letter of another choice."""
+    def _ask_to_attack(self) -> None:
         state, tape = self.session.state, self.session.tape
         dice = min(MOST_DICE, self.attack.attacks) - state.used
         may_type = next((n for n in range(dice, 0, -1) if len(tape.unknown(n)) == n), 0)
 
-        def read(text: str) -> str | tuple[int | None, ...]:
-            text = text.strip().lower()
-            if text in ("s", "stop", "u", "undo", "a", "h"):
-                return text[0]
-            if not text:
-                return (None,)
-            if not (may_type and text[0].isdecimal()):
-                raise BadInput(f"press Enter, or type {'a die from 1 to 6, ' if may_type else ''}s or u.")
-            faces = values.faces(text)
-            check_faces(faces)
+        def read(text: str) -> Faces:
+            if not text.strip()[:1].isdecimal():
+                raise BadInput(f"type a die from 1 to 6, or {Key.ROLL.pressed} to have it rolled.")
+            check_faces(faces := values.faces(text.strip()))
             if len(faces) > may_type:
                 raise BadInput(f"that is {len(faces)} dice. Type at most {counted(may_type, 'die', 'dice')}.")
             return faces
 
-        enter = "the automatic hit" if state.next_is_automatic else "roll, or type real dice" if may_type else "roll"
-        hint = f"Enter: {enter}   a: all   s: stop   u: undo   h: hit ruling"
-        message = f"Attacker, {state.used + 1} of {self.attack.attacks}:"
-        return self.prompter.ask_value(message, read, hint=hint, live=shown, hotkeys="ah")
+        number, once = f"{state.used + 1} of {self.attack.attacks}", partial(self._attack, [None])
+        steps = [
+            Step(Key.ENTER, once, f"Automatic hit, {number}") if state.next_is_automatic else Step(Key.ROLL, once),
+            Step(Key.PLAY_OUT, partial(self._attack, [None] * state.attacks_left)),
+            Step(Key.STOP, partial(self.session.answer, "stop")),
+            *([Step(Key.UNDO, self.undo)] if self.session.may_undo else []),
+            Step(Key.RULES, self.flip_the_ruling, "Hit ruling"),
+        ]
+        question = Typing(f"Die {number}", read, hint="What you rolled", enter="Fire") if may_type else None
+        answer = self.prompter.ask(Prompt(self.so_far(), question, steps))
+        if isinstance(answer, Step):
+            answer.do()
+        else:
+            self._attack(read(answer))

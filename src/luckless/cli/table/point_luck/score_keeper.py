@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from secrets import token_hex
 
-from luckless.cli.console import complain, note
+from luckless.cli.table.prompter import Prompter
 from luckless.errors import BadInput
 from luckless.files.stores.score import Kept, change_score, read_score, stored_form
 from luckless.game.score import Score
@@ -19,8 +19,8 @@ class ScoreKeeper:
     If another window has played on with that attack, or wiped its points, this one takes up the file's last instead.
     """
 
-    def __init__(self, score: Score, last: CardSession | None) -> None:
-        self.may_store = True
+    def __init__(self, score: Score, last: CardSession | None, prompter: Prompter) -> None:
+        self.may_store, self._prompter = True, prompter
         self._take_up(score, last)
 
     def _take_up(self, score: Score, attack: CardSession | None) -> None:
@@ -97,12 +97,14 @@ class ScoreKeeper:
 
     def _tell_of(self, now: Score) -> None:
         if now.points != self.score.points:
-            note(f"The score was changed elsewhere, from {points_in_words(self.score)} to {points_in_words(now)}.")
+            self._prompter.tell(
+                f"The score was changed elsewhere, from {points_in_words(self.score)} to {points_in_words(now)}."
+            )
 
     def _stop_storing(self, error: BadInput) -> None:
         """Go on without the file, since a full disk must not end the game."""
-        complain(error)
-        note("From here on, the score lasts only until you quit.")
+        self._prompter.complain(error)
+        self._prompter.tell("From here on, the score lasts only until you quit.")
         self.may_store = False
 
 

@@ -5,14 +5,15 @@ from itertools import chain, compress, zip_longest
 from luckless.game.names import power_title
 from luckless.hints import hint, way_to_set
 from luckless.odds.forecast import Forecast
-from luckless.odds.headline import chance_of, headline_of
+from luckless.odds.headline import Headline, chance_of, headline_of
 from luckless.remarks import OddsRemarks
 from luckless.report.commands import own_flags
 from luckless.report.grid import headline_in_words
-from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain
+from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain, without_gaps
 from luckless.report.pages.odds.columns import Columns, Row
 from luckless.report.pages.odds.details import details_page
 from luckless.report.pages.tactics import advice_page, ignoring_page
+from luckless.report.powers import side_style, who
 from luckless.report.words import (
     CAPTURED,
     LUCK,
@@ -51,7 +52,7 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast], remarks: OddsRemark
     if details or height(page) <= _SCREEN:
         return page
     terse = _page(scenario, forecasts, remarks, TERSE)
-    tight = [block for block in terse if block != GAP]
+    tight = without_gaps(terse)
     bare = [block for block in tight if not is_an_order_of_loss(block)]
     room = min(0, _SCREEN - height(bare))
     cut = [b._replace(rows=b.rows[: max(_FEWEST_ROWS, len(b.rows) + room)]) if isinstance(b, Grid) else b for b in bare]
@@ -232,3 +233,15 @@ def _afterwards(columns: Columns[Forecast], depth: int) -> list[Row]:
             lost = (f"{each.ipc_lost[ATTACKER]:.1f} / {each.ipc_lost[DEFENDER]:.1f}" for each, _ in standings)
             rows.append(["  lost, attacker / defender", *lost])
     return rows
+
+
+def odds_in_brief(forecast: Forecast) -> Page:
+    """Return the one chance that matters most, and the mean losses."""
+    setup, headline = forecast.setup, headline_of([forecast])
+    deeds = {Headline.CAPTURED: "takes it", Headline.CLEARED: "sinks every surface ship"}
+    attacker, lost = capital(who(setup, ATTACKER)), [forecast.ipc_lost(role) for role in (ATTACKER, DEFENDER)]
+    chance = percent(*chance_of(headline, forecast), forecast.is_exact)
+    return [
+        Line(f"{attacker} {deeds.get(headline, 'wins')} {chance} of the time.", f"bold {side_style(setup, ATTACKER)}"),
+        Line(f"On average it loses {lost[ATTACKER]:.1f} IPC, and {who(setup, DEFENDER)} {lost[DEFENDER]:.1f}."),
+    ]

@@ -1,0 +1,1 @@
+"""The full screen: a header, one subject and a bar."""
