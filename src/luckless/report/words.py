@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from luckless.game.names import power_title
 from luckless.hints import has_a_shell, hint, way_to_set
 from luckless.report.page import Line, Page, Span, Words, plain
-from luckless.report.powers import in_colour, side_power
+from luckless.report.powers import in_colour, power_style, side_power
 from luckless.rules import aftermath
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
@@ -92,7 +92,7 @@ def army_line(edition: Edition, army: Army, lead: str, style: str = "") -> Line:
     cash = [f"{share.power} has {share.cash} IPC in cash" for share in army.owners if share.cash is not None]
     parts = [f"{army.name}: {text}" if army.name else text, *_orders(edition, army), *cash]
     powers = side_power(army), *(share.power for share in army.owners)
-    return side_line(lead, in_colour("; ".join(parts), powers), style)
+    return side_line(lead, in_colour("; ".join(parts), powers), "" if power_style(powers[0]) else style)
 
 
 def forces(scenario: Scenario, with_owners: bool = True) -> str:
@@ -197,9 +197,13 @@ def heading_in_brief(scenario: Scenario, operation: Operation, short: bool = Fal
     facts = [*([kind.lower()] if name and kind != "Land battle" else []), *_at_stake(scenario.stakes)]
     top = Line([Span(name or kind, "bold"), Span(f"  ({', '.join(facts)})" if facts else "", "dim")])
     if short:
-        edition, sides = operation.rules.edition, enumerate(operation.armies.items())
-        texts = ((key, spelt(edition, army, short=True), ROLES[i % 2]) for i, (key, army) in sides if army.units)
-        return [top, *(side_line(key.partition("_")[0].title(), text, style) for key, text, style in texts)]
+        edition = operation.rules.edition
+        texts = ((key, spelt(edition, army, short=True), army) for key, army in operation.armies.items() if army.units)
+        lines = (
+            (key.partition("_")[0].title(), in_colour(text, [it.power for it in army.owners]))
+            for key, text, army in texts
+        )
+        return [top, *(side_line(lead, words, "") for lead, words in lines)]
     armies = {key: with_treasuries(army, {}) for key, army in operation.armies.items()}
     return [top, *more, *_armies(operation._replace(armies=armies), with_losses=False)]
 

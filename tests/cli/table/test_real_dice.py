@@ -28,7 +28,7 @@ def test_the_board_has_each_unit_under_its_value_and_casualties_fire_back():
     board = "Hits on 1 2 3 4 no die", "Attacker 1 inf 2 inf, 2 art 1 tank 1 bmr Defender 3 inf 1 ftr 1 aa"
     first = "3 inf, 2 art, 1 arm, 1 bmr vs 3 inf, 1 ftr, 1 aa", "We count", "0", sees(*board, "attacker rolls 7 dice")
     second = "1+2", sees("defender takes 3 hits"), "1 aa, 1 inf, 1 ftr", sees("defender rolls 4 dice", "3 inf 1 ftr")
-    play(*DICE, *first, *second, "0", sees("Left 3 inf, 1 tank, 2 art, 1 bmr against 2 inf"), "Play it out")
+    play(*DICE, *first, *second, "0", sees("1 bmr Defender 2 inf"), "Play it out")
 
 
 def test_hits_are_saved_as_hits(luckless):
@@ -62,7 +62,17 @@ def test_a_game_is_asked_once_how_it_rolls_and_buys_before_it_fights():
 
 def test_undo_takes_back_all_the_casualties_of_a_roll_and_then_the_roll():
     fight = "3 inf, 2 arm vs 3 inf, 2 arm, 1 ftr", "We count", "3", "1 ftr, 2 tank", "Undo", sees("the casualties")
-    play(*DICE, *fight, BACK, sees("Undone: 3 hits"), "5", "3 inf, 2 tank", "0", sees("against 1 ftr"), "Play it out")
+    play(
+        *DICE,
+        *fight,
+        BACK,
+        sees("Undone: 3 hits"),
+        "5",
+        "3 inf, 2 tank",
+        "0",
+        sees("2 tank Defender 1 ftr"),
+        "Play it out",
+    )
 
 
 def test_the_last_typed_die_is_corrected_from_the_result():

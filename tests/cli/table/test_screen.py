@@ -121,7 +121,7 @@ def test_whatever_is_pressed_the_frame_fits_and_names_no_flag_seed_or_command(lu
         Menu(script, Path("war.yaml") if seed % 6 else None).run()
     for lines, _ in script.frames:
         text = "\n".join(lines)
-        assert len(lines) == rows and max(map(cell_len, lines)) < columns, text
+        assert len(lines) == rows and max(map(cell_len, lines)) <= columns, text
         assert not re.search(
             r"--[a-z]|[Ss]eed|luckless (battle|game|run|plan|odds|units|board)|[Ll]edger|\x1b", text
         ), text

@@ -190,7 +190,7 @@ class TestTheScreen:
     def test_keys_typed_ahead_may_begin_a_field_but_answer_nothing(self, luckless):
         luckless("game", "new", "war.yaml")
         with Player("war.yaml") as player:
-            player.sees("Attack").types(f"bukr{ENTER * 2}9 arm{ENTER * 2}").sees("Where ukr", "are ignored")
+            player.sees("Attack").types(f"bukr{ENTER * 2}9 arm{ENTER * 2}").sees("Where > ukr", "are ignored")
             player.presses(ENTER).accepts("Type over it").sees("By sea").types(f"9 arm{ENTER * 2}")
             player.sees("Record it", "are ignored")
         assert luckless("game", "show", "war.yaml", "--json").result["entries"] == []
@@ -210,7 +210,7 @@ with ScreenPrompter() as prompter:
     prompter.answer(Typing("Army", str, preview=preview))
 """
         with Player(command=[sys.executable, "-c", program]) as player:
-            player.presses("1").sees("Army 1", "Working it out").presses("2").sees("The answer to 12.")
+            player.presses("1").sees("Army > 1", "Working it out").presses("2").sees("The answer to 12.")
 
     def test_esc_stops_a_search_and_keeps_its_best(self):
         with Player() as player:

@@ -18,7 +18,7 @@ from luckless.report.page import GAP, Line, Page, Span
 from luckless.report.pages.choices import Offer
 
 Value = TypeVar("Value")
-LABEL_WIDTH = 11  # columns
+LABEL_WIDTH = 13  # columns
 
 
 class Form:

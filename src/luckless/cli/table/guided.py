@@ -26,7 +26,7 @@ from luckless.report.pages.choices import question, undone
 from luckless.report.pages.ledger import changes_page, powers_page
 from luckless.report.powers import side_label
 from luckless.report.words import heading, heading_in_brief
-from luckless.rules.battle.events import Barred, StageBegan
+from luckless.rules.battle.events import Barred, RoundEnded, StageBegan
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import Chance, Decision, Topic
 from luckless.scenario import Scenario
@@ -110,7 +110,7 @@ class Guide:
     def _told_from(self, start: int, said: set[Barred]) -> Page:
         before = reversed(self.session.events[:start])
         setup = next((event.setup for event in before if isinstance(event, StageBegan)), self.operation.first)
-        return narrated(setup, self.session.events[start:], said)
+        return narrated(setup, self.session.events[start:], said, with_the_board=True)
 
     def _narrate(self) -> None:
         self._log(self._told_from(self._shown, self._said))
@@ -124,6 +124,8 @@ class Guide:
             return [[*([] if state.setup.luck == "none" else board), *last_words]]
         start = max(0, len(self.session.events) - _MOST_TOLD)
         story = [*([Line("...")] if start else []), *self._told_from(start, set())]
+        if self.session.events and isinstance(self.session.events[-1], RoundEnded):
+            story.pop()  # what is left, which the board shows
         top = [*heading_in_brief(self.scenario, self.operation), *([GAP] if story else [])]
         return [[*top, *story, GAP, *board, *([GAP] if board else []), *last_words]]
 

@@ -117,7 +117,11 @@ class CasualtyQuestion:
         decision, shot = self.session.waiting, self.session.state.shots[0]
         assert isinstance(decision, Decision)
         setup, hits = self.setup, counted(shot.dp // HIT, "hit")
-        dice: Page = [Line(f"{capital(fired(setup, shot))}.", "dim")] if shot.faces or setup.luck == "low" else []
+        dice: Page = (
+            [Line(f"{capital(fired(setup, shot, with_the_board=True))}.", "dim")]
+            if shot.faces or setup.luck == "low"
+            else []
+        )
         text = f"{capital(who(setup, decision.who))} takes {hits}."
         return [*dice, Line(text, f"bold {side_style(setup, decision.who)}")]
 

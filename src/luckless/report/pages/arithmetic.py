@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from luckless.report.page import Line, Page, Span, gauge
-from luckless.report.powers import side_label, who
+from luckless.report.powers import side_label, side_style, who
 from luckless.report.words import capital, counted, left_in_short
 from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle import events
@@ -20,7 +20,7 @@ from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.lineup import Health, carryover
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.operation.invasion import bars_the_way
-from luckless.rules.protocol import ATTACKER, ROLES
+from luckless.rules.protocol import ATTACKER
 
 MOST_DICE_SHOWN = 200
 
@@ -77,12 +77,15 @@ def pool(volley: Volley) -> str:
     return {PoolName.MAIN: "", PoolName.AA: "AA fire: "}.get(volley.pool, f"{volley.pool}: ")
 
 
-def fired(setup: Setup, shot: Shot) -> str:
+def fired(setup: Setup, shot: Shot, with_the_board: bool = False) -> str:
+    """Word a shot. The battle board shows what each die needs, so with that, only Low Luck has a sum to show."""
+    if with_the_board and setup.luck == "dice":
+        return pool(shot.volley) + rolls(setup, shot)
     text = pool(shot.volley) + firepower(shot.volley)
     return text if setup.luck == "none" else f"{text}; {rolls(setup, shot)}"
 
 
-def damage_taken(setup: Setup, event: DamageTaken) -> list[Span]:
+def damage_taken(setup: Setup, event: DamageTaken, with_the_board: bool) -> list[Span]:
     shot, before, after = event
     lineup = setup.lineups[1 - shot.volley.role]
     touched = [i for i in range(len(before)) if before[i] != after[i]]
@@ -92,7 +95,7 @@ def damage_taken(setup: Setup, event: DamageTaken) -> list[Span]:
     if setup.luck != "none":
         lost = setup.edition.spell(lineup.lost_between(before, after))
         results += [Span(f"{lost} destroyed", "loss")] if destroyed else []
-        return _listed(fired(setup, shot), [Span(counted(shot.dp // HIT, "hit")), *results])
+        return _listed(fired(setup, shot, with_the_board), [Span(counted(shot.dp // HIT, "hit")), *results])
     brought = sum(carryover(before[i]) for i in touched)
     results += [Span(f"{destroyed} destroyed", "loss")] if destroyed else []
     for stack, dp, silenced in lineup.damaged(tuple(after[i] if i in touched else 0 for i in range(len(after)))):
@@ -108,16 +111,16 @@ def _listed(cause: str, results: list[Span]) -> list[Span]:
     return [Span(cause), *(span for i, result in enumerate(results) for span in (Span(", " if i else ": "), result))]
 
 
-def damage_gauge(role: int, dp: int, is_ineffective: bool) -> list[Span]:
-    return gauge(dp, HIT, "ineffective" if is_ineffective else ROLES[role])
+def damage_gauge(style: str, dp: int, is_ineffective: bool) -> list[Span]:
+    return gauge(dp, HIT, "ineffective" if is_ineffective else style)
 
 
 def with_gauges(setup: Setup, role: int, health: Health) -> list[Span]:
     """Spell what a side has left, with a gauge after each type that has a damaged unit."""
-    lineup, style = setup.lineups[role], ROLES[role]
+    lineup, style = setup.lineups[role], side_style(setup, role)
     gauges: dict[str, list[Span]] = {}
     for stack, dp, silenced in lineup.damaged(health):
-        gauges.setdefault(stack.unit.short, []).extend([Span(" "), *damage_gauge(role, dp, silenced)])
+        gauges.setdefault(stack.unit.short, []).extend([Span(" "), *damage_gauge(style, dp, silenced)])
     parts: list[Span] = []
     for entry in re.split(r", (?![^()]*\))", left_in_short(setup.edition, lineup, health)):
         name = entry.partition(" ")[2].partition(" (")[0]
@@ -149,14 +152,14 @@ def landing(setup: Setup, sea: Aftermath | Army) -> Line:
     return Line(f"Nothing lands: {why}.", "bold")
 
 
-def told(setup: Setup, event: Event) -> Line | None:
+def told(setup: Setup, event: Event, with_the_board: bool = False) -> Line | None:
     if isinstance(event, events.RoundBegan):
         return Line(f"Round {event.number}", "bold")
     if isinstance(event, DamageTaken):
         if event.shot.volley.pool == PoolName.AA:
-            return Line([*damage_taken(setup, event), Span(".")])
+            return Line([*damage_taken(setup, event, with_the_board), Span(".")])
         side = side_label(setup, event.shot.volley.role)
-        return Line(damage_taken(setup, event), lead=_lead(side.text), lead_style=side.style)
+        return Line(damage_taken(setup, event, with_the_board), lead=_lead(side.text), lead_style=side.style)
     if isinstance(event, events.RoundEnded):
         return _standing(setup, event)
     if isinstance(event, events.AaSetAside):
@@ -192,7 +195,9 @@ def _bombed(event: Bombed) -> str:
     return f"Bombs: {text}{f', limited to {event.damage}' if event.damage < total else ''}."
 
 
-def narrated(setup: Setup, happened: Iterable[Event], said: set[Barred] | None = None) -> Page:
+def narrated(
+    setup: Setup, happened: Iterable[Event], said: set[Barred] | None = None, with_the_board: bool = False
+) -> Page:
     """Return a line for each event. A barred choice is told once; `said` remembers that between calls."""
     said = set() if said is None else said
     page: Page = []
@@ -204,6 +209,6 @@ def narrated(setup: Setup, happened: Iterable[Event], said: set[Barred] | None =
         if isinstance(event, events.StageBegan):
             setup = event.setup
             page += [landing(setup, event.before)] if setup.kind == StageKind.LANDING else []
-        elif line := told(setup, event):
+        elif line := told(setup, event, with_the_board):
             page.append(line)
     return page

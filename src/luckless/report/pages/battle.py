@@ -9,7 +9,7 @@ from luckless.remarks import Remarks
 from luckless.report.page import GAP, NOTHING, Grid, Line, Page, Span, Words, styled
 from luckless.report.pages import arithmetic
 from luckless.report.pages.board import board
-from luckless.report.powers import side_label
+from luckless.report.powers import side_label, side_style
 from luckless.report.words import PLACES, capital, counted, heading, in_short, left_in_short, short_name
 from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
 from luckless.rules.battle.fire import PoolName
@@ -118,9 +118,9 @@ def _row(setup: Setup, events: list[Event], role: int, digits: int) -> list[Word
     taken = sum(sum(event.before) - sum(event.after) for event in fire if event.shot.volley.role != role)
     side = [Span(f"{'' if role else began.number:>{digits}} ", "bold"), side_label(setup, role)]
     lost = styled(_lost(setup, lineup, before, after), "loss")
-    left = styled(left_in_short(setup.edition, lineup, after), ROLES[role])
+    left = styled(left_in_short(setup.edition, lineup, after), side_style(setup, role))
     if setup.luck == "none":
-        return [side, f"{dealt} DP", f"{taken} DP", lost, _carried(lineup, after), left]
+        return [side, f"{dealt} DP", f"{taken} DP", lost, _carried(lineup, after, side_style(setup, role)), left]
     rolled = "; ".join(arithmetic.pool(shot.volley) + arithmetic.rolls(setup, shot) for shot in shots)
     return [side, rolled or NOTHING, counted(dealt // HIT, "hit"), counted(taken // HIT, "hit"), lost, left]
 
@@ -131,10 +131,10 @@ def _lost(setup: Setup, lineup: Lineup, before: Health, after: Health) -> str:
     return ", ".join([*parts, in_short(setup.edition, units)] if units else parts) or NOTHING
 
 
-def _carried(lineup: Lineup, health: Health) -> Words:
+def _carried(lineup: Lineup, health: Health, style: str) -> Words:
     parts: list[Span] = []
     for stack, dp, silenced in lineup.damaged(health):
         text = f" {dp} on {short_name(stack)}"
-        parts += [Span(", " if parts else ""), *arithmetic.damage_gauge(lineup.role, dp, silenced)]
+        parts += [Span(", " if parts else ""), *arithmetic.damage_gauge(style, dp, silenced)]
         parts.append(Span(text + _INEFFECTIVE, "ineffective") if silenced else Span(text))
     return parts or NOTHING

@@ -75,7 +75,10 @@ def odds_page(odds: CardOdds) -> Page:
         chance = ways / odds.out_of
         length = max(1, round(_BAR * chance))
         words = [Span(f"{lost:>{digits}} lost {chance:>6.1%} "), bar(length, "attacker" if lost else "defender")]
-        exactly = Span(f"{' ' * (_BAR - length)} {ways} in {odds.out_of}" if odds.out_of > 1 else "", "dim")
+        exactly = Span(
+            f"{' ' * (_BAR - length)} {ways:>{len(str(odds.out_of))}} in {odds.out_of}" if odds.out_of > 1 else "",
+            "dim",
+        )
         page.append(Line([*words, exactly], lead="".ljust(10) if page else "Odds".ljust(10)))
     return page
 

@@ -22,7 +22,7 @@ _LEAST_BESIDE_A_LEAD = 24  # columns
 
 # Mid tones, which read on a dark and on a light background. Orange and blue stay apart for colour-blind players too.
 COLOURS = {"attacker": 166, "defender": 32, "loss": 197, "bill": 64, "ineffective": 134, "notice": 130, "command": 30}
-COLOURS |= {"section_1": 30, "section_2": 134, "section_3": 130}
+COLOURS |= {"section_1": 30, "section_2": 134, "section_3": 130, "dim": 243}
 # Near the colours of the pieces.
 _POWERS = {"ussr": 167, "germany": 66, "uk": 136, "japan": 166, "usa": 28, "italy": 131, "china": 133, "france": 33}
 _POWERS |= {"uk_pacific": 100, "anzac": 103, "canada": 168}

@@ -12,7 +12,7 @@ from luckless.errors import BadInput
 from luckless.files import values
 from luckless.play.dice import Tape
 from luckless.play.fight import CardFight, CardSession, card_session
-from luckless.report.page import Line, Page
+from luckless.report.page import GAP, Line, Page
 from luckless.report.pages import point_luck as pages
 from luckless.report.pages.choices import undone
 from luckless.report.words import counted
@@ -83,7 +83,10 @@ class CardGuide:
     def so_far(self) -> list[Page]:
         """Return the attack as far as it has got, with its odds and without."""
         state, events = self.session.state, self.session.events
-        return [pages.so_far(self.scenario, state, events, odds, self.scorer) for odds in (planned_odds(state), None)]
+        full, short = (
+            pages.so_far(self.scenario, state, events, it, self.scorer) for it in (planned_odds(state), None)
+        )
+        return [[*full, GAP], full, short]
 
     def _decide(self, decision: Decision) -> None:
         session = self.session

@@ -63,8 +63,9 @@ class Painter:
         return Frame([f" {line}" for line in lines], cursor)
 
     def _lines(self, page: Page) -> list[str]:
+        """Draw a page. It may run into the right margin, which spares a table of rounds from wrapping."""
         lines = next((lines for drawn, lines in self._drawn_before if drawn == page), None)
-        lines = render(page, errors=True, width=self._width).splitlines() if lines is None else lines
+        lines = render(page, errors=True, width=self._width + 1).splitlines() if lines is None else lines
         self._drawn.append(([*page], lines))
         return lines
 
@@ -98,8 +99,9 @@ class Painter:
 
     def _field(self, editor: Editor, preview: Page) -> tuple[list[str], int, int]:
         question = editor.question
-        lead = printable(f"{question.label} ").ljust(LABEL_WIDTH)
-        indent, room = " " * cell_len(lead), max(4, self._width - cell_len(lead))
+        lead = [Span(printable(f"{question.label} ").ljust(LABEL_WIDTH - 2), "bold"), Span("> ", "bold command")]
+        indent = " " * cell_len(plain(lead))
+        room = max(4, self._width - len(indent))
         parts, row, column = [""], 0, 0
         for place, char in enumerate(map(printable, f"{editor.text} ")):
             parts += [""] if cell_len(parts[-1] + char) > room else []
@@ -107,7 +109,7 @@ class Painter:
             parts[-1] += char
         parts[-1] = parts[-1][:-1]
         style = "reverse" if editor.is_selected else "bold"
-        items = [[Span(indent if i else lead, "bold"), Span(part, style)] for i, part in enumerate(parts)]
+        items = [[*([Span(indent)] if i else lead), Span(part, style)] for i, part in enumerate(parts)]
         aside, under = question.aside if editor.text == question.default else "", Page()
         if aside and (space := room - cell_len(parts[-1] + aside)) >= 2:
             items[-1].append(Span(" " * space + aside, "dim"))
@@ -194,7 +196,7 @@ def _keys(dialog: Dialog, width: int) -> list[str]:
     for group, steps in in_groups(_with_the_usual(dialog)).items():
         groups[group] = [_item(step.key.pressed, step.label) for step in steps]
     groups[Key.HELP.group] += [_item("PgUp/PgDn", "Scroll"), _item("Ctrl-C", "Quit at once")]
-    lead, lines = LABEL_WIDTH + 1, list[str]()
+    lead, lines = LABEL_WIDTH - 1, list[str]()
     for group, items in groups.items():
         flowed = _flow(items, width - lead)
         lines += [*_joined(flowed, width, lead=group.ljust(lead)), *([""] if width >= 60 else [])] if items else []
