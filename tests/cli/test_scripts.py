@@ -83,7 +83,7 @@ def test_a_missing_input_is_an_error_and_never_a_prompt(luckless):
         ("raid -1", ["-1", "from 1"]),
         ("raid 1.5", ["1.5"]),
         ("raid 2inf", ["only bombers"]),
-        ("raid 2heavy", ["technology"]),
+        ("raid 2hb", ["technology"]),
         ("raid 2 --territory-value 3", ["--territory-value", "Classic"]),
         ("battle 1inf 1inf --luck lwo", ["--luck", "did you mean low"]),
         ("battle 1inf 1inf --break-off-after 0", ["--break-off-after"]),
@@ -235,4 +235,4 @@ def test_errors_in_waves_speak_of_the_wave(luckless):
     )
     eleven = json.dumps({"kind": "odds", "attacker": "1 inf", "defender": "1 inf", "then": ["1 inf"] * 11})
     assert luckless("run", "-", stdin=eleven).refused("then: this lists 11", "10 or fewer")
-    assert luckless("battle", "1 jet", "1 inf", "--luck", "dice").refused("any kind of luck")
+    assert luckless("battle", "1 jet", "1 inf").refused("not used under luckless")

@@ -150,7 +150,7 @@ def test_an_old_ledger_whose_power_was_renamed_but_not_in_the_words():
     ("old", "new", "words"),
     [
         ("kind: income", "kind: incom", "did you mean income"),
-        ("- kind: income\n  power", "- power", "fight, build, cash, income, next, order, board or rules"),
+        ("- kind: income\n  power", "- power", "fight, build, cash, income, next, order, board, rules or tech"),
         ("kind: income\n  power: usa", "kind: income", "the power that the entry belongs to"),
         ("power: usa", "power: italy", "not among the powers"),
         ("kind: income", "kind: next", "restores the turn"),

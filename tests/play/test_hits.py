@@ -69,9 +69,9 @@ def test_the_defender_picks_before_it_rolls_and_its_casualties_fire():
         (session.answer if isinstance(answer, str) else session.type_dice)(answer)
         session.catch_up()
     assert asked == [
-        (Chance, ATTACKER, ((2, 1), (1, 3))),
+        (Chance, ATTACKER, ((2, 1, 1), (1, 3, 1))),
         (Decision, DEFENDER, None),
-        (Chance, DEFENDER, ((2, 2), (1, 4))),
+        (Chance, DEFENDER, ((2, 2, 1), (1, 4, 1))),
         (Decision, ATTACKER, None),
     ]
 

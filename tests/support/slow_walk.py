@@ -2,6 +2,10 @@
 
 from collections import defaultdict
 
+import pytest
+
+from luckless import resolve
+from luckless.pipeline.building import scenario_from
 from luckless.rules.battle.events import RoundBegan
 from luckless.rules.protocol import Finished
 
@@ -41,3 +45,22 @@ def walk_with_rounds(operation):
                 fighting[following] += mass * part
                 rounds += begun * mass * part
     return [(pending[number].result, mass) for number, mass in ended.items()], rounds
+
+
+def assert_odds_equal_the_walk(spec):
+    """Compare the outcomes, the capture and all mean losses of a battle, an invasion or a raid."""
+    ways, is_a_raid = walk(scenario_from(spec).subject), spec.get("kind") == "raid"
+    found = resolve(spec | {"kind": "raid_odds" if is_a_raid else "odds"})
+
+    def mean(figure):
+        return pytest.approx(sum(chance * figure(result) for result, chance in ways), abs=1e-8)
+
+    for role, name in enumerate(("attacker", "defender")):
+        lost = found["total"][f"{name}_ipc_lost"] if "total" in found else found.get(name, {}).get("ipc_lost", 0)
+        assert lost == mean(lambda result, role=role: result.ipc_lost(role)), spec
+    if is_a_raid:
+        assert found["ipc_damage"] == mean(lambda result: result.ipc_damage), spec
+        return
+    assert found["captured"] == mean(lambda result: result.captured), spec
+    for outcome, chance in found["outcomes"].items():
+        assert chance == mean(lambda result, outcome=outcome: result.outcome == outcome), spec

@@ -70,7 +70,7 @@ def _chart_file(text: str) -> Any:
 
 
 _SHOWN_AS = {Takes.TRUTH: "", Takes.WHOLE: "N", Takes.NUMBER: "N", Takes.EDITION: "NAME", Takes.RESULT: "FIELD=VALUE"}
-_SHOWN_AS |= dict.fromkeys((Takes.UNIT_COUNTS, Takes.UNIT_NAMES), "UNITS")
+_SHOWN_AS |= dict.fromkeys((Takes.UNIT_COUNTS, Takes.UNIT_NAMES), "UNITS") | {Takes.NAMES: "NAMES"}
 _SHOWN_AS |= dict.fromkeys((Takes.ARMY, Takes.ARMIES, Takes.ARMY_OR_ARMIES), "ARMY")
 
 

@@ -75,6 +75,8 @@ def _own(data: dict[str, Any], default_name: str) -> Edition:
         for key in ("label", "plural", "short"):
             if not entry.get(key, name).isprintable():
                 raise BadInput("a name cannot hold control characters. Remove them.", "units", name, key)
+    if "technology" in data:
+        data["technology"] = {key_of(name): dict(changes) for name, changes in data["technology"].items()}
     edition = _without_replaced_buildings(from_data({**data, "units": units}), units)
     names.table(edition)  # refuses names that clash
     edition = replace(edition, renamed_powers=_renamed_powers(edition))

@@ -29,6 +29,7 @@ class Takes(Enum):
     TEXTS = auto()
     UNIT_COUNTS = auto()
     UNIT_NAMES = auto()
+    NAMES = auto()  # a list, or text with commas
     OWNERS = auto()
     ARMY = auto()
     ARMIES = auto()
@@ -71,7 +72,8 @@ def _ipc(meaning: str, group: HelpGroup = HelpGroup.EVERYDAY) -> ScenarioKey:
 def key_of_a_side(name: str, key: Key) -> ScenarioKey:
     """Translate a key that the rules declare, such as a standing order."""
     by_type = {bool: Takes.TRUTH, str: Takes.TEXT, Counts: Takes.UNIT_COUNTS, tuple[str, ...]: Takes.UNIT_NAMES}
-    takes = Takes.WHOLE if key.is_a_number else Takes.OWNERS if name == "owners" else by_type[key.kind]
+    by_name = {"owners": Takes.OWNERS, "tech": Takes.NAMES}
+    takes = Takes.WHOLE if key.is_a_number else by_name.get(name) or by_type[key.kind]
     group = HelpGroup.ORDERS if name in ORDERS else HelpGroup.SIDES
     return ScenarioKey(takes, key.description, group, least=key.least, most=key.most)
 
@@ -143,6 +145,8 @@ _RAID = {
     "max_damage": _ipc("The most that the target can still take.", HelpGroup.SIDES),
     "repair": ScenarioKey(Takes.TRUTH, "Pay for a damaged bomber (the default), or sacrifice it.", HelpGroup.SIDES),
     "cash": _ipc("The raider's treasury.", HelpGroup.SIDES),
+    "tech": ScenarioKey(Takes.NAMES, "The raider's technology. Radar is the victim's.", HelpGroup.SIDES),
+    "victim_tech": ScenarioKey(Takes.NAMES, "The victim's technology.", HelpGroup.SIDES),
     "fly_over": ScenarioKey(
         Takes.WHOLE, "AA guns that the bombers fly over on the way.", HelpGroup.SIDES, "N", 0, MOST_FLOWN_OVER
     ),

@@ -52,6 +52,8 @@ def _raiders_shape(value: object) -> str:
 
 
 _OWNER = {**dict.fromkeys(("units", "cargo", "first_hits"), _COUNTS), "cash": Ipc, "carried_by": Text}
+_NAMES = by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)})
+_OWNER["tech"] = _NAMES
 OwnersModel = named(by_shape("'2 ftr'", _ARMY | {"<side>": record("Owner", _OWNER)}, _side_shape))
 _MODELS: dict[Takes, Any] = {
     Takes.TRUTH: Truth,
@@ -60,7 +62,8 @@ _MODELS: dict[Takes, Any] = {
     Takes.LABEL: Label,
     Takes.TEXTS: listed(Text),
     Takes.UNIT_COUNTS: _COUNTS,
-    Takes.UNIT_NAMES: by_shape("'inf, arm'", {"<text>": Text, "<list>": listed(Text)}),
+    Takes.UNIT_NAMES: _NAMES,
+    Takes.NAMES: _NAMES,
     Takes.OWNERS: by_shape("{uk: 2 ftr}", {"<text>": Text, "<mapping>": OwnersModel}),
 }
 
@@ -107,12 +110,21 @@ _UNIT = {
     "deck": whole(0, 100),
     **dict.fromkeys(("needs_deck", "raids"), Truth),
     "raid_bonus": Value,
+    **dict.fromkeys(("attack_dice", "defence_dice"), whole(1, 3)),
+    **dict.fromkeys(("best_die", "evades_aa"), Truth),
+    "lifts": whole(1, 10),
+    "first_supported_by": listed(Text),
+    "aa_value": whole(1, 6),
 }
+# What a technology leaves alone: a unit's names, and all that decides where it may fight.
+_FIXED = "kind label plural short names nicknames hits cargo transport submarine deck needs_deck raids lost_last"
+_Improvement = record("Improvement", {key: model for key, model in _UNIT.items() if key not in _FIXED.split()})
 _SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_type_hints(edition.Switches).items()}
 UnitModel, SwitchesModel = record("Unit", _UNIT), record("Switches", _SWITCHES)
-_TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": listed(Label)}
+_TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": listed(Label), "without": listed(Text)}
 _StartModel = named(record("StartingPower", {"side": Text, "cash": Ipc, "income": Ipc}, needed=("side", "cash")))
 _PARTS = {"switches": SwitchesModel, "units": named(UnitModel), "starts": named(_StartModel)}
+_PARTS["technology"] = named(named(_Improvement))
 EditionFile = record("EditionFile", {"format": whole(), **_TITLES, **_PARTS, **BOARD_KEYS})
 EditionKey = by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
 
@@ -145,7 +157,7 @@ _SCORED = {"scorer": choice(*score.SIDES, score.NOBODY), "counted": Count, "id":
 _SCORE |= {"earlier": listed(record("EarlierAttack", _SCORED, needed=_SCORED))}
 ScoreFile = record("ScoreFile", _SCORE | _SCORED, newest=SCORE_FORMAT)
 
-_POWER = {"ipc": whole(0), "rebuilding": listed(Text), "side": Text, "capital_held_by": Text}
+_POWER = {"ipc": whole(0), "rebuilding": listed(Text), "side": Text, "capital_held_by": Text, "tech": listed(Text)}
 _POWER |= dict.fromkeys(("income", "limit", "lost", "arrears"), whole(0)) | {"fixed_income": Truth}
 _PowersModel = named(record("PowerEntry", _POWER, needed=("ipc", "rebuilding")))
 _TurnModel = record("Turn", {"round": whole(1), "power": Label, "order": listed(Label)})

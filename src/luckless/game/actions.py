@@ -15,7 +15,8 @@ from luckless.game.wording import PLAYED_WITH
 from luckless.rules import production
 from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import Army, tech_in_words
+from luckless.rules.forces.setup import NO_TECH_WITHOUT_LUCK
 from luckless.rules.house_rules import RULINGS
 from luckless.rules.production import Power
 from luckless.rules.turn import Turn, collects
@@ -81,6 +82,15 @@ def change_income(ledger: Ledger, typed: str, amount: int, adds: bool = False) -
     was = "is" if before.income is None else f"goes from {before.income} to"
     after = before._replace(income=income, arrears=0)
     return Entry(EntryKind.INCOME, name, f"{name}'s income {was} {income}", {name: after})
+
+
+def set_tech(ledger: Ledger, typed: str, tech: tuple[str, ...]) -> Entry:
+    """Set all the technology that a power has."""
+    before = ledger.powers[name := ledger.find(typed)]
+    if tech and ledger.rules and ledger.rules.luck == "none":
+        raise BadInput(NO_TECH_WITHOUT_LUCK)
+    what = f"{name} has {tech_in_words(tech) if tech else 'no technology'}"
+    return Entry(EntryKind.TECH, name, what, {name: before._replace(tech=tech)})
 
 
 def change_rules(ledger: Ledger, rules: GameRules) -> Entry:

@@ -18,7 +18,11 @@ def funded(game: InGame, scenario: Scenario) -> Scenario:
     subject = scenario.subject
     if isinstance(subject, Campaign):
         check_edition(game.ledger, scenario.edition)
-        operations = (_operation(_parties(game, scenario.site), each) for each in subject.operations)
+        armies = _armies(_parties(game, scenario.site), subject.operations[0])
+        asked = subject.operations
+        if len(asked) > 1 and asked[0].rules.luck == "none" and any(army.all_tech for army in armies.values()):
+            asked = asked[:0:-1]  # dice first, and no luckless
+        operations = (_operation(_parties(game, scenario.site), each) for each in asked)
         return scenario._replace(subject=subject._replace(operations=tuple(operations)))
     if isinstance(subject, Question):
         check_edition(game.ledger, scenario.edition)
@@ -34,13 +38,17 @@ def _parties(game: InGame, site: Site | None) -> Parties:
 def _fund(parties: Parties, role: int, armies: Sequence[Army]) -> list[Army]:
     """Return a side's armies with their cash, unless that was typed."""
     with_cash = parties.fund(role, list(armies), needs_a_leader=False)
-    return list(armies) if any(map(treasuries, armies)) else with_cash
+    return [parties.equipped(role, army) for army in armies] if any(map(treasuries, armies)) else with_cash
 
 
 def _operation(parties: Parties, operation: Operation) -> Operation:
+    return operation.with_armies(**_armies(parties, operation))
+
+
+def _armies(parties: Parties, operation: Operation) -> dict[str, Army]:
     sides = (operation.side(role) for role in (ATTACKER, DEFENDER))
     armies = (zip(side, _fund(parties, role, [*side.values()]), strict=True) for role, side in enumerate(sides))
-    return operation.with_armies(**{key: army for side in armies for key, army in side})
+    return {key: army for side in armies for key, army in side}
 
 
 def _question(game: InGame, question: Question, sites: Sequence[Site | None]) -> Question:
@@ -56,7 +64,8 @@ def _question(game: InGame, question: Question, sites: Sequence[Site | None]) ->
             question.rules.edition, armies
         )
         may_grow = question.kind == PlanKind.DEFENCE and role == DEFENDER
-        return army if question.rules.luck != "none" or (is_ample and not may_grow) else with_cash
+        is_needed = question.rules.luck == "none" and (may_grow or not is_ample)
+        return with_cash if is_needed else parties.equipped(role, army)
 
     if question.kind == PlanKind.DEFENCE:  # unless more is known, the power whose turn it is plans its own
         first.usual = ["", first.usual[DEFENDER] or first.usual[ATTACKER]]

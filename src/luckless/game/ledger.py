@@ -28,6 +28,7 @@ class EntryKind(StrEnum):
     ORDER = "order"
     BOARD = "board"  # a place is corrected
     RULES = "rules"
+    TECH = "tech"
 
     @property
     def moves_the_turn(self) -> bool:

@@ -9,7 +9,7 @@ from luckless.game.ledger import Ledger
 from luckless.hints import way_to_set
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.owners import renamed, with_treasuries
+from luckless.rules.forces.owners import renamed, with_tech, with_treasuries
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.rules.territories import Holding
 from luckless.rules.turn import are_allies
@@ -86,7 +86,13 @@ class Parties:
             army if army.name or (army.owners and army.owners[0].power) else army._replace(name=leader)
             for army in merged
         )
-        return [with_treasuries(army, cash) for army in named]
+        return [self.equipped(role, with_treasuries(army, cash)) for army in named]
+
+    def equipped(self, role: int, army: Army) -> Army:
+        """Return an army of a side that has been funded, with the technology of its owners that bears on a battle."""
+        powers, technology = self.ledger.powers, self.ledger.edition.technology
+        payers = self.payers[role].items()
+        return with_tech(army, {owner: tuple(filter(technology.get, powers[it].tech)) for owner, it in payers})
 
     def _leader(self, role: int, armies: list[Army], found: dict[str, str]) -> str:
         """Return the power that leads a side, or "" if it is unknown. The first defender listed owns the territory."""

@@ -11,7 +11,7 @@ from luckless.play.fight import Fight, fight, tactics_for
 from luckless.progress import Watch
 from luckless.report.json.fight import Data, battle_data
 from luckless.report.page import Page
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import Army, tech_in_words, united
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.operation.operation import Operation
 from luckless.scenario import Scenario
@@ -23,7 +23,7 @@ class BattleKind(ScenarioKind[Operation, Fight]):
     def build(self, spec: Spec, origin: Origin) -> Scenario:
         spec, notices = up_to_date(spec, origin.folder)
         operation = ScenarioReader(spec, origin.folder).battle()
-        return self._scenario(spec, operation, *notices, *onlookers(operation))
+        return self._scenario(spec, operation, *notices, *idle_parts(operation))
 
     def resolve(self, scenario: Scenario, subject: Operation, watch: Watch) -> Fight:
         return fight_out(scenario, tape_for(scenario), watch)
@@ -66,10 +66,13 @@ def up_to_date(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:
     return upgraded(spec, reader.rules, *reader.sides())
 
 
-def onlookers(operation: Operation, *later: Army) -> list[str]:
-    """Return a notice for each army in which an ally's units were listed to attack."""
-    left_out = (army.onlookers for army in (*operation.armies.values(), *later) if army.onlookers)
-    return [f"An ally's units do not join an attack. Left out: {operation.rules.edition.spell(u)}." for u in left_out]
+def idle_parts(operation: Operation, *later: Army) -> list[str]:
+    """Return a notice for each thing that was typed but plays no part: an ally's attackers, or a technology."""
+    edition, armies = operation.rules.edition, (*operation.armies.values(), *later)
+    left_out = (edition.spell(army.onlookers) for army in armies if army.onlookers)
+    notices = [f"An ally's units do not join an attack. Left out: {units}." for units in left_out]
+    idle = [name for name in united(*(army.all_tech for army in armies)) if not edition.technology[name]]
+    return notices + ([f"This technology has no bearing on a battle: {tech_in_words(idle)}."] if idle else [])
 
 
 KINDS = (BattleKind("battle", serves=("odds", "plan_losses")),)

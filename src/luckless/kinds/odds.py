@@ -1,15 +1,18 @@
 """The exact odds of a battle and of what follows it, or of a raid."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios.battles import ScenarioReader, swapped
-from luckless.kinds.battle import onlookers, up_to_date
+from luckless.kinds.battle import idle_parts, up_to_date
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.progress import Watch
 from luckless.report.json.fight import Data
 from luckless.report.page import Page
+from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import NO_TECH_WITHOUT_LUCK
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import Luck
 from luckless.scenario import Campaign, Scenario
@@ -30,18 +33,18 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
         spec, notices = up_to_date(spec, origin.folder)
         spec, left_out = swapped(spec, origin.folder) if spec.get("swap") else (spec, ())
         reader = ScenarioReader(spec, origin.folder)
-        first = reader.battle()
         then, counters, joining = (
             tuple(map(reader.with_shared_keys, reader.armies(key, role)))
             for key, role in (("then", "attacker"), ("counter", "attacker"), ("reinforce", "defender"))
         )
+        first = _with_usual_luck(reader, ScenarioReader.battle, *then, *counters, *joining)
         campaign = _campaign(spec, first, origin)._replace(then=then, counters=counters)
         if len(joining) > len(then + counters):
             why = "no battle follows for these to join. Add a wave or a counter-attack after them."
             raise BadInput(why, "reinforce")
         is_listed = isinstance(spec.get("reinforce", []), list)
         campaign = campaign._replace(reinforcements=joining) if is_listed else campaign._replace(relief=joining[0])
-        return self._scenario(spec, campaign, *notices, *left_out, *onlookers(first, *then, *counters))
+        return self._scenario(spec, campaign, *notices, *left_out, *idle_parts(first, *then, *counters))
 
     def resolve(self, scenario: Scenario, subject: Campaign, watch: Watch) -> Solved:
         from luckless.odds.audit import audit
@@ -78,8 +81,8 @@ class RaidOddsKind(OddsKind):
     rulings = "raid"
 
     def build(self, spec: Spec, origin: Origin) -> Scenario:
-        raid = ScenarioReader(spec, origin.folder).raid()
-        return self._scenario(spec, _campaign(spec, raid, origin), *onlookers(raid))
+        raid = _with_usual_luck(ScenarioReader(spec, origin.folder), ScenarioReader.raid)
+        return self._scenario(spec, _campaign(spec, raid, origin), *idle_parts(raid))
 
     def _odds_page(self, scenario: Scenario, odds: list[Any], details: bool) -> Page:
         from luckless.report.pages.odds.raid import raid_odds_page
@@ -87,9 +90,21 @@ class RaidOddsKind(OddsKind):
         return raid_odds_page(scenario, odds, details)
 
 
+def _with_usual_luck(reader: ScenarioReader, read: Callable[[ScenarioReader], Operation], *later: Army) -> Operation:
+    """Read the first attack. Where no kind of luck is named, that is luckless or, with any technology, dice."""
+    try:
+        if "luck" in reader.spec or not any(army.all_tech for army in later):
+            return read(reader)
+    except BadInput as error:
+        if "luck" in reader.spec or error.why != NO_TECH_WITHOUT_LUCK:
+            raise
+    return read(ScenarioReader(reader.spec | {"luck": "dice"}, reader.folder))
+
+
 def _campaign(spec: Spec, first: Operation, origin: Origin) -> Campaign:
     """Ask for all three kinds of luck, unless the scenario names one. Only luckless keeps DP and best play."""
-    others: tuple[Luck, ...] = () if "luck" in spec else ("low", "dice")
+    lucks: tuple[Luck, ...] = () if "luck" in spec else ("low", "dice")
+    others = (luck for luck in lucks if luck != first.rules.luck)
     whole = (first.under(first.rules._replace(luck=luck), damage={}, best_play=False) for luck in others)
     return Campaign((first, *whole), sample=spec.get("sample"), leading=origin.settings.get("luck"))
 

@@ -7,7 +7,7 @@ from luckless.errors import BadInput
 from luckless.files.merging import SIDES, Spec
 from luckless.files.scenarios.sides import army_of
 from luckless.files.values import HERE, path_in
-from luckless.kinds.battle import onlookers
+from luckless.kinds.battle import idle_parts
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.progress import Watch
 from luckless.report.commands import Replay, replay_of
@@ -31,7 +31,7 @@ class PlanningKind(ScenarioKind[Question, "Plan"]):
         lender = None if edition is origin.settings.get("edition") else origin.file
         flag = path_in(edition, origin.folder) if isinstance(edition, str) else lender
         question = question_of(spec, origin.folder)._replace(edition_flag=flag, settings=origin.settings)
-        return self._scenario(spec, question, *(onlookers(question.battle) if question.battle else ()))
+        return self._scenario(spec, question, *(idle_parts(question.battle) if question.battle else ()))
 
     def resolve(self, scenario: Scenario, subject: Question, watch: Watch) -> "Plan":
         from luckless.plan.planner import answer

@@ -2,7 +2,7 @@
 
 from luckless.files.merging import Spec
 from luckless.files.scenarios.battles import ScenarioReader
-from luckless.kinds.battle import BattleKind, onlookers
+from luckless.kinds.battle import BattleKind, idle_parts
 from luckless.kinds.kind import Origin
 from luckless.play.fight import Fight
 from luckless.report.json.fight import Data, raid_data
@@ -15,7 +15,7 @@ class RaidKind(BattleKind):
 
     def build(self, spec: Spec, origin: Origin) -> Scenario:
         raid = ScenarioReader(spec, origin.folder).raid()
-        return self._scenario(spec, raid, *onlookers(raid))
+        return self._scenario(spec, raid, *idle_parts(raid))
 
     def data(self, subject: Operation, result: Fight) -> Data:
         return raid_data(result)

@@ -12,10 +12,9 @@ from luckless.odds.summary import Odds, Spread, spread_of
 from luckless.rules.aftermath import Aftermath, side_result
 from luckless.rules.battle.bombing import bomb_damage, bombers_in, within_limits
 from luckless.rules.editions.edition import Unit
-from luckless.rules.forces.army import HIT
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Start
-from luckless.rules.protocol import ATTACKER
+from luckless.rules.protocol import ATTACKER, FACES
 from luckless.solver.aa import after_aa
 
 MOST_BOMBERS = 200
@@ -57,10 +56,11 @@ def of_a_raid_with_dice(whole: Setup, starts: list[Start], before: list[Odds]) -
         """Return the chance of each total of damage that these bombers can do."""
         if not bombers:
             return {0: 1.0}
-        bomb = Counter(bomb_damage(whole, bombers[-1], face) for face in range(1, HIT + 1))
+        rolls = list(product(FACES, repeat=bombers[-1].attack_dice))
+        bomb = Counter(bomb_damage(whole, bombers[-1], roll) for roll in rolls)
         more: dict[int, float] = defaultdict(float)
         for (damage, faces), (total, chance) in product(bomb.items(), totals(*bombers[:-1]).items()):
-            more[total + damage] += chance * faces / HIT
+            more[total + damage] += chance * faces / len(rolls)
         return more
 
     endings = []

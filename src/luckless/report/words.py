@@ -9,11 +9,11 @@ from luckless.hints import has_a_shell, hint, way_to_set
 from luckless.report.page import Line, Page, Span, Words, plain
 from luckless.report.powers import in_colour, power_style, side_power
 from luckless.rules import aftermath
-from luckless.rules.counts import NOTHING, Counts, added, without
+from luckless.rules.counts import NOTHING, Counts, without
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import SIDE_KEYS, Army
+from luckless.rules.forces.army import SIDE_KEYS, Army, tech_in_words
 from luckless.rules.forces.lineup import Health, Lineup, Stack
-from luckless.rules.forces.owners import spelt, with_treasuries
+from luckless.rules.forces.owners import cost_of, spelt, with_treasuries
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
@@ -88,9 +88,10 @@ def _orders(edition: Edition, army: Army) -> Iterator[str]:
 def army_line(edition: Edition, army: Army, lead: str, style: str = "") -> Line:
     text = spelt(edition, army)
     if army.units:
-        text += f" ({edition.cost(added(army.units, army.cargo))} IPC)"
+        text += f" ({cost_of(edition, army)} IPC)"
     cash = [f"{share.power} has {share.cash} IPC in cash" for share in army.owners if share.cash is not None]
-    parts = [f"{army.name}: {text}" if army.name else text, *_orders(edition, army), *cash]
+    tech = [f"{share.power or 'the rest'} with {tech_in_words(share.tech)}" for share in army.owners if share.tech]
+    parts = [f"{army.name}: {text}" if army.name else text, *tech, *_orders(edition, army), *cash]
     powers = side_power(army), *(share.power for share in army.owners)
     return side_line(lead, in_colour("; ".join(parts), powers), "" if power_style(powers[0]) else style)
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import HIT, Army, Share
+from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
-from luckless.rules.forces.owners import Treasuries, joined, made_of, payer, treasuries, with_treasuries
+from luckless.rules.forces.owners import Treasuries, joined, made_of, payer, shares_of, treasuries, with_treasuries
 from luckless.rules.forces.setup import Setup, set_up
 from luckless.rules.orders import NO_ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -251,7 +251,7 @@ class Aftermath(NamedTuple):
         cash, shares = after_paying(treasuries(before), side.bills), []
         if self.setup.at_sea and side.lineup.air:
             side = _with_stranded(side, side.beyond_the_decks(edition, with_away))
-        for share in before.owners or (Share(""),):
+        for share in shares_of(before):
             units, cargo, hit_once = (side.of(share.power) if before.owners else side).remains(with_away)
             units, hit_once = without(units, cargo), {} if edition.switches.ships_mend else hit_once
             if self.setup.at_sea:

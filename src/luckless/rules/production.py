@@ -20,6 +20,7 @@ class Power(NamedTuple):
     capital_held_by: str = ""
     arrears: int = 0  # income that it lost when it had none left, and that later gains make up first
     fixed_income: bool = False  # no capture changes it: China's, where China has no money
+    tech: tuple[str, ...] = ()
 
     @property
     def rebuilding(self) -> dict[str, int]:
@@ -84,7 +85,7 @@ def build(edition: Edition, power: Power, purchase: Counts, limit: int | None, t
         rebuilt = sum(count for _, count in placed)
         first = f" and rebuilt units take {rebuilt} of it first" if rebuilt else ""
         raise BadInput(f"the build limit is {limit}{first}, which leaves room for {room}, not {wanted}. Buy fewer.")
-    cost = edition.cost(purchase)
+    cost = edition.with_tech(power.tech).cost(purchase)
     if cost > (cash := max(0, power.ipc - too_late)):
         waits = f", as the {too_late} that it captured wait for its next turn" if too_late else ""
         raise BadInput(f"the purchase costs {cost} IPC and the treasury has {cash}{waits}. Buy less.")

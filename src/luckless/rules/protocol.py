@@ -5,9 +5,10 @@ pending(state)       -> Decision | Chance | Finished
 apply(state, answer) -> state, events
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement, product
 from math import exp, factorial, lgamma, log, prod
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -21,8 +22,33 @@ Result = TypeVar("Result")
 Faces = tuple[int, ...]
 Roll = Faces | int  # each die, or only the number of hits
 Answer = str | Roll
-Dice = tuple[tuple[int, int], ...]  # so many dice, hitting on this or less, lowest first; on 0, the face itself counts
 FACES = (1, 2, 3, 4, 5, 6)
+
+
+class Throw(NamedTuple):
+    """Units that roll alike. Each scores at most one hit, with the best of its dice."""
+
+    units: int
+    hits_on: int  # or less; on 0, the faces themselves count
+    each: int = 1  # dice for a unit
+
+    @property
+    def size(self) -> int:
+        return self.units * self.each
+
+    def by_unit(self, faces: Faces) -> list[Faces]:
+        return [faces[start : start + self.each] for start in range(0, self.size, self.each)]
+
+
+Dice = tuple[Throw, ...]
+
+
+def with_faces(dice: Dice, faces: Faces) -> Iterator[tuple[Throw, Faces]]:
+    """Yield each throw with its part of a roll."""
+    used = 0
+    for throw in dice:
+        yield throw, faces[used : used + throw.size]
+        used += throw.size
 
 
 class Topic(StrEnum):
@@ -83,19 +109,20 @@ class Chance(NamedTuple):
 
     @property
     def size(self) -> int:
-        return sum(count for count, _ in self.dice)
+        return sum(throw.size for throw in self.dice)
 
     @property
     def counts_hits(self) -> bool:
-        return any(hits_on for _, hits_on in self.dice)
+        return any(throw.hits_on for throw in self.dice)
 
     def check(self, answer: Answer) -> Roll:
         if not (isinstance(answer, int) and self.counts_hits):
             return self.check_dice(answer)
-        sure = sum(count for count, hits_on in self.dice if hits_on >= FACES[-1])
-        if not sure <= answer <= self.size:
+        sure = sum(throw.units for throw in self.dice if throw.hits_on >= FACES[-1])
+        most = sum(throw.units for throw in self.dice)
+        if not sure <= answer <= most:
             roll = f"the {ROLES[self.who]} rolls {self.size} {'die' if self.size == 1 else 'dice'} here"
-            raise BadInput(f"{roll}, which cannot score {answer}. Give {sure} to {self.size} hits.")
+            raise BadInput(f"{roll}, which cannot score {answer}. Give {sure} to {most} hits.")
         return answer
 
     def check_dice(self, answer: Answer) -> Faces:
@@ -106,15 +133,27 @@ class Chance(NamedTuple):
 
     def outcomes(self) -> Iterator[tuple[Faces, float]]:
         """One roll for each result that the rules can tell apart, with the chance of that result."""
-        if not self.counts_hits:  # the faces count, but not their order
-            for faces in combinations_with_replacement(FACES, self.size):
-                orders = factorial(self.size) // prod(factorial(faces.count(face)) for face in FACES)
-                yield faces, orders / len(FACES) ** self.size
+        if not self.counts_hits:
+            for parts in product(*map(_faces_in_any_order, self.dice)):
+                yield tuple(chain(*(faces for faces, _ in parts))), prod(chance for _, chance in parts)
             return
-        may_miss = sum(count for count, hits_on in self.dice if hits_on < FACES[-1])  # these dice come first
+        units = [throw for throw in self.dice for _ in range(throw.units)]
+        may_miss = [i for i, throw in enumerate(units) if throw.hits_on < FACES[-1]]
         for hits, chance in enumerate(chances_of_hits(self.dice)):
-            if (misses := self.size - hits) <= may_miss:
-                yield (FACES[-1],) * misses + (FACES[0],) * hits, chance
+            if (misses := len(units) - hits) <= len(may_miss):
+                missing = set(may_miss[:misses])
+                faces = ((FACES[-1 if i in missing else 0],) * throw.each for i, throw in enumerate(units))
+                yield tuple(chain(*faces)), chance
+
+
+def _faces_in_any_order(throw: Throw) -> list[tuple[Faces, float]]:
+    """List what a throw can show, with its chance. The order of the units does not count, nor that of one's dice."""
+    of_one = Counter(tuple(sorted(faces)) for faces in product(FACES, repeat=throw.each))
+    rolls = []
+    for units in combinations_with_replacement(of_one, throw.units):
+        orders = factorial(throw.units) // prod(map(factorial, Counter(units).values()))
+        rolls.append((tuple(chain(*units)), orders * prod(map(of_one.__getitem__, units)) / len(FACES) ** throw.size))
+    return rolls
 
 
 class Finished(NamedTuple, Generic[Result]):
@@ -130,19 +169,23 @@ def check_faces(faces: Faces) -> None:
 def hits_in(dice: Dice, roll: Roll) -> int:
     if isinstance(roll, int):
         return roll
-    hits = used = 0
-    for count, value in dice:
-        hits += sum([face <= value for face in roll[used : used + count]])
-        used += count
+    hits = 0
+    for throw, faces in with_faces(dice, roll):
+        hits += sum([face <= throw.hits_on for face in (faces if throw.each == 1 else map(min, throw.by_unit(faces)))])
     return hits
+
+
+def chance_to_hit(hits_on: int, each: int) -> float:
+    ways = len(FACES) ** each
+    return float((ways - (len(FACES) - hits_on) ** each) / ways)
 
 
 def chances_of_hits(dice: Dice) -> list[float]:
     """Return a list whose item k is the chance that these dice score exactly k hits."""
     chances = [1.0]
-    for count, hits_on in dice:
+    for count, hits_on, each in dice:
         before, chances = chances, [0.0] * (len(chances) + count)
-        for hits, chance in enumerate(_binomial(count, hits_on / len(FACES))):
+        for hits, chance in enumerate(_binomial(count, chance_to_hit(hits_on, each))):
             for total, earlier in enumerate(before, hits):
                 chances[total] += earlier * chance
     return chances

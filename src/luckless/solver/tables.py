@@ -7,7 +7,7 @@ columns, with a number for each state:
     next      the state after one hit: a column for each of REACHES
     fire      a column for each group of units that may fire together: the number of its pool, or -1 if it has none
 
-A pool lists its reach, whether it is aimed, its sure hits, and how many of its dice hit on each of FACES or less.
+A pool lists its reach, whether it is aimed, its sure hits, and how many of its units throw each of SORTS.
 
 A round has an early and a late stage, and fire_plan.py says which groups fire in each. Two things tie pools together.
 An aimed pool fires first in the late stage, with the units that its side had before the early one. And a hit whose
@@ -21,19 +21,18 @@ from typing import NamedTuple
 
 from luckless.rules.battle import fire
 from luckless.rules.battle.between_rounds import Profile, orders_between_rounds, profiles_of
-from luckless.rules.battle.luck import with_luck
+from luckless.rules.battle.luck import SORTS, with_luck
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.firepower import VALUES, Term, by_value, stacks_behind
+from luckless.rules.forces.firepower import Term, by_value, stacks_behind
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.fire_plan import REACHES, VIEWS, FirePlan, fire_plan
 from luckless.solver.states import MOST_PAIRS, states_of, too_large
 
-FACES = 6
-_POOL = Struct(f"{3 + FACES}i").pack
-_NOBODY = (0,) * len(VALUES)
+_POOL = Struct(f"{3 + len(SORTS)}i").pack
+_NOBODY = by_value(())
 
 Pair = tuple[Position, Position]  # the attacker's and the defender's
 Mass = tuple[int, int, float]  # the states of the two sides, and the chance that is on that pair

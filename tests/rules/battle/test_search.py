@@ -14,19 +14,21 @@ from luckless.pipeline.building import scenario_from
 from luckless.rules.battle import engine
 from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.point_luck import game
-from luckless.rules.protocol import Chance, Finished
+from luckless.rules.protocol import Chance, Finished, Throw
 
 
 @pytest.mark.parametrize(
-    "dice", [((1, 1),), ((2, 1), (1, 3), (2, 4)), ((2, 2), (2, 6)), ((3, 6),), ((1, 0),), ((4, 0),)]
+    "dice",
+    [((1, 1),), ((2, 1), (1, 3), (2, 4)), ((2, 2), (2, 6)), ((3, 6),), ((1, 0),), ((4, 0),), ((1, 3), (2, 4, 2))],
 )
 def test_outcomes_equal_a_count_over_every_roll(dice):
-    needed = [hits_on for count, hits_on in dice for _ in range(count)]
+    dice = tuple(Throw(*throw) for throw in dice)
+    needed = [throw.hits_on for throw in dice for _ in range(throw.size)]
+    whose = [(i, unit) for i, throw in enumerate(dice) for unit in range(throw.units) for _ in range(throw.each)]
 
     def result(faces):
-        return (
-            sum(face <= most for face, most in zip(faces, needed, strict=True)) if any(needed) else tuple(sorted(faces))
-        )
+        hitting = {unit for face, most, unit in zip(faces, needed, whose, strict=True) if face <= most}
+        return len(hitting) if any(needed) else tuple(sorted(faces))
 
     counted = Counter(map(result, product(range(1, 7), repeat=len(needed))))
     outcomes = list(Chance(0, "main", dice).outcomes())

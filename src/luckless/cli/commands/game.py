@@ -13,6 +13,7 @@ from luckless.cli.flags import Flag, flag_of, subcommand
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, either, inside, printable
+from luckless.files.armies.technology import read_tech, tech_named
 from luckless.files.keys import SETTINGS, START, HelpGroup
 from luckless.files.merging import Spec, merged
 from luckless.files.scenarios.sides import army_of
@@ -28,6 +29,7 @@ from luckless.report.pages.log import log_page
 game = typer.Typer(help="Keep a game: its turns, cash, incomes and board.", rich_markup_mode=None, no_args_is_help=True)
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The game's file.")]
+TechArgument = Annotated[list[str], typer.Argument(metavar="NAMES", help="One or more technologies.")]
 PowerArgument = Annotated[str, typer.Argument(metavar="POWER", autocompletion=completion.powers)]
 TreasuriesArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[POWER=IPC...]", help="Instead of the edition's.")
@@ -174,6 +176,24 @@ def income(spec: Spec, output: Output, file: File, power: PowerArgument) -> None
       luckless game income war.yaml uk --add 2
     """
     _record(output, file, lambda ledger: actions.change_income(ledger, power, *_amount(spec)))
+
+
+@subcommand(game, Flag("set", "Replace all that it has, in place of adding to that."), flags.JSON)
+def tech(spec: Spec, output: Output, file: File, power: PowerArgument, names: TechArgument) -> None:
+    """Give a power a technology, for all its later battles and purchases.
+
+    \b
+    Examples:
+      luckless game tech war.yaml usa jets, heavy bombers
+      luckless game tech war.yaml usa none --set
+    """
+
+    def change(ledger: Ledger) -> Entry:
+        had = () if spec.get("set") else ledger.powers[ledger.find(power)].tech
+        words = names if all(tech_named(ledger.edition, name) for name in names) else [" ".join(names)]
+        return actions.set_tech(ledger, power, read_tech(ledger.edition, [*had, *words]))
+
+    _record(output, file, change)
 
 
 @subcommand(

@@ -59,7 +59,7 @@ class RollQuestion:
     def __init__(self, session: FightSession, way: Rolling | None) -> None:
         assert isinstance(session.waiting, Chance)
         self.pool, self.setup, tape = session.waiting, session.state.setup, session.tape
-        missing = [0, *(len(tape.unknown(count)) for count in accumulate(dice for dice, _ in self.pool.dice))]
+        missing = [0, *(len(tape.unknown(count)) for count in accumulate(throw.size for throw in self.pool.dice))]
         self.wanted = missing[-1]
         self.groups = {
             i: missing[i + 1] - missing[i] for i in range(len(self.pool.dice)) if missing[i + 1] > missing[i]
@@ -69,16 +69,17 @@ class RollQuestion:
 
     @property
     def page(self) -> Page:
-        pool, parts = self.pool, []
+        pool, parts = self.pool, list[str]()
         for group, count in self.groups.items():
-            hits_on, amount = pool.dice[group][1], f"{count} " if len(self.groups) > 1 else ""
-            by = f"{amount}for the {pool.rolled_by[group]}" if pool.rolled_by else ""
-            parts.append(f"{amount}hitting on {hits_on}{' or less' * (hits_on > 1)}" if hits_on else by)
+            _, hits_on, each = pool.dice[group]
+            words = [str(count)] if len(self.groups) > 1 else []
+            words += [f"for the {pool.rolled_by[group]}"] if pool.rolled_by else []
+            words += [f"({each} for each{', the better counts' if hits_on else ''})"] if each > 1 else []
+            need = f"on {hits_on}" if parts else f"hitting on {hits_on}{' or less' * (hits_on > 1)}"
+            parts += filter(None, [" ".join([*words, need] if hits_on else words)])
         purpose = {"main": "", "aa": " for AA"}.get(pool.purpose, f" for {pool.purpose}")
         text = f"{capital(who(self.setup, pool.who))} rolls {counted(self.wanted, 'die', 'dice')}{purpose}"
-        detail = ", ".join(parts[:1] + [part.replace("hitting ", "") for part in parts[1:]])
-        detail = detail.replace(" or less", "") if len(parts) > 1 else detail
-        return [Line(f"{text}{': ' if detail else ''}{detail}.", f"bold {side_style(self.setup, pool.who)}")]
+        return [Line(f"{text}{': ' * bool(parts)}{', '.join(parts)}.", f"bold {side_style(self.setup, pool.who)}")]
 
     @property
     def question(self) -> Typing:

@@ -26,8 +26,7 @@ _AMBIGUOUS = {
     "aircraft": ("fighter", "bomber", "tactical_bomber"),
     "ship": ("transport", "submarine", "destroyer", "cruiser", "carrier", "battleship"),
 }
-_TECHNOLOGY = {"jet": "fighter", "long range": "fighter", "super": "submarine", "rocket": "aa_gun"}
-_TECHNOLOGY |= dict.fromkeys(("heavy", "hvy", "hb"), "bomber")
+_TECHNOLOGY = {"long range": "fighter", "rocket": "aa_gun"}
 _OTHER_WORDS = dict.fromkeys(("vs", "versus"), "'vs' has no place within one army. Give each side by itself.")
 _OTHER_WORDS["damaged"] = "write 'damaged' before a ship, as in '1 damaged bb', or count such ships under first_hits."
 
@@ -77,7 +76,7 @@ def unknown(edition: Edition, words: list[str]) -> BadInput:
     for phrase in phrases:
         for technology, ordinary in _TECHNOLOGY.items():
             if re.fullmatch(rf"{technology}(s| ?(bombers?|fighters?|subs?|submarines?))?", phrase):
-                why = "technology is not used, in any edition or with any kind of luck"
+                why = "that technology has no bearing on a battle"
                 return BadInput(f"{quoted(phrase)} is refused: {why}. Use the ordinary {ordinary}.")
         if others := [name for name in BUILT_IN if phrase in table(built_in(name))]:
             label = table(built_in(others[0]))[phrase].label

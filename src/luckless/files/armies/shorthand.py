@@ -40,11 +40,20 @@ def read_army(edition: Edition, text: str, attacking: bool = False, owner: str =
         (onlookers if part.side == "onlooker" or attacking else shares).extend(riding)
     if not shares and not onlookers:
         raise BadInput("the army is empty. List its units, as in '3 inf, 2 arm', or write none.")
+    _check_tech(edition, shares)
     army = made_of(Army(onlookers=made_of(Army(), onlookers).units) if onlookers else Army(), shares)
     if army.cargo:
         with blaming():
             check_cargo(edition, army)
     return army
+
+
+def _check_tech(edition: Edition, shares: list[Share]) -> None:
+    """Refuse a power's plain units beside improved ones of their type. They would be improved in silence."""
+    for power, name in {(share.power, name) for share in shares if share.tech for name in share.units}:
+        if any(share.power == power and share.units.get(name) and not share.tech for share in shares):
+            why = f"technology belongs to a power, so all its {edition.units[name].plural} have it"
+            raise BadInput(f"{why}. Name them all alike, or give each its owner, as in 'uk: 1 jet; usa: 1 ftr'.")
 
 
 def _read_part(edition: Edition, part: Part, marks: Marks) -> tuple[list[Share], list[Share]]:
@@ -147,7 +156,12 @@ def _bracketed(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token] |
 def _list(tokens: list[Token], owner: str = "") -> list[Share]:
     runs = (list(run) for is_a_comma, run in groupby(tokens, lambda token: token.kind == "comma") if not is_a_comma)
     return [
-        Share(owner if token.owner is None else token.owner, counts, first_hits=counts if token.damaged else NOTHING)
+        Share(
+            owner if token.owner is None else token.owner,
+            counts,
+            first_hits=counts if token.damaged else NOTHING,
+            tech=(token.tech,) if token.tech else (),
+        )
         for run in runs
         for counts, token in _run(run)
     ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput, quoted
 from luckless.files.armies import names
+from luckless.files.armies.technology import improved_unit
 from luckless.game.names import POWER, power_named
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import MOST_UNITS
@@ -48,6 +49,7 @@ class Token(NamedTuple):
     touches: bool = False  # no space between it and the token before
     damaged: bool = False
     owner: str | None = None  # of a unit, if it was said
+    tech: str = ""  # as in 'heavy bombers'
 
 
 _COMMA = Token("comma", ",")
@@ -167,6 +169,8 @@ def _read_words(
             return [Token("unit", phrase, unit=table[phrase])], used
         if after_count and phrase.startswith("x") and phrase[1:] in table:  # 2xinf
             return [Token("times", "x"), Token("unit", phrase[1:], unit=table[phrase[1:]])], used
+    if improved := improved_unit(edition, words):
+        return [Token("unit", " ".join(words[: improved[2]]), unit=improved[0], tech=improved[1])], improved[2]
     if next_kind == "number" and word.endswith("x") and word[:-1] in table:  # infx2
         return [Token("unit", word[:-1], unit=table[word[:-1]]), Token("times", "x")], 1
     for used in range(min(len(words), 1 + names.LONGEST_NAME), 1, -1) if word in _DAMAGED else ():

@@ -3,18 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, inside
+from luckless.errors import BadInput, blaming, inside
 from luckless.files.armies.forms import long_form, side_of
+from luckless.files.armies.technology import read_tech
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.sides import army_of
 from luckless.hints import hint
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import DEFAULT_EDITION
-from luckless.rules.forces.army import SIDE_KEYS, Army
+from luckless.rules.forces.army import SIDE_KEYS, Army, united
 from luckless.rules.forces.setup import RaidTarget, Rules, set_up
 from luckless.rules.forces.stacking import embarked
-from luckless.rules.forces.who_fights import is_at_sea, on_the_other_side, only_flies
+from luckless.rules.forces.who_fights import is_at_sea, kinds_of, on_the_other_side, only_flies
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion
 from luckless.rules.operation.operation import Operation, as_battle
@@ -141,7 +142,13 @@ class ScenarioReader:
         else:
             raiders = self.army(bombers, "attacker", "bombers")
         raiders = raiders.with_keys(**picked(self.spec, "repair", "fly_over", "cash"))
-        return set_up_raid(self.rules, raiders, RaidTarget(**picked(self.spec, *RaidTarget._fields)))
+        with blaming("victim_tech"):
+            theirs = read_tech(self.edition, self.spec.get("victim_tech", ()))
+        tech = read_tech(self.edition, self.spec.get("tech", ()))
+        of_guns = [name for name in tech if "gun" in kinds_of(self.edition, self.edition.technology[name])]
+        raiders = raiders._replace(tech=united(raiders.tech, set(tech).difference(of_guns)))
+        target = RaidTarget(**picked(self.spec, *RaidTarget._fields))
+        return set_up_raid(self.rules, raiders, target, Army(tech=united(theirs, of_guns)))
 
 
 def swapped(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:

@@ -11,11 +11,12 @@ from luckless.files.armies.forms import SHEET_ENDINGS, is_file_name, long_form, 
 from luckless.files.armies.names import unit_named
 from luckless.files.armies.owner_names import split_outside_names
 from luckless.files.armies.shorthand import read_army, read_order
+from luckless.files.armies.technology import read_tech
 from luckless.files.values import our_key, path_in
 from luckless.game.names import power_named
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key
+from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key, united
 from luckless.rules.forces.owners import joined, made_of, renamed, shares_of
 from luckless.rules.orders import count_in
 from luckless.rules.protocol import ROLES
@@ -45,14 +46,17 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
     for key, value in keys.items():
         if SIDE_KEYS[key].kind == Counts:
             keys[key] = _counts(edition, value, key)
+        elif key == "tech":
+            keys[key] = united(army.tech, read_tech(edition, value))
         elif key == "name":
             checked_name(value)
         check_key(key, keys[key], ROLES.index(role))
-    order = keys.pop("order_of_loss", None)
+    order, tech = keys.pop("order_of_loss", None), keys.pop("tech", ())
     army = army.with_keys(**keys) if keys else army
     if owners is not None:
         with inside("owners"):
             army = _with_owners(edition, army, owners, role, folder)
+    army = army._replace(tech=tech) if tech else army  # now it holds for the owners too
     return army if order is None else army.with_keys(order_of_loss=_order(edition, order, army))
 
 
@@ -120,8 +124,9 @@ def _owned(edition: Edition, power: str, keys: Mapping[str, Any], role: str, fol
         listed = read_army(edition, units, role == "attacker", power) if isinstance(units, str) else Army()
     counts: Any = {key: _counts(edition, keys.get(key, {}), key) for key in ("cargo", "first_hits")}
     counts["units"] = {} if isinstance(units, str) else _counts(edition, units, "units")
+    tech = read_tech(edition, keys.get("tech", ()))
     carrier = power_named(keys["carried_by"]) if "carried_by" in keys else None
-    return made_of(listed, [Share(power, **counts, cash=keys.get("cash"), carrier=carrier), *listed.owners])
+    return made_of(listed, [Share(power, **counts, cash=keys.get("cash"), carrier=carrier, tech=tech), *listed.owners])
 
 
 def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Counts:

@@ -6,6 +6,7 @@ from typing import Any
 
 from luckless.errors import BadInput, either, inside, quoted, suggestion
 from luckless.files.armies.shorthand import read_army
+from luckless.files.armies.technology import read_tech
 from luckless.files.editions import edition_key, edition_of
 from luckless.files.merging import Spec, picked
 from luckless.files.models import LEDGER_FORMAT
@@ -71,6 +72,9 @@ class _LedgerReader:
             keys = picked(entry, *_AS_THEY_ARE)
             if "capital_held_by" in keys:
                 keys["capital_held_by"] = self.name(keys["capital_held_by"], typed, "capital_held_by")
+            if "tech" in keys:
+                with inside(typed):
+                    keys["tech"] = read_tech(self.edition, keys["tech"])
             powers[name] = Power(entry["ipc"], tuple(queue), **keys)
         return powers
 
@@ -135,6 +139,7 @@ def data_of(ledger: Ledger) -> Spec:
         return {
             name: {"ipc": power.ipc, "rebuilding": [units[unit].counted(count) for unit, count in power.queue]}
             | {key: getattr(power, key) for key in _AS_THEY_ARE if getattr(power, key) != usual[key]}
+            | ({"tech": list(power.tech)} if power.tech else {})
             for name, power in some.items()
         }
 

@@ -15,7 +15,7 @@ from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.operation import Operation
 from luckless.rules.operation.raid import usual_bomber
-from luckless.rules.protocol import ATTACKER
+from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.rules.turn import Stakes
 from luckless.scenario import TOLERANCE, Scenario
 
@@ -39,7 +39,12 @@ def _spec_of(operation: Operation, name: str | None) -> dict[str, Any]:
 def _raid_keys(raid: Setup) -> dict[str, Any]:
     """Return the keys of a raid. Plain bombers are written as their number."""
     raiders = raid.armies[ATTACKER]
-    keys = {"repair": raiders.orders.repair, "cash": raiders.cash, "fly_over": raiders.orders.fly_over or None}
+    keys: dict[str, Any] = {
+        "repair": raiders.orders.repair,
+        "cash": raiders.cash,
+        "fly_over": raiders.orders.fly_over or None,
+    }
+    keys["victim_tech"] = list(raid.armies[DEFENDER].all_tech) or None
     raiders = raiders.with_keys(repair=True, cash=None, fly_over=0)
     is_plain = raiders == Army({usual_bomber(raid.edition).name: raiders.size})
     return {"bombers": raiders.size if is_plain else side_of(raid.edition, raiders), **raid.target._asdict(), **keys}

@@ -25,7 +25,9 @@ class Shortfall:
 
     def __init__(self, failed: Attacks, watch: Watch) -> None:
         edition, self.watch = failed.edition, watch
-        self.types = UnitTypes(edition, (unit.name for unit in edition.units.values() if failed.may_send(unit)))
+        self.types = UnitTypes(
+            failed.types.edition, (unit.name for unit in edition.units.values() if failed.may_send(unit))
+        )
         self.attacks = Attacks(failed.question, Effort(watch, _MOST_BATTLES), self.types)
         self.owned = self.types.force(failed.attacker.units)
         self.best: Force | None = None

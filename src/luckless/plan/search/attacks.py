@@ -48,7 +48,7 @@ class Attacks(Candidates):
         self.at_sea = self.at_sea if question.at_sea is None else question.at_sea
         if question.hold and self.at_sea:
             raise BadInput("there is no ground to hold at sea. Leave this out.", "hold")
-        self.types = types or UnitTypes(edition, pool.units)
+        self.types = types or UnitTypes(edition.with_tech(pool.all_tech), pool.units)
         units = self.types.units
         self.usable = [self.may_send(unit) for unit in units]
         self.most = self.types.force({unit.name: pool.units.get(unit.name, 0) for unit in compress(units, self.usable)})
@@ -170,7 +170,7 @@ class Attacks(Candidates):
         return line_up(self.edition, ATTACKER, army)[0]
 
     def in_order_of_loss(self, places: Iterable[int]) -> list[int]:
-        return [self.types.units.index(stack.unit) for stack in self._one_of_each(places).stacks]
+        return [self.types.names.index(stack.unit.name) for stack in self._one_of_each(places).stacks]
 
     def least_loss(self, box: Box) -> int | None:
         """With luck, a box may be hopeless before its aircraft are settled, by proof 7 of bounds.py."""

@@ -7,7 +7,7 @@ from luckless.play.fight import CardFight, Fight
 from luckless.report.words import choice_in_words, owner_key
 from luckless.rules.aftermath import Action, SideResult
 from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
-from luckless.rules.battle.fire import PoolName
+from luckless.rules.battle.fire import PoolName, shots_in
 from luckless.rules.counts import added
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
@@ -84,7 +84,7 @@ def _aa(fight: Fight) -> Data:
         if type(event) is AaSetAside:
             aa["shots"] += event.dp
         elif type(event) is DamageTaken and event.shot.volley.pool == PoolName.AA:
-            aa["shots"] += event.shot.volley.power if event.shot.volley.terms else 0
+            aa["shots"] += shots_in(event.shot.volley)
             lineup = fight.result.setup.lineups[ATTACKER]
             aa["lost"] = added(aa["lost"], lineup.lost_between(event.before, event.after))
             aa["rolls"] += event.shot.faces or ()

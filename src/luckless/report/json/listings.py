@@ -13,9 +13,15 @@ def ledger_data(ledger: Ledger) -> dict[str, Any]:
     """A power has its income and the rest only once the ledger has been told of an income or a side."""
     powers = {}
     for name, power in ledger.powers.items():
-        more = {"income": power.income, "side": power.side or None, "limit": power.limit, "ipc_lost": power.lost}
+        more: dict[str, object] = {
+            "income": power.income,
+            "side": power.side or None,
+            "limit": power.limit,
+            "ipc_lost": power.lost,
+        }
         more["capital_held_by"] = power.capital_held_by or None
-        is_tracked = ledger.turn or power.income is not None or power.capital_held_by
+        more |= {"tech": list(power.tech)} if power.tech else {}
+        is_tracked = ledger.turn or power.income is not None or power.capital_held_by or power.tech
         powers[name] = {"ipc": power.ipc, "rebuilding": power.rebuilding} | (more if is_tracked else {})
     turn = ledger.turn
     data = {"edition": ledger.edition.name, "powers": powers, "entries": [entry.what for entry in ledger.entries]}

@@ -360,6 +360,7 @@ class PowerData(TypedDict):
     limit: NotRequired[int | None]
     ipc_lost: NotRequired[int]
     capital_held_by: NotRequired[str | None]
+    tech: NotRequired[list[str]]
 
 
 class GameData(_Head):

@@ -14,13 +14,12 @@ from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Exi
 from luckless.rules.battle.fire import PoolName, Volley, air_power
 from luckless.rules.battle.luck import dice_for
 from luckless.rules.counts import without
-from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.army import HIT, Army
-from luckless.rules.forces.firepower import Term
+from luckless.rules.forces.firepower import Term, power_of_one
 from luckless.rules.forces.lineup import Health, carryover
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.operation.invasion import bars_the_way
-from luckless.rules.protocol import ATTACKER
+from luckless.rules.protocol import ATTACKER, with_faces
 
 MOST_DICE_SHOWN = 200
 
@@ -34,23 +33,27 @@ _LEFT = {
 
 
 def _sum(terms: Iterable[Term]) -> str:
-    alike: Counter[tuple[Unit, int]] = Counter()  # one type may stand in several stacks
+    alike: Counter[Term] = Counter()  # one type may stand in several stacks
     for term in terms:
-        alike[term.unit, term.value] += term.units
-    return " + ".join(
-        f"{unit.counted(count) if unit.short == unit.name else f'{count} {unit.short}'} x {value}"
-        for (unit, value), count in alike.items()
-    )
+        alike[term._replace(units=0)] += term.units
+    parts = []
+    for term, count in alike.items():
+        unit, each = term.unit, f"{term.dice} dice x {term.value}" if term.dice > 1 else str(term.value)
+        each = f"{power_of_one(term)} (the better of two dice at {term.value})" if term.keeps_the_best else each
+        parts.append(f"{unit.counted(count) if unit.short == unit.name else f'{count} {unit.short}'} x {each}")
+    return " + ".join(parts)
 
 
 def firepower(volley: Volley) -> str:
     if volley.pool == PoolName.AA:
-        return f"{counted(volley.power, 'shot')} x 1 = {volley.power}" if volley.terms else f"{volley.power} set aside"
+        shots = " + ".join(f"{counted(term.units, 'shot')} x {term.value}" for term in volley.terms)
+        return f"{shots} = {volley.power}" if volley.terms else f"{volley.power} set aside"
     if not volley.cut:
         return f"{_sum(volley.terms)} = {volley.power}"
     air = air_power(volley.terms)
-    aircraft = f"({_sum(t for t in volley.terms if t.unit.kind == 'air')} = {air}, cut by AA to {air - volley.cut})"
-    rest = _sum(term for term in volley.terms if term.unit.kind != "air")
+    under_aa = [term for term in volley.terms if air_power([term])]
+    aircraft = f"({_sum(under_aa)} = {air}, cut by AA to {air - volley.cut})"
+    rest = _sum(term for term in volley.terms if term not in under_aa)
     return f"{rest}{' + ' if rest else ''}{aircraft} = {volley.power}"
 
 
@@ -63,13 +66,12 @@ def rolls(setup: Setup, shot: Shot) -> str:
     """Show the dice of one volley beside what they needed."""
     sure, dice = dice_for(setup.luck, shot.volley)
     if shot.faces is None:
-        return counted(sum(count for count, _ in dice), "die", "dice")
+        return counted(sum(throw.size for throw in dice), "die", "dice")
     if not shot.faces and not shot.dp:
         return "no target"
-    parts, used = [f"{shot.volley.power} gives {sure} sure"] if setup.luck == "low" and sure else [], 0
-    for count, value in dice:
-        parts.append(f"[{faces(shot.faces[used : used + count])}] needing {value}")
-        used += count
+    parts = [f"{shot.volley.power} gives {sure} sure"] if setup.luck == "low" and sure else []
+    for throw, own in with_faces(dice, shot.faces):
+        parts.append(f"[{faces(own)}]{' in pairs,' if throw.each > 1 else ''} needing {throw.hits_on}")
     return ", ".join(parts)
 
 

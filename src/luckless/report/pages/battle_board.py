@@ -42,7 +42,7 @@ def _by_value(state: State, role: int) -> dict[int, dict[str, int]]:
     aimed = [term for volley in volleys for term in volley.terms]
     standing = (term for term in terms_of(lineup, lineup.shooters, health) if all(term.unit != t.unit for t in aimed))
     columns: dict[int, dict[str, int]] = defaultdict(dict)
-    for unit, count, value in (term for term in (*aimed, *standing) if term.units and term.value):
+    for unit, count, value, _ in (term for term in (*aimed, *standing) if term.units and term.value):
         columns[value] = added(columns[value], {unit.name: count})
     idle = without(without(lineup.counts(health), lineup.cargo(health)), added(*columns.values()))
     return {**columns, 0: idle} if idle else dict(columns)

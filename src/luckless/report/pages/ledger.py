@@ -8,6 +8,7 @@ from luckless.game.ledger import GameRules, Ledger
 from luckless.report.page import GAP, Grid, Header, Line, Page, Span, Words, bar
 from luckless.report.powers import in_colour, power_span
 from luckless.report.words import LUCK, listed
+from luckless.rules.forces.army import tech_in_words
 from luckless.rules.forces.setup import Rules
 from luckless.rules.house_rules import RULINGS
 from luckless.rules.turn import collects
@@ -31,6 +32,7 @@ def treasuries_page(ledger: Ledger) -> Page:
             columns[heading] = ["-" if value is None else str(value) for value in values]
     columns["Rebuilding"] = [listed(ledger.edition, power.rebuilding, "-") for power in powers.values()]
     page: Page = [Grid(list(columns), list(zip(*columns.values(), strict=True)), "l" + "r" * (len(columns) - 2))]
+    page += [told(ledger, f"{name} has {tech_in_words(it.tech)}.") for name, it in powers.items() if it.tech]
     for name, power in powers.items():
         if holder := power.capital_held_by:
             page.append(told(ledger, f"{holder} holds the capital of {name}, which neither collects nor builds."))

@@ -14,8 +14,8 @@ def bombers_in(setup: Setup, counts: Sequence[int]) -> list[Unit]:
     return [unit for i, unit, _ in setup.lineups[ATTACKER].shooters for _ in range(counts[i])]
 
 
-def bomb_damage(setup: Setup, bomber: Unit, roll: int) -> int:
-    damage, value = roll + bomber.raid_bonus, setup.target.territory_value
+def bomb_damage(setup: Setup, bomber: Unit, faces: Sequence[int]) -> int:
+    damage, value = (max(faces) if bomber.best_die else sum(faces)) + bomber.raid_bonus, setup.target.territory_value
     return min(damage, value) if value is not None and setup.edition.switches.raid_cap == "value_per_bomber" else damage
 
 

@@ -47,7 +47,8 @@ def room_on_the_surface(lineup: Lineup, health: Health, dp: int, stage: Sequence
 
 def _take_by_type(lineup: Lineup, health: Health, shot: Shot) -> Health:
     """Take Low Luck AA fire: a type loses one aircraft in each full six, and at most one more for the remainder."""
-    aimed = shots_by_type(lineup, health, shot.volley.power)
+    (term,) = shot.volley.terms
+    aimed = {name: shots * term.value for name, shots in shots_by_type(lineup, health, term.units).items()}
     further = shot.dp // HIT - sum(shots // HIT for shots in aimed.values())
     for name, shots in aimed.items():
         extra = min(further, shots % HIT, 1)

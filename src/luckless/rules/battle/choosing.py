@@ -60,7 +60,7 @@ class Choosing:
         for j in () if stack.first_hit else (j for j in open_to if stacks[j].first_hit):
             if not stacks[j].unit.deck:  # nothing lands on a damaged carrier, so its owner may spare it
                 return "a two-hit ship's free hit is taken before any unit is lost"
-            is_its_own = stacks[j].unit is stack.unit and stacks[j].seats == stack.seats
+            is_its_own = stacks[j].unit.name == stack.unit.name and stacks[j].seats == stack.seats
             if is_its_own and units_in(health[j]) >= self.lineup.seen_by(stack.owner).counts(health)[stack.unit.name]:
                 return f"a {stack.unit.label} is damaged before it is sunk"
         if stack.unit.lost_last and not all(stacks[j].unit.lost_last for j in open_to):
@@ -124,7 +124,7 @@ def _out_of_reach(stack: Stack, reach: str) -> str:
         return f"a submarine cannot hit a {stack.unit.label}"
     if reach == NO_SUBMARINES:
         return "aircraft cannot hit a submarine without a destroyer"
-    return "this AA fire is not aimed at it"
+    return "AA cannot hit it" if stack.unit.evades_aa else "this AA fire is not aimed at it"
 
 
 def _decision(choosing: Choosing, shot: Shot) -> Decision:

@@ -6,10 +6,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from luckless.rules.counts import half_down
-from luckless.rules.editions.edition import Switches
-from luckless.rules.forces.army import HIT
+from luckless.rules.editions.edition import Switches, Unit
+from luckless.rules.forces.army import HIT, united
 from luckless.rules.forces.firepower import Term, power_of, terms_of
-from luckless.rules.forces.lineup import AIRCRAFT, ANY, EACH_TYPE, NO_SUBMARINES, SHIPS, Health, Lineup, Shooters
+from luckless.rules.forces.lineup import (
+    AIRCRAFT,
+    ANY,
+    EACH_TYPE,
+    NO_SUBMARINES,
+    SHIPS,
+    Health,
+    Lineup,
+    Shooters,
+    units_in,
+)
+from luckless.rules.forces.owners import shares_of
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.forces.stance import NOTHING_SEEN, Sighting, Stance
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
@@ -46,6 +57,10 @@ class Volley(NamedTuple):
     cut: int = 0  # already taken off the power, for AA fire that is set aside
 
 
+def shots_in(volley: Volley) -> int:
+    return sum([term.units for term in volley.terms])
+
+
 class SetAside(NamedTuple):
     """AA fire that waits while ground units support the aircraft."""
 
@@ -55,25 +70,37 @@ class SetAside(NamedTuple):
 
 def aa_volleys(setup: Setup, attackers: Health, defenders: Health | None) -> list[Volley]:
     """Return what the defenders' guns fire at these attackers or, for None, what one gun that is flown over fires."""
-    attack, defence = setup.lineups
-    guns = 1 if defenders is None else setup.guns + defence.count(defenders, defence.guns)
-    if not guns or not attack.air:
-        return []
-    switches = setup.edition.switches
-    gun = next(unit for unit in setup.edition.units.values() if unit.kind == "gun")
-    shots = attack.count(attackers, attack.air)
-    if switches.aa_shots_per_gun and setup.kind != StageKind.RAID:
-        shots = min(shots, guns * switches.aa_shots_per_gun)
-    pools = {AIRCRAFT: shots}  # under luckless too, where a pool for each type would spread the damage
-    if switches.aa_by_type and setup.luck != "none":
-        pools = shots_by_type(attack, attackers, shots) if setup.luck == "dice" else {EACH_TYPE: shots}
-    return [Volley(DEFENDER, PoolName.AA, reach, (Term(gun, n, 1),), n) for reach, n in pools.items() if n]
+    attack, switches = setup.lineups[ATTACKER], setup.edition.switches
+    left, terms = attack.count(attackers, attack.under_aa), []
+    is_limited = switches.aa_shots_per_gun and setup.kind != StageKind.RAID
+    for gun, count in _guns(setup, defenders) if left else ():
+        if shots := min(left, count * switches.aa_shots_per_gun) if is_limited else left:
+            terms.append(Term(gun, shots, gun.aa_value))
+            left -= shots
+    if not (terms and switches.aa_by_type) or setup.luck == "none":  # where a pool for each type would spread damage
+        return [Volley(DEFENDER, PoolName.AA, AIRCRAFT, tuple(terms), power_of(terms))] if terms else []
+    best, shots = terms[0], sum([term.units for term in terms])
+    pools = shots_by_type(attack, attackers, shots) if setup.luck == "dice" else {EACH_TYPE: shots}
+    aimed = ((reach, best._replace(units=count)) for reach, count in pools.items() if count)
+    return [Volley(DEFENDER, PoolName.AA, reach, (term,), power_of([term])) for reach, term in aimed]
+
+
+def _guns(setup: Setup, defenders: Health | None) -> list[tuple[Unit, int]]:
+    """Return each sort of gun that fires, with its count, the best first."""
+    edition, defence, army = setup.edition, setup.lineups[DEFENDER], setup.armies[DEFENDER]
+    guns = [(defence.stacks[i].unit, units_in(defenders[i])) for i in defence.guns if defenders and defenders[i]]
+    if defenders is None or setup.guns:
+        name = next(unit.name for unit in edition.units.values() if unit.kind == "gun")
+        is_a_raid, has_tech = setup.kind == StageKind.RAID, defenders is not None and army.all_tech
+        tech = [share.tech for share in shares_of(army) if is_a_raid or name in share.units] if has_tech else []
+        guns.append((edition.with_tech(united(*tech)).units[name], 1 if defenders is None else setup.guns))
+    return sorted(guns, key=lambda gun: -gun[0].aa_value)
 
 
 def shots_by_type(attack: Lineup, health: Health, shots: int) -> dict[str, int]:
     """The shots at each type of aircraft, in the order of loss."""
     aimed = {}
-    for name in dict.fromkeys(attack.stacks[i].unit.name for i in attack.air):
+    for name in dict.fromkeys(attack.stacks[i].unit.name for i in attack.under_aa):
         aimed[name] = min(shots, attack.count(health, attack.targets[name]))
         shots -= aimed[name]
     return aimed
@@ -161,7 +188,7 @@ def pool_terms(lineup: Lineup, pool: Pool, health: Health) -> list[Term]:
 
 
 def air_power(terms: Sequence[Term]) -> int:
-    return power_of([term for term in terms if term.unit.kind == "air"])
+    return power_of([term for term in terms if term.unit.kind == "air" and not term.unit.evades_aa])
 
 
 def aa_cut(setup: Setup, air: int, aside: SetAside) -> int:

@@ -7,25 +7,30 @@ from luckless.rules.battle.events import Shot
 from luckless.rules.battle.fire import Volley
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.firepower import VALUES, by_value
-from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Dice, Luck, hits_in
+from luckless.rules.forces.firepower import VALUES, best_of_two, by_value
+from luckless.rules.protocol import ATTACKER, DEFENDER, FACES, Chance, Dice, Luck, Throw, hits_in
+
+_POWERS = (*VALUES, *map(best_of_two, VALUES))
+SORTS = [(hits_on, each) for each in (1, 2) for hits_on in FACES]  # of throw: one die, and the better of two
 
 
 def with_luck(luck: Luck, units: Sequence[int]) -> list[int]:
-    """Take units counted `by_value`. Return their sure hits, then how many dice hit on 1, on 2 or less, up to 6."""
+    """Take units counted `by_value`. Return their sure hits, and then how many throw each of SORTS."""
     if luck == "dice":
-        return [0, *units[: HIT - 1], sum(units[HIT - 1 :])]
-    pool = [0, 0, 0, 0, 0, 0, 0]
-    pool[0], remainder = divmod(sum(map(mul, units, VALUES)), HIT)
+        one, two, three, four, five, six, seven, *pairs, pairs_at_seven = units
+        pairs[-1] += pairs_at_seven
+        return [0, one, two, three, four, five, six + seven, *pairs]
+    pool = [0] * (1 + len(SORTS))
+    pool[0], remainder = divmod(sum(map(mul, units, _POWERS)), HIT)
     if remainder:
         pool[remainder] = 1
     return pool
 
 
 def dice_for(luck: Luck, volley: Volley) -> tuple[int, Dice]:
-    """The hits that need no roll, and the dice to roll: those that need the lowest number first."""
+    """The hits that need no roll, and the dice to roll: those that need the lowest number first, and pairs last."""
     sure, *counts = with_luck(luck, by_value(volley.terms))
-    return sure, tuple([(count, value) for value, count in enumerate(counts, 1) if count])
+    return sure, tuple([Throw(count, *sort) for sort, count in zip(SORTS, counts, strict=True) if count])
 
 
 def attacker_rolls(battle: Battlefield) -> Chance | None:

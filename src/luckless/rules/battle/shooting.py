@@ -1,6 +1,6 @@
 """The steps in which units fire."""
 
-from itertools import groupby
+from itertools import groupby, islice, repeat
 
 from luckless.rules.battle import fire
 from luckless.rules.battle.bombing import IPC_A_BOMBER, bomb_damage, bombers_in, within_limits
@@ -11,7 +11,7 @@ from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT, units_in
 from luckless.rules.forces.stance import NOTHING_SEEN, Sighting
-from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Decision
+from luckless.rules.protocol import ATTACKER, DEFENDER, Chance, Decision, Throw
 
 _ON_LAND = NOTHING_SEEN, NOTHING_SEEN
 
@@ -35,7 +35,7 @@ def guns_fire(battle: Battlefield) -> None:
     volleys = fire.aa_volleys(battle.setup, *battle.health)
     if volleys and battle.setup.luck == "none" and battle.stance(ATTACKER).has_ground_units:
         attack = battle.setup.lineups[ATTACKER]
-        battle.aside = SetAside(volleys[0].power, attack.count(battle.health[ATTACKER], attack.air))
+        battle.aside = SetAside(volleys[0].power, attack.count(battle.health[ATTACKER], attack.under_aa))
         battle.events.append(AaSetAside(*battle.aside))
     else:
         _aim(battle, volleys)
@@ -102,13 +102,14 @@ def bombs_fall(battle: Battlefield) -> Chance | None:
     bombers = bombers_in(setup, setup.lineups[ATTACKER].able_to_fire(battle.health[ATTACKER]))
     faces = battle.take_answer() if setup.luck != "none" and bombers else ()
     if not isinstance(faces, tuple):
-        runs = [(unit.plural, len(list(alike))) for unit, alike in groupby(bombers)]
-        names = tuple(name for name, _ in runs) if len(runs) > 1 else ()
-        return Chance(ATTACKER, "bombs", tuple((count, 0) for _, count in runs), names)
+        runs = [(unit, len(list(alike))) for unit, alike in groupby(bombers)]
+        names = tuple(unit.plural for unit, _ in runs) if len(runs) > 1 else ()
+        return Chance(ATTACKER, "bombs", tuple(Throw(count, 0, unit.attack_dice) for unit, count in runs), names)
     if setup.luck == "none" and bombers != (sent := bombers_in(setup, list(map(units_in, battle.arrived)))):
         battle.events.append(HouseRuleUsed("raid_counts"))
         bombers = sent if setup.house_rules.raid_counts == "sent" else bombers
-    rolls = faces or [IPC_A_BOMBER] * len(bombers)
+    dice = iter(faces) if faces else repeat(IPC_A_BOMBER)
+    rolls = [tuple(islice(dice, bomber.attack_dice)) for bomber in bombers]
     each = tuple(bomb_damage(setup, bomber, roll) for bomber, roll in zip(bombers, rolls, strict=True))
     battle.ipc_damage = within_limits(setup, sum(each))
     battle.events.append(Bombed(tuple(bombers), each, faces, battle.ipc_damage))

@@ -2,12 +2,12 @@
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import MISSING, astuple, dataclass, field, fields, replace
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
-from luckless.errors import BadInput, inside, quoted, suggestion
+from luckless.errors import BadInput, inside, quoted, rewording, suggestion
 
 DEFAULT_EDITION = "classic"
 NO_BOARD = "none"
@@ -41,6 +41,13 @@ class Unit:
     needs_deck: bool = False
     raids: bool = False
     raid_bonus: int = 0
+    attack_dice: int = 1  # in a raid too
+    defence_dice: int = 1
+    best_die: bool = False  # of its two dice, only the better counts
+    lifts: int = 1  # so many of the units that it supports
+    first_supported_by: tuple[str, ...] = ()  # which spares its usual supporters for others
+    aa_value: int = 1  # of a gun
+    evades_aa: bool = False
 
     @property
     def defenceless(self) -> bool:
@@ -109,6 +116,15 @@ class Edition:
     def has_a_board(self) -> bool:
         return bool(self.starts) and (self.data["board"] != NO_BOARD or "places" in self.data)
 
+    @property
+    def technology(self) -> Mapping[str, Mapping[str, Mapping[str, Any]]]:
+        """Each technology, with the traits that it gives to some units. One that changes none has no bearing here."""
+        return self.data.get("technology", {})  # type: ignore[no-any-return]
+
+    def with_tech(self, tech: Iterable[str]) -> "Edition":
+        """Return the edition as a power with this technology plays it. Units keep their names."""
+        return _with_tech(self, frozenset(tech)) if tech else self
+
     def cost(self, counts: Mapping[str, int]) -> int:
         return sum(self.units[name].cost * count for name, count in counts.items())
 
@@ -134,6 +150,30 @@ class Edition:
     def fights(self, unit: Unit) -> bool:
         """Whether the unit stands in the line of battle and can be a casualty."""
         return self.switches.aa_casualty if unit.kind == "gun" else unit.kind != "building"
+
+
+@lru_cache(maxsize=256)
+def _with_tech(edition: Edition, tech: frozenset[str]) -> Edition:
+    for name in sorted(tech - edition.technology.keys()):
+        if not edition.technology:
+            raise BadInput(f"{edition.title} has no technology. Leave it out.", "tech")
+        raise BadInput(
+            f"{edition.title} has no technology {quoted(name)}. {suggestion(name, edition.technology)}", "tech"
+        )
+    units = dict(edition.units)
+    for name in (name for name in edition.technology if name in tech):
+        units |= {unit: _improved(edition, units[unit], name) for unit in edition.technology[name]}
+    return replace(edition, units=units)
+
+
+@lru_cache(maxsize=1024)
+def _improved(edition: Edition, unit: Unit, technology: str) -> Unit:
+    """Return one object for all powers that have it, so that their units line up as one stack."""
+    return replace(unit, **_frozen(edition.technology[technology][unit.name]))
+
+
+def _frozen(entry: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
 
 
 def _data_files() -> Iterator[tuple[str, dict[str, Any]]]:
@@ -179,7 +219,8 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     for switch in Switches._fields:
         if switch not in switches:
             raise BadInput(f"{switch} is missing. Set it, or add 'extends: classic'.", "switches")
-    entries = dict(base["units"])
+    entries, technology = _inherited(base, data.get("without", ()))
+    technology |= data.get("technology", {})
     for name, entry in data.get("units", {}).items():
         entries[name] = {**entries.get(name, {}), **entry}
     units = sorted((_unit(*item) for item in entries.items()), key=lambda unit: KINDS.index(unit.kind))
@@ -188,7 +229,37 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     name, title = data["name"], data.get("title", data["name"])
     whole = {"name": name, "title": title, "switches": switches, "units": entries}
     whole |= _board_and_starts(data, base)
-    return Edition(name, title, {u.name: u for u in units}, Switches(**switches), whole, is_built_in)
+    whole |= {"technology": technology} if technology else {}
+    edition = Edition(name, title, {u.name: u for u in units}, Switches(**switches), whole, is_built_in)
+    if not is_built_in:
+        _check_technology(edition)
+    return edition
+
+
+def _inherited(base: Mapping[str, Any], dropped: Collection[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the units and the technology of the edition that is extended, without those that are dropped."""
+    units, technology = base["units"], base.get("technology", {})
+    for name in set(dropped) - {*units, *technology, "technology"}:
+        raise BadInput(
+            f"nothing called {quoted(name)} is inherited. {suggestion(name, [*units, *technology])}", "without"
+        )
+    technology = {} if "technology" in dropped else technology
+    kept = {name: _but(changes, dropped) for name, changes in _but(technology, dropped).items()}
+    return _but(units, dropped), kept
+
+
+def _but(entries: Mapping[str, Any], dropped: Collection[str]) -> dict[str, Any]:
+    return {name: entry for name, entry in entries.items() if name not in dropped}
+
+
+def _check_technology(edition: Edition) -> None:
+    for name, changes in edition.technology.items():
+        with inside("technology", name):
+            for unit in changes.keys() - edition.units.keys():
+                raise BadInput(f"there is no unit {quoted(unit)}. {suggestion(unit, edition.units)}", unit)
+            with rewording(lambda error: BadInput(error.why, *error.path[1:])):
+                for unit in changes:
+                    _check_traits(edition.with_tech([name]).units[unit], edition.units)
 
 
 def _board_and_starts(data: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:
@@ -212,14 +283,13 @@ def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
             raise BadInput(f"a new unit needs its {key}. Add it, or check the unit's name.", "units", name)
     label = entry.get("label", name.replace("_", " "))
     keys: dict[str, Any] = {"label": label, "plural": f"{label}s", "short": name}
-    keys |= {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
-    return Unit(name=name, **keys)
+    return Unit(name=name, **keys | _frozen(entry))
 
 
 _TRAIT_KINDS: dict[str, tuple[UnitKind, ...]] = {
     **dict.fromkeys(("attack", "defence"), ("ground", "air", "sea")),
     **dict.fromkeys(("transport", "submarine", "destroyer", "bombards", "deck", "lost_last"), ("sea",)),
-    **dict.fromkeys(("needs_deck", "raids"), ("air",)),
+    **dict.fromkeys(("needs_deck", "raids", "evades_aa"), ("air",)),
 }
 
 
@@ -234,7 +304,9 @@ def _check_traits(unit: Unit, known: Mapping[str, object]) -> None:
         raise refuse("only a surface warship can take two hits. Set hits to 1.", "hits")
     if unit.cargo != "never" and unit.kind not in ("ground", "gun"):
         raise refuse("only ground units and guns can be cargo. Remove it.", "cargo")
-    for key in ("supported_by", "defender_loses_before"):
+    if unit.best_die and max(unit.attack_dice, unit.defence_dice) != 2:
+        raise refuse("this is the better of two dice. Give the unit two, or remove it.", "best_die")
+    for key in ("supported_by", "first_supported_by", "defender_loses_before"):
         named = getattr(unit, key)
         for other in [named] if isinstance(named, str) else named:
             if other and other not in known:

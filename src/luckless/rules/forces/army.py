@@ -1,8 +1,9 @@
 """One side of a battle: its units, the state that they are in, and its standing orders."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, NamedTuple
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, either
 from luckless.rules.counts import NOTHING, Counts
 from luckless.rules.editions.edition import Edition
 from luckless.rules.orders import NO_ORDERS, ORDERS, Key, Orders, keys_of
@@ -13,11 +14,24 @@ MOST_UNITS = 10_000
 MOST_IPC = 10**9
 _TREASURY = "The treasury. A bill beyond it is a sacrifice."
 _OWNERS = "Each power's units, and perhaps its cash."
+_TECH = "The technology of all its owners, with dice or Low Luck."
 _HIT_ONCE = "Two-hit ships that have already taken one hit."
 
 
 def _damaged(damage: Counts, edition: Edition) -> str:
     return ", ".join(f"{edition.units[name].label} starts with {dp} DP" for name, dp in damage.items())
+
+
+def united(*techs: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted({name for tech in techs for name in tech}))
+
+
+def tech_in_words(tech: Iterable[str]) -> str:
+    return either([name.replace("_", " ") for name in tech], "and")
+
+
+def _with_tech(tech: tuple[str, ...], edition: Edition) -> str:
+    return f"with {tech_in_words(tech)}"
 
 
 class Share(NamedTuple):
@@ -30,6 +44,7 @@ class Share(NamedTuple):
     overland: Counts = NOTHING
     cash: int | None = None  # without it, the side's
     carrier: str | None = None  # the ally whose transports carry its cargo
+    tech: tuple[str, ...] = ()
 
 
 class Army(NamedTuple):
@@ -41,6 +56,7 @@ class Army(NamedTuple):
     damage: Annotated[Counts, Key("Starting DP, by unit type.", _damaged, help="Starting DP, as in inf=2.")] = NOTHING
     first_hits: Annotated[Counts, Key(_HIT_ONCE, "{} already hit once")] = NOTHING
     owners: Annotated[tuple[Share, ...], Key(_OWNERS, help="As in '{uk: {units: 2 ftr, cash: 3}}'.")] = ()
+    tech: Annotated[tuple[str, ...], Key(_TECH, _with_tech, help="Its technology, as in 'jets, radar'.")] = ()
     onlookers: Counts = NOTHING  # allies' units that were listed, but do not fight
     prize: int = 0  # the territory's value, which `break_off_best` weighs
 
@@ -48,6 +64,11 @@ class Army(NamedTuple):
     def size(self) -> int:
         """What counts towards the limit of units: cargo too."""
         return sum(self.units.values()) + sum(self.cargo.values())
+
+    @property
+    def all_tech(self) -> tuple[str, ...]:
+        """The technology that any of its owners has."""
+        return united(self.tech, *[share.tech for share in self.owners]) if self.owners else self.tech
 
     def with_keys(self, **keys: Any) -> "Army":
         """The same army with other values for some keys of a side, standing orders among them."""

@@ -25,26 +25,32 @@ class Term(NamedTuple):
     unit: Unit
     units: int
     value: int
+    dice: int = 1  # for each unit
+
+    @property
+    def keeps_the_best(self) -> bool:
+        return self.dice > 1 and self.unit.best_die
 
 
 def terms_of(lineup: Lineup, shooters: Shooters, health: Health) -> list[Term]:
     """Return what these stacks of a side fire. Only effective units fire or give support."""
-    able, lifted = lineup.able_to_fire(health), {}
+    able, lifted = lineup.able_to_fire(health), dict[int, int]()
     for givers, takers in lineup.supports:
         support = 0
         for i in givers:
-            support += able[i]
+            support += able[i] * lineup.stacks[i].unit.lifts
         for i in takers:
-            lifted[i] = count = able[i] if able[i] < support else support
-            support -= count
+            before = lifted.get(i, 0)  # no unit is lifted twice
+            count = min(able[i] - before, support)
+            lifted[i], support = before + count, support - count
     terms = []
     for i, unit, value in shooters:
         if count := able[i]:
             lift = lifted.get(i, 0)
             if count > lift and value:
-                terms.append(Term(unit, count - lift, value))
+                terms.append(Term(unit, count - lift, value, lineup.dice[i]))
             if lift:
-                terms.append(Term(unit, lift, value + 1))
+                terms.append(Term(unit, lift, value + 1, lineup.dice[i]))
     return terms
 
 
@@ -55,19 +61,31 @@ def stacks_behind(lineup: Lineup, shooters: Shooters) -> Sequence[int]:
     return [i for i, _, _ in shooters]
 
 
+def power_of_one(term: Term) -> int:
+    return best_of_two(term.value) if term.keeps_the_best else term.dice * term.value
+
+
+def best_of_two(value: int) -> int:
+    """Return what the better of two dice counts for where no die is rolled."""
+    return min(value + 1, HIT)
+
+
 def power_of(terms: Iterable[Term]) -> int:
     """Return the DP that these terms deal under luckless."""
     power = 0
     for term in terms:
-        power += term.units * term.value
+        power += term.units * (term.value if term.dice == 1 else power_of_one(term))
     return power
 
 
 def by_value(terms: Iterable[Term]) -> tuple[int, ...]:
-    """Return how many dice these terms roll at each of VALUES."""
-    dice = [0] * len(VALUES)
+    """Return how many dice these terms roll at each of VALUES, and then how many pairs of which the better counts."""
+    dice = [0] * (2 * len(VALUES))
     for term in terms:
-        dice[term.value - 1] += term.units
+        if term.dice > 1 and term.unit.best_die:
+            dice[len(VALUES) + term.value - 1] += term.units
+        else:
+            dice[term.value - 1] += term.units * term.dice
     return tuple(dice)
 
 

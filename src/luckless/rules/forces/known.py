@@ -17,6 +17,6 @@ class Known:
         self.traits, self.keys = frozenset(traits.split()), frozenset(keys.split())
 
     def covers(self, units: Iterable[Unit], armies: Iterable[Army]) -> bool:
-        """Tell whether these units have no other traits, and these armies no other keys or orders."""
+        """Tell whether these units have no other traits, and these armies no other keys, orders or technology."""
         knows_the_units = all(traits_of(unit) <= self.traits for unit in units)
-        return knows_the_units and all(army.keys_set().keys() <= self.keys for army in armies)
+        return knows_the_units and all(army.keys_set().keys() <= self.keys and not army.all_tech for army in armies)

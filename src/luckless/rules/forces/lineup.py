@@ -7,6 +7,7 @@ One number for each stack is all that a side needs, so a round costs the same at
 from collections.abc import Callable, Mapping
 from copy import copy
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from luckless.rules.counts import Counts, added, without
@@ -103,6 +104,7 @@ class Lineup:
         # Each of these lists the places of some stacks.
         self.real = self._where(lambda stack: True)
         self.air = self._where(lambda stack: stack.unit.kind == "air")
+        self.under_aa = self._where(lambda stack: stack.unit.kind == "air" and not stack.unit.evades_aa)
         self.subs = self._where(lambda stack: stack.unit.submarine)
         self.ground = self._where(lambda stack: stack.unit.kind == "ground")
         self.guns = self._where(lambda stack: stack.unit.kind == "gun")
@@ -116,11 +118,12 @@ class Lineup:
             NO_SUBMARINES: tuple(i for i in everyone if i not in self.subs),
             SUBMARINES: self.subs,
             SURFACE: tuple(i for i in everyone if stacks[i].unit.kind == "sea" and i not in self.subs),
-            AIRCRAFT: self.air,
-            EACH_TYPE: self.air,
+            AIRCRAFT: self.under_aa,
+            EACH_TYPE: self.under_aa,
         }
-        for unit in (stacks[i].unit for i in self.air):
-            self.targets[unit.name] = tuple(i for i in self.air if stacks[i].unit is unit)
+        for name in (stacks[i].unit.name for i in self.under_aa):
+            self.targets[name] = tuple(i for i in self.under_aa if stacks[i].unit.name == name)
+        self.dice = tuple(stack.unit.attack_dice if role == ATTACKER else stack.unit.defence_dice for stack in stacks)
         self.shooters: Shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
         self.submarine_shooters = tuple((i, unit, value) for i, unit, value in self.shooters if i in self.subs)
         self.air_shooters = tuple((i, unit, value) for i, unit, value in self.shooters if i in self.air)
@@ -155,12 +158,12 @@ class Lineup:
 
     def _supports(self) -> tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]:
         """Pairs of stacks that give support and the stacks that share it."""
-        takers: dict[frozenset[str], list[int]] = {}
-        for i in self.real:
-            if givers := self.stacks[i].unit.supported_by:
-                takers.setdefault(frozenset(givers), []).append(i)
-        giving = {names: tuple(i for i in self.real if self.stacks[i].unit.name in names) for names in takers}
-        return tuple((giving[names], tuple(takers[names])) for names in takers if giving[names])
+        takers: dict[tuple[str, frozenset[str]], list[int]] = {}
+        for trait, i in product(("first_supported_by", "supported_by"), self.real):
+            if givers := getattr(self.stacks[i].unit, trait):
+                takers.setdefault((trait, frozenset(givers)), []).append(i)
+        giving = {key: tuple(i for i in self.real if self.stacks[i].unit.name in key[1]) for key in takers}
+        return tuple((giving[key], tuple(takers[key])) for key in takers if giving[key])
 
     def able_to_fire(self, health: Health) -> list[int]:
         """How many units of each stack are effective: all but a front unit with too many DP."""

@@ -23,12 +23,13 @@ def line_up(
 ) -> tuple[Lineup, Health]:
     """Return the lineup and health of an army whose units all fight. With `keeps_dp`, aircraft may arrive damaged."""
     orders = army.orders
-    is_special = army.cargo or army.damage or army.first_hits or army.owners or keeps_dp
+    is_special = army.cargo or army.damage or army.first_hits or army.owners or army.tech or keeps_dp
     if not (is_special or (orders is not NO_ORDERS and (orders.overland or orders.kept_for_last or orders.has_counts))):
         lineup = _plain_lineup(edition, role, orders.order_of_loss, orders.spare_carriers, landing, *army.units)
         return lineup, tuple([army.units[stack.unit.name] * HIT for stack in lineup.stacks])
     check_first_hits(edition, army)
-    shares = shares_of(army) if army.owners else [Share("", army.units, army.cargo, army.first_hits, orders.overland)]
+    alone = Share("", army.units, army.cargo, army.first_hits, orders.overland, tech=army.tech)
+    shares = shares_of(army) if army.owners else [alone]
     counts = stacks_of(edition, army, shares)
     if orders.has_counts:
         counts = _counted_out(edition, role, orders.order_of_loss, counts)
@@ -66,9 +67,14 @@ def spelt_out(edition: Edition, lineup: Lineup, named: tuple[str, ...]) -> list[
     rest: list[str] = []
     stacks = _sorted(edition, lineup.role, named, *dict.fromkeys(lineup.stacks[i] for i in lineup.real))
     place = _place_of_the_rest(named)
-    for unit, run in groupby((s for s in stacks if _place(s, named) == place), lambda stack: stack.unit):
-        rest += dict.fromkeys(stack.label for stack in run) if unit.name in rest else [unit.name]
+    for name, run in groupby((s for s in stacks if _place(s, named) == place), lambda stack: stack.unit.name):
+        rest += dict.fromkeys(_as_an_entry(stack) for stack in run) if name in rest else [name]
     return [*named[:place], *rest, *named[place + 1 :]]
+
+
+def _as_an_entry(stack: Stack) -> str:
+    """Name a stack apart from the others of its type: by its load, or by the owner whose technology sets it apart."""
+    return stack.label if stack.cargo or not stack.owner else f"{stack.owner} {stack.unit.name}"
 
 
 def _counted_out(edition: Edition, role: int, named: tuple[str, ...], counts: Mapping[Stack, int]) -> dict[Stack, int]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import Army, Share
+from luckless.rules.forces.army import Army, Share, united
 from luckless.rules.forces.quoting import written
 from luckless.rules.orders import count_in
 
@@ -22,7 +22,9 @@ def shares_of(army: Army) -> list[Share]:
     overland = _dealt(army.orders.overland, [share.overland for share in shares], units)
     return [
         share._replace(units=units[i], cargo=cargo[i], first_hits=first_hits[i], overland=overland[i])
-        for i, share in enumerate(shares)
+        for i, share in enumerate(
+            [it._replace(tech=united(it.tech, army.tech)) for it in shares] if army.tech else shares
+        )
     ]
 
 
@@ -45,7 +47,8 @@ def by_power(shares: Iterable[Share]) -> tuple[Share, ...]:
         if earlier := merged.get(share.power):
             counts: dict[str, Any] = {key: added(getattr(earlier, key), getattr(share, key)) for key in _COUNTS}
             cash = share.cash if earlier.cash is None else earlier.cash
-            share = earlier._replace(**counts, cash=cash, carrier=earlier.carrier if earlier.cargo else share.carrier)
+            carrier, tech = earlier.carrier if earlier.cargo else share.carrier, united(earlier.tech, share.tech)
+            share = earlier._replace(**counts, cash=cash, carrier=carrier, tech=tech)
         merged[share.power] = share
     return tuple(sorted(merged.values(), key=lambda share: share.power != ""))
 
@@ -54,12 +57,26 @@ def made_of(army: Army, shares: Iterable[Share]) -> Army:
     """Return an army with this one's orders and cash, and only the units of these shares."""
     owners = by_power(shares)
     totals = {key: added(*[getattr(share, key) for share in owners]) or NOTHING for key in _COUNTS}
-    return army.with_keys(**totals, owners=owners if any(share.power for share in owners) else ())
+    if any(share.power for share in owners):  # each then has its own technology
+        return army.with_keys(**totals, owners=owners, tech=())
+    return army.with_keys(**totals, owners=(), tech=owners[0].tech if owners else army.tech)
+
+
+def with_tech(army: Army, tech: Mapping[str, tuple[str, ...]]) -> Army:
+    """Return the army with this technology added to each of its owners'."""
+    if not any(tech.values()):
+        return army
+    return made_of(army, (it._replace(tech=united(it.tech, tech.get(it.power, ()))) for it in shares_of(army)))
+
+
+def cost_of(edition: Edition, army: Army) -> int:
+    """Return what the army's units and cargo cost their owners."""
+    return sum(edition.with_tech(it.tech).cost(added(it.units, it.cargo)) for it in shares_of(army))
 
 
 def joined(army: Army, newcomers: Army) -> Army:
     """Return the two armies as one. Any standing orders that the newcomers bring win over the army's own."""
-    keys = {key: value for key, value in newcomers.keys_set().items() if key not in _COUNTS}
+    keys = {key: value for key, value in newcomers.keys_set().items() if key not in (*_COUNTS, "tech")}
     shares = [*shares_of(army), *shares_of(newcomers)]
     onlookers = added(army.onlookers, newcomers.onlookers) or NOTHING
     return made_of(army.with_keys(**keys, onlookers=onlookers), (s for s in shares if s.power or s.units or s.cargo))
@@ -156,9 +173,10 @@ def apart_from_owners(edition: Edition, army: Army) -> tuple[Army, dict[str, Any
         keys = {"units": edition.spell(share.units), "cargo": dict(share.cargo), "first_hits": dict(share.first_hits)}
         keys = {key: value for key, value in keys.items() if value}
         keys |= {"carried_by": share.carrier} if share.carrier and share.cargo else {}
-        more = {} if share.cash is None else {"cash": share.cash}
+        more: dict[str, Any] = {} if share.cash is None else {"cash": share.cash}
+        more |= {"tech": ", ".join(share.tech)} if share.tech else {}
         owners[share.power] = keys | more if more or len(keys) > 1 else keys["units"]
-    rest = made_of(army, (share for share in shares if not share.power))
+    rest = made_of(army._replace(tech=()), (share for share in shares if not share.power))
     return rest.with_keys(overland=army.orders.overland), owners
 
 

@@ -17,6 +17,7 @@ from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
 NO_BEST_PLAY_WITH_LUCK = "best play is for luckless battles. Use luck none, or for a retreat, break_off_best."
+NO_TECH_WITHOUT_LUCK = "technology is not used under luckless. Leave it out, or play with dice or Low Luck."
 
 Defence = tuple[Lineup, Health, int]  # with the guns that are never casualties
 
@@ -95,12 +96,14 @@ def set_up(
     if attacker.orders.ignore_subs:
         why = "only the fleet of an invasion may ignore an enemy. Give the ships as its fleet, or leave this out."
         raise BadInput(why, "attacker", "ignore_subs")
+    own = edition  # as the attacker's technology has it
     try:
-        fighting = _fighting(edition, ATTACKER, attacker, at_sea, luck)
+        own = edition.with_tech(attacker.all_tech)
+        fighting = _fighting(own, ATTACKER, attacker, at_sea, luck)
         bombardment: tuple[Term, ...] = ()
         landing = who_fights.is_landing(edition, attacker, at_sea)
         if landing:
-            fighting, bombardment = _landing(edition, attacker, fighting)
+            fighting, bombardment = _landing(own, attacker, fighting)
         elif attacker.orders.overland:
             raise BadInput("only a landing has overland units. Add 'amphibious', or remove this.", "overland")
         flies_over = bool(attacker.orders.fly_over)
@@ -109,7 +112,7 @@ def set_up(
         attackers, attack_health = line_up(edition, ATTACKER, fighting, landing, flies_over and luck == "none")
     except BadInput as error:
         if not at_sea:
-            who_fights.check_ships(edition, attacker, defender)
+            who_fights.check_ships(own, attacker, defender)
         raise error.inside("attacker") from None
     defenders, defence_health, guns = defence or line_up_defence(edition, attacker, defender, at_sea, luck)
     armies, lineups, health = (attacker, defender), (attackers, defenders), (attack_health, defence_health)
@@ -118,7 +121,7 @@ def set_up(
 
 def line_up_defence(edition: Edition, attacker: Army, defender: Army, at_sea: bool, luck: Luck = "none") -> Defence:
     try:
-        fighting = _fighting(edition, DEFENDER, defender, at_sea, luck)
+        fighting = _fighting(edition.with_tech(defender.all_tech), DEFENDER, defender, at_sea, luck)
         lineup, health = line_up(edition, DEFENDER, fighting)
     except BadInput as error:
         if not at_sea:
@@ -134,6 +137,8 @@ def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck)
         raise BadInput(f"{army.size:,} units are past the limit of {MOST_UNITS:,} a side. Use a smaller army.")
     if army.damage and luck != "none":
         raise BadInput("only luckless battles carry DP. Remove the damage, or use luck none.", "damage")
+    if luck == "none" and army.all_tech:
+        raise BadInput(NO_TECH_WITHOUT_LUCK, "tech")
     if army.orders.best_play and luck != "none":
         raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
     if army.orders.break_off_best and army.orders.break_off_below:

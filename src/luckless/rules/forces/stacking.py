@@ -15,11 +15,12 @@ def stacks_of(edition: Edition, army: Army, shares: Sequence[Share]) -> dict[Sta
     counts: dict[Stack, int] = {}
     for number, share in enumerate(shares):
         seats = (Seat(number, share.power),) if army.owners else ()
+        units = edition.with_tech(share.tech).units
         for name, count in share.units.items():
             walking = share.overland.get(name, 0)
-            counts[Stack(edition.units[name], seats=seats)] = count - walking
+            counts[Stack(units[name], seats=seats)] = count - walking
             if walking:
-                counts[Stack(edition.units[name], overland=True, seats=seats)] = walking
+                counts[Stack(units[name], overland=True, seats=seats)] = walking
     if army.cargo:
         transports = [stack for stack in counts if stack.unit.transport]
         loads = pack(edition, army.cargo, sum(counts[stack] for stack in transports))

@@ -7,8 +7,8 @@ from luckless.errors import BadInput, rewording
 from luckless.rules.aftermath import Aftermath, Bill, Outcome, after_paying
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import SIDE_KEYS, Army
-from luckless.rules.forces.owners import made_of, shares_of, treasuries, with_treasuries
+from luckless.rules.forces.army import SIDE_KEYS, Army, united
+from luckless.rules.forces.owners import made_of, shares_of, treasuries, with_tech, with_treasuries
 from luckless.rules.forces.setup import Rules, Setup, StageKind, set_up
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.operation.operation import Armies, Operation, Stage
@@ -74,9 +74,16 @@ def _invasion_again(_: Operation, rules: Rules, armies: Armies) -> Operation:
 
 
 def _afloat(fleet: Army, on_land: Army) -> Army:
-    """Return the fleet with its side's cash, and with those of its side's orders that could only be meant for it."""
+    """Return the fleet with its side's cash and technology, and those of its orders that could only be meant for it."""
     meant = {key: value for key, value in on_land.keys_set().items() if SIDE_KEYS[key].only_at_sea}
-    return with_treasuries(fleet.with_keys(**meant | fleet.keys_set()), treasuries(on_land) | treasuries(fleet))
+    fleet = _with_tech_of(on_land, fleet.with_keys(**meant | fleet.keys_set()))
+    return with_treasuries(fleet, treasuries(on_land) | treasuries(fleet))
+
+
+def _with_tech_of(other: Army, army: Army) -> Army:
+    """Return the army with the technology that another army of its side states."""
+    army = army._replace(tech=united(army.tech, other.tech)) if other.tech else army
+    return with_tech(army, {share.power: share.tech for share in other.owners})
 
 
 def _about_the_fleets(error: BadInput) -> BadInput:
@@ -106,7 +113,7 @@ def landing_after(armies: Armies, sea: Aftermath) -> Setup:
 
 def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -> Setup:
     edition, house_rules, luck = rules
-    units = edition.units
+    units = edition.with_tech(united(fleet.all_tech, armies["attacker"].all_tech)).units
     troops = {name: count for name, count in fleet.cargo.items() if units[name].kind == "ground"}
 
     def takes_part(unit: Unit) -> bool:
@@ -119,11 +126,13 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
     damage = {name: dp for name, dp in fleet.damage.items() if name in taking_part and units[name].kind == "air"}
     damage = added(armies["attacker"].damage, damage)
     walking = armies["attacker"].with_keys(amphibious=False, ignore_subs=False, damage=damage)
+    walking, landing = _with_tech_of(armies["fleet"], walking), _with_tech_of(walking, landing)
     shares = (shares_of(walking) if walking.units else []) + shares_of(landing)
     attacker = made_of(walking, (share for share in shares if share.power or share.units or share.cargo))
     bills = [sea.sides[role].bills if sea else () for role in (ATTACKER, DEFENDER)]
     attacker = _paying_on(attacker, armies["attacker"], armies["fleet"], bills[ATTACKER])
-    defender = _paying_on(armies["defender"], armies["defender"], armies["enemy_fleet"], bills[DEFENDER])
+    defender = _with_tech_of(armies["enemy_fleet"], armies["defender"])
+    defender = _paying_on(defender, armies["defender"], armies["enemy_fleet"], bills[DEFENDER])
     setup = set_up(edition, attacker, defender, house_rules, luck, at_sea=False, may_be_nobody=True)
     return setup._replace(kind=StageKind.LANDING)
 

@@ -7,7 +7,7 @@ from luckless.rules.forces.setup import RaidTarget, Rules, StageKind, set_up
 from luckless.rules.forces.who_fights import check_flight
 from luckless.rules.operation.operation import Armies, Operation, Stage
 
-_KEYS = {"name", "order_of_loss", "repair", "cash", "damage", "fly_over"}  # all of a side's that a raid follows
+_KEYS = {"name", "order_of_loss", "repair", "cash", "damage", "fly_over", "tech"}  # all of a side's that a raid follows
 
 
 def usual_bomber(edition: Edition) -> Unit:

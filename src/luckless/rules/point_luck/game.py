@@ -7,7 +7,7 @@ from typing import NamedTuple
 from luckless.rules.point_luck import card
 from luckless.rules.point_luck.card import MOST_DICE, Attack, Placement, spelt
 from luckless.rules.point_luck.placement import placements
-from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Chance, Decision, Finished, Option, Topic
+from luckless.rules.protocol import ATTACKER, DEFENDER, Answer, Chance, Decision, Finished, Option, Throw, Topic
 
 
 class CardState(NamedTuple):
@@ -76,7 +76,7 @@ def pending(state: CardState) -> Decision | Chance | Finished[CardState]:
     if state.stopped or not state.remaining or not state.attacks_left:
         return Finished(state)
     if state.committed:
-        return Chance(ATTACKER, "the card", ((1, 0),))
+        return Chance(ATTACKER, "the card", (Throw(1, 0),))
     order = "attack" if state.used < attack.planned else "stop"
     return Decision(ATTACKER, Topic.STOP, (Option("attack"), Option("stop")), order)
 

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VIEWS = 4, POOLS = 3, REACHES = 3, FACES = 6 };
+enum { VIEWS = 4, POOLS = 3, REACHES = 3, FACES = 6, SORTS = 2 * FACES }; /* one die, or the better of two */
 enum { LOOK_BACK = 24 }; /* earlier pools searched for one to build on */
 #define TINY 1e-200      /* a floor, so that the unlikely never rounds to the impossible */
 
 typedef struct { int view, profile, next[REACHES], fire[VIEWS][2][POOLS]; } Row;
-typedef struct { int reach, aimed, sure, dice[FACES]; } Pool;
+typedef struct { int reach, aimed, sure, dice[SORTS]; } Pool;
 /* exactly[k], fewer[k] and more[k]: the chances of k hits on the dice, of fewer and of more */
 typedef struct { int top; double *exactly, *fewer, *more; } Hits;
 typedef struct { int size, *state; double *chance; } Spread;
@@ -29,7 +29,7 @@ typedef struct {
 
 static int dice_in(const Pool *pool) {
     int dice = 0;
-    for (int face = 0; face < FACES; face++) dice += pool->dice[face];
+    for (int sort = 0; sort < SORTS; sort++) dice += pool->dice[sort];
     return dice;
 }
 
@@ -38,7 +38,7 @@ static int best_base(const Side *side, int index) {
     int best = -1, best_dice = 0;
     for (int i = index - 1; i >= 0 && i >= index - LOOK_BACK; i--) {
         int inside = 1, dice = dice_in(&side->pools[i]);
-        for (int face = 0; face < FACES; face++) inside &= side->pools[i].dice[face] <= side->pools[index].dice[face];
+        for (int sort = 0; sort < SORTS; sort++) inside &= side->pools[i].dice[sort] <= side->pools[index].dice[sort];
         if (inside && dice > best_dice) best = i, best_dice = dice;
     }
     return best;
@@ -59,9 +59,11 @@ static int count_hits(Side *side, int index, int cap) {
         top = side->hits[base].top;
         memcpy(exactly, side->hits[base].exactly, (size_t)(top + 1) * sizeof(double));
     }
-    for (int face = 0; face < FACES && cap; face++) {
-        double hit = (face + 1.0) / FACES, miss = (FACES - face - 1.0) / FACES;
-        for (int die = base < 0 ? 0 : side->pools[base].dice[face]; die < pool->dice[face]; die++) {
+    for (int sort = 0; sort < SORTS && cap; sort++) {
+        const int fails = FACES - 1 - sort % FACES, ways = sort < FACES ? FACES : FACES * FACES;
+        const int misses = sort < FACES ? fails : fails * fails;
+        const double hit = (double)(ways - misses) / ways, miss = (double)misses / ways;
+        for (int die = base < 0 ? 0 : side->pools[base].dice[sort]; die < pool->dice[sort]; die++) {
             top += top < cap;
             exactly[top] += exactly[top - 1] * hit;
             if (exactly[top] > 0 && exactly[top] < TINY) exactly[top] = TINY;

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from luckless.rules.battle.luck import SORTS
+from luckless.rules.protocol import chance_to_hit
 from luckless.solver import fire_plan
 from luckless.solver.fire_plan import POOLS
-from luckless.solver.tables import FACES, Packed
+from luckless.solver.tables import Packed
 
 Array = NDArray[np.float64]
 Places = NDArray[np.intp]
@@ -23,27 +25,33 @@ def _capped(chances: Array, cap: int) -> Array:
     return np.append(chances[:cap], chances[cap:].sum()) if len(chances) > cap + 1 else chances
 
 
+_CHANCES = [chance_to_hit(*sort) for sort in SORTS]
+
+
 @lru_cache(maxsize=4096)
-def _binomial(hits_on: int, dice: int, cap: int) -> Array:
+def _binomial(hit: float, dice: int, cap: int) -> Array:
     if dice == 1:
-        return np.array([(FACES - hits_on) / FACES, hits_on / FACES])
+        return np.array([1 - hit, hit])
     half = dice // 2
-    return _capped(np.convolve(_binomial(hits_on, half, cap), _binomial(hits_on, dice - half, cap)), cap)
+    return _capped(np.convolve(_binomial(hit, half, cap), _binomial(hit, dice - half, cap)), cap)
 
 
 class _Pools:
     """The chance of each number of hits from each pool, without the tails below `least`. Pool -1 never hits."""
 
     def __init__(self, packed: bytes, cap: int, least: float) -> None:
-        numbers = np.vstack([np.frombuffer(packed, np.intc).reshape(-1, 3 + FACES), np.zeros(3 + FACES, np.intc)])
+        width = 3 + len(SORTS)
+        numbers = np.vstack([np.frombuffer(packed, np.intc).reshape(-1, width), np.zeros(width, np.intc)])
         self.reach, self.aimed = numbers[:, 0].astype(np.intp), numbers[:, 1] > 0
         exactly = np.zeros((len(numbers), min(cap, numbers[:, 2:].sum(axis=1).max()) + 1))
         for row, (sure, *dice) in zip(exactly, numbers[:, 2:].tolist(), strict=True):
             hits = np.ones(1)
-            for face, count in enumerate(dice[:-1], 1):
-                if count:
-                    hits = np.convolve(hits, _binomial(face, count, cap))
-            certain = min(cap, sure + dice[-1])
+            for hit, count in zip(_CHANCES, dice, strict=True):
+                if count and hit < 1:
+                    hits = np.convolve(hits, _binomial(hit, count, cap))
+                else:
+                    sure += count
+            certain = min(cap, sure)
             hits = _capped(np.maximum(hits, _TINY), cap - certain)
             row[certain : certain + len(hits)] = hits
         kept = (exactly.cumsum(axis=1) >= least) & (exactly[:, ::-1].cumsum(axis=1)[:, ::-1] >= least)

@@ -20,7 +20,7 @@ from luckless.report.words import as_seen
 from luckless.rules.counts import NOTHING, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.owners import detached, joined, left_behind, made_of, shares_of
+from luckless.rules.forces.owners import detached, joined, left_behind, made_of, shares_of, with_tech
 from luckless.rules.forces.setup import line_up_defence
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.operation.invasion import may_ignore
@@ -63,6 +63,7 @@ class Draft(NamedTuple):
     typed: Mapping[str, str] = {}
     orders: Mapping[str, Mapping[str, Any]] = {}  # by the key of the army
     powers: Leaders = UNKNOWN
+    tech: Mapping[str, tuple[str, ...]] = {}  # by owner
 
     @classmethod
     def of(cls, scenario: Scenario, powers: Leaders) -> "Draft":
@@ -78,7 +79,8 @@ class Draft(NamedTuple):
             fields |= {"Attacker": joined(fleet, armies["attacker"]), "At sea": _part(edition, fleet, "air")}
         texts = {label: to_edit(edition, army) for label, army in fields.items()}
         orders = {key: army.with_keys(**_NOT_CARRIED_OVER).keys_set() for key, army in armies.items()}
-        return cls({**texts, **typed}, orders, powers)
+        tech = {share.power: share.tech for army in armies.values() for share in army.owners if share.power}
+        return cls({**texts, **typed}, orders, powers, tech)
 
 
 BLANK = Draft()
@@ -194,7 +196,7 @@ class AttackForm:
             )
         kept = self.draft.orders
         armies = {key: army.with_keys(**{**kept.get(key, {}), **army.keys_set()}) for key, army in armies.items()}
-        return self.spec | spec_of(self.edition, armies)
+        return self.spec | spec_of(self.edition, {key: with_tech(it, self.draft.tech) for key, it in armies.items()})
 
     def _scenario(self, sides: Mapping[str, Army]) -> Scenario:
         return self.table.request("battle", self._spec(sides)).scenario(quietly=True)

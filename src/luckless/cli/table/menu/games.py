@@ -9,10 +9,11 @@ from luckless.cli.table.menu.places import correct_a_place
 from luckless.cli.table.menu.settings import ask_edition, ask_luck
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.menu.turn import ask_income, ask_order, ask_purchase
+from luckless.files.armies.technology import read_tech
 from luckless.files.stores.ledger import create_ledger, is_a_game, read_ledger
 from luckless.files.values import amount_between, starting_cash
-from luckless.game.actions import change_cash, start_game, start_with_powers
-from luckless.game.ledger import Ledger
+from luckless.game.actions import change_cash, set_tech, start_game, start_with_powers
+from luckless.game.ledger import Entry, Ledger
 from luckless.game.names import power_title
 from luckless.report.page import Line, Page
 from luckless.report.powers import in_colour
@@ -67,6 +68,8 @@ def correct(table: Table, form: Form) -> None:
         "Set an income": ask_income,
         "Buy for any power": ask_purchase,
     }
+    if table.edition.technology and table.rules.luck != "none":
+        of_a_power["Set a power's technology"] = _ask_tech
     others = {"Correct a place": correct_a_place} if table.has_a_board else {}
     labels = [*of_a_power, *others, "Set the turn order"]
     key = form.pick("Entry", "What is to be entered?", {label: label for label in labels})
@@ -76,6 +79,15 @@ def correct(table: Table, form: Form) -> None:
         correct_a_place(table, form)
     else:
         ask_order(table, form)
+
+
+def _ask_tech(table: Table, form: Form, name: str) -> None:
+    def change(game: Ledger, text: str) -> Entry:
+        return set_tech(game, name, read_tech(game.edition, text))
+
+    now, known = ", ".join(table.game.powers[name].tech), ", ".join(table.edition.technology)
+    hint = f"All that it has, of: {known}".replace("_", " ")
+    table.ask_entry(form, f"{name} knows", "Technology", change, now.replace("_", " "), hint=hint)
 
 
 def _ask_payment(table: Table, form: Form, name: str) -> None:
