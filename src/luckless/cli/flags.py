@@ -89,6 +89,8 @@ def flag_of(name: str, key: ScenarioKey) -> Flag:
             return flag._replace(read=key.read)
         case Takes.CHOICE:
             return flag._replace(read=lambda text: values.choice(text, key.options))
+        case Takes.COUNT_OR_ARMY:
+            return flag._replace(read=values.count_or_army)
         case Takes.RESULT:
             return flag._replace(read=_expectation, repeats=True)
         case Takes.ARMY:  # so that the orders which a file gives this army stay

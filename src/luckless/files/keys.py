@@ -35,6 +35,7 @@ class Takes(Enum):
     ARMIES = auto()
     ARMY_OR_ARMIES = auto()
     NUMBER_OR_ARMY = auto()
+    COUNT_OR_ARMY = auto()  # which may be 0
     EDITION = auto()
     HOUSE_RULES = auto()
     RESULT = auto()
@@ -145,6 +146,13 @@ _RAID = {
     "max_damage": _ipc("The most that the target can still take.", HelpGroup.SIDES),
     "repair": ScenarioKey(Takes.TRUTH, "Pay for a damaged bomber (the default), or sacrifice it.", HelpGroup.SIDES),
     "cash": _ipc("The raider's treasury.", HelpGroup.SIDES),
+    "escorts": ScenarioKey(Takes.COUNT_OR_ARMY, "Fighters that fly with the raid.", HelpGroup.SIDES, "N"),
+    "interceptors": ScenarioKey(
+        Takes.COUNT_OR_ARMY, "Fighters that rise against it, or an army.", HelpGroup.SIDES, "N"
+    ),
+    "facility": ScenarioKey(
+        Takes.TEXT, "major_factory, minor_factory, air_base or naval_base.", HelpGroup.SIDES, "NAME"
+    ),
     "tech": ScenarioKey(Takes.NAMES, "The raider's technology. Radar is the victim's.", HelpGroup.SIDES),
     "victim_tech": ScenarioKey(Takes.NAMES, "The victim's technology.", HelpGroup.SIDES),
     "fly_over": ScenarioKey(

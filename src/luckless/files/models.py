@@ -111,19 +111,23 @@ _UNIT = {
     **dict.fromkeys(("needs_deck", "raids"), Truth),
     "raid_bonus": Value,
     **dict.fromkeys(("attack_dice", "defence_dice"), whole(1, 3)),
-    **dict.fromkeys(("best_die", "evades_aa"), Truth),
+    **dict.fromkeys(("best_die", "evades_aa", "raids_bases"), Truth),
+    **dict.fromkeys(("air_attack", "air_defence"), Value),
     "lifts": whole(1, 10),
     "first_supported_by": listed(Text),
     "aa_value": whole(1, 6),
 }
 # What a technology leaves alone: a unit's names, and all that decides where it may fight.
-_FIXED = "kind label plural short names nicknames hits cargo transport submarine deck needs_deck raids lost_last"
+_FIXED = (
+    "kind label plural short names nicknames hits cargo transport submarine deck needs_deck raids raids_bases lost_last"
+)
 _Improvement = record("Improvement", {key: model for key, model in _UNIT.items() if key not in _FIXED.split()})
 _SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_type_hints(edition.Switches).items()}
 UnitModel, SwitchesModel = record("Unit", _UNIT), record("Switches", _SWITCHES)
 _TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": listed(Label), "without": listed(Text)}
 _StartModel = named(record("StartingPower", {"side": Text, "cash": Ipc, "income": Ipc}, needed=("side", "cash")))
 _PARTS = {"switches": SwitchesModel, "units": named(UnitModel), "starts": named(_StartModel)}
+_PARTS["facilities"] = named(record("Facility", {"most_damage": Units, "out_at": Count}, needed=("most_damage",)))
 _PARTS["technology"] = named(named(_Improvement))
 EditionFile = record("EditionFile", {"format": whole(), **_TITLES, **_PARTS, **BOARD_KEYS})
 EditionKey = by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
@@ -135,6 +139,7 @@ _MODELS |= {
     Takes.ARMIES: _Waves,
     Takes.ARMY_OR_ARMIES: by_shape("'3 inf, 2 arm'", _ARMY | {"<side>": SideModel, "<list>": _Waves}, _side_shape),
     Takes.NUMBER_OR_ARMY: by_shape("4", {"<number>": Units} | _ARMY | {"<side>": SideModel}, _raiders_shape),
+    Takes.COUNT_OR_ARMY: by_shape("2", {"<number>": Count} | _ARMY | {"<side>": SideModel}, _raiders_shape),
     Takes.EDITION: EditionKey,
     Takes.HOUSE_RULES: HouseRulesModel,
     Takes.RESULT: named(Any),

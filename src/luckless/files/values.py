@@ -145,6 +145,10 @@ def total(text: str) -> int:
     return sum(whole(re.sub(r"^([+-])\s+", r"\1", term)) for term in terms)
 
 
+def count_or_army(text: str) -> int | str:
+    return text if any(map(str.isalpha, text)) else whole_between(0)(text)
+
+
 def amount_between(least: int, most: int = 10**9) -> Callable[[str], int]:
     return whole_between(least, most, total)
 

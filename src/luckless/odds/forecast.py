@@ -86,7 +86,14 @@ def odds_of(campaign: Campaign, seed: int | None, watch: Watch) -> list[Forecast
     """Return the odds of any operation, for each kind of luck. One that ends in a raid has figures of its own."""
     if campaign.operations[0].last.kind != StageKind.RAID:
         return forecasts(campaign, seed, watch)
-    return [_Run(campaign, operation, seed, watch, None).raid() for operation in campaign.operations]
+    solved = []
+    for operation in campaign.operations:
+        odds, victim = _Run(campaign, operation, seed, watch, None).raid(), operation.last.armies[DEFENDER]
+        if victim.units:
+            unopposed = operation.with_armies(defender=Army(tech=victim.all_tech, cash=victim.cash))
+            odds = odds._replace(trade_unopposed=_Run(campaign, unopposed, seed, watch, None).raid().mean_trade)
+        solved.append(odds)
+    return solved
 
 
 def advice_for(setup: Setup) -> Advice | None:

@@ -8,19 +8,26 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from luckless.errors import BadInput
-from luckless.odds.summary import Odds, Spread, spread_of
-from luckless.rules.aftermath import Aftermath, side_result
-from luckless.rules.battle.bombing import bomb_damage, bombers_in, within_limits
+from luckless.odds.summary import Odds, Probability, Spread, spread_of
+from luckless.rules.aftermath import Aftermath, SideResult, side_result
+from luckless.rules.battle.bombing import bomb_damage, bombers_in, damage_to_disable, within_limits, without_escorts
 from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Start
-from luckless.rules.protocol import ATTACKER, FACES
-from luckless.solver.aa import after_aa
+from luckless.rules.protocol import ATTACKER, DEFENDER, FACES
+from luckless.solver.aa import after_aa, after_air_battle
 
 MOST_BOMBERS = 200
+MOST_FIGHTERS = 30
 MOST_MIXES = 1000  # of the types that can be left: about 30 bombers each of two types
 
-RaidEnding = tuple[int, int, int, float]  # the damage, the bombers lost, the IPC lost, and the chance
+
+class RaidEnding(NamedTuple):
+    damage: int
+    bombers_lost: int
+    ipc_lost: int
+    victims_loss: int  # IPC, in interceptors
+    chance: float
 
 
 class RaidOdds(NamedTuple):
@@ -28,8 +35,16 @@ class RaidOdds(NamedTuple):
     damage: Spread
     bombers_lost: Spread
     ipc_lost: float
-    trade: Spread  # the damage, less the IPC that the raider loses
+    trade: Spread  # the damage and the victim's loss, less the IPC that the raider loses
+    victims_loss: float = 0.0
+    trade_unopposed: float | None = None  # the mean, had the interceptors stayed on the ground
     is_exact: bool = True
+
+    @property
+    def disabled(self) -> Probability | None:
+        """The chance that the target is out of action, if it is a base."""
+        needed = damage_to_disable(self.setup)
+        return None if needed is None else self.damage.within(needed, max(needed, *self.damage.chances))
 
     @property
     def mean_trade(self) -> float:
@@ -37,15 +52,22 @@ class RaidOdds(NamedTuple):
 
 
 def check_size(setup: Setup) -> None:
-    counts = setup.armies[ATTACKER].units.values()
+    units = setup.armies[ATTACKER].units
+    counts = [count for name, count in units.items() if not setup.edition.units[name].escorts]
+    if max(sum(units.values()) - sum(counts), setup.armies[DEFENDER].size) > MOST_FIGHTERS:
+        raise BadInput(f"odds are worked out for at most {MOST_FIGHTERS} escorts and as many interceptors. Name fewer.")
     if sum(counts) > MOST_BOMBERS or prod(count + 1 for count in counts) > MOST_MIXES:
         why = f"odds are worked out for at most {MOST_BOMBERS} bombers, or 30 each of two types. Send fewer."
         raise BadInput(why, "bombers")
 
 
+def _bombers_lost(setup: Setup, raider: SideResult) -> int:
+    return sum(count for name, count in raider.lost.items() if not setup.edition.units[name].escorts)
+
+
 def of_a_luckless_raid(result: Aftermath) -> RaidOdds:
-    lost = sum(result.sides[ATTACKER].lost.values())
-    return _summed(result.setup, [(result.ipc_damage, lost, result.ipc_lost(ATTACKER), 1.0)])
+    lost, own, theirs = _bombers_lost(result.setup, result.sides[ATTACKER]), *map(result.ipc_lost, (ATTACKER, DEFENDER))
+    return _summed(result.setup, [RaidEnding(result.ipc_damage, lost, own, theirs, 1.0)])
 
 
 def of_a_raid_with_dice(whole: Setup, starts: list[Start], before: list[Odds]) -> RaidOdds:
@@ -65,17 +87,21 @@ def of_a_raid_with_dice(whole: Setup, starts: list[Start], before: list[Odds]) -
 
     endings = []
     for setup, share in starts:
-        lineup = setup.lineups[ATTACKER]
-        for health, chance in after_aa(setup, *setup.health, share)[0].items():
-            raider = side_result(setup, ATTACKER, health, lineup.empty)
-            lost, ipc = sum(raider.lost.values()), raider.ipc_lost
-            done = totals(*sorted(bombers_in(setup, lineup.able_to_fire(health)), key=attrgetter("name")))
-            endings += [(within_limits(setup, total), lost, ipc, chance * part) for total, part in done.items()]
-    odds = _summed(whole, [(damage, lost, ipc, chance) for damage, lost, ipc, chance in endings if chance])
+        attack, defence = setup.lineups
+        for (flying, interceptors), chance in after_air_battle(setup, share).items():
+            raiders, escorts = without_escorts(setup, flying)
+            theirs = defence.worth_between(setup.health[DEFENDER], interceptors)
+            for health, part in after_aa(setup, raiders, interceptors, chance)[0].items():
+                raider = side_result(setup, ATTACKER, health, escorts)
+                lost, ipc = _bombers_lost(setup, raider), raider.ipc_lost
+                done = totals(*sorted(bombers_in(setup, attack.able_to_fire(health)), key=attrgetter("name")))
+                endings += [RaidEnding(within_limits(setup, it), lost, ipc, theirs, part * p) for it, p in done.items()]
+    odds = _summed(whole, [ending for ending in endings if ending.chance])
     return odds._replace(ipc_lost=odds.ipc_lost + sum([stage.sides[ATTACKER].ipc_lost for stage in before]))
 
 
 def _summed(setup: Setup, endings: list[RaidEnding]) -> RaidOdds:
-    damage, bombers, ipc, chances = zip(*endings, strict=True)
-    trade = spread_of([done - lost for done, lost in zip(damage, ipc, strict=True)], chances)
-    return RaidOdds(setup, spread_of(damage, chances), spread_of(bombers, chances), spread_of(ipc, chances).mean, trade)
+    damage, bombers, ipc, theirs, chances = zip(*endings, strict=True)
+    trade = spread_of([it.damage + it.victims_loss - it.ipc_lost for it in endings], chances)
+    own_loss, victims_loss = (spread_of(lost, chances).mean for lost in (ipc, theirs))
+    return RaidOdds(setup, spread_of(damage, chances), spread_of(bombers, chances), own_loss, trade, victims_loss)

@@ -17,7 +17,7 @@ from luckless.rules.forces.owners import cost_of, spelt, with_treasuries
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ROLES, Reply, Topic
+from luckless.rules.protocol import DEFENDER, ROLES, Reply, Topic
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
 
@@ -116,7 +116,8 @@ def forces(scenario: Scenario, with_owners: bool = True) -> str:
 
 
 def _meets_nobody(operation: Operation) -> bool:
-    return operation.last.kind == StageKind.RAID or operation.last.is_a_flight
+    last = operation.last
+    return (last.kind == StageKind.RAID and not last.armies[DEFENDER].units) or last.is_a_flight
 
 
 def armies_in_words(subject: object) -> dict[str, str | list[str]]:
@@ -127,7 +128,7 @@ def armies_in_words(subject: object) -> dict[str, str | list[str]]:
         return {}
     edition = operation.rules.edition
     words: dict[str, str | list[str]] = {key: spelt(edition, army) for key, army in operation.armies.items()}
-    if operation.last.kind == StageKind.RAID:
+    if operation.last.kind == StageKind.RAID and not operation.armies["defender"].units:
         del words["defender"]
     if campaign and (campaign.then or campaign.counters):
         joining = [campaign.relief] if campaign.relief else campaign.reinforcements
@@ -209,7 +210,13 @@ def heading_in_brief(scenario: Scenario, operation: Operation, short: bool = Fal
     return [top, *more, *_armies(operation._replace(armies=armies), with_losses=False)]
 
 
+def target_of(raid: Setup) -> str:
+    return f"the {(raid.target.facility or 'factory').replace('_', ' ')}"
+
+
 def _kind_of(last: Setup) -> str:
+    if last.target.facility:
+        return f"Raid on {target_of(last)}"
     if last.kind != StageKind.BATTLE:
         return "Raid" if last.kind == StageKind.RAID else "Invasion"
     kinds = {"Flight over AA": last.is_a_flight, "Sea battle": last.at_sea, "Landing": last.amphibious}

@@ -1,10 +1,11 @@
-"""What AA fire can leave of an attack under dice or Low Luck, before the first round."""
+"""What the fire before the first round, or before the bombs, can leave under dice or Low Luck."""
 
 from collections import defaultdict
+from itertools import product
 
 from luckless.rules.battle.casualties import take_shot
 from luckless.rules.battle.events import Shot
-from luckless.rules.battle.fire import Volley, aa_volleys
+from luckless.rules.battle.fire import Volley, aa_volleys, air_battle_turns, air_battle_volleys
 from luckless.rules.battle.luck import dice_for
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
@@ -30,18 +31,31 @@ def after_aa(setup: Setup, attacker: Health, defender: Health, chance: float = 1
     return spread, dropped
 
 
-def _under_fire(setup: Setup, volleys: list[Volley], attacker: Health, chance: float, least: float) -> Survival:
-    spread, dropped = {attacker: chance}, 0.0
+def after_air_battle(setup: Setup, chance: float) -> dict[tuple[Health, Health], float]:
+    """Share `chance` out among the healths of both sides after a raid's air battle, if it has one."""
+    spread = {setup.health: chance}
+    for roles in air_battle_turns(setup):
+        before, spread = spread, defaultdict(float)
+        for healths, mass in before.items():
+            volleys = [air_battle_volleys(setup, role, healths[role]) if role in roles else [] for role in range(2)]
+            sides = (_under_fire(setup, volleys[1 - role], healths[role], 1, 0)[0].items() for role in range(2))
+            for (attacker, one), (defender, two) in product(*sides):
+                spread[attacker, defender] += mass * one * two
+    return spread
+
+
+def _under_fire(setup: Setup, volleys: list[Volley], victim: Health, chance: float, least: float) -> Survival:
+    spread, dropped = {victim: chance}, 0.0
     for volley in volleys:
         sure, dice = dice_for(setup.luck, volley)
-        chances, attack = chances_of_hits(dice), setup.lineups[ATTACKER]
+        chances, lineup = chances_of_hits(dice), setup.lineups[1 - volley.role]
         before, spread = spread, defaultdict(float)
         for health, mass in before.items():
             for hits, part in enumerate(chances):
                 if mass * part < least:
                     dropped += mass * part
                 else:
-                    spread[take_shot(attack, health, Shot(volley, (sure + hits) * HIT))] += mass * part
+                    spread[take_shot(lineup, health, Shot(volley, (sure + hits) * HIT))] += mass * part
             if len(spread) > MOST_STATES:
                 raise too_large()
     return spread, dropped

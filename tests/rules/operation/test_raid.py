@@ -43,7 +43,7 @@ def test_the_odds_of_a_mixed_raid_are_those_of_every_roll(luck):
 @pytest.mark.parametrize(
     ("bombers", "why"),
     [
-        ("1 bmr, 1 ftr", "Leave out the fighters"),
+        ("1 bmr, 1 inf", "Leave out the infantry"),
         ("none", "a raid needs aircraft"),
         ({"units": "2 bmr", "break_off_after": 1}, "a raid has no use for this"),
         (0, "too low"),

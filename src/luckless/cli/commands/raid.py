@@ -55,7 +55,7 @@ def raid(spec: Spec, output: Output, words: Bombers = None) -> None:
         from luckless.cli.table.form import Form
         from luckless.cli.table.inline import InlinePrompter
 
-        request.spec["bombers"] = ArmyForm(Form(InlinePrompter()), request.edition).ask_raiders()
+        request.spec["bombers"] = ArmyForm(Form(InlinePrompter()), request.edition).ask_raiders(spec.get("facility"))
     elif not (names_a_file(bombers) and request.read_file(bombers)):
         with inside("bombers"):
             is_an_army = any(map(str.isalpha, bombers))

@@ -99,16 +99,16 @@ class ArmyForm(NamedTuple):
             spec["defender"] = self.ask("defender", check, hint="Allies: ussr: 4 inf; uk: 2 ftr")
         return spec
 
-    def ask_raiders(self, default: str = "") -> int | str:
+    def ask_raiders(self, facility: str | None = None) -> int | str:
         """Ask who flies a raid: a number of bombers, or an army."""
 
         def read(text: str) -> int | str:
             if not any(map(str.isalpha, text)):
                 return whole_between(1, MOST_UNITS)(text)
-            set_up_raid(Rules(self.edition, HouseRules()), self.read(text), RaidTarget(aa=False))
+            set_up_raid(Rules(self.edition, HouseRules()), self.read(text), RaidTarget(aa=False, facility=facility))
             return text
 
-        return self.form.text("Bombers", read, default, hint="How many, or an army")
+        return self.form.text("Bombers", read, "1", hint="How many, or an army")
 
     def _from_a_list(self, role: str) -> str:
         offers = [Offer(":build", "Build it unit by unit"), *islice(self._rosters(role), _MOST_ROSTERS)]

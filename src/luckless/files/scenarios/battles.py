@@ -9,17 +9,19 @@ from luckless.files.armies.technology import read_tech
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.sides import army_of
+from luckless.files.values import key_of
 from luckless.hints import hint
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import DEFAULT_EDITION
 from luckless.rules.forces.army import SIDE_KEYS, Army, united
+from luckless.rules.forces.owners import joined, renamed, shares_of
 from luckless.rules.forces.setup import RaidTarget, Rules, set_up
 from luckless.rules.forces.stacking import embarked
 from luckless.rules.forces.who_fights import is_at_sea, kinds_of, on_the_other_side, only_flies
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion
 from luckless.rules.operation.operation import Operation, as_battle
-from luckless.rules.operation.raid import set_up_raid, usual_bomber
+from luckless.rules.operation.raid import set_up_raid, usual_bomber, usual_fighter
 from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
 from luckless.rules.protocol import ROLES, Faces, check_faces
 
@@ -137,18 +139,31 @@ class ScenarioReader:
         return as_battle(set_up(self.edition, attacker, defender, house_rules, luck, self.spec.get("at_sea")))
 
     def raid(self) -> Operation:
-        if isinstance(bombers := needed(self.spec, "bombers"), int):
-            raiders = Army({usual_bomber(self.edition).name: bombers})
-        else:
-            raiders = self.army(bombers, "attacker", "bombers")
-        raiders = raiders.with_keys(**picked(self.spec, "repair", "fly_over", "cash"))
+        spec, edition = self.spec, self.edition
+        needed(spec, "bombers")
+        raiders, victim = self._aircraft("bombers", "attacker"), self._aircraft("interceptors", "defender")
+        if (escorts := self._aircraft("escorts", "attacker")).units:
+            for unit in (edition.units[name] for name in escorts.units if not edition.units[name].escorts):
+                raise BadInput(f"{unit.plural} do not escort. Name fighters, or give their number.", "escorts")
+            raiders = joined(raiders, renamed(escorts, {"": shares_of(raiders)[0].power}))
         with blaming("victim_tech"):
-            theirs = read_tech(self.edition, self.spec.get("victim_tech", ()))
-        tech = read_tech(self.edition, self.spec.get("tech", ()))
-        of_guns = [name for name in tech if "gun" in kinds_of(self.edition, self.edition.technology[name])]
-        raiders = raiders._replace(tech=united(raiders.tech, set(tech).difference(of_guns)))
-        target = RaidTarget(**picked(self.spec, *RaidTarget._fields))
-        return set_up_raid(self.rules, raiders, target, Army(tech=united(theirs, of_guns)))
+            theirs = read_tech(edition, spec.get("victim_tech", ()))
+        tech = read_tech(edition, spec.get("tech", ()))
+        of_guns = [name for name in tech if "gun" in kinds_of(edition, edition.technology[name])]
+        keys = picked(spec, "repair", "fly_over", "cash") | {"tech": united(raiders.tech, set(tech) - set(of_guns))}
+        target = RaidTarget(**picked(spec, *RaidTarget._fields))
+        target = target._replace(facility=key_of(target.facility)) if target.facility else target
+        victim = victim._replace(tech=united(victim.tech, theirs, of_guns))
+        return set_up_raid(self.rules, raiders.with_keys(**keys), target, victim)
+
+    def _aircraft(self, key: str, role: str) -> Army:
+        """Read one of a raid's armies, which may be a number of the usual aircraft."""
+        if not isinstance(typed := self.spec.get(key, 0), int):
+            return self.army(typed, role, key)
+        if key == "bombers":
+            return Army({usual_bomber(self.edition).name: typed})
+        with inside(key):
+            return Army({usual_fighter(self.edition).name: typed}) if typed else Army()
 
 
 def swapped(spec: Spec, folder: Path) -> tuple[Spec, tuple[str, ...]]:

@@ -105,6 +105,8 @@ class _Placing:
 
     def figures(self, place: Place) -> Spec:
         """Return what the place is worth, under the keys that this kind of scenario has for that."""
+        if self.is_a_raid and "facility" in self.spec and self.edition.switches.raid_cap == "none":
+            return {}
         if self.is_a_raid and self.edition.switches.raid_cap == "none":
             return {"max_damage": limit} if (limit := self.territories.most_damage(place)) else {}
         has_stakes = self.kind in ("battle", "odds") and place.capital

@@ -44,7 +44,10 @@ def _raid_keys(raid: Setup) -> dict[str, Any]:
         "cash": raiders.cash,
         "fly_over": raiders.orders.fly_over or None,
     }
-    keys["victim_tech"] = list(raid.armies[DEFENDER].all_tech) or None
+    if (victim := raid.armies[DEFENDER]).units:
+        keys["interceptors"] = side_of(raid.edition, victim)
+    else:
+        keys["victim_tech"] = list(victim.all_tech) or None
     raiders = raiders.with_keys(repair=True, cash=None, fly_over=0)
     is_plain = raiders == Army({usual_bomber(raid.edition).name: raiders.size})
     return {"bombers": raiders.size if is_plain else side_of(raid.edition, raiders), **raid.target._asdict(), **keys}

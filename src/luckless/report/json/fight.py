@@ -6,6 +6,7 @@ from typing import Any
 from luckless.play.fight import CardFight, Fight
 from luckless.report.words import choice_in_words, owner_key
 from luckless.rules.aftermath import Action, SideResult
+from luckless.rules.battle.bombing import damage_to_disable
 from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
 from luckless.rules.battle.fire import PoolName, shots_in
 from luckless.rules.counts import added
@@ -60,7 +61,10 @@ def total(ipc_lost: Callable[[int], float]) -> Data:
 
 
 def raid_data(fight: Fight) -> Data:
-    body = {"ipc_damage": fight.result.ipc_damage, "attacker": _own(fight.result.sides[ATTACKER])}
+    result, needed = fight.result, damage_to_disable(fight.result.setup)
+    body: Data = {"ipc_damage": result.ipc_damage, "attacker": _own(result.sides[ATTACKER])}
+    body["defender"] = _side(result.sides[DEFENDER], result.setup.armies[DEFENDER], DEFENDER)
+    body |= {} if needed is None else {"disabled": result.ipc_damage >= needed}
     if fight.result.setup.luck != "none":
         body["rolls"] = [face for event in fight.events if isinstance(event, Bombed) for face in event.faces]
     return _fight(fight, body)

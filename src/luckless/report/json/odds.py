@@ -44,9 +44,11 @@ def left_out_data(name: str | None, logged: Logged, why: str) -> Data:
 
 
 def _raid(odds: RaidOdds) -> Data:
-    data = {"luck": odds.setup.luck, "ipc_damage": odds.damage.mean, "attacker": {"ipc_lost": odds.ipc_lost}}
+    data: Data = {"luck": odds.setup.luck, "ipc_damage": odds.damage.mean, "attacker": {"ipc_lost": odds.ipc_lost}}
     data |= {"damage": _chances(odds.damage), "bombers_lost": _chances(odds.bombers_lost)}
-    return data | {"trade": _trade(odds.trade)}
+    data |= {} if odds.disabled is None else {"disabled": odds.disabled.that}
+    data |= {} if odds.trade_unopposed is None else {"intercepting_gains": odds.trade_unopposed - odds.mean_trade}
+    return data | {"defender": {"ipc_lost": odds.victims_loss}, "trade": _trade(odds.trade)}
 
 
 def _forecast(forecast: Forecast) -> Data:

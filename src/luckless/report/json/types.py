@@ -120,6 +120,8 @@ class BattleResult(BattleData):
 class RaidResult(_FightData):
     kind: Literal["raid"]
     ipc_damage: int
+    defender: SideData
+    disabled: NotRequired[bool]
     rolls: NotRequired[list[int]]
 
 
@@ -245,6 +247,9 @@ class RaidOddsData(TypedDict):
     luck: str
     ipc_damage: float
     attacker: Raider
+    defender: Raider
+    disabled: NotRequired[float]
+    intercepting_gains: NotRequired[float]
     damage: ChancesData
     bombers_lost: ChancesData
     trade: Trade

@@ -27,6 +27,7 @@ _LEFT = {
     Exit.WITHDREW: "{side} withdraws {units}.",
     Exit.SUBMERGED: "{side} submerges {units}.",
     Exit.RETREATED: "{side} pulls back {units}; the units that landed must stay.",
+    Exit.ESCORTED: "The escorts turn home: {units}.",
     Exit.CONCEDED: "{side} concedes, and loses {units}.",
     Exit.DEFENCELESS: "{side} loses {units} at once: nothing there can fight for them.",
 }

@@ -3,8 +3,9 @@
 from luckless.play.fight import Fight
 from luckless.report.page import Line, Page
 from luckless.report.powers import side_style, who
-from luckless.report.words import capital, counted
+from luckless.report.words import capital, counted, target_of
 from luckless.rules.aftermath import CLEARED, Action, Aftermath, Outcome
+from luckless.rules.battle.bombing import damage_to_disable
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
@@ -54,7 +55,11 @@ def _sentences(fight: Fight) -> list[str]:
     attacker, defender = who(setup, ATTACKER), who(setup, DEFENDER)
     if setup.kind == StageKind.RAID:
         if setup.edition.switches.raid_hits == "factory":
-            return [f"put {result.ipc_damage} damage on the factory."]
+            needed = damage_to_disable(setup)
+            state = (
+                "" if needed is None else f" It {'is out of action' if result.ipc_damage >= needed else 'still works'}."
+            )
+            return [f"put {result.ipc_damage} damage on {target_of(setup)}.{state}"]
         return [f"{defender.replace('the defender', 'the victim')} pays {result.ipc_damage} IPC to the bank."]
     if _is_only_aa_fire(result):
         return ["the aircraft fly over the AA fire. No battle is fought."]

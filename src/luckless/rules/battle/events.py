@@ -48,6 +48,7 @@ class Exit(StrEnum):
     RETREATED = "retreated"
     CONCEDED = "conceded"
     DEFENCELESS = "defenceless"
+    ESCORTED = "escorted"
 
 
 class Left(NamedTuple):

@@ -30,6 +30,7 @@ class PoolName(StrEnum):
     """The units of a side that fire together."""
 
     AA = "aa"
+    AIR_BATTLE = "air battle"
     BOMBARDMENT = "bombardment"
     FIRST_STRIKE = "first strike"
     SUBMARINES = "submarines"
@@ -104,6 +105,24 @@ def shots_by_type(attack: Lineup, health: Health, shots: int) -> dict[str, int]:
         aimed[name] = min(shots, attack.count(health, attack.targets[name]))
         shots -= aimed[name]
     return aimed
+
+
+def air_battle_volleys(setup: Setup, role: int, health: Health) -> list[Volley]:
+    """Return what a side fires in the one round between a raid and its interceptors."""
+    lineup = setup.lineups[role]
+    able = lineup.able_to_fire(health)
+    terms = (
+        Term(unit, able[i], unit.air_attack if role == ATTACKER else unit.air_defence) for i, unit, _ in lineup.shooters
+    )
+    firing = tuple(term for term in terms if term.units and term.value)
+    return [Volley(role, PoolName.AIR_BATTLE, ANY, firing, power_of(firing))] if firing else []
+
+
+def air_battle_turns(setup: Setup) -> tuple[tuple[int, ...], ...]:
+    """Return the sides that fire together, turn by turn. There are none without interceptors."""
+    if not any(setup.health[DEFENDER]):
+        return ()
+    return ((ATTACKER, DEFENDER),) if setup.edition.switches.air_battle == "together" else ((ATTACKER,), (DEFENDER,))
 
 
 def strikes_first(switches: Switches, role: int, enemy: Sighting) -> bool:

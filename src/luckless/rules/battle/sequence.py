@@ -7,7 +7,7 @@ from typing import NamedTuple
 from luckless.rules.battle import ending, retreat, shooting
 from luckless.rules.battle.between_rounds import BetweenRounds
 from luckless.rules.battle.choosing import take_casualties
-from luckless.rules.battle.fire import fires_early
+from luckless.rules.battle.fire import air_battle_turns, fires_early
 from luckless.rules.battle.luck import attacker_rolls, defender_rolls
 from luckless.rules.battle.settlement import settle
 from luckless.rules.battle.state import Battlefield, BattleStep, Script
@@ -98,9 +98,12 @@ def _exchange(fire: BattleStep, dice: bool) -> Iterator[BattleStep]:
 
 
 @cache
-def _raid(guns_on_the_way: int) -> Script:
-    guns = (*_flight(guns_on_the_way, True), *_exchange(shooting.guns_fire, True))
-    return Script((*guns, shooting.bombs_fall, settle, ending.finish), 0, 0, 0)
+def _raid(guns_on_the_way: int, air_battle: tuple[tuple[int, ...], ...]) -> Script:
+    steps = [*_flight(guns_on_the_way, True)]
+    for roles in air_battle:
+        steps += _exchange(shooting.air_battle(roles), True)
+    steps += [shooting.escorts_leave, *_exchange(shooting.guns_fire, True)]
+    return Script((*steps, shooting.bombs_fall, settle, ending.finish), 0, 0, 0)
 
 
 def _next_round(battle: Battlefield) -> None:
@@ -123,7 +126,7 @@ def _script(has: Features) -> Script:
 
 def script_for(setup: Setup, asks: frozenset[Topic]) -> Script:
     if setup.kind == StageKind.RAID:
-        return _raid(setup.armies[ATTACKER].orders.fly_over)
+        return _raid(setup.armies[ATTACKER].orders.fly_over, air_battle_turns(setup))
     attack, defence = setup.lineups
     attacker, defender = setup.armies[ATTACKER].orders, setup.armies[DEFENDER].orders
     is_ordered = attacker.withdraw_subs_after is not None or defender.withdraw_subs_after is not None

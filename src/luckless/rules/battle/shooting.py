@@ -3,11 +3,11 @@
 from itertools import groupby, islice, repeat
 
 from luckless.rules.battle import fire
-from luckless.rules.battle.bombing import IPC_A_BOMBER, bomb_damage, bombers_in, within_limits
+from luckless.rules.battle.bombing import IPC_A_BOMBER, bomb_damage, bombers_in, within_limits, without_escorts
 from luckless.rules.battle.choosing import take_casualties
-from luckless.rules.battle.events import AaSetAside, Bombed, HouseRuleUsed, RoundBegan, Shot
+from luckless.rules.battle.events import AaSetAside, Bombed, Exit, HouseRuleUsed, Left, RoundBegan, Shot
 from luckless.rules.battle.fire import PoolName, SetAside, Volley
-from luckless.rules.battle.state import Battlefield
+from luckless.rules.battle.state import Battlefield, BattleStep
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import AIRCRAFT, units_in
 from luckless.rules.forces.stance import NOTHING_SEEN, Sighting
@@ -29,6 +29,23 @@ def aircraft_arrive(battle: Battlefield) -> None:
             health[front], health[i] = health[i] % HIT, health[i] - health[i] % HIT
     battle.set_health(ATTACKER, tuple(health))
     battle.arrived = battle.health[ATTACKER]
+
+
+def air_battle(roles: tuple[int, ...]) -> BattleStep:
+    def aim(battle: Battlefield) -> None:
+        sides = (fire.air_battle_volleys(battle.setup, role, battle.health[role]) for role in roles)
+        _aim(battle, [volley for volleys in sides for volley in volleys])
+
+    return aim
+
+
+def escorts_leave(battle: Battlefield) -> None:
+    raiders, escorts = without_escorts(battle.setup, battle.health[ATTACKER])
+    if any(escorts):
+        battle.set_health(ATTACKER, raiders)
+        battle.away = escorts, battle.away[DEFENDER]
+        battle.events.append(Left(ATTACKER, Exit.ESCORTED, escorts))
+    battle.arrived = raiders
 
 
 def guns_fire(battle: Battlefield) -> None:

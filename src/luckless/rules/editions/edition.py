@@ -48,6 +48,9 @@ class Unit:
     first_supported_by: tuple[str, ...] = ()  # which spares its usual supporters for others
     aa_value: int = 1  # of a gun
     evades_aa: bool = False
+    raids_bases: bool = False  # though not factories
+    air_attack: int = 0  # in a raid's air battle. One that has this and does not raid may escort
+    air_defence: int = 0  # one that has this may intercept
 
     @property
     def defenceless(self) -> bool:
@@ -57,14 +60,23 @@ class Unit:
     def defends_at_sea(self) -> bool:
         return self.kind == "sea" or self.needs_deck
 
+    @property
+    def escorts(self) -> bool:
+        return bool(self.air_attack) and not (self.raids or self.raids_bases)
+
     def counted(self, count: int) -> str:
         return f"{count} {self.label if count == 1 else self.plural}"
 
 
+# These only let a unit join what needs a key of its own. They change no other fight, and stored copies may lack them.
+_ON_REQUEST: Mapping[str, Any] = {"raids_bases": False, "air_attack": 0, "air_defence": 0}
+
+
 @lru_cache(maxsize=256)
 def traits_of(unit: Unit) -> frozenset[str]:
-    """Return the names of the traits that the unit has. Its kind, its cost and what it is called are not traits."""
-    traits = (each for each in fields(Unit) if each.default is not MISSING and each.name not in ("names", "nicknames"))
+    """Return the names of the traits that bear on a battle. A unit's kind, cost and names are not traits."""
+    others = ("names", "nicknames", *_ON_REQUEST)
+    traits = (each for each in fields(Unit) if each.default is not MISSING and each.name not in others)
     return frozenset(trait.name for trait in traits if getattr(unit, trait.name) != trait.default)
 
 
@@ -86,6 +98,14 @@ class Switches(NamedTuple):
     ships_mend: bool
     raid_hits: Literal["cash", "factory"]
     raid_cap: Literal["none", "value_per_bomber", "twice_value"]
+    air_battle: Literal["none", "together", "attacker_first"] = "none"
+
+
+class Facility(NamedTuple):
+    """A target of raids."""
+
+    most_damage: int
+    out_at: int = 0  # the damage that puts a base out of action
 
 
 class StartingPower(NamedTuple):
@@ -121,6 +141,10 @@ class Edition:
         """Each technology, with the traits that it gives to some units. One that changes none has no bearing here."""
         return self.data.get("technology", {})  # type: ignore[no-any-return]
 
+    @property
+    def facilities(self) -> dict[str, Facility]:
+        return {name: Facility(**entry) for name, entry in self.data.get("facilities", {}).items()}
+
     def with_tech(self, tech: Iterable[str]) -> "Edition":
         """Return the edition as a power with this technology plays it. Units keep their names."""
         return _with_tech(self, frozenset(tech)) if tech else self
@@ -142,8 +166,9 @@ class Edition:
 
         def rules(edition: Edition) -> tuple[object, ...]:
             units = (unit for unit in edition.units.values() if unit.kind != "building")
-            switches = edition.switches._replace(escort_past_subs=False)  # it changes no result, and old copies lack it
-            return edition.name, switches, {astuple(replace(unit, nicknames=())) for unit in units}
+            # These switches change no result that an old copy, which lacks them, could give.
+            switches = edition.switches._replace(escort_past_subs=False, **Switches._field_defaults)
+            return edition.name, switches, {astuple(replace(unit, nicknames=(), **_ON_REQUEST)) for unit in units}
 
         return self is other or rules(self) == rules(other)
 
@@ -217,7 +242,7 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     switches.setdefault("escort_past_subs", switches.get("ships_mend") is False)
     switches.setdefault("aa_fires_at_flights", is_early)
     for switch in Switches._fields:
-        if switch not in switches:
+        if switch not in switches and switch not in Switches._field_defaults:
             raise BadInput(f"{switch} is missing. Set it, or add 'extends: classic'.", "switches")
     entries, technology = _inherited(base, data.get("without", ()))
     technology |= data.get("technology", {})
@@ -229,7 +254,8 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     name, title = data["name"], data.get("title", data["name"])
     whole = {"name": name, "title": title, "switches": switches, "units": entries}
     whole |= _board_and_starts(data, base)
-    whole |= {"technology": technology} if technology else {}
+    parts = {"technology": technology, "facilities": {**base.get("facilities", {}), **data.get("facilities", {})}}
+    whole |= {key: part for key, part in parts.items() if part}
     edition = Edition(name, title, {u.name: u for u in units}, Switches(**switches), whole, is_built_in)
     if not is_built_in:
         _check_technology(edition)
@@ -289,7 +315,7 @@ def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
 _TRAIT_KINDS: dict[str, tuple[UnitKind, ...]] = {
     **dict.fromkeys(("attack", "defence"), ("ground", "air", "sea")),
     **dict.fromkeys(("transport", "submarine", "destroyer", "bombards", "deck", "lost_last"), ("sea",)),
-    **dict.fromkeys(("needs_deck", "raids", "evades_aa"), ("air",)),
+    **dict.fromkeys(("needs_deck", "raids", "evades_aa", "raids_bases", "air_attack", "air_defence"), ("air",)),
 }
 
 

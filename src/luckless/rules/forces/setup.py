@@ -27,6 +27,7 @@ class RaidTarget(NamedTuple):
     territory_value: int | None = None
     max_damage: int | None = None
     aa: bool = True
+    facility: str | None = None
 
 
 class Rules(NamedTuple):

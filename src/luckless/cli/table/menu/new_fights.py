@@ -13,11 +13,12 @@ from luckless.cli.table.menu.table import Table, View
 from luckless.cli.table.menu.turn import buy_if_that_comes_first
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
-from luckless.files.values import whole_between
+from luckless.files.values import count_or_army, whole_between
 from luckless.game.names import power_title
 from luckless.pipeline.resolving import resolve_scenario
 from luckless.report.page import Page
-from luckless.rules.forces.army import MOST_IPC, Army
+from luckless.report.words import capital
+from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, Army
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.orders import MOST_FLOWN_OVER
@@ -61,13 +62,23 @@ class NewFights:
     def _raid(self, form: Form, flown_over: int = 0) -> None:
         table = self.table
         place = ask_place(table, form, on_land=True)
-        spec: Spec = {"bombers": table.armies(form).ask_raiders(), "fly_over": flown_over}
+        edition, armies = table.edition, table.armies(form)
+        spec: Spec = {"at": place.name} if place else {}
+        if edition.facilities:
+            labels = {name: capital(name.replace("_", " ")) for name in edition.facilities}
+            most = table.game.territories().most_damage(place) if place else 0
+            usual = next((name for name, it in edition.facilities.items() if it.most_damage == most), None)
+            spec["facility"] = form.pick("Target", "What is raided?", labels, usual)
+        spec |= {"bombers": armies.ask_raiders(spec.get("facility")), "fly_over": flown_over}
+        if edition.switches.air_battle != "none":
+            hint = "Fighters that intercept: how many, or an army. Empty: none"
+            spec["interceptors"] = form.text("Met by", lambda text: count_or_army(text or "0"), hint=hint)
+            spec["escorts"] = (spec["interceptors"] and form.count("Escorts", MOST_UNITS, "How many. Empty: none")) or 0
         holding = place and table.game.territories().at(place)
-        seen = kinds_of(table.edition, holding.units.units) if holding and holding.units else {"gun"}
-        spec["aa"] = form.yes("AA", "Does AA fire?", "gun" in seen or table.edition.switches.aa_casualty)
-        if place:
-            spec["at"] = place.name
-        elif table.edition.switches.raid_cap != "none":
+        seen = kinds_of(edition, holding.units.units) if holding and holding.units else {"gun"}
+        if not edition.switches.aa_casualty:  # or else the target has guns of its own
+            spec["aa"] = form.yes("AA", "Does an AA gun stand there now?", "gun" in seen)
+        if not place and edition.switches.raid_cap != "none":
             value = form.count("Income", MOST_IPC, "The territory's, which limits the damage. Empty: no limit")
             spec |= {} if value is None else {"territory_value": value}
         self.last.resolve(spec, form=form)
