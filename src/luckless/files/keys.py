@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from luckless.files import values
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import BUILT_IN
-from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
+from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS, SPENT_AT_SEA
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.orders import MOST_FLOWN_OVER, ORDERS, Key
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
@@ -73,7 +73,7 @@ def _ipc(meaning: str, group: HelpGroup = HelpGroup.EVERYDAY) -> ScenarioKey:
 def key_of_a_side(name: str, key: Key) -> ScenarioKey:
     """Translate a key that the rules declare, such as a standing order."""
     by_type = {bool: Takes.TRUTH, str: Takes.TEXT, Counts: Takes.UNIT_COUNTS, tuple[str, ...]: Takes.UNIT_NAMES}
-    by_name = {"owners": Takes.OWNERS, "tech": Takes.NAMES}
+    by_name = {"owners": Takes.OWNERS, "tech": Takes.NAMES, "kamikaze": Takes.NAMES}
     takes = Takes.WHOLE if key.is_a_number else by_name.get(name) or by_type[key.kind]
     group = HelpGroup.ORDERS if name in ORDERS else HelpGroup.SIDES
     return ScenarioKey(takes, key.description, group, least=key.least, most=key.most)
@@ -125,6 +125,7 @@ _BATTLE = {
     **_AT,
     **_BOTH_FLEETS,
     "ignore_subs": key_of_a_side("ignore_subs", ORDERS["ignore_subs"])._replace(group=None),
+    **{name: key_of_a_side(name, SIDE_KEYS[name])._replace(group=None) for name in SPENT_AT_SEA},
     "territory_value": _TERRITORY_VALUE._replace(group=HelpGroup.LEDGER),
     "capital": ScenarioKey(Takes.TRUTH, "The territory is a capital.", HelpGroup.LEDGER),
     "belongs_to": ScenarioKey(

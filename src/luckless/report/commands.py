@@ -52,7 +52,9 @@ def _own_keys(edition: Edition, army: Army) -> Keys:
     """Return all that is unusual about an army, with the values as flags take them."""
     keys = army.keys_set()
     for key, value in keys.items():
-        if isinstance(value, tuple):
+        if written_as := SIDE_KEYS[key].written:
+            keys[key] = written_as(value, edition)
+        elif isinstance(value, tuple):
             keys[key] = ",".join(_entry(edition, army, entry) for entry in value)
         elif isinstance(value, Mapping):
             keys[key] = edition.spell(value, short=True)

@@ -75,7 +75,8 @@ def side_line(lead: str, text: Words, style: str) -> Line:
 def _orders(edition: Edition, army: Army) -> Iterator[str]:
     """Yield a phrase for each standing order, and for all else about the army that is not as usual."""
     for name, value in army.keys_set().items():
-        said = SIDE_KEYS[name].said
+        said, written = SIDE_KEYS[name].said, SIDE_KEYS[name].written
+        value = written(value, edition) if written else value
         if callable(said):
             yield said(value, edition)
         elif said and isinstance(value, tuple):

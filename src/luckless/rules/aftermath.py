@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import HIT, Army
+from luckless.rules.forces.army import HIT, SPENT_AT_SEA, Army
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.owners import Treasuries, joined, made_of, payer, shares_of, treasuries, with_treasuries
 from luckless.rules.forces.setup import Setup, set_up
@@ -257,7 +257,7 @@ class Aftermath(NamedTuple):
             if self.setup.at_sea:
                 units = {name: count for name, count in units.items() if edition.units[name].defends_at_sea}
             shares.append(share._replace(units=units, cargo=cargo, first_hits=hit_once, overland=NOTHING))
-        afresh = before.with_keys(damage=NOTHING, amphibious=False, fly_over=0, onlookers=NOTHING)
+        afresh = before.with_keys(damage=NOTHING, amphibious=False, fly_over=0, onlookers=NOTHING, **SPENT_AT_SEA)
         return with_treasuries(made_of(afresh, shares), cash)
 
     def flown_home(self, role: int) -> Counts:

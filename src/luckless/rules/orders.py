@@ -32,6 +32,7 @@ class Key(NamedTuple):
     breaks_off: bool = False
     counts_rounds: bool = False
     only_at_sea: bool = False  # so in an invasion, it is meant for the fleet
+    written: Callable[[Any, Edition], str] | None = None  # spells a value that is no plain data, as it is typed
     kind: Any = None  # this and the default are taken from the field
     default: Any = None
 

@@ -5,7 +5,7 @@ from itertools import product
 
 from luckless.rules.battle.casualties import take_shot
 from luckless.rules.battle.events import Shot
-from luckless.rules.battle.fire import Volley, aa_volleys, air_battle_turns, air_battle_volleys
+from luckless.rules.battle.fire import Volley, aa_volleys, air_battle_turns, air_battle_volleys, kamikaze_volleys
 from luckless.rules.battle.luck import dice_for
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
@@ -17,7 +17,7 @@ Survival = tuple[dict[Health, float], float]  # the chance of each health of the
 
 
 def after_aa(setup: Setup, attacker: Health, defender: Health, chance: float = 1, least: float = 0) -> Survival:
-    """Share `chance` out among the healths that all guns can leave the attacker. Parts below `least` are left out."""
+    """Share `chance` out among what guns or kamikaze can leave of the attacker. Parts below `least` are left out."""
     spread, dropped = {attacker: chance}, 0.0
     for guns in [None] * setup.armies[ATTACKER].orders.fly_over + [defender] if setup.has_aa_fire else ():
         before, spread = spread, defaultdict(float)
@@ -28,6 +28,8 @@ def after_aa(setup: Setup, attacker: Health, defender: Health, chance: float = 1
                 spread[after] += part
         if len(spread) > MOST_STATES:
             raise too_large()
+    if setup.strikes:  # at sea, where no gun has fired
+        return _under_fire(setup, kamikaze_volleys(setup), attacker, chance, least)
     return spread, dropped
 
 

@@ -15,10 +15,11 @@ from luckless.game.ledger import Ledger, Rolling
 from luckless.play.casualties import answers_for, by_the_order
 from luckless.play.fight import FightSession
 from luckless.report.page import Line, Page
-from luckless.report.pages.arithmetic import fired
+from luckless.report.pages import arithmetic
 from luckless.report.pages.choices import Offer
 from luckless.report.powers import side_style, to_edit, who
 from luckless.report.words import capital, counted
+from luckless.rules.battle.fire import PoolName
 from luckless.rules.forces.army import HIT
 from luckless.rules.protocol import Chance, Decision, Roll, check_faces
 
@@ -60,7 +61,8 @@ class RollQuestion:
         assert isinstance(session.waiting, Chance)
         self.pool, self.setup, tape = session.waiting, session.state.setup, session.tape
         missing = [0, *(len(tape.unknown(count)) for count in accumulate(throw.size for throw in self.pool.dice))]
-        self.wanted = missing[-1]
+        self.wanted, aimed = missing[-1], session.state.unrolled
+        self._aimed_at = arithmetic.pool(aimed[0]).rstrip(": ") if aimed else ""
         self.groups = {
             i: missing[i + 1] - missing[i] for i in range(len(self.pool.dice)) if missing[i + 1] > missing[i]
         }
@@ -78,6 +80,7 @@ class RollQuestion:
             need = f"on {hits_on}" if parts else f"hitting on {hits_on}{' or less' * (hits_on > 1)}"
             parts += filter(None, [" ".join([*words, need] if hits_on else words)])
         purpose = {"main": "", "aa": " for AA"}.get(pool.purpose, f" for {pool.purpose}")
+        purpose = f" for the {self._aimed_at}" if pool.purpose == PoolName.KAMIKAZE else purpose
         text = f"{capital(who(self.setup, pool.who))} rolls {counted(self.wanted, 'die', 'dice')}{purpose}"
         return [Line(f"{text}{': ' * bool(parts)}{', '.join(parts)}.", f"bold {side_style(self.setup, pool.who)}")]
 
@@ -119,7 +122,7 @@ class CasualtyQuestion:
         assert isinstance(decision, Decision)
         setup, hits = self.setup, counted(shot.dp // HIT, "hit")
         dice: Page = (
-            [Line(f"{capital(fired(setup, shot, with_the_board=True))}.", "dim")]
+            [Line(f"{capital(arithmetic.fired(setup, shot, with_the_board=True))}.", "dim")]
             if shot.faces or setup.luck == "low"
             else []
         )

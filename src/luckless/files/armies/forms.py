@@ -43,5 +43,7 @@ def side_of(edition: Edition, army: Army) -> str | dict[str, Any]:
         side = {"units": edition.spell(army.units), "cargo": dict(army.cargo)} if army.units or army.cargo else {}
         side = {key: value for key, value in side.items() if value} | {"owners": owners}
     for key, value in army.keys_set().items():
+        if written := SIDE_KEYS[key].written:
+            value = written(value, edition)
         side[key] = dict(value) if isinstance(value, Mapping) else list(value) if isinstance(value, tuple) else value
     return side["units"] if list(side) == ["units"] else side

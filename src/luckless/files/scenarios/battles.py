@@ -12,8 +12,9 @@ from luckless.files.scenarios.sides import army_of
 from luckless.files.values import key_of
 from luckless.hints import hint
 from luckless.rules.counts import without
-from luckless.rules.editions.edition import DEFAULT_EDITION
-from luckless.rules.forces.army import SIDE_KEYS, Army, united
+from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
+from luckless.rules.forces.army import SIDE_KEYS, SPENT_AT_SEA, Army, united
+from luckless.rules.forces.kamikaze import check_strikes, with_a_target
 from luckless.rules.forces.owners import joined, renamed, shares_of
 from luckless.rules.forces.setup import RaidTarget, Rules, set_up
 from luckless.rules.forces.stacking import embarked
@@ -73,6 +74,16 @@ def attack_of(spec: Spec) -> Attack:
     return checked_attack(Attack(attack, units, target, house_rules=_house_rules(spec), **keys))
 
 
+def check_kamikaze(edition: Edition, attacker: Army, *defenders: Army) -> None:
+    """Refuse tokens for a ship that is not there. The rules pass those over, as a plan may leave it at home."""
+    for strikes in (army.kamikaze for army in defenders if army.kamikaze):
+        check_strikes(edition, strikes)
+        if len(with_a_target(edition, strikes, attacker.units, attacker.first_hits)) < len(strikes):
+            raise BadInput(
+                "each entry is for one ship, and the attacker has not all of these. Name its own.", "kamikaze"
+            )
+
+
 class ScenarioReader:
     """Reads armies from a scenario's keys, under its rules. The files that it names are in `folder`."""
 
@@ -113,7 +124,8 @@ class ScenarioReader:
         attacker = self.army(typed, "attacker")
         if "defender" not in spec and only_flies(self.edition, attacker):
             return attacker, Army()
-        return attacker, self.army(needed(spec, "defender"), "defender")
+        typed, at_sea = needed(spec, "defender"), picked(spec, *SPENT_AT_SEA)
+        return attacker, self.army(at_sea | long_form(typed) if at_sea else typed, "defender")
 
     def fleets(self) -> Fleets | None:
         if "fleet" in self.spec:
@@ -133,7 +145,9 @@ class ScenarioReader:
 
     def battle(self) -> Operation:
         attacker, defender = map(self.with_shared_keys, self.sides())
-        if fleets := self.fleets():
+        fleets = self.fleets()
+        check_kamikaze(self.edition, fleets[0] if fleets else attacker, defender, *(fleets or ())[1:])
+        if fleets:
             return set_up_invasion(self.rules, *fleets, attacker, defender)
         _, house_rules, luck = self.rules
         return as_battle(set_up(self.edition, attacker, defender, house_rules, luck, self.spec.get("at_sea")))

@@ -8,7 +8,7 @@ from typing import Any
 from luckless.errors import BadInput
 from luckless.files.armies.forms import long_form
 from luckless.files.merging import Spec
-from luckless.files.scenarios.battles import ScenarioReader, each_of, needed
+from luckless.files.scenarios.battles import ScenarioReader, check_kamikaze, each_of, needed
 from luckless.files.values import key_of
 from luckless.hints import how_to_set
 from luckless.rules.counts import Counts
@@ -57,7 +57,9 @@ def question_of(spec: Spec, folder: Path) -> Question:
         if pool := reader.army(spec["from"], "defender", "from") if "from" in spec else None:
             pool.check_is_plain("Put such units under have.")
         have = with_orders(spec.get("have", "none"), "defender", "have")
-        return question._replace(pool=pool, against=(with_orders(spec["against"], "attacker", "against"),), have=have)
+        attack = with_orders(spec["against"], "attacker", "against")
+        check_kamikaze(reader.edition, question.fleets[0] if question.fleets else attack, have)
+        return question._replace(pool=pool, against=(attack,), have=have)
     pool = with_orders(needed(spec, "from"), "attacker", "from")
     pool.check_is_plain("For a landing, list the ground units and add amphibious, or give the ships as the fleet.")
     question = question._replace(
@@ -68,6 +70,8 @@ def question_of(spec: Spec, folder: Path) -> Question:
         least=Least(spec.get("least", Least.COST)),
         hold=spec.get("hold", 0),
     )
+    for target, fleets in zip_longest(question.against, question.fleets_by_target or [question.fleets]):
+        check_kamikaze(reader.edition, fleets[0] if fleets else pool, *([target] if target else []))
     for key in ("reach", *FLEETS):
         if len(each_of(spec, key)) > len(question.against):
             raise BadInput("there are more of these than targets. Give one for each, in their order.", key)

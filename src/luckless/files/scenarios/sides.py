@@ -17,6 +17,7 @@ from luckless.game.names import power_named
 from luckless.rules.counts import Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key, united
+from luckless.rules.forces.kamikaze import Strike
 from luckless.rules.forces.owners import joined, made_of, renamed, shares_of
 from luckless.rules.orders import count_in
 from luckless.rules.protocol import ROLES
@@ -48,6 +49,9 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
             keys[key] = _counts(edition, value, key)
         elif key == "tech":
             keys[key] = united(army.tech, read_tech(edition, value))
+        elif key == "kamikaze":
+            with inside(key):
+                keys[key] = _strikes(edition, value)
         elif key == "name":
             checked_name(value)
         check_key(key, keys[key], ROLES.index(role))
@@ -143,6 +147,20 @@ def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Count
             raise BadInput(f"{quoted(word)} names the {name} a second time. Keep one count.", key, word)
         counts[name] = count
     return {name: count for name, count in counts.items() if count}
+
+
+def _strikes(edition: Edition, typed: str | list[str]) -> tuple[Strike, ...]:
+    """Read '2 on bb, 1 on damaged cv'."""
+    strikes = []
+    entries = re.split("[,;]", typed if isinstance(typed, str) else ",".join(typed))
+    for entry in (entry.strip() for entry in entries if entry.strip().lower() not in ("", "none")):
+        if not (found := re.fullmatch(r"(?i)([0-9]{1,3}) *(?:tokens? +)?(?:on|at) +(?:an? |the )?(\D+)", entry)):
+            raise BadInput(f"{quoted(entry)} is not so many tokens on one ship. Write it like '2 on bb, 1 on cv'.")
+        ship = read_army(edition, found[2])
+        if ship.size != 1:
+            raise BadInput(f"{quoted(entry)} should name one ship. Give each its own entry, as in '1 on dd, 1 on dd'.")
+        strikes += [Strike(int(found[1]), next(iter(ship.units)), bool(ship.first_hits))] if int(found[1]) else []
+    return tuple(strikes)
 
 
 def _order(edition: Edition, typed: str | list[str], army: Army) -> tuple[str, ...]:

@@ -77,6 +77,8 @@ def rolls(setup: Setup, shot: Shot) -> str:
 
 
 def pool(volley: Volley) -> str:
+    if volley.pool == PoolName.KAMIKAZE:
+        return f"kamikaze on a {volley.reach.rpartition(' ')[2].replace('_', ' ')}: "
     return {PoolName.MAIN: "", PoolName.AA: "AA fire: "}.get(volley.pool, f"{volley.pool}: ")
 
 

@@ -38,7 +38,11 @@ def battle_board(state: State) -> Page:
 def _by_value(state: State, role: int) -> dict[int, dict[str, int]]:
     """Sort a side's units by their value. Casualties that have yet to fire back are still among them."""
     lineup, health = state.setup.lineups[role], state.health[role]
-    volleys = (volley for volley in state.unrolled if volley.role == role and volley.pool != PoolName.AA)
+    volleys = (
+        volley
+        for volley in state.unrolled
+        if volley.role == role and volley.pool not in (PoolName.AA, PoolName.KAMIKAZE)
+    )
     aimed = [term for volley in volleys for term in volley.terms]
     standing = (term for term in terms_of(lineup, lineup.shooters, health) if all(term.unit != t.unit for t in aimed))
     columns: dict[int, dict[str, int]] = defaultdict(dict)

@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 
 from luckless.rules.battle.events import Shot
-from luckless.rules.battle.fire import shots_by_type
+from luckless.rules.battle.fire import PoolName, shots_by_type
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import EACH_TYPE, NO_SUBMARINES, SHIPS, SUBMARINES, SURFACE, Health, Lineup
+from luckless.rules.forces.lineup import (
+    EACH_TYPE,
+    NO_SUBMARINES,
+    SHIPS,
+    SUBMARINES,
+    SURFACE,
+    Health,
+    Lineup,
+    hits_on_one_ship,
+)
 
 
 def take(health: Health, targets: tuple[int, ...], dp: int) -> Health:
@@ -25,6 +34,8 @@ def take_shot(lineup: Lineup, health: Health, shot: Shot, stage: Sequence[Shot] 
     reach, targets = shot.volley.reach, lineup.targets
     if reach == EACH_TYPE:
         return _take_by_type(lineup, health, shot)
+    if shot.volley.pool == PoolName.KAMIKAZE:
+        return _take_on_one_ship(lineup, health, shot)
     after = take(health, targets[reach], shot.dp)
     if reach == SHIPS and lineup.subs:
         room = room_on_the_surface(lineup, health, shot.dp, stage)
@@ -53,4 +64,14 @@ def _take_by_type(lineup: Lineup, health: Health, shot: Shot) -> Health:
     for name, shots in aimed.items():
         extra = min(further, shots % HIT, 1)
         health, further = take(health, lineup.targets[name], (shots // HIT + extra) * HIT), further - extra
+    return health
+
+
+def _take_on_one_ship(lineup: Lineup, health: Health, shot: Shot) -> Health:
+    """Take a shot on a ship's first hit, if it has that left, and then on its hull. Any more is wasted."""
+    reach, dp = shot.volley.reach, shot.dp
+    for is_first_hit in (True, False)[-hits_on_one_ship(reach) :]:
+        whole = [i for i in lineup.targets[reach] if lineup.stacks[i].first_hit == is_first_hit and health[i] >= HIT]
+        if whole and dp:  # the ship that is left with DP stands at the front
+            health, dp = take(health, (whole[-1 if dp >= HIT else 0],), min(dp, HIT)), max(0, dp - HIT)
     return health

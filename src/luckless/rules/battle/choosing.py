@@ -6,7 +6,17 @@ from luckless.rules.battle.casualties import room_on_the_surface, take, take_sho
 from luckless.rules.battle.events import DamageTaken, Shot
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import EACH_TYPE, NO_SUBMARINES, SHIPS, SUBMARINES, Health, Stack, carryover, units_in
+from luckless.rules.forces.lineup import (
+    EACH_TYPE,
+    NO_SUBMARINES,
+    SHIPS,
+    SUBMARINES,
+    Health,
+    Stack,
+    carryover,
+    hits_on_one_ship,
+    units_in,
+)
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Decision, Option, Topic
 
@@ -36,6 +46,7 @@ class Choosing:
         self.setup, self.stage, self.health, self.dp = setup, stage, health, dp
         self.reach = stage[0].volley.reach
         self.lineup = setup.lineups[1 - stage[0].volley.role]
+        self._is_aimed = self.reach == EACH_TYPE or bool(hits_on_one_ship(self.reach))  # so the victim has no say
 
     def options(self) -> dict[int, Option]:
         """Return an option for each sort of unit on the side, keyed by its stack and in order of loss."""
@@ -91,7 +102,7 @@ class Choosing:
 
     def follow_the_order(self) -> Health:
         """Take the rest of the shot by the order of loss, finishing any unit damaged by hand. Return the health."""
-        if self.reach == EACH_TYPE:
+        if self._is_aimed:
             self.health = take_shot(self.lineup, self.health, self.stage[0])
         else:
             while self.dp and (legal := list(self.legal().values())):
@@ -107,7 +118,7 @@ class Choosing:
         """
         lineup = self.lineup
         targets = [i for i in lineup.targets[self.reach] if self.health[i]]
-        if self.reach == EACH_TYPE or len({lineup.stacks[i] for i in targets}) <= 1:
+        if self._is_aimed or len({lineup.stacks[i] for i in targets}) <= 1:
             return True
         health = take(self.health, tuple(targets), self.dp)
         for later in self.stage[1:]:

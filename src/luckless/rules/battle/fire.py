@@ -9,6 +9,7 @@ from luckless.rules.counts import half_down
 from luckless.rules.editions.edition import Switches, Unit
 from luckless.rules.forces.army import HIT, united
 from luckless.rules.forces.firepower import Term, power_of, terms_of
+from luckless.rules.forces.kamikaze import TOKEN, hits_to_sink
 from luckless.rules.forces.lineup import (
     AIRCRAFT,
     ANY,
@@ -18,6 +19,7 @@ from luckless.rules.forces.lineup import (
     Health,
     Lineup,
     Shooters,
+    one_ship,
     units_in,
 )
 from luckless.rules.forces.owners import shares_of
@@ -30,6 +32,7 @@ class PoolName(StrEnum):
     """The units of a side that fire together."""
 
     AA = "aa"
+    KAMIKAZE = "kamikaze"
     AIR_BATTLE = "air battle"
     BOMBARDMENT = "bombardment"
     FIRST_STRIKE = "first strike"
@@ -105,6 +108,17 @@ def shots_by_type(attack: Lineup, health: Health, shots: int) -> dict[str, int]:
         aimed[name] = min(shots, attack.count(health, attack.targets[name]))
         shots -= aimed[name]
     return aimed
+
+
+def kamikaze_volleys(setup: Setup) -> list[Volley]:
+    volleys = []
+    for strike in setup.strikes:
+        reach, tokens = (
+            one_ship(strike.ship, hits_to_sink(setup.edition, strike)),
+            Term(TOKEN, strike.tokens, TOKEN.attack),
+        )
+        volleys.append(Volley(DEFENDER, PoolName.KAMIKAZE, reach, (tokens,), power_of([tokens])))
+    return volleys
 
 
 def air_battle_volleys(setup: Setup, role: int, health: Health) -> list[Volley]:

@@ -23,6 +23,7 @@ class Features(NamedTuple):
     dice: bool
     guns_on_the_way: int
     aa_fire: bool
+    kamikaze: bool
     early_fire: bool  # whose victims do not reply: a first strike, or a bombardment in Revised
     submarines_fire_together: bool
     submarines_leave_after_a_round: bool
@@ -42,6 +43,8 @@ def _opening(has: Features) -> Iterator[BattleStep]:
         yield from _flight(has.guns_on_the_way, has.dice)
     if has.aa_fire:
         yield from _exchange(shooting.guns_fire, has.dice)
+    if has.kamikaze:
+        yield from _exchange(shooting.kamikaze_strike, has.dice)
 
 
 def _between_rounds(has: Features) -> Iterator[Rule]:
@@ -136,6 +139,7 @@ def script_for(setup: Setup, asks: frozenset[Topic]) -> Script:
         dice=setup.luck != "none",
         guns_on_the_way=attacker.fly_over,
         aa_fire=bool(attack.air and (setup.guns or defence.guns)),
+        kamikaze=bool(setup.strikes),
         early_fire=fires_early(setup, ATTACKER) or fires_early(setup, DEFENDER),
         submarines_fire_together=setup.at_sea and setup.edition.switches.subs_fire_together,
         submarines_leave_after_a_round=submarines and submerge == "after_round",

@@ -31,6 +31,10 @@ def aircraft_arrive(battle: Battlefield) -> None:
     battle.arrived = battle.health[ATTACKER]
 
 
+def kamikaze_strike(battle: Battlefield) -> None:
+    _aim(battle, fire.kamikaze_volleys(battle.setup))
+
+
 def air_battle(roles: tuple[int, ...]) -> BattleStep:
     def aim(battle: Battlefield) -> None:
         sides = (fire.air_battle_volleys(battle.setup, role, battle.health[role]) for role in roles)

@@ -61,6 +61,10 @@ class Unit:
         return self.kind == "sea" or self.needs_deck
 
     @property
+    def is_a_surface_warship(self) -> bool:
+        return self.kind == "sea" and not (self.submarine or self.transport or self.defenceless)
+
+    @property
     def escorts(self) -> bool:
         return bool(self.air_attack) and not (self.raids or self.raids_bases)
 
@@ -99,6 +103,7 @@ class Switches(NamedTuple):
     raid_hits: Literal["cash", "factory"]
     raid_cap: Literal["none", "value_per_bomber", "twice_value"]
     air_battle: Literal["none", "together", "attacker_first"] = "none"
+    kamikaze: bool = False
 
 
 class Facility(NamedTuple):

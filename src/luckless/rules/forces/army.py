@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 from luckless.errors import BadInput, either
 from luckless.rules.counts import NOTHING, Counts
 from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.kamikaze import Strike, spelt_strikes
 from luckless.rules.orders import NO_ORDERS, ORDERS, Key, Orders, keys_of
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
@@ -57,6 +58,10 @@ class Army(NamedTuple):
     first_hits: Annotated[Counts, Key(_HIT_ONCE, "{} already hit once")] = NOTHING
     owners: Annotated[tuple[Share, ...], Key(_OWNERS, help="As in '{uk: {units: 2 ftr, cash: 3}}'.")] = ()
     tech: Annotated[tuple[str, ...], Key(_TECH, _with_tech, help="Its technology, as in 'jets, radar'.")] = ()
+    kamikaze: Annotated[tuple[Strike, ...], Key(
+        "tokens for each ship, as in '2 on bb, 1 on cv'.", "kamikaze: {}", DEFENDER, only_at_sea=True,
+        written=spelt_strikes,
+    )] = ()  # fmt: skip
     onlookers: Counts = NOTHING  # allies' units that were listed, but do not fight
     prize: int = 0  # the territory's value, which `break_off_best` weighs
 
@@ -95,6 +100,10 @@ def sided_keys() -> list[tuple[int, str, Key]]:
     """List each key of each side as (role, name, key): one-sided keys, then the attacker's, then the defender's."""
     both = [(role, name, key) for role in (ATTACKER, DEFENDER) for name, key in SIDE_KEYS.items() if key.side is None]
     return [(key.side, name, key) for name, key in SIDE_KEYS.items() if key.side is not None] + both
+
+
+# Keys that are spent in a side's first battle at sea.
+SPENT_AT_SEA: dict[str, Any] = {"kamikaze": ()}
 
 
 def check_key(name: str, value: Any, role: int) -> None:

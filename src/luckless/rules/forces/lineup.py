@@ -27,6 +27,19 @@ ANY, SHIPS, NO_SUBMARINES, AIRCRAFT = "<any>", "<ships>", "<no submarines>", "<a
 SUBMARINES, SURFACE, EACH_TYPE = "<submarines>", "<surface ships>", "<each type of aircraft>"
 
 
+_ONE_SHIP = "<one ship>"
+
+
+def one_ship(name: str, hits: int) -> str:
+    """Return the reach of fire at a single ship of this type, which so many hits sink."""
+    return f"{_ONE_SHIP}{hits} {name}"
+
+
+def hits_on_one_ship(reach: str) -> int:
+    """Return the hits that sink the ship at which this reach aims, or 0 if it aims at no single ship."""
+    return int(reach[len(_ONE_SHIP)]) if reach.startswith(_ONE_SHIP) else 0
+
+
 class Seat(NamedTuple):
     """An owner, with its place among the side's powers."""
 
@@ -123,6 +136,10 @@ class Lineup:
         }
         for name in (stacks[i].unit.name for i in self.under_aa):
             self.targets[name] = tuple(i for i in self.under_aa if stacks[i].unit.name == name)
+        for name, hits in (
+            {(s.unit.name, n) for s in stacks if s.unit.kind == "sea" for n in (1, 2)} if role == ATTACKER else ()
+        ):
+            self.targets[one_ship(name, hits)] = tuple(i for i in everyone if stacks[i].unit.name == name)
         self.dice = tuple(stack.unit.attack_dice if role == ATTACKER else stack.unit.defence_dice for stack in stacks)
         self.shooters: Shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
         self.submarine_shooters = tuple((i, unit, value) for i, unit, value in self.shooters if i in self.subs)

@@ -19,11 +19,20 @@ Arrangement = list[tuple[Stack, int]]  # each stack with its health
 
 
 def line_up(
-    edition: Edition, role: int, army: Army, landing: bool = False, keeps_dp: bool = False
+    edition: Edition,
+    role: int,
+    army: Army,
+    landing: bool = False,
+    keeps_dp: bool = False,
+    struck: tuple[str, bool] | None = None,
 ) -> tuple[Lineup, Health]:
-    """Return the lineup and health of an army whose units all fight. With `keeps_dp`, aircraft may arrive damaged."""
+    """Return the lineup and health of an army whose units all fight.
+
+    With `keeps_dp`, aircraft may arrive damaged. A ship that will be `struck` with DP, on its first hit or else on its
+    hull, stands at the front as one that starts damaged does.
+    """
     orders = army.orders
-    is_special = army.cargo or army.damage or army.first_hits or army.owners or army.tech or keeps_dp
+    is_special = army.cargo or army.damage or army.first_hits or army.owners or army.tech or keeps_dp or struck
     if not (is_special or (orders is not NO_ORDERS and (orders.overland or orders.kept_for_last or orders.has_counts))):
         lineup = _plain_lineup(edition, role, orders.order_of_loss, orders.spare_carriers, landing, *army.units)
         return lineup, tuple([army.units[stack.unit.name] * HIT for stack in lineup.stacks])
@@ -36,11 +45,16 @@ def line_up(
     line = [(stack, counts[stack] * HIT) for stack in _sorted(edition, role, orders.order_of_loss, *counts)]
     first_hits = _first_hits(line, {share.power: share.first_hits for share in shares})
     damaged = _take_out_damaged(edition, line, first_hits, army.damage) if army.damage else []
+    if struck and struck[1]:
+        first_hits = _to_the_front(first_hits, struck[0]) + first_hits
+    elif struck:
+        damaged += _to_the_front(line, struck[0])
     if orders.kept_for_last:
         line = _keeping_land(line, orders.kept_for_last)
     front = [(stack, 0) for stack, _ in line if stack.unit.kind == "air"] if keeps_dp else []  # for a damaged one
     whole = first_hits + damaged + front + [(stack, health) for stack, health in line if health]
-    whole = _sparing_carriers(whole) if orders.spare_carriers else whole
+    fixed = 1 if struck and struck[1] else 0
+    whole = whole[:fixed] + _sparing_carriers(whole[fixed:]) if orders.spare_carriers else whole
     stacks, health = zip(*whole, strict=True) if whole else ((), ())
     return lineup_of(role, stacks, edition.switches, landing), health
 
@@ -167,6 +181,13 @@ def _take_out_damaged(edition: Edition, line: Arrangement, first_hits: Arrangeme
     for name in waiting:
         raise BadInput(f"no {edition.units[name].label} fights on this side. Name one of its own units.", "damage")
     return front
+
+
+def _to_the_front(line: Arrangement, name: str) -> Arrangement:
+    """Take one unit of this type out of the line, and return it."""
+    i, (stack, health) = next((i, it) for i, it in enumerate(line) if it[0].unit.name == name and it[1] >= HIT)
+    line[i] = stack, health - HIT
+    return [(stack, HIT)]
 
 
 def _keeping_land(line: Arrangement, units: int) -> Arrangement:

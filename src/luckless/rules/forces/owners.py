@@ -88,6 +88,19 @@ def detached(pool: Army, units: Counts) -> Army:
     return made_of(force, (share for share in shares_of(force) if share.units)) if pool.owners else force
 
 
+def of_kinds(edition: Edition, army: Army, *kinds: str) -> Army:
+    """Return the army with only its units of these kinds. Cargo goes with the ships."""
+
+    def fitting(counts: Counts) -> Counts:
+        return {name: count for name, count in counts.items() if edition.units[name].kind in kinds}
+
+    shares = []
+    for share in shares_of(army):
+        parts: dict[str, Any] = {key: fitting(getattr(share, key)) for key in _COUNTS}
+        shares.append(share._replace(**parts)._replace(cargo=share.cargo if "sea" in kinds else NOTHING))
+    return made_of(army._replace(damage=fitting(army.damage)), (it for it in shares if it.units or it.cargo))
+
+
 def left_behind(pool: Army, force: Army) -> Army:
     sent = {share.power: share.units for share in shares_of(force)}
     return made_of(pool, (s._replace(units=without(s.units, sent.get(s.power, NOTHING))) for s in shares_of(pool)))

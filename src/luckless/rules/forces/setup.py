@@ -3,12 +3,13 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, inside
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces import who_fights
-from luckless.rules.forces.army import MOST_UNITS, Army
+from luckless.rules.forces.army import HIT, MOST_UNITS, Army
 from luckless.rules.forces.firepower import Term
+from luckless.rules.forces.kamikaze import TOKEN, Strike, check_strikes, hits_to_sink, with_a_target
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
 from luckless.rules.forces.owners import ashore
@@ -17,6 +18,7 @@ from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
 NO_BEST_PLAY_WITH_LUCK = "best play is for luckless battles. Use luck none, or for a retreat, break_off_best."
+FOR_A_LANDING = "For a landing, give the ships as its fleet."
 NO_TECH_WITHOUT_LUCK = "technology is not used under luckless. Leave it out, or play with dice or Low Luck."
 
 Defence = tuple[Lineup, Health, int]  # with the guns that are never casualties
@@ -58,6 +60,7 @@ class Setup(NamedTuple):
     bombardment: tuple[Term, ...] = ()
     kind: StageKind = StageKind.BATTLE
     target: RaidTarget = RaidTarget()
+    strikes: tuple[Strike, ...] = ()  # of kamikaze, each with its ship
 
     @property
     def rules(self) -> Rules:
@@ -97,6 +100,7 @@ def set_up(
     if attacker.orders.ignore_subs:
         why = "only the fleet of an invasion may ignore an enemy. Give the ships as its fleet, or leave this out."
         raise BadInput(why, "attacker", "ignore_subs")
+    strikes, struck = _kamikaze(edition, attacker, defender, at_sea, luck) if defender.kamikaze else ((), None)
     own = edition  # as the attacker's technology has it
     try:
         own = edition.with_tech(attacker.all_tech)
@@ -110,14 +114,35 @@ def set_up(
         flies_over = bool(attacker.orders.fly_over)
         if flies_over:
             who_fights.check_flight(edition)
-        attackers, attack_health = line_up(edition, ATTACKER, fighting, landing, flies_over and luck == "none")
+        attackers, attack_health = line_up(edition, ATTACKER, fighting, landing, flies_over and luck == "none", struck)
     except BadInput as error:
         if not at_sea:
             who_fights.check_ships(own, attacker, defender)
         raise error.inside("attacker") from None
     defenders, defence_health, guns = defence or line_up_defence(edition, attacker, defender, at_sea, luck)
     armies, lineups, health = (attacker, defender), (attackers, defenders), (attack_health, defence_health)
-    return Setup(edition, luck, house_rules, armies, at_sea, landing, lineups, health, guns, bombardment)
+    return Setup(
+        edition, luck, house_rules, armies, at_sea, landing, lineups, health, guns, bombardment, strikes=strikes
+    )
+
+
+def _kamikaze(
+    edition: Edition, attacker: Army, defender: Army, at_sea: bool, luck: Luck
+) -> tuple[tuple[Strike, ...], tuple[str, bool] | None]:
+    """Return the strikes that find their ship, and for `line_up` the ship that luckless leaves with DP."""
+    with inside("defender"):
+        check_strikes(edition, defender.kamikaze)
+        if not at_sea:
+            raise BadInput(f"kamikaze strike ships at sea. {FOR_A_LANDING}", "kamikaze")
+        strikes, carrying = with_a_target(edition, defender.kamikaze, attacker.units, attacker.first_hits), []
+        for strike in strikes if luck == "none" else ():
+            hits, dp = divmod(strike.tokens * TOKEN.attack, HIT)
+            if dp and (left := hits_to_sink(edition, strike) - hits) > 0:
+                carrying.append((strike.ship, left > 1))
+        if len(carrying) + sum(edition.units[name].kind == "sea" for name in attacker.damage) > 1:
+            why = "a token is 2 DP, and damage cannot be spread: this would leave two ships with DP"
+            raise BadInput(f"{why}. Give all ships but one 3 or 6 tokens.", "kamikaze")
+    return strikes, carrying[0] if carrying else None
 
 
 def line_up_defence(edition: Edition, attacker: Army, defender: Army, at_sea: bool, luck: Luck = "none") -> Defence:

@@ -6,9 +6,8 @@ from functools import lru_cache
 from luckless.errors import BadInput
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import ashore
-from luckless.rules.orders import ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _ASHORE = ("ground", "gun", "building")
@@ -106,5 +105,5 @@ def on_the_other_side(edition: Edition, army: Army, new_role: int, at_sea: bool)
     """The army without the units and orders that it could not have there. On land its cargo is ashore."""
     army = army if at_sea else ashore(army)
     fit = {name: count for name, count in army.units.items() if may_join(edition.units[name], new_role, at_sea)}
-    plain = {name: key.default for name, key in ORDERS.items() if key.side is not None}
+    plain = {name: key.default for name, key in SIDE_KEYS.items() if key.side is not None}
     return army.with_keys(units=fit, **plain)

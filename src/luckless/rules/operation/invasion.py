@@ -7,8 +7,8 @@ from luckless.errors import BadInput, rewording
 from luckless.rules.aftermath import Aftermath, Bill, Outcome, after_paying
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import SIDE_KEYS, Army, united
-from luckless.rules.forces.owners import made_of, shares_of, treasuries, with_tech, with_treasuries
+from luckless.rules.forces.army import SIDE_KEYS, SPENT_AT_SEA, Army, united
+from luckless.rules.forces.owners import joined, made_of, of_kinds, shares_of, treasuries, with_tech, with_treasuries
 from luckless.rules.forces.setup import Rules, Setup, StageKind, set_up
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.operation.operation import Armies, Operation, Stage
@@ -28,25 +28,27 @@ def set_up_invasion(rules: Rules, fleet: Army, enemy_fleet: Army, attacker: Army
     if attacker.orders.overland:
         raise BadInput("beside a fleet, all of these come overland. Remove this.", "attacker", "overland")
     ours, theirs = _afloat(fleet, attacker), _afloat(enemy_fleet, defender)
+    armies = {"fleet": fleet, "enemy_fleet": enemy_fleet, "attacker": attacker, "defender": defender}
+    ours_at_sea = ours.with_keys(ignore_subs=False)
     with rewording(_about_the_fleets):
-        sea = set_up(edition, ours.with_keys(ignore_subs=False), theirs, house_rules, luck, at_sea=True)
+        sea = set_up(edition, ours_at_sea, theirs, house_rules, luck, at_sea=True)
+        if sea.strikes and not _fights_at_sea(armies):  # the ships meet only the kamikaze
+            ships, nobody = of_kinds(edition, ours_at_sea, "sea"), Army(name=theirs.name, kamikaze=theirs.kamikaze)
+            sea = set_up(edition, ships, nobody, house_rules, luck, at_sea=True)
     if ours.orders.ignore_subs and (why := why_not_ignore(edition, fleet, enemy_fleet)):
         raise BadInput(f"{why}. Leave this out.", "fleet" if fleet.orders.ignore_subs else "attacker", "ignore_subs")
     if fleet.orders.fly_over and not enemy_fleet.units:
         raise BadInput("with no enemy fleet, all aircraft fly to the landing. Give this to the attacker.", "fleet")
-    armies = {"fleet": fleet, "enemy_fleet": enemy_fleet, "attacker": attacker, "defender": defender}
     landing = Stage(_landing(rules, armies, fleet, None), ROLES, partial(landing_after, armies), _what_may_land)
     at_sea = Stage(sea._replace(kind=StageKind.SEA), FLEETS)
-    return Operation(armies, (at_sea, landing) if _fights_at_sea(armies) else (landing,), _invasion_again)
+    return Operation(
+        armies, (at_sea, landing) if sea.strikes or _fights_at_sea(armies) else (landing,), _invasion_again
+    )
 
 
 def _fights_at_sea(armies: Armies) -> bool:
     ignores = armies["fleet"].orders.ignore_subs or armies["attacker"].orders.ignore_subs
     return bool(armies["enemy_fleet"].units) and not ignores
-
-
-def _is_a_surface_warship(unit: Unit) -> bool:
-    return unit.kind == "sea" and not (unit.submarine or unit.transport or unit.defenceless)
 
 
 def why_not_ignore(edition: Edition, fleet: Army, enemy_fleet: Army) -> str:
@@ -55,9 +57,9 @@ def why_not_ignore(edition: Edition, fleet: Army, enemy_fleet: Army) -> str:
     if edition.switches.bars_a_landing == "any_ship":
         return f"in {edition.title}, a fleet must fight any enemy ship before it lands"
     for unit in theirs:
-        if unit.kind == "air" or _is_a_surface_warship(unit):
+        if unit.kind == "air" or unit.is_a_surface_warship:
             return f"only submarines and transports can be ignored, and the enemy has {unit.plural}"
-    is_escorted = any(unit.submarine or _is_a_surface_warship(unit) for unit in ours)
+    is_escorted = any(unit.submarine or unit.is_a_surface_warship for unit in ours)
     if edition.switches.escort_past_subs and not is_escorted and any(unit.submarine for unit in theirs):
         return f"in {edition.title}, a fleet needs a warship of its own to ignore a submarine"
     return ""
@@ -87,6 +89,8 @@ def _with_tech_of(other: Army, army: Army) -> Army:
 
 
 def _about_the_fleets(error: BadInput) -> BadInput:
+    if error.path[1:2] and error.path[1] in SPENT_AT_SEA:
+        return BadInput(error.why, *error.path[1:])
     return BadInput(error.why, FLEETS[ROLES.index(str(error.path[0]))], *error.path[1:])
 
 
@@ -95,7 +99,7 @@ def bars_the_way(sea: Aftermath) -> list[Unit]:
     enemy, any_ship = sea.sides[DEFENDER], sea.setup.edition.switches.bars_a_landing == "any_ship"
     able = enemy.lineup.able_to_fire(enemy.health)
     ships = (unit for i, unit, _ in enemy.lineup.shooters if able[i] and unit.kind == "sea")
-    return [ship for ship in ships if any_ship or _is_a_surface_warship(ship)]
+    return [ship for ship in ships if any_ship or ship.is_a_surface_warship]
 
 
 def may_land(sea: Aftermath) -> bool:
@@ -117,10 +121,14 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
     troops = {name: count for name, count in fleet.cargo.items() if units[name].kind == "ground"}
 
     def takes_part(unit: Unit) -> bool:
-        """Ships and aircraft that have fought at sea do not fight again."""
-        supports = not (sea or _fights_at_sea(armies)) and (unit.bombards > 0 or unit.kind == "air")
-        return bool(troops) and (unit.transport or supports)
+        """Ships and aircraft that have fought at sea do not fight again, and any kamikaze bars bombardment."""
+        may_bombard = unit.bombards > 0 and not (
+            sea or any(armies[key].kamikaze for key in ("enemy_fleet", "defender"))
+        )
+        return bool(troops) and (unit.transport or ((may_bombard or unit.kind == "air") and not _fights_at_sea(armies)))
 
+    if sea and not _fights_at_sea(armies):
+        fleet = joined(fleet, of_kinds(edition, armies["fleet"], "air"))
     taking_part = {name: count for name, count in fleet.units.items() if takes_part(units[name])}
     landing = fleet._replace(units=taking_part, cargo=troops, first_hits=NOTHING)
     damage = {name: dp for name, dp in fleet.damage.items() if name in taking_part and units[name].kind == "air"}
@@ -131,7 +139,7 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
     attacker = made_of(walking, (share for share in shares if share.power or share.units or share.cargo))
     bills = [sea.sides[role].bills if sea else () for role in (ATTACKER, DEFENDER)]
     attacker = _paying_on(attacker, armies["attacker"], armies["fleet"], bills[ATTACKER])
-    defender = _with_tech_of(armies["enemy_fleet"], armies["defender"])
+    defender = _with_tech_of(armies["enemy_fleet"], armies["defender"].with_keys(**SPENT_AT_SEA))
     defender = _paying_on(defender, armies["defender"], armies["enemy_fleet"], bills[DEFENDER])
     setup = set_up(edition, attacker, defender, house_rules, luck, at_sea=False, may_be_nobody=True)
     return setup._replace(kind=StageKind.LANDING)

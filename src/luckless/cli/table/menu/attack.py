@@ -20,7 +20,7 @@ from luckless.report.words import as_seen
 from luckless.rules.counts import NOTHING, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.owners import detached, joined, left_behind, made_of, shares_of, with_tech
+from luckless.rules.forces.owners import detached, joined, left_behind, made_of, of_kinds, shares_of, with_tech
 from luckless.rules.forces.setup import line_up_defence
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.operation.invasion import may_ignore
@@ -87,14 +87,8 @@ BLANK = Draft()
 
 
 def _part(edition: Edition, army: Army, *kinds: str) -> Army:
-    """Return the units of these kinds. Cargo goes with the ships."""
-    shares = []
-    for share in shares_of(army):
-        own = share._replace(units={n: count for n, count in share.units.items() if edition.units[n].kind in kinds})
-        own = own._replace(overland=NOTHING) if "sea" in kinds else own._replace(cargo=NOTHING, first_hits=NOTHING)
-        shares += [own] if own.units or own.cargo else []
-    part = made_of(Army(), shares)
-    return part if army.owners else part._replace(owners=())
+    """Return the units of these kinds, without the army's orders."""
+    return made_of(Army(), shares_of(of_kinds(edition, army, *kinds)))
 
 
 class AttackForm:
