@@ -15,7 +15,7 @@ from luckless.rules.editions.edition import Unit
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Start
 from luckless.rules.protocol import ATTACKER, DEFENDER, FACES
-from luckless.solver.aa import after_aa, after_air_battle
+from luckless.solver.opening_fire import after_air_battle, after_opening_fire
 
 MOST_BOMBERS = 200
 MOST_FIGHTERS = 30
@@ -91,7 +91,7 @@ def of_a_raid_with_dice(whole: Setup, starts: list[Start], before: list[Odds]) -
         for (flying, interceptors), chance in after_air_battle(setup, share).items():
             raiders, escorts = without_escorts(setup, flying)
             theirs = defence.worth_between(setup.health[DEFENDER], interceptors)
-            for health, part in after_aa(setup, raiders, interceptors, chance)[0].items():
+            for health, part in after_opening_fire(setup, raiders, interceptors, chance)[0].items():
                 raider = side_result(setup, ATTACKER, health, escorts)
                 lost, ipc = _bombers_lost(setup, raider), raider.ipc_lost
                 done = totals(*sorted(bombers_in(setup, attack.able_to_fire(health)), key=attrgetter("name")))

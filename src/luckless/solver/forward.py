@@ -14,12 +14,12 @@ from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.aa import after_aa
 from luckless.solver.advice import Advice, HitsLeft, advice, hits_left
 from luckless.solver.backward import Backward
 from luckless.solver.endings import Endings, Way, WholeRemnants
 from luckless.solver.kernel import kernels
 from luckless.solver.merging import Merged
+from luckless.solver.opening_fire import after_opening_fire
 from luckless.solver.states import MOST_PAIRS, too_large
 from luckless.solver.tables import Layout, Mass, Pair, SideTable, TableCache, lay_out
 
@@ -78,7 +78,7 @@ class _Solver:
         (attack, defence), looks_ahead = setup.lineups, setup.armies[ATTACKER].orders.looks_ahead
         live: Pairs = defaultdict(float)
         for (attacker, defender), chance in seeds.items():
-            spread, dropped = after_aa(setup, attacker, defender, chance, self.aim * 1e-10)
+            spread, dropped = after_opening_fire(setup, attacker, defender, chance, self.aim * 1e-10)
             self.dropped += dropped
             for shot_at, part in spread.items():
                 positions = (shot_at, attack.empty), (defender, defence.empty)

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from luckless.progress import Progress
 from luckless.rules.battle.engine import after_rounds, opening_state
 from luckless.rules.forces.setup import Setup
-from luckless.solver.aa import after_aa
 from luckless.solver.backward import CHANCE, Backward, Figure, ending
+from luckless.solver.opening_fire import after_opening_fire
 from luckless.solver.tables import Pair, TableCache
 
 
@@ -42,5 +42,5 @@ def values_from(
 def starts_of(setup: Setup, with_aa: bool = True) -> dict[Pair, float]:
     """Return the chance of each pair of positions with which the first round may begin."""
     (attack, defence), (attackers, defenders) = setup.lineups, setup.health
-    spread = after_aa(setup, attackers, defenders)[0] if with_aa else {attackers: 1.0}
+    spread = after_opening_fire(setup, attackers, defenders)[0] if with_aa else {attackers: 1.0}
     return {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}

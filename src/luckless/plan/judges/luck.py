@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from luckless.odds.forecast import forecasts
 from luckless.plan.judges.judge import NEAR, Judge, Judgement, Rank
-from luckless.plan.judges.probabilities import Probabilities
 from luckless.plan.result import Outlook
 from luckless.play.tactics.best_play import Effort
 from luckless.progress import unheard
@@ -13,6 +12,7 @@ from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Campaign
 from luckless.solver.backward import CHANCE, TRADE, Figure, worth_to_the_attacker
+from luckless.solver.probabilities import Probabilities
 
 
 def _in_steps(value: float) -> int:

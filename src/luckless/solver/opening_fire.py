@@ -16,7 +16,9 @@ from luckless.solver.states import MOST_STATES, too_large
 Survival = tuple[dict[Health, float], float]  # the chance of each health of the attacker, and the chance left out
 
 
-def after_aa(setup: Setup, attacker: Health, defender: Health, chance: float = 1, least: float = 0) -> Survival:
+def after_opening_fire(
+    setup: Setup, attacker: Health, defender: Health, chance: float = 1, least: float = 0
+) -> Survival:
     """Share `chance` out among what guns or kamikaze can leave of the attacker. Parts below `least` are left out."""
     spread, dropped = {attacker: chance}, 0.0
     for guns in [None] * setup.armies[ATTACKER].orders.fly_over + [defender] if setup.has_aa_fire else ():
