@@ -74,6 +74,7 @@ def key_of_a_side(name: str, key: Key) -> ScenarioKey:
     """Translate a key that the rules declare, such as a standing order."""
     by_type = {bool: Takes.TRUTH, str: Takes.TEXT, Counts: Takes.UNIT_COUNTS, tuple[str, ...]: Takes.UNIT_NAMES}
     by_name = {"owners": Takes.OWNERS, "tech": Takes.NAMES, "kamikaze": Takes.NAMES}
+    by_name |= dict.fromkeys(("scramble", "scrambled"), Takes.UNIT_COUNTS)
     takes = Takes.WHOLE if key.is_a_number else by_name.get(name) or by_type[key.kind]
     group = HelpGroup.ORDERS if name in ORDERS else HelpGroup.SIDES
     return ScenarioKey(takes, key.description, group, least=key.least, most=key.most)

@@ -111,16 +111,15 @@ _UNIT = {
     **dict.fromkeys(("needs_deck", "raids"), Truth),
     "raid_bonus": Value,
     **dict.fromkeys(("attack_dice", "defence_dice"), whole(1, 3)),
-    **dict.fromkeys(("best_die", "evades_aa", "raids_bases"), Truth),
+    **dict.fromkeys(("best_die", "evades_aa", "raids_bases", "scrambles"), Truth),
     **dict.fromkeys(("air_attack", "air_defence"), Value),
     "lifts": whole(1, 10),
     "first_supported_by": listed(Text),
     "aa_value": whole(1, 6),
 }
 # What a technology leaves alone: a unit's names, and all that decides where it may fight.
-_FIXED = (
-    "kind label plural short names nicknames hits cargo transport submarine deck needs_deck raids raids_bases lost_last"
-)
+_FIXED = "kind label plural short names nicknames hits cargo transport submarine deck "
+_FIXED += "needs_deck raids raids_bases scrambles lost_last"
 _Improvement = record("Improvement", {key: model for key, model in _UNIT.items() if key not in _FIXED.split()})
 _SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_type_hints(edition.Switches).items()}
 UnitModel, SwitchesModel = record("Unit", _UNIT), record("Switches", _SWITCHES)

@@ -36,7 +36,8 @@ class Booking:
         self._parties = parties = Parties(ledger, named, holder_of(ledger, self._held, named), ask)
         self.leaders = parties.leaders
         is_neutral = self._held and not self._held.owner and not setup.at_sea
-        is_empty_sea = self._place and setup.at_sea and not setup.armies[DEFENDER].units
+        enemy = setup.armies[DEFENDER]
+        is_empty_sea = self._place and setup.at_sea and not (enemy.units or enemy.scramble or enemy.scrambled)
         meets_no_power, armies = setup.is_a_flight or is_neutral or is_empty_sea, dict[str, Army]()
         for role in (ATTACKER, DEFENDER):
             side, needs_a_power = operation.side(role), role == ATTACKER or not meets_no_power

@@ -8,6 +8,7 @@ from luckless.files.scenarios.battles import ScenarioReader
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight, tactics_for
+from luckless.play.scramble import decided
 from luckless.progress import Watch
 from luckless.report.json.fight import Data, battle_data
 from luckless.report.page import Page
@@ -46,6 +47,7 @@ def fight_out(scenario: Scenario, tape: Tape, watch: Watch) -> Fight:
     """Fight a scenario's operation, with its stored answers first."""
     operation = scenario.subject
     assert isinstance(operation, Operation)
+    operation = decided(operation, watch)
     done = fight(operation, tape, scenario.answers, tactics_for(operation, watch))
     if spare := len(tape.hits_to_come):
         raise BadInput(f"the fight is over after {len(scenario.hits) - spare} of these. Remove the rest.", "hits")

@@ -1,7 +1,7 @@
 """The odds of a first battle, of the waves that follow it and of the counter-attacks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -10,13 +10,16 @@ from luckless.odds import raid
 from luckless.odds.summary import Odds, Probability
 from luckless.play.dice import Tape, new_seed
 from luckless.play.fight import Fight, fight, tactics_for
+from luckless.play.scramble import Scramble, best_of, weighed
 from luckless.progress import UNWATCHED, Watch
 from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.order_of_loss import shared_lineup
+from luckless.rules.forces.scrambling import Aircraft
 from luckless.rules.forces.setup import Setup, StageKind, line_up_defence, set_up
 from luckless.rules.operation.operation import Operation, Stage, Start, as_battle
+from luckless.rules.operation.scramble import scrambled_in, scrambling
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Campaign
 from luckless.solver.advice import Advice
@@ -49,6 +52,8 @@ class Forecast(NamedTuple):
     counters: tuple[Control, ...] = ()
     fight: Fight | None = None  # under luckless, the first attack
     proven: bool | None = None  # if a side is on best play: false if any search was stopped
+    scrambles: Sequence[Scramble] = ()  # the defender's choices, if it had any
+    scrambled: Aircraft | None = None  # the one that these odds are for
 
     def ipc_lost(self, role: int) -> float:
         """Return the mean IPC that a side loses in all stages of the first attack."""
@@ -107,6 +112,8 @@ class _Run:
     def __init__(
         self, campaign: Campaign, operation: Operation, seed: int | None, watch: Watch, cache: TableCache | None
     ) -> None:
+        self.scrambles = weighed(operation, watch)
+        operation = scrambling(operation, best_of(self.scrambles))
         self.setup = setup = operation.last
         if setup.luck != "none" and len(campaign.operations) > 1:  # best play counts in the luckless column only
             campaign = campaign.with_keys(best_play=False)
@@ -130,6 +137,7 @@ class _Run:
         advice = advice_for(self.setup) if before or self.sample else self.advice
         first, seed = Odds(endings), self.tape.seed_used
         forecast = Forecast(self.setup, first, before, landed, later, self.dropped, self.sample, seed, advice)
+        forecast = forecast._replace(scrambles=self.scrambles, scrambled=scrambled_in(self.operation))
         if later:
             self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
             waves, counters = self._sequel(list(endings.each()))

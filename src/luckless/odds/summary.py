@@ -91,7 +91,7 @@ class SideOdds:
     @property
     def without_a_deck(self) -> float:
         """The mean number of aircraft that survive with no carrier to land on, unless they are counted as lost."""
-        aircraft = [side.without_a_deck(self._remnants.setup.edition) for side in self._remnants.results()]
+        aircraft = [side.without_a_deck(self._remnants.setup) for side in self._remnants.results()]
         return float(sum(map(mul, aircraft, self._chances)))
 
     @cached_property

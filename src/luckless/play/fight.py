@@ -14,6 +14,7 @@ from luckless.rules.battle.state import State
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.operation.operation import Operation
+from luckless.rules.operation.scramble import scrambled_in, scrambling
 from luckless.rules.orders import NO_ORDERS, Orders
 from luckless.rules.point_luck import game
 from luckless.rules.point_luck.card import Attack
@@ -159,7 +160,7 @@ def fought_again(operation: Operation, earlier: Fight, tape: Tape, changing: Set
 
     A bill that can no longer be paid is a sacrifice.
     """
-    tape.position = 0
+    tape.position, operation = 0, scrambling(operation, scrambled_in(earlier.operation))
     if not earlier.answers and not changing:
         return fight(operation, tape)
     session, decided = fight_session(operation, tape), bills_decided(earlier)

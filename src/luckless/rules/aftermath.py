@@ -3,13 +3,13 @@
 A lost, sacrificed or rebuilding unit never fights again, and no IPC is spent twice.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition, Unit
-from luckless.rules.forces.army import HIT, SPENT_AT_SEA, Army
+from luckless.rules.forces.army import HIT, SPENT_AT_SEA, Army, Share
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.owners import Treasuries, joined, made_of, payer, shares_of, treasuries, with_treasuries
 from luckless.rules.forces.setup import Setup, set_up
@@ -154,9 +154,18 @@ class SideResult(NamedTuple):
         survivors, _, hit_once = self.remains(with_away)
         return max(0, _carrier_aircraft(edition, survivors) - _decks(edition, survivors, hit_once))
 
-    def without_a_deck(self, edition: Edition) -> int:
-        """Count those of them that are stranded. An attacker's may have flown in, so only its lost decks count."""
-        aircraft, start = self.beyond_the_decks(edition), self.lineup.counts(self.start)
+    def without_a_deck(self, setup: Setup) -> int:
+        """Count those of them that are stranded. An attacker's may have flown in, so only its lost decks count.
+
+        Aircraft that scrambled go home, so the side is taken to have lost its others first.
+        """
+        edition, start, visitors = (
+            setup.edition,
+            self.lineup.counts(self.start),
+            setup.armies[self.lineup.role].visitors,
+        )
+        aircraft = self.beyond_the_decks(edition)
+        aircraft -= sum(min(count, self.survivors.get(name, 0)) for name, count in visitors.items())
         if aircraft and self.lineup.role == ATTACKER:
             room = _decks(edition, start, self.lineup.hit_once(start, self.start))
             aircraft -= max(0, _carrier_aircraft(edition, self.survivors) - room)
@@ -179,7 +188,7 @@ def takes(setup: Setup, outcome: Outcome, holding: int) -> bool:
 
 def side_result(setup: Setup, role: int, health: Health, away: Health, bills: tuple[Bill, ...] = ()) -> SideResult:
     side = SideResult(setup.lineups[role], setup.health[role], health, away, bills)
-    if setup.at_sea and setup.armies[role].orders.lose_stranded and (aircraft := side.without_a_deck(setup.edition)):
+    if setup.at_sea and setup.armies[role].orders.lose_stranded and (aircraft := side.without_a_deck(setup)):
         return _with_stranded(side, aircraft)
     return side
 
@@ -202,6 +211,17 @@ def _with_stranded(side: SideResult, aircraft: int) -> SideResult:
         else:
             bills += [Bill(stacks[i].unit, 0, Action.STRANDED, 0, i, owner=stacks[i].owner)] * count
         aircraft -= count
+    return side._replace(bills=tuple(bills))
+
+
+def _without_visitors(side: SideResult, visitors: Sequence[Share]) -> SideResult:
+    """Return the result with the aircraft that scrambled off the map, as far as any of their sort are left."""
+    bills, stacks = list(side.bills), side.lineup.stacks
+    for share in visitors:
+        left = (side.of(share.power) if side.lineup.stacks[0].seats else side).survivors
+        for name, count in share.units.items():
+            i = next(i for i in side.lineup.air if stacks[i].unit.name == name and stacks[i].owner == share.power)
+            bills += [Bill(stacks[i].unit, 0, Action.STRANDED, 0, i, owner=share.power)] * min(count, left.get(name, 0))
     return side._replace(bills=tuple(bills))
 
 
@@ -249,6 +269,7 @@ class Aftermath(NamedTuple):
         """
         before, side, edition = self.setup.armies[role], self.sides[role], self.setup.edition
         cash, shares = after_paying(treasuries(before), side.bills), []
+        side = _without_visitors(side, before.scrambled) if before.scrambled else side
         if self.setup.at_sea and side.lineup.air:
             side = _with_stranded(side, side.beyond_the_decks(edition, with_away))
         for share in shares_of(before):

@@ -50,7 +50,7 @@ class Probabilities:
 
     def _endings(self, setup: Setup, following: Stage) -> list[tuple[Aftermath, float]]:
         """Return one ending for all that start the next stage alike, after the same losses."""
-        key = _conditions(setup), setup.health, setup.guns
+        key = _conditions(setup), setup.health, setup.guns, setup.strikes
         if key not in self._earlier:
             alike: dict[Hashable, tuple[Aftermath, float]] = {}
             for result, chance in solve(setup, {setup.health: 1.0}).endings.each():

@@ -81,7 +81,7 @@ def test_the_last_typed_die_is_corrected_from_the_result():
 
 
 def test_troops_land_after_a_sea_battle_of_counted_hits():
-    sea = "1 ca, 1 trn (2 inf) vs 1 dd", "We count", "1", "0"
+    sea = "1 ca, 1 trn (2 inf) vs 1 dd", "No", "We count", "1", "0"
     play(*DICE, *sea, "Land the troops", "Yes", "1 inf", "", "2", "0", sees("At sea: the attacker wins", "captures"))
 
 

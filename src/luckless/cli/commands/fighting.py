@@ -119,5 +119,11 @@ def _at_once(scenario: Scenario, save: Path | None) -> Resolved:
 
         # Another search might stop elsewhere, so one that was stopped is saved with its answers.
         answers = scenario.answers if done.proven else done.answers
-        save_fight(save, scenario._replace(unproven=not done.proven), answers, tape.as_keys(), tape.seed_used)
+        save_fight(
+            save,
+            scenario._replace(subject=done.operation, unproven=not done.proven),
+            answers,
+            tape.as_keys(),
+            tape.seed_used,
+        )
     return to_result(scenario, done)

@@ -18,16 +18,18 @@ from luckless.pipeline.resolving import Resolved, to_result
 from luckless.play.dice import Tape
 from luckless.play.fight import Fight, fight_session
 from luckless.play.previews import best_break_off, preview_answers
+from luckless.play.scramble import best_of, weighed
 from luckless.progress import TooHard
 from luckless.report.page import GAP, Line, Page
 from luckless.report.pages.arithmetic import narrated
 from luckless.report.pages.battle_board import battle_board
-from luckless.report.pages.choices import question, undone
+from luckless.report.pages.choices import question, scramble_question, undone
 from luckless.report.pages.ledger import changes_page, powers_page
 from luckless.report.powers import side_label
 from luckless.report.words import heading, heading_in_brief
 from luckless.rules.battle.events import Barred, RoundEnded, StageBegan
 from luckless.rules.operation.operation import Operation
+from luckless.rules.operation.scramble import scrambles, scrambling
 from luckless.rules.protocol import Chance, Decision, Topic
 from luckless.scenario import Scenario
 from luckless.shell import command
@@ -46,8 +48,8 @@ class Guide:
         flags: Sequence[str | Path] = (),
     ) -> None:
         """`flags` are added to the command that is printed for going on with a saved fight."""
-        assert isinstance(scenario.subject, Operation)
-        self.scenario, self.operation, self.save = scenario._replace(unfinished=False), scenario.subject, save
+        self.operation, self.save = ask_what_scrambles(prompter, scenario), save
+        self.scenario = scenario._replace(subject=self.operation, unfinished=False)
         tape = Tape(scenario.seed, scenario.dice, True, scenario.hits)
         self.session = fight_session(self.operation, tape, scenario.answers)
         self.prompter, self._habit, self._flags, self._shown = prompter, habit, flags, 0
@@ -211,6 +213,23 @@ class Guide:
             self.prompter.complain(error)
             self.save = None
         return self.save is not None
+
+
+def ask_what_scrambles(prompter: Prompter, scenario: Scenario) -> Operation:
+    """Return the scenario's operation, with the defender's choice if it has yet to make one."""
+    operation = scenario.subject
+    assert isinstance(operation, Operation)
+    if not operation.has_yet_to_scramble:
+        return operation
+    try:
+        with prompter.working("Weighing each scramble") as watch:
+            choices = weighed(operation, watch)
+    except BadInput:  # too large for exact odds
+        choices = []
+    asked, mixes = scramble_question(operation, choices), scrambles(operation)
+    best = str(mixes.index(best_of(choices) or ()))
+    pages = [] if prompter.is_inline else [[*heading_in_brief(scenario, operation), GAP]]
+    return scrambling(operation, mixes[int(prompter.answer(Choosing(asked.text, asked.offers, best), *pages))])
 
 
 def wants_undo(prompter: Prompter, page: Page) -> bool:

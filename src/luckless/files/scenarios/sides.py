@@ -19,6 +19,7 @@ from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, Share, check_key, united
 from luckless.rules.forces.kamikaze import Strike
 from luckless.rules.forces.owners import joined, made_of, renamed, shares_of
+from luckless.rules.forces.scrambling import with_their_owners
 from luckless.rules.orders import count_in
 from luckless.rules.protocol import ROLES
 
@@ -52,6 +53,8 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
         elif key == "kamikaze":
             with inside(key):
                 keys[key] = _strikes(edition, value)
+        elif key in ("scramble", "scrambled"):
+            keys[key] = _aircraft(edition, value, key)
         elif key == "name":
             checked_name(value)
         check_key(key, keys[key], ROLES.index(role))
@@ -61,6 +64,7 @@ def army_of(edition: Edition, side: Any, role: str, folder: Path) -> Army:
         with inside("owners"):
             army = _with_owners(edition, army, owners, role, folder)
     army = army._replace(tech=tech) if tech else army  # now it holds for the owners too
+    army = with_their_owners(army)
     return army if order is None else army.with_keys(order_of_loss=_order(edition, order, army))
 
 
@@ -147,6 +151,13 @@ def _counts(edition: Edition, typed: str | Mapping[str, int], key: str) -> Count
             raise BadInput(f"{quoted(word)} names the {name} a second time. Keep one count.", key, word)
         counts[name] = count
     return {name: count for name, count in counts.items() if count}
+
+
+def _aircraft(edition: Edition, typed: str | Mapping[str, int], key: str) -> tuple[Share, ...]:
+    if not isinstance(typed, str):
+        return tuple(share for share in [Share("", _counts(edition, typed, key))] if share.units)
+    with inside(key):
+        return tuple(share for share in shares_of(read_army(edition, typed)) if share.units)
 
 
 def _strikes(edition: Edition, typed: str | list[str]) -> tuple[Strike, ...]:

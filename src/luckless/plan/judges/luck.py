@@ -21,6 +21,7 @@ def _in_steps(value: float) -> int:
 
 class LuckJudge(Judge):
     has_luck = True
+    _probabilities: Probabilities
 
     def __init__(self, role: int, effort: Effort, hold: int = 0) -> None:
         super().__init__(role, effort, hold)

@@ -48,7 +48,7 @@ class LossesSearch(Search):
         battle, key = self.question.battle, ROLES[self.question.role]
         assert battle
         army = battle.armies[key].with_keys(order_of_loss=order.names, keep_land=order.keep_land, keep_land_units=0)
-        return battle.with_armies(**{key: army})
+        return self.judge.against_its_best(battle.with_armies(**{key: army}))
 
     def _pick(self, order: LossOrder) -> Pick:
         return Pick({}, 0, self.judge.show(self._operation(order)))

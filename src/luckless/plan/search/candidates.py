@@ -53,8 +53,9 @@ class Candidates(ABC):
     def _set_up(self, attacker: Army, defender: Army, defence: Defence | None = None) -> Operation:
         rules, fleets = self.question.rules, self.question.fleets
         if fleets:
-            return set_up_invasion(rules, *fleets, attacker, defender)
-        return as_battle(set_up(rules.edition, attacker, defender, rules.house_rules, rules.luck, self.at_sea, defence))
+            return self.judge.against_its_best(set_up_invasion(rules, *fleets, attacker, defender))
+        setup = set_up(rules.edition, attacker, defender, rules.house_rules, rules.luck, self.at_sea, defence)
+        return self.judge.against_its_best(as_battle(setup)) if self.at_sea else as_battle(setup)
 
     def _are_bounded(self, involved: Iterable[str], may_land: bool) -> bool:
         """Tell whether the proofs of bounds.py hold for battles of these types and of any that a fleet lands."""

@@ -12,7 +12,9 @@ from luckless.rules.battle.fire import PoolName, shots_in
 from luckless.rules.counts import added
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.scrambling import counts_of
 from luckless.rules.forces.setup import Setup, StageKind
+from luckless.rules.operation.scramble import scrambled_in
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.solver.card import CardOdds
 
@@ -41,6 +43,8 @@ def battle_data(fight: Fight) -> Data:
         body |= {"sea": None, "total": total(result.ipc_lost)}
     if fight.before:
         body[fight.before.result.setup.kind.value] = head("battle") | battle_data(fight.before)
+    if (scrambled := scrambled_in(fight.operation)) is not None and len(fight.stages) == len(fight.operation.stages):
+        body["scrambled"] = counts_of(scrambled)
     if fight.departures is not None:
         body |= {"answers": list(fight.answers), "departures": _departures(fight)}
     if fight.departures is not None or not fight.proven:

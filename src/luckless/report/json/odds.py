@@ -8,6 +8,7 @@ from luckless.report.json.fight import Data, head, orders_of_loss, total
 from luckless.report.words import armies_in_words, owner_key
 from luckless.rules.battle.fire import opening_power
 from luckless.rules.forces.lineup import hit_points
+from luckless.rules.forces.scrambling import counts_of
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ROLES
 from luckless.scenario import Campaign, Logged
@@ -59,6 +60,13 @@ def _forecast(forecast: Forecast) -> Data:
     data["error_bound"] = forecast.dropped
     if forecast.proven is not None:
         data["proven"] = forecast.proven
+    if forecast.scrambled is not None:
+        data["scrambled"] = counts_of(forecast.scrambled)
+    if forecast.scrambles:
+        choices = forecast.scrambles
+        data["scrambles"] = [
+            {"units": counts_of(it.aircraft), "chance": it.chance, "trade": it.trade} for it in choices
+        ]
     if forecast.advice:
         rules = forecast.advice.retreats
         data["break_off"] = [{"attacker": [own[0], own[-1]], "defender": [enemy[0], enemy[-1]]} for own, enemy in rules]

@@ -110,6 +110,7 @@ class DepartureData(TypedDict):
 
 
 class BattleResult(BattleData):
+    scrambled: NotRequired[CountsData]
     answers: NotRequired[list[str]]
     departures: NotRequired[list[DepartureData]]
     proven: NotRequired[bool]
@@ -185,7 +186,15 @@ class BattleOdds(TypedDict):
     cleared: NotRequired[float]
 
 
+class ScrambleData(TypedDict):
+    units: CountsData
+    chance: float
+    trade: float
+
+
 class ForecastData(BattleOdds):
+    scrambled: NotRequired[CountsData]
+    scrambles: NotRequired[list[ScrambleData]]
     sea: NotRequired[BattleOdds | None]
     landed: NotRequired[float]
     total: NotRequired[Total]

@@ -64,9 +64,14 @@ def _to_do(result: Aftermath, role: int, brief: bool) -> Page:
     """List what one side does on the board. With allies, each power has its own lines."""
     edition, side, army = result.setup.edition, result.sides[role], result.setup.armies[role]
     unloads = role == ATTACKER and result.setup.kind == StageKind.SEA and may_land(result)
-    stranded = side.without_a_deck(edition) if result.setup.at_sea and not army.orders.lose_stranded else 0
+    stranded = side.without_a_deck(result.setup) if result.setup.at_sea and not army.orders.lose_stranded else 0
     warning = f"No deck here for {counted(stranded, 'aircraft', 'aircraft')}: find an island or a carrier."
     deck = [Line(warning, "notice")] if stranded else []
+    deck += (
+        [Line("The aircraft that scrambled go home.")]
+        if army.scrambled and side.lineup.count(side.health, side.lineup.air)
+        else []
+    )
     powers = [share.power for share in army.owners if side.of(share.power).lineup.members]
     if len(powers) < 2:
         *steps, left = _steps(edition, side, brief, unloads)

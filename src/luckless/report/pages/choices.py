@@ -1,20 +1,24 @@
 """The questions of guided play, with what each answer would lead to."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from luckless.game.names import power_title
+from luckless.game.names import power_title, with_titles
 from luckless.game.wording import in_brief
 from luckless.play.previews import Preview
+from luckless.play.scramble import Scramble
 from luckless.report.page import Line
 from luckless.report.pages import arithmetic
 from luckless.report.powers import side_label
-from luckless.report.words import capital, counted, in_short, percent, short_name
+from luckless.report.words import capital, chance_in_words, counted, in_short, percent, short_name
 from luckless.rules.aftermath import Action, Aftermath, Bill
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.state import State
-from luckless.rules.forces.army import HIT
-from luckless.rules.protocol import Answer, Decision, Topic
+from luckless.rules.forces.army import HIT, spelt_aircraft
+from luckless.rules.operation.operation import Operation
+from luckless.rules.operation.scramble import scrambles
+from luckless.rules.protocol import DEFENDER, Answer, Decision, Topic
 
 
 class Offer(NamedTuple):
@@ -76,6 +80,22 @@ def question(state: State, decision: Decision, previews: Mapping[str, Preview]) 
         for key in decision.legal
     ]
     return Asking("", f"{whose}: {_QUESTIONS[decision.topic]}", offers)
+
+
+def scramble_question(operation: Operation, choices: Sequence[Scramble]) -> Asking:
+    """Offer each scramble, by its number, with what the attacker can then expect if that was worked out."""
+    last, offers = operation.last, []
+    goal = "win" if last.at_sea else "capture"
+    for number, (aircraft, choice) in enumerate(zip_longest(scrambles(operation), choices)):
+        label = with_titles(spelt_aircraft(aircraft, last.edition), [it.power for it in aircraft if it.power])
+        if choice and last.luck == "none":
+            leads_to = f"they {'' if choice.chance else 'do not '}{goal}; their trade {choice.trade:+z.0f} IPC"
+        else:
+            leads_to = (
+                choice and f"they {goal} {chance_in_words(choice.chance)}; their mean trade {choice.trade:+z.1f} IPC"
+            )
+        offers.append(Offer(str(number), capital(label), leads_to or ""))
+    return Asking("", f"{side_label(last, DEFENDER).text}: what do you scramble?", offers)
 
 
 def _with_dice(state: State, preview: Preview) -> str:

@@ -51,6 +51,7 @@ class Unit:
     raids_bases: bool = False  # though not factories
     air_attack: int = 0  # in a raid's air battle. One that has this and does not raid may escort
     air_defence: int = 0  # one that has this may intercept
+    scrambles: bool = False
 
     @property
     def defenceless(self) -> bool:
@@ -73,7 +74,7 @@ class Unit:
 
 
 # These only let a unit join what needs a key of its own. They change no other fight, and stored copies may lack them.
-_ON_REQUEST: Mapping[str, Any] = {"raids_bases": False, "air_attack": 0, "air_defence": 0}
+_ON_REQUEST: Mapping[str, Any] = {"raids_bases": False, "air_attack": 0, "air_defence": 0, "scrambles": False}
 
 
 @lru_cache(maxsize=256)
@@ -104,6 +105,7 @@ class Switches(NamedTuple):
     raid_cap: Literal["none", "value_per_bomber", "twice_value"]
     air_battle: Literal["none", "together", "attacker_first"] = "none"
     kamikaze: bool = False
+    scramble: int = 0  # aircraft from each base
 
 
 class Facility(NamedTuple):
@@ -320,7 +322,9 @@ def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
 _TRAIT_KINDS: dict[str, tuple[UnitKind, ...]] = {
     **dict.fromkeys(("attack", "defence"), ("ground", "air", "sea")),
     **dict.fromkeys(("transport", "submarine", "destroyer", "bombards", "deck", "lost_last"), ("sea",)),
-    **dict.fromkeys(("needs_deck", "raids", "evades_aa", "raids_bases", "air_attack", "air_defence"), ("air",)),
+    **dict.fromkeys(
+        ("needs_deck", "raids", "evades_aa", "raids_bases", "air_attack", "air_defence", "scrambles"), ("air",)
+    ),
 }
 
 

@@ -1,12 +1,13 @@
 """One side of a battle: its units, the state that they are in, and its standing orders."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from luckless.errors import BadInput, either
-from luckless.rules.counts import NOTHING, Counts
+from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.kamikaze import Strike, spelt_strikes
+from luckless.rules.forces.quoting import written
 from luckless.rules.orders import NO_ORDERS, ORDERS, Key, Orders, keys_of
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
@@ -48,6 +49,15 @@ class Share(NamedTuple):
     tech: tuple[str, ...] = ()
 
 
+def spelt_aircraft(shares: Sequence[Share], edition: Edition) -> str:
+    """Write the aircraft of a scramble in shorthand."""
+    owners = (f"{written(edition, share.power)}: " if share.power else "" for share in shares)
+    return (
+        "; ".join(owner + edition.spell(it.units, short=True) for owner, it in zip(owners, shares, strict=True))
+        or "none"
+    )
+
+
 class Army(NamedTuple):
     units: Annotated[Counts, Key("Shorthand, a mapping of unit to count, or the path of a roster.")] = NOTHING
     cargo: Annotated[Counts, Key("What the transports carry.")] = NOTHING
@@ -62,6 +72,17 @@ class Army(NamedTuple):
         "tokens for each ship, as in '2 on bb, 1 on cv'.", "kamikaze: {}", DEFENDER, only_at_sea=True,
         written=spelt_strikes,
     )] = ()  # fmt: skip
+    scramble: Annotated[tuple[Share, ...], Key(
+        "aircraft at other bases that may scramble.", "may scramble {}", DEFENDER, only_at_sea=True,
+        written=spelt_aircraft,
+    )] = ()  # fmt: skip
+    scramble_own: Annotated[int, Key(
+        "how many of the invaded territory's own may.", "may scramble {} of its own", DEFENDER, only_at_sea=True,
+    )] = 0  # fmt: skip
+    scrambled: Annotated[tuple[Share, ...] | None, Key(
+        "those that do scramble. By default, what is best for it.", "scrambles {}", DEFENDER, only_at_sea=True,
+        written=spelt_aircraft,
+    )] = None  # fmt: skip
     onlookers: Counts = NOTHING  # allies' units that were listed, but do not fight
     prize: int = 0  # the territory's value, which `break_off_best` weighs
 
@@ -74,6 +95,15 @@ class Army(NamedTuple):
     def all_tech(self) -> tuple[str, ...]:
         """The technology that any of its owners has."""
         return united(self.tech, *[share.tech for share in self.owners]) if self.owners else self.tech
+
+    @property
+    def has_yet_to_scramble(self) -> bool:
+        return self.scrambled is None and bool(self.scramble or self.scramble_own)
+
+    @property
+    def visitors(self) -> Counts:
+        """The aircraft that scramble to its side. They are not among its `units`."""
+        return added(*(share.units for share in self.scrambled)) if self.scrambled else NOTHING
 
     def with_keys(self, **keys: Any) -> "Army":
         """The same army with other values for some keys of a side, standing orders among them."""
@@ -103,7 +133,7 @@ def sided_keys() -> list[tuple[int, str, Key]]:
 
 
 # Keys that are spent in a side's first battle at sea.
-SPENT_AT_SEA: dict[str, Any] = {"kamikaze": ()}
+SPENT_AT_SEA: dict[str, Any] = {"kamikaze": (), "scramble": (), "scramble_own": 0, "scrambled": None}
 
 
 def check_key(name: str, value: Any, role: int) -> None:

@@ -124,6 +124,12 @@ def renamed(army: Army, names: Mapping[str, str]) -> Army:
     for share in shares_of(army):
         carrier = None if share.carrier is None else names.get(share.carrier, share.carrier)
         shares.append(share._replace(power=names.get(share.power, share.power), carrier=carrier))
+    if army.scramble or army.scrambled:
+        scramble, scrambled = (
+            by_power(it._replace(power=names.get(it.power, it.power)) for it in some)
+            for some in (army.scramble, army.scrambled or ())
+        )
+        army = army._replace(scramble=scramble, scrambled=army.scrambled and scrambled)
     return made_of(army.with_keys(order_of_loss=tuple(map(entry, army.orders.order_of_loss))), shares)
 
 

@@ -13,6 +13,7 @@ from luckless.rules.forces.kamikaze import TOKEN, Strike, check_strikes, hits_to
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
 from luckless.rules.forces.owners import ashore
+from luckless.rules.forces.scrambling import check_scramble, with_the_scrambled, with_their_owners
 from luckless.rules.forces.stacking import check_cargo, pack
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
@@ -91,8 +92,12 @@ def set_up(
     at_sea: bool | None = None,
     defence: Defence | None = None,
     may_be_nobody: bool = False,
+    on_land: Army | None = None,
 ) -> Setup:
-    """Check both armies and line them up. A search that tries many attacks may pass a `defence` lined up once."""
+    """Check both armies and line them up. A search that tries many attacks may pass a `defence` lined up once.
+
+    `on_land` defends the territory, if this is the sea battle of an invasion.
+    """
     if at_sea is None:
         at_sea = who_fights.is_at_sea(edition, attacker, defender)
     if not attacker.units and not may_be_nobody:
@@ -100,6 +105,8 @@ def set_up(
     if attacker.orders.ignore_subs:
         why = "only the fleet of an invasion may ignore an enemy. Give the ships as its fleet, or leave this out."
         raise BadInput(why, "attacker", "ignore_subs")
+    if defender.scramble or defender.scramble_own or defender.scrambled is not None:
+        defender = _ready_to_scramble(edition, defender, at_sea, on_land)
     strikes, struck = _kamikaze(edition, attacker, defender, at_sea, luck) if defender.kamikaze else ((), None)
     own = edition  # as the attacker's technology has it
     try:
@@ -126,6 +133,14 @@ def set_up(
     )
 
 
+def _ready_to_scramble(edition: Edition, defender: Army, at_sea: bool, on_land: Army | None) -> Army:
+    with inside("defender"):
+        if edition.switches.scramble and not at_sea:
+            raise BadInput(f"aircraft scramble only into a sea zone. {FOR_A_LANDING}", "scramble")
+        check_scramble(edition, defender, on_land)
+    return with_their_owners(defender)
+
+
 def _kamikaze(
     edition: Edition, attacker: Army, defender: Army, at_sea: bool, luck: Luck
 ) -> tuple[tuple[Strike, ...], tuple[str, bool] | None]:
@@ -146,6 +161,7 @@ def _kamikaze(
 
 
 def line_up_defence(edition: Edition, attacker: Army, defender: Army, at_sea: bool, luck: Luck = "none") -> Defence:
+    defender = with_the_scrambled(with_their_owners(defender)) if defender.scrambled else defender
     try:
         fighting = _fighting(edition.with_tech(defender.all_tech), DEFENDER, defender, at_sea, luck)
         lineup, health = line_up(edition, DEFENDER, fighting)

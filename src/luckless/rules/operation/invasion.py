@@ -9,6 +9,7 @@ from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import SIDE_KEYS, SPENT_AT_SEA, Army, united
 from luckless.rules.forces.owners import joined, made_of, of_kinds, shares_of, treasuries, with_tech, with_treasuries
+from luckless.rules.forces.scrambling import left_ashore, with_their_owners
 from luckless.rules.forces.setup import Rules, Setup, StageKind, set_up
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.operation.operation import Armies, Operation, Stage
@@ -31,7 +32,7 @@ def set_up_invasion(rules: Rules, fleet: Army, enemy_fleet: Army, attacker: Army
     armies = {"fleet": fleet, "enemy_fleet": enemy_fleet, "attacker": attacker, "defender": defender}
     ours_at_sea = ours.with_keys(ignore_subs=False)
     with rewording(_about_the_fleets):
-        sea = set_up(edition, ours_at_sea, theirs, house_rules, luck, at_sea=True)
+        sea = set_up(edition, ours_at_sea, theirs, house_rules, luck, at_sea=True, on_land=defender)
         if sea.strikes and not _fights_at_sea(armies):  # the ships meet only the kamikaze
             ships, nobody = of_kinds(edition, ours_at_sea, "sea"), Army(name=theirs.name, kamikaze=theirs.kamikaze)
             sea = set_up(edition, ships, nobody, house_rules, luck, at_sea=True)
@@ -48,7 +49,14 @@ def set_up_invasion(rules: Rules, fleet: Army, enemy_fleet: Army, attacker: Army
 
 def _fights_at_sea(armies: Armies) -> bool:
     ignores = armies["fleet"].orders.ignore_subs or armies["attacker"].orders.ignore_subs
-    return bool(armies["enemy_fleet"].units) and not ignores
+    return (bool(armies["enemy_fleet"].units) and not ignores) or bool(defence_at_sea(armies).scrambled)
+
+
+def defence_at_sea(armies: Armies) -> Army:
+    """Return the defender's fleet, with the keys that the army ashore has for it."""
+    enemy_fleet, defender = armies["enemy_fleet"], armies["defender"]
+    is_plain = not (defender.scramble or defender.scramble_own or defender.scrambled or defender.kamikaze)
+    return enemy_fleet if is_plain else _afloat(enemy_fleet, defender)
 
 
 def why_not_ignore(edition: Edition, fleet: Army, enemy_fleet: Army) -> str:
@@ -78,7 +86,7 @@ def _invasion_again(_: Operation, rules: Rules, armies: Armies) -> Operation:
 def _afloat(fleet: Army, on_land: Army) -> Army:
     """Return the fleet with its side's cash and technology, and those of its orders that could only be meant for it."""
     meant = {key: value for key, value in on_land.keys_set().items() if SIDE_KEYS[key].only_at_sea}
-    fleet = _with_tech_of(on_land, fleet.with_keys(**meant | fleet.keys_set()))
+    fleet = _with_tech_of(on_land, with_their_owners(fleet.with_keys(**meant | fleet.keys_set())))
     return with_treasuries(fleet, treasuries(on_land) | treasuries(fleet))
 
 
@@ -122,9 +130,7 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
 
     def takes_part(unit: Unit) -> bool:
         """Ships and aircraft that have fought at sea do not fight again, and any kamikaze bars bombardment."""
-        may_bombard = unit.bombards > 0 and not (
-            sea or any(armies[key].kamikaze for key in ("enemy_fleet", "defender"))
-        )
+        may_bombard = unit.bombards > 0 and not (sea or defence_at_sea(armies).kamikaze)
         return bool(troops) and (unit.transport or ((may_bombard or unit.kind == "air") and not _fights_at_sea(armies)))
 
     if sea and not _fights_at_sea(armies):
@@ -139,7 +145,8 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
     attacker = made_of(walking, (share for share in shares if share.power or share.units or share.cargo))
     bills = [sea.sides[role].bills if sea else () for role in (ATTACKER, DEFENDER)]
     attacker = _paying_on(attacker, armies["attacker"], armies["fleet"], bills[ATTACKER])
-    defender = _with_tech_of(armies["enemy_fleet"], armies["defender"].with_keys(**SPENT_AT_SEA))
+    defender = left_ashore(armies["defender"], defence_at_sea(armies)).with_keys(**SPENT_AT_SEA)
+    defender = _with_tech_of(armies["enemy_fleet"], defender)
     defender = _paying_on(defender, armies["defender"], armies["enemy_fleet"], bills[DEFENDER])
     setup = set_up(edition, attacker, defender, house_rules, luck, at_sea=False, may_be_nobody=True)
     return setup._replace(kind=StageKind.LANDING)

@@ -59,6 +59,11 @@ class Operation(NamedTuple):
     def rules(self) -> Rules:
         return self.first.rules
 
+    @property
+    def has_yet_to_scramble(self) -> bool:
+        armies = self.armies.values()
+        return any(army.has_yet_to_scramble for army in armies) and all(army.scrambled is None for army in armies)
+
     def with_armies(self, **armies: Army) -> "Operation":
         return self.set_up(self, self.rules, {**self.armies, **armies})
 
@@ -81,6 +86,7 @@ class Operation(NamedTuple):
         return self.stages[1 + len(state.before.battles if state.before else ()) :]
 
     def start(self, asks: frozenset[Topic] = engine.ASK_NOTHING) -> tuple[State, list[Event]]:
+        assert not self.has_yet_to_scramble, "the defender chooses that first"
         return self._onward(*engine.start(self.first, asks))
 
     def pending(self, state: State) -> Pending:

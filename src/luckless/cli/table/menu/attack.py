@@ -8,10 +8,13 @@ from luckless.cli.table.form import Form
 from luckless.cli.table.menu.places import ask_place
 from luckless.cli.table.menu.table import UNKNOWN, Leaders, Table
 from luckless.errors import BadInput
-from luckless.files.armies.forms import side_of
+from luckless.files.armies.forms import long_form, side_of
 from luckless.files.armies.versus import battle_in
 from luckless.files.merging import Spec
+from luckless.files.scenarios.sides import army_of
+from luckless.files.values import HERE, whole_between
 from luckless.play.fight import fight, tactics_for
+from luckless.play.scramble import decided
 from luckless.progress import Watch
 from luckless.report.page import Line, Page
 from luckless.report.pages.verdict import verdict_in_brief
@@ -19,7 +22,7 @@ from luckless.report.powers import to_edit
 from luckless.report.words import as_seen
 from luckless.rules.counts import NOTHING, without
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import SIDE_KEYS, SPENT_AT_SEA, Army
 from luckless.rules.forces.owners import detached, joined, left_behind, made_of, of_kinds, shares_of, with_tech
 from luckless.rules.forces.setup import line_up_defence
 from luckless.rules.forces.who_fights import kinds_of
@@ -31,7 +34,12 @@ if TYPE_CHECKING:
     from luckless.rules.boards.board import Place
 
 _LABELS = {"defender": "Defender", "attacker": "Attacker", "enemy_fleet": "Offshore"}
-_NOT_CARRIED_OVER = {"damage": NOTHING, "first_hits": NOTHING, "overland": NOTHING, "cash": None}  # into an edit
+_NOT_CARRIED_OVER = {
+    "damage": NOTHING,
+    "first_hits": NOTHING,
+    "overland": NOTHING,
+    "cash": None,
+} | SPENT_AT_SEA  # into an edit
 
 
 def spec_of(edition: Edition, armies: Armies) -> Spec:
@@ -108,6 +116,7 @@ class AttackForm:
             self._ask("Attacker", "attacker", hint=hint, enter=self.enter)
         if self._is_an_invasion(self.sides):
             self._ask_about_the_sea()
+        self._ask_what_joins_in()
         return self._spec(self.sides)
 
     def ask_for_the_defence(self, on_land: bool = False) -> None:
@@ -170,6 +179,41 @@ class AttackForm:
                 orders={**self.draft.orders, "fleet": {**self.draft.orders.get("fleet", {}), "ignore_subs": sails_past}}
             )
 
+    def _ask_what_joins_in(self) -> None:
+        """Ask about scrambling and kamikaze, where the edition has them and there are ships to meet."""
+        switches, operation = self.edition.switches, self._scenario(self.sides).subject
+        assert isinstance(operation, Operation)
+        is_an_invasion = "fleet" in operation.armies
+        offers = {"no": "No"} | ({"scramble": "Aircraft may scramble"} if switches.scramble else {})
+        offers |= {"kamikaze": "Kamikaze strike"} if switches.kamikaze else {}
+        offers |= {"scramble kamikaze": "Both"} if len(offers) > 2 else {}
+        if len(offers) == 1 or not (is_an_invasion or operation.last.at_sea):
+            return
+        wanted = self.form.pick("Also", "Does the defender add anything at sea?", offers).split()
+        ashore = [
+            unit for unit in self.sides["defender"].units if self.edition.units[unit].scrambles and is_an_invasion
+        ]
+        if "scramble" in wanted and ashore:
+            self._ask_for_a_key(
+                "From here", "scramble_own", str(switches.scramble), "How many of the territory's own may"
+            )
+        if "scramble" in wanted:
+            self._ask_for_a_key("From bases", "scramble", "", "At other bases, such as uk: 3 ftr. Empty: none")
+        if "kamikaze" in wanted:
+            self._ask_for_a_key("Kamikaze", "kamikaze", "", "Tokens for each ship, such as 2 on bb, 1 on cv")
+
+    def _ask_for_a_key(self, label: str, key: str, default: str, hint: str) -> None:
+        def read(text: str) -> dict[str, Army]:
+            value = whole_between(0)(text) if SIDE_KEYS[key].is_a_number else text.strip() or "none"
+            side = long_form(side_of(self.edition, self.sides["defender"])) | {key: value}
+            self._scenario(sides := self.sides | {"defender": army_of(self.edition, side, "defender", HERE)})
+            self.table.check_owners(sides["defender"])
+            return sides
+
+        self.sides = self.form.text(
+            label, read, default, hint=hint, preview=lambda text, watch: self._preview(read(text), watch)
+        )
+
     def _spec(self, sides: Mapping[str, Army]) -> Spec:
         armies = {key: sides[key] for key in ("attacker", "defender")}
         if self._is_an_invasion(sides):
@@ -206,6 +250,7 @@ class AttackForm:
         operation = scenario.subject
         assert isinstance(operation, Operation)
         if operation.rules.luck == "none":
+            operation = decided(operation, watch)
             return verdict_in_brief(fight(operation, tactics=tactics_for(operation, watch)))
         from luckless.odds.forecast import forecasts
         from luckless.report.pages.odds.battle import odds_in_brief

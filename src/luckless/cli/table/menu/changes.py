@@ -142,7 +142,7 @@ class Changes:
     def _land(self, form: Form) -> None:
         """Fight the sea battle again as part of an invasion, with the same dice and choices at sea."""
         current, table = self.last.current, self.table
-        (fleet, enemy_fleet), (attacker, enemy) = current.operation.last.armies, current.powers
+        (fleet, enemy_fleet), (attacker, enemy) = current.fight.operation.last.armies, current.powers
         if enemy:  # the shore may be another power's
             enemy_fleet = renamed(enemy_fleet, {"": enemy})
         shore = AttackForm(table, form)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from luckless.cli.table.form import Form
-from luckless.cli.table.guided import Guide
+from luckless.cli.table.guided import Guide, ask_what_scrambles
 from luckless.cli.table.keys import Key, Step
 from luckless.cli.table.menu.stakes import ask_stakes
 from luckless.cli.table.menu.table import UNKNOWN, Leaders, Table, View
@@ -260,9 +260,8 @@ def _other_answer(bill: Bill, is_paid: bool) -> str:
 
 
 def _quickly(prompter: Prompter, scenario: Scenario, tape: Tape) -> Fight:
-    """Fight by the standing orders. Only a break-off is put to the defender, unless its orders settle that."""
-    operation = scenario.subject
-    assert isinstance(operation, Operation)
+    """Fight by the standing orders. Only a scramble and a break-off are put to the defender, unless its orders say."""
+    operation = ask_what_scrambles(prompter, scenario)
     with prompter.working("Searching") as watch:
         done = fight(operation, tape, scenario.answers, tactics := tactics_for(operation, watch))
     broke_off = any(battle.outcome == Outcome.ATTACKER_BROKE_OFF for battle in done.result.battles)

@@ -1,8 +1,9 @@
 """The odds of a battle: the answer first, and on one screen."""
 
+from functools import partial
 from itertools import chain, compress, zip_longest
 
-from luckless.game.names import power_title
+from luckless.game.names import power_title, with_titles
 from luckless.hints import hint, way_to_set
 from luckless.odds.forecast import Forecast
 from luckless.odds.headline import Headline, chance_of, headline_of
@@ -33,7 +34,7 @@ from luckless.report.words import (
 from luckless.rules.aftermath import FOUGHT_OUT, Outcome
 from luckless.rules.counts import NOTHING
 from luckless.rules.editions.edition import Unit
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import Army, spelt_aircraft
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.orders import NO_ORDERS
@@ -55,7 +56,11 @@ def odds_page(scenario: Scenario, forecasts: list[Forecast], remarks: OddsRemark
     tight = without_gaps(terse)
     bare = [block for block in tight if not is_an_order_of_loss(block)]
     room = min(0, _SCREEN - height(bare))
-    cut = [b._replace(rows=b.rows[: max(_FEWEST_ROWS, len(b.rows) + room)]) if isinstance(b, Grid) else b for b in bare]
+    first = next((block for block in bare if isinstance(block, Grid)), None)  # a list of scrambles stays whole
+    cut = [
+        first._replace(rows=first.rows[: max(_FEWEST_ROWS, len(first.rows) + room)]) if first and b is first else b
+        for b in bare
+    ]
     return next((page for page in (terse, tight) if height(page) <= _SCREEN), cut)
 
 
@@ -80,6 +85,7 @@ def _page(scenario: Scenario, forecasts: list[Forecast], remarks: OddsRemarks, d
         for place, rows in (earlier | {last: battle}).items():
             page += columns.table(capital(place), rows)
         page += columns.table("Afterwards (IPC in all)", afterwards)
+    page += _scrambles(columns)
     page += details_page(columns) if depth == DETAILS else []
     return page + _remarks(columns.solved, remarks, depth)
 
@@ -133,9 +139,27 @@ def _later_armies(campaign: Campaign, later: list[Setup]) -> Page:
     return page
 
 
+def _scrambles(columns: Columns[Forecast]) -> Page:
+    """List the defender's choices, with the attacker's chance and trade against each."""
+
+    def cell(number: int, forecast: Forecast) -> str:
+        aircraft, chance, trade = forecast.scrambles[number]
+        figures = f"{percent(round(chance, 12), round(1 - chance, 12))}, {trade:+z.1f}"
+        return f"{'* ' if aircraft == forecast.scrambled else ''}{figures}"
+
+    first = columns.solved[0]
+    labels = (spelt_aircraft(choice.aircraft, first.setup.edition) for choice in first.scrambles)
+    powers = {share.power for choice in first.scrambles for share in choice.aircraft if share.power}
+    rows = [columns.row(with_titles(label, powers), partial(cell, number)) for number, label in enumerate(labels)]
+    key = Line("The attacker's chance and mean trade. * is the defender's best, which all else here assumes.", "dim")
+    return [*columns.table("If it scrambles", rows), key] if rows else []
+
+
 def _earlier_stages(columns: Columns[Forecast], depth: int) -> dict[str, list[Row]]:
     """Return the rows of each stage before the last, by its place."""
     tables = {}
+    if len({len(forecast.before) for forecast in columns.solved}) > 1:  # a scramble makes one under some kinds of luck
+        return {PLACES[StageKind.SEA]: [columns.chances("Troops get ashore", lambda forecast: forecast.landed)]}
     for stage in zip(*(forecast.before for forecast in columns.solved), strict=True):
         pairs = zip(columns.solved, stage, strict=True)
         alone = [forecast._replace(setup=odds.setup, first=odds, before=[]) for forecast, odds in pairs]
