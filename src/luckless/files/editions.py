@@ -10,7 +10,7 @@ from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.files.armies import names
 from luckless.files.values import key_of, path_in
 from luckless.game.names import power_named
-from luckless.rules.editions.edition import BUILT_IN, OTHER_NAMES, Edition, built_in, from_data
+from luckless.rules.editions.edition import BUILT_IN, OTHER_BOXES, OTHER_NAMES, Edition, built_in, from_data
 from luckless.text import plain
 
 _ENDINGS = (".yaml", ".yml", ".json", ".toml")
@@ -24,7 +24,7 @@ def edition_of(typed: Any, folder: Path) -> Edition:
     with inside("edition"):
         if isinstance(typed, dict):
             return _own(typed, "custom")
-        if (name := _name_of(typed)) in BUILT_IN:
+        if (name := _name_of(typed)) in BUILT_IN or name in OTHER_BOXES:
             return built_in(name)
         if name.endswith(_ENDINGS):
             path = path_in(str(typed), folder)
@@ -35,12 +35,13 @@ def edition_of(typed: Any, folder: Path) -> Edition:
 
 def _name_of(typed: object) -> str:
     name = plain(str(typed)).lower().removesuffix(".0")
-    return OTHER_NAMES.get(name, name)
+    spaced = name.replace("_", " ").replace("-", " ")
+    return spaced if spaced in OTHER_BOXES else OTHER_NAMES.get(name, name)
 
 
 def edition_key(edition: Edition) -> Any:
     """Return what a stored file has under 'edition'. A group's own is written out, so that the file stands alone."""
-    return edition.name if edition.built_in else dict(edition.data)
+    return (edition.box or edition.name) if edition.built_in else dict(edition.data)
 
 
 def _stamp(path: Path) -> object:

@@ -114,16 +114,18 @@ _UNIT = {
     **dict.fromkeys(("best_die", "evades_aa", "raids_bases", "scrambles"), Truth),
     **dict.fromkeys(("air_attack", "air_defence"), Value),
     "lifts": whole(1, 10),
-    "first_supported_by": listed(Text),
+    **dict.fromkeys(("first_supported_by", "carries"), listed(Text)),
+    "landing_bonus": whole(0, 1),
     "aa_value": whole(1, 6),
 }
 # What a technology leaves alone: a unit's names, and all that decides where it may fight.
-_FIXED = "kind label plural short names nicknames hits cargo transport submarine deck "
+_FIXED = "kind label plural short names nicknames hits cargo carries landing_bonus transport submarine deck "
 _FIXED += "needs_deck raids raids_bases scrambles lost_last"
 _Improvement = record("Improvement", {key: model for key, model in _UNIT.items() if key not in _FIXED.split()})
 _SWITCHES = {name: Count if kind is int else switch(kind) for name, kind in get_type_hints(edition.Switches).items()}
 UnitModel, SwitchesModel = record("Unit", _UNIT), record("Switches", _SWITCHES)
 _TITLES = dict.fromkeys(("name", "title", "extends"), Label) | {"also_called": listed(Label), "without": listed(Text)}
+_TITLES["same_battles"] = listed(Label)
 _StartModel = named(record("StartingPower", {"side": Text, "cash": Ipc, "income": Ipc}, needed=("side", "cash")))
 _PARTS = {"switches": SwitchesModel, "units": named(UnitModel), "starts": named(_StartModel)}
 _PARTS["facilities"] = named(record("Facility", {"most_damage": Units, "out_at": Count}, needed=("most_damage",)))

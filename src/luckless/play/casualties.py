@@ -9,7 +9,7 @@ from luckless.rules.battle.events import DamageTaken, Shot
 from luckless.rules.battle.state import State
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import Army, Share
-from luckless.rules.forces.lineup import Health, Lineup, Stack, units_in
+from luckless.rules.forces.lineup import Health, Lineup, Load, Stack, units_in
 from luckless.rules.forces.owners import made_of, shares_of
 from luckless.rules.protocol import Decision
 
@@ -18,6 +18,10 @@ def _choosing(state: State) -> Choosing:
     decision = state.waiting
     assert isinstance(decision, Decision) and isinstance(decision.about, Shot)
     return Choosing(state.setup, state.shots, state.health[decision.who], decision.about.dp)
+
+
+def _aboard(stack: Stack) -> Load:
+    return () if stack.first_hit else stack.cargo
 
 
 def _hit(lineup: Lineup, before: Health, after: Health) -> list[Stack]:
@@ -36,7 +40,7 @@ def by_the_order(state: State) -> Army:
     """Return what the order of loss gives up to the shot that is being taken. A first hit is a damaged ship."""
     shares = []
     for stack, count in Counter(_hit_by_the_order(state)).items():
-        units, cargo = {stack.unit.name: count}, added(*({unit.name: count} for unit in stack.cargo))
+        units, cargo = {stack.unit.name: count}, added(*({unit.name: count} for unit in _aboard(stack)))
         shares.append(Share(stack.owner, units, cargo, units if stack.first_hit else {}))
     army = made_of(Army(), shares)
     return army if any(share.power for share in shares) else army._replace(owners=())
@@ -70,7 +74,7 @@ class _Wanted:
     def take(self, stack: Stack) -> bool:
         if key := self.key_for(stack):
             self.hits[key] -= 1
-            self.cargo -= Counter(unit.name for unit in stack.cargo)
+            self.cargo -= Counter(unit.name for unit in _aboard(stack))
         return bool(key)
 
     def cargo_named(self, stack: Stack) -> int:
@@ -96,7 +100,7 @@ def answers_for(session: FightSession, army: Army) -> list[str]:
             if not wanted.take(stack):
                 raise BadInput(f"the rules leave no choice but to hit a {stack.label} here. Name that too.")
         if ended and wanted.cargo:
-            loads = either(dict.fromkeys(stack.label for stack in lineup.stacks if stack.unit.transport))
+            loads = either(dict.fromkeys(stack.label for stack in lineup.stacks if stack.unit.transport or stack.cargo))
             raise BadInput(f"the transports are not loaded like that. Name a {loads}.")
         if ended:
             return answers

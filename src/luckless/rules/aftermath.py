@@ -10,7 +10,7 @@ from typing import NamedTuple
 from luckless.rules.counts import NOTHING, Counts, added, without
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import HIT, SPENT_AT_SEA, Army, Share
-from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.lineup import Health, Lineup, units_in
 from luckless.rules.forces.owners import Treasuries, joined, made_of, payer, shares_of, treasuries, with_treasuries
 from luckless.rules.forces.setup import Setup, set_up
 from luckless.rules.orders import NO_ORDERS
@@ -278,6 +278,11 @@ class Aftermath(NamedTuple):
             if self.setup.at_sea:
                 units = {name: count for name, count in units.items() if edition.units[name].defends_at_sea}
             shares.append(share._replace(units=units, cargo=cargo, first_hits=hit_once, overland=NOTHING))
+        stacks = zip(side.lineup.stacks, side.health, strict=True)
+        loaded = (
+            {it.unit.name: units_in(left)} for it, left in stacks if it.cargo and it.unit.carries and not it.first_hit
+        )
+        before = before._replace(riders=added(*loaded) or NOTHING, holds_fire=False)
         afresh = before.with_keys(damage=NOTHING, amphibious=False, fly_over=0, onlookers=NOTHING, **SPENT_AT_SEA)
         return with_treasuries(made_of(afresh, shares), cash)
 

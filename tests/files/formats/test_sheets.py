@@ -73,7 +73,9 @@ def test_many_open_quotes_are_each_read_once(luckless, folder):
 def test_a_column_for_an_editions_own_unit(luckless, folder):
     (folder / "club.yaml").write_text("extends: 1942\nunits: {marine: {kind: ground, cost: 4, attack: 2, defence: 2}}")
     ran = ran_as(luckless, folder, "a.csv", "edition,attacker marines,defender inf\nclub.yaml,3,0\n1942,3,0\n")
-    assert ran.results[0]["attacker"]["survivors"] == {"marine": 3} and ran.refused("line 3", "'marines' is not a unit")
+    assert ran.results[0]["attacker"]["survivors"] == {"marine": 3} and ran.refused(
+        "line 3", "'marines' (marine) is not a unit"
+    )
     assert ran_as(luckless, folder, "b.csv", "attacker,defender,attacker keep lnd\n").refused(
         "did you mean attacker_keep_land"
     )

@@ -160,14 +160,14 @@ class TestDefencelessTransports:
             assert "--save-transports" not in luckless(*words).text
 
 
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", [name for name in BUILT_IN if name != "1941"])
 def test_a_lone_gun_fires(edition):
     result = battle("1 inf, 2 ftr", "aa", edition=edition, luck="dice", dice=[1, 6])
     assert (result["captured"], result["attacker"]["lost"]) == (True, {"fighter": 1})
-    assert result["defender"]["lost"] == ({"aa_gun": 1} if edition in ("1942", "global") else {})
+    assert result["defender"]["lost"] == ({"aa_gun": 1} if edition in ("1942", "global", "balanced") else {})
 
 
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", [name for name in BUILT_IN if name != "1941"])
 def test_aircraft_shot_down_do_not_fire(edition):
     assert dealt(battle(once("3 ftr"), "2 inf, aa", edition=edition, luck="dice", dice=[1, 1, *MISSES])) == [3]
 

@@ -1,6 +1,7 @@
 """Armies as players type and paste them: '3 inf, 2 arm', 'inf x4', '2 trn (2 inf, 1 arm)'."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -34,14 +35,16 @@ def read_army(edition: Edition, text: str, attacking: bool = False, owner: str =
     text, marks = marked(edition, plain(text))
     shares: list[Share] = []
     onlookers: list[Share] = []
+    riders: Counter[str] = Counter()
     for part in parts_of(edition, simplified(text), marks):
-        listed, riding = _read_part(edition, part._replace(power=part.power or owner), marks)
+        listed, riding = _read_part(edition, part._replace(power=part.power or owner), marks, riders)
         (onlookers if part.side == "onlooker" else shares).extend(listed)
         (onlookers if part.side == "onlooker" or attacking else shares).extend(riding)
     if not shares and not onlookers:
         raise BadInput("the army is empty. List its units, as in '3 inf, 2 arm', or write none.")
     _check_tech(edition, shares)
     army = made_of(Army(onlookers=made_of(Army(), onlookers).units) if onlookers else Army(), shares)
+    army = army._replace(riders=dict(riders)) if riders else army
     if army.cargo:
         with blaming():
             check_cargo(edition, army)
@@ -56,8 +59,11 @@ def _check_tech(edition: Edition, shares: list[Share]) -> None:
             raise BadInput(f"{why}. Name them all alike, or give each its owner, as in 'uk: 1 jet; usa: 1 ftr'.")
 
 
-def _read_part(edition: Edition, part: Part, marks: Marks) -> tuple[list[Share], list[Share]]:
-    """Return a share for each unit that is named, in two lists: the second has the aircraft on an ally's carrier."""
+def _read_part(edition: Edition, part: Part, marks: Marks, riders: Counter[str]) -> tuple[list[Share], list[Share]]:
+    """Return a share for each unit that is named, in two lists: the second has the aircraft on an ally's carrier.
+
+    Warships with a unit aboard are counted in `riders`.
+    """
     if part.text.strip(' ."\t\r\n;') in EMPTY:
         return [Share(part.power)], []
     tokens = tokens_of(edition, part.text, marks)
@@ -71,7 +77,11 @@ def _read_part(edition: Edition, part: Part, marks: Marks) -> tuple[list[Share],
             continue
         holder, host = (edition.units[next(iter(listed[-1].units))], listed[-1].power) if listed else (None, "")
         held = _list(within, host)
-        if holder and holder.transport:
+        aboard = added(*(share.units for share in held))
+        if holder and (holder.transport or (holder.carries and aboard.keys() <= set(holder.carries))):
+            riders += Counter(
+                {} if holder.transport else {holder.name: min(sum(aboard.values()), listed[-1].units[holder.name])}
+            )
             shares += [Share(s.power, cargo=s.units, carrier=None if s.power == host else host) for s in held]
         elif holder and holder.deck and all(edition.units[name].needs_deck for s in held for name in s.units):
             for share in held:

@@ -118,7 +118,9 @@ def _with_owners(edition: Edition, army: Army, owners: Any, role: str, folder: P
             parts.append(_owned(edition, power_named(checked_name(typed)), long_form(entry), role, folder))
     shares = [*(shares_of(army) if army.units else army.owners), *(share for part in parts for share in part.owners)]
     # The side's own cargo, first hits and overland units may be any owner's.
-    totals = {key: added(*map(attrgetter(key), (army, *parts))) for key in ("cargo", "first_hits", "onlookers")}
+    totals = {
+        key: added(*map(attrgetter(key), (army, *parts))) for key in ("cargo", "first_hits", "onlookers", "riders")
+    }
     return made_of(army, shares).with_keys(**totals, overland=army.orders.overland)
 
 

@@ -49,7 +49,7 @@ def _steps(edition: Edition, side: SideResult, brief: bool, unloads: bool) -> li
     landed = {name: count for name, count in cargo.items() if unloads and edition.units[name].kind == "ground"}
     survivors, cargo = without(survivors, landed), without(cargo, landed)
     afloat = without(survivors, cargo)
-    is_carried = any(edition.units[name].transport for name in afloat)  # or else it is on an ally's transports
+    is_carried = any(edition.units[name].has_a_hold for name in afloat)  # or else it is on an ally's transports
     left = edition.spell(afloat, cargo) if is_carried else listed(edition, survivors)
     steps += [Line(f"Put {edition.spell(landed)} ashore.")] if landed else []
     return [*steps, Line(f"Left: {left}. Lost in all: {side.ipc_lost} IPC.")]

@@ -48,6 +48,8 @@ class Unit:
     first_supported_by: tuple[str, ...] = ()  # which spares its usual supporters for others
     aa_value: int = 1  # of a gun
     evades_aa: bool = False
+    landing_bonus: int = 0  # to its attack, if it came from the sea
+    carries: tuple[str, ...] = ()  # a warship may have one of these aboard
     raids_bases: bool = False  # though not factories
     air_attack: int = 0  # in a raid's air battle. One that has this and does not raid may escort
     air_defence: int = 0  # one that has this may intercept
@@ -66,6 +68,10 @@ class Unit:
         return self.kind == "sea" and not (self.submarine or self.transport or self.defenceless)
 
     @property
+    def has_a_hold(self) -> bool:
+        return self.transport or bool(self.carries)
+
+    @property
     def escorts(self) -> bool:
         return bool(self.air_attack) and not (self.raids or self.raids_bases)
 
@@ -74,7 +80,13 @@ class Unit:
 
 
 # These only let a unit join what needs a key of its own. They change no other fight, and stored copies may lack them.
-_ON_REQUEST: Mapping[str, Any] = {"raids_bases": False, "air_attack": 0, "air_defence": 0, "scrambles": False}
+_ON_REQUEST: Mapping[str, Any] = {
+    "raids_bases": False,
+    "air_attack": 0,
+    "air_defence": 0,
+    "scrambles": False,
+    "carries": (),
+}
 
 
 @lru_cache(maxsize=256)
@@ -129,6 +141,7 @@ class Edition:
     switches: Switches
     data: Mapping[str, Any]  # with `extends` worked in, so that a saved fight can carry it whole
     built_in: bool = False
+    box: str = ""  # another box that has this one's battles, but not its powers or its board
     renamed_powers: Mapping[str, str] = field(default_factory=dict)  # by our name, what a group's `starts` call each
 
     @property
@@ -163,7 +176,9 @@ class Edition:
         """An army in words that read back as the same army."""
         listed = [unit for unit in self.units.values() if units.get(unit.name)]
         parts = [f"{units[u.name]} {u.short}" if short else u.counted(units[u.name]) for u in listed]
-        holders = [i for i, unit in enumerate(listed) if unit.transport]
+        holders = [i for i, unit in enumerate(listed) if unit.carries] + [
+            i for i, u in enumerate(listed) if u.transport
+        ]
         if cargo and holders:
             parts[holders[-1]] += f" ({cargo if isinstance(cargo, str) else self.spell(cargo, short=short)})"
         return ", ".join(parts) or "none"
@@ -225,10 +240,15 @@ BUILT_IN = tuple(sorted(_FILES, key=lambda name: (_generation(name), name)))  # 
 BOARDS = tuple(name for name in BUILT_IN if _FILES[name].get("board") == name)  # the editions with one of their own
 
 OTHER_NAMES = {other: name for name in BUILT_IN for other in _FILES[name].get("also_called", ())}
+OTHER_BOXES = {box: name for name in BUILT_IN for box in _FILES[name].get("same_battles", ())}
 
 
 @cache
 def built_in(name: str) -> Edition:
+    if name in OTHER_BOXES:
+        whole = built_in(OTHER_BOXES[name])
+        data = {**_but(whole.data, ["starts"]), "board": NO_BOARD}
+        return replace(whole, title=name.title(), data=data, box=name)
     if name not in BUILT_IN:
         raise BadInput(f"there is no edition '{name}'. {suggestion(name, BUILT_IN)}")
     return from_data(_FILES[name], is_built_in=True)
@@ -321,7 +341,8 @@ def _unit(name: str, entry: Mapping[str, Any]) -> Unit:
 
 _TRAIT_KINDS: dict[str, tuple[UnitKind, ...]] = {
     **dict.fromkeys(("attack", "defence"), ("ground", "air", "sea")),
-    **dict.fromkeys(("transport", "submarine", "destroyer", "bombards", "deck", "lost_last"), ("sea",)),
+    **dict.fromkeys(("transport", "submarine", "destroyer", "bombards", "deck", "lost_last", "carries"), ("sea",)),
+    "landing_bonus": ("ground",),
     **dict.fromkeys(
         ("needs_deck", "raids", "evades_aa", "raids_bases", "air_attack", "air_defence", "scrambles"), ("air",)
     ),
@@ -341,7 +362,7 @@ def _check_traits(unit: Unit, known: Mapping[str, object]) -> None:
         raise refuse("only ground units and guns can be cargo. Remove it.", "cargo")
     if unit.best_die and max(unit.attack_dice, unit.defence_dice) != 2:
         raise refuse("this is the better of two dice. Give the unit two, or remove it.", "best_die")
-    for key in ("supported_by", "first_supported_by", "defender_loses_before"):
+    for key in ("supported_by", "first_supported_by", "defender_loses_before", "carries"):
         named = getattr(unit, key)
         for other in [named] if isinstance(named, str) else named:
             if other and other not in known:

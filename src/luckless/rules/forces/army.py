@@ -68,6 +68,7 @@ class Army(NamedTuple):
     first_hits: Annotated[Counts, Key(_HIT_ONCE, "{} already hit once")] = NOTHING
     owners: Annotated[tuple[Share, ...], Key(_OWNERS, help="As in '{uk: {units: 2 ftr, cash: 3}}'.")] = ()
     tech: Annotated[tuple[str, ...], Key(_TECH, _with_tech, help="Its technology, as in 'jets, radar'.")] = ()
+    riders: Annotated[Counts, Key("Warships that each carry one unit of the cargo.", "cargo aboard {}")] = NOTHING
     kamikaze: Annotated[tuple[Strike, ...], Key(
         "tokens for each ship, as in '2 on bb, 1 on cv'.", "kamikaze: {}", DEFENDER, only_at_sea=True,
         written=spelt_strikes,
@@ -84,6 +85,7 @@ class Army(NamedTuple):
         written=spelt_aircraft,
     )] = None  # fmt: skip
     onlookers: Counts = NOTHING  # allies' units that were listed, but do not fight
+    holds_fire: bool = False  # its warships only put troops ashore
     prize: int = 0  # the territory's value, which `break_off_best` weighs
 
     @property

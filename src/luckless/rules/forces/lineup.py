@@ -122,8 +122,10 @@ class Lineup:
         self.ground = self._where(lambda stack: stack.unit.kind == "ground")
         self.guns = self._where(lambda stack: stack.unit.kind == "gun")
         self.defenceless = self._where(lambda stack: stack.unit.defenceless)
-        flies_off = switches.landing_retreat != "none"
-        self.may_leave = self._where(lambda s: not landing or s.overland or (s.unit.kind == "air" and flies_off))
+        flies_off, walks_off = switches.landing_retreat != "none", switches.landing_retreat == "aircraft_and_overland"
+        self.may_leave = self._where(
+            lambda s: not landing or (s.overland and walks_off) or (s.unit.kind == "air" and flies_off)
+        )
         everyone = range(len(stacks))
         self.targets = {
             ANY: tuple(everyone),
@@ -141,7 +143,10 @@ class Lineup:
         ):
             self.targets[one_ship(name, hits)] = tuple(i for i in everyone if stacks[i].unit.name == name)
         self.dice = tuple(stack.unit.attack_dice if role == ATTACKER else stack.unit.defence_dice for stack in stacks)
-        self.shooters: Shooters = tuple((i, stacks[i].unit, value_of(stacks[i].unit, role)) for i in self.real)
+        bonus = [stack.unit.landing_bonus if landing and not stack.overland else 0 for stack in stacks]
+        self.shooters: Shooters = tuple(
+            (i, stacks[i].unit, value_of(stacks[i].unit, role) + bonus[i]) for i in self.real
+        )
         self.submarine_shooters = tuple((i, unit, value) for i, unit, value in self.shooters if i in self.subs)
         self.air_shooters = tuple((i, unit, value) for i, unit, value in self.shooters if i in self.air)
         self.supports = self._supports() if role == ATTACKER else ()
@@ -157,7 +162,7 @@ class Lineup:
         self.counted = tuple(i for i, place, _ in units if not place)
         self.prices = tuple(sum(unit.cost for j, _, unit in units if j == i) for i in range(len(self.stacks)))
         self._aboard = tuple((i, unit.name) for i, place, unit in units if place)
-        self._first_hits = tuple((i, unit.name) for i, _, unit in counted if i not in self.real)
+        self._first_hits = tuple((i, unit.name) for i, place, unit in counted if i not in self.real and not place)
 
     def seen_by(self, power: str) -> "Lineup":
         """Return a view of the same stacks that counts and prices only what this power owns."""

@@ -147,7 +147,7 @@ def spelt_in_full(edition: Edition, army: Army, short: bool = False) -> str:
 
 
 def _spelt(edition: Edition, shares: list[Share], short: bool) -> str:
-    carriers = [share.power for share in shares if any(edition.units[name].transport for name in share.units)]
+    carriers = [share.power for share in shares if any(edition.units[name].has_a_hold for name in share.units)]
     aboard: dict[str, list[Share]] = {}
     for share in (share for share in shares if share.cargo and carriers):
         carrier = next(power for power in (share.carrier, share.power, carriers[0]) if power in carriers)
@@ -178,9 +178,10 @@ def _labelled(edition: Edition, share: Share, passengers: list[Share], short: bo
             entries += [(name, edition.spell({name: count}, short=short).replace(" ", state, 1))] if count else []
     texts = [text for _, text in entries]
     if cargo:
-        texts[max(i for i, (name, _) in enumerate(entries) if edition.units[name].transport)] += (
-            f" ({', '.join(cargo)})"
+        holders = (
+            (edition.units[name].transport, i) for i, (name, _) in enumerate(entries) if edition.units[name].has_a_hold
         )
+        texts[max(holders)[1]] += f" ({', '.join(cargo)})"
     text = ", ".join(texts) or "none"
     return f"{written(edition, share.power)}: {text}" if share.power else text
 

@@ -14,7 +14,7 @@ from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt_out
 from luckless.rules.forces.owners import ashore
 from luckless.rules.forces.scrambling import check_scramble, with_the_scrambled, with_their_owners
-from luckless.rules.forces.stacking import check_cargo, pack
+from luckless.rules.forces.stacking import check_cargo
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -187,7 +187,7 @@ def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck)
         raise BadInput("break_off_best decides when to break off too. Keep one of the two.", "break_off_below")
     idle = who_fights.bystanders(edition, role, at_sea, *army.units)
     if army.cargo and not any(edition.units[name].transport for name in army.units):
-        pack(edition, army.cargo, 0)
+        check_cargo(edition, army)
     if not idle:
         return army
     return army._replace(units={name: count for name, count in army.units.items() if name not in idle})
@@ -217,11 +217,11 @@ def _landing(edition: Edition, army: Army, fighting: Army) -> tuple[Army, tuple[
     room = landed if edition.switches.bombard_cap else MOST_UNITS
     bombardment = []
     for ship in sorted((units[name] for name in army.units), key=lambda unit: -unit.bombards):
-        if ship.bombards and (firing := min(room, army.units[ship.name])):
+        if ship.bombards and not army.holds_fire and (firing := min(room, army.units[ship.name])):
             bombardment.append(Term(ship, firing, ship.bombards))
             room -= firing
     if edition.switches.landing_retreat != "aircraft_and_overland":
-        overland = NOTHING
+        overland = {name: count for name, count in overland.items() if units[name].landing_bonus} or NOTHING
     check_first_hits(edition, army)
     keys = {"units": {**fighting.units, **ground}, "cargo": NOTHING, "overland": overland, "first_hits": NOTHING}
     return fighting.with_keys(**keys, owners=ashore(army).owners if army.owners else ()), tuple(bombardment)

@@ -22,8 +22,10 @@ def stacks_of(edition: Edition, army: Army, shares: Sequence[Share]) -> dict[Sta
             if walking:
                 counts[Stack(units[name], overland=True, seats=seats)] = walking
     if army.cargo:
+        riders, cargo = aboard_warships(edition, army)
+        shares = _put_on_warships(counts, riders, shares)
         transports = [stack for stack in counts if stack.unit.transport]
-        loads = pack(edition, army.cargo, sum(counts[stack] for stack in transports))
+        loads = pack(edition, cargo, sum(counts[stack] for stack in transports))
         waiting = [(load, (), count) for load, count in loads] if not army.owners else _owned(loads, shares)
         _put_aboard(counts, transports, waiting, shares)
     return {stack: count for stack, count in counts.items() if count}
@@ -78,11 +80,49 @@ def embarked(edition: Edition, fleet: Army, role: str) -> Army:
 
 def check_cargo(edition: Edition, army: Army) -> None:
     """Refuse an army whose transports cannot carry its cargo."""
-    pack(edition, army.cargo, sum(count for name, count in army.units.items() if edition.units[name].transport))
+    pack(edition, aboard_warships(edition, army)[1], _transports(edition, army))
 
 
-def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, int]]:
-    """Pack cargo into as few transports as possible. Return each kind of load, and how many transports carry it."""
+def _transports(edition: Edition, army: Army) -> int:
+    return sum(count for name, count in army.units.items() if edition.units[name].transport)
+
+
+def aboard_warships(edition: Edition, army: Army) -> tuple[list[tuple[str, Unit]], Counts]:
+    """Return each warship that has a unit aboard, with that unit, and the cargo that is left for the transports.
+
+    Those are the army's `riders`, and then the dearest ships, for as long as the transports have no room.
+    """
+    units, cargo, riders = edition.units, army.cargo, list[tuple[str, Unit]]()
+    ships = sorted((name for name in army.units if units[name].carries), key=lambda name: -units[name].cost)
+    named = {name: min(army.riders.get(name, 0), army.units[name]) for name in ships}
+    for is_named in (True, False):
+        for ship in ships:
+            for _ in range(named[ship] if is_named else army.units[ship] - named[ship]):
+                passenger = next((name for name in units[ship].carries if name in cargo), None)
+                if not passenger or (not is_named and _needed(_loads(edition, cargo)) <= _transports(edition, army)):
+                    break
+                cargo = without(cargo, {passenger: 1})
+                riders.append((ship, units[passenger]))
+    return riders, cargo
+
+
+def _put_on_warships(counts: dict[Stack, int], riders: list[tuple[str, Unit]], shares: Sequence[Share]) -> list[Share]:
+    """Move warships in `counts` to loaded stacks, and return the shares without that cargo."""
+    left = list(shares)
+    for ship, unit in riders:
+        number = next(i for i, share in enumerate(left) if unit.name in share.cargo)
+        left[number] = owner = left[number]._replace(cargo=without(left[number].cargo, {unit.name: 1}))
+        empty = next(stack for stack in counts if stack.unit.name == ship and not stack.cargo and counts[stack])
+        loaded = empty._replace(cargo=(unit,), seats=empty.seats and (*empty.seats, Seat(number, owner.power)))
+        counts[empty], counts[loaded] = counts[empty] - 1, counts.get(loaded, 0) + 1
+    return left
+
+
+def _needed(loads: list[tuple[Load, int]]) -> int:
+    return sum(count for _, count in loads)
+
+
+def _loads(edition: Edition, cargo: Counts) -> list[tuple[Load, int]]:
     waiting = {edition.units[name]: count for name, count in cargo.items()}
     for unit in waiting:
         if unit.cargo == "never":
@@ -101,8 +141,12 @@ def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, i
         if waiting[unit]:
             loads.append(((unit,), waiting[unit]))
             waiting[unit] = 0
-    needed = sum(count for _, count in loads)
-    if needed > transports:
+    return loads
+
+
+def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, int]]:
+    """Pack cargo into as few transports as possible. Return each kind of load, and how many transports carry it."""
+    if (needed := _needed(loads := _loads(edition, cargo))) > transports:
         roomy = edition.switches.roomy_transports
         room = "one ground unit or gun, plus one infantry" if roomy else "2 infantry, or 1 tank, or 1 AA gun"
         why = (

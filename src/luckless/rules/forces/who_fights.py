@@ -28,7 +28,7 @@ def may_join(unit: Unit, role: int, at_sea: bool) -> bool:
         return unit.kind in ("sea", "air") if role == ATTACKER else unit.defends_at_sea
     if role == DEFENDER:
         return unit.kind != "sea"
-    return unit.kind in ("ground", "air") or unit.transport or unit.bombards > 0
+    return unit.kind in ("ground", "air") or unit.has_a_hold or unit.bombards > 0
 
 
 @lru_cache(maxsize=1024)

@@ -11,6 +11,7 @@ from luckless.rules.forces.army import SIDE_KEYS, SPENT_AT_SEA, Army, united
 from luckless.rules.forces.owners import joined, made_of, of_kinds, shares_of, treasuries, with_tech, with_treasuries
 from luckless.rules.forces.scrambling import left_ashore, with_their_owners
 from luckless.rules.forces.setup import Rules, Setup, StageKind, set_up
+from luckless.rules.forces.stacking import aboard_warships
 from luckless.rules.forces.who_fights import kinds_of
 from luckless.rules.operation.operation import Armies, Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
@@ -128,10 +129,13 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
     units = edition.with_tech(united(fleet.all_tech, armies["attacker"].all_tech)).units
     troops = {name: count for name, count in fleet.cargo.items() if units[name].kind == "ground"}
 
+    may_bombard = not (sea or _fights_at_sea(armies) or defence_at_sea(armies).kamikaze)
+    carrying = {ship for ship, _ in aboard_warships(edition, fleet)[0]}
+
     def takes_part(unit: Unit) -> bool:
         """Ships and aircraft that have fought at sea do not fight again, and any kamikaze bars bombardment."""
-        may_bombard = unit.bombards > 0 and not (sea or defence_at_sea(armies).kamikaze)
-        return bool(troops) and (unit.transport or ((may_bombard or unit.kind == "air") and not _fights_at_sea(armies)))
+        supports = (may_bombard and unit.bombards > 0) or (unit.kind == "air" and not _fights_at_sea(armies))
+        return bool(troops) and (unit.transport or unit.name in carrying or supports)
 
     if sea and not _fights_at_sea(armies):
         fleet = joined(fleet, of_kinds(edition, armies["fleet"], "air"))
@@ -143,6 +147,7 @@ def _landing(rules: Rules, armies: Armies, fleet: Army, sea: Aftermath | None) -
     walking, landing = _with_tech_of(armies["fleet"], walking), _with_tech_of(walking, landing)
     shares = (shares_of(walking) if walking.units else []) + shares_of(landing)
     attacker = made_of(walking, (share for share in shares if share.power or share.units or share.cargo))
+    attacker = attacker._replace(holds_fire=True) if carrying and not may_bombard else attacker
     bills = [sea.sides[role].bills if sea else () for role in (ATTACKER, DEFENDER)]
     attacker = _paying_on(attacker, armies["attacker"], armies["fleet"], bills[ATTACKER])
     defender = left_ashore(armies["defender"], defence_at_sea(armies)).with_keys(**SPENT_AT_SEA)

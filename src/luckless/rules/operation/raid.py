@@ -16,7 +16,8 @@ def usual_bomber(edition: Edition) -> Unit:
     for unit in edition.units.values():
         if unit.raids:
             return unit
-    raise BadInput(f"no unit of {edition.title} can raid. Give one the trait 'raids'.", "edition")
+    fix = "Use another edition." if edition.built_in else "Give one the trait 'raids'."
+    raise BadInput(f"no unit of {edition.title} can raid. {fix}", "edition")
 
 
 def usual_fighter(edition: Edition) -> Unit:

@@ -227,11 +227,14 @@ class AttackForm:
                 if escort.units and rest.owners
                 else rest._replace(units=without(rest.units, escort.units))
             )
-            orders = {key: value for key, value in whole.keys_set().items() if key != "first_hits"}
+            orders = {
+                key: value for key, value in whole.keys_set().items() if key not in ("first_hits", "riders", "tech")
+            }
             armies |= {"attacker": rest.with_keys(**orders), "enemy_fleet": sides.get("enemy_fleet", Army())}
             armies["fleet"] = (
                 joined(_part(edition, whole, "sea"), escort) if escort.units else _part(edition, whole, "sea")
             )
+            armies["fleet"] = armies["fleet"]._replace(riders=whole.riders)
         kept = self.draft.orders
         armies = {key: army.with_keys(**{**kept.get(key, {}), **army.keys_set()}) for key, army in armies.items()}
         return self.spec | spec_of(self.edition, {key: with_tech(it, self.draft.tech) for key, it in armies.items()})

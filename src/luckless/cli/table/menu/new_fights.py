@@ -30,7 +30,8 @@ class NewFights:
 
     def steps(self, is_time: bool) -> Iterator[Step]:
         """Yield the ways to start a fight. It `is_time` for one if nothing else in the turn comes first."""
-        ways = {Key.ATTACK: self._attack, Key.RAID: self._raid}
+        ways: dict[Key, Callable[[Form], None]] = {Key.ATTACK: self._attack}
+        ways |= {Key.RAID: self._raid} if any(unit.raids for unit in self.table.edition.units.values()) else {}
         ways |= {Key.FLIGHT: self._flight} if self.table.edition.switches.aa_fires_at_flights else {}
         for key, questions in ways.items():
             is_next = is_time and (key is Key.ATTACK or (key is Key.RAID and not self.last.fought))
