@@ -68,5 +68,5 @@ def test_a_built_in_edition_is_one_data_file(folder):
 
     assert run("run", "a.csv", "--get", "attacker.survivors.zombie") == "6\n0\n"
     assert run("battle", "1 mech", "none", "--edition", "global", "--get", "attacker.lost.mech_infantry") == "0\n"
-    assert "classic, revised, zombies, anniversary, 1942, global" in run("schema")
+    assert "classic, revised, zombies, anniversary, 1942" in run("schema")
     assert "zombies" in run("battle", "--help")

@@ -2,16 +2,16 @@ from collections import defaultdict
 from random import Random
 
 import pytest
-from support.random_battles import random_raid
+from support.random_battles import WITH_RAIDS, random_raid
 from support.slow_walk import walk
 
 from luckless import resolve
 from luckless.pipeline.building import scenario_from
-from luckless.rules.editions.edition import BUILT_IN, built_in
+from luckless.rules.editions.edition import built_in
 
 
 @pytest.mark.parametrize("luck", ["none", "low", "dice"])
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", WITH_RAIDS)
 def test_raid_odds_equal_the_slow_walk(edition, luck):
     rng = Random(f"{edition} {luck}")
     for _ in range(12):

@@ -88,7 +88,7 @@ def test_a_saved_fight_replays_and_its_report_fits_80_columns(edition, luck, luc
 
     def answer(session):
         offers = question(session.state, session.waiting, preview_answers(session, session.waiting)).offers
-        assert [offer.key for offer in offers if not offer.barred] == session.waiting.legal
+        assert [offer.key for offer in offers] == session.waiting.legal
         return rng.choice(session.waiting.legal)
 
     for spec in battles(edition, luck, 12):

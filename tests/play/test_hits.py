@@ -92,6 +92,8 @@ def test_any_mixture_of_hits_faces_and_rolls_is_saved_as_hits_and_replays(luckle
     rng = Random(seed)
     armies = rng.choice([("4 inf, 2 art, 2 ftr, 1 bmr", "4 inf, 1 tank, aa"), ("2 sub, 1 bb, 2 ftr", "2 sub, 2 ca")])
     scenario, session = session_of(*armies, seed, edition="1942")
+    while isinstance(session.waiting, Decision):
+        session.answer(session.default)
     session.type_dice(0)
     while session.catch_up() or not session.is_over:
         if isinstance(waiting := session.waiting, Decision):

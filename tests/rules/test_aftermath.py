@@ -94,14 +94,14 @@ def fought_by_hand(chain):
     def left(typed, result, stays):
         there = {name: n for name, n in result["survivors"].items() if stays(units[name])}
         cargo = {name: there.pop(name) for name in list(there) if at_sea and units[name].kind == "ground"}
-        hit = result.get("first_hits", {}) if chain["edition"] == "global" else {}
+        hit = result.get("first_hits", {}) if not edition.switches.ships_mend else {}
         room = 2 * (there.get("carrier", 0) - hit.get("carrier", 0))
         for name in ("fighter", "tactical_bomber") if at_sea else ():
             if name in there:
                 there[name] = min(there[name], room)
                 room -= there[name]
         side = {"units": there | fixtures, "cargo": cargo}
-        side |= {"first_hits": result.get("first_hits", {})} if chain["edition"] == "global" else {}
+        side |= {"first_hits": result.get("first_hits", {})} if not edition.switches.ships_mend else {}
         return side | ({"cash": typed["cash"] - sum(r["cost"] for r in result["repairs"])} if "cash" in typed else {})
 
     defender = chain["defender"]

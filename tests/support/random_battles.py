@@ -12,6 +12,8 @@ from luckless.rules.editions.edition import BUILT_IN, Switches, built_in
 
 RANDOM = "random"
 EDITIONS = (*BUILT_IN, RANDOM)
+WITH_AA = [name for name in BUILT_IN if any(unit.kind == "gun" for unit in built_in(name).units.values())]
+WITH_RAIDS = [name for name in BUILT_IN if any(unit.raids for unit in built_in(name).units.values())]
 
 
 def some(rng, names, most, chance=0.6):
@@ -27,7 +29,8 @@ def random_edition(rng):
     base = built_in(rng.choice(BUILT_IN))
     kinds = {name: get_args(kind) or (False, True) for name, kind in get_type_hints(Switches).items()}
     kinds["aa_shots_per_gun"] = (0, 1, 3)
-    del kinds["escort_past_subs"]  # it changes no result, and the versions that these are compared with lack it
+    # These change no plain battle, and the versions that these are compared with lack them.
+    kinds = {name: kinds[name] for name in kinds if name not in ("escort_past_subs", *Switches._field_defaults)}
     switches = {name: rng.choice(values) for name, values in kinds.items() if rng.random() < 0.4}
     fighting, units = units_of(base.name, "ground", "air", "sea"), {}
     for name in fighting:
@@ -135,7 +138,12 @@ def random_chain(rng, edition, luck, most=2, at_sea=None):
     spec = with_a_past(rng, random_battle(rng, edition, luck, most, at_sea))
     at_sea = scenario_from(spec).subject.first.at_sea
     counter, *then = (random_battle(rng, edition, luck, most, at_sea)["attacker"] for _ in range(rng.randint(1, 3)))
-    return spec | {"kind": "odds", "then": then} | ({"counter": counter} if not then or rng.random() < 0.5 else {})
+    chain = spec | {"kind": "odds", "then": then} | ({"counter": counter} if not then or rng.random() < 0.5 else {})
+    try:
+        scenario_from(chain)
+    except BadInput:  # a later wave on land came out as ships alone
+        return random_chain(rng, edition, luck, most, at_sea)
+    return chain
 
 
 def random_raid(rng, edition, luck):

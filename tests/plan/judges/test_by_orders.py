@@ -37,7 +37,9 @@ def either_way(request, monkeypatch):
 @everywhere
 def test_attack(edition, at_sea, either_way):
     planned = 0
-    for seed in range(8 if at_sea else 25):
+    for seed in range(60):
+        if planned >= 6 and seed >= (8 if at_sea else 25):
+            break
         table = Armies(edition, at_sea, seed)
         pool, defender = table.army("attacker", 3 if at_sea else 9, 500), table.army("defender", 2 if at_sea else 3)
         pool = pool.with_keys(break_off_after=2) if seed % 7 == 6 else pool._replace(cash=3) if seed % 7 == 5 else pool

@@ -7,13 +7,12 @@ from random import Random
 import pytest
 from support import words_of
 from support.pools import Armies, plan_for, subforces
-from support.random_battles import EDITIONS
+from support.random_battles import EDITIONS, WITH_AA
 
 from luckless import resolve
 from luckless.odds.forecast import forecasts
 from luckless.plan.questions.attack import QUOTED
 from luckless.rules.counts import added, without
-from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.forces.army import Army
 from luckless.scenario import Campaign
 
@@ -139,7 +138,7 @@ def test_losses(edition, at_sea, luck):
         assert (sign * chance, sign * trade) == pytest.approx(max(scores), abs=1e-6)
 
 
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", WITH_AA)
 def test_with_aa_a_fleet_a_hold_and_the_least_loss(edition, either_kernel):
     rng, pool = Random(edition), {"infantry": 3, "tank": 1, "fighter": 2, "bomber": 1}
     keys = {"edition": edition, "luck": rng.choice(["dice", "low"])}

@@ -9,6 +9,7 @@ import pytest
 from support import words_of
 from support.plain_search import Minimax
 from support.pools import subforces
+from support.random_battles import WITH_AA
 
 from luckless import BadInput, resolve
 from luckless.pipeline.building import scenario_from
@@ -46,7 +47,7 @@ def ways_to_share(pool, targets, value):
 
 
 @pytest.mark.parametrize("best_play", [False, True])
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", WITH_AA)
 def test_luckless(edition, best_play):
     def loss_ashore(battle):
         """None if the place is not taken."""
@@ -74,7 +75,7 @@ def test_luckless(edition, best_play):
 
 
 @pytest.mark.parametrize("luck", ["low", "dice"])
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", WITH_AA)
 def test_with_luck(edition, luck):
     rng, keys = Random(f"{edition} {luck}"), {"edition": edition, "luck": luck}
     for _ in range(3):

@@ -104,7 +104,7 @@ def test_a_fight_by_hand_is_saved_with_its_owners(edition, luck, luckless, folde
         session = fight_session(scenario.subject, tape)
         done = session.finish(
             lambda asked, s=session: rng.choice(
-                [o.key for o in question(s.state, asked, preview_answers(s, asked)).offers if not o.barred]
+                [o.key for o in question(s.state, asked, preview_answers(s, asked)).offers]
             )
         )
         assert narrated(scenario.subject.first, session.events) or not session.events

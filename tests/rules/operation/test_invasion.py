@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 from support import battle, dealt, odds
-from support.random_battles import random_battle, random_invasion
+from support.random_battles import WITH_AA, random_battle, random_invasion
 from support.slow_walk import walk
 
 from luckless import BadInput, resolve
@@ -164,7 +164,7 @@ def test_refusals(keys, words):
         resolve({"fleet": "1 trn (1 inf)", "attacker": "1 inf", "defender": "1 inf"} | keys)
 
 
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", WITH_AA)
 @pytest.mark.parametrize("least", ["cost", "loss"])
 def test_the_planner_adds_the_best_force_to_a_landing(luckless, edition, least):
     rng, prices = (

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from support import odds
 from support.plain_search import Minimax
-from support.random_battles import EDITIONS, random_battle, random_invasion, random_raid, with_a_past
+from support.random_battles import EDITIONS, WITH_RAIDS, random_battle, random_invasion, random_raid, with_a_past
 from support.slow_walk import walk
 
 from luckless import resolve
@@ -15,7 +15,6 @@ from luckless.odds.forecast import forecasts, odds_of
 from luckless.pipeline.building import scenario_from
 from luckless.play.fight import fight
 from luckless.progress import UNWATCHED
-from luckless.rules.editions.edition import BUILT_IN
 from luckless.rules.forces.setup import set_up
 from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ROLES
@@ -55,7 +54,7 @@ def test_luckless_odds_are_the_battle(edition, best_play):
             assert_is_certain(solved["sea"], fought["sea"])
 
 
-@pytest.mark.parametrize("edition", BUILT_IN)
+@pytest.mark.parametrize("edition", WITH_RAIDS)
 def test_luckless_odds_are_the_raid(edition):
     rng = Random(edition)
     for spec in (random_raid(rng, edition, "none") for _ in range(20)):

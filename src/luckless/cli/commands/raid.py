@@ -34,8 +34,7 @@ def raid(spec: Spec, output: Output, words: Bombers = None) -> None:
     \b
     Examples:
       luckless raid 4 --treasury 30
-      luckless raid "3 bmr" --no-aa --luck dice --seed 7
-      luckless raid 4 --odds
+      luckless raid "3 bmr" --no-aa --luck dice --odds
     """
     bombers = " ".join(words) if words else None  # so that an army needs no quotes
     wants_odds, chart = spec.pop("asking", {}).get("odds"), spec.pop("drawing", {}).get("chart")
