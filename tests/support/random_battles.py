@@ -138,12 +138,10 @@ def random_chain(rng, edition, luck, most=2, at_sea=None):
     spec = with_a_past(rng, random_battle(rng, edition, luck, most, at_sea))
     at_sea = scenario_from(spec).subject.first.at_sea
     counter, *then = (random_battle(rng, edition, luck, most, at_sea)["attacker"] for _ in range(rng.randint(1, 3)))
-    chain = spec | {"kind": "odds", "then": then} | ({"counter": counter} if not then or rng.random() < 0.5 else {})
-    try:
-        scenario_from(chain)
-    except BadInput:  # a later wave on land came out as ships alone
-        return random_chain(rng, edition, luck, most, at_sea)
-    return chain
+    ashore = {*units_of(edition, "ground")}, {*units_of(edition, "sea")}
+    if not at_sea and any(not ashore[0] & {*it["units"]} and ashore[1] & {*it["units"]} for it in (counter, *then)):
+        return random_chain(rng, edition, luck, most, at_sea)  # ships with nothing to land
+    return spec | {"kind": "odds", "then": then} | ({"counter": counter} if not then or rng.random() < 0.5 else {})
 
 
 def random_raid(rng, edition, luck):

@@ -136,7 +136,8 @@ def wholes(value: object) -> list[int]:
 
 def faces(text: str) -> tuple[int, ...]:
     """Read dice as they are typed at a prompt: 256, 2 5 6 or 2,5,6."""
-    return tuple(wholes(list(text) if text.isdecimal() else text))
+    digits = re.sub(r"[\s,]", "", text)
+    return tuple(wholes(list(digits) if digits.isdecimal() else text))
 
 
 def total(text: str) -> int:

@@ -57,15 +57,19 @@ class _Wanted:
                 {(share.power, name, False): n for name, n in without(share.units, share.first_hits).items()}
             )
 
-    def add_first_hits(self, lineup: Lineup, health: Health, most: int) -> None:
-        """Let '1 bb' stand for both hits on a whole ship, as far as so many hits are not yet named."""
-        for (power, name, is_first), count in list(self.hits.items()):
-            whole = lineup.count(
-                health, tuple(i for i, s in enumerate(lineup.stacks) if s.first_hit and s.unit.name == name)
-            )
-            more = 0 if is_first else max(0, min(most, count, whole - self.hits[power, name, True]))
-            self.hits[power, name, True] += more
-            most -= more
+    def fit_two_hit_ships(self, lineup: Lineup, health: Health, hits: int) -> None:
+        """Read a ship as the hits that it can take: '1 bb' may be its first or both, and '1 damaged bb' its last."""
+        for power, name in dict.fromkeys(key[:2] for key in list(self.hits)):
+            own = lineup.seen_by(power) if power else lineup
+            afloat = own.counts(health) if any(s.first_hit and s.unit.name == name for s in lineup.stacks) else {}
+            damaged = own.hit_once(afloat, health).get(name, 0)
+            whole, first, last = afloat.get(name, 0) - damaged, (power, name, True), (power, name, False)
+            if (too_many := min(damaged, self.hits[first] - whole)) > 0:
+                self.hits.update({first: -too_many, last: too_many})
+            both = min(hits - self.hits.total(), self.hits[last], whole - self.hits[first])
+            self.hits[first] += max(0, both)
+            while self.hits[last] > damaged + self.hits[first] and self.hits[first] < whole:
+                self.hits.update({first: 1, last: -1})
 
     def key_for(self, stack: Stack) -> tuple[str, str, bool] | None:
         keys = ((power, stack.unit.name, stack.first_hit) for power in (stack.owner, ""))
@@ -90,7 +94,7 @@ def answers_for(session: FightSession, army: Army) -> list[str]:
     if shares_of(army) == shares_of(by_the_order(state)):
         return [decision.default]
     wanted, hits, lineup = _Wanted(army), len(_hit_by_the_order(state)), state.setup.lineups[decision.who]
-    wanted.add_first_hits(lineup, state.taking[1], hits - wanted.hits.total())
+    wanted.fit_two_hit_ships(lineup, state.taking[1], hits)
     if (named := wanted.hits.total()) != hits:
         raise BadInput(f"that takes {named} of the {hits} hits. Name {'more' if named < hits else 'fewer'} units.")
     answers, health, ended = list[str](), state.taking[1], None

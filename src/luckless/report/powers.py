@@ -41,6 +41,12 @@ def side_power(army: Army) -> str:
     return name if power_style(name) or not name.lower().endswith("s") else ""
 
 
+def whole_side(setup: Setup, role: int) -> str:
+    """Name a side for a figure that includes its allies."""
+    has_allies = len(setup.armies[role].owners) > 1 and side_power(setup.armies[role])
+    return who(setup, role) + "'s side" * bool(has_allies)
+
+
 def who(setup: Setup, role: int) -> str:
     """Name a side within a sentence: Germany, the USSR, or the attacker."""
     if not (power := side_power(setup.armies[role])):

@@ -7,8 +7,10 @@ from random import Random
 
 import pytest
 import yaml
-from support.script import BACK, ENTER, play, sees
+from support.script import BACK, ENTER, Script, play, sees
 
+from luckless.cli.table.menu.main import Menu
+from luckless.cli.table.prompter import Quit
 from luckless.errors import BadInput
 from luckless.files.armies.shorthand import read_army
 from luckless.files.stores.ledger import read_ledger
@@ -16,6 +18,7 @@ from luckless.pipeline.building import scenario_from
 from luckless.play.casualties import answers_for, by_the_order
 from luckless.play.dice import Tape
 from luckless.play.fight import fight_session
+from luckless.report.page import plain
 from luckless.report.powers import to_edit
 from luckless.rules.battle.events import DamageTaken
 from luckless.rules.protocol import Decision, Topic
@@ -38,13 +41,26 @@ def test_hits_are_saved_as_hits(luckless):
 
 
 def test_faces_come_all_at_once_or_a_few_at_a_time_and_hits_will_do_too():
-    rolls = "We type", "1 7", "6 6 6 6", "61", sees("rolls 1 die: hitting on 3"), "1 hit", "3", "0 hits"
+    rolls = "We type", "1 7", "6 6 6 6", "61", sees("rolls 1 more die: hitting on 3"), "1 hit", "3", "0 hits"
     script = play(*DICE, "2 inf, 1 arm vs 2 inf", *rolls, sees("[6 1] needing 1, [3] needing 3", "captures"))
     assert [text[:18] for text in script.complaints] == [
         "A die cannot show ",
         "That is 4 dice. Ty",
         "This roll needs it",
     ]
+
+
+def test_the_board_tells_of_damaged_ships_and_of_casualties_that_have_yet_to_fire():
+    hit = "We count", "2", "1 bb, 1 dd", sees("Hit once: Defender's 1 bb.", "last shot: Defender's 1 dd.")
+    play(*DICE, "4 ca vs 1 bb, 1 dd, 1 ca", "No", *hit, "Play it out")
+
+
+def test_quitting_in_a_battle_asks_first_and_says_that_it_is_gone():
+    script = Script()
+    script.left = [*DICE, "4 inf vs 3 inf", "We count", "Quit", "No", "1", "Quit", "Yes"]
+    with pytest.raises(Quit):
+        Menu(script).run()
+    assert "not finished, and is not kept" in plain(script.news[-1].text)
 
 
 def test_low_luck_has_one_die_so_it_is_a_face():
@@ -105,6 +121,9 @@ def left_after(session, text):
     [
         ("2 bb, 2 dd", 3, "1 bb, 1 damaged bb", "2 dd, 1 bb"),
         ("1 bb, 2 dd", 2, "1 bb", "2 dd"),
+        ("1 bb, 1 ca, 2 dd", 2, "1 bb, 1 ca", "1 bb, 2 dd"),
+        ("1 damaged bb, 2 dd", 1, "1 damaged bb", "2 dd"),
+        ("1 damaged bb, 1 bb, 2 dd", 2, "2 damaged bb", "1 bb, 2 dd"),
         ("1 cv, 2 dd", 1, "1 dd", "1 cv, 1 dd"),
         ("1 dd, 2 trn (2 inf, 1 tank)", 2, "1 dd, 1 trn (1 inf, 1 tank)", "1 trn (1 inf)"),
     ],

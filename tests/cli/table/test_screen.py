@@ -69,7 +69,9 @@ def test_every_round_of_a_long_battle_can_be_scrolled_to(size):
     # Transports cannot attack, and one in defence deals 1 DP a round: the last is ineffective at 3 DP.
     script = play("Attack", "12 trn vs 1 trn", ("up",), *[("pagedown",)] * 40, size=size)
     seen = re.findall(r"(\d+) Attacker", " ".join(" ".join(frame.lines) for frame in script.frames))
-    assert set(map(int, seen)) == set(range(1, 11 * 6 + 3 + 1)) and "Up: in full" in " ".join(script.frames[2].lines)
+    assert set(map(int, seen)) == set(range(1, 11 * 6 + 3 + 1)) and "Up: all the details" in " ".join(
+        script.frames[2].lines
+    )
 
 
 def test_the_list_of_keys_has_every_step_in_its_group():

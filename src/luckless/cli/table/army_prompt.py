@@ -138,9 +138,9 @@ class ArmyForm(NamedTuple):
         prompter, units, read = self.form.prompter, self.edition.units, whole_between(0, MOST_UNITS)
         while True:
             offers = [Offer(name, capital(unit.plural), str(counts.get(name) or "")) for name, unit in units.items()]
-            done = [Offer(":done", "Done", self.edition.spell(counts))] if counts else []
-            name = prompter.answer(Choosing("Add which units?", [*done, *offers]), self.form.top)
+            army = self.edition.spell(counts) if any(counts.values()) else ""
+            name = prompter.answer(Choosing("Add which units?", [Offer(":done", "Done", army), *offers]), self.form.top)
             if name == ":done":
-                return self.edition.spell(counts)
+                return army
             with suppress(Back):
                 counts[name] = read(prompter.answer(Typing("How many", read, hint=units[name].plural), self.form.top))

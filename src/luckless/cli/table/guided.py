@@ -8,7 +8,7 @@ from luckless.cli.console import note
 from luckless.cli.recording import Recorder
 from luckless.cli.table.form import Form
 from luckless.cli.table.keys import Key, Step
-from luckless.cli.table.prompter import Back, Choosing, Leave, Prompt, Prompter, Typing
+from luckless.cli.table.prompter import Back, Choosing, Leave, Prompt, Prompter, Quit, Typing
 from luckless.cli.table.real_dice import HOW_TO_ROLL, CasualtyQuestion, Habit, RollQuestion, habit_of
 from luckless.errors import BadInput
 from luckless.files.stores.ledger import OutOfDate, read_ledger
@@ -75,9 +75,13 @@ class Guide:
                     break
                 self._catch_up()
                 self._keep()
-        except BaseException:
-            if self._keep() and self.save and self.prompter.is_inline:
-                note(f"Saved. To go on: {command(self.scenario.kind, self.save, '--play', *self._flags)}")
+        except BaseException as why:
+            is_closing = isinstance(why, Quit | KeyboardInterrupt) and not self.prompter.is_inline
+            if self._keep() and self.save and (is_closing or self.prompter.is_inline):
+                onward = f"Saved. To go on: {command(self.scenario.kind, self.save, '--play', *self._flags)}"
+                self.prompter.tell(onward) if is_closing else note(onward)
+            elif is_closing:
+                self.prompter.tell("The last battle was not finished, and is not kept.")
             raise
         self._narrate()
         has_best_play = any(army.orders.best_play for army in self.operation.armies.values())
@@ -137,11 +141,18 @@ class Guide:
         steps[len(own_steps) : 0] = [Step(Key.UNDO, self.undo)] if self.session.may_undo else []
         if isinstance(asked, Typing) and asked.units_of:
             steps = [step for step in steps if step.key is Key.UNDO and self.prompter.is_inline]
+        elif not self.prompter.is_inline:
+            steps.append(Step(Key.QUIT, self._quit))
         steps.append(Step(Key.BACK, self._go_back))
         answer = self.prompter.ask(Prompt(self._pages(last_words), asked, steps))
         if isinstance(answer, Step):
             answer.do()
         return answer if isinstance(answer, str) else None
+
+    def _quit(self) -> None:
+        with suppress(Back):
+            if self.save or self.prompter.yes("Quit, and drop this battle?", *self._pages([]), default=False):
+                raise Quit
 
     def _play_out(self) -> None:
         self.session.finish(lambda decision: self.session.default)
@@ -154,7 +165,9 @@ class Guide:
 
     def _roll(self) -> None:
         if not self._habit.way:
-            self._habit.choose(self.prompter.answer(HOW_TO_ROLL, *self._pages([])))
+            later = "" if self.prompter.is_inline else f" {Key.RULES.label} (key {Key.RULES.pressed}) can change it."
+            asked = HOW_TO_ROLL._replace(message=HOW_TO_ROLL.message + later)
+            self._habit.choose(self.prompter.answer(asked, *self._pages([])))
             return
         roll = RollQuestion(self.session, self._habit.way)
         if (text := self._ask(roll.question, roll.page, Step(Key.ROLL, self.session.roll))) is not None:

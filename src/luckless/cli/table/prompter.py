@@ -24,6 +24,10 @@ class Leave(Exception):
     """A step cannot go on, and the player has been told why."""
 
 
+class Quit(Exception):
+    """The player closes the screen in the middle of a step."""
+
+
 class Typing(NamedTuple):
     """A question that is answered with text that `check` accepts."""
 

@@ -81,7 +81,10 @@ class RollQuestion:
             parts += filter(None, [" ".join([*words, need] if hits_on else words)])
         purpose = {"main": "", "aa": " for AA"}.get(pool.purpose, f" for {pool.purpose}")
         purpose = f" for the {self._aimed_at}" if pool.purpose == PoolName.KAMIKAZE else purpose
-        text = f"{capital(who(self.setup, pool.who))} rolls {counted(self.wanted, 'die', 'dice')}{purpose}"
+        more = "more " * (self.wanted < pool.size)
+        text = (
+            f"{capital(who(self.setup, pool.who))} rolls {counted(self.wanted, f'{more}die', f'{more}dice')}{purpose}"
+        )
         return [Line(f"{text}{': ' * bool(parts)}{', '.join(parts)}.", f"bold {side_style(self.setup, pool.who)}")]
 
     @property

@@ -96,7 +96,8 @@ def damage_taken(setup: Setup, event: DamageTaken, with_the_board: bool) -> list
     touched = [i for i in range(len(before)) if before[i] != after[i]]
     destroyed = lineup.count(before, lineup.real) - lineup.count(after, lineup.real)
     absorbed = lineup.first_hits_between(before, after)
-    results = [Span(counted(absorbed, "first hit"))] if absorbed else []
+    ships = dict.fromkeys(lineup.stacks[i].unit.short for i in touched if lineup.stacks[i].first_hit)
+    results = [Span(f"{counted(absorbed, 'first hit')} ({', '.join(ships)})")] if absorbed else []
     if setup.luck != "none":
         lost = setup.edition.spell(lineup.lost_between(before, after))
         results += [Span(f"{lost} destroyed", "loss")] if destroyed else []

@@ -36,8 +36,9 @@ def fight_page(
     """Return the report of a fight. A `brief` one has fewer words. `top` stands in place of the usual heading."""
     page = [*top] if top else heading(scenario, fight.operation, with_losses=with_losses)
     for stage in fight.stages[:-1]:
-        page += [GAP, Line(capital(PLACES[stage.result.setup.kind]), "bold")]
-        page += [*_rounds(stage, explain, most_rounds, gap=[]), GAP]
+        if rounds := _rounds(stage, explain, most_rounds, gap=[]):
+            page += [GAP, Line(capital(PLACES[stage.result.setup.kind]), "bold"), *rounds]
+        page.append(GAP)
     if fight.result.setup.kind == StageKind.LANDING:
         page += [arithmetic.landing(fight.result.setup, fight.result.before or fight.operation.armies["fleet"])]
     page += _rounds(fight, explain, most_rounds, gap=[] if fight.before else [GAP])

@@ -1,13 +1,14 @@
 """The battle board: each side's units in columns, by the number that they hit on."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from luckless.report.page import Grid, Line, Page, Span, Words, styled
 from luckless.report.pages.arithmetic import with_gauges
 from luckless.report.powers import side_label
 from luckless.rules.battle.fire import PoolName
 from luckless.rules.battle.state import State
-from luckless.rules.counts import added, without
+from luckless.rules.counts import Counts, added, without
 from luckless.rules.forces.firepower import terms_of
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ROLES
@@ -23,7 +24,8 @@ def battle_board(state: State) -> Page:
         width = 2 + max(len(label.text) for label in labels)
         sides = (with_gauges(setup, role, health) for role, health in enumerate(state.health))
         pairs = zip(labels, sides, strict=True)
-        return [Line(side, "", label.text.ljust(width), f"bold {label.style}") for label, side in pairs if side]
+        lines = [Line(side, "", label.text.ljust(width), f"bold {label.style}") for label, side in pairs if side]
+        return [*lines, *_hit_once(state)]
     columns = [_by_value(state, role) for role in range(len(ROLES))]
     values = sorted({*columns[0], *columns[1]}, key=lambda value: (not value, value))
     rows: list[list[Words]] = []
@@ -32,7 +34,27 @@ def battle_board(state: State) -> Page:
         rows += (
             [[[Span(label.text, f"bold {label.style}")], *(styled(cell, label.style) for cell in cells)]] if own else []
         )
-    return [Grid(["Hits on", *(str(value or "no die") for value in values)], rows)] if rows else []
+    grid = Grid(["Hits on", *(str(value or "no die") for value in values)], rows)
+    return [grid, *_hit_once(state), *_firing_back(state)] if rows else []
+
+
+def _hit_once(state: State) -> Page:
+    sides = zip(state.setup.lineups, state.health, strict=True)
+    return _note(state, "Hit once", [lineup.hit_once(lineup.counts(health), health) for lineup, health in sides])
+
+
+def _firing_back(state: State) -> Page:
+    sides = enumerate(zip(state.setup.lineups, state.health, strict=True))
+    lost = [without(added(*_by_value(state, role).values()), it.counts(health)) for role, (it, health) in sides]
+    return _note(state, "Lost, with a last shot", lost)
+
+
+def _note(state: State, what: str, sides: Sequence[Counts]) -> Page:
+    setup = state.setup
+    parts = [
+        f"{side_label(setup, role).text}'s {setup.edition.spell(it, short=True)}" for role, it in enumerate(sides) if it
+    ]
+    return [Line(f"{what}: {'; '.join(parts)}.", "dim")] if parts else []
 
 
 def _by_value(state: State, role: int) -> dict[int, dict[str, int]]:

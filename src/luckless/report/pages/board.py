@@ -7,7 +7,7 @@ from luckless.game.wording import in_brief
 from luckless.hints import way_to_set
 from luckless.play.fight import Fight, transports_left_to_sink
 from luckless.remarks import Remarks
-from luckless.report.page import Line, Page, Span
+from luckless.report.page import Line, Page, Span, spans
 from luckless.report.pages.tactics import ignoring_page, stopped_page
 from luckless.report.pages.verdict import losses_in_words, verdict_page
 from luckless.report.powers import power_style, side_label
@@ -55,7 +55,10 @@ def _steps(edition: Edition, side: SideResult, brief: bool, unloads: bool) -> li
     return [*steps, Line(f"Left: {left}. Lost in all: {side.ipc_lost} IPC.")]
 
 
-def _beside(lead: Span, steps: list[Line], width: int) -> Page:
+def _beside(lead: Span, steps: list[Line], width: int, run_on: bool = False) -> Page:
+    if run_on:
+        parts = ([Span(" "), *(it._replace(style=it.style or step.style) for it in spans(step.text))] for step in steps)
+        steps = [Line([span for part in parts for span in part][1:])]
     first, *rest = (step._replace(lead=" " * width) for step in steps)
     return [first._replace(lead=lead.text.ljust(width), lead_style=f"bold {lead.style}"), *rest]
 
@@ -73,17 +76,17 @@ def _to_do(result: Aftermath, role: int, brief: bool) -> Page:
         else []
     )
     powers = [share.power for share in army.owners if side.of(share.power).lineup.members]
+    run_on = brief and (len(powers) > 2 or result.setup.kind in PLACES)  # so that a screen holds it all
     if len(powers) < 2:
         *steps, left = _steps(edition, side, brief, unloads)
         width = max(_LEAD, *(len(side_label(result.setup, each).text) + 2 for each in (ATTACKER, DEFENDER)))
-        return _beside(side_label(result.setup, role), [*steps, *deck, left], width)
+        return _beside(side_label(result.setup, role), [*steps, *deck, left], width, run_on)
     leads = {power: f"  {power_title(owner_key(army, role, power))} " for power in powers}
     width = max(_LEAD, *map(len, leads.values()))
     page = _beside(Span(ROLES[role].title(), ROLES[role]), [Line(f"Lost in all: {side.ipc_lost} IPC."), *deck], width)
     for power, lead in leads.items():
-        page += _beside(
-            Span(lead, power_style(power, ROLES[role])), _steps(edition, side.of(power), brief, unloads), width
-        )
+        steps = _steps(edition, side.of(power), brief, unloads)
+        page += _beside(Span(lead, power_style(power, ROLES[role])), steps, width, run_on)
     return page
 
 

@@ -112,7 +112,7 @@ def _titled(key: str) -> str:
 
 def _leads_to(result: Aftermath | None, who: int, with_units: bool = True) -> str:
     if result is None:
-        return "the dice decide"
+        return "what follows depends on the dice"
     survivors, cargo = result.sides[who].on_the_map()
     left = f"\nyou keep {in_short(result.setup.edition, survivors, cargo)}{' ashore' if result.before else ''}"
     lost = f"you lose {result.ipc_lost(who)} IPC, they {result.ipc_lost(1 - who)}"

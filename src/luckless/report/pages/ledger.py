@@ -30,8 +30,10 @@ def treasuries_page(ledger: Ledger) -> Page:
     for heading, values in if_known.items():
         if any(value is not None for value in values):
             columns[heading] = ["-" if value is None else str(value) for value in values]
-    columns["Rebuilding"] = [listed(ledger.edition, power.rebuilding, "-") for power in powers.values()]
-    page: Page = [Grid(list(columns), list(zip(*columns.values(), strict=True)), "l" + "r" * (len(columns) - 2))]
+    aligned = "l" + "r" * (len(columns) - 1)
+    if any(power.rebuilding for power in powers.values()):
+        columns["Rebuilding"] = [listed(ledger.edition, power.rebuilding, "-") for power in powers.values()]
+    page: Page = [Grid(list(columns), list(zip(*columns.values(), strict=True)), aligned)]
     page += [told(ledger, f"{name} has {tech_in_words(it.tech)}.") for name, it in powers.items() if it.tech]
     for name, power in powers.items():
         if holder := power.capital_held_by:
@@ -40,8 +42,11 @@ def treasuries_page(ledger: Ledger) -> Page:
 
 
 def powers_page(ledger: Ledger) -> Page:
-    page, turn = treasuries_page(ledger), ledger.turn
-    return [*page, told(ledger, f"Round {turn.round}: {turn.power}'s turn.", "bold")] if turn else page
+    return [*treasuries_page(ledger), *turn_line(ledger)]
+
+
+def turn_line(ledger: Ledger) -> Page:
+    return [told(ledger, f"Round {turn.round}: {turn.power}'s turn.", "bold")] if (turn := ledger.turn) else []
 
 
 def unusual_rules(ledger: Ledger) -> list[str]:

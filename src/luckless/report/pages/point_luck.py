@@ -126,7 +126,11 @@ def _closing(fight: CardFight, other: CardState | None, scorer: str) -> Page:
         scored = f"{points} for {SCORERS[scorer]}." if scorer else f"The attacker scores {points}{unsure}."
         page.append(Line(scored, "bill"))
     if other:
-        page.append(ruling_line(state.attack.house_rules, "hit", f"the same dice would destroy {other.destroyed}"))
+        spare = state.attack.attacks - state.used if other.remaining and not state.remaining else 0
+        would = f"the same dice would destroy {other.destroyed}" + f", with {counted(spare, 'attack')} to come" * bool(
+            spare
+        )
+        page.append(ruling_line(state.attack.house_rules, "hit", would))
     if state.rolls and fight.seed is None:
         page += hint_line("{} plays the same dice again.", "dice", spelt(state.rolls))
     return page + seed_line(fight.seed)

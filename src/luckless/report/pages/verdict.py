@@ -2,7 +2,7 @@
 
 from luckless.play.fight import Fight
 from luckless.report.page import Line, Page
-from luckless.report.powers import side_style, who
+from luckless.report.powers import side_style, who, whole_side
 from luckless.report.words import capital, counted, target_of
 from luckless.rules.aftermath import CLEARED, Action, Aftermath, Outcome
 from luckless.rules.battle.bombing import damage_to_disable
@@ -37,9 +37,9 @@ def verdict_in_brief(fight: Fight) -> Page:
 
 def losses_in_words(result: Aftermath) -> str:
     """Say what each side lost in all stages. The defender is named only if one power fought them all."""
-    defenders = {who(battle.setup, DEFENDER) for battle in result.battles}
+    defenders = {whole_side(battle.setup, DEFENDER) for battle in result.battles}
     defender = defenders.pop() if len(defenders) == 1 else "the defenders"
-    attacker = who(result.battles[0].setup, ATTACKER)
+    attacker = whole_side(result.battles[0].setup, ATTACKER)
     return f"{attacker} loses {result.ipc_lost(ATTACKER)} IPC, and {defender} {result.ipc_lost(DEFENDER)}"
 
 

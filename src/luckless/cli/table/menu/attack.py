@@ -99,6 +99,20 @@ def _part(edition: Edition, army: Army, *kinds: str) -> Army:
     return made_of(Army(), shares_of(of_kinds(edition, army, *kinds)))
 
 
+def _outlook(operation: Operation, watch: Watch) -> Page:
+    """Return the verdict or, with dice, the chance."""
+    if operation.rules.luck == "none":
+        operation = decided(operation, watch)
+        return verdict_in_brief(fight(operation, tactics=tactics_for(operation, watch)))
+    from luckless.odds.forecast import forecasts
+    from luckless.report.pages.odds.battle import odds_in_brief
+
+    try:
+        return odds_in_brief(forecasts(Campaign((operation,)), watch=watch)[0])
+    except BadInput:
+        return [Line("This battle is too large for exact odds. It can still be fought.", "dim")]
+
+
 class AttackForm:
     """Asks for a battle. Troops aboard against a shore make it an invasion."""
 
@@ -111,13 +125,18 @@ class AttackForm:
 
     def ask(self) -> Spec:
         self.ask_for_the_defence()
-        hint = "By sea: 1 bb, 2 trn (4 inf)" if self.sides["defender"].units or self.place else "Such as 3 inf, 2 tank"
+        at_sea = self.place.at_sea if self.place else "sea" in kinds_of(self.edition, self.sides["defender"].units)
+        hint = "Such as 2 sub, 1 ftr" if at_sea else "Such as 3 inf. By sea: 2 trn (4 inf)"
         if "attacker" not in self.sides:
-            self._ask("Attacker", "attacker", hint=hint, enter=self.enter)
+            self._ask("Attacker", "attacker", hint=hint, enter=self._after_the_ships if at_sea else self.enter)
         if self._is_an_invasion(self.sides):
             self._ask_about_the_sea()
         self._ask_what_joins_in()
         return self._spec(self.sides)
+
+    @property
+    def _after_the_ships(self) -> str:
+        return "Next" if self.edition.switches.scramble or self.edition.switches.kamikaze else self.enter
 
     def ask_for_the_defence(self, on_land: bool = False) -> None:
         self.place = ask_place(self.table, self.form, on_land=on_land)
@@ -168,9 +187,11 @@ class AttackForm:
         return is_ashore and "ground" in kinds_of(self.edition, sides["attacker"].cargo)
 
     def _ask_about_the_sea(self) -> None:
-        self._ask("Offshore", "enemy_fleet", hint="The enemy's fleet", if_empty="none", enter=self.enter)
+        self._ask("Offshore", "enemy_fleet", hint="The enemy's fleet", if_empty="none", enter=self._after_the_ships)
         if self.sides["enemy_fleet"].units and "air" in kinds_of(self.edition, self.sides["attacker"].units):
-            self._ask("At sea", "escort", hint="Your aircraft that fight at sea", if_empty="none", enter=self.enter)
+            self._ask(
+                "At sea", "escort", hint="Your aircraft that fight at sea", if_empty="none", enter=self._after_the_ships
+            )
         operation = self._scenario(self.sides).subject
         if isinstance(operation, Operation) and may_ignore(operation):
             ways = {"fight": "Fight them", "pass": "Sail past"}
@@ -243,25 +264,15 @@ class AttackForm:
         return self.table.request("battle", self._spec(sides)).scenario(quietly=True)
 
     def _preview(self, sides: dict[str, Army], watch: Watch) -> Page:
-        """Return the verdict or, with dice, the chance."""
         if "attacker" not in sides:
             return []
-        scenario = self._scenario(sides)
+        scenario, doubts = self._scenario(sides), list[str]()
         if self.table.ledger:
             with suppress(BadInput):  # the powers are asked for afterwards
-                scenario = self.table.recorder(self.powers(sides)).fund(scenario).scenario
-        operation = scenario.subject
-        assert isinstance(operation, Operation)
-        if operation.rules.luck == "none":
-            operation = decided(operation, watch)
-            return verdict_in_brief(fight(operation, tactics=tactics_for(operation, watch)))
-        from luckless.odds.forecast import forecasts
-        from luckless.report.pages.odds.battle import odds_in_brief
-
-        try:
-            return odds_in_brief(forecasts(Campaign((operation,)), watch=watch)[0])
-        except BadInput:
-            return [Line("This battle is too large for exact odds. It can still be fought.", "dim")]
+                booking = self.table.recorder(self.powers(sides)).fund(scenario)
+                scenario, doubts = booking.scenario, booking.doubts()
+        assert isinstance(scenario.subject, Operation)
+        return [*_outlook(scenario.subject, watch), *(Line(doubt, "notice") for doubt in doubts)]
 
     def powers(self, sides: Mapping[str, Army] | None = None) -> Leaders:
         """Return the powers of the draft, except where an army or another place now tells otherwise."""

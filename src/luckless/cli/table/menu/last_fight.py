@@ -225,7 +225,11 @@ class LastFight:
         if not self.is_pending:
             return
         labels = {"record": "Record it", "drop": "Drop it"}
-        if self.prompter.pick("This fight is not recorded yet.", labels, *self.pages_to_ask_under) == "drop":
+        usual = "drop" if self.current.booked else "record"  # if it was recorded, that has been undone
+        if (
+            self.prompter.pick("This fight is not recorded yet.", labels, *self.pages_to_ask_under, default=usual)
+            == "drop"
+        ):
             self.fought = None
         else:
             self.record()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from shutil import get_terminal_size
 
 from luckless.cli.table.form import Form
 from luckless.cli.table.keys import Key, Step
@@ -22,17 +23,18 @@ from luckless.cli.table.prompter import Back, Prompter
 from luckless.errors import BadInput
 from luckless.files.stores.settings import SETTINGS_FILE, group_settings
 from luckless.hints import WITH_A_LEDGER, in_a_menu
-from luckless.report.page import GAP, Line, Page
-from luckless.report.pages.ledger import powers_page, sides_page
+from luckless.report.page import GAP, Line, Page, height
+from luckless.report.pages.ledger import sides_page, turn_line
 from luckless.report.pages.log import log_page
 from luckless.rules.house_rules import RULINGS
 
+_LINES_BESIDE_A_RESULT = 4  # on quitting
 # What hints name here, in place of flags.
 _STEPS = dict.fromkeys(RULINGS, f"the other ruling (key {Key.RULES.pressed})") | {
     "edition": f"the {{}} edition (key {Key.RULES.pressed})",
     "save_transports": f"the order to save them (key {Key.ORDERS.pressed})",
     "ignore_subs": f"the order to ignore it (key {Key.ORDERS.pressed})",
-    "best_play": f"the plan that is not hopeful (key {Key.PLAN.pressed})",
+    "best_play": f"a plan against best play (key {Key.PLAN.pressed})",
 }
 
 
@@ -44,7 +46,7 @@ class Menu:
         self.new = NewFights(self.table, self.last)
         self.changes = Changes(self.table, self.last, self.new)
         self.is_open = True
-        self._last_result: Page = []
+        self._last_result: Sequence[Page] = [[]]  # its forms, longest first
         group_settings()
         self.table.read(game)
 
@@ -58,11 +60,13 @@ class Menu:
     @property
     def parting_page(self) -> Page:
         """What stays in the terminal: the last result, and how the game stands."""
-        ledger, page = self.table.ledger, [*self._last_result]
+        (columns, rows), ledger = get_terminal_size(), self.table.ledger
+        fitting = (form for form in self._last_result if height(form, columns) < rows - _LINES_BESIDE_A_RESULT)
+        page = [*next(fitting, self._last_result[-1])]
         if self.last.is_pending:
             page.append(Line(f"This fight is not recorded in {self.table.path}.", "bold notice"))
         elif ledger:
-            page += [*([GAP] if page else []), *powers_page(ledger), Line(f"The game is kept in {ledger.path}.")]
+            page += [*([GAP] if page else []), *turn_line(ledger), Line(f"The game is kept in {ledger.path}.")]
         return page
 
     def _next_step(self) -> Step:
@@ -79,12 +83,12 @@ class Menu:
             return table.press([Step(Key.ENTER, called=f"Read {SETTINGS_FILE} again"), leave], [])
         steps = _each_key_once([*self._steps(), leave])
         if view := table.view:
-            self._last_result = view.pages[0] if view.is_a_result else self._last_result
+            self._last_result = view.pages if view.is_a_result else self._last_result
             own = [*view.steps, Step(Key.BACK, self._close_the_view)]
             others = (step._replace(is_next=step.key in (Key.ENTER, Key.QUIT)) for step in steps)
             return table.press(_each_key_once([*own, *others]), view.pages, view.from_the_top)
         if self.last.fought:
-            self._last_result = self.last.current.pages[0]
+            self._last_result = self.last.current.pages
             return table.press(steps, self.last.current.pages, from_the_top=True)
         return table.press(steps, game_pages(table) if table.ledger else start_pages(steps), from_the_top=True)
 
@@ -119,7 +123,7 @@ class Menu:
         yield Step(Key.CARD, self._card, is_next=is_the_start)
         yield Step(Key.RULES, self._rules, is_next=is_the_start)
         if last.fought:
-            yield Step(Key.BACK, self._leave_the_fight, is_next=False)
+            yield Step(Key.BACK, self._leave_the_fight, is_next=last.is_recorded)
 
     def _close_the_view(self) -> None:
         self.table.view = None
@@ -151,7 +155,7 @@ class Menu:
         try:
             wants_to_quit = card.run()
         finally:
-            self._last_result = card.parting_page or self._last_result
+            self._last_result = [card.parting_page] if card.parting_page else self._last_result
         self.table.choose_rule("hit", card.rules)
         if wants_to_quit:
             self.table.show_the_header()

@@ -34,7 +34,7 @@ class NewFights:
         ways |= {Key.RAID: self._raid} if any(unit.raids for unit in self.table.edition.units.values()) else {}
         ways |= {Key.FLIGHT: self._flight} if self.table.edition.switches.aa_fires_at_flights else {}
         for key, questions in ways.items():
-            is_next = is_time and (key is Key.ATTACK or (key is Key.RAID and not self.last.fought))
+            is_next = is_time and key is not Key.FLIGHT and (key is Key.ATTACK or not self.last.is_open_to_change)
             yield Step(key, self.last.then(self._begin, key, questions), is_next=is_next)
 
     def _title(self, key: Key) -> str:

@@ -42,7 +42,7 @@ def turn_steps(table: Table, leave_the_fight: Callable[[], None]) -> Iterator[St
         income = "" if power.income is None else f" {collects(power)}"
         label = f"Collect{income}, pass to {power_title(turn.passed().power)}"
         yield Step(Key.BUY, partial(after_the_fight, buy), is_next=has_yet_to_buy(table))
-        yield Step(Key.COLLECT, partial(after_the_fight, _end_the_turn), label, not has_yet_to_buy(table))
+        yield Step(Key.COLLECT, partial(after_the_fight, _end_the_turn), label, not must_buy_now(table))
 
 
 def undo_steps(table: Table) -> Iterator[Step]:
@@ -60,7 +60,7 @@ def undo_steps(table: Table) -> Iterator[Step]:
 def buy(table: Table, why: str = "") -> None:
     title: Page = [told(table.game, f"{table.mover} buys, with {table.game.powers[table.mover].ipc} IPC", "bold")]
     prices = Line(
-        "  ".join(f"{unit.short}={unit.cost}" for unit in table.edition.units.values()),
+        ", ".join(f"{unit.short} {unit.cost}" for unit in table.edition.units.values()),
         "dim",
         "Prices".ljust(LABEL_WIDTH),
         "dim",

@@ -53,7 +53,7 @@ class Painter:
             top = dialog.top = min(dialog.top, last)
         dialog.top_as_drawn = 0 if is_cut else top
         up, down = ("PgUp", "PgDn") if dialog.prompt.question and not dialog.lists_keys else ("Up", "Down")
-        above = f"{up}: {top} more above" if top else f"{up}: in full" if is_cut else ""
+        above = f"{up}: {top} more above" if top else f"{up}: all the details" if is_cut else ""
         below = f"{down}: {last - top} more below" if top < last else ""
         shown = body[top : top + room]
         inside = [*shown, *[""] * (room - len(shown)), *pinned]

@@ -14,7 +14,7 @@ from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain, 
 from luckless.report.pages.odds.columns import Columns, Row
 from luckless.report.pages.odds.details import details_page
 from luckless.report.pages.tactics import advice_page, ignoring_page
-from luckless.report.powers import side_style, who
+from luckless.report.powers import side_style, who, whole_side
 from luckless.report.words import (
     CAPTURED,
     LUCK,
@@ -227,7 +227,7 @@ def _sinkings(columns: Columns[Forecast], depth: int) -> list[Row]:
         ships = sorted(odds.sides[role].ships, key=lambda ship: -ship.cost)
         is_dear = [depth == DETAILS or ship.deck or ship.bombards or ship.transport for ship in ships]
         rows += [row(role, ship) for ship in compress(ships, is_dear)]
-    return rows
+    return rows if depth > TERSE else rows[:3]
 
 
 def _losses(columns: Columns[Forecast], depth: int) -> list[Row]:
@@ -267,5 +267,5 @@ def odds_in_brief(forecast: Forecast) -> Page:
     chance = percent(*chance_of(headline, forecast), forecast.is_exact)
     return [
         Line(f"{attacker} {deeds.get(headline, 'wins')} {chance} of the time.", f"bold {side_style(setup, ATTACKER)}"),
-        Line(f"On average it loses {lost[ATTACKER]:.1f} IPC, and {who(setup, DEFENDER)} {lost[DEFENDER]:.1f}."),
+        Line(f"On average it loses {lost[ATTACKER]:.1f} IPC, and {whole_side(setup, DEFENDER)} {lost[DEFENDER]:.1f}."),
     ]
