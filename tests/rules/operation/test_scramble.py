@@ -122,6 +122,8 @@ def test_a_plan_holds_against_the_best_scramble(luckless, luck):
 
     assert plan["cost"] == min(8 * d + 10 * f for d in range(7) for f in range(4) if (d or f) and wins(d, f))
     assert "--scrambled" in plan["command"]
+    asked = "--from", "6 dd", "--against", "1 dd", "--scramble", "2 ftr", "--edition", "global", "--luck", luck
+    assert "in these figures" in luckless("plan", "attack", *asked).text
 
 
 def test_the_table_asks_and_books_the_allys_aircraft(luckless):
@@ -142,3 +144,18 @@ def test_exact_odds_equal_the_slow_walk(either_kernel, luck):
                 name in spec["attacker"]["units"] for name in ("destroyer", "cruiser", "submarine")
             ):
                 assert_odds_equal_the_walk(spec | {"scrambled": f"{rng.randint(1, 2)} ftr, {rng.randint(0, 1)} tac"})
+
+
+@pytest.mark.parametrize("best_play", [False, True])
+def test_a_sure_plan_wins_against_every_scramble(best_play):
+    rng, sure = Random(1), 0
+    keys = {"scramble": "1 ftr, 1 tac", "edition": "global"}
+    for _ in range(12):
+        pool = {name: rng.randint(2, 3) for name in rng.sample(["sub", "dd", "ca", "ftr", "bb"], 3)}
+        against = dict.fromkeys(rng.sample(["sub", "dd", "ca", "cv"], 2), 1)
+        plan = resolve({"kind": "plan_attack", "from": pool, "against": against, "best_play": best_play, **keys})
+        for scrambled in ("none", "1 ftr", "1 tac", "1 ftr, 1 tac") if plan.get("sure") else ():
+            fought = battle(plan["force"], against, scrambled=scrambled, best_play=True, **keys)
+            assert fought["outcome"] in ("attacker_wins", "defender_withdrew"), (pool, against, scrambled)
+            sure += 1
+    assert sure

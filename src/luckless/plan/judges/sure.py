@@ -7,6 +7,7 @@ from luckless.play.tactics.best_play import BestPlay, Effort
 from luckless.play.tactics.best_so_far import BestSoFar
 from luckless.play.tactics.tactics import Tactics
 from luckless.rules.operation.operation import Operation
+from luckless.rules.operation.scramble import scrambles, scrambling
 from luckless.rules.protocol import ATTACKER
 
 _STEPS_TO_SET_UP = 3
@@ -14,6 +15,12 @@ _STEPS_TO_SET_UP = 3
 
 class SureJudge(OrdersJudge):
     is_sure = True
+
+    def against_its_best(self, operation: Operation) -> Operation:
+        """An attack is sure only if it is so against every scramble."""
+        choices = (scrambling(operation, aircraft) for aircraft in scrambles(operation) if self.role == ATTACKER)
+        beaten = next((each for each in choices if not self.value(each).chance), None)
+        return beaten or super().against_its_best(operation)
 
     def value(self, operation: Operation) -> Judgement:
         """The loss takes a far longer search than the capture, so it is left at 0."""

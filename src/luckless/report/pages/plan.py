@@ -26,8 +26,10 @@ from luckless.report.words import (
     when,
 )
 from luckless.rules.forces.owners import detached, payer, spelt, treasuries
+from luckless.rules.forces.scrambling import counts_of
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.invasion import Fleets, may_ignore
+from luckless.rules.operation.scramble import scrambled_in
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Least, PlanKind, Question, Scenario
 
@@ -134,12 +136,19 @@ def _assumed_of(plan: Plan, enemy: int) -> str:
 def _prospects(pick: Pick, role: int) -> Page:
     """Say how far the side in `role` can rely on its battle: by the odds, or else by the check against best play."""
     if isinstance(pick.battle, Fight):
-        return _checked(pick, 1 - role)
+        return [*_scramble(pick), *_checked(pick, 1 - role)]
     odds, setup = pick.battle.odds, pick.setup
     what = "to hold" if role == DEFENDER else "to win" if setup.at_sea else "to capture"
     losses = f"the attacker loses {odds.ipc_lost(ATTACKER):.1f} IPC and the defender {odds.ipc_lost(DEFENDER):.1f}"
     chance = _says("Chance", f"{chance_in_words(pick.chance)} {what}, with {LUCK[setup.luck]}; {losses}, on average")
-    return [chance, *(advice_page(setup, odds.advice) if odds.advice else [])]
+    return [chance, *_scramble(pick), *(advice_page(setup, odds.advice) if odds.advice else [])]
+
+
+def _scramble(pick: Pick) -> Page:
+    battle = pick.battle
+    if (aircraft := scrambled_in(battle.operation) if isinstance(battle, Fight) else battle.odds.scrambled) is None:
+        return []
+    return [_says("Scramble", f"{listed(pick.setup.edition, counts_of(aircraft), 'none')}, in these figures")]
 
 
 def _checked(pick: Pick, enemy: int, what: str = "it") -> Page:

@@ -27,3 +27,8 @@ def scrambling(operation: Operation, aircraft: Aircraft | None) -> Operation:
     if aircraft is None or not operation.has_yet_to_scramble:
         return operation
     return operation.with_armies(defender=operation.armies["defender"]._replace(scrambled=aircraft))
+
+
+def undecided(operation: Operation) -> Operation:
+    """Return the operation as it was before the choice."""
+    return operation.with_armies(defender=operation.armies["defender"]._replace(scrambled=None))
