@@ -91,12 +91,12 @@ class RaidOddsKind(OddsKind):
 
 
 def _with_usual_luck(reader: ScenarioReader, read: Callable[[ScenarioReader], Operation], *later: Army) -> Operation:
-    """Read the first attack. Where no kind of luck is named, that is luckless or, with any technology, dice."""
+    """Read the first attack. Where no kind of luck is named, that is luckless or, where it refuses, dice."""
     try:
         if "luck" in reader.spec or not any(army.all_tech for army in later):
             return read(reader)
     except BadInput as error:
-        if "luck" in reader.spec or error.why != NO_TECH_WITHOUT_LUCK:
+        if "luck" in reader.spec or not (error.why == NO_TECH_WITHOUT_LUCK or "kamikaze" in error.path):
             raise
     return read(ScenarioReader(reader.spec | {"luck": "dice"}, reader.folder))
 

@@ -99,3 +99,8 @@ def test_exact_odds_equal_the_slow_walk(either_kernel, luck, draw):
         ships |= {name: ships.get(name, 1) for name in rng.sample(["battleship", "carrier", "cruiser"], 2)}
         named = [name for name in ("battleship", "carrier", "cruiser") if name in ships]
         assert_odds_equal_the_walk(spec | {"kamikaze": [f"{rng.randint(1, 2)} on {name}" for name in named]})
+
+
+def test_the_odds_leave_luckless_out_where_it_refuses_the_tokens(luckless):
+    ran = luckless("odds", "1 ca, 1 dd", "none", "--kamikaze", "1 on ca, 1 on dd", "--edition", "global", "--json")
+    assert (ran.result["luck"], ran.result["attacker"]["ipc_lost"]) == ("dice", pytest.approx((12 + 8) / 3))
