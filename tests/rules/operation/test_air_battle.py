@@ -74,6 +74,11 @@ def test_facilities_and_tactical_bombers(luckless):
     assert shown.startswith("Out of action: 55.6%")
 
 
+@pytest.mark.parametrize("name", ["airfield", "harbour", "naval base"])
+def test_a_base_goes_by_the_names_of_its_unit(name):
+    assert odds("1 tac", facility=name)["disabled"] == pytest.approx(5 / 6 * 4 / 6)
+
+
 @pytest.mark.parametrize(
     ("bombers", "keys", "why"),
     [

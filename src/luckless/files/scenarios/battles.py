@@ -5,6 +5,7 @@ from typing import Any
 
 from luckless.errors import BadInput, blaming, inside
 from luckless.files.armies.forms import long_form, side_of
+from luckless.files.armies.names import table, words_of
 from luckless.files.armies.technology import read_tech
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, picked
@@ -166,7 +167,10 @@ class ScenarioReader:
         of_guns = [name for name in tech if "gun" in kinds_of(edition, edition.technology[name])]
         keys = picked(spec, "repair", "fly_over", "cash") | {"tech": united(raiders.tech, set(tech) - set(of_guns))}
         target = RaidTarget(**picked(spec, *RaidTarget._fields))
-        target = target._replace(facility=key_of(target.facility)) if target.facility else target
+        if target.facility:  # a base goes by its unit's names too
+            base = table(edition).get(words_of(target.facility))
+            name = base.name if base and base.name in edition.facilities else key_of(target.facility)
+            target = target._replace(facility=name)
         victim = victim._replace(tech=united(victim.tech, theirs, of_guns))
         return set_up_raid(self.rules, raiders.with_keys(**keys), target, victim)
 
