@@ -12,6 +12,8 @@ MAPS = {
     "1942": "World War II v5 1942 Second Edition",
     "global": "World War II Global 1940 2nd Edition",
     "balanced": "World War II Global 1940 Balanced Mod3",
+    "1941": "World War II v6 1941",
+    "tournament": "World War II Revised LHTR",
 }
 
 
@@ -23,6 +25,22 @@ def summary(edition, *lines, power="Germans", moves=(), before=()):
     """Return the summary of a turn whose combat step has these lines."""
     head = [f"TripleA Turn Summary for game: {MAPS[edition]}", *before, f"Combat Move - {power}", *moves]
     return "\n    ".join([*head, f"Combat - {power}", *lines]) + "\n"
+
+
+def battle(attack, defence, *lines, place="Egypt"):
+    return [f"Battle in {place}", f"Germans attack with {attack}", f"British defend with {defence}", *lines]
+
+
+def rolled(power, units, dice, place="Egypt"):
+    return f"{power} roll dice for {units} in {place}, round 2 : {dice}"
+
+
+def raid(edition, *lines, **keys):
+    return summary(edition, "Strategic bombing raid in Russia", *lines, **keys)
+
+
+def bombs(faces, damage, target="factory"):
+    return f"Bombing raid in Russia rolls: {faces} and causes: {damage} damage to unit: {target}"
 
 
 def judged(luckless, text, *flags):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from luckless.errors import BadInput
 from luckless.odds.forecast import Forecast, odds_of
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Spread
@@ -15,7 +16,7 @@ class Audit(NamedTuple):
     logged: Logged
     beforehand: Forecast | RaidOdds  # with the luck that it was played with, fought to the end
     expected: Spread  # the trade, if units leave as they did
-    luckless: Forecast | RaidOdds
+    luckless: Forecast | RaidOdds | None  # None where it has no such battle, as with technology
 
     @property
     def luck(self) -> float:
@@ -43,4 +44,8 @@ def audit(logged: Logged, campaign: Campaign, solved: list[Forecast] | list[Raid
     battle = operations[played.setup.luck]
     leaving = {key: battle.armies[key].with_keys(**orders) for key, orders in zip(ROLES, logged.leaving, strict=True)}
     as_logged = solve(battle.with_armies(**leaving)) if any(logged.leaving) else played
-    return Audit(logged, played, trade_of(as_logged), under("none"))
+    try:
+        luckless = under("none")
+    except BadInput:
+        luckless = None
+    return Audit(logged, played, trade_of(as_logged), luckless)

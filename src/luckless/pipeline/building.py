@@ -6,7 +6,7 @@ from typing import Any
 
 from luckless.errors import BadInput
 from luckless.files.editions import edition_of
-from luckless.files.merging import Spec, merged, with_settings
+from luckless.files.merging import Spec, merged, picked, with_settings
 from luckless.files.values import HERE
 from luckless.game.parties import InGame
 from luckless.kinds.kind import Origin, kind_named
@@ -78,7 +78,7 @@ def _from_a_log(spec: Spec, folder: Path, settings: Mapping[str, Any]) -> Scenar
     try:
         scenario = scenario_from(merged(forces, flags), folder, settings)
     except BadInput:
-        _check_is_allowed(forces | {"kind": flags["kind"], "edition": edition})  # or else a flag is at fault
+        _check_is_allowed(forces | picked(flags, "kind", "luck") | {"edition": edition})  # or another flag is at fault
         raise
     return scenario._replace(logged=logged, notices=(*notices_of(battle), *scenario.notices))
 

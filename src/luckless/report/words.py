@@ -14,6 +14,7 @@ from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.army import SIDE_KEYS, Army, tech_in_words
 from luckless.rules.forces.lineup import Health, Lineup, Stack
 from luckless.rules.forces.owners import cost_of, spelt, with_treasuries
+from luckless.rules.forces.scrambling import with_the_scrambled
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
@@ -109,11 +110,17 @@ def forces(scenario: Scenario, with_owners: bool = True) -> str:
     subject = subject.operations[0] if isinstance(subject, Campaign) else subject
     if not isinstance(subject, Operation):
         return f"{subject.attack.replace('_', ' ')} {subject.units} vs {subject.target}" if subject.card_used else ""
-    shown = (army if with_owners else army._replace(owners=()) for army in subject.armies.values())
+    shown = (army if with_owners else army._replace(owners=()) for army in _as_listed(subject).values())
     sides = [spelt(subject.rules.edition, army, short=True) for army in shown]
     if _meets_nobody(subject):
         return f"{sides[0]}{' vs 1 aa' if subject.last.guns else ''}"
     return ", then ".join(f"{one} vs {two}" for one, two in zip(sides[::2], sides[1::2], strict=True))
+
+
+def _as_listed(operation: Operation) -> dict[str, Army]:
+    """Return its armies. Aircraft that scrambled where no choice was on offer stand among the defenders."""
+    armies = operation.armies.items()
+    return {key: army if army.scramble or army.scramble_own else with_the_scrambled(army) for key, army in armies}
 
 
 def _meets_nobody(operation: Operation) -> bool:
@@ -128,7 +135,7 @@ def armies_in_words(subject: object) -> dict[str, str | list[str]]:
     if not isinstance(operation, Operation):
         return {}
     edition = operation.rules.edition
-    words: dict[str, str | list[str]] = {key: spelt(edition, army) for key, army in operation.armies.items()}
+    words: dict[str, str | list[str]] = {key: spelt(edition, army) for key, army in _as_listed(operation).items()}
     if operation.last.kind == StageKind.RAID and not operation.armies["defender"].units:
         del words["defender"]
     if campaign and (campaign.then or campaign.counters):

@@ -1,6 +1,6 @@
 import pytest
 from support import odds
-from support.logs import case, judged, summary
+from support.logs import battle, case, judged, summary
 
 
 def mean(attacker, defender, edition, luck="dice"):
@@ -19,15 +19,15 @@ def test_aircraft_that_leave_are_a_retreat(luckless, line):
 
 @pytest.mark.parametrize("word", ["Submerged", "submerged", "SUBMERGED"])
 def test_submarines_submerge_in_any_case(luckless, word):
-    (battle,) = judged(luckless, case("submerged").replace("Submerged", word))
-    assert [battle["logged"][key] for key in ("trade", "mean", "result")] == [0, 3 / 4 * 8, "submerged"]
+    (fought,) = judged(luckless, case("submerged").replace("Submerged", word))
+    assert [fought["logged"][key] for key in ("trade", "mean", "result")] == [0, 3 / 4 * 8, "submerged"]
 
 
 @pytest.mark.parametrize("owner", [" owned by the Germans", ""])
 def test_a_defending_submarine_that_retreats_is_not_the_attackers_retreat(luckless, owner):
-    (battle,) = judged(luckless, case("defender-withdraws").replace(" owned by the Germans", owner))
-    assert battle["logged"]["mean"] == pytest.approx(4 / 6 * 8 - 2 / 6 * 24)
-    assert battle["logged"]["result"] == "withdrew" and "defending submarines" in battle["logged"]["assumed"][0]
+    (fought,) = judged(luckless, case("defender-withdraws").replace(" owned by the Germans", owner))
+    assert fought["logged"]["mean"] == pytest.approx(4 / 6 * 8 - 2 / 6 * 24)
+    assert fought["logged"]["result"] == "withdrew" and "defending submarines" in fought["logged"]["assumed"][0]
 
 
 def test_attacking_submarines_that_withdraw_leave_the_rest_to_fight_on(luckless):
@@ -145,23 +145,6 @@ def test_cargo_may_ride_on_an_allys_transport(luckless):
     assert judged(luckless, text)[0]["logged"]["luck"] == 0
 
 
-def test_a_ship_that_a_kamikaze_hit_starts_damaged(luckless):
-    ran = luckless("odds", "-", "--json", "--luck", "dice", stdin=case("kamikaze"))
-    sea = ran.results[0]
-    assert (round(sea["outcomes"]["attacker_wins"], 3), round(sea["logged"]["mean"], 1)) == (0.248, -9.2)
-    assert "kamikaze attack in standard input, line 9" in ran.err
-
-
-@pytest.mark.parametrize("zone", ["26 Sea Zone", "19 Sea Zone"])
-def test_a_kamikaze_bears_on_one_battle(luckless, zone):
-    other = f"Battle in {zone}\nAmericans attack with 1 battleship\nJapanese defend with 1 cruiser\n"
-    first, *_, second = judged(luckless, case("kamikaze") + other)
-    if zone == "19 Sea Zone":  # where kamikazes may strike too
-        assert "kamikaze" in first["left_out"] and "kamikaze" in second["left_out"]
-    else:
-        assert (round(first["logged"]["mean"], 1), second["logged"]["mean"]) == (-9.2, mean("1 bb", "1 ca", "global"))
-
-
 def test_other_steps_between_the_move_and_the_combat_do_not_erase_the_moves(luckless):
     text = case("move-first").replace("1 armour and 1 infantry moved", "1 infantry moved")
     text = text.replace("3 infantry moved from Albania to Greece", "")
@@ -190,3 +173,19 @@ def test_the_rolls_show_the_kind_of_luck(luckless, dice, luck):
     logged = judged(luckless, text)[0]["logged"]
     assert (logged["played_with"], logged["mean"]) == (luck, mean("3 tank", "2 inf", "1942", luck))
     assert judged(luckless, text, "--luck", "dice")[0]["logged"]["played_with"] == "dice"
+
+
+def test_scrambled_aircraft_need_no_deck(luckless):
+    scramble = "British scrambles 2 units out of Scotland to defend against the attack in 111 Sea Zone"
+    lines = battle("1 cruiser", "1 destroyer and 2 fighters", place="111 Sea Zone")
+    scrambled, deckless = (
+        judged(luckless, summary("global", *more, *lines), "--lose-stranded")[0] for more in ([scramble], [])
+    )
+    assert scrambled["logged"]["mean"] == mean("1 ca", "1 dd, 2 ftr", "global")
+    assert deckless["logged"]["mean"] > scrambled["logged"]["mean"] + 15
+    assert scrambled["armies"] == deckless["armies"] and scrambled["scrambled"] == {"fighter": 2}
+
+
+def test_a_marine_on_a_cruiser_sinks_with_it(luckless):
+    lines = battle("1 cruiser", "1 cruiser and 1 marine", place="111 Sea Zone")
+    assert judged(luckless, summary("balanced", *lines))[0]["logged"]["mean"] == pytest.approx(2 / 3 * 5)

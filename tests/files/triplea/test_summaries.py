@@ -108,9 +108,7 @@ def test_the_edition(luckless, folder):
     headless = TURN.split("\n", 1)[1]
     ran = luckless("odds", "-", stdin=headless)
     assert ran.refused("--edition") and ran.err.count("Error") == 1
-    assert luckless("odds", "-", stdin=TURN.replace("v5 1942 Second Edition", "v6 1941")).refused(
-        "v6 1941", "--edition"
-    )
+    assert luckless("odds", "-", stdin=TURN.replace("v5 1942 Second Edition", "v4")).refused("v4", "--edition")
     other = solved(luckless, TURN, "--edition", "anniversary")[0]
     assert other["edition"] == "anniversary" and "casualties make +12" in other["logged"]["assumed"][0]
     (folder / "luckless.yaml").write_text("edition: global")

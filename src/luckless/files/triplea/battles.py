@@ -5,13 +5,17 @@ from typing import Any
 
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
-from luckless.files.triplea import technology
+from luckless.files.triplea import kamikaze
 from luckless.files.triplea.grammar import Units, is_a_sea_zone
-from luckless.files.triplea.maps import KAMIKAZE_ZONES
+from luckless.files.triplea.maps import check_units
 from luckless.files.triplea.records import ByPower, Departure, LoggedBattle, all_of
+from luckless.files.triplea.rolls import technology_in
+from luckless.files.triplea.technology import tech_of
 from luckless.files.triplea.units import known, named
 from luckless.game.names import power_named
 from luckless.rules.editions.edition import Edition
+from luckless.rules.forces.army import Share, spelt_aircraft
+from luckless.rules.forces.owners import by_power
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import LeftOut, Logged, LoggedResult
 
@@ -38,6 +42,11 @@ class _Reading:
         self.armies = [self._named(side) for side in (battle.attackers, battle.defenders)]
         self.lost = self._named(battle.casualties or battle.losses)
         self.at_sea = is_a_sea_zone(battle.place) or bool(known(edition, all_of(battle.defenders), "sea"))
+        self.struck = kamikaze.struck(battle, edition)
+        if self.struck.sunk:  # before the log lists the armies
+            self.armies[ATTACKER][battle.power] += self.struck.sunk
+        check_units(battle, edition, (name for side in self.armies for name in all_of(side)))
+        self.tech = technology_in(battle, edition, self.armies, self.at_sea, self.assumed)
         self.is_opposed = any(edition.fights(edition.units[name]) for name in all_of(self.armies[DEFENDER]))
         self.departures = [(self._role_of(departure), departure) for departure in battle.departures]
         self.retreat = next((each for role, each in self.departures if self._is_the_retreat(role, each)), None)
@@ -48,13 +57,12 @@ class _Reading:
 
     def scenario(self) -> tuple[Spec, Logged]:
         battle = self.battle
-        technology.check_battle(battle, self.edition, self.at_sea)
         attacker, defender = self._side(ATTACKER), self._side(DEFENDER)
         own = attacker["owners"][power_named(battle.power)]
         if not self.at_sea:
             attacker |= self._landing(own)
-        elif damaged := self._hit_by_kamikaze():
-            own["first_hits"] = dict(damaged)
+        else:
+            defender |= self._kamikaze(own) | self._scrambled(defender.get("owners", {}))
         leaving, trade, result = self._leaving(), self._trade(), self._result()
         powers = power_named(battle.power), power_named(battle.enemy)
         logged = Logged(*powers, trade, result == LoggedResult.TAKEN, result, leaving, tuple(self.assumed))
@@ -73,7 +81,7 @@ class _Reading:
                     self.assumed.append(f"the cargo that was sunk ({edition.spell(sunk)}) was all that there was")
             elif role == ATTACKER:
                 units = known(edition, units, "ground", "air", "sea")  # a gun or a building only comes along
-            owners[power_named(power)] = {"units": dict(units), "cargo": dict(cargo)}
+            owners[power_named(power)] = {"units": dict(units), "cargo": dict(cargo), "tech": tech_of(self.tech, power)}
         return {"owners": owners} if owners else {"units": "none"}
 
     def _landing(self, own: Spec) -> Spec:
@@ -87,6 +95,10 @@ class _Reading:
         by_sea = known(edition, battle.turn.moved_from_the_sea[battle.place], "ground")
         landed = (by_sea if by_sea or not ships else ground) & (ground - overland)
         if not (landed or (ships and ground)):
+            if unseen := Counter(
+                {name: n for name, n in (ground - overland).items() if edition.units[name].landing_bonus}
+            ):
+                self.assumed.append(f"{edition.spell(unseen)} did not come from the sea")
             return {}
         own["units"] = dict(Counter(own["units"]) | ships)
         if not by_sea:
@@ -95,21 +107,31 @@ class _Reading:
             self.assumed.append("no ship bombarded the landing, since the log has no dice")
         return {"amphibious": True, "overland": dict(ground - landed) if landed else {}}
 
-    def _hit_by_kamikaze(self) -> Units:
-        """Return the attacker's ships that a kamikaze has damaged. Its line does not say in which sea zone."""
-        edition, turn = self.edition, self.battle.turn
-        damaged: Units = Counter()
-        for ship, count in known(edition, turn.hit_by_kamikaze, "sea").items():
-            fleets = {each: known(edition, all_of(each.attackers))[ship] for each in turn.battles}
-            fleets = {each: ships for each, ships in fleets.items() if ships}
-            fleets = {each: ships for each, ships in fleets.items() if each.place in KAMIKAZE_ZONES} or fleets
-            if self.battle in fleets:
-                if len(fleets) > 1 and count < sum(fleets.values()):
-                    raise LeftOut(f"a kamikaze damaged a {edition.units[ship].label}, here or in another battle")
-                damaged[ship] = min(count, fleets[self.battle])
-        if damaged:
-            self.assumed.append(f"the battle begins after the kamikaze, with {edition.spell(damaged)} damaged")
-        return damaged
+    def _kamikaze(self, own: Spec) -> Spec:
+        """Return the defender's keys for the strikes on this fleet. Add the ships that start damaged to `own`."""
+        if self.struck.tokens:
+            own["first_hits"] = dict(self.struck.damaged_before)
+            return {"kamikaze": self.struck.tokens}
+        if damaged := kamikaze.damaged_ships(self.battle, self.edition):
+            own["first_hits"] = dict(damaged)
+            self.assumed.append(f"the battle begins after the kamikaze, with {self.edition.spell(damaged)} damaged")
+        return {}
+
+    def _scrambled(self, owners: Spec) -> Spec:
+        """Return the key of the aircraft that scrambled, which the log only counts. Take them from their `owners`."""
+        edition, left = self.edition, self.battle.turn.scrambled[self.battle.place]
+        able = [(power, name) for power in owners for name in owners[power]["units"] if edition.units[name].scrambles]
+        if not (left and able and edition.switches.scramble):
+            return {}
+        if len(able) > 1 and left < sum(owners[power]["units"][name] for power, name in able):
+            self.assumed.append("the aircraft that scrambled were the first in the list")
+        shares = []
+        for power, name in able:
+            count = min(left, owners[power]["units"][name])
+            owners[power]["units"][name] -= count
+            shares += [Share(power, {name: count})] if count else []
+            left -= count
+        return {"scrambled": spelt_aircraft(by_power(shares), edition)}
 
     def _role_of(self, departure: Departure) -> int:
         """Tell whose units leave. A line that names no owner is the attacker's, unless it has no such units."""
@@ -146,7 +168,7 @@ class _Reading:
             orders[ATTACKER]["break_off_after"] = self.retreat.after
             self.assumed.append(f"for the mean, a retreat after round {self.retreat.after}")
         elif self.retreat:
-            lost = self.lost.get(self.battle.power, Counter()) - self.elsewhere
+            lost = self.lost.get(self.battle.power, Counter()) - self.elsewhere + self.struck.sunk
             alive = known(self.edition, all_of(self.armies[ATTACKER]) - lost, "air", "sea" if self.at_sea else "ground")
             orders[ATTACKER]["break_off_at"] = left = max(1, alive.total())
             self.assumed.append(f"for the mean, a retreat with {left} {'unit' if left == 1 else 'units'} or fewer")
@@ -176,7 +198,7 @@ class _Reading:
         if not self._is_over():
             return None
         trade = sum(
-            edition.cost(units) * (1 if power in battle.defenders else -1) for power, units in self.lost.items()
+            self._cost(power, units) * (1 if power in battle.defenders else -1) for power, units in self.lost.items()
         )
         if battle.score is not None:
             if battle.casualties and trade != battle.score:
@@ -186,7 +208,10 @@ class _Reading:
             self.assumed.append(f"cargo sunk at sea ({edition.spell(self.elsewhere)}) is no part of this battle")
         if carried := all_of({power: units for power, units in self.lost.items() if power in battle.onlookers}):
             self.assumed.append(f"allies' units that sank on board ({edition.spell(carried)}) are no part of it")
-        return trade + edition.cost(self.elsewhere + carried)
+        return trade + edition.cost(self.elsewhere + carried) - self._cost(battle.power, self.struck.sunk)
+
+    def _cost(self, power: str, units: Units) -> int:
+        return self.edition.with_tech(tech_of(self.tech, power)).cost(units)
 
     def _result(self) -> LoggedResult:
         battle = self.battle

@@ -26,6 +26,7 @@ class Says(StrEnum):
     MOVE = auto()
     TECHNOLOGY = auto()
     KAMIKAZE = auto()
+    SCRAMBLE = auto()
     ROCKETS = auto()
     EDIT = auto()
     OPENING = auto()
@@ -40,7 +41,10 @@ class Says(StrEnum):
     CASUALTIES = auto()
     BOMBS = auto()
     RAID_TOTAL = auto()
+    FLIGHT = auto()
+    INTERCEPTORS = auto()
     DOGFIGHT = auto()
+    NO_RAIDER_LEFT = auto()
     TRANSFORMED = auto()
     NOTHING = auto()  # known, and without bearing on any battle's odds
     UNKNOWN = auto()
@@ -59,7 +63,7 @@ _STORY = r"(?P<story>(?:(?:, taking | with ).*?)?)"
 
 _LINES: tuple[tuple[Says, str], ...] = (  # the first pattern that fits the whole line counts
     (Says.NOTHING, r"COMMENT: .*|Trigger .*"),  # these hold any text
-    (Says.GAME, r".*(?:Summary|Post) for game: (?P<name>.+?)(?:, version.*)?"),
+    (Says.GAME, r".*(?:Summary|Post) for game: (?P<name>.+?)(?:, version:? ?(?P<version>.*))?"),
     (Says.ROUND, rf"Round:? (?P<round>{_NUMBER})"),
     (Says.OPENING, r"(?P<kind>Battle|Air Battle|Strategic bombing raid) in (?P<place>.{1,200})"),
     (Says.STEP, r"(?P<step>[A-Z][A-Za-z -]{2,40}) - (?P<power>\w+)"),
@@ -84,11 +88,22 @@ _LINES: tuple[tuple[Says, str], ...] = (  # the first pattern that fits the whol
         r"(?:PUs?|damage(?: to unit: (?P<target>\w+))?)\.?",
     ),
     (Says.RAID_TOTAL, rf"Bombing raid (?:in .+ causes|costs) (?P<damage>{_NUMBER}) (?:damage total|PUs?)(?:\..*)?"),
-    (Says.DOGFIGHT, rf"\w+ launches {_NUMBER} interceptors? out of .+|(?:Attackers|Defenders) Fire,?{_DICE}"),
-    (Says.NOTHING, rf"\w+ attacks with {_NUMBER} units? heading to .+|Air Battle is over, .+|[0-9].* grounded"),
+    (Says.FLIGHT, rf"\w+ attacks with (?P<count>{_NUMBER}) units? heading to .+"),
+    (Says.INTERCEPTORS, rf"(?P<power>\w+) launches (?P<count>{_NUMBER}) interceptors? out of .+"),
+    (Says.DOGFIGHT, rf"(?P<power>Attackers|Defenders) Fire,?{_DICE}"),
+    (Says.NO_RAIDER_LEFT, r"Air Battle is over, the (?:bombers|attackers) have all died"),
+    (Says.NOTHING, r"Air Battle is over, .+|[0-9].* grounded"),
     (Says.NOTHING, rf"Bombing raid costs {_NUMBER} vps?"),
     # Beside the battles
-    (Says.KAMIKAZE, rf"Kamikaze Suicide Attack attacks .+ scoring {_NUMBER} hits?\..*"),
+    (
+        Says.KAMIKAZE,
+        rf"Kamikaze Suicide Attack attacks (?P<units>.+) scoring (?P<hits>{_NUMBER}) hits?\."
+        rf"(?: Rolls: (?P<faces>{_FACES})|.*)",
+    ),
+    (
+        Says.SCRAMBLE,
+        rf"\w+ scrambles (?P<count>{_NUMBER}) units? out of .+ to defend against the attack in (?P<place>.+)",
+    ),
     (Says.ROCKETS, r"Rocket attack in .+|\w+ lost [0-9]+ PUs? to rocket attack by \w+"),
     (Says.TECHNOLOGY, r"(?P<power>\w+) (?P<how>discover|activating) (?P<names>.+)"),
     (Says.TECHNOLOGY, r"\w+ (?P<how>giving) technology to (?P<power>\w+): (?P<names>.+)"),
@@ -98,7 +113,6 @@ _LINES: tuple[tuple[Says, str], ...] = (  # the first pattern that fits the whol
     (Says.NOTHING, r"Turning (?:on|off) Edit Mode|Game History|Game Loaded|Recording Battle Statistics"),
     (Says.NOTHING, r"Rockets (?:in .+ )?roll.*|\w+ has no (?:rockets to fire|targets to attack with rockets)"),
     (Says.NOTHING, r"\w+ (?:creates battle in territory|lands units in|has abandoned) .+"),
-    # Scrambled aircraft are listed among the defenders, so their own lines add nothing.
     (Says.NOTHING, rf"\w+ scrambles (?:{_NUMBER} units? out of|to create a battle in territory) .+"),
     (Says.NOTHING, r"Moving scrambled unit from .+|Scrambled unit stays in territory .+"),
     (Says.NOTHING, r"Preparing Airbases for Possible Scrambling|Cleaning up after air battles"),

@@ -4,12 +4,23 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 from luckless.errors import BadInput, quoted
 from luckless.files.document import Checked, Document, PassedOver
 from luckless.files.triplea.grammar import LogLine, Says, is_a_sea_zone, lines_of, units_among, units_by_owner, units_in
-from luckless.files.triplea.records import Bombs, Departure, LoggedBattle, LoggedGame, LoggedRoll, LoggedTurn, Opening
-from luckless.files.triplea.technology import HEAVY_BOMBERS
+from luckless.files.triplea.kamikaze import counted_strikes
+from luckless.files.triplea.records import (
+    Bombs,
+    Departure,
+    LoggedBattle,
+    LoggedGame,
+    LoggedRoll,
+    LoggedStrike,
+    LoggedTurn,
+    Opening,
+)
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
 _MAY_ROLL_NO_DIE = ("transport", "carrier", "aa")  # how the names of such units begin
 _EDITED = "it was fought in edit mode, where the players choose the results"
@@ -18,8 +29,15 @@ _ONLY_IN = {
     **dict.fromkeys((Says.BOMBS, Says.RAID_TOTAL), (Opening.RAID,)),
     Says.AA_ROLL: (Opening.BATTLE, Opening.RAID),
     Says.DEPARTURE: (Opening.BATTLE, Opening.AIR_BATTLE),
-    Says.DOGFIGHT: (Opening.AIR_BATTLE,),
+    **dict.fromkeys((Says.FLIGHT, Says.INTERCEPTORS, Says.DOGFIGHT, Says.NO_RAIDER_LEFT), (Opening.AIR_BATTLE,)),
 }
+
+
+class _Kamikaze(NamedTuple):
+    """A strike, which holds the place of its note until the battles of the turn are known."""
+
+    strike: LoggedStrike
+    turn: LoggedTurn
 
 
 def documents(text: str, file: str) -> list[Document]:
@@ -27,19 +45,25 @@ def documents(text: str, file: str) -> list[Document]:
     reader = _SummaryReader(file)
     for line in lines_of(text):
         reader.read(line)
-    found = [_unless_unopposed(document) for document in reader.documents]
+    found = [document for each in reader.documents for document in _as_it_counts(each)]
     if not any(isinstance(document.data, Checked) for document in found):
         found.append(Document(PassedOver("this turn summary has no battle or raid"), file, 0))
     return found
 
 
-def _unless_unopposed(document: Document) -> Document:
-    """Return the document, or a note if it is an air battle in which nothing happened."""
+def _as_it_counts(document: Document) -> list[Document]:
+    """Return the document, a note in its place, or nothing if it is judged as a part of another fight."""
+    if isinstance(document.data, _Kamikaze):
+        is_judged = any(document.data.strike in counted_strikes(battle) for battle in document.data.turn.battles)
+        return [] if is_judged else [document._replace(data=PassedOver("its own luck is not judged"))]
     battle = document.data["logged"] if isinstance(document.data, Checked) else None
-    is_an_air_battle = isinstance(battle, LoggedBattle) and battle.kind == Opening.AIR_BATTLE
-    if battle and is_an_air_battle and not (battle.has_a_dogfight or battle.losses or battle.unknown):
-        return Document(PassedOver("no interceptor fought in it"), f"the air battle in {document.where()}", 0)
-    return document
+    if not isinstance(battle, LoggedBattle) or battle.kind != Opening.AIR_BATTLE:
+        return [document]
+    if any(raid.air_battle is battle for raid in battle.turn.battles):
+        return []
+    if battle.was_intercepted or battle.unknown:
+        return [document]
+    return [Document(PassedOver("no interceptor fought in it"), f"the air battle in {document.where()}", 0)]
 
 
 def _may_stand_in(battle: LoggedBattle, line: LogLine) -> bool:
@@ -85,8 +109,8 @@ class _SummaryReader:
 
     def _read_between_battles(self, line: LogLine) -> None:
         if self.in_a_kamikaze and line.says in (Says.DAMAGED, Says.LOSS):
-            if line.says == Says.DAMAGED:
-                self.turn.hit_by_kamikaze += units_among(line.parts["units"])
+            strike = self.turn.strikes[-1]
+            strike.is_damaged, strike.sunk_in = line.says == Says.DAMAGED, line.parts.get("place", "")
         elif line.says == Says.AA_ROLL and "Move" in self.step:
             self._pass_over(line, "the AA fire", "shots at aircraft on their way are not judged")
         elif line.says in _OF_A_BATTLE and line.says != Says.LOSS:
@@ -98,12 +122,13 @@ class _SummaryReader:
         self.documents.append(Document(PassedOver(why), f"{what} in {self.file}, line {line.number}", 0))
 
     def _begin_game(self, name: str) -> None:
-        self.game, self.turn, self.turns = LoggedGame(name), LoggedTurn(), {}
+        self.game, self.turn, self.turns = LoggedGame(name, self.game.version), LoggedTurn(), {}
 
     def read_heading(self, line: LogLine) -> None:
         self.step = ""
         if line.parts["name"] != self.game.map:
             self._begin_game(line.parts["name"])
+        self.game.version = line.parts["version"]
 
     def read_round(self, line: LogLine) -> None:
         number = int(line.parts["round"])
@@ -126,9 +151,15 @@ class _SummaryReader:
 
     def read_move(self, line: LogLine) -> None:
         if not re.match("Non.?Combat", self.step):
-            from_the_sea = is_a_sea_zone(line.parts["origin"])
-            moves = self.turn.moved_from_the_sea if from_the_sea else self.turn.moved_over_land
-            moves[line.parts["place"]] += units_among(line.parts["units"])
+            turn, origin, place = self.turn, line.parts["origin"], line.parts["place"]
+            moves = turn.moved_from_the_sea if is_a_sea_zone(origin) else turn.moved_over_land
+            moves[place] += (units := units_among(line.parts["units"]))
+            turn.moved_away[origin] += units
+            if is_a_sea_zone(origin) and not is_a_sea_zone(place):
+                turn.landed_from.add(origin)
+
+    def read_scramble(self, line: LogLine) -> None:
+        self.turn.scrambled[line.parts["place"]] += int(line.parts["count"])
 
     def read_technology(self, line: LogLine) -> None:
         """Note from which line on a power has a technology. In Revised it is activated after the turn's battles."""
@@ -142,7 +173,13 @@ class _SummaryReader:
 
     def read_kamikaze(self, line: LogLine) -> None:
         self.in_a_kamikaze = True
-        self._pass_over(line, "the kamikaze attack", "its own luck is not judged")
+        dice = len(_faces(line.parts["faces"])) if line.parts["faces"] else None
+        strike = LoggedStrike(line.number, units_among(line.parts["units"]), int(line.parts["hits"]), dice)
+        self.turn.strikes.append(strike)
+        if dice and dice > 1:
+            self.game.lucks.add("dice")
+        where = f"the kamikaze attack in {self.file}, line {line.number}"
+        self.documents.append(Document(_Kamikaze(strike, self.turn), where, 0))
 
     def read_rockets(self, line: LogLine) -> None:
         self._pass_over(line, "the rocket attack", "rockets are not modelled")
@@ -151,9 +188,11 @@ class _SummaryReader:
         kind, place = Opening(line.parts["kind"]), line.parts["place"]
         self.battle = battle = LoggedBattle(kind, place, line.number, self.game, self.turn)
         battle.not_modelled = _EDITED if line.is_edited else ""
+        if kind == Opening.RAID:
+            battle.air_battle = next((it for it in self.turn.battles if it.place == place and it.was_intercepted), None)
         self.turn.battles.append(battle)
         # The armies cannot be read until the edition is known.
-        self.scenario = Checked(name=battle.name, kind="raid_odds" if kind == Opening.RAID else "odds", logged=battle)
+        self.scenario = Checked(name=battle.name, kind="odds" if kind == Opening.BATTLE else "raid_odds", logged=battle)
         self.documents.append(Document(self.scenario, self.file, line.number))
 
 
@@ -165,6 +204,7 @@ _OF_THE_GAME: dict[Says, Callable[[_SummaryReader, LogLine], None]] = {
     Says.MOVE: _SummaryReader.read_move,
     Says.TECHNOLOGY: _SummaryReader.read_technology,
     Says.KAMIKAZE: _SummaryReader.read_kamikaze,
+    Says.SCRAMBLE: _SummaryReader.read_scramble,
     Says.ROCKETS: _SummaryReader.read_rockets,
     Says.OPENING: _SummaryReader.read_opening,
 }
@@ -209,8 +249,8 @@ def _read_roll(battle: LoggedBattle, parts: Parts) -> None:
 
 
 def _note_heavy_bombers(battle: LoggedBattle, power: str) -> None:
-    """Note that a power has heavy bombers from this fight on, though the log may lack their discovery."""
-    battle.game.technology.setdefault((power, HEAVY_BOMBERS.name), range(battle.line, sys.maxsize))
+    """Note that a power has heavy bombers from this turn's first fight on, though the log may lack their discovery."""
+    battle.game.heavy_bombers.setdefault(power, battle.turn.battles[0].line)
 
 
 def _read_aa_roll(battle: LoggedBattle, parts: Parts) -> None:
@@ -263,8 +303,25 @@ def _read_raid_total(battle: LoggedBattle, parts: Parts) -> None:
     battle.damage, battle.is_over = int(parts["damage"]), True
 
 
-def _read_dogfight(battle: LoggedBattle, _: Parts) -> None:
-    battle.has_a_dogfight = True
+def _read_flight(battle: LoggedBattle, parts: Parts) -> None:
+    battle.dogfight.flight = int(parts["count"])
+
+
+def _read_interceptors(battle: LoggedBattle, parts: Parts) -> None:
+    battle.dogfight.enemy, battle.dogfight.interceptors = parts["power"], int(parts["count"])
+
+
+def _read_dogfight(battle: LoggedBattle, parts: Parts) -> None:
+    role, roll = ATTACKER if parts["power"] == "Attackers" else DEFENDER, _roll(battle, parts)
+    if role in battle.dogfight.fire:
+        battle.not_modelled = "an air battle of several rounds is not modelled"
+    battle.dogfight.fire[role] = roll
+    if (roll.dice or 0) > 1:
+        battle.game.lucks.add("dice")
+
+
+def _read_no_raider_left(battle: LoggedBattle, _: Parts) -> None:
+    battle.dogfight.is_the_end = True
 
 
 def _read_transformed(battle: LoggedBattle, _: Parts) -> None:
@@ -283,6 +340,9 @@ _OF_A_BATTLE: dict[Says, Callable[[LoggedBattle, Parts], None]] = {
     Says.CASUALTIES: _read_casualties,
     Says.BOMBS: _read_bombs,
     Says.RAID_TOTAL: _read_raid_total,
+    Says.FLIGHT: _read_flight,
+    Says.INTERCEPTORS: _read_interceptors,
     Says.DOGFIGHT: _read_dogfight,
+    Says.NO_RAIDER_LEFT: _read_no_raider_left,
     Says.TRANSFORMED: _read_transformed,
 }

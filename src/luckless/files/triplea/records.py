@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from luckless.files.triplea.grammar import LogLine, Units
@@ -17,6 +17,17 @@ class Opening(StrEnum):
     BATTLE = "Battle"
     AIR_BATTLE = "Air Battle"
     RAID = "Strategic bombing raid"
+
+
+class Use(StrEnum):
+    """What a unit does in a fight."""
+
+    ATTACK = auto()
+    DEFENCE = auto()
+    BOMBARDMENT = auto()
+    AA = auto()
+    RAID = auto()
+    AIR_BATTLE = auto()
 
 
 class LoggedRoll(NamedTuple):
@@ -41,10 +52,35 @@ class Bombs(NamedTuple):
 
 
 @dataclass
+class LoggedStrike:
+    """The kamikaze tokens that were spent on one ship."""
+
+    line: int
+    ship: Units
+    hits: int
+    dice: int | None  # None if the line does not list them
+    is_damaged: bool = False  # a further line says that the ship stays afloat
+    sunk_in: str = ""  # only a summary with dice says so
+
+
+@dataclass
+class Dogfight:
+    """What the lines of an air battle say, apart from its losses."""
+
+    flight: int = 0  # raiders and escorts
+    interceptors: int = 0
+    enemy: str = ""
+    fire: dict[int, LoggedRoll] = field(default_factory=dict)  # by role
+    is_the_end: bool = False  # no raider is left
+
+
+@dataclass
 class LoggedGame:
     map: str = ""  # as the heading names it
+    version: str = ""  # of the map, which only TripleA 1.9 gives
     round: int = 0
     technology: dict[tuple[str, str], range] = field(default_factory=dict)  # by power and name: the lines it holds for
+    heavy_bombers: dict[str, int] = field(default_factory=dict)  # by power: the line from which its dice show them
     lucks: set[Luck] = field(default_factory=set)  # that its rolls point to
     has_dice: bool = False
 
@@ -59,7 +95,10 @@ class LoggedTurn:
     power: str = ""
     moved_over_land: dict[str, Units] = field(default_factory=lambda: defaultdict(Counter))  # by where they went
     moved_from_the_sea: dict[str, Units] = field(default_factory=lambda: defaultdict(Counter))
-    hit_by_kamikaze: Units = field(default_factory=Counter)  # and still afloat
+    moved_away: dict[str, Units] = field(default_factory=lambda: defaultdict(Counter))  # by where they came from
+    landed_from: set[str] = field(default_factory=set)  # the sea zones that anything left for the shore
+    scrambled: Counter[str] = field(default_factory=Counter)  # the number of aircraft, by where they went
+    strikes: list[LoggedStrike] = field(default_factory=list)
     battles: list["LoggedBattle"] = field(default_factory=list)
     has_dice: bool = False
 
@@ -86,7 +125,8 @@ class LoggedBattle:
     score: int | None = None
     bombs: list[Bombs] = field(default_factory=list)
     damage: int | None = None
-    has_a_dogfight: bool = False
+    dogfight: Dogfight = field(default_factory=Dogfight)
+    air_battle: "LoggedBattle | None" = None  # that came before this raid
     not_modelled: str = ""  # why it cannot be judged, where one line shows that
     unknown: list[LogLine] = field(default_factory=list)
 
@@ -102,8 +142,14 @@ class LoggedBattle:
 
     @property
     def enemy(self) -> str:
-        """The first power in the defence. A raid names one only if its AA roll does."""
-        return next(iter(self.defenders), "") or next((roll.power for roll in self.aa_rolls), "")
+        """The first power in the defence. A raid names one only if its AA roll or its air battle does."""
+        named = *self.defenders, *(roll.power for roll in self.aa_rolls), (self.air_battle or self).dogfight.enemy
+        return next((power for power in named if power), "")
+
+    @property
+    def was_intercepted(self) -> bool:
+        """Whether this is an air battle in which anything happened."""
+        return self.kind == Opening.AIR_BATTLE and bool(self.dogfight.interceptors or self.dogfight.fire or self.losses)
 
     @property
     def rounds(self) -> int:

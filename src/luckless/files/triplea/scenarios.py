@@ -3,14 +3,11 @@
 from luckless.errors import either, quoted
 from luckless.files.merging import Spec
 from luckless.files.triplea.battles import battle_of
-from luckless.files.triplea.grammar import is_a_sea_zone
-from luckless.files.triplea.maps import map_named
+from luckless.files.triplea.grammar import LogLine, is_a_sea_zone
 from luckless.files.triplea.raids import raid_of
-from luckless.files.triplea.records import LoggedBattle, Opening, all_of
-from luckless.files.triplea.units import known
+from luckless.files.triplea.records import LoggedBattle, Opening
 from luckless.game.names import power_named
 from luckless.rules.editions.edition import Edition
-from luckless.rules.operation.raid import usual_bomber
 from luckless.rules.protocol import Luck
 from luckless.scenario import LeftOut, Logged, LoggedResult
 
@@ -22,38 +19,24 @@ def scenario_of(battle: LoggedBattle, edition: Edition, asked: Luck | None, usua
 
     It was played with the kind of luck that is `asked` for, or else the one that its dice show, or the `usual` one.
     """
-    if battle.kind == Opening.AIR_BATTLE:
-        raise LeftOut("escorts and interceptors are not modelled")
-    if battle.not_modelled:
-        raise LeftOut(battle.not_modelled)
-    _check_the_map(battle, edition)
+    if why := battle.not_modelled or (battle.air_battle and battle.air_battle.not_modelled):
+        raise LeftOut(why)
     luck = next((each for each in (asked, battle.game.luck, None if asked else usual) if each in ("low", "dice")), None)
-    spec, logged = raid_of(battle, edition, luck) if battle.kind == Opening.RAID else battle_of(battle, edition)
-    if numbers := [str(line.number) for line in battle.unknown[:_MOST_NAMED]]:
+    spec, logged = battle_of(battle, edition) if battle.kind == Opening.BATTLE else raid_of(battle, edition, luck)
+    if numbers := [str(line.number) for line in _unknown_lines(battle)[:_MOST_NAMED]]:
         lines = f"lines {either(numbers, 'and')}" if len(numbers) > 1 else f"line {numbers[0]}"
         logged = logged._replace(assumed=(*logged.assumed, f"the unknown {lines} changed nothing"))
     return spec, logged._replace(played_with=luck or "dice")
 
 
-def _check_the_map(battle: LoggedBattle, edition: Edition) -> None:
-    """Raise `LeftOut` if the map differs from its built-in edition in this fight. Another edition is taken as it is."""
-    game_map = map_named(battle.game.map)
-    if not game_map or (game_map.edition, True) != (edition.name, edition.built_in):
-        return
-    if battle.kind == Opening.RAID and game_map.raids_differ:
-        raise LeftOut(f"this map's raids are not those of {edition.title}")
-    units = known(edition, all_of(battle.attackers) + all_of(battle.defenders))
-    for unit in [usual_bomber(edition)] if battle.kind == Opening.RAID else map(edition.units.__getitem__, units):
-        if unit.name in game_map.prices:
-            raise LeftOut(f"{unit.plural} cost {game_map.prices[unit.name]} on this map, and not {unit.cost}")
-        if unit.name in game_map.other_rules:
-            raise LeftOut(f"this map's {unit.plural} are not those of {edition.title}")
+def _unknown_lines(battle: LoggedBattle) -> list[LogLine]:
+    return [*(battle.air_battle.unknown if battle.air_battle else ()), *battle.unknown]
 
 
 def notices_of(battle: LoggedBattle) -> tuple[str, ...]:
     """Return a sentence for each line of the battle that is not in the grammar."""
     return tuple(
-        f"line {line.number} is not known, and is passed over: {quoted(line.text)}." for line in battle.unknown
+        f"line {line.number} is not known, and is passed over: {quoted(line.text)}." for line in _unknown_lines(battle)
     )
 
 

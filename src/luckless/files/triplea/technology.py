@@ -1,111 +1,129 @@
-"""The technology that bears on a logged battle, which is then left out of the luck.
+"""The technology that each power has in a logged fight.
 
-A log shows it in three ways: a line that discovers it, more dice than units, or more expected hits than the rules give.
+A log shows it by a line that discovers it, or by a roll: more dice than units, or more expected hits than they give.
 """
 
-import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
-from luckless.files.triplea.records import LoggedBattle, LoggedRoll, Opening, all_of
-from luckless.files.triplea.units import known
-from luckless.rules.battle.fire import opening_power
-from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.army import HIT, Army
-from luckless.rules.forces.setup import set_up
-from luckless.rules.forces.who_fights import may_join
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.errors import either
+from luckless.files.armies.technology import tech_named
+from luckless.files.triplea.grammar import Units
+from luckless.files.triplea.maps import map_of
+from luckless.files.triplea.records import LoggedBattle, Use
+from luckless.rules.editions.edition import Edition, built_in
 from luckless.scenario import LeftOut
 
+HEAVY_BOMBERS = "heavy_bombers"
 
-class Technology(NamedTuple):
-    label: str
-    name: str  # TripleA's, in letters of lower case
-    units: tuple[str, ...]  # that it changes
-    roles: tuple[int, ...] = (ATTACKER,)
-    not_in: tuple[str, ...] = ()  # editions
-    only_on_land: bool = False
-    lifts: bool = False  # whether it adds up to 1 to the side's fire for each such unit
-
-
-_SHIPS = ("transport", "submarine", "destroyer", "cruiser", "carrier", "battleship")
-_EARLY, _LATE = ("classic", "revised"), ("anniversary", "1942", "global")
-
-HEAVY_BOMBERS = Technology("heavy bombers", "heavybomber", ("bomber",))
-RADAR = Technology("radar", "aaradar", ("aa_gun",), (DEFENDER,))
-TECHNOLOGIES = (
-    HEAVY_BOMBERS,
-    RADAR,
-    Technology("jets", "jetpower", ("fighter",), (DEFENDER,), not_in=_LATE, lifts=True),
-    Technology("jets", "jetpower", ("fighter",), not_in=_EARLY, lifts=True),
-    Technology("super submarines", "supersub", ("submarine",), lifts=True),
-    Technology("advanced artillery", "improvedartillerysupport", ("artillery",), not_in=_EARLY, lifts=True),
-    Technology("improved mech infantry", "improvedmechinf", ("mech_infantry",), lifts=True),
-    Technology("destroyer bombardment", "destroyerbombard", ("destroyer",), only_on_land=True),
-    Technology("paratroopers", "paratroopers", ("bomber",), only_on_land=True),
-    Technology("shipyards", "shipyards", _SHIPS, (ATTACKER, DEFENDER)),  # they change the prices in the score
-)
+_SHIPYARDS = "shipyards"  # which no roll shows
+_BOXES = ("revised", "global")  # these have every technology that changes a unit; where they differ, the later counts
+_TRAITS = {
+    # TripleA's AA fires at every aircraft, so evading it is no part of an attack.
+    Use.ATTACK: {"cost", "attack", "attack_dice", "lifts", "first_supported_by"},
+    Use.DEFENCE: {"cost", "defence", "defence_dice"},
+    Use.BOMBARDMENT: {"bombards"},
+    Use.AA: {"aa_value"},
+    Use.RAID: {"cost", "attack_dice", "raid_bonus"},
+    Use.AIR_BATTLE: {"air_attack", "air_defence"},
+}
 
 
-def not_modelled(technology: Technology, why: str) -> LeftOut:
-    return LeftOut(f"technology is not modelled, and {why} {technology.label}")
+class Advance(NamedTuple):
+    """One power's technology."""
+
+    power: str  # as the log names it
+    tech: str
+
+    @property
+    def label(self) -> str:
+        return self.tech.replace("_", " ")
+
+    def __str__(self) -> str:
+        return f"the {self.power} have {self.label}" if self.power else f"the victim has {self.label}"
 
 
-def owners_of(technology: Technology, battle: LoggedBattle) -> set[str]:
-    """Return the powers that have gained this technology earlier in the log."""
-    return {
-        power
-        for (power, name), lines in battle.game.technology.items()
-        if battle.line in lines and re.sub("[^a-z]", "", name.lower()).removesuffix("s") == technology.name.rstrip("s")
+Advances = frozenset[Advance]
+
+
+def tech_of(advances: Iterable[Advance], power: str) -> tuple[str, ...]:
+    """Return the names of those that are this power's."""
+    return tuple(sorted(each.tech for each in advances if each.power == power))
+
+
+@lru_cache(maxsize=16)
+def _with_every_technology(edition: Edition) -> Edition:
+    """Add the technology of other boxes. A map may offer what its own box lacks, and that must not go unnoticed."""
+    others = {
+        name: {unit: traits for unit, traits in changes.items() if unit in edition.units}
+        for box in _BOXES
+        for name, changes in built_in(box).technology.items()
     }
+    return replace(edition, data={**edition.data, "technology": others | dict(edition.technology)})
 
 
-def check_radar(battle: LoggedBattle, shots: int) -> None:
-    """Raise `LeftOut` if the AA guns, which fired so many shots, had radar or may have had it."""
-    if any(roll.expected and round(roll.expected * HIT) == 2 * shots for roll in battle.aa_rolls):
-        raise not_modelled(RADAR, "the expected hits point to")
-    owners = owners_of(RADAR, battle) - {battle.power}
-    if battle.kind == Opening.RAID and owners and (battle.enemy in owners or not battle.enemy):
-        raise not_modelled(RADAR, f"the {battle.enemy} have" if battle.enemy else "the victim may have")
+class Technologies:
+    """The technology that has a part in one fight. What rests on the rolls alone is added to `assumed`."""
+
+    def __init__(self, battle: LoggedBattle, edition: Edition, assumed: list[str]) -> None:
+        self.battle, self.edition, self.assumed = battle, edition, assumed
+        self.at_work: Advances = frozenset()
+        self.wide = _with_every_technology(edition)
+        names = ((power, tech_named(self.wide, name), lines) for (power, name), lines in battle.game.technology.items())
+        self.discovered = frozenset(
+            Advance(power, name) for power, name, lines in names if name and battle.line in lines
+        )
+        shown = (power for power, line in battle.game.heavy_bombers.items() if line <= battle.line)
+        self.known = self.discovered | {Advance(power, HEAVY_BOMBERS) for power in shown}
+
+    def possible(self, power: str, units: Units, use: Use) -> Advances:
+        """Return the technology that would change what a power's units do in this use, whether it has it or not."""
+        return frozenset(
+            Advance(power, name)
+            for name, changes in self.wide.technology.items()
+            if any(changes[unit].keys() & _TRAITS[use] for unit in changes.keys() & units.keys())
+        )
+
+    def use(self, power: str, units: Units, use: Use) -> None:
+        """Put to work what a power is known to have for these units. Raise `LeftOut` if we play any of it otherwise."""
+        otherwise = map_of(self.battle, self.edition).other_tech
+        for advance in sorted(each for each in self.known if each.power == power):
+            if any((advance.tech, unit, use) in otherwise for unit in units):
+                raise LeftOut(f"{advance}, and this map plays that otherwise than {self.edition.title}")
+        for advance in sorted((self.possible(power, units, use) & self.known) - self.at_work):
+            if advance.tech not in self.edition.technology:
+                raise LeftOut(f"{advance}, which is no technology of {self.edition.title}")
+            self.at_work |= {advance}
+            if advance not in self.discovered:
+                self.assumed.append(f"{advance}, as the dice show")
+
+    def learn(self, possible: Advances, surplus: Callable[[Advances], int]) -> None:
+        """Learn which of the `possible` technologies one roll shows. Raise `LeftOut` if it leaves that in doubt.
+
+        `surplus` tells by how much the roll is stronger than it would be with some technologies: 0 if they fit it.
+        """
+        possible = frozenset(each for each in possible if each.tech != _SHIPYARDS)
+        held = possible & self.known
+        if not possible or not surplus(held):
+            return
+        fitting = [more for more in _subsets(possible - held) if not surplus(held | more)]
+        least = [more for more in fitting if not any(other < more for other in fitting)]
+        if len(least) > 1:
+            raise LeftOut(f"the dice point to {_listed(frozenset().union(*least), 'or')}, but not to whose or which")
+        if least:
+            self.known |= least[0]
+        elif surplus(held) > 0:
+            raise LeftOut(f"the dice are stronger than these units' in {self.edition.title}")
+        elif any(not surplus(fewer) for fewer in _subsets(held)):
+            raise LeftOut(f"the log shows {_listed(held, 'and')}, but this fight's dice do not")
 
 
-def check_battle(battle: LoggedBattle, edition: Edition, at_sea: bool) -> None:
-    """Raise `LeftOut` if the log shows any technology at work in this battle."""
-    has_aircraft = bool(known(edition, all_of(battle.attackers), "air"))
-    for technology in TECHNOLOGIES:
-        is_idle = (at_sea and technology.only_on_land) or (technology is RADAR and (at_sea or not has_aircraft))
-        if not is_idle and edition.name not in technology.not_in:
-            _check_owners(technology, battle, edition)
-    first = min((roll.round for roll in battle.rolls), default=0)
-    for roll in battle.rolls:
-        if roll.round == first:
-            _check_expected_hits(roll, ATTACKER if roll.power in battle.attackers else DEFENDER, edition, at_sea)
-    if battle.game.luck == "dice" and len(battle.aa_rolls) == 1 and (shots := battle.aa_rolls[0].dice):
-        check_radar(battle, shots)
+def _subsets(advances: Advances) -> list[Advances]:
+    return [frozenset(some) for size in range(len(advances) + 1) for some in combinations(sorted(advances), size)]
 
 
-def _check_owners(technology: Technology, battle: LoggedBattle, edition: Edition) -> None:
-    for power in sorted(owners_of(technology, battle)):
-        for role in technology.roles:
-            lists = [units for owner, units in (battle.attackers, battle.defenders)[role].items() if owner == power]
-            if lists and technology.only_on_land:  # ships that bombard are named only beside their dice
-                lists += [roll.units for roll in battle.rolls if roll.power == power]
-            if any(name in technology.units for units in lists for name in known(edition, units)):
-                raise not_modelled(technology, f"the {power} have")
-
-
-def _check_expected_hits(roll: LoggedRoll, role: int, edition: Edition, at_sea: bool) -> None:
-    firing = known(edition, roll.units, "air", "sea" if at_sea else "ground")
-    units = {name: count for name, count in firing.items() if may_join(edition.units[name], role, at_sea)}
-    suspects = [
-        technology
-        for technology in TECHNOLOGIES
-        if technology.lifts and role in technology.roles and edition.name not in technology.not_in
-        if technology.units[0] in units
-    ]
-    if roll.expected is None or not suspects:
-        return
-    armies = (Army(units), Army()) if role == ATTACKER else (Army(), Army(units))
-    setup = set_up(edition, *armies, luck="dice", at_sea=at_sea, may_be_nobody=True)
-    surplus = round(roll.expected * HIT) - opening_power(setup, role)
-    if labels := [each.label for each in suspects if 0 < surplus <= units[each.units[0]]]:
-        raise LeftOut(f"technology is not modelled, and the expected hits point to {' or '.join(labels)}")
+def _listed(advances: Collection[Advance], word: str) -> str:
+    return either(sorted({each.label for each in advances}), word)

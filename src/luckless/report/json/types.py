@@ -224,7 +224,7 @@ class PostedData(OutcomeData):
 class LoggedData(PostedData):
     mean: float
     deviation: float
-    luckless: OutcomeData
+    luckless: OutcomeData | None
     assumed: list[str]
     played_with: str
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from luckless.errors import either
 from luckless.game.names import power_title
 from luckless.odds.audit import Audit, trade_of
 from luckless.odds.headline import chance_of, headline_of
@@ -10,6 +11,8 @@ from luckless.odds.raid import RaidOdds
 from luckless.report.page import GAP, Grid, Line, Page
 from luckless.report.words import LUCK, OUTCOMES, counted, percent
 from luckless.rules.aftermath import Outcome
+from luckless.rules.forces.army import united
+from luckless.rules.forces.kamikaze import spelt_strikes
 
 HEADINGS = ["Battle", "Chance", "Result", "Trade", "Mean", "Luck", "Rank", "Luckless"]
 LEGEND = (
@@ -32,12 +35,22 @@ def cells_of(past: Audit) -> list[str]:
 
 
 def _luckless(past: Audit) -> str:
-    odds, trade = past.luckless, f"{trade_of(past.luckless).mean:+z.0f}"
+    if not (odds := past.luckless):
+        return ""
+    trade = f"{trade_of(odds).mean:+z.0f}"
     if isinstance(odds, RaidOdds):
         return trade
     outcome = max(odds.first.outcomes, key=odds.first.outcomes.__getitem__)
     short = {Outcome.ATTACKER_WINS: "won", Outcome.DEFENDER_WINS: "lost", Outcome.BOTH_DESTROYED: "all die"}
     return f"{trade} {'taken' if odds.first.captured else short.get(outcome, OUTCOMES[outcome].split()[-1])}"
+
+
+def besides_the_armies(past: Audit) -> str:
+    """Name the technology and the kamikaze that had a part in a battle, to follow its armies in a row."""
+    setup = past.beforehand.setup
+    parts = [name.replace("_", " ") for name in united(*(army.all_tech for army in setup.armies))]
+    parts += [f"kamikaze ({spelt_strikes(setup.strikes, setup.edition)})"] if setup.strikes else []
+    return f", with {either(parts, 'and')}" if parts else ""
 
 
 def assumed(past: Audit) -> str:

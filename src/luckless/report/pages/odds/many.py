@@ -85,7 +85,7 @@ def in_a_few_words(solved: EachLuck) -> str:
 
 
 def logged_row(name: str, scenario: Scenario, past: Audit) -> SummaryRow:
-    armies = forces(scenario, with_owners=False)
+    armies = forces(scenario, with_owners=False) + audit.besides_the_armies(past)
     sides = ([power_title(share.power) for share in army.owners] for army in past.beforehand.setup.armies)
     raid = (power_title(power) for power in (past.logged.power, past.logged.enemy) if power)
     powers = " against ".join([either(side, "and") for side in sides if side] or raid)
