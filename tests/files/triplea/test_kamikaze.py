@@ -45,7 +45,7 @@ def test_tokens_that_luckless_refuses_are_judged_without_it(luckless):
     lines = strike("cruiser", 0, "3,4"), strike("destroyer", 0, "5")
     text = summary("global", *lines, *battle("1 cruiser and 1 destroyer", "1 cruiser", place=ZONE))
     logged = judged(luckless, text)[0]["logged"]
-    assert logged["luckless"] is None and logged["mean"] < mean("1 ca, 1 dd", "1 ca") - 5
+    assert logged["luckless"]["trade"] is None and logged["mean"] < mean("1 ca, 1 dd", "1 ca") - 5
 
 
 def test_where_one_die_may_stand_for_several_tokens_the_ship_starts_damaged(luckless):

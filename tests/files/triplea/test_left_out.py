@@ -69,7 +69,11 @@ def test_what_is_not_modelled_is_named_and_the_rest_is_judged(luckless, edition,
 def test_technology_that_has_no_part_in_a_battle_changes_nothing(luckless, edition, before, after):
     lines = [*FIGHTERS, rolled("Germans", "2 fighters", "1/2 hits, 1.00 expected hits")]
     (result,) = judged(luckless, summary(edition, *lines, *after, before=before))
-    assert result["kind"] == "odds" and result["logged"]["luckless"] and result["logged"]["assumed"] == []
+    assert (
+        result["kind"] == "odds"
+        and result["logged"]["luckless"]["trade"] is not None
+        and result["logged"]["assumed"] == []
+    )
 
 
 @pytest.mark.parametrize("command", ["odds", "run"])

@@ -48,7 +48,7 @@ def one_on_one(hit, hit_back, own, theirs):
 )
 def test_a_technology_counts_from_its_discovery(luckless, edition, discovery, lines, mean):
     logged = judged(luckless, summary(edition, *lines, before=[discovery]))[0]["logged"]
-    assert logged["mean"] == pytest.approx(mean) and logged["assumed"] == [] and logged["luckless"] is None
+    assert logged["mean"] == pytest.approx(mean) and logged["assumed"] == [] and logged["luckless"]["trade"] is None
 
 
 @pytest.mark.parametrize(

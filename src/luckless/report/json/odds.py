@@ -33,7 +33,7 @@ def logged_data(past: Audit) -> Data:
     else:
         data |= {"luck": past.luck, "rank": expected.rank(logged.trade)}
     is_captured = isinstance(luckless, Forecast) and luckless.first.captured > 0
-    data["luckless"] = {"trade": trade_of(luckless).at(0.5), "captured": is_captured} if luckless else None
+    data["luckless"] = {"trade": trade_of(luckless).at(0.5) if luckless else None, "captured": is_captured}
     return data | {"assumed": list(logged.assumed), "result": str(logged.result), "played_with": logged.played_with}
 
 

@@ -224,7 +224,7 @@ class PostedData(OutcomeData):
 class LoggedData(PostedData):
     mean: float
     deviation: float
-    luckless: OutcomeData | None
+    luckless: OutcomeData
     assumed: list[str]
     played_with: str
 
