@@ -159,3 +159,15 @@ def test_a_sure_plan_wins_against_every_scramble(best_play):
             assert fought["outcome"] in ("attacker_wins", "defender_withdrew"), (pool, against, scrambled)
             sure += 1
     assert sure
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "edition,attacker,defender,scramble,scrambled\nglobal,9 dd,1 dd,2 ftr,1 ftr\n",
+        "edition,kind,bombers,escorts,interceptors\nglobal,raid,2 bmr,1 ftr,1 ftr\n",
+    ],
+)
+def test_aircraft_in_a_column_of_their_own_need_no_quotes(luckless, folder, table):
+    (folder / "a.csv").write_text(table)
+    assert luckless("run", "a.csv", "--json").result["edition"] == "global"

@@ -24,7 +24,8 @@ from luckless.text import plain
 _DELIMITERS = ",;\t|"
 _UNCLOSED = 'a quote (") is opened on this line and not closed. Close it where its cell ends, or remove it.'
 _QUOTED = r' *+"[^"]*+(?:""[^"]*+)*+"'
-_WITH_UNITS = ("then", "counter", "reinforce", "from", "against", "have", "reach", "expect")  # beside the sides
+_ARMIES = (Takes.ARMY, Takes.ARMIES, Takes.ARMY_OR_ARMIES, Takes.NUMBER_OR_ARMY, Takes.COUNT_OR_ARMY)
+_WITH_UNITS = ("expect", *(name for name, key in ANY_KEYS.items() if key.takes in _ARMIES))
 
 
 def find_header(text: str) -> tuple[str, int] | None:
@@ -146,7 +147,7 @@ def _is_a_side(column: ColumnPath | None) -> bool:
 
 def _has_an_army(column: ColumnPath | None, cell: str) -> bool:
     key = ANY_KEYS.get(column[0]) if column and len(column) == 1 else None
-    if key and key.takes in (Takes.ARMY, Takes.ARMIES, Takes.ARMY_OR_ARMIES, Takes.NUMBER_OR_ARMY):
+    if key and key.takes in _ARMIES:
         return any(map(str.isalpha, cell))
     return _is_a_side(column)
 
@@ -154,4 +155,4 @@ def _has_an_army(column: ColumnPath | None, cell: str) -> bool:
 def _holds_units(column: ColumnPath | None) -> bool:
     if column is None or column[0] not in SIDES:
         return column is not None and column[0] in _WITH_UNITS
-    return SIDE_KEYS[column[1]].kind in (Counts, tuple[str, ...]) or column[1] == "owners"
+    return SIDE_KEYS[column[1]].kind in (Counts, tuple[str, ...]) or column[1] in ("owners", "scramble", "scrambled")
