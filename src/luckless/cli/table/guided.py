@@ -165,7 +165,7 @@ class Guide:
 
     def _roll(self) -> None:
         if not self._habit.way:
-            later = "" if self.prompter.is_inline else f" {Key.RULES.label} (key {Key.RULES.pressed}) can change it."
+            later = "" if self.prompter.is_inline else f" {Key.RULES.label} (key {Key.RULES.pressed}) changes it later."
             asked = HOW_TO_ROLL._replace(message=HOW_TO_ROLL.message + later)
             self._habit.choose(self.prompter.answer(asked, *self._pages([])))
             return

@@ -79,7 +79,9 @@ class RollQuestion:
             words += [f"({each} for each{', the better counts' if hits_on else ''})"] if each > 1 else []
             need = f"on {hits_on}" if parts else f"hitting on {hits_on}{' or less' * (hits_on > 1)}"
             parts += filter(None, [" ".join([*words, need] if hits_on else words)])
-        purpose = {"main": "", "aa": " for AA"}.get(pool.purpose, f" for {pool.purpose}")
+        purpose = {"main": "", "aa": " for AA", PoolName.AIR_BATTLE: " for the air battle"}.get(
+            pool.purpose, f" for {pool.purpose}"
+        )
         purpose = f" for the {self._aimed_at}" if pool.purpose == PoolName.KAMIKAZE else purpose
         more = "more " * (self.wanted < pool.size)
         text = (
