@@ -171,3 +171,14 @@ def test_a_ledger_with_a_board_and_a_fight_at_a_place(luckless):
     assert luckless("board", "ukraine", *game, "--get", "last_seen").out == "set-up\n"
     fought = luckless("run", "format_2/at_ukraine.yaml", "--json").result
     assert (fought["at"], fought["captured"], fought["defender"]["ipc_lost"]) == ("Ukraine S.S.R.", True, 31)
+
+
+def test_a_fight_with_kamikaze_a_scramble_and_hits(luckless):
+    result = luckless("run", "format_2/scramble_with_hits.yaml", "--json").result
+    assert (result["outcome"], result["scrambled"], len(result["rounds"])) == ("both_destroyed", {"fighter": 1}, 2)
+    assert (result["attacker"]["ipc_lost"], result["defender"]["ipc_lost"]) == (8 + 8, 8 + 10)
+
+
+def test_a_game_with_technology(luckless):
+    asked = "odds", "usa: 1 bmr", "japan: 1 trn, 1 dd", "--game", "format_3/technology.yaml"
+    assert "USA with heavy bombers" in luckless(*asked).text

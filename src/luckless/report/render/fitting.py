@@ -49,8 +49,8 @@ def laid_out(screen: Console, grid: Grid, cells: Sequence[Sequence[Text]], fine:
 
 
 def _glued(text: str) -> str:
-    """Tie each count to the next word, and an indent to the first, so that no line breaks there."""
-    return re.sub(r"^ +|\b\d+ (?=[^\W\d])", lambda tied: tied[0].replace(" ", _GLUE), text)
+    """Tie each count to the next word, a price in a list to its unit, and an indent to the first word."""
+    return re.sub(r"^ +|\b\d+ (?=[^\W\d])|(?<=[a-z]) \d+(?=, |$)", lambda tied: tied[0].replace(" ", _GLUE), text)
 
 
 def wrapped(screen: Console, text: Text, width: int) -> list[Text]:

@@ -18,6 +18,7 @@ from luckless.report.render.terminal import painted, render
 Item = list[Span]
 _NARROWEST, _WIDEST = 20, 118  # columns of text
 _MOST_HEADER_LINES, _MOST_BAR_LINES = 3, 2
+_FEWEST_ROWS_FOR_GAPS = 14
 _ALWAYS = Key.BACK, Key.QUIT, Key.HELP  # on the bar
 _EDITING = {"+/-": "One more or fewer", "Tab": "Complete", "Up": "Earlier armies"}
 
@@ -44,6 +45,8 @@ class Painter:
         dialog.room = room = room - len(pinned)
         asked, focus, column = ([], None, None) if dialog.lists_keys else self._question(dialog)
         subject, is_cut = self._subject(dialog, room - len(asked) - len(news))
+        if len(subject) + len(asked) > room and room < _FEWEST_ROWS_FOR_GAPS:
+            subject = [line for line in subject if line.strip()]
         body = [*subject, *asked, *news]
         last = max(0, len(body) - room)
         top = 0 if (dialog.prompt.from_the_top and not news) or dialog.lists_keys else last
