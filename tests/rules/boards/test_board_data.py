@@ -11,7 +11,7 @@ from luckless.rules.forces.stacking import pack
 from luckless.rules.forces.who_fights import may_join
 from luckless.rules.protocol import DEFENDER
 
-BOXES = ("classic", "revised", "anniversary", "1942", "global")
+BOXES = ("classic", "revised", "anniversary", "1942", "1941", "global", "balanced")
 each_board = pytest.mark.parametrize(
     ("name", "start"), [(box, start) for box in BOXES for start in built_in(box).starts]
 )
@@ -48,7 +48,7 @@ def test_every_set_up_can_defend_where_it_stands(name, start):
         assert all(may_join(unit, DEFENDER, place.at_sea) for unit in units), place
         assert len({powers[power].side for power in (place.owner, *(s.power for s in army.owners)) if power}) <= 1
         assert bool(place.first_owner) == bool(place.owner) and place.first_owner in ("", *powers)
-        assert bool(place.max_damage) == (name == "global" and "factory" in army.units)
+        assert bool(place.max_damage) == (name in ("global", "balanced") and "factory" in army.units)
         if place.owner and army.units:
             assert army.owners[0].power == place.owner
         if place.at_sea:
@@ -80,6 +80,8 @@ def test_every_name_finds_its_own_place(name, start):
         ("anniversary", "1941", "manchuria", 3, "japan", "china", "japan: 3 inf, 1 ftr"),
         ("anniversary", "1942", "libya", 1, "italy", "italy", "italy: 2 inf; germany: 1 inf, 1 tank"),
         ("1942", "1942", "india", 3, "uk", "uk", "uk: 3 inf, 1 aa, 1 ic"),
+        ("1941", "1941", "moscow", 3, "ussr", "ussr", "ussr: 6 inf, 1 tank, 1 ftr, 1 ic"),
+        ("1941", "1941", "sz 11", 0, "", "", "usa: 1 trn, 1 dd"),
         ("global", "1940", "yugoslavia", 2, "", "", "5 inf"),
         ("global", "1940", "java", 4, "", "", "none"),
         ("global", "1940", "burma", 1, "uk_pacific", "uk_pacific", "uk_pacific: 2 inf, 1 ftr"),
@@ -103,4 +105,5 @@ def test_major_and_minor_factories():
 
 
 def test_neutrals_can_be_entered_only_in_classic_and_global():
-    assert [name for name in BOXES if not board_of(built_in(name)).find("turkey").impassable] == ["classic", "global"]
+    entered = [name for name in BOXES if not board_of(built_in(name)).find("turkey").impassable]
+    assert entered == ["classic", "global", "balanced"]
