@@ -18,6 +18,8 @@ _PLACE = {
     "new": about(Truth, "It is added to the inherited board."),
     "kind": about(choice("land", "sea", "impassable"), "By default, land."),
     "names": about(listed(Label), "Further names."),
+    "unfollowed": about(listed(Text), "Options of a map that bar every fight there."),
+    "unknown_set_up": about(Truth, "The units that start there are not known."),
     **_AT_A_START,
     "starts": about(named(record("PlaceAtAStart", _AT_A_START)), "What differs in one of the edition's starts."),
 }

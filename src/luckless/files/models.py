@@ -117,6 +117,7 @@ _UNIT = {
     **dict.fromkeys(("first_supported_by", "carries"), listed(Text)),
     "landing_bonus": whole(0, 1),
     "aa_value": whole(1, 6),
+    **dict.fromkeys(("unfollowed", "unfollowed_in_raids", "unfollowed_with_cargo"), listed(Text)),
 }
 # What a technology leaves alone: a unit's names, and all that decides where it may fight.
 _FIXED = "kind label plural short names nicknames hits cargo carries landing_bonus transport submarine deck "
@@ -130,6 +131,8 @@ _StartModel = named(record("StartingPower", {"side": Text, "cash": Ipc, "income"
 _PARTS = {"switches": SwitchesModel, "units": named(UnitModel), "starts": named(_StartModel)}
 _PARTS["facilities"] = named(record("Facility", {"most_damage": Units, "out_at": Count}, needed=("most_damage",)))
 _PARTS["technology"] = named(named(_Improvement))
+_PARTS["unfollowed"] = record("Unfollowed", dict.fromkeys(("land", "sea", "raids"), listed(Text)))
+_PARTS["notes"] = listed(Text)
 EditionFile = record("EditionFile", {"format": whole(), **_TITLES, **_PARTS, **BOARD_KEYS})
 EditionKey = by_shape(DEFAULT_EDITION, {"<text>": Label, "<mapping>": EditionFile})
 

@@ -15,6 +15,7 @@ from luckless.files.scenarios.sides import checked_name
 from luckless.progress import Watch
 from luckless.report.json.fight import Data
 from luckless.report.page import Page
+from luckless.rules.forces.unfollowed import NOT_ALL_FOLLOWED
 from luckless.rules.operation.operation import Operation
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.turn import Stakes
@@ -75,7 +76,8 @@ class ScenarioKind(ABC, Generic[Subject, Found]):
                 raise BadInput("hits are counted only with dice. Set the luck to dice, or leave them out.", "hits")
             keys["hits"] = tuple(hits)
         name, answers = checked_name(str(spec.get("name", ""))) or None, tuple(spec.get("answers", ()))
-        return Scenario(name, self.name, subject, dice=dice, answers=answers, notices=notices, **keys)
+        scenario = Scenario(name, self.name, subject, dice=dice, answers=answers, notices=notices, **keys)
+        return scenario._replace(notices=(*notices, NOT_ALL_FOLLOWED)) if scenario.edition.notes else scenario
 
 
 @cache

@@ -77,6 +77,8 @@ class Territories:
         return board
 
     def as_set_up(self, place: "Place") -> Holding:
+        if place.unknown_set_up:
+            return Holding(self.power_for(place.owner))
         names = {share.power: self.power_for(share.power) for share in place.units.owners}
         return Holding(self.power_for(place.owner), renamed(place.units, names), SET_UP)
 

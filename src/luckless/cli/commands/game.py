@@ -108,6 +108,8 @@ def new(spec: Spec, output: Output, file: File, powers: TreasuriesArgument = Non
         start = start or next(iter(edition.starts))
         news += f", in {start}. It also has {either(f'--start {other}' for other in edition.starts if other != start)}"
     _report(output, file, ledger, f"{news}.")
+    for sentence in edition.notes:
+        note(printable(f"Note: {sentence}"))
 
 
 @subcommand(game, flags.JSON, flags.GET, flags.MARKDOWN)

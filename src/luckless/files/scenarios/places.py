@@ -19,6 +19,7 @@ from luckless.rules.editions.edition import DEFAULT_EDITION
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import made_of, shares_of
 from luckless.rules.forces.quoting import written
+from luckless.rules.forces.unfollowed import not_followed
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.rules.territories import Holding
 from luckless.rules.turn import are_allies
@@ -67,6 +68,9 @@ class _Placing:
 
     def find(self, typed: object, must_be_land: bool) -> Place:
         place = self.territories.board.find(str(typed))
+        if place.unfollowed and not self.is_a_raid:
+            why = f"{not_followed(place.unfollowed)}, which this map sets for {place.name}"
+            raise BadInput(f"{why}. Name no place to fight without it, or use TripleA's own calculator.")
         if place.at_sea and must_be_land:
             what = "that is raided" if self.is_a_raid else "on which the troops land"
             raise BadInput(f"{place.name} is at sea. Name the territory {what}.")
@@ -153,7 +157,8 @@ class _Placing:
         known, set_up = self.territories.at(place), self.territories.as_set_up(place)
         if known and known.units:
             return known
-        if self.game and set_up.owner and (known.owner if known else self.game.named[DEFENDER]) == set_up.owner:
+        holder = known.owner if known else self.game and self.game.named[DEFENDER]
+        if self.game and set_up.units and set_up.owner and holder == set_up.owner:
             return set_up
         owner = written(self.edition, known.owner if known and known.owner else set_up.owner or "germany")
         raise BadInput(

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, inside
 from luckless.files.armies.forms import long_form
 from luckless.files.merging import Spec
 from luckless.files.scenarios.battles import ScenarioReader, check_kamikaze, each_of, needed
@@ -14,6 +14,7 @@ from luckless.hints import how_to_set
 from luckless.rules.counts import Counts
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Rules
+from luckless.rules.forces.unfollowed import check_units
 from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion, why_not_ignore
 from luckless.rules.orders import Orders
 from luckless.rules.protocol import ROLES
@@ -40,7 +41,9 @@ def question_of(spec: Spec, folder: Path) -> Question:
         """Read an army with its side's standing orders. An error in one of those is the side's, not the army's."""
         orders = spec.get(role, {})
         try:
-            return reader.with_shared_keys(reader.army(orders | long_form(typed), role, *path))
+            return _followed(
+                reader, reader.with_shared_keys(reader.army(orders | long_form(typed), role, *path)), *path
+            )
         except BadInput as error:
             within = error.path[len(path) :]
             is_an_order = not error.where and within and within[0] in orders
@@ -55,7 +58,7 @@ def question_of(spec: Spec, folder: Path) -> Question:
         question = question._replace(fleets=reader.fleets())
     if kind == PlanKind.DEFENCE:
         if pool := reader.army(spec["from"], "defender", "from") if "from" in spec else None:
-            pool.check_is_plain("Put such units under have.")
+            _followed(reader, pool, "from").check_is_plain("Put such units under have.")
         have = with_orders(spec.get("have", "none"), "defender", "have")
         attack = with_orders(spec["against"], "attacker", "against")
         check_kamikaze(reader.edition, question.fleets[0] if question.fleets else attack, have)
@@ -78,6 +81,13 @@ def question_of(spec: Spec, folder: Path) -> Question:
     if kind == PlanKind.STRAFE:
         _check_strafe(question, pool.orders, question.against[0].orders)
     return _ignoring_where_it_may(question, pool) if question.fleets_by_target and pool.orders.ignore_subs else question
+
+
+def _followed(reader: ScenarioReader, army: Army, *path: str | int) -> Army:
+    """Refuse a unit that cannot be fought with. A search might pass over it, and never set it up."""
+    with inside(*path):
+        check_units(reader.edition.with_tech(army.all_tech), army.units)
+    return army
 
 
 def _ignoring_where_it_may(split: Question, pool: Army) -> Question:

@@ -24,10 +24,9 @@ class Shortfall:
     """Its forces are the pool's units together with those that are bought."""
 
     def __init__(self, failed: Attacks, watch: Watch) -> None:
-        edition, self.watch = failed.edition, watch
-        self.types = UnitTypes(
-            failed.types.edition, (unit.name for unit in edition.units.values() if failed.may_send(unit))
-        )
+        self.watch = watch
+        on_sale = (unit for unit in failed.types.edition.units.values() if not unit.unfollowed)
+        self.types = UnitTypes(failed.types.edition, (unit.name for unit in on_sale if failed.may_send(unit)))
         self.attacks = Attacks(failed.question, Effort(watch, _MOST_BATTLES), self.types)
         self.owned = self.types.force(failed.attacker.units)
         self.best: Force | None = None

@@ -30,6 +30,7 @@ class Defences(Candidates):
         self.at_sea = self.at_sea if question.at_sea is None else question.at_sea
         offered = (edition.units[name] for name in (pool.units if pool else edition.units))
         fit = (unit for unit in offered if may_join(unit, DEFENDER, self.at_sea) and unit.kind != "building")
+        fit = (unit for unit in fit if not unit.unfollowed)
         self.types = UnitTypes(edition.with_tech(shares_of(pool or have)[0].tech), (unit.name for unit in fit))
         units, self.room = self.types.units, MOST_UNITS - have.size
         self.most = self.types.force(pool.units) if pool else (self.room,) * len(units)

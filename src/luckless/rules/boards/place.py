@@ -30,6 +30,8 @@ class Place(NamedTuple):
     max_damage: int = 0  # what its factory can take, where that does not follow from the value
     impassable: bool = False
     names: tuple[str, ...] = ()
+    unfollowed: tuple[str, ...] = ()  # options of a map that bar every fight here
+    unknown_set_up: bool = False
 
     @property
     def stakes(self) -> Stakes:
@@ -64,6 +66,8 @@ def place_of(edition: Edition, sides: Mapping[str, str], name: str, entry: Entry
         max_damage=entry.get("max_damage", 0),
         impassable=kind == "impassable",
         names=tuple(entry.get("names", ())),
+        unfollowed=tuple(entry.get("unfollowed", ())),
+        unknown_set_up=entry.get("unknown_set_up", False),
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, astuple, dataclass, field, fields, replace
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple, get_args
@@ -54,6 +54,9 @@ class Unit:
     air_attack: int = 0  # in a raid's air battle. One that has this and does not raid may escort
     air_defence: int = 0  # one that has this may intercept
     scrambles: bool = False
+    unfollowed: tuple[str, ...] = ()  # options of a map that bar it from every fight
+    unfollowed_in_raids: tuple[str, ...] = ()
+    unfollowed_with_cargo: tuple[str, ...] = ()
 
     @property
     def defenceless(self) -> bool:
@@ -86,6 +89,8 @@ _ON_REQUEST: Mapping[str, Any] = {
     "air_defence": 0,
     "scrambles": False,
     "carries": (),
+    "unfollowed_in_raids": (),
+    "unfollowed_with_cargo": (),
 }
 
 
@@ -164,6 +169,16 @@ class Edition:
     @property
     def facilities(self) -> dict[str, Facility]:
         return {name: Facility(**entry) for name, entry in self.data.get("facilities", {}).items()}
+
+    @property
+    def unfollowed(self) -> Mapping[str, Sequence[str]]:
+        """The options of a map that bar all its fights of a sort: land, sea or raids."""
+        return self.data.get("unfollowed", {})  # type: ignore[no-any-return]
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """Sentences on what else a map has that is not followed, and bars no fight."""
+        return self.data.get("notes", ())  # type: ignore[no-any-return]
 
     def with_tech(self, tech: Iterable[str]) -> "Edition":
         """Return the edition as a power with this technology plays it. Units keep their names."""
@@ -282,6 +297,7 @@ def from_data(data: Mapping[str, Any], is_built_in: bool = False) -> Edition:
     whole = {"name": name, "title": title, "switches": switches, "units": entries}
     whole |= _board_and_starts(data, base)
     parts = {"technology": technology, "facilities": {**base.get("facilities", {}), **data.get("facilities", {})}}
+    parts |= {key: data[key] for key in ("unfollowed", "notes") if key in data}
     whole |= {key: part for key, part in parts.items() if part}
     edition = Edition(name, title, {u.name: u for u in units}, Switches(**switches), whole, is_built_in)
     if not is_built_in:

@@ -15,6 +15,7 @@ from luckless.rules.forces.order_of_loss import check_first_hits, line_up, spelt
 from luckless.rules.forces.owners import ashore
 from luckless.rules.forces.scrambling import check_scramble, with_the_scrambled, with_their_owners
 from luckless.rules.forces.stacking import check_cargo
+from luckless.rules.forces.unfollowed import check_rules, check_units
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
@@ -93,6 +94,7 @@ def set_up(
     defence: Defence | None = None,
     may_be_nobody: bool = False,
     on_land: Army | None = None,
+    is_a_raid: bool = False,
 ) -> Setup:
     """Check both armies and line them up. A search that tries many attacks may pass a `defence` lined up once.
 
@@ -100,6 +102,8 @@ def set_up(
     """
     if at_sea is None:
         at_sea = who_fights.is_at_sea(edition, attacker, defender)
+    if not is_a_raid:
+        check_rules(edition, "sea" if at_sea else "land")
     if not attacker.units and not may_be_nobody:
         raise BadInput("an attack needs at least one unit, such as '3 inf'.", "attacker")
     if attacker.orders.ignore_subs:
@@ -137,6 +141,7 @@ def _ready_to_scramble(edition: Edition, defender: Army, at_sea: bool, on_land: 
     with inside("defender"):
         if edition.switches.scramble and not at_sea:
             raise BadInput(f"aircraft scramble only into a sea zone. {FOR_A_LANDING}", "scramble")
+        check_units(edition, (name for share in defender.scramble for name in share.units))
         check_scramble(edition, defender, on_land)
     return with_their_owners(defender)
 
@@ -186,6 +191,9 @@ def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck)
     if army.orders.break_off_best and army.orders.break_off_below:
         raise BadInput("break_off_best decides when to break off too. Keep one of the two.", "break_off_below")
     idle = who_fights.bystanders(edition, role, at_sea, *army.units)
+    if army.cargo:
+        check_units(edition, army.cargo)
+        check_units(edition, (*army.units, *army.cargo), "unfollowed_with_cargo")
     if army.cargo and not any(edition.units[name].transport for name in army.units):
         check_cargo(edition, army)
     if not idle:

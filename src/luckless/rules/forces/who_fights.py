@@ -8,6 +8,7 @@ from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import Edition, Unit
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import ashore
+from luckless.rules.forces.unfollowed import check_units
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 _ASHORE = ("ground", "gun", "building")
@@ -34,6 +35,7 @@ def may_join(unit: Unit, role: int, at_sea: bool) -> bool:
 @lru_cache(maxsize=1024)
 def bystanders(edition: Edition, role: int, at_sea: bool, *names: str) -> tuple[str, ...]:
     """Return those of these units that are there but never casualties. Refuse one that cannot be there."""
+    check_units(edition, names)
     units = [edition.units[name] for name in names]
     for unit in units:
         if not may_join(unit, role, at_sea):

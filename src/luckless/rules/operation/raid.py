@@ -4,6 +4,7 @@ from luckless.errors import BadInput, either, inside, quoted, rewording, suggest
 from luckless.rules.editions.edition import Edition, Facility, Unit
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import RaidTarget, Rules, StageKind, set_up
+from luckless.rules.forces.unfollowed import check_rules, check_units
 from luckless.rules.forces.who_fights import check_flight
 from luckless.rules.operation.operation import Armies, Operation, Stage
 
@@ -31,6 +32,7 @@ def usual_fighter(edition: Edition) -> Unit:
 def set_up_raid(rules: Rules, raiders: Army, target: RaidTarget, victim: Army = Army()) -> Operation:  # noqa: B008
     """Check a raid and set it up. The `raiders` include their escorts, and the `victim`'s units intercept."""
     edition, house_rules, luck = rules
+    check_rules(edition, "raids")
     _check_raiders(edition, raiders, _facility(edition, target))
     _check_interceptors(edition, victim, raiders)
     if target.aa and not any(unit.kind == "gun" for unit in edition.units.values()):
@@ -43,7 +45,7 @@ def set_up_raid(rules: Rules, raiders: Army, target: RaidTarget, victim: Army = 
     escorts = tuple(name for name in raiders.units if edition.units[name].escorts)
     flying = raiders.with_keys(order_of_loss=escorts) if escorts and not raiders.orders.order_of_loss else raiders
     with rewording(lambda error: BadInput(error.why, _KEY_OF[str(error.path[0])], *error.path[1:])):
-        setup = set_up(edition, flying, victim, house_rules, luck)._replace(armies=(raiders, victim))
+        setup = set_up(edition, flying, victim, house_rules, luck, is_a_raid=True)._replace(armies=(raiders, victim))
     stage = Stage(setup._replace(guns=int(target.aa), kind=StageKind.RAID, target=target))
     return Operation({"attacker": raiders, "defender": victim}, (stage,), _raid_again)
 
@@ -79,6 +81,8 @@ def _check_raiders(edition: Edition, raiders: Army, facility: Facility | None) -
             raise BadInput(f"only {able} raid. Leave out the {unit.plural}.", "bombers")
     if all(unit.escorts for unit in units):
         raise BadInput(f"a raid needs aircraft that bomb, such as '{example}'.", "bombers")
+    with inside("bombers"):
+        check_units(edition.with_tech(raiders.all_tech), raiders.units, "unfollowed_in_raids")
     _check_keys(raiders, "bombers")
 
 
