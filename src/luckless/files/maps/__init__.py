@@ -1,0 +1,1 @@
+"""Reading a TripleA game file as an edition. `reader.py` puts the parts together."""
