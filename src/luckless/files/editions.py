@@ -1,4 +1,4 @@
-"""Finding the edition that a scenario names: a built-in one, a group's own file, or one written out."""
+"""Finding the edition that a scenario names: a built-in one, a group's own file, a TripleA map, or one written out."""
 
 from collections.abc import Container
 from dataclasses import replace
@@ -13,7 +13,7 @@ from luckless.game.names import power_named
 from luckless.rules.editions.edition import BUILT_IN, OTHER_BOXES, OTHER_NAMES, Edition, built_in, from_data
 from luckless.text import plain
 
-_ENDINGS = (".yaml", ".yml", ".json", ".toml")
+_ENDINGS = (".yaml", ".yml", ".json", ".toml", ".xml")
 
 
 def edition_of(typed: Any, folder: Path) -> Edition:
@@ -30,7 +30,8 @@ def edition_of(typed: Any, folder: Path) -> Edition:
             path = path_in(str(typed), folder)
             return _from_file(path, _stamp(path))
         fix = suggestion(name, BUILT_IN)
-        raise BadInput(f"there is no edition {quoted(typed)}. {fix} A group's own is a .yaml, .json or .toml file.")
+        fix += " A group's own is a .yaml, .json or .toml file, and a TripleA map an .xml file."
+        raise BadInput(f"there is no edition {quoted(typed)}. {fix}")
 
 
 def _name_of(typed: object) -> str:
@@ -54,6 +55,10 @@ def _stamp(path: Path) -> object:
 
 @lru_cache(maxsize=16)
 def _from_file(path: Path, stamp: object) -> Edition:
+    if path.suffix.lower() == ".xml":
+        from luckless.files.maps.reader import read_map
+
+        return read_map(path)
     from luckless.files import checking, models
 
     with checking.checked_file(path, models.EditionFile) as data:

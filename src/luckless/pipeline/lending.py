@@ -20,7 +20,7 @@ def edition_in(typed: str) -> Edition:
     except BadInput:
         from luckless.pipeline.batches import entries
 
-        entry = next(entries([typed])) if os.path.isfile(typed) else None
+        entry = next(entries([typed])) if os.path.isfile(typed) and not typed.lower().endswith(".xml") else None
         if entry and isinstance(entry.spec, dict) and "edition" in entry.spec:
             return edition_of(entry.spec["edition"], entry.folder)
         raise

@@ -31,6 +31,7 @@ class PlaceReader:
         self._capitals: set[str] = set()
         self._names: dict[str, int] = {}
         self._valued_seas: list[str] = []
+        self._with_damage: set[str] = set()
         self.incomes: Counter[str] = Counter()
         self.places: dict[str, Entry] = {}
 
@@ -43,13 +44,18 @@ class PlaceReader:
         for name, is_sea in at_sea.items():
             ours, options = self._free_name(name), attachments.get(name) or Options()
             self.places[ours] = entry = self._entry(name, is_sea, options)
-            if name in set_ups:
+            if name in self._with_damage:
+                entry["unknown_set_up"] = True
+            elif name in set_ups:
                 entry |= self._set_up(ours, entry, set_ups[name])
         having = {
             key: [name for name, it in self.places.items() if key in it] for key in ("unfollowed", "unknown_set_up")
         }
         draft.note("Battles at {} are refused, and one that names no place has no terrain.", having["unfollowed"])
-        draft.note("The units that start in {} could not stand there in luckless.", having["unknown_set_up"])
+        draft.note(
+            "The set-up of {} could not stand in luckless, so a battle there must give its defender.",
+            having["unknown_set_up"],
+        )
         draft.note("A sea zone has no owner here, so the income from {} never changes hands.", self._valued_seas)
 
     def _entry(self, name: str, is_sea: bool, options: Options) -> Entry:
@@ -80,6 +86,8 @@ class PlaceReader:
             for what, name, known in (("territory", place, places), ("unit", unit, self._draft.units)):
                 if name not in known:
                     raise Flaw(f"the map describes no {what} {quoted(name)}. Check its spelling.", it.line)
+            if it.get("hitsTaken", "0") != "0":  # a set-up has no damaged ships
+                self._with_damage.add(place)
             if (count := it.whole("quantity")) > 0:
                 set_ups[place][it.get("owner")][unit] += count
         return set_ups

@@ -37,6 +37,10 @@ def read_switches(draft: Draft) -> None:
         "scramble": _scramble(draft) if is_on("Scramble Rules In Effect") else 0,
     }
     draft.note("The map is set to {}, but luckless takes only the luck that you give it.", filter(is_on, _LOW_LUCK))
+    surprising = (it.owner for it in draft.file.attachments("Rules") if it.is_set("dominatingFirstRoundAttack"))
+    draft.note(
+        "Defenders are not weakened in the game's first round against {} (dominatingFirstRoundAttack).", surprising
+    )
     _refuse_the_rest(draft)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from luckless.errors import BadInput, either
 from luckless.rules.editions.edition import Edition
 
-NOT_ALL_FOLLOWED = "Some of this map's rules are not followed. 'luckless units' lists them."
+NOT_ALL_FOLLOWED = "Some of this map's rules are not followed. Give 'luckless units' the map to see which."
 FIGHTS = {"land": "land battles", "sea": "sea battles", "raids": "raids"}
 _TRAITS = {"unfollowed": "", "unfollowed_in_raids": " in a raid", "unfollowed_with_cargo": " where there is cargo"}
 
