@@ -81,7 +81,7 @@ def key_of_a_side(name: str, key: Key) -> ScenarioKey:
 
 
 SETTINGS = {
-    "edition": ScenarioKey(Takes.EDITION, f"{', '.join(BUILT_IN)} or a file, such as a TripleA map.", options=BUILT_IN),
+    "edition": ScenarioKey(Takes.EDITION, f"{', '.join(BUILT_IN)} or a file.", options=BUILT_IN),
     "luck": ScenarioKey(Takes.CHOICE, "Luckless (the default), Low Luck or dice.", options=get_args(Luck)),
 }
 _COMMON = {
