@@ -105,7 +105,16 @@ def test_it_is_saved_whole(luckless):
 def test_at_the_table_each_side_picks_its_own_casualties(luckless):
     luckless("game", "new", "war.yaml", "--edition", "global", "--luck", "dice")
     form = "Raid", "", "united kingdom", "Air base", "1 bmr, 1 tac", "uk: 1 ftr; france: 1 ftr", "1", "We count"
-    fought = sees("rolls 3 dice for the air battle"), "1", "france: 1 ftr", "1", "1 bmr", "0", "3", sees("out of action")
+    fought = (
+        sees("rolls 3 dice for the air battle"),
+        "1",
+        "france: 1 ftr",
+        "1",
+        "1 bmr",
+        "0",
+        "3",
+        sees("out of action"),
+    )
     play(ENTER, *form, *fought, "Record it")
     powers = luckless("game", "show", "war.yaml", "--json").result["powers"]
     assert [powers[name]["ipc_lost"] for name in ("germany", "uk", "france")] == [12, 0, 10]

@@ -238,24 +238,31 @@ def _frozen(entry: Mapping[str, Any]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
 
 
-def _data_files() -> Iterator[tuple[str, dict[str, Any]]]:
+def _data_files() -> Iterator[tuple[str, str]]:
     folder = os.path.dirname(__file__)
     for name, ending in map(os.path.splitext, os.listdir(folder)):
         if ending == ".toml":
-            with open(os.path.join(folder, name + ending), "rb") as file:
-                yield name, {**tomllib.load(file), "name": name}
+            with open(os.path.join(folder, name + ending), encoding="utf-8") as file:
+                yield name, file.read()
+
+
+@cache
+def _data_of(name: str) -> dict[str, Any]:
+    return {**tomllib.loads(_TEXTS[name]), "name": name}
 
 
 def _generation(name: str) -> int:
-    return 1 + _generation(_FILES[name]["extends"]) if "extends" in _FILES[name] else 0
+    return 1 + _generation(_HEADS[name]["extends"]) if "extends" in _HEADS[name] else 0
 
 
-_FILES = dict(_data_files())
-BUILT_IN = tuple(sorted(_FILES, key=lambda name: (_generation(name), name)))  # each after the one that it extends
-BOARDS = tuple(name for name in BUILT_IN if _FILES[name].get("board") == name)  # the editions with one of their own
+_TEXTS = dict(_data_files())
+# The keys above each file's first table. To save start-up time, the rest is parsed only when it is used.
+_HEADS = {name: tomllib.loads(text.partition("\n[")[0]) for name, text in _TEXTS.items()}
+BUILT_IN = tuple(sorted(_HEADS, key=lambda name: (_generation(name), name)))  # each after the one that it extends
+BOARDS = tuple(name for name in BUILT_IN if _HEADS[name].get("board") == name)  # the editions with one of their own
 
-OTHER_NAMES = {other: name for name in BUILT_IN for other in _FILES[name].get("also_called", ())}
-OTHER_BOXES = {box: name for name in BUILT_IN for box in _FILES[name].get("same_battles", ())}
+OTHER_NAMES = {other: name for name in BUILT_IN for other in _HEADS[name].get("also_called", ())}
+OTHER_BOXES = {box: name for name in BUILT_IN for box in _HEADS[name].get("same_battles", ())}
 
 
 @cache
@@ -266,7 +273,7 @@ def built_in(name: str) -> Edition:
         return replace(whole, title=name.title(), data=data, box=name)
     if name not in BUILT_IN:
         raise BadInput(f"there is no edition '{name}'. {suggestion(name, BUILT_IN)}")
-    return from_data(_FILES[name], is_built_in=True)
+    return from_data(_data_of(name), is_built_in=True)
 
 
 _NO_BASE: Mapping[str, Any] = {"switches": {}, "units": {}}
@@ -333,9 +340,9 @@ def _check_technology(edition: Edition) -> None:
 
 def _board_and_starts(data: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:
     """Return an edition's `board`, `starts` and `places`. The board is only named here, and read when it is needed."""
-    starts = data.get("starts", _FILES.get(data.get("board", ""), base).get("starts"))
+    starts = data.get("starts", (_data_of(data["board"]) if data.get("board") in _TEXTS else base).get("starts"))
     # A stored copy may be older than boards, and does not say what it extended. Each box has starts of its own.
-    boxes = (name for name in BOARDS if _FILES[name]["starts"] == starts and "places" not in data)
+    boxes = (name for name in BOARDS if _data_of(name)["starts"] == starts and "places" not in data)
     board = data.get("board") or base.get("board") or next(boxes, NO_BOARD)
     if board not in (*BOARDS, NO_BOARD):
         raise BadInput(f"there is no board {quoted(board)}. {suggestion(board, (*BOARDS, NO_BOARD))}", "board")
