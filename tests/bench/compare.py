@@ -200,7 +200,7 @@ def scenarios(family, count, seed):
 
 def differences(ours, theirs, path=""):
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        for key in ours | theirs:
+        for key in ours | theirs if path else [*theirs, *ours.keys() & {"refused"}]:  # a result may gain fields
             yield from differences(ours.get(key, "absent"), theirs.get(key, "absent"), f"{path}.{key}")
     elif isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
         for i, pair in enumerate(zip(ours, theirs, strict=True)):
@@ -225,6 +225,8 @@ def compare_family(pythons, family, arguments):
     for spec, ours, theirs in zip(specs, *(map(json.loads, output.splitlines()) for output in outputs), strict=True):
         if "crashed" in ours:
             verdict, found = "CRASH", [ours["crashed"]]
+        elif "there is no edition" in theirs.get("refused", ""):
+            verdict, found = "in a new edition", []
         elif found := list(differences(ours, theirs)):
             verdict = "DIFFER"
             found.sort(key=lambda line: not line.startswith((".refused", ".crashed")))
