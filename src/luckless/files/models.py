@@ -30,6 +30,7 @@ from luckless.rules import house_rules
 from luckless.rules.aftermath import Action
 from luckless.rules.editions import edition
 from luckless.rules.editions.edition import DEFAULT_EDITION
+from luckless.rules.editions.unit import UnitKind
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS
 from luckless.rules.house_rules import RULINGS
 
@@ -95,7 +96,7 @@ HouseRulesModel = record(
 )
 
 _UNIT = {
-    "kind": switch(edition.UnitKind),
+    "kind": switch(UnitKind),
     "cost": whole(1, 1000),
     "attack": Value,
     "defence": Value,

@@ -11,7 +11,7 @@ from luckless.errors import BadInput
 from luckless.odds.summary import Odds, Probability, Spread, spread_of
 from luckless.rules.aftermath import Aftermath, SideResult, side_result
 from luckless.rules.battle.bombing import bomb_damage, bombers_in, damage_to_disable, within_limits, without_escorts
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Start
 from luckless.rules.protocol import ATTACKER, DEFENDER, FACES

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from luckless.rules.aftermath import OUTCOMES, Outcome, takes
 from luckless.rules.counts import Counts
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.unit import Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.endings import Endings, Remnants, Tally, summed
 

@@ -8,7 +8,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from luckless.rules.counts import NOTHING, Counts, added, without
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import HIT, SPENT_AT_SEA, Army, Share
 from luckless.rules.forces.lineup import Health, Lineup, units_in
 from luckless.rules.forces.owners import Treasuries, joined, made_of, payer, shares_of, treasuries, with_treasuries

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from luckless.rules.counts import NOTHING, Counts
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 MOST_FLOWN_OVER = 20

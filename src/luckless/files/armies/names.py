@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from luckless.errors import BadInput, either, nearest, quoted
 from luckless.hints import how_to_set, with_a_shell
-from luckless.rules.editions.edition import BUILT_IN, Edition, Unit, built_in
+from luckless.rules.editions.edition import BUILT_IN, Edition, built_in
+from luckless.rules.editions.unit import Unit
 from luckless.text import plain
 
 LONGEST_NAME = 4  # words

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from luckless.errors import BadInput, either
 from luckless.files.armies.names import table, words_of
-from luckless.rules.editions.edition import BUILT_IN, Edition, Unit, built_in
+from luckless.rules.editions.edition import BUILT_IN, Edition, built_in
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import united
 
 _OTHER_NAMES = {

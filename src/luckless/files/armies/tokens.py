@@ -10,7 +10,8 @@ from luckless.errors import BadInput, quoted
 from luckless.files.armies import names
 from luckless.files.armies.technology import improved_unit
 from luckless.game.names import POWER, power_named
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import MOST_UNITS
 
 _ONES = "one two three four five six seven eight nine".split()  # noqa: SIM905

@@ -6,7 +6,7 @@ from typing import Any
 
 from luckless.errors import either
 from luckless.files.maps.game_file import GameFile, Options, shown
-from luckless.rules.editions.edition import UnitKind
+from luckless.rules.editions.unit import UnitKind
 
 Entry = dict[str, Any]
 _MOST_LISTED = 8

@@ -6,7 +6,7 @@ from luckless.files.maps.elements import Flaw
 from luckless.files.maps.game_file import Options, check_count
 from luckless.files.maps.naming import named_in_order
 from luckless.files.maps.prices import Prices
-from luckless.rules.editions.edition import UnitKind
+from luckless.rules.editions.unit import UnitKind
 from luckless.rules.forces.army import HIT
 
 _MOST_TYPES = 1000

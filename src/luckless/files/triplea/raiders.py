@@ -7,7 +7,8 @@ from luckless.files.triplea.grammar import Units
 from luckless.files.triplea.records import Bombs, LoggedBattle, Opening, Use, all_of
 from luckless.files.triplea.technology import Advances, Technologies, tech_of
 from luckless.files.triplea.units import known, named
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 from luckless.rules.operation.raid import usual_bomber
 from luckless.rules.protocol import FACES, Luck
 from luckless.scenario import LeftOut, LoggedResult

@@ -5,7 +5,8 @@ from collections import Counter
 from luckless.errors import quoted
 from luckless.files.armies.names import table, words_of
 from luckless.files.triplea.grammar import Units
-from luckless.rules.editions.edition import Edition, UnitKind
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import UnitKind
 from luckless.scenario import LeftOut
 
 

@@ -15,7 +15,7 @@ from luckless.play.fight import fight
 from luckless.play.tactics.best_play import Effort
 from luckless.progress import Progress
 from luckless.rules.battle.fire import aa_volleys
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import HIT, MOST_UNITS, Army
 from luckless.rules.forces.firepower import by_value, fire_of_one, rates_of
 from luckless.rules.forces.known import Known

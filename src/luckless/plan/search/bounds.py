@@ -28,7 +28,7 @@ loss, with several ground units kept for last, and with any trait or order that 
 from collections.abc import Iterable, Sequence
 
 from luckless.rules.battle.settlement import repair_cost
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.known import Known
 from luckless.rules.protocol import ATTACKER

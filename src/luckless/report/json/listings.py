@@ -7,7 +7,8 @@ from typing import Any
 from luckless.game.history import dated_entries, incomes_by_round
 from luckless.game.ledger import EntryKind, FightNotes, Ledger
 from luckless.report.json.fight import head
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 
 
 def ledger_data(ledger: Ledger) -> dict[str, Any]:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from luckless.errors import either
 from luckless.report.page import GAP, Grid, Line, Page
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.unfollowed import FIGHTS
 
 _TRAITS = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.fire import Volley
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Faces

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from luckless.rules.counts import half_down
-from luckless.rules.editions.edition import Switches, Unit
+from luckless.rules.editions.edition import Switches
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import HIT, united
 from luckless.rules.forces.firepower import Term, power_of, terms_of
 from luckless.rules.forces.kamikaze import TOKEN, hits_to_sink

@@ -6,7 +6,7 @@ from itertools import product
 from operator import mul
 from typing import NamedTuple
 
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.known import Known
 from luckless.rules.forces.lineup import Health, Lineup, Shooters

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput
 from luckless.rules.counts import Counts
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 
 MOST_TOKENS = 6
 TOKEN = Unit("kamikaze", "air", 0, "token", "tokens", "kamikaze", attack=2)

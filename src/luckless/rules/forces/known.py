@@ -7,7 +7,7 @@ first, but never wrong.
 
 from collections.abc import Iterable
 
-from luckless.rules.editions.edition import Unit, traits_of
+from luckless.rules.editions.unit import Unit, traits_of
 from luckless.rules.forces.army import Army
 
 

@@ -11,7 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 from luckless.rules.counts import Counts, added, without
-from luckless.rules.editions.edition import Switches, Unit
+from luckless.rules.editions.edition import Switches
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.stance import Stance, stance_of
 from luckless.rules.protocol import ATTACKER

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from luckless.errors import BadInput, rewording
 from luckless.rules.counts import Counts, added, without
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.lineup import Load, Seat, Stack
 from luckless.rules.forces.owners import made_of, shares_of

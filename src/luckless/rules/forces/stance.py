@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.unit import Unit
 
 
 class Sighting(NamedTuple):

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from luckless.errors import BadInput
 from luckless.rules.counts import Counts
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.owners import ashore
 from luckless.rules.forces.unfollowed import check_units

@@ -6,7 +6,8 @@ from functools import partial
 from luckless.errors import BadInput, rewording
 from luckless.rules.aftermath import Aftermath, Bill, Outcome, after_paying
 from luckless.rules.counts import NOTHING, added
-from luckless.rules.editions.edition import Edition, Unit
+from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import SIDE_KEYS, SPENT_AT_SEA, Army, united
 from luckless.rules.forces.owners import joined, made_of, of_kinds, shares_of, treasuries, with_tech, with_treasuries
 from luckless.rules.forces.scrambling import left_ashore, with_their_owners

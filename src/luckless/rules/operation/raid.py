@@ -1,7 +1,8 @@
 """A strategic bombing raid."""
 
 from luckless.errors import BadInput, either, inside, quoted, rewording, suggestion
-from luckless.rules.editions.edition import Edition, Facility, Unit
+from luckless.rules.editions.edition import Edition, Facility
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import RaidTarget, Rules, StageKind, set_up
 from luckless.rules.forces.unfollowed import check_rules, check_units

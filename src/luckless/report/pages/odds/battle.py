@@ -33,7 +33,7 @@ from luckless.report.words import (
 )
 from luckless.rules.aftermath import FOUGHT_OUT, Outcome
 from luckless.rules.counts import NOTHING
-from luckless.rules.editions.edition import Unit
+from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import Army, spelt_aircraft
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup, StageKind
