@@ -29,7 +29,8 @@ def edition_of(typed: Any, folder: Path) -> Edition:
         if name.endswith(_ENDINGS):
             path = path_in(str(typed), folder)
             return _from_file(path, _stamp(path))
-        fix = suggestion(name, BUILT_IN)
+        maps = (path.name for path in folder.glob("*.xml") if path.stem.lower() == name.partition(".")[0])
+        fix = next((f"Did you mean {file}?" for file in maps), suggestion(name, BUILT_IN))
         fix += " A group's own is a .yaml, .json or .toml file, and a TripleA map an .xml file."
         raise BadInput(f"there is no edition {quoted(typed)}. {fix}")
 

@@ -12,6 +12,7 @@ from luckless.errors import BadInput, inside, quoted, suggestion
 from luckless.game.ledger import Entry, EntryKind, GameRules, Ledger
 from luckless.game.names import power_named, spelling
 from luckless.game.wording import PLAYED_WITH
+from luckless.hints import with_a_shell
 from luckless.rules import production
 from luckless.rules.counts import NOTHING, Counts, added
 from luckless.rules.editions.edition import Edition
@@ -88,7 +89,8 @@ def set_tech(ledger: Ledger, typed: str, tech: tuple[str, ...]) -> Entry:
     """Set all the technology that a power has."""
     before = ledger.powers[name := ledger.find(typed)]
     if tech and ledger.rules and ledger.rules.luck == "none":
-        raise BadInput(NO_TECH_WITHOUT_LUCK)
+        fix = with_a_shell(f" For dice, use: {command('game', 'rules', ledger.path, '--luck', 'dice')}")
+        raise BadInput(NO_TECH_WITHOUT_LUCK + fix)
     what = f"{name} has {tech_in_words(tech) if tech else 'no technology'}"
     return Entry(EntryKind.TECH, name, what, {name: before._replace(tech=tech)})
 

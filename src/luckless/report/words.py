@@ -1,5 +1,6 @@
 """Phrases that several reports share."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from luckless.rules.forces.lineup import Health, Lineup, Stack
 from luckless.rules.forces.owners import cost_of, spelt, with_treasuries
 from luckless.rules.forces.scrambling import with_the_scrambled
 from luckless.rules.forces.setup import Setup, StageKind
+from luckless.rules.forces.stacking import aboard_warships
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import DEFENDER, ROLES, Reply, Topic
@@ -87,8 +89,18 @@ def _orders(edition: Edition, army: Army) -> Iterator[str]:
             yield said.format(edition.spell(value) if isinstance(value, Mapping) else value)
 
 
+def _with_riders(edition: Edition, army: Army) -> str:
+    """Spell an army whose warships carry cargo, with each unit on its own ship. Return "" for any other."""
+    riders, cargo = aboard_warships(edition, army)
+    rest = without(army.units, Counter(ship for ship, _ in riders))
+    parts = [edition.spell({ship: n}, {unit.name: n}) for (ship, unit), n in Counter(riders).items()]
+    return ", ".join([*([edition.spell(rest, cargo)] if rest else []), *parts]) if riders else ""
+
+
 def army_line(edition: Edition, army: Army, lead: str, style: str = "") -> Line:
     text = spelt(edition, army)
+    if not army.owners and (riding := _with_riders(edition, army)):
+        text, army = riding, army._replace(riders={})
     if army.units:
         text += f" ({cost_of(edition, army)} IPC)"
     cash = [f"{share.power} has {share.cash} IPC in cash" for share in army.owners if share.cash is not None]

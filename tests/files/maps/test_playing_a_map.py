@@ -2,6 +2,7 @@
 
 import pytest
 from support.maps import attachment, game_file
+from support.script import play
 
 TRIGGER = attachment("Trigger", "Reds", "unitType=armour unitProperty=4:attack resource=PUs")
 GOLEM = {"golem": "5 attack=2 isSuicide=true"}
@@ -97,3 +98,10 @@ def test_a_maps_names_stay_text(luckless, write):
     write(units={"golem": "5 attack=2 [bold]x[/bold]=1"}, places={"[red]Fen\u202e\x9b": ("Reds", "production=1", [])})
     assert "[bold]x[/bold]" in luckless("units", "--edition", "map.xml").text
     assert r"[red]Fen\x9b" in luckless("board", "--edition", "map.xml").text
+
+
+def test_the_menu_offers_the_maps_in_the_folder(luckless, write):
+    write(units=GOLEM)
+    assert luckless("units", "--edition", "map").refused("Did you mean map.xml?")
+    play("Rules", "Edition", "TripleA's map.xml", "Save for", "Done")
+    assert "golem" in luckless("units").text

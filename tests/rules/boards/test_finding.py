@@ -46,8 +46,8 @@ def test_a_place_is_found_as_players_name_it(edition, spellings, place):
         ("revised", "sz 110", "run from 1 to 64."),
         ("classic", "sz 5", "sea zones have names"),
         ("classic", "atlantis", "no place 'atlantis'"),
-        ("classic", "", "Try another name"),
-        ("classic", "?!", "Try another name"),
+        ("classic", "", "Try the name"),
+        ("classic", "?!", "Try the name"),
     ],
 )
 def test_a_name_in_doubt_is_refused(edition, typed, words):

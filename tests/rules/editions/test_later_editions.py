@@ -80,3 +80,9 @@ def test_a_box_with_anothers_battles_does_not_get_its_set_up(luckless, box, rule
     assert luckless("game", "new", "war.yaml", "--edition", box).refused("lists no powers")
     luckless("game", "new", "war.yaml", "uk=9", "japan=9", "--edition", box)
     assert luckless("board", "--game", "war.yaml").refused("board")
+
+
+def test_each_marine_is_shown_on_its_own_ship(luckless):
+    fleet = "1 trn (1 marine, 1 art), 1 bb (1 marine), 1 ca (1 marine)"
+    text = luckless("battle", fleet, "1 sub", "--edition", "bm").text
+    assert "1 transport (1 artillery, 1 marine), 1 battleship (1 marine), 1 cruiser (1 marine) (58 IPC)" in text

@@ -42,8 +42,8 @@ def test_whether_intercepting_pays(luckless):
     gain = (5 / 6 * 5.5 - 2) - (25 / 36 * 5.5 - 12 * 11 / 36 + 10 / 6)
     assert odds(1, interceptors=1)["intercepting_gains"] == pytest.approx(gain)
     words = "raid", 1, "--odds", "--interceptors", 1, "--edition", "global", "--luck", "dice"
-    assert "Intercepting: pays 0.8 IPC" in luckless(*words).text
-    assert "Intercepting: costs" in luckless(*words, "--escorts", 4).text
+    assert "the defender gains 0.8 IPC" in luckless(*words).text
+    assert "the defender loses" in luckless(*words, "--escorts", 4).text
 
 
 def test_luckless_damage_carries_over_into_the_aa_fire():

@@ -171,3 +171,9 @@ def test_a_sure_plan_wins_against_every_scramble(best_play):
 def test_aircraft_in_a_column_of_their_own_need_no_quotes(luckless, folder, table):
     (folder / "a.csv").write_text(table)
     assert luckless("run", "a.csv", "--json").result["edition"] == "global"
+
+
+def test_the_table_lets_aircraft_cover_a_landing_against_a_scramble():
+    rules = "Rules", "Edition", "Global", "Luck", "Dice", "Done"
+    form = "Attack", "1 inf", "1 trn (2 inf), 1 ftr", "", "Aircraft may", "1 ftr", "1 ftr"
+    play(*rules, *form, sees("Fleet 1 fighter, 1 transport"), "1 ftr", "Roll for us", "Play it out")

@@ -92,7 +92,11 @@ class RollQuestion:
     @property
     def question(self) -> Typing:
         if self.counts:
-            return Typing("Hits", self.read, hint="Such as 5, or column by column: 2+3")
+            return Typing(
+                "Hits",
+                self.read,
+                hint=f"From 0 to {self.wanted}{'. Or add up the columns: 2+3' * (len(self.groups) > 1)}",
+            )
         order = "In that order, all at once or a few at a time" if len(self.groups) > 1 else "Such as 2 5 6"
         hint = f"{order}{'. Or: 2 hits' if self.may_count else ''}" if self.wanted > 1 else "From 1 to 6"
         return Typing("Faces" if self.wanted > 1 else "Face", self.read, hint=hint)

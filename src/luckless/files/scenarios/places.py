@@ -90,7 +90,11 @@ class _Placing:
 
     def remark_on_a_raid(self, place: Place) -> str:
         if self._seen_there(place, "building") == {}:
-            return "No factory was last seen there."
+            return (
+                "No factory or base was last seen there."
+                if self.edition.facilities
+                else "No factory was last seen there."
+            )
         has_guns_of_its_own = self.edition.switches.aa_casualty
         if self._seen_there(place, "gun") == {} and "aa" not in self.spec and not has_guns_of_its_own:
             return "No AA gun was last seen there, but one fires." + hint(" If there is none, use {}.", "aa", False)

@@ -159,6 +159,8 @@ def _aircraft(edition: Edition, typed: str | Mapping[str, int], key: str) -> tup
     if not isinstance(typed, str):
         return tuple(share for share in [Share("", _counts(edition, typed, key))] if share.units)
     with inside(key):
+        if typed.strip().isdecimal() and int(typed):
+            raise BadInput(f"say which aircraft, as in '{typed.strip()} ftr'.")
         return tuple(share for share in shares_of(read_army(edition, typed)) if share.units)
 
 
@@ -168,7 +170,9 @@ def _strikes(edition: Edition, typed: str | list[str]) -> tuple[Strike, ...]:
     entries = re.split("[,;]", typed if isinstance(typed, str) else ",".join(typed))
     for entry in (entry.strip() for entry in entries if entry.strip().lower() not in ("", "none")):
         if not (found := re.fullmatch(r"(?i)([0-9]{1,3}) *(?:tokens? +)?(?:on|at) +(?:an? |the )?(\D+)", entry)):
-            raise BadInput(f"{quoted(entry)} is not so many tokens on one ship. Write it like '2 on bb, 1 on cv'.")
+            raise BadInput(
+                f"{quoted(entry)} does not say how many tokens go on which ship. Write it like '2 on bb, 1 on cv'."
+            )
         ship = read_army(edition, found[2])
         if ship.size != 1:
             raise BadInput(f"{quoted(entry)} should name one ship. Give each its own entry, as in '1 on dd, 1 on dd'.")

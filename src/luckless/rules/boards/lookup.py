@@ -32,7 +32,7 @@ class Board:
         if len(found) > 1:
             raise BadInput(f"{quoted(typed)} could be {_listed(found)}. Type more of the name.")
         if not found:
-            advice = self.advice(typed) or "Try another name for it, or only its first letters."
+            advice = self.advice(typed) or "Try the name that the board lists, or only its first letters."
             raise BadInput(f"the board has no place {quoted(typed)}. {advice}")
         return next(iter(found.values()))
 

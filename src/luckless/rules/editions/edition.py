@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
-from luckless.errors import BadInput, inside, quoted, rewording, suggestion
+from luckless.errors import BadInput, either, inside, quoted, rewording, suggestion
 from luckless.rules.editions.unit import KINDS, ON_REQUEST, Unit, check_traits, frozen, unit_from
 
 DEFAULT_EDITION = "classic"
@@ -256,3 +256,9 @@ def _board_and_starts(data: Mapping[str, Any], base: Mapping[str, Any]) -> dict[
         raise BadInput(f"there is no board {quoted(board)}. {suggestion(board, (*BOARDS, NO_BOARD))}", "board")
     keys = {"starts": starts, "board": board, "places": data.get("places")}
     return {key: value for key, value in keys.items() if value}
+
+
+def lacking(edition: Edition, switch: str, rule: str) -> str:
+    """Say that the edition has no such rule, and which ones do."""
+    others = either([name for name in BUILT_IN if getattr(built_in(name).switches, switch)])
+    return f"{edition.title} has no {rule}. Leave this out, or use the edition {others}."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from luckless.errors import BadInput
 from luckless.rules.counts import Counts
-from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.edition import Edition, lacking
 from luckless.rules.editions.unit import Unit
 
 MOST_TOKENS = 6
@@ -27,7 +27,7 @@ def spelt_strikes(strikes: Sequence[Strike], edition: Edition) -> str:
 
 def check_strikes(edition: Edition, strikes: Sequence[Strike]) -> None:
     if not edition.switches.kamikaze:
-        raise BadInput(f"{edition.title} has no kamikaze. Leave this out.", "kamikaze")
+        raise BadInput(lacking(edition, "kamikaze", "kamikaze"), "kamikaze")
     if (tokens := sum(strike.tokens for strike in strikes)) > MOST_TOKENS:
         raise BadInput(f"there are {MOST_TOKENS} tokens, and this spends {tokens}. Spend fewer.", "kamikaze")
     for ship in (edition.units[strike.ship] for strike in strikes):

@@ -6,7 +6,7 @@ from math import prod
 
 from luckless.errors import BadInput
 from luckless.rules.counts import added, without
-from luckless.rules.editions.edition import Edition
+from luckless.rules.editions.edition import Edition, lacking
 from luckless.rules.forces.army import Army, Share, united
 from luckless.rules.forces.owners import by_power, made_of, shares_of
 
@@ -62,7 +62,7 @@ def check_scramble(edition: Edition, army: Army, ashore: Army | None) -> None:
     """Check the keys of a side at sea. `ashore` is the territory's defence, if this is an invasion."""
     key = next(key for key in ("scramble", "scramble_own", "scrambled") if key in army.keys_set())
     if not (most := edition.switches.scramble):
-        raise BadInput(f"{edition.title} has no scrambling. Leave this out.", key)
+        raise BadInput(lacking(edition, "scramble", "scrambling"), key)
     for key, shares in (("scramble", army.scramble), ("scrambled", army.scrambled or ())):
         for unit in (edition.units[name] for share in shares for name in share.units):
             if not unit.scrambles:

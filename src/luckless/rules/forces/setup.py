@@ -140,7 +140,8 @@ def set_up(
 def _ready_to_scramble(edition: Edition, defender: Army, at_sea: bool, on_land: Army | None) -> Army:
     with inside("defender"):
         if edition.switches.scramble and not at_sea:
-            raise BadInput(f"aircraft scramble only into a sea zone. {FOR_A_LANDING}", "scramble")
+            key = "scramble_own" if defender.scramble_own else "scramble"
+            raise BadInput(f"aircraft scramble only into a sea zone. {FOR_A_LANDING}", key)
         check_units(edition, (name for share in defender.scramble for name in share.units))
         check_scramble(edition, defender, on_land)
     return with_their_owners(defender)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from luckless.errors import BadInput, rewording
+from luckless.errors import BadInput, either, rewording
 from luckless.rules.counts import Counts, added, without
 from luckless.rules.editions.edition import Edition
 from luckless.rules.editions.unit import Unit
@@ -150,6 +150,9 @@ def pack(edition: Edition, cargo: Counts, transports: int) -> list[tuple[Load, i
     if (needed := _needed(loads := _loads(edition, cargo))) > transports:
         roomy = edition.switches.roomy_transports
         room = "one ground unit or gun, plus one infantry" if roomy else "2 infantry, or 1 tank, or 1 AA gun"
+        room += "".join(
+            f"; a {it.label} carries one {either(it.carries)}" for it in edition.units.values() if it.carries
+        )
         why = (
             f"this cargo needs {needed} {'transport' if needed == 1 else 'transports'}, and the army has {transports}."
         )

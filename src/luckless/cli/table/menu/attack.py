@@ -188,10 +188,8 @@ class AttackForm:
 
     def _ask_about_the_sea(self) -> None:
         self._ask("Offshore", "enemy_fleet", hint="The enemy's fleet", if_empty="none", enter=self._after_the_ships)
-        if self.sides["enemy_fleet"].units and "air" in kinds_of(self.edition, self.sides["attacker"].units):
-            self._ask(
-                "At sea", "escort", hint="Your aircraft that fight at sea", if_empty="none", enter=self._after_the_ships
-            )
+        if self.sides["enemy_fleet"].units:
+            self._ask_for_air_cover(self._after_the_ships)
         operation = self._scenario(self.sides).subject
         if isinstance(operation, Operation) and may_ignore(operation):
             ways = {"fight": "Fight them", "pass": "Sail past"}
@@ -199,6 +197,10 @@ class AttackForm:
             self.draft = self.draft._replace(
                 orders={**self.draft.orders, "fleet": {**self.draft.orders.get("fleet", {}), "ignore_subs": sails_past}}
             )
+
+    def _ask_for_air_cover(self, enter: str) -> None:
+        if "escort" not in self.sides and "air" in kinds_of(self.edition, self.sides["attacker"].units):
+            self._ask("At sea", "escort", hint="Your aircraft that fight at sea", if_empty="none", enter=enter)
 
     def _ask_what_joins_in(self) -> None:
         """Ask about scrambling and kamikaze, where the edition has them and there are ships to meet."""
@@ -211,15 +213,16 @@ class AttackForm:
         if len(offers) == 1 or not (is_an_invasion or operation.last.at_sea):
             return
         wanted = self.form.pick("Also", "Does the defender add anything at sea?", offers).split()
-        ashore = [
-            unit for unit in self.sides["defender"].units if self.edition.units[unit].scrambles and is_an_invasion
-        ]
+        defenders = self.sides["defender"].units if is_an_invasion else {}
+        ashore = sum(count for name, count in defenders.items() if self.edition.units[name].scrambles)
         if "scramble" in wanted and ashore:
             self._ask_for_a_key(
-                "From here", "scramble_own", str(switches.scramble), "How many of the territory's own may"
+                "From here", "scramble_own", str(min(ashore, switches.scramble)), "How many of its own may scramble"
             )
         if "scramble" in wanted:
-            self._ask_for_a_key("From bases", "scramble", "", "At other bases, such as uk: 3 ftr. Empty: none")
+            self._ask_for_a_key("From bases", "scramble", "", "Those that may scramble, as in 3 ftr. Empty: none")
+        if "scramble" in wanted and is_an_invasion:
+            self._ask_for_air_cover("Next" if "kamikaze" in wanted else self.enter)
         if "kamikaze" in wanted:
             self._ask_for_a_key("Kamikaze", "kamikaze", "", "Tokens for each ship, such as 2 on bb, 1 on cv")
 

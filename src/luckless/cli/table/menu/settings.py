@@ -7,8 +7,10 @@ from luckless.cli.table.form import Form
 from luckless.cli.table.menu.table import Table
 from luckless.cli.table.prompter import Back, Choosing
 from luckless.cli.table.real_dice import HOW_TO_ROLL, WAYS_TO_ROLL
+from luckless.files.editions import edition_of
 from luckless.files.formats.write import has_comments
 from luckless.files.stores.settings import SETTINGS_FILE, save_settings
+from luckless.files.values import HERE
 from luckless.report.page import Line
 from luckless.report.pages.choices import Offer
 from luckless.report.words import LUCK, capital
@@ -29,7 +31,9 @@ def ask_edition(table: Table, form: Form) -> Edition:
     now = table.edition
     editions = {name: built_in(name) for name in BUILT_IN} | ({} if now.built_in else {"own": now})
     default = next((name for name, each in editions.items() if each is now), None)
-    return editions[form.pick("Edition", "Which edition?", {name: it.title for name, it in editions.items()}, default)]
+    maps = {path.name: f"TripleA's {path.name}" for path in sorted(Path().glob("*.xml"))}
+    key = form.pick("Edition", "Which edition?", {name: it.title for name, it in editions.items()} | maps, default)
+    return editions.get(key) or edition_of(key, HERE)
 
 
 def ask_luck(table: Table, form: Form) -> Luck:

@@ -151,7 +151,8 @@ def _scrambles(columns: Columns[Forecast]) -> Page:
     labels = (spelt_aircraft(choice.aircraft, first.setup.edition) for choice in first.scrambles)
     powers = {share.power for choice in first.scrambles for share in choice.aircraft if share.power}
     rows = [columns.row(with_titles(label, powers), partial(cell, number)) for number, label in enumerate(labels)]
-    key = Line("The attacker's chance and mean trade. * is the defender's best, which all else here assumes.", "dim")
+    to = "win" if first.setup.at_sea else "capture"
+    key = Line(f"The attacker's chance to {to}, and mean trade. * is the defender's best, and assumed here.", "dim")
     return [*columns.table("If it scrambles", rows), key] if rows else []
 
 

@@ -49,11 +49,11 @@ class Columns(Generic[Solved]):
     def table(self, title: str, rows: list[Row]) -> Page:
         return [GAP, Grid([title, *self.lucks], rows, "l" + "r" * len(self.lucks))] if rows else []
 
-    def answer(self, row: Row) -> Line:
+    def answer(self, row: Row, joint: str = ": ") -> Line:
         cells = (
             f"{cell} {UNDER[odds.setup.luck]}{doubt_of(odds)}" for cell, odds in zip(row[1:], self.solved, strict=True)
         )
-        return Line(f"{row[0]}: {', '.join(cells)}", "bold")
+        return Line(f"{row[0]}{joint}{', '.join(cells)}", "bold")
 
     def bars(self, spread: Callable[[Solved], Spread], bands: int, style: str, sign: str = "") -> list[Row]:
         """Return a row for each band of numbers, the highest first. Without a `sign`, 0 has its own band."""

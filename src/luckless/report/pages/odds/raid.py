@@ -16,7 +16,7 @@ _NEVER = Probability(0, 1)
 
 def _worth_intercepting(odds: RaidOdds) -> str:
     gain = (odds.trade_unopposed or 0) - odds.mean_trade
-    return "is even" if abs(gain) < _EVEN else f"{'pays' if gain > 0 else 'costs'} {abs(gain):.1f} IPC"
+    return "breaks even" if abs(gain) < _EVEN else f"{'gains' if gain > 0 else 'loses'} {abs(gain):.1f} IPC"
 
 
 def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], details: bool) -> Page:
@@ -42,7 +42,8 @@ def raid_odds_page(scenario: Scenario, solved: list[RaidOdds], details: bool) ->
     limit = f"; takes at most {most} damage" if most < _ANY_DAMAGE else ""
     page = [columns.answer(rows[0]), *heading(scenario, scenario.subject.operations[0], what)]
     page += [side_line("Target", f"{'an' if setup.guns else 'no'} AA gun{limit}", "defender"), *columns.table("", rows)]
-    page += [columns.answer(columns.row("Intercepting", _worth_intercepting))] if is_opposed else []
+    if is_opposed:
+        page.append(columns.answer(columns.row("By intercepting, the defender", _worth_intercepting), " "))
     page += columns.chart("Damage", columns.bars(lambda odds: odds.damage, _BANDS, "attacker"))
     if details:
         page += columns.chart("Bombers lost", columns.bars(lambda odds: odds.bombers_lost, _BANDS, "loss"))
