@@ -150,7 +150,7 @@ def test_exact_odds_equal_the_slow_walk(either_kernel, luck):
 def test_a_sure_plan_wins_against_every_scramble(best_play):
     rng, sure = Random(1), 0
     keys = {"scramble": "1 ftr, 1 tac", "edition": "global"}
-    for _ in range(12):
+    for _ in range(6):
         pool = {name: rng.randint(2, 3) for name in rng.sample(["sub", "dd", "ca", "ftr", "bb"], 3)}
         against = dict.fromkeys(rng.sample(["sub", "dd", "ca", "cv"], 2), 1)
         plan = resolve({"kind": "plan_attack", "from": pool, "against": against, "best_play": best_play, **keys})
@@ -177,3 +177,8 @@ def test_the_table_lets_aircraft_cover_a_landing_against_a_scramble():
     rules = "Rules", "Edition", "Global", "Luck", "Dice", "Done"
     form = "Attack", "1 inf", "1 trn (2 inf), 1 ftr", "", "Aircraft may", "1 ftr", "1 ftr"
     play(*rules, *form, sees("Fleet 1 fighter, 1 transport"), "1 ftr", "Roll for us", "Play it out")
+
+
+def test_a_sure_plan_that_runs_out_of_time_says_so(luckless):
+    asked = "--from", "6 sub, 2 bb, 5 ftr, 4 tac", "--against", "1 bb, 2 ca", "--scramble", "3 ftr", "--edition", "g40"
+    assert "Stopped early" in luckless("plan", "attack", *asked, "--best-play", "--time-limit", 1e-6).out

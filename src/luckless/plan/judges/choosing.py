@@ -14,5 +14,6 @@ def judge_for(question: Question, role: int, effort: Effort, *sides: Army) -> Ju
         from luckless.plan.judges.luck import LuckJudge
 
         return LuckJudge(role, effort, question.hold)
-    is_sure = sides and all(side.orders.best_play for side in sides)
-    return (SureJudge if is_sure else OrdersJudge)(role, effort, question.hold)
+    if sides and all(side.orders.best_play for side in sides):
+        return SureJudge(role, effort, question.hold, any(side.has_yet_to_scramble for side in sides))
+    return OrdersJudge(role, effort, question.hold)

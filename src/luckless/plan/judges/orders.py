@@ -6,6 +6,7 @@ from dataclasses import replace
 from luckless.errors import blaming
 from luckless.plan.judges.judge import Judge, Judgement, Rank
 from luckless.play.fight import Fight, fight, fight_session, tactics_for
+from luckless.play.scramble import decided
 from luckless.play.tactics.best_play import Effort
 from luckless.rules.aftermath import CLEARED, Aftermath, Outcome
 from luckless.rules.battle import engine
@@ -22,6 +23,9 @@ class OrdersJudge(Judge):
     def __init__(self, role: int, effort: Effort, hold: int = 0) -> None:
         super().__init__(role, effort, hold)
         self._watch = replace(effort.watch, progress=lambda _: effort.watch.progress(effort.done or 0.0))
+
+    def against_its_best(self, operation: Operation) -> Operation:
+        return decided(operation, self._watch)
 
     def _fight(self, operation: Operation) -> Fight:
         """Fight by the standing orders. One of them may be best play, whose search may be stopped."""

@@ -11,8 +11,6 @@ from luckless.plan.search.candidates import Candidates
 from luckless.plan.search.forces import Force, tie_break
 from luckless.play.tactics.best_play import Effort
 from luckless.progress import UNWATCHED, GaveUp, Progress, Watch
-from luckless.rules.operation.scramble import scrambled_in, undecided
-from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Least
 
 _EFFORT_FOR_A_CHECK = 2_500  # steps of the search: nobody asked for it, so it must not keep the plan waiting
@@ -84,11 +82,9 @@ def effort_for_checks(watch: Watch) -> Effort:
 
 def check(candidates: Candidates, force: Force, effort: Effort) -> Check:
     """Put a force that succeeds by standing orders to best play. If it is beaten, look for the cheapest sure one."""
-    judge, operation = SureJudge(candidates.judge.role, effort, candidates.judge.hold), candidates.operation(force)
+    judge = SureJudge(candidates.judge.role, effort, candidates.judge.hold, candidates.defender.has_yet_to_scramble)
     try:
-        if judge.role == ATTACKER and candidates.defender.scrambled is None and scrambled_in(operation) is not None:
-            operation = judge.against_its_best(undecided(operation))
-        if judge.value(operation).chance:
+        if not (operation := judge.failure_in(candidates.operation(force))):
             return Check(sure=True)
     except GaveUp:
         return Check(sure=None)
