@@ -176,7 +176,7 @@ def test_aircraft_in_a_column_of_their_own_need_no_quotes(luckless, folder, tabl
 def test_the_table_lets_aircraft_cover_a_landing_against_a_scramble():
     rules = "Rules", "Edition", "Global", "Luck", "Dice", "Done"
     form = "Attack", "1 inf", "1 trn (2 inf), 1 ftr", "", "Aircraft may", "1 ftr", "1 ftr"
-    play(*rules, *form, sees("Fleet 1 fighter, 1 transport"), "1 ftr", "Roll for us", "Play it out")
+    play(*rules, *form, sees("Fleet 1 fighter, 1 transport"), "1 ftr", "We count", "Play it out")
 
 
 def test_a_sure_plan_that_runs_out_of_time_says_so(luckless):
