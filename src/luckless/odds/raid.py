@@ -50,6 +50,11 @@ class RaidOdds(NamedTuple):
     def mean_trade(self) -> float:
         return self.trade.mean
 
+    @property
+    def intercepting_gains(self) -> float:
+        """The mean IPC by which the victim is better off for its interceptors."""
+        return 0.0 if self.trade_unopposed is None else self.trade_unopposed - self.mean_trade
+
 
 def check_size(setup: Setup) -> None:
     units = setup.armies[ATTACKER].units

@@ -4,20 +4,15 @@ from collections import Counter
 
 from luckless.errors import BadInput, either
 from luckless.play.fight import FightSession
-from luckless.rules.battle.choosing import BY_ORDER, Choosing
-from luckless.rules.battle.events import DamageTaken, Shot
+from luckless.play.tactics.casualty_options import choosing_in
+from luckless.rules.battle.choosing import BY_ORDER
+from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.state import State
 from luckless.rules.counts import added, without
 from luckless.rules.forces.army import Army, Share
 from luckless.rules.forces.lineup import Health, Lineup, Load, Stack, units_in
 from luckless.rules.forces.owners import made_of, shares_of
 from luckless.rules.protocol import Decision
-
-
-def _choosing(state: State) -> Choosing:
-    decision = state.waiting
-    assert isinstance(decision, Decision) and isinstance(decision.about, Shot)
-    return Choosing(state.setup, state.shots, state.health[decision.who], decision.about.dp)
 
 
 def _aboard(stack: Stack) -> Load:
@@ -32,7 +27,7 @@ def _hit(lineup: Lineup, before: Health, after: Health) -> list[Stack]:
 
 def _hit_by_the_order(state: State) -> list[Stack]:
     assert state.taking
-    choosing = _choosing(state)
+    choosing = choosing_in(state)
     return _hit(choosing.lineup, state.taking[1], choosing.follow_the_order())
 
 
@@ -115,7 +110,7 @@ def answers_for(session: FightSession, army: Army) -> list[str]:
 
 def _next_answer(state: State, wanted: _Wanted) -> str:
     assert isinstance(state.waiting, Decision)
-    choosing = _choosing(state)
+    choosing = choosing_in(state)
     stacks = choosing.lineup.stacks
     fitting = {i: option for i, option in choosing.options().items() if wanted.key_for(stacks[i])}
     if legal := [i for i, option in fitting.items() if not option.barred]:

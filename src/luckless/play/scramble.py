@@ -51,6 +51,4 @@ def best_of(choices: list[Scramble]) -> Aircraft | None:
 
 def decided(operation: Operation, watch: Watch = UNWATCHED, known: "Probabilities | None" = None) -> Operation:
     """Return the operation with the defender's best scramble, if it has yet to choose."""
-    return (
-        scrambling(operation, best_of(weighed(operation, watch, known))) if operation.has_yet_to_scramble else operation
-    )
+    return scrambling(operation, best_of(weighed(operation, watch, known)))

@@ -45,11 +45,9 @@ def read_armies(request: Request, attacker: str | None, defender: str | None, mo
             return request
     may_lack_an_army = request.spec.keys() & {"fleet", "at"} or "fly_over" in request.spec.get("attacker", {})
     if attacker is None and on_terminal() and not may_lack_an_army:
-        from luckless.cli.table.army_prompt import ArmyForm
-        from luckless.cli.table.form import Form
-        from luckless.cli.table.inline import InlinePrompter
+        from luckless.cli.table.inline import armies_inline
 
-        typed = ArmyForm(Form(InlinePrompter()), request.edition).ask_battle()
+        typed = armies_inline(request.edition).ask_battle()
         attacker, defender, request.spec = typed.pop("attacker"), typed.pop("defender"), typed | request.spec
     for role, text in zip(ROLES, (attacker, defender), strict=True):
         if text is None and role == "defender" and "at" in request.spec:
@@ -73,11 +71,10 @@ def _ask_for(request: Request, role: str) -> str:
         example = 'luckless battle "3 inf, 2 arm" "4 inf"'
         example = 'luckless battle none "2 inf" --fleet "1 trn (2 inf)"' if "fleet" in request.spec else example
         raise BadInput(f"the argument {role.upper()} is missing. Give both armies, as in: {example}")
-    from luckless.cli.table.army_prompt import ArmyForm, against
-    from luckless.cli.table.form import Form
-    from luckless.cli.table.inline import InlinePrompter
+    from luckless.cli.table.army_prompt import against
+    from luckless.cli.table.inline import armies_inline
 
-    armies = ArmyForm(Form(InlinePrompter()), request.edition)
+    armies = armies_inline(request.edition)
     if "fleet" in request.spec:  # any list of units will do, and none too
         return armies.ask(role, label="Walks or flies in" if role == "attacker" else "")
     return armies.ask(role, against(request.edition, role, _attacker(request) if role == "defender" else Army()))

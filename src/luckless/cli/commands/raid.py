@@ -50,11 +50,9 @@ def raid(spec: Spec, output: Output, words: Bombers = None) -> None:
     if bombers is None and not on_terminal():
         raise BadInput("the argument BOMBERS is missing. Give their number, as in: luckless raid 4")
     if bombers is None:
-        from luckless.cli.table.army_prompt import ArmyForm
-        from luckless.cli.table.form import Form
-        from luckless.cli.table.inline import InlinePrompter
+        from luckless.cli.table.inline import armies_inline
 
-        request.spec["bombers"] = ArmyForm(Form(InlinePrompter()), request.edition).ask_raiders(spec.get("facility"))
+        request.spec["bombers"] = armies_inline(request.edition).ask_raiders(spec.get("facility"))
     elif not (names_a_file(bombers) and request.read_file(bombers)):
         with inside("bombers"):
             is_an_army = any(map(str.isalpha, bombers))

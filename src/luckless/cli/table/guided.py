@@ -119,7 +119,8 @@ class Guide:
         return narrated(setup, self.session.events[start:], said, with_the_board=True)
 
     def _narrate(self) -> None:
-        self._log(self._told_from(self._shown, self._said))
+        if self.prompter.is_inline:
+            self._log(self._told_from(self._shown, self._said))
         self._shown = len(self.session.events)
 
     def _pages(self, last_words: Page) -> list[Page]:

@@ -18,6 +18,8 @@ from prompt_toolkit.layout import ConditionalContainer, HSplit, Layout, Window
 from prompt_toolkit.layout.controls import FormattedTextControl
 
 from luckless.cli.console import progress_bar
+from luckless.cli.table.army_prompt import ArmyForm
+from luckless.cli.table.form import Form
 from luckless.cli.table.keys import Key, Step
 from luckless.cli.table.prompter import MOST_OFFERS, Choosing, Prompt, Prompter, Typing
 from luckless.cli.table.screen.dialog import preview_of, refusal_of
@@ -47,7 +49,8 @@ class InlinePrompter(Prompter):
         return progress_bar(what)
 
     def ask(self, prompt: Prompt) -> str | Step:
-        hotkeys: dict[str, str | Step] = {step.key.pressed: step for step in prompt.steps if step.key is not Key.BACK}
+        steps = [step for step in prompt.steps if step.key is not Key.BACK]
+        hotkeys: dict[str, str | Step] = {step.key.pressed: step for step in steps}
         over: Page = [*prompt.pages[0]] if prompt.pages else []
         under: Page = []
         match prompt.question:
@@ -59,9 +62,13 @@ class InlinePrompter(Prompter):
             case None:
                 app: Application[Any] = Application(Layout(Window(height=0)), erase_when_done=True, **drawing())
                 question = questionary.Question(app)
-        steps = [step for step in prompt.steps if step.key is not Key.BACK]
         bar = [span for step in steps for span in (Span(step.key.pressed, "bold command"), Span(f" {step.label}   "))]
         return _asked(question, hotkeys, over, lambda: [*under, *([Line(bar, lead="  ")] if bar else [])])
+
+
+def armies_inline(edition: Edition) -> ArmyForm:
+    """Return what asks for the armies that a command was not given."""
+    return ArmyForm(Form(InlinePrompter()), edition)
 
 
 def _while_open(page: Callable[[], Page]) -> ConditionalContainer:

@@ -2,18 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from luckless.plan.result import Outlook
 from luckless.play.fight import Fight
-from luckless.play.scramble import decided
 from luckless.play.tactics.best_play import Effort
-from luckless.progress import UNWATCHED
 from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation
-
-if TYPE_CHECKING:
-    from luckless.solver.probabilities import Probabilities
 
 NEAR = 1e-10  # chances and means that are nearer than this are the same
 
@@ -32,14 +27,13 @@ class Judge(ABC):
 
     has_luck = False
     is_sure = False
-    _probabilities: "Probabilities | None" = None
 
     def __init__(self, role: int, effort: Effort, hold: int = 0) -> None:
         self.role, self.effort, self.hold = role, effort, hold
 
+    @abstractmethod
     def against_its_best(self, operation: Operation) -> Operation:
         """Return the operation with the scramble that is best for the defender, if it has one to choose."""
-        return decided(operation, UNWATCHED, self._probabilities)
 
     @abstractmethod
     def value(self, operation: Operation) -> Judgement:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from luckless.odds.forecast import forecasts
 from luckless.plan.judges.judge import NEAR, Judge, Judgement, Rank
 from luckless.plan.result import Outlook
+from luckless.play.scramble import decided
 from luckless.play.tactics.best_play import Effort
 from luckless.progress import unheard
 from luckless.rules.forces.army import Army
@@ -21,11 +22,13 @@ def _in_steps(value: float) -> int:
 
 class LuckJudge(Judge):
     has_luck = True
-    _probabilities: Probabilities
 
     def __init__(self, role: int, effort: Effort, hold: int = 0) -> None:
         super().__init__(role, effort, hold)
         self._probabilities, self._taken = Probabilities(role), CHANCE._replace(hold=hold)
+
+    def against_its_best(self, operation: Operation) -> Operation:
+        return decided(operation, known=self._probabilities)
 
     def _mean(self, operation: Operation, figure: Figure, with_aa: bool = True) -> float:
         return self._probabilities.of(operation, figure, lambda done: self.effort.spend(0), with_aa)

@@ -1,14 +1,13 @@
 """A ledger and a table of units as data."""
 
 from collections.abc import Mapping
-from dataclasses import MISSING, fields
 from typing import Any
 
 from luckless.game.history import dated_entries, incomes_by_round
 from luckless.game.ledger import EntryKind, FightNotes, Ledger
 from luckless.report.json.fight import head
 from luckless.rules.editions.edition import Edition
-from luckless.rules.editions.unit import Unit
+from luckless.rules.editions.unit import Unit, unusual_traits
 
 
 def ledger_data(ledger: Ledger) -> dict[str, Any]:
@@ -59,7 +58,4 @@ def units_data(edition: Edition, names: Mapping[str, list[str]]) -> dict[str, An
 
 
 def _traits(unit: Unit) -> dict[str, Any]:
-    """Return the traits in which a unit is not ordinary, under their keys in an edition's file."""
-    traits = (each for each in fields(Unit) if each.default is not MISSING and each.name not in ("names", "nicknames"))
-    unusual = {each.name: value for each in traits if (value := getattr(unit, each.name)) != each.default}
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in unusual.items()}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in unusual_traits(unit).items()}

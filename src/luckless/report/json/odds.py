@@ -48,7 +48,7 @@ def _raid(odds: RaidOdds) -> Data:
     data: Data = {"luck": odds.setup.luck, "ipc_damage": odds.damage.mean, "attacker": {"ipc_lost": odds.ipc_lost}}
     data |= {"damage": _chances(odds.damage), "bombers_lost": _chances(odds.bombers_lost)}
     data |= {} if odds.disabled is None else {"disabled": odds.disabled.that}
-    data |= {} if odds.trade_unopposed is None else {"intercepting_gains": odds.trade_unopposed - odds.mean_trade}
+    data |= {} if odds.trade_unopposed is None else {"intercepting_gains": odds.intercepting_gains}
     return data | {"defender": {"ipc_lost": odds.victims_loss}, "trade": _trade(odds.trade)}
 
 

@@ -35,7 +35,7 @@ def battle_board(state: State) -> Page:
             [[[Span(label.text, f"bold {label.style}")], *(styled(cell, label.style) for cell in cells)]] if own else []
         )
     grid = Grid(["Hits on", *(str(value or "no die") for value in values)], rows)
-    return [grid, *_hit_once(state), *_firing_back(state)] if rows else []
+    return [grid, *_hit_once(state), *_firing_back(state, columns)] if rows else []
 
 
 def _hit_once(state: State) -> Page:
@@ -43,9 +43,9 @@ def _hit_once(state: State) -> Page:
     return _note(state, "Hit once", [lineup.hit_once(lineup.counts(health), health) for lineup, health in sides])
 
 
-def _firing_back(state: State) -> Page:
-    sides = enumerate(zip(state.setup.lineups, state.health, strict=True))
-    lost = [without(added(*_by_value(state, role).values()), it.counts(health)) for role, (it, health) in sides]
+def _firing_back(state: State, columns: Sequence[dict[int, dict[str, int]]]) -> Page:
+    sides = zip(columns, state.setup.lineups, state.health, strict=True)
+    lost = [without(added(*own.values()), lineup.counts(health)) for own, lineup, health in sides]
     return _note(state, "Lost, with a last shot", lost)
 
 

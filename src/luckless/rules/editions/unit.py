@@ -89,12 +89,16 @@ ON_REQUEST: Mapping[str, Any] = {
 }
 
 
+def unusual_traits(unit: Unit) -> dict[str, Any]:
+    """Return the traits in which a unit is not ordinary. Its kind, cost and names are not traits."""
+    traits = (each for each in fields(Unit) if each.default is not MISSING and each.name not in ("names", "nicknames"))
+    return {each.name: value for each in traits if (value := getattr(unit, each.name)) != each.default}
+
+
 @lru_cache(maxsize=256)
 def traits_of(unit: Unit) -> frozenset[str]:
-    """Return the names of the traits that bear on a battle. A unit's kind, cost and names are not traits."""
-    others = ("names", "nicknames", *ON_REQUEST)
-    traits = (each for each in fields(Unit) if each.default is not MISSING and each.name not in others)
-    return frozenset(trait.name for trait in traits if getattr(unit, trait.name) != trait.default)
+    """Return the names of the traits that bear on a battle."""
+    return frozenset(unusual_traits(unit).keys() - ON_REQUEST.keys())
 
 
 def frozen(entry: Mapping[str, Any]) -> dict[str, Any]:

@@ -125,7 +125,7 @@ class AttackForm:
 
     def ask(self) -> Spec:
         self.ask_for_the_defence()
-        at_sea = self.place.at_sea if self.place else "sea" in kinds_of(self.edition, self.sides["defender"].units)
+        at_sea = self._is_at_sea(self.sides["defender"])
         hint = "Such as 2 sub, 1 ftr" if at_sea else "Such as 3 inf. By sea: 2 trn (4 inf)"
         if "attacker" not in self.sides:
             self._ask("Attacker", "attacker", hint=hint, enter=self._after_the_ships if at_sea else self.enter)
@@ -178,11 +178,12 @@ class AttackForm:
         role = "defender" if key == "enemy_fleet" else "attacker"
         self.sides = self.armies.units(label, read, role, default, preview=self._preview, **looks)
 
+    def _is_at_sea(self, defender: Army) -> bool:
+        return self.place.at_sea if self.place else "sea" in kinds_of(self.edition, defender.units)
+
     def _is_an_invasion(self, sides: Mapping[str, Army]) -> bool:
         kinds = kinds_of(self.edition, sides["attacker"].units, sides["defender"].units)
-        is_ashore = (
-            not self.place.at_sea if self.place else "sea" not in kinds_of(self.edition, sides["defender"].units)
-        )
+        is_ashore = not self._is_at_sea(sides["defender"])
         is_ashore &= bool(self.place or not sides["defender"].units or kinds - {"sea", "air"})
         return is_ashore and "ground" in kinds_of(self.edition, sides["attacker"].cargo)
 

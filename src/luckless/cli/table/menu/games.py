@@ -48,9 +48,8 @@ def new_game(table: Table, form: Form) -> None:
         return start_with_powers(Path(), edition, starting_cash(text.split()), in_order=True)
 
     def preview(text: str, _: object) -> Page:
-        return [
-            Line(in_colour(", ".join(f"{name} {it.ipc}" for name, it in read(text).powers.items()), read(text).powers))
-        ]
+        powers = read(text).powers
+        return [Line(in_colour(", ".join(f"{name} {it.ipc}" for name, it in powers.items()), powers))]
 
     hint = f"{'Empty: as in the box. Or in' if edition.starts else 'In'} turn order: USSR 24, UK 30"
     ledger = form.text("Powers", read, hint=hint, preview=preview)

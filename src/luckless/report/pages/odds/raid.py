@@ -15,7 +15,7 @@ _NEVER = Probability(0, 1)
 
 
 def _worth_intercepting(odds: RaidOdds) -> str:
-    gain = (odds.trade_unopposed or 0) - odds.mean_trade
+    gain = odds.intercepting_gains
     return "breaks even" if abs(gain) < _EVEN else f"{'gains' if gain > 0 else 'loses'} {abs(gain):.1f} IPC"
 
 
