@@ -32,7 +32,7 @@ def weighed(operation: Operation, watch: Watch = UNWATCHED, known: "Probabilitie
         results = (fight(each, tactics=tactics_for(each, watch)).result for each in choices)
         figures = [(float(result.taken), float(result.trade)) for result in results]
     else:
-        from luckless.solver.backward import CHANCE, TRADE
+        from luckless.solver.figures import CHANCE, TRADE
         from luckless.solver.probabilities import Probabilities
 
         known = known or Probabilities(DEFENDER)

@@ -163,6 +163,11 @@ class Orders(NamedTuple):
         return self is not NO_ORDERS and any(getattr(self, name) for name in _BREAKING_OFF)
 
     @property
+    def looks_at_its_units(self) -> bool:
+        """Whether `has_had_enough` can ever say yes."""
+        return self is not NO_ORDERS and any(getattr(self, name) for name in _BY_ITS_UNITS)
+
+    @property
     def looks_ahead(self) -> bool:
         """Whether it breaks off by what the battle has yet to bring. The engine cannot: play/tactics does."""
         return self.break_off_best or self.break_off_below is not None
@@ -180,3 +185,4 @@ NO_ORDERS = Orders()
 ORDERS = keys_of(Orders)
 COUNTING_ROUNDS = {name: key for name, key in ORDERS.items() if key.counts_rounds}
 _BREAKING_OFF = [name for name, key in ORDERS.items() if key.breaks_off]
+_BY_ITS_UNITS = [name for name in _BREAKING_OFF if name not in (*COUNTING_ROUNDS, "break_off_best", "break_off_below")]

@@ -12,7 +12,8 @@ from luckless.rules.forces.lineup import ANY
 from luckless.rules.forces.setup import Setup
 from luckless.rules.orders import ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.backward import CHANCE, TRADE, Backward, ending, worth_to_the_attacker
+from luckless.solver.backward import Backward
+from luckless.solver.figures import CHANCE, TRADE, ending, worth_to_the_attacker
 from luckless.solver.tables import Pair
 
 _MOST_RULES = 12

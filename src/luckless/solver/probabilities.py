@@ -8,8 +8,8 @@ from luckless.rules.battle.between_rounds import orders_between_rounds
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.backward import Figure
 from luckless.solver.endings import loses_a_plain_sum
+from luckless.solver.figures import Figure
 from luckless.solver.forward import solve
 from luckless.solver.tables import Pair, TableCache
 from luckless.solver.together import starts_of, values_from

@@ -1,15 +1,19 @@
 """Every state to which hits can bring a side, so ordered that a hit only ever leads to a later one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Sequence
+from functools import cached_property
 from itertools import chain, count, repeat
 from typing import NamedTuple
 
 from luckless.errors import BadInput
 from luckless.hints import how_to_set
+from luckless.rules.battle.between_rounds import profiles_of
 from luckless.rules.battle.casualties import take
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER
 from luckless.solver.endings import Column, in_units
 from luckless.solver.fire_plan import REACHES
 
@@ -21,6 +25,32 @@ class States(NamedTuple):
     positions: list[Position]
     stacks: list[Column]  # the units of each stack, in each position
     after: list[int]  # the place after one hit: a column for each of REACHES
+
+
+class Profiled:
+    """A side's positions, each with the number of its profile. `stacks` has their units, as in `States`."""
+
+    def __init__(self, setup: Setup, role: int, positions: list[Position], stacks: list[Column]) -> None:
+        self.positions, self.place = positions, dict(zip(positions, count(), strict=False))
+        looks: Sequence[Hashable] = positions
+        if stacks and not (role == ATTACKER and setup.armies[ATTACKER].orders.looks_at_its_units):
+            # Nothing counts this side's units, so it matters only which stacks are there.
+            looks = list(zip(*[map(bool, stack) for stack in stacks], strict=True))
+        samples = dict(zip(looks, positions, strict=True))
+        profiles = profiles_of(setup, role, [health for health, _ in samples.values()])
+        examples = dict(zip(profiles, samples.values(), strict=True))
+        numbers = dict(zip(examples, count(), strict=False))
+        by_look = dict(zip(samples, map(numbers.__getitem__, profiles), strict=True))
+        self.distinct, self.examples = list(examples), list(examples.values())
+        self.profiles = list(map(by_look.__getitem__, looks))
+
+    @cached_property
+    def with_profile(self) -> list[list[int]]:
+        """For each profile, the places of the positions that have it."""
+        places: list[list[int]] = [[] for _ in self.examples]
+        for place, profile in enumerate(self.profiles):
+            places[profile].append(place)
+        return places
 
 
 def too_large() -> BadInput:

@@ -20,7 +20,7 @@ from struct import Struct, pack
 from typing import NamedTuple
 
 from luckless.rules.battle import fire
-from luckless.rules.battle.between_rounds import Profile, orders_between_rounds, profiles_of
+from luckless.rules.battle.between_rounds import orders_between_rounds
 from luckless.rules.battle.luck import SORTS, with_luck
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
@@ -29,7 +29,7 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.fire_plan import REACHES, VIEWS, FirePlan, fire_plan
-from luckless.solver.states import MOST_PAIRS, states_of, too_large
+from luckless.solver.states import MOST_PAIRS, Profiled, states_of, too_large
 
 _POOL = Struct(f"{3 + len(SORTS)}i").pack
 _NOBODY = by_value(())
@@ -72,34 +72,19 @@ class Payoff(NamedTuple):
     defenders_gain: bytes
 
 
-class SideTable:
+class SideTable(Profiled):
     """One side of a battle: every position to which the enemy's hits can bring its `seeds`, and its fire in each."""
 
     def __init__(self, setup: Setup, role: int, seeds: Collection[Position], seen: Sightings) -> None:
         reaches = _plan(setup, 1 - role, seen).reaches
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
-        self.positions, self._stacks, after = states_of(self.lineup, seeds, reaches)
-        examples, self.profiles = self._sort_by_profile()
-        self.distinct, self.examples = list(examples), list(examples.values())
+        positions, self._stacks, after = states_of(self.lineup, seeds, reaches)
+        super().__init__(setup, role, positions, self._stacks)
         views = [VIEWS.index(whole.stance.sighting) for whole, *_ in self.distinct]
         self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]
-        self.place = dict(zip(self.positions, count(), strict=False))
         self.first_round = self.later_rounds = self._pack(_plan(setup, role, seen))
         if offshore := fire.offshore_of(setup, role, first_round=True):
             self.first_round = self._pack(_plan(setup, role, seen, offshore))
-
-    def _sort_by_profile(self) -> tuple[dict[Profile, Position], list[int]]:
-        """Return each distinct profile with one example of it, and the number of each position's profile."""
-        looks: Sequence[Hashable] = self.positions
-        if self._stacks and not (self.role == ATTACKER and self.setup.armies[ATTACKER].orders.may_break_off):
-            # Nothing counts this side's units, so it matters only which stacks are there.
-            looks = list(zip(*[map(bool, stack) for stack in self._stacks], strict=True))
-        samples = dict(zip(looks, self.positions, strict=True))
-        profiles = profiles_of(self.setup, self.role, [health for health, _ in samples.values()])
-        examples = dict(zip(profiles, samples.values(), strict=True))
-        numbers = dict(zip(examples, count(), strict=False))
-        by_look = dict(zip(samples, map(numbers.__getitem__, profiles), strict=True))
-        return examples, list(map(by_look.__getitem__, looks))
 
     def _dice_of(self, pool: fire.Pool) -> list[tuple[int, ...]]:
         """Return the pool's dice in each position. The rules are asked once for all that differ only elsewhere."""

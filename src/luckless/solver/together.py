@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from luckless.progress import Progress
 from luckless.rules.battle.engine import after_rounds, opening_state
 from luckless.rules.forces.setup import Setup
-from luckless.solver.backward import CHANCE, Backward, Figure, ending
+from luckless.solver.backward import Backward
+from luckless.solver.figures import CHANCE, Figure, ending
 from luckless.solver.opening_fire import after_opening_fire
 from luckless.solver.tables import Pair, TableCache
 

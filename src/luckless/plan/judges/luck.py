@@ -12,7 +12,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Campaign
-from luckless.solver.backward import CHANCE, TRADE, Figure, worth_to_the_attacker
+from luckless.solver.figures import CHANCE, TRADE, Figure, worth_to_the_attacker
 from luckless.solver.probabilities import Probabilities
 
 
