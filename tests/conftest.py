@@ -13,7 +13,7 @@ from typer.main import get_command
 
 from luckless.cli import app
 from luckless.cli.main import main
-from luckless.solver.kernel import kernel_numpy, kernels
+from luckless.solver.kernel import choices, choices_numpy, kernel_numpy, kernels
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -121,3 +121,4 @@ def luckless(monkeypatch, capsys):
 def either_kernel(request, monkeypatch):
     if request.param == "numpy":
         monkeypatch.setattr(kernels, "kernel", kernel_numpy)
+        monkeypatch.setattr(choices, "kernel", choices_numpy)

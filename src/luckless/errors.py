@@ -17,7 +17,7 @@ class BadInput(ValueError):
 
     def inside(self, *path: str | int) -> "BadInput":
         """Return the same error with these keys in front of its path, unless it has a file and line already."""
-        return self if self.where else BadInput(self.why, *path, *self.path)
+        return self if self.where else type(self)(self.why, *path, *self.path)
 
     def at(self, where: str) -> "BadInput":
         """Return the same error with this file and line, unless it has them already."""
@@ -26,6 +26,10 @@ class BadInput(ValueError):
     def __str__(self) -> str:
         keys = ".".join(printable(str(key)[:40]) for key in self.path)
         return ": ".join(part for part in (printable(self.where), keys, printable(self.why)) if part)
+
+
+class NeedsLuck(BadInput):
+    """Luckless refuses it, but dice and Low Luck may not."""
 
 
 @contextmanager
@@ -43,7 +47,7 @@ def inside(*path: str | int) -> AbstractContextManager[None]:
 
 def blaming(*path: str | int) -> AbstractContextManager[None]:
     """Return a context that replaces the path of any error raised in it with these keys."""
-    return rewording(lambda error: BadInput(error.why, *path))
+    return rewording(lambda error: type(error)(error.why, *path))
 
 
 def adding(sentence: str) -> AbstractContextManager[None]:

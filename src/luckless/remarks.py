@@ -11,12 +11,15 @@ from luckless.progress import UNWATCHED, GaveUp, Watch
 from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle import engine
 from luckless.rules.operation.invasion import may_ignore
+from luckless.rules.operation.operation import Operation
+from luckless.rules.operation.scramble import scrambling
 from luckless.rules.point_luck.game import CardState
 from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Campaign
 from luckless.solver.card import CardOdds, planned_odds
 
 if TYPE_CHECKING:
+    from luckless.odds.casualties import Better, Summary
     from luckless.odds.forecast import Forecast
     from luckless.solver.advice import Advice
 
@@ -31,9 +34,18 @@ class Remarks(NamedTuple):
     ignoring: "Forecast | None" = None  # the odds of an invasion that sails past the enemy, if they are better
 
 
+class CasualtyRemarks(NamedTuple):
+    """Of one forecast with luck."""
+
+    forecast: "Forecast | None" = None
+    summaries: "Sequence[Summary]" = ()  # of each side that is on best play
+    better: "Sequence[Better]" = ()  # than the standing orders
+
+
 class OddsRemarks(NamedTuple):
     lone_transports: bool = False  # they may fight on and be sunk, for want of an order
     ignoring: "Forecast | None" = None
+    casualties: CasualtyRemarks = CasualtyRemarks()
 
 
 class CardRemarks(NamedTuple):
@@ -51,7 +63,19 @@ def remark_on(done: Fight, with_advice: bool = True) -> Remarks:
 
 
 def remark_on_odds(campaign: Campaign, solved: "Sequence[Forecast]") -> OddsRemarks:
-    return OddsRemarks(any(map(may_lose_lone_transports, solved)), better_by_ignoring(campaign, solved))
+    """Casualties are remarked on under one kind of luck: the group's own, or else dice."""
+    pairs = [pair for pair in zip(campaign.operations, solved, strict=True) if pair[1].setup.luck != "none"]
+    pairs.sort(key=lambda pair: (pair[1].setup.luck != campaign.leading, pair[1].setup.luck != "dice"))
+    casualties = remark_on_casualties(*pairs[0]) if pairs else CasualtyRemarks()
+    return OddsRemarks(any(map(may_lose_lone_transports, solved)), better_by_ignoring(campaign, solved), casualties)
+
+
+def remark_on_casualties(operation: Operation, forecast: "Forecast", share: float = 1) -> CasualtyRemarks:
+    """A plan of several battles gives each a `share` of the effort."""
+    from luckless.odds.casualties import better_casualties, summed_up
+
+    better = better_casualties(scrambling(operation, forecast.scrambled), forecast, share)
+    return CasualtyRemarks(forecast, summed_up(forecast), better)
 
 
 def better_by_ignoring(campaign: Campaign, known: "Sequence[Forecast]" = ()) -> "Forecast | None":

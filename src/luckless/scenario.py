@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from luckless.errors import BadInput
 from luckless.rules.counts import Counts
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition, built_in
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import Army, Threat
 from luckless.rules.forces.setup import Rules
 from luckless.rules.operation.operation import Operation
 from luckless.rules.point_luck.card import Attack
-from luckless.rules.protocol import Faces, Luck
+from luckless.rules.protocol import Aim, Faces, Luck
 from luckless.rules.turn import Stakes
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ class Campaign(NamedTuple):
     reinforcements: tuple[Army, ...] = ()  # for each later battle: the waves, then the counter-attacks
     relief: Army | None = None  # for whichever side holds the place after the first battle
     leading: Luck | None = None  # the group's own kind of luck
+    plays_best_without_luck_only: bool = False  # as where neither a kind of luck nor an aim is named
 
     @property
     def rules(self) -> Rules:
@@ -95,6 +96,14 @@ class Least(StrEnum):
     LOSS = auto()
 
 
+class Stake(NamedTuple):
+    """What goes with one target of a split."""
+
+    name: str = ""
+    value: int | None = None  # of the territory, if it is given
+    threat: Threat | None = None
+
+
 class Question(NamedTuple):
     """A question for the planner."""
 
@@ -108,6 +117,8 @@ class Question(NamedTuple):
     fleets: tuple[Army, Army] | None = None
     fleets_by_target: tuple[tuple[Army, Army] | None, ...] = ()  # of a split
     places: "tuple[Place | None, ...]" = ()  # for each target, if any is named
+    stakes: tuple[Stake, ...] = ()  # of a split
+    then: tuple[Army, ...] = ()  # later waves against a defence
     battle: Operation | None = None  # for an order of loss
     role: int = 0
     least: Least = Least.COST
@@ -117,6 +128,13 @@ class Question(NamedTuple):
     # For the commands that it prints: what --edition takes to give a group's own, and what luckless.yaml says.
     edition_flag: Path | None = None
     settings: Mapping[str, Any] = MappingProxyType({})
+
+    @property
+    def aims_at_the_trade(self) -> bool:
+        return bool(self.pool and self.pool.aim == Aim.TRADE)
+
+    def stake_at(self, number: int) -> Stake:
+        return self.stakes[number] if number < len(self.stakes) else Stake()
 
     @property
     def at_sea(self) -> bool | None:

@@ -1,5 +1,6 @@
 """Shared by the benchmarks. Each figure is a ratio of times taken in turns within one run."""
 
+import os
 import subprocess
 import sys
 import time
@@ -13,6 +14,12 @@ ONE_LINE_BATTLE = [*LUCKLESS, "battle", "8 inf, 3 arm", "6 inf"]
 
 def process(command):
     return lambda: subprocess.run(command, check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+
+def peak_memory(command):
+    """The most that the process held, in MB. Linux only."""
+    child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    return os.wait4(child.pid, 0)[2].ru_maxrss // 1024
 
 
 def seconds(work):

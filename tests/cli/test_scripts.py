@@ -45,6 +45,7 @@ def test_every_scenario_key_has_a_flag(luckless):
         "unfinished",
         "answers",
         "$schema",
+        "targets",
     }
     for kind, model in ((kind, model_of(kind)) for kind in KEYS_OF_KIND):
         help_text = luckless(
@@ -95,7 +96,7 @@ def test_a_missing_input_is_an_error_and_never_a_prompt(luckless):
         ("plan attack --from 1inf --against 1inf --luck dice --chance most", ["--chance", "such as 90"]),
         ("plan attack --from 1inf --against 1inf --time-limit soon", ["--time-limit", "such as 5"]),
         ("odds 1inf 1inf --then 1sub", ["--then"]),
-        ("plan attack --from 1inf --against 1inf --luck dice --best-play", ["best", "luckless"]),
+        ("plan attack --from 1inf --against 1inf --aim trade --best-play", ["--aim", "capture first"]),
     ],
 )
 def test_bad_flags(luckless, command, words):

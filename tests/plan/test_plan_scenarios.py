@@ -52,7 +52,7 @@ def test_a_spreadsheet_of_plans(luckless, folder):
         ({"chance": 90}, "no chance in it"),
         ({"luck": "dice", "chance": 0.9}, "Write 90"),
         ({"luck": "dice", "chance": 100}, "no battle is certain"),
-        ({"luck": "dice", "best_play": True}, "luckless"),
+        ({"aim": "trade", "best_play": True}, "capture first"),
         ({"attacker": "3 inf"}, "under from"),
         ({"from": "1 trn (1 inf)"}, "plain list"),
         ({"against": None}, "missing"),

@@ -7,7 +7,7 @@ from luckless import resolve
 from luckless.plan.planner import Interrupted
 from luckless.progress import OutOfTime, TooHard, Watch
 from luckless.report.json.plan import plan_data
-from luckless.report.pages.plan import plan_summary
+from luckless.report.pages.plans.page import plan_summary
 from luckless.rules.editions.edition import built_in
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Rules, set_up

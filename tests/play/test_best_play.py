@@ -9,7 +9,7 @@ from support import CASES, battle, odds
 from support.plain_search import Minimax, TooLarge
 from support.random_battles import EDITIONS, random_battle, random_invasion, with_a_past, with_owners
 
-from luckless import BadInput, resolve
+from luckless import resolve
 from luckless.files.editions import edition_of
 from luckless.files.values import HERE
 from luckless.pipeline.building import scenario_from
@@ -224,10 +224,7 @@ def test_a_battle_of_many_rounds():
     assert battle("300 trn", "1 trn", best_play=True)["attacker"]["ipc_lost"] == 1
 
 
-def test_it_is_luckless_only(luckless):
-    with pytest.raises(BadInput, match="luckless"):
-        resolve({"attacker": {"units": "2 inf", "best_play": True}, "defender": "1 inf", "luck": "dice"})
-    assert luckless("battle", "2 inf", "1 inf", "--best-play", "--luck", "low").refused("--best-play", "luck none")
+def test_where_no_luck_is_named_it_counts_in_the_luckless_column_only():
     armies, later = ("2 inf, 1 arm", "2 inf, 1 bmr"), {"then": ["1 inf"]}
     best, plain = odds(*armies, best_play=True, **later)["by_luck"], odds(*armies, **later)["by_luck"]
     assert (best["none"]["captured"], plain["none"]["captured"], best["dice"]) == (0, 1, plain["dice"])

@@ -93,7 +93,7 @@ def test_the_advice_is_what_a_battle_does(luckless):
     assert followed >= 5
     for command in ("odds", "battle"):
         text = luckless(command, "1 inf", "1 inf", "--luck", "dice", "--break-off-best").text
-        assert "After a round, retreat if you have any number against any number." in text
+        assert "After round 1, retreat unless the battle is over." in text
     assert "Fight on to the end" in luckless("odds", "9 arm", "1 inf", "--luck", "low", "--break-off-best").text
     assert (
         "2 or fewer against 2 or more"

@@ -77,3 +77,54 @@ def with_break_offs(operation, prize=0, below=None):
             change = max(change, abs(taken - values[number][0]), abs(trade - values[number][1]))
             values[number] = taken, trade
     return values[first]
+
+
+class Expectiminimax:
+    """Best play with luck. A value is the chance of taking the place, and the net.
+
+    `worth` gives the net of a result. A state's value is linear in that of the round's start, which a round without a
+    hit leads back to, so the values are improved until they stand still.
+    """
+
+    def __init__(self, operation, choosers, aim="capture", worth=lambda result: result.trade, most=float("inf")):
+        self.operation, self.choosers, self.aim, self.worth, self.most = operation, choosers, aim, worth, most
+        self.numbers, self.values, self.unsettled = {}, [], []
+        first, change = self.visit(operation.start(ASK_EVERYTHING)[0]), 1
+        while change > 1e-14:
+            change = max([self.improve(*entry) for entry in self.unsettled], default=0)
+        self.value = self.values[first]
+
+    def answers(self, state):
+        asked, orders = state.waiting, state.setup.armies[0].orders
+        if asked.topic == "casualty":
+            return asked.legal if self.choosers[asked.who] else [asked.default]
+        may_choose = orders.break_off_best or (self.choosers[0] and self.aim == "trade")
+        return asked.legal if asked.default == "fight on" and may_choose else [asked.default]
+
+    def visit(self, state):
+        number, waiting = self.numbers.setdefault(state.key, len(self.values)), state.waiting
+        if number < len(self.values):
+            return number
+        if number > self.most:
+            raise TooLarge
+        if isinstance(waiting, Finished):
+            self.values.append((float(waiting.result.taken), self.worth(waiting.result)))
+            return number
+        self.values.append((0.0, 0.0))
+        ways = waiting.outcomes() if isinstance(waiting, Chance) else ((key, None) for key in self.answers(state))
+        onward = [(self.visit(self.operation.apply(state, answer)[0]), part) for answer, part in ways]
+        self.unsettled.append((number, waiting, onward))
+        return number
+
+    def improve(self, number, waiting, onward):
+        options, before = [self.values[after] for after, _ in onward], self.values[number]
+        if isinstance(waiting, Chance):
+            value = tuple(sum(it[i] * part for it, (_, part) in zip(options, onward, strict=True)) for i in (0, 1))
+        elif waiting.topic != "casualty":
+            value = options[-1] if options[-1][1] > options[0][1] + 1e-10 else options[0]
+        else:
+            sign, (first, second) = -1 if waiting.who else 1, (1, 0) if self.aim == "trade" else (0, 1)
+            most = max(sign * it[first] for it in options)
+            value = max((it for it in options if sign * it[first] > most - 1e-12), key=lambda it: sign * it[second])
+        self.values[number] = value
+        return max(abs(value[0] - before[0]), abs(value[1] - before[1]) / 100)

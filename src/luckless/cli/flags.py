@@ -171,13 +171,13 @@ def _collected(flags: Iterable[Flag], typed: dict[str, Any]) -> dict[str, Any]:
             continue
         with blaming(flag.name):
             if flag.shown_as:
-                value = [flag.read(item) for item in value] if flag.repeats else flag.read(_last_of(flag.name, value))
+                value = [flag.read(item) for item in value] if flag.repeats else flag.read(last_of(flag.name, value))
         place = spec.setdefault(flag.path[0], {}) if len(flag.path) > 1 else spec
         place[flag.path[-1]] = _joined(value) if flag.path == ("expect",) else value
     return spec
 
 
-def _last_of(flag: str, typed: list[str]) -> str:
+def last_of(flag: str, typed: list[Any]) -> Any:
     """Return the value of a flag that takes one. A later one wins, as scripts expect, but not in silence."""
     if len(set(typed)) > 1:
         note(f"Note: {flag} is given more than once, and only the last, {quoted(typed[-1])}, counts.")

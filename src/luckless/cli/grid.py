@@ -29,6 +29,7 @@ from luckless.solver.tables import TableCache
 from luckless.solver.together import chances_of_taking
 
 _LEADS = {"then": "Then", "counter": "Counter", "reinforce": "Joined by", "fleet": "Fleet", "enemy_fleet": "Enemy"}
+_LEADS["threat"] = "Threat"
 
 
 def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart: Path | None) -> None:
@@ -82,6 +83,8 @@ def _at_one_go(scenarios: list[Scenario]) -> tuple[str, dict[Luck, list[Cell]]] 
     campaigns = [scenario.subject for scenario in scenarios if isinstance(scenario.subject, Campaign)]
     setups, last = [campaign.operations[0].last for campaign in campaigns], campaigns[-1]
     if last.then or last.counters or last.sample or setups[-1].luck == "none" or setups[-1].kind != StageKind.BATTLE:
+        return None
+    if last.operations[0].has_best_play or setups[-1].armies[ATTACKER].threat:
         return None
     if any(setup.at_sea for setup in setups) or not setups[-1].lineups[ATTACKER].ground:
         return None

@@ -11,7 +11,7 @@ from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, SIDE_KEYS, SPENT_AT
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.orders import MOST_FLOWN_OVER, ORDERS, Key
 from luckless.rules.point_luck.card import BASE_GAME_ATTACKS, CARD_ATTACKS
-from luckless.rules.protocol import ROLES, Luck
+from luckless.rules.protocol import ROLES, Aim, Luck
 from luckless.scenario import Least, PlanKind
 
 SCENARIO_FORMAT = 2
@@ -36,6 +36,7 @@ class Takes(Enum):
     ARMY_OR_ARMIES = auto()
     NUMBER_OR_ARMY = auto()
     COUNT_OR_ARMY = auto()  # which may be 0
+    TARGETS = auto()
     EDITION = auto()
     HOUSE_RULES = auto()
     RESULT = auto()
@@ -122,7 +123,13 @@ _TERRITORY_VALUE = _ipc("The income that a capture moves.", HelpGroup.ORDERS)
 _TIME_LIMIT = ScenarioKey(
     Takes.NUMBER, "Stop a search then, with its best so far.", HelpGroup.ORDERS, "SECONDS", read=values.seconds
 )
+_AIMS = tuple(map(str, Aim))
+_AIM = {"aim": ScenarioKey(Takes.CHOICE, "What best play with luck is for.", HelpGroup.ORDERS, options=_AIMS)}
+_THREAT = {
+    "threat": ScenarioKey(Takes.ARMY, "An enemy army that attacks the captors if that pays.", HelpGroup.INVASIONS)
+}
 _BATTLE = {
+    **_THREAT,
     **_AT,
     **_BOTH_FLEETS,
     "ignore_subs": key_of_a_side("ignore_subs", ORDERS["ignore_subs"])._replace(group=None),
@@ -133,6 +140,7 @@ _BATTLE = {
         Takes.TEXT, "The power for which it is freed, or whose capital it is.", HelpGroup.LEDGER, "POWER"
     ),
     "best_play": ScenarioKey(Takes.TRUTH, "Both sides make every choice as well as it can be made.", HelpGroup.ORDERS),
+    **_AIM,
     "lose_stranded": ScenarioKey(Takes.TRUTH, "Count aircraft that are left without a deck as lost.", HelpGroup.ORDERS),
     "time_limit": _TIME_LIMIT,
     **_BOTH_SIDES,
@@ -195,24 +203,31 @@ _POOL = {"from": ScenarioKey(Takes.ARMY, "The units that could be sent.", shown_
 _AGAINST = _POOL | {"against": ScenarioKey(Takes.ARMY, "The enemy.")}
 _REFUSED = ScenarioKey(Takes.ARMY, "Refused: landed troops cannot break off.", HelpGroup.INVASIONS)
 _PLANS = {
-    PlanKind.ATTACK: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | {
+    PlanKind.ATTACK: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | _THREAT | {
+        "aim": _AIM["aim"]._replace(meaning="trade: the best net of all forces that take it."),
         "least": ScenarioKey(Takes.CHOICE, "What to keep lowest: the cost by default.", options=_LEAST),
         "hold": ScenarioKey(Takes.WHOLE, "Ground units that must be left on the map.", least=0, most=MOST_UNITS),
     },
     PlanKind.DEFENCE: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | {
         "from": _POOL["from"]._replace(meaning="What could be added; else anything."),
         "have": ScenarioKey(Takes.ARMY, "What stands there already."),
+        "then": ScenarioKey(Takes.ARMIES, "A further attack that it must hold against."),
         "budget": _ipc("The most to spend. With luck: its best chance."),
     },
     PlanKind.SPLIT: _POOL | {
-        "against": ScenarioKey(Takes.ARMY_OR_ARMIES, "A target. Give up to four."),
+        "against": ScenarioKey(Takes.ARMY_OR_ARMIES, "A target. Give up to four, or eight by the trade."),
         "at": ScenarioKey(Takes.LABEL_OR_LABELS, "A target by its place.", shown_as="PLACE"),
         "reach": ScenarioKey(Takes.ARMY_OR_ARMIES, "What can reach the target before it."),
         "fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What lands at the target before it."),
         "enemy_fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What that fleet must fight first."),
+        "aim": ScenarioKey(Takes.CHOICE, "trade: the best total net, not the most taken.", options=_AIMS),
+        "threat": ScenarioKey(Takes.ARMY_OR_ARMIES, "What may strike back at the target before it."),
+        "targets": ScenarioKey(Takes.TARGETS, "Each target with its own keys.", None),
     } | _SURE,
     PlanKind.STRAFE: _AGAINST | {
-        "counter": ScenarioKey(Takes.ARMY_OR_ARMIES, "What could hit back."),
+        "threat": _THREAT["threat"]._replace(group=HelpGroup.EVERYDAY),
+        "best_play": ScenarioKey(Takes.TRUTH, "With luck: both sides pick casualties at best.", HelpGroup.ORDERS),
+        "counter": ScenarioKey(Takes.ARMY_OR_ARMIES, "Luckless: what hits back after a concession."),
         **dict.fromkeys(FLEETS, _REFUSED),
     },
     PlanKind.LOSSES: _BOTH_FLEETS | {
@@ -224,6 +239,17 @@ _PLAN |= {"territory_value": _TERRITORY_VALUE} | _BOTH_SIDES
 # A plan's keys are its flags, so an order that only one side has may stand by itself.
 _ORDERS_ALONE = {
     name: key_of_a_side(name, key)._replace(group=None) for name, key in SIDE_KEYS.items() if key.side is not None
+}
+
+TARGET_KEYS = {
+    "name": _COMMON["name"],
+    "at": _AT["at"],
+    "against": _AGAINST["against"],
+    "reach": ScenarioKey(Takes.ARMY, "What can reach it."),
+    **_THREAT,
+    "territory_value": _TERRITORY_VALUE,
+    "scramble": _BATTLE["scramble"],
+    **_BOTH_FLEETS,
 }
 
 _OWN = {

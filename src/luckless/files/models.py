@@ -23,7 +23,7 @@ from luckless.files.checking import (
     switch,
     whole,
 )
-from luckless.files.keys import CARD_KEYS, SETTINGS, ScenarioKey, Takes, key_of_a_side
+from luckless.files.keys import CARD_KEYS, SETTINGS, TARGET_KEYS, ScenarioKey, Takes, key_of_a_side
 from luckless.game import score
 from luckless.game.ledger import EntryKind, Rolling
 from luckless.rules import house_rules
@@ -149,6 +149,7 @@ _MODELS |= {
     Takes.HOUSE_RULES: HouseRulesModel,
     Takes.RESULT: named(Any),
 }
+_MODELS[Takes.TARGETS] = listed(record("Target", models_of(TARGET_KEYS)), most=MOST_WAVES)
 
 
 def misplaced_ruling(key: str) -> str | None:

@@ -5,9 +5,10 @@ from pathlib import Path
 from luckless.errors import BadInput
 from luckless.files.merging import Spec
 from luckless.files.scenarios.battles import ScenarioReader
+from luckless.hints import hint
 from luckless.kinds.kind import Origin, ScenarioKind
 from luckless.play.dice import Tape
-from luckless.play.fight import Fight, fight, tactics_for
+from luckless.play.fight import Fight, fight, tactics_for, with_its_net
 from luckless.play.scramble import decided
 from luckless.progress import Watch
 from luckless.report.json.fight import Data, battle_data
@@ -15,6 +16,7 @@ from luckless.report.page import Page
 from luckless.rules.forces.army import Army, tech_in_words, united
 from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.operation.operation import Operation
+from luckless.rules.protocol import Aim
 from luckless.scenario import Scenario
 
 
@@ -48,7 +50,7 @@ def fight_out(scenario: Scenario, tape: Tape, watch: Watch) -> Fight:
     operation = scenario.subject
     assert isinstance(operation, Operation)
     operation = decided(operation, watch)
-    done = fight(operation, tape, scenario.answers, tactics_for(operation, watch))
+    done = with_its_net(fight(operation, tape, scenario.answers, tactics_for(operation, watch)))
     if spare := len(tape.hits_to_come):
         raise BadInput(f"the fight is over after {len(scenario.hits) - spare} of these. Remove the rest.", "hits")
     return done._replace(proven=False) if scenario.unproven else done
@@ -74,7 +76,14 @@ def idle_parts(operation: Operation, *later: Army) -> list[str]:
     left_out = (edition.spell(army.onlookers) for army in armies if army.onlookers)
     notices = [f"An ally's units do not join an attack. Left out: {units}." for units in left_out]
     idle = [name for name in united(*(army.all_tech for army in armies)) if not edition.technology[name]]
+    if operation.aim == Aim.TRADE and not (operation.has_yet_to_scramble or any(map(_chooses, armies))):
+        fix = hint(" Add {}.", "best_play")
+        notices.append(f"The aim has no bearing where both sides keep to their standing orders.{fix}")
     return notices + ([f"This technology has no bearing on a battle: {tech_in_words(idle)}."] if idle else [])
+
+
+def _chooses(army: Army) -> bool:
+    return army.orders.best_play or army.orders.break_off_best
 
 
 KINDS = (BattleKind("battle", serves=("odds", "plan_losses")),)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, NeedsLuck
 from luckless.files.merging import Spec
 from luckless.files.scenarios.battles import ScenarioReader, swapped
 from luckless.kinds.battle import idle_parts, up_to_date
@@ -12,7 +12,6 @@ from luckless.progress import Watch
 from luckless.report.json.fight import Data
 from luckless.report.page import Page
 from luckless.rules.forces.army import Army
-from luckless.rules.forces.setup import NO_TECH_WITHOUT_LUCK
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import Luck
 from luckless.scenario import Campaign, Scenario
@@ -38,6 +37,7 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
             for key, role in (("then", "attacker"), ("counter", "attacker"), ("reinforce", "defender"))
         )
         first = _with_usual_luck(reader, ScenarioReader.battle, *then, *counters, *joining)
+        then = tuple(wave._replace(threat=first.armies["attacker"].threat) for wave in then)
         campaign = _campaign(spec, first, origin)._replace(then=then, counters=counters)
         if len(joining) > len(then + counters):
             why = "no battle follows for these to join. Add a wave or a counter-attack after them."
@@ -95,18 +95,24 @@ def _with_usual_luck(reader: ScenarioReader, read: Callable[[ScenarioReader], Op
     try:
         if "luck" in reader.spec or not any(army.all_tech for army in later):
             return read(reader)
-    except BadInput as error:
-        if "luck" in reader.spec or not (error.why == NO_TECH_WITHOUT_LUCK or "kamikaze" in error.path):
+    except NeedsLuck:
+        if "luck" in reader.spec:
             raise
     return read(ScenarioReader(reader.spec | {"luck": "dice"}, reader.folder))
 
 
 def _campaign(spec: Spec, first: Operation, origin: Origin) -> Campaign:
-    """Ask for all three kinds of luck, unless the scenario names one. Only luckless keeps DP and best play."""
+    """Ask for all three kinds of luck, unless the scenario names one. Only luckless keeps DP.
+
+    Best play counts with luck only if that or an aim is named, or if there is no luckless column for it.
+    """
     lucks: tuple[Luck, ...] = () if "luck" in spec else ("low", "dice")
     others = (luck for luck in lucks if luck != first.rules.luck)
-    whole = (first.under(first.rules._replace(luck=luck), damage={}, best_play=False) for luck in others)
-    return Campaign((first, *whole), sample=spec.get("sample"), leading=origin.settings.get("luck"))
+    is_luckless_only = first.rules.luck == "none" and "aim" not in spec
+    keys: Spec = {"damage": {}, **({"best_play": False} if is_luckless_only else {})}
+    whole = (first.under(first.rules._replace(luck=luck), **keys) for luck in others)
+    campaign = Campaign((first, *whole), sample=spec.get("sample"), leading=origin.settings.get("luck"))
+    return campaign._replace(plays_best_without_luck_only=is_luckless_only)
 
 
 KINDS = (OddsKind("odds", serves=("battle", "plan_losses")), RaidOddsKind("raid_odds", serves=("raid",)))

@@ -16,7 +16,7 @@ from luckless.report.page import Page
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import shares_of
 from luckless.rules.forces.setup import Rules
-from luckless.rules.protocol import ROLES
+from luckless.rules.protocol import ATTACKER, ROLES
 from luckless.scenario import Campaign, PlanKind, Question, Scenario
 
 if TYPE_CHECKING:
@@ -45,13 +45,13 @@ class PlanningKind(ScenarioKind[Question, "Plan"]):
         return data | {"edition": subject.rules.edition.name, "luck": subject.rules.luck}
 
     def page(self, scenario: Scenario, result: "Plan", explain: bool, details: bool) -> Page:
-        from luckless.remarks import better_by_ignoring, remark_on
-        from luckless.report.pages.plan import plan_page
+        from luckless.plan.remarks import remark_on_plan
+        from luckless.remarks import better_by_ignoring
+        from luckless.report.pages.plans.page import plan_page
         from luckless.report.pages.tactics import ignoring_page
 
-        remarks = [remark_on(done)._replace(ignoring=None) for done in result.fights]
         ignoring = (better_by_ignoring(Campaign((operation,))) for operation in result.operations)
-        page = plan_page(scenario, result, remarks, replays_of(result), explain)
+        page = plan_page(scenario, result, remark_on_plan(result), replays_of(result), explain)
         return page + ignoring_page(next(filter(None, ignoring), None))
 
     def in_brief(self, result: "Plan", data: Data) -> str:
@@ -70,7 +70,7 @@ def _reads_back(rules: Rules, key: str, typed: Any, army: Army) -> bool:
     from luckless.files.scenarios.ranges import axes_of
 
     try:
-        read = army_of(rules.edition, typed, ROLES[SIDES.index(key) % 2], HERE)
+        read = army_of(rules.edition, typed, ROLES[SIDES.index(key) % 2 if key in SIDES else ATTACKER], HERE)
         return _what_fights(read) == _what_fights(army) and (rules.luck == "none" or not axes_of({key: typed}))
     except BadInput:
         return False

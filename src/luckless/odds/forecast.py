@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
-from typing import NamedTuple
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 from luckless.errors import blaming
 from luckless.odds import raid
@@ -11,21 +11,25 @@ from luckless.odds.summary import Odds, Probability
 from luckless.play.dice import Tape, new_seed
 from luckless.play.fight import Fight, fight, tactics_for
 from luckless.play.scramble import Scramble, best_of, weighed
-from luckless.progress import UNWATCHED, Watch
+from luckless.progress import UNWATCHED, GaveUp, Watch
 from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health
-from luckless.rules.forces.order_of_loss import shared_lineup
 from luckless.rules.forces.scrambling import Aircraft
 from luckless.rules.forces.setup import Setup, StageKind, line_up_defence, set_up
 from luckless.rules.operation.operation import Operation, Stage, Start, as_battle
 from luckless.rules.operation.scramble import scrambled_in, scrambling
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.protocol import ATTACKER, DEFENDER, Aim
+from luckless.rules.threat import prize_of
 from luckless.scenario import Campaign
 from luckless.solver.advice import Advice
 from luckless.solver.endings import Ending, Endings, put_together
-from luckless.solver.forward import ERROR_BOUND, Seeds, solve
+from luckless.solver.forward import ERROR_BOUND, Seeds, Solution, solve
+from luckless.solver.merging import in_one_battle
 from luckless.solver.tables import TableCache
+
+if TYPE_CHECKING:
+    from luckless.solver.best.played import Bracket, Played
 
 
 class Control(NamedTuple):
@@ -36,6 +40,14 @@ class Control(NamedTuple):
     not_held: float
     ipc_lost: tuple[float, float]
     flown_home: bool = False  # whether any aircraft may have left the sea zone before a battle so far
+
+
+Standings = tuple[Control, ...]
+
+
+class Threatened(NamedTuple):
+    strikes_back: float  # the chance that the place is held, and that attacking it then pays
+    gain: float  # the enemy's mean, over all battles
 
 
 class Forecast(NamedTuple):
@@ -54,6 +66,9 @@ class Forecast(NamedTuple):
     proven: bool | None = None  # if a side is on best play: false if any search was stopped
     scrambles: Sequence[Scramble] = ()  # the defender's choices, if it had any
     scrambled: Aircraft | None = None  # the one that these odds are for
+    threat: Threatened | None = None
+    played: "Played | None" = None  # with luck, if a side of the first attack is on best play
+    pairs: int = 0  # of positions that were solved for the first attack
 
     def ipc_lost(self, role: int) -> float:
         """Return the mean IPC that a side loses in all stages of the first attack."""
@@ -66,6 +81,23 @@ class Forecast(NamedTuple):
             return self.ipc_lost(DEFENDER) - self.ipc_lost(ATTACKER)
         lost = (self.counters or self.waves)[-1].ipc_lost
         return lost[DEFENDER] - lost[ATTACKER]
+
+    @property
+    def net(self) -> float:
+        """The mean trade, plus the territory's value if it is held in the end, less any threat's gain."""
+        held = (self.counters or self.waves)[-1].held if self.waves else self.first.taken.that
+        prize = prize_of(self.setup, self.setup.armies[ATTACKER])
+        return self.mean_trade + prize * held - (self.threat.gain if self.threat else 0)
+
+    @property
+    def has_a_net(self) -> bool:
+        """Whether the net was asked for."""
+        return bool(self.threat) or self.setup.armies[ATTACKER].aim == Aim.TRADE
+
+    @property
+    def bracket(self) -> "Bracket | None":
+        """Where the value of best play lies, if these are only the odds of plain orders."""
+        return self.played.bracket if self.played else None
 
     @property
     def is_exact(self) -> bool:
@@ -114,8 +146,13 @@ class _Run:
     ) -> None:
         self.scrambles = weighed(operation, watch)
         operation = scrambling(operation, best_of(self.scrambles))
+        has_luck = operation.rules.luck != "none"
+        self.played: Played | None = None
+        if has_luck and operation.has_best_play and not campaign.sample:
+            self.played = _at_best(operation, self.scrambles, watch)
+            operation = self.played.operation
         self.setup = setup = operation.last
-        if setup.luck != "none" and len(campaign.operations) > 1:  # best play counts in the luckless column only
+        if has_luck and campaign.plays_best_without_luck_only:
             campaign = campaign.with_keys(best_play=False)
         self.campaign, self.operation, self.watch = campaign, operation, watch
         self.progress = watch.progress  # the solver has no best so far, so no time limit stops it
@@ -123,7 +160,8 @@ class _Run:
         self.sample = campaign.sample if setup.luck != "none" else None
         self.tape, self.cache = Tape(seed), cache
         self.advice: Advice | None = None  # from the battle that was solved last
-        self.dropped, self.flown_home = 0.0, False
+        self.dropped, self.flown_home, self.pairs = 0.0, False, 0
+        self.is_proven = not (self.played and self.played.bracket)
         self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
 
     def forecast(self) -> Forecast:
@@ -134,22 +172,29 @@ class _Run:
             with blaming("reinforce", number):
                 line_up_defence(self.setup.edition, Army(), army, self.setup.at_sea, self.setup.luck)
         before, landed, endings = self._first_attack()
-        advice = advice_for(self.setup) if before or self.sample else self.advice
+        stages = self.played and self.played.stages
+        leaving = stages.with_its_break_off(self.setup) if stages else self.setup
+        advice = advice_for(leaving) if before or self.sample or stages else self.advice
         first, seed = Odds(endings), self.tape.seed_used
         forecast = Forecast(self.setup, first, before, landed, later, self.dropped, self.sample, seed, advice)
-        forecast = forecast._replace(scrambles=self.scrambles, scrambled=scrambled_in(self.operation))
+        forecast = forecast._replace(scrambles=self.scrambles, scrambled=scrambled_in(self.operation), pairs=self.pairs)
+        attacker = self.setup.armies[ATTACKER]
+        held, failed = _split(list(endings.each()) if later or attacker.threat else [])
         if later:
             self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
-            waves, counters = self._sequel(list(endings.each()))
+            waves, counters, held = self._sequel(held, failed)
             forecast = forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
-        return forecast._replace(fight=self.fights[0], proven=self._is_proven()) if self.fights else forecast
+        if attacker.threat:
+            forecast = forecast._replace(threat=_threatened(held, attacker))
+        forecast = forecast._replace(proven=self._is_proven(), played=self.played)
+        return forecast._replace(fight=self.fights[0]) if self.fights else forecast
 
     def _is_proven(self) -> bool | None:
         campaign = self.campaign
         armies = *self.operation.armies.values(), *campaign.then, *campaign.counters, *campaign.reinforcements
-        if not any(army and army.orders.best_play for army in (*armies, campaign.relief)):
+        if not (self.played or any(army and army.orders.best_play for army in (*armies, campaign.relief))):
             return None
-        return all(done.proven for done in self.fights)
+        return self.is_proven and all(done.proven for done in self.fights)
 
     def _fight(self, operation: Operation) -> Fight:
         self.fights.append(fight(operation, tactics=tactics_for(operation, self.watch)))
@@ -171,25 +216,29 @@ class _Run:
             endings = put_together(self.setup, [(last.result, 1.0)], float(last.rounds))
         else:
             before, starts = self._up_to_the_last_stage()
-            endings = self._stage(self.setup, starts)
+            endings = self._stage(len(before), starts)
         landed, not_landed = (sum([p for s, p in starts if s.amphibious == does], 0.0) for does in (True, False))
         return before, Probability(min(1.0, landed), not_landed), endings
 
     def _up_to_the_last_stage(self) -> tuple[list[Odds], list[Start]]:
         """Return the odds of each stage but the last, and the ways in which the last one may begin."""
-        before, starts = [], [(self.operation.first, 1.0)]
-        for stage, following in pairwise(self.operation.stages):
-            endings = self._stage(stage.setup, starts)
+        before, starts = list[Odds](), [(self.operation.first, 1.0)]
+        for following in self.operation.stages[1:]:
+            endings = self._stage(len(before), starts)
             before.append(Odds(endings))
             starts = following.starts_after(endings.each())
         return before, starts
 
-    def _stage(self, whole: Setup, starts: list[Start]) -> Endings:
+    def _stage(self, number: int, starts: list[Start]) -> Endings:
+        whole, stages = self.operation.stages[number].setup, self.played and self.played.stages
         if self.sample:
             return self._fought(starts, whole)
-        if whole is self.operation.first:
-            return self._endings(starts)
-        solved = [self._endings([start], 1 / len(starts)) for start in starts]
+        if stages:
+            solved = [self._noted(stages.solve(number, setup, {setup.health: chance})) for setup, chance in starts]
+        else:
+            solved = [self._endings([start], 1 / len(starts)) for start in starts]
+        if not number:
+            return solved[0]
         every = chain.from_iterable(endings.each() for endings in solved)
         return put_together(whole, every, sum(endings.rounds for endings in solved))
 
@@ -198,10 +247,12 @@ class _Run:
         with blaming(*path):
             return set_up(self.setup.edition, attacker, Army(), luck=self.setup.luck, at_sea=self.setup.at_sea)
 
-    def _sequel(self, endings: list[Ending]) -> tuple[tuple[Control, ...], tuple[Control, ...]]:
-        """Take the endings of the first attack, and return who has the place after each wave and each counter."""
-        campaign, (took, failed) = self.campaign, _split(endings)
-        winners = [took]
+    def _sequel(self, took: list[Ending], failed: list[Ending]) -> tuple[Standings, Standings, list[Ending]]:
+        """Take the endings of the first attack, and return who has the place after each wave and each counter.
+
+        With those go the last battles that leave it to the first attacker's side.
+        """
+        campaign, winners = self.campaign, [took]
         waves = [self._standing(1.0, _mass(took), _mass(failed))]
         joining = [*campaign.reinforcements, *[None] * (len(campaign.then) + len(campaign.counters))]
         for number, wave in enumerate(campaign.then):
@@ -217,7 +268,7 @@ class _Run:
                 retaken, winners[number] = _split(self._follow(took, counter, DEFENDER, reinforcements or relief))
                 failed += retaken
             counters.append(self._standing(fought, _mass(chain(*winners)), _mass(failed)))
-        return tuple(waves), tuple(counters)
+        return tuple(waves), tuple(counters), list(chain(*winners))
 
     def _standing(self, fought: float, held: float, not_held: float) -> Control:
         return Control(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]), self.flown_home)
@@ -247,8 +298,19 @@ class _Run:
             return self._fought(starts, starts[0][0] if starts else self.setup)
         waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
         battles = waves * (1 + counters) + len(self.operation.stages) - 1
-        solution = solve(*_together(starts), self.progress, ERROR_BOUND * share_of_the_bound / battles, self.cache)
+        setup, seeds = _together(starts)
+        if (battle := as_battle(setup)).has_best_play:  # a later battle, which is played for itself alone
+            from luckless.solver.best.stages import Stages
+
+            try:
+                return self._noted(Stages(battle, self.watch).solve(0, setup, seeds))
+            except GaveUp:
+                self.is_proven = False
+        return self._noted(solve(setup, seeds, self.progress, ERROR_BOUND * share_of_the_bound / battles, self.cache))
+
+    def _noted(self, solution: Solution) -> Endings:
         self.dropped, self.advice = self.dropped + solution.dropped, solution.advice
+        self.pairs += solution.pairs
         return solution.endings
 
     def _fought(self, starts: list[Start], setup: Setup) -> Endings:
@@ -256,6 +318,7 @@ class _Run:
         luckless = ((self._fight(as_battle(each)), chance) for each, chance in starts)
         for done, chance in self._sampled(starts, self.sample) if self.sample else luckless:
             endings.append((done.result, chance))
+            self.is_proven &= done.proven
             rounds += done.rounds * chance
         return put_together(setup, endings, rounds)
 
@@ -271,18 +334,35 @@ class _Run:
                 self.progress(fought / sample)
 
 
+def _at_best(operation: Operation, scrambles: Sequence[Scramble], watch: Watch) -> "Played":
+    """If any other scramble was too large to solve, it may be the better one, and the bracket allows for that."""
+    from luckless.solver.best.played import at_best, of_the_least
+    from luckless.solver.best.stages import Worth
+
+    played = at_best(operation, watch)
+    others = [(Worth(it.chance, it.net), it.bracket) for it in scrambles if it.aircraft != scrambled_in(operation)]
+    return played._replace(bracket=of_the_least([(played.worth, played.bracket), *others], operation.aim))
+
+
 def _together(starts: list[Start]) -> tuple[Setup, Seeds]:
     """Join battles that differ only in what is left of the defence into one setup, with the solver's seeds."""
     battle, chance = starts[0]
     if len(starts) == 1:
         return battle, {battle.health: chance}
-    defences = [dict(zip(each.lineups[DEFENDER].stacks, each.health[DEFENDER], strict=True)) for each, _ in starts]
-    lineup = shared_lineup(battle.edition, DEFENDER, battle.armies[DEFENDER].orders, chain(*defences), landing=False)
+    battle, defences = in_one_battle([each for each, _ in starts])
     seeds: dict[tuple[Health, Health], float] = defaultdict(float)
     for defence, (_, chance) in zip(defences, starts, strict=True):
-        seeds[battle.health[ATTACKER], tuple(defence.get(stack, 0) for stack in lineup.stacks)] += chance
-    largest = tuple(map(max, zip(*(defence for _, defence in seeds), strict=True)))
-    return battle._replace(lineups=(battle.lineups[ATTACKER], lineup), health=(battle.health[ATTACKER], largest)), seeds
+        seeds[battle.health[ATTACKER], defence] += chance
+    return battle, seeds
+
+
+def _threatened(held: list[Ending], attacker: Army) -> Threatened:
+    from luckless.play.tactics.break_off import threats_gains
+
+    holders = {_holder(result): result for result, _ in held}
+    gains = dict(zip(holders, threats_gains(list(holders.values()), attacker), strict=True))
+    paying = [(gain, chance) for result, chance in held if (gain := gains[_holder(result)])]
+    return Threatened(min(1.0, sum([chance for _, chance in paying], 0.0)), sum([g * p for g, p in paying], 0.0))
 
 
 def _holder(result: Aftermath) -> SideResult:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput
+from luckless.errors import BadInput, rewording
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, merged, picked, with_settings
 from luckless.files.values import HERE
@@ -12,7 +12,6 @@ from luckless.game.parties import InGame
 from luckless.kinds.kind import Origin, kind_named
 from luckless.pipeline.lending import with_a_true_lender
 from luckless.pipeline.older_files import build_scenario
-from luckless.rules.forces.setup import NO_BEST_PLAY_WITH_LUCK
 from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.invasion import FLEETS
 from luckless.scenario import LeftOut, Question, Scenario, Site
@@ -31,10 +30,14 @@ def scenario_from(
     """
     if "logged" in spec:
         return _from_a_log(spec, folder, settings or {})
+    if "targets" in spec:
+        from luckless.files.scenarios.targets import within_targets, without_targets
+
+        listed = without_targets(spec)
+        with rewording(within_targets):
+            return scenario_from(listed, folder, settings, source, game)
     kind = kind_named(spec.get("kind", "battle"))
     spec, used = with_settings(spec, settings, (*kind.settings, *rules_for(kind.rulings))) if settings else (spec, ())
-    if spec.get("best_play") and spec.get("luck", "none") != "none":
-        raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
     sites: tuple[Site | None, ...] = ()
     if "at" in spec or "start" in spec:
         from luckless.files.scenarios.places import placed

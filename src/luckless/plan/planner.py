@@ -3,6 +3,7 @@
 from luckless.plan.questions.attack import AttackSearch
 from luckless.plan.questions.defence import DefenceSearch
 from luckless.plan.questions.losses import LossesSearch
+from luckless.plan.questions.move import MoveSearch
 from luckless.plan.questions.search import Search
 from luckless.plan.questions.split import SplitSearch
 from luckless.plan.questions.strafe import StrafeSearch
@@ -29,7 +30,8 @@ class Interrupted(KeyboardInterrupt):
 
 def answer(question: Question, watch: Watch = UNWATCHED) -> Plan:
     """Return the best plan. A search that gives up returns its best so far, and Ctrl-C raises `Interrupted` with it."""
-    search = _SEARCHES[question.kind](question, watch)
+    is_a_move = question.kind == PlanKind.SPLIT and question.aims_at_the_trade
+    search = (MoveSearch if is_a_move else _SEARCHES[question.kind])(question, watch)
     try:
         search.run()
     except GaveUp:

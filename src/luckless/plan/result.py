@@ -11,7 +11,7 @@ from luckless.rules.forces.owners import detached
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.invasion import set_up_invasion
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ATTACKER
+from luckless.rules.protocol import ATTACKER, Aim
 from luckless.scenario import PlanKind, Question
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Outlook(NamedTuple):
-    """A planned battle under dice or Low Luck."""
+    """A planned battle under dice or Low Luck, or with later waves under any luck."""
 
     operation: Operation
     odds: "Forecast"
@@ -60,6 +60,16 @@ class Pick(NamedTuple):
         return self.battle.result.trade if isinstance(self.battle, Fight) else self.battle.odds.first.mean_trade
 
     @property
+    def net(self) -> float:
+        return self.battle.net if isinstance(self.battle, Fight) else self.battle.odds.net
+
+    @property
+    def has_a_net(self) -> bool:
+        """Whether the net was asked for."""
+        attacker = self.setup.armies[ATTACKER]
+        return bool(attacker.threat) or attacker.aim == Aim.TRADE
+
+    @property
     def chance(self) -> float:
         assert isinstance(self.battle, Outlook), "a luckless battle has no chance in it"
         return self.battle.chance
@@ -94,14 +104,14 @@ class Strafe(NamedTuple):
 
     rounds: int
     if_held: int
-    if_conceded: int  # with any counter-attack that pays
+    if_conceded: float  # with any counter-attack that pays
 
     @property
     def concedes(self) -> bool:
         return self.if_conceded < self.if_held
 
     @property
-    def trade(self) -> int:
+    def trade(self) -> float:
         return min(self.if_held, self.if_conceded)
 
 
@@ -164,6 +174,10 @@ class Plan(NamedTuple):
     @property
     def loss(self) -> float:
         return sum(pick.loss for pick in self.sent)
+
+    @property
+    def net(self) -> float:
+        return self.strafe.trade if self.strafe else sum(pick.net for pick in self.sent)
 
     @property
     def chance(self) -> float:

@@ -32,9 +32,15 @@ def _hit_by_the_order(state: State) -> list[Stack]:
 
 
 def by_the_order(state: State) -> Army:
-    """Return what the order of loss gives up to the shot that is being taken. A first hit is a damaged ship."""
+    """Return what the order of loss gives up to the shot that is being taken."""
+    return given_up(state, choosing_in(state).follow_the_order())
+
+
+def given_up(state: State, left: Health) -> Army:
+    """Return the casualties that leave this health after the shot. A first hit is a damaged ship."""
+    assert state.taking
     shares = []
-    for stack, count in Counter(_hit_by_the_order(state)).items():
+    for stack, count in Counter(_hit(choosing_in(state).lineup, state.taking[1], left)).items():
         units, cargo = {stack.unit.name: count}, added(*({unit.name: count} for unit in _aboard(stack)))
         shares.append(Share(stack.owner, units, cargo, units if stack.first_hit else {}))
     army = made_of(Army(), shares)

@@ -20,10 +20,12 @@ from luckless.rules.point_luck import game
 from luckless.rules.point_luck.card import Attack
 from luckless.rules.point_luck.game import CardState, Struck
 from luckless.rules.protocol import ATTACKER, Decision, Topic
+from luckless.rules.threat import prize_of
 
 if TYPE_CHECKING:
     from luckless.play.tactics.best_so_far import Proof
-    from luckless.play.tactics.tactics import Departure, Tactics
+    from luckless.play.tactics.departure import Departure
+    from luckless.play.tactics.tactics import Tactics
 
 
 class Fight(NamedTuple):
@@ -38,6 +40,14 @@ class Fight(NamedTuple):
     departures: "list[Departure] | None" = None  # from the standing orders, if a side was on best play
     proven: bool = True  # false if that search was stopped
     proof: "Proof | None" = None  # what it had proven by then
+    threats_gain: float | None = None  # once `with_its_net` has worked it out, if there is a threat
+
+    @property
+    def net(self) -> float:
+        """The trade, plus the territory's value for a capture, less any threat's gain."""
+        result = self.result
+        prize = prize_of(result.setup, result.setup.armies[ATTACKER]) if result.taken else 0
+        return result.trade + prize - (self.threats_gain or 0)
 
     @property
     def stages(self) -> "list[Fight]":
@@ -85,8 +95,8 @@ def fight_session(
     tactics = tactics or tactics_for(operation)
 
     def record(result: Aftermath, events: list[Event], seed: int | None, given: tuple[str, ...]) -> Fight:
-        done, proof = _record(operation, result, events, seed, given), tactics and tactics.search.proof
-        return done._replace(proven=False, proof=proof) if proof else done
+        done = _record(operation, result, events, seed, given)
+        return done._replace(proven=False, proof=tactics.search.proof) if tactics and not tactics.is_proven else done
 
     return Session(operation, operation.start(asks), record, tape, answers, tactics)
 
@@ -125,6 +135,14 @@ def fight(
     if not (tactics and any(tactics.search.choosers)):
         return done
     return done._replace(departures=tactics.departures(done.answers, len(answers)))
+
+
+def with_its_net(done: Fight) -> Fight:
+    if not (attacker := done.operation.last.armies[ATTACKER]).threat:
+        return done
+    from luckless.play.tactics.break_off import threats_gains
+
+    return done._replace(threats_gain=threats_gains([done.result], attacker)[0] if done.result.taken else 0)
 
 
 class Settled(NamedTuple):

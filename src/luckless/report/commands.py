@@ -15,7 +15,7 @@ from luckless.rules.forces.quoting import in_quotes, written
 from luckless.rules.forces.who_fights import is_at_sea
 from luckless.rules.house_rules import SETTINGS, HouseRules, rules_for
 from luckless.rules.orders import count_in
-from luckless.rules.protocol import ROLES
+from luckless.rules.protocol import ROLES, Aim
 from luckless.scenario import Question
 from luckless.shell import command
 
@@ -117,6 +117,8 @@ def replay_of(question: Question, pick: "Pick", reads_back: ReadsBack) -> Replay
     has_owners = any(army.owners for army in operation.armies.values())  # then a result may go by an army's name
     typed = {key: army if has_owners else army._replace(name="") for key, army in operation.armies.items()}
     armies = [spelling for key in keys if (spelling := _army(edition, key, typed[key], reads_back))]
+    later = [*(("threat", it.army) for it in [attacker.threat] if it), *(("then", wave) for wave in question.then)]
+    armies += [spelling for key, army in later if (spelling := _army(edition, key, army, reads_back))]
     words: list[str | Path] = [word for texts, _ in armies for word in texts]
     if edition.built_in:
         is_usual = edition.name == DEFAULT_EDITION and settings.get("edition", edition) is edition
@@ -132,12 +134,14 @@ def replay_of(question: Question, pick: "Pick", reads_back: ReadsBack) -> Replay
             words += setting(flag_for(rule), own)
     if operation.last.at_sea and not is_at_sea(edition, *operation.last.armies):  # the armies alone would fight on land
         words += [word for place in question.places if place and place.at_sea for word in ("--at", place.name)][:2]
-    words += ["--territory-value", str(attacker.prize)] if attacker.prize and attacker.orders.break_off_best else []
-    words += ["--luck", luck] if {luck, settings.get("luck", "none")} != {"none"} else []
+    weighs_it = attacker.orders.break_off_best or pick.has_a_net
+    words += ["--territory-value", str(attacker.prize)] if attacker.prize and weighs_it else []
+    words += ["--aim", attacker.aim.value] if attacker.aim == Aim.TRADE else []
+    words += ["--luck", luck] if {luck, settings.get("luck", "none")} != {"none"} or question.then else []
     if isinstance(battle, Fight) and battle.departures is not None and (question.hold or not battle.proven):
         words += [word for answer in battle.answers for word in ("--answer", answer)]  # best play would choose others
         words += [] if battle.proven else [flag_for("unproven")]
-    line = command("battle" if luck == "none" else "odds", *words)
-    if len(armies) < len(keys) or printable(line) != line:
+    line = command("battle" if isinstance(battle, Fight) else "odds", *words)
+    if len(armies) < len(keys) + len(later) or printable(line) != line:
         return Replay(None, "a name in it cannot be written on a command line")
     return Replay(line)

@@ -20,18 +20,18 @@ from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.forces.stacking import aboard_warships
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import DEFENDER, ROLES, Reply, Topic
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Aim, Reply, Topic
 from luckless.rules.turn import Stakes
 from luckless.scenario import Campaign, Question, Scenario
 
 if TYPE_CHECKING:
-    from luckless.play.tactics.tactics import Departure
+    from luckless.play.tactics.departure import Departure
 
 LUCK = {"none": "luckless", "low": "Low Luck", "dice": "dice"}
 UNDER = {"none": "luckless", "low": "with Low Luck", "dice": "with dice"}
 OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in aftermath.OUTCOMES}
 CAPTURED = "Territory captured"
-UNPROVEN = "A search for best play was stopped, so the luckless figures are not proven."
+UNPROVEN = "A search for best play was stopped, so these figures are not proven."
 _ORDER_OF_LOSS = "order of loss: "
 PLACES = {StageKind.SEA: "at sea", StageKind.LANDING: "ashore"}  # tell the stages of an operation apart
 _DOES: dict[str, str] = {
@@ -198,6 +198,7 @@ def heading(scenario: Scenario | None, operation: Operation, luck: str = "", wit
     last = operation.last
     page = title(scenario, f"{_kind_of(last)}, {last.edition.title} edition, {luck or LUCK[last.luck]}")
     stakes = _at_stake(scenario.stakes if scenario else Stakes())
+    stakes += ["both sides aim at the trade"] if operation.aim == Aim.TRADE else []
     return [*page, *_armies(operation, with_losses), *([Line("; ".join(stakes), lead="At stake  ")] if stakes else [])]
 
 
@@ -207,8 +208,10 @@ def _armies(operation: Operation, with_losses: bool) -> Page:
         role, stage = number % 2, operation.stage_of(key)
         if army.units or (stage and not _meets_nobody(operation)):
             page.append(army_line(last.edition, army, key.partition("_")[0].title(), ROLES[role]))
-            page += losses_line(stage, role) if with_losses and stage else []
-    return page
+            chooses = last.luck != "none" and operation.is_on_best_play(role)
+            page += losses_line(stage, role) if with_losses and stage and not chooses else []
+    threat = last.armies[ATTACKER].threat
+    return [*page, army_line(last.edition, threat.army, "Threat", ROLES[DEFENDER])] if threat else page
 
 
 def heading_in_brief(scenario: Scenario, operation: Operation, short: bool = False) -> Page:

@@ -111,7 +111,7 @@ class Orders(NamedTuple):
         ATTACKER, least=1, most=100, menu="break off below per cent", breaks_off=True,
     )] = None  # fmt: skip
     best_play: Annotated[bool, Key(
-        "Make every choice as well as it can be made. Luckless only.", "on best play", menu="best play",
+        "Make every choice as well as it can be made.", "on best play", menu="best play",
     )] = False  # fmt: skip
     spare_carriers: Annotated[bool, Key(
         "Lose other units before a two-hit carrier takes its first hit.", "spares its carriers",

@@ -25,6 +25,13 @@ Answer = str | Roll
 FACES = (1, 2, 3, 4, 5, 6)
 
 
+class Aim(StrEnum):
+    """What both sides play for with dice or Low Luck: the attacker for more of it, and the defender for less."""
+
+    CAPTURE = "capture"  # at sea, the win; among equals, the trade
+    TRADE = "trade"  # with the territory's value
+
+
 class Throw(NamedTuple):
     """Units that roll alike. Each scores at most one hit, with the best of its dice."""
 

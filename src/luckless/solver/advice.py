@@ -13,8 +13,9 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.orders import ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.backward import Backward
-from luckless.solver.figures import CHANCE, TRADE, ending, worth_to_the_attacker
+from luckless.solver.figures import CHANCE, TRADE, ending
 from luckless.solver.tables import Pair
+from luckless.solver.threat import worth_to_the_attacker
 
 _MOST_RULES = 12
 _RARE = 0.001  # of all battles: a break-off that is less likely than this gets no rule of its own
@@ -85,7 +86,7 @@ def _remnants(setup: Setup, role: int, policy: Backward) -> dict[int, Position]:
 class Prospect(NamedTuple):
     chance: float  # of the capture, or of the win at sea
     trade: float
-    worth: float  # the trade with the territory's value
+    worth: float  # the trade with the territory's value, less any threat's gain
 
 
 def prospect(setup: Setup, rounds: int, pair: Pair, breaking_off: bool, at_best: bool = False) -> Prospect:
@@ -101,5 +102,5 @@ def prospect(setup: Setup, rounds: int, pair: Pair, breaking_off: bool, at_best:
     if outcome:
         return Prospect(*(figure.of(ending(setup, *verdict)) for figure in figures))
     later = setup._replace(armies=(unordered.with_keys(break_off_best=True), defender)) if at_best else setup
-    backward = Backward(later, [(attackers, defenders)])
+    backward = Backward(later, [(attackers, defenders)], worth_to_the_attacker(setup))
     return Prospect(*(backward.mean(figure, verdict, rounds + 1) for figure in figures))

@@ -3,18 +3,16 @@
 One pass answers for every remnant of the forces that it starts from. It also tells when to break off.
 """
 
-from array import array
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from luckless.progress import Progress, unheard
-from luckless.rules.aftermath import side_result
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.protocol import ATTACKER
 from luckless.solver import tables
-from luckless.solver.figures import CHANCE, Figure, ending, worth_to_the_attacker
+from luckless.solver.figures import CHANCE, Figure, ending, payoff_of
 from luckless.solver.kernel import kernels
-from luckless.solver.tables import Pair, Payoff, TableCache, lay_out
+from luckless.solver.tables import Pair, TableCache, lay_out
 from luckless.solver.verdicts import AfterRound, RoundRules, SideSeeds, Verdicts, are_all_there
 
 
@@ -25,8 +23,14 @@ class Backward:
     """
 
     def __init__(
-        self, setup: Setup, starts: Collection[Pair], progress: Progress = unheard, cache: TableCache | None = None
+        self,
+        setup: Setup,
+        starts: Collection[Pair],
+        worth: Figure,
+        progress: Progress = unheard,
+        cache: TableCache | None = None,
     ) -> None:
+        """`worth` is what the best break-off makes as large as it can be."""
         self.setup, self.progress, self.orders = setup, progress, setup.armies[ATTACKER].orders
         self._rules = RoundRules(setup, self.orders.looks_ahead)
         self.after, self.last = self._rules.after, self._rules.last
@@ -36,7 +40,7 @@ class Backward:
         pairs = len(self.layout.attack.positions) * len(self.layout.defence.positions) if self.orders.looks_ahead else 0
         self._stops = [bytearray(pairs) for _ in range(self.last)]
         if self.orders.break_off_best:
-            self._pull(worth_to_the_attacker(setup), tables.IF_IT_PAYS)
+            self._pull(worth, tables.IF_IT_PAYS)
         elif self.orders.break_off_below:
             self._pull(CHANCE, tables.IF_BELOW, self.orders.break_off_below / 100)
 
@@ -59,6 +63,10 @@ class Backward:
         columns, width = [defence.place[defender] for defender in defenders], len(defence.positions)
         lines = (stops[(at := attack.place[attacker] * width) : at + width] for attacker in attackers)
         return b"".join(bytes(map(line.__getitem__, columns)) for line in lines)
+
+    def means(self, figure: Figure, starts: Mapping[Pair, float]) -> float:
+        """Return the figure's mean over these pairs, each with its chance, before the rules that precede round 1."""
+        return sum([chance * self.mean(figure, self.after(0, *pair)) for pair, chance in starts.items()])
 
     def mean(self, figure: Figure, verdict: AfterRound, next_round: int = 1) -> float:
         """Return the figure of a battle that has ended, or its mean for one that goes on to `next_round`."""
@@ -96,19 +104,10 @@ class Backward:
             if are_all_there(seeds, self.layout):
                 return
 
-    def _payoff(self, figure: Figure) -> Payoff:
-        def gains(role: int, weight: float) -> list[float]:
-            positions = self.layout[role].positions
-            return [weight * side_result(self.setup, role, *at).ipc_lost if weight else 0 for at in positions]
-
-        attackers = self.layout.attack.positions
-        holds = [not figure.hold or side_result(self.setup, ATTACKER, *at).holding >= figure.hold for at in attackers]
-        prizes = [figure.prize if it_does else 0 for it_does in holds]
-        parts = gains(ATTACKER, figure.own_loss), prizes, gains(DEFENDER, figure.their_loss)
-        return Payoff(*(array("d", part).tobytes() for part in parts))
-
     def _pull(self, figure: Figure, rule: int, lowest: float = 0) -> None:
-        payoff, profiles, later, values = self._payoff(figure), len(self.layout.defence.examples), b"", []
+        attack, defence = self.layout
+        payoff = payoff_of(self.setup, figure, attack.positions, defence.positions)
+        profiles, later, values = len(defence.examples), b"", []
         for number in range(self.last, 0, -1):
             packed, verdicts, stops = (
                 self.layout.packed(number),

@@ -50,13 +50,23 @@ _PLAIN_SUM = Known(
     "bombards deck needs_deck raids raid_bonus",
     keys="name cash first_hits order_of_loss keep_land keep_land_units break_off_after break_off_at save_air "
     "save_transports break_off_best break_off_below spare_carriers amphibious overland fly_over withdraw_subs_after "
-    "concede repair",
+    "concede repair best_play",
 )
 
 
 def loses_a_plain_sum(setup: Setup, role: int) -> bool:
     """Tell whether this side is known to lose just the units that are hit, at their prices, where nobody has DP."""
     return _PLAIN_SUM.covers(setup.lineups[role].units, [setup.armies[role]])
+
+
+def ipc_lost_in(setup: Setup, role: int, positions: list[Position]) -> list[int]:
+    """Return what the side has lost in each of these positions, none of which has DP."""
+    if not loses_a_plain_sum(setup, role):
+        return [side_result(setup, role, *position).ipc_lost for position in positions]
+    lineup = setup.lineups[role]
+    start, prices = lineup.worth(setup.health[role]), lineup.prices
+    away = {it: start - lineup.worth(it) for it in {it for _, it in positions}}
+    return [away[it] - sum(map(mul, health, prices)) // HIT for health, it in positions]
 
 
 class WholeRemnants(Remnants):

@@ -22,6 +22,7 @@ from luckless.solver.merging import Merged
 from luckless.solver.opening_fire import after_opening_fire
 from luckless.solver.states import MOST_PAIRS, too_large
 from luckless.solver.tables import Layout, Mass, Pair, SideTable, TableCache, lay_out
+from luckless.solver.threat import worth_to_the_attacker
 
 ERROR_BOUND = 1e-9
 _AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
@@ -39,6 +40,7 @@ class Solution(NamedTuple):
     endings: Endings
     dropped: float = 0.0  # a bound on the chance that pruning left out
     advice: Advice | None = None  # if the attacker's orders look ahead
+    pairs: int = 0  # of positions in its tables, which tells what a like battle would cost
 
 
 def solve(
@@ -64,11 +66,12 @@ def solve(
 class _Solver:
     def __init__(self, setup: Setup, aim: float, progress: Progress, cache: TableCache | None) -> None:
         self.owned, self.setup, self.aim, self.progress, self.cache = setup, setup, aim, progress, cache
+        self.policy: Backward | None = None  # if the attacker's orders look ahead
         self.merged: list[Merged] = []
         self.dropped = 0.0
         self.break_offs: dict[HitsLeft, float] = defaultdict(float)
         self.ways: list[Way] = []
-        self.rounds = 0.0
+        self.rounds, self.pairs = 0.0, 0
         self.places: tuple[dict[Position, int], dict[Position, int]] = ({}, {})  # among the endings' sides
 
     def run(self, seeds: Seeds) -> Solution:
@@ -83,7 +86,8 @@ class _Solver:
             for shot_at, part in spread.items():
                 positions = (shot_at, attack.empty), (defender, defence.empty)
                 self._route(live, *after_rounds(self.opening, 0, *positions), part)
-        self.policy = Backward(setup, live, self.progress, self.cache) if live and looks_ahead else None
+        if live and looks_ahead:
+            self.policy = Backward(setup, live, worth_to_the_attacker(self.owned), self.progress, self.cache)
         rounds, layout = 0, None
         while live:
             rounds += 1
@@ -91,7 +95,8 @@ class _Solver:
                 layout = lay_out(setup, [dict.fromkeys(side) for side in zip(*live, strict=True)], self.cache)
             live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
-        return Solution(endings, self.dropped, advice(setup, self.policy, self.break_offs) if self.policy else None)
+        rules = advice(setup, self.policy, self.break_offs) if self.policy else None
+        return Solution(endings, self.dropped, rules, self.pairs)
 
     def _remnants(self, role: int) -> WholeRemnants:
         positions = list(self.places[role])
@@ -111,6 +116,7 @@ class _Solver:
         verdicts = _verdicts_after(self.opening, rounds, attack, defence)
         quiet = bytes([to_the_end and verdict == FIGHTS_ON for verdict in verdicts])
         pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
+        self.pairs += pairs
         epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
         if not to_the_end and sum(live.values()) < self.aim * 1e-5:  # a count of rounds that is never reached
             self.dropped += sum(live.values())

@@ -1,12 +1,16 @@
-"""Solving a battle of allies as if each side had one owner, so that owners cost no time.
+"""Making one battle of several, and one stack of several.
 
-Neighbouring stacks that differ only in their owner lose their units one after the other, as one stack would.
+Allies are solved as if each side had one owner, so that owners cost no time. Neighbouring stacks that differ only in
+their owner lose their units one after the other, as one stack would.
 """
 
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import chain, groupby
 
 from luckless.rules.forces.lineup import Health, Lineup, lineup_of
+from luckless.rules.forces.order_of_loss import shared_lineup
 from luckless.rules.forces.setup import Setup
+from luckless.rules.protocol import ATTACKER, DEFENDER
 
 
 class Merged:
@@ -30,3 +34,14 @@ class Merged:
                 owned[i] = min(left, self._most[i])
                 left -= owned[i]
         return tuple(owned)
+
+
+def in_one_battle(battles: Sequence[Setup]) -> tuple[Setup, list[Health]]:
+    """Join battles that differ only in what is left of the defence. Return the health of each one's in the lineup."""
+    battle, orders = battles[0], battles[0].armies[DEFENDER].orders
+    defences = [dict(zip(each.lineups[DEFENDER].stacks, each.health[DEFENDER], strict=True)) for each in battles]
+    lineup = shared_lineup(battle.edition, DEFENDER, orders, chain(*defences), landing=False)
+    healths = [tuple([defence.get(stack, 0) for stack in lineup.stacks]) for defence in defences]
+    largest = tuple(map(max, zip(*healths, strict=True)))
+    lineups, health = (battle.lineups[ATTACKER], lineup), (battle.health[ATTACKER], largest)
+    return battle._replace(lineups=lineups, health=health), healths

@@ -12,6 +12,7 @@ from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, chances_of_hits
 from luckless.solver.states import MOST_STATES, too_large
+from luckless.solver.tables import Pair
 
 Survival = tuple[dict[Health, float], float]  # the chance of each health of the attacker, and the chance left out
 
@@ -33,6 +34,13 @@ def after_opening_fire(
     if setup.strikes:  # at sea, where no gun has fired
         return _under_fire(setup, kamikaze_volleys(setup), attacker, chance, least)
     return spread, dropped
+
+
+def starts_of(setup: Setup, with_aa: bool = True) -> dict[Pair, float]:
+    """Return the chance of each pair of positions with which the first round may begin."""
+    (attack, defence), (attackers, defenders) = setup.lineups, setup.health
+    spread = after_opening_fire(setup, attackers, defenders)[0] if with_aa else {attackers: 1.0}
+    return {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}
 
 
 def after_air_battle(setup: Setup, chance: float) -> dict[tuple[Health, Health], float]:

@@ -11,8 +11,9 @@ from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.endings import loses_a_plain_sum
 from luckless.solver.figures import Figure
 from luckless.solver.forward import solve
+from luckless.solver.opening_fire import starts_of
 from luckless.solver.tables import Pair, TableCache
-from luckless.solver.together import starts_of, values_from
+from luckless.solver.together import values_from
 
 _MOST_KEPT = 1_000_000  # values, which keeps the search within 500 MB
 
@@ -34,7 +35,7 @@ class Probabilities:
 
     def of(self, operation: Operation, figure: Figure, progress: Progress, with_aa: bool = True) -> float:
         """Return the mean of the figure over every way in which the operation can end."""
-        losses = figure._replace(prize=0)
+        losses = figure.losses
 
         def mean_from(setup: Setup, to_come: tuple[Stage, ...]) -> float:
             if not to_come:

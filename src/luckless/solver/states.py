@@ -66,24 +66,33 @@ def states_of(lineup: Lineup, seeds: Collection[Position], reaches: Collection[s
     positions = list(seeds)
     if len(positions) == len(reaches) == 1:
         return _in_a_line(*positions[0])
-    after = _explore(lineup, positions, reaches)
     if len(seeds) > 1:  # from one seed, they are found in the right order
-        positions.sort(key=lambda position: -sum(position[0]))
-        after = _explore(lineup, positions, reaches)
+        positions.sort(key=_strongest_first)
+    after = _explore(lineup, positions, reaches)
+    if 1 < len(seeds) < len(positions):
+        order = sorted(range(len(positions)), key=lambda place: _strongest_first(positions[place]))
+        moved = sorted(range(len(order)), key=order.__getitem__)
+        starts = range(0, len(after), len(order))
+        positions, after = [positions[i] for i in order], [moved[after[at + i]] for at in starts for i in order]
     return States(positions, in_units([health for health, _ in positions]), after)
+
+
+def _strongest_first(position: Position) -> int:
+    return -sum(position[0])
 
 
 def _explore(lineup: Lineup, positions: list[Position], reaches: Collection[str]) -> list[int]:
     """Append every position that hits lead to, and return `States.after` for the whole list."""
     place, after = dict(zip(positions, count(), strict=False)), {reach: list[int]() for reach in reaches}
     ways = [(lineup.targets[reach], after[reach]) for reach in REACHES if reach in reaches]
+    most = len(positions) + MOST_STATES  # a planner may bring any number of seeds
     for health, away in positions:
         for targets, places in ways:
             hurt, new = (take(health, targets, HIT), away), len(positions)
             places.append(found := place.setdefault(hurt, new))
             if found == new:
                 positions.append(hurt)
-                if new >= MOST_STATES:
+                if new >= most - 1:
                     raise too_large()
     return [*chain.from_iterable([after.get(reach) or range(len(positions)) for reach in REACHES])]
 

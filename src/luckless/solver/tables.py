@@ -16,6 +16,7 @@ targets an earlier pool of its stage has used up is not lost: it passes to the r
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import count
+from operator import add
 from struct import Struct, pack
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from luckless.rules.battle.between_rounds import orders_between_rounds
 from luckless.rules.battle.luck import SORTS, with_luck
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.firepower import Term, by_value, stacks_behind
+from luckless.rules.forces.firepower import Term, by_value, firing_apart, stacks_behind
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
@@ -33,6 +34,8 @@ from luckless.solver.states import MOST_PAIRS, Profiled, states_of, too_large
 
 _POOL = Struct(f"{3 + len(SORTS)}i").pack
 _NOBODY = by_value(())
+_DICE = Struct(f"<{len(_NOBODY)}I")
+_MANY = 1_000  # positions, from which it pays to ask about each part of a pool by itself
 
 Pair = tuple[Position, Position]  # the attacker's and the defender's
 Mass = tuple[int, int, float]  # the states of the two sides, and the chance that is on that pair
@@ -88,7 +91,18 @@ class SideTable(Profiled):
 
     def _dice_of(self, pool: fire.Pool) -> list[tuple[int, ...]]:
         """Return the pool's dice in each position. The rules are asked once for all that differ only elsewhere."""
-        stacks = [self._stacks[i] for i in stacks_behind(self.lineup, pool.shooters)]
+        if len(self.positions) < _MANY or pool.offshore:
+            return self._dice_by(pool, stacks_behind(self.lineup, pool.shooters))
+        sums = [0] * len(self.positions)  # each holds all the counts of dice, as the digits of one number
+        for shooters, behind in firing_apart(self.lineup, pool.shooters):
+            part = self._dice_by(pool._replace(shooters=shooters), behind)
+            numbers = {dice: int.from_bytes(_DICE.pack(*dice), "little") for dice in set(part)}
+            sums = list(map(add, sums, map(numbers.__getitem__, part)))
+        counts = {number: _DICE.unpack(number.to_bytes(_DICE.size, "little")) for number in set(sums)}
+        return list(map(counts.__getitem__, sums))
+
+    def _dice_by(self, pool: fire.Pool, behind: Sequence[int]) -> list[tuple[int, ...]]:
+        stacks = [self._stacks[i] for i in behind]
         looks = list(zip(*stacks, strict=True)) or [()] * len(self.positions)
         samples = dict(zip(looks, self.positions, strict=True))
         dice = {look: by_value(fire.pool_terms(self.lineup, pool, health)) for look, (health, _) in samples.items()}
@@ -137,6 +151,12 @@ def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], cache: TableCac
     if len(sides[ATTACKER].positions) * len(sides[DEFENDER].positions) > MOST_PAIRS:
         raise too_large()
     return Layout(*sides)
+
+
+def reaches_against(setup: Setup, role: int, seeds: Sequence[Collection[Position]]) -> set[str]:
+    """Return the reach of every pool that may come to fire at this side."""
+    seen = _seen(setup, ATTACKER, seeds[ATTACKER]), _seen(setup, DEFENDER, seeds[DEFENDER])
+    return _plan(setup, 1 - role, seen).reaches
 
 
 def _plan(setup: Setup, role: int, seen: Sightings, offshore: tuple[Term, ...] = ()) -> FirePlan:

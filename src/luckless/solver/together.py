@@ -8,8 +8,9 @@ from luckless.rules.battle.engine import after_rounds, opening_state
 from luckless.rules.forces.setup import Setup
 from luckless.solver.backward import Backward
 from luckless.solver.figures import CHANCE, Figure, ending
-from luckless.solver.opening_fire import after_opening_fire
+from luckless.solver.opening_fire import starts_of
 from luckless.solver.tables import Pair, TableCache
+from luckless.solver.threat import worth_to_the_attacker
 
 
 def chances_of_taking(setups: Sequence[Setup], progress: Progress) -> list[float]:
@@ -36,12 +37,5 @@ def values_from(
     live = [(attacker, defender) for outcome, attacker, defender in verdicts.values() if not outcome]
     if not live:
         return {pair: figure.of(ending(setup, *verdict)) for pair, verdict in verdicts.items()}, None
-    backward = Backward(setup, live, progress, cache)
+    backward = Backward(setup, live, worth_to_the_attacker(setup), progress, cache)
     return {pair: backward.mean(figure, verdict) for pair, verdict in verdicts.items()}, backward
-
-
-def starts_of(setup: Setup, with_aa: bool = True) -> dict[Pair, float]:
-    """Return the chance of each pair of positions with which the first round may begin."""
-    (attack, defence), (attackers, defenders) = setup.lineups, setup.health
-    spread = after_opening_fire(setup, attackers, defenders)[0] if with_aa else {attackers: 1.0}
-    return {((health, attack.empty), (defenders, defence.empty)): chance for health, chance in spread.items()}

@@ -144,7 +144,7 @@ def test_in_files_and_spreadsheets(luckless, folder):
     )
     found = luckless("run", "rows.csv", "list.yaml", "--get", "at").out.splitlines()
     assert found == ["Libya", "110 Sea Zone", "Anglo Sudan Egypt", "Anglo Sudan Egypt"]
-    assert luckless("run", "rows.csv", "--csv").out.splitlines()[1].endswith(",Libya")
+    assert luckless("run", "rows.csv", "--csv").out.splitlines()[1].endswith(",Libya,")
 
 
 @pytest.mark.parametrize(

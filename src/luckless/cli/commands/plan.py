@@ -1,29 +1,29 @@
 """luckless plan attack / defence / split / strafe / losses."""
 
+from collections.abc import Iterator
+
 import typer
 
 from luckless.cli import flags
 from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_armies
 from luckless.cli.console import progress_bar, write
-from luckless.cli.flags import flags_of, subcommand
+from luckless.cli.flags import Flag, flags_of, last_of, subcommand
 from luckless.cli.help import Grouped, flags_in_order
 from luckless.cli.output import Output
 from luckless.cli.request import Request
 from luckless.errors import BadInput, flag_for
 from luckless.files.keys import HelpGroup
 from luckless.files.merging import Spec
+from luckless.files.scenarios.targets import as_lists
 from luckless.pipeline.resolving import resolve_scenario, to_result
 from luckless.plan.planner import Interrupted
 from luckless.rules.operation.invasion import FLEETS
+from luckless.rules.protocol import Aim
 
 plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich_markup_mode=None, no_args_is_help=True)
 
-_FOR_EACH_TARGET = {
-    "against": "",
-    "at": "",
-    "reach": "all",
-    **dict.fromkeys(FLEETS, "none"),
-}  # with what stands for none
+_FOR_EACH_TARGET = {key: flag_for(key) for key in ("against", "at", "reach", "threat", *FLEETS)}
+_BY_THE_TRADE = {"territory_value": "--territory-value", "scramble": "--scramble"}  # otherwise one holds for all
 _OUTPUT = (
     flags.GAME,
     flags.POWERS,
@@ -74,25 +74,33 @@ def defence(spec: Spec, output: Output) -> None:
 plan.command("defense", cls=Grouped, hidden=True)(defence)
 
 
-@subcommand(plan, *flags_of("plan_split", "from"), *_OUTPUT)
+def _flags_of_a_split() -> Iterator[Flag]:
+    for flag in flags_of("plan_split", "from"):
+        is_for_each = flag.name in _BY_THE_TRADE.values()
+        more = " With --aim trade, it is for the target before it."
+        yield flag._replace(key=flag.path[-1], repeats=True, help=flag.help + more) if is_for_each else flag
+
+
+@subcommand(plan, *_flags_of_a_split(), *_OUTPUT)
 def split(spec: Spec, output: Output, context: typer.Context) -> None:
-    """Share one pool among up to four battles.
+    """Share one pool among several battles.
 
     \b
-    Example:
+    Examples:
       luckless plan split --from "12 inf" --against "3 inf" --against "2 arm"
+      luckless plan split --from "9 inf, 2 ftr" --luck dice --aim trade \\
+          --at ukraine --threat "6 arm" --at "eastern europe"
     """
-    targets = _targets(flags_in_order(context), spec)
-    for key, otherwise in _FOR_EACH_TARGET.items():
-        if key in spec:
-            spec[key] = [target.get(key, otherwise) for target in targets]
+    for_each = _FOR_EACH_TARGET | (_BY_THE_TRADE if spec.get("aim") == Aim.TRADE else {})
+    targets = _targets(flags_in_order(context), {flag: key for key, flag in for_each.items() if key in spec}, spec)
+    spec = {key: value for key, value in spec.items() if key not in for_each} | as_lists(targets)
+    spec |= {key: last_of(flag, spec[key]) for key, flag in _BY_THE_TRADE.items() if key in spec}
     _answer(Request("plan_split", spec), output)
 
 
-def _targets(in_order: list[str], spec: Spec) -> list[dict[str, str]]:
+def _targets(in_order: list[str], keys: dict[str, str], spec: Spec) -> list[Spec]:
     """Sort a split's flags by target. An --at and an --against side by side are one, and the others follow it."""
-    keys = {flag_for(key): key for key in _FOR_EACH_TARGET if key in spec}
-    coming, targets = {key: iter(spec[key]) for key in keys.values()}, list[dict[str, str]]()
+    coming, targets = {key: iter(spec[key]) for key in keys.values()}, list[Spec]()
     for key in (keys[flag] for flag in in_order if flag in keys):
         if key in ("against", "at") and not (targets and targets[-1].keys() == {"against", "at"} - {key}):
             targets.append({})
@@ -106,7 +114,8 @@ def _targets(in_order: list[str], spec: Spec) -> list[dict[str, str]]:
 def strafe(spec: Spec, output: Output) -> None:
     """The force, and the moment to break off, that trade best.
 
-    Under luckless, the defender is taken to concede whenever that suits it.
+    With --threat it goes by the net. Under luckless, the defender is taken to
+    concede whenever that suits it.
 
     \b
     Example:

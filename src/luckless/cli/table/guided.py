@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from luckless.cli.console import note
 from luckless.cli.recording import Recorder
@@ -16,7 +17,7 @@ from luckless.files.stores.saved_fight import save_fight
 from luckless.game.ledger import Rolling
 from luckless.pipeline.resolving import Resolved, to_result
 from luckless.play.dice import Tape
-from luckless.play.fight import Fight, fight_session
+from luckless.play.fight import Fight, fight_session, with_its_net
 from luckless.play.previews import best_break_off, preview_answers
 from luckless.play.scramble import best_of, weighed
 from luckless.progress import TooHard
@@ -28,13 +29,18 @@ from luckless.report.pages.ledger import changes_page, powers_page
 from luckless.report.powers import side_label
 from luckless.report.words import heading, heading_in_brief
 from luckless.rules.battle.events import Barred, RoundEnded, StageBegan
+from luckless.rules.forces.lineup import Health
 from luckless.rules.operation.operation import Operation
 from luckless.rules.operation.scramble import scrambles, scrambling
 from luckless.rules.protocol import Chance, Decision, Topic
 from luckless.scenario import Scenario
 from luckless.shell import command
 
+if TYPE_CHECKING:
+    from luckless.play.tactics.with_luck import BestWithLuck
+
 _EFFORT_FOR_A_HINT = 40_000  # steps of the search
+_TOO_LARGE = "This battle is too large to search from here. Ask again in a later round."
 _MOST_TOLD = 400  # events that the screen can be scrolled back through
 
 
@@ -53,6 +59,7 @@ class Guide:
         tape = Tape(scenario.seed, scenario.dice, True, scenario.hits)
         self.session = fight_session(self.operation, tape, scenario.answers)
         self.prompter, self._habit, self._flags, self._shown = prompter, habit, flags, 0
+        self._adviser: BestWithLuck | None = None
         self._said: set[Barred] = set()
         self._joined: set[int] = set()  # the answers that were given together with the one before
         self._log(heading(scenario, self.operation))
@@ -84,10 +91,9 @@ class Guide:
                 self.prompter.tell("The last battle was not finished, and is not kept.")
             raise
         self._narrate()
-        has_best_play = any(army.orders.best_play for army in self.operation.armies.values())
-        done = session.finish()
+        done = with_its_net(session.finish())
         return done._replace(
-            departures=[] if has_best_play else None, proven=done.proven and not self.scenario.unproven
+            departures=[] if self.operation.has_best_play else None, proven=done.proven and not self.scenario.unproven
         )
 
     def undo(self) -> None:
@@ -137,11 +143,11 @@ class Guide:
         return [[*top, *story, GAP, *board, *([GAP] if board else []), *last_words]]
 
     def _ask(self, asked: Typing | Choosing, last_words: Page, *own_steps: Step) -> str | None:
-        """Return the answer, or None if another step was taken. An army may begin with any letter, so it has none."""
+        """Return the answer, or None if a step was taken. An army may begin with any letter, so few work there."""
         steps = [*own_steps, Step(Key.PLAY_OUT, self._play_out), Step(Key.SAVE, self._ask_to_save)]
         steps[len(own_steps) : 0] = [Step(Key.UNDO, self.undo)] if self.session.may_undo else []
         if isinstance(asked, Typing) and asked.units_of:
-            steps = [step for step in steps if step.key is Key.UNDO and self.prompter.is_inline]
+            steps = [*own_steps, *(step for step in steps if step.key is Key.UNDO and self.prompter.is_inline)]
         elif not self.prompter.is_inline:
             steps.append(Step(Key.QUIT, self._quit))
         steps.append(Step(Key.BACK, self._go_back))
@@ -177,11 +183,7 @@ class Guide:
     def _decide(self, decision: Decision) -> None:
         session = self.session
         if decision.topic == Topic.CASUALTY and session.state.setup.luck != "none":
-            casualties = CasualtyQuestion(session)
-            text = self._ask(casualties.question, casualties.page)
-            for number, key in enumerate([] if text is None else casualties.read(text)):
-                self._joined |= {len(session.answers)} if number else set()
-                session.answer(key)
+            self._ask_for_casualties(decision)
             return
         context, message, offers = question(session.state, decision, preview_answers(session, decision))
         asked, words = Choosing(message, offers, session.default), Page([Line(context)] if context else [])
@@ -197,6 +199,32 @@ class Guide:
             self._log([] if decision.topic == Topic.CASUALTY else [Line(f"{side} chooses: {answer}", "dim", "  ")])
             session.answer(answer)
 
+    def _ask_for_casualties(self, decision: Decision) -> None:
+        session, wishes = self.session, list[bool]()
+        is_on_best_play = self.operation.is_on_best_play(decision.who)
+        casualties = CasualtyQuestion(session, self._best_casualties(decision.who) if is_on_best_play else None)
+        steps = [] if is_on_best_play else [Step(Key.HELP, lambda: wishes.append(True), "Best choice")]
+        text = self._ask(casualties.question, casualties.page, *steps)
+        if wishes:
+            casualties = CasualtyQuestion(session, self._best_casualties(decision.who))
+            text = self._ask(casualties.question, casualties.page)
+        for number, key in enumerate([] if text is None else casualties.read(text)):
+            self._joined |= {len(session.answers)} if number else set()
+            session.answer(key)
+
+    def _best_casualties(self, role: int) -> Health | None:
+        """A side on best play gets what it would play. Any other is advised as if both sides chose well."""
+        from luckless.play.tactics.tactics import Tactics
+        from luckless.play.tactics.with_luck import BestWithLuck
+
+        tactics, best = self.session.tactics, None
+        own = tactics.with_luck if isinstance(tactics, Tactics) and self.operation.is_on_best_play(role) else None
+        self._adviser = self._adviser or BestWithLuck(self.operation.under(self.operation.rules, best_play=True))
+        with suppress(Leave), self.prompter.working("Solving") as watch:
+            if (best := (own or self._adviser).casualties(self.session.state, watch)) is None:
+                self.prompter.tell(_TOO_LARGE)
+        return best
+
     def _best(self, decision: Decision) -> str | None:
         from luckless.play.tactics.best_play import BestPlay, Effort
 
@@ -210,7 +238,7 @@ class Guide:
             with suppress(Leave), self.prompter.working("Searching") as watch:
                 return BestPlay(self.operation, effort=Effort(watch, _EFFORT_FOR_A_HINT)).answer(state, decision)
         except TooHard:
-            self.prompter.tell("This battle is too large to search from here. Ask again in a later round.")
+            self.prompter.tell(_TOO_LARGE)
         return None
 
     def _store(self) -> None:

@@ -12,7 +12,7 @@ from luckless.files import values
 from luckless.files.armies.shorthand import read_army
 from luckless.files.stores.ledger import editing
 from luckless.game.ledger import Ledger, Rolling
-from luckless.play.casualties import answers_for, by_the_order
+from luckless.play.casualties import answers_for, by_the_order, given_up
 from luckless.play.fight import FightSession
 from luckless.report.page import Line, Page
 from luckless.report.pages import arithmetic
@@ -21,6 +21,7 @@ from luckless.report.powers import side_style, to_edit, who
 from luckless.report.words import capital, counted
 from luckless.rules.battle.fire import PoolName
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.lineup import Health
 from luckless.rules.protocol import Chance, Decision, Roll, check_faces
 
 WAYS_TO_ROLL = [
@@ -120,10 +121,10 @@ class RollQuestion:
 
 
 class CasualtyQuestion:
-    """Asks for all the casualties of one shot, as an army. The order of loss is offered."""
+    """Asks for all the casualties of one shot, as an army. The order of loss is offered, unless the `best` are."""
 
-    def __init__(self, session: FightSession) -> None:
-        self.session, self.setup = session, session.state.setup
+    def __init__(self, session: FightSession, best: Health | None = None) -> None:
+        self.session, self.setup, self.best = session, session.state.setup, best
 
     @property
     def page(self) -> Page:
@@ -140,10 +141,13 @@ class CasualtyQuestion:
 
     @property
     def question(self) -> Typing:
-        edition, usual = self.setup.edition, by_the_order(self.session.state)
-        hint = "A damaged ship has taken its first hit" if usual.first_hits else ""
-        default = to_edit(edition, usual)
-        return Typing("Loses", self.read, default, hint, "by the order of loss", edition, enter="Take them")
+        edition, state = self.setup.edition, self.session.state
+        usual, why = (
+            (given_up(state, self.best), "best") if self.best else (by_the_order(state), "by the order of loss")
+        )
+        hints = ["These are the best casualties"] if self.best else []
+        hints += ["A damaged ship has taken its first hit"] if usual.first_hits else []
+        return Typing("Loses", self.read, to_edit(edition, usual), ". ".join(hints), why, edition, enter="Take them")
 
     def read(self, text: str) -> list[str]:
         return answers_for(self.session, read_army(self.setup.edition, text))

@@ -22,9 +22,9 @@ HEADER_WITHIN = 30  # rows
 _NOTE = ("note",)
 # A split has these columns once for each target. An empty cell that has a filled one after it stands for this.
 _LISTS: dict[ColumnPath, str] = {("against",): "", ("at",): "", ("reach",): "all", ("fleet", "units"): "none"}
-_LISTS["enemy_fleet", "units"] = "none"
+_LISTS |= {("enemy_fleet", "units"): "none", ("threat",): "none"}
 _COLUMNS: dict[str, ColumnPath] = {
-    **{key: (key,) for key in (*ANY_KEYS, "kind") if key not in ("house_rules", "expect")},
+    **{key: (key,) for key in (*ANY_KEYS, "kind") if key not in ("house_rules", "expect", "targets")},
     **dict.fromkeys(("notes", "comment", "comments", "remark", "remarks", "description"), _NOTE),
     **{side: (side, "units") for side in SIDES},
     **{f"{side}_{key}": (side, key) for side in SIDES for key in SIDE_KEYS},

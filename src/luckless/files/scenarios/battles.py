@@ -1,9 +1,10 @@
 """From the keys of a scenario to its rules, its armies, and the battle, raid or Point Luck attack that they make."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from luckless.errors import BadInput, blaming, inside
+from luckless.errors import BadInput, NeedsLuck, blaming, inside
 from luckless.files.armies.forms import long_form, side_of
 from luckless.files.armies.names import table, words_of
 from luckless.files.armies.technology import read_tech
@@ -11,10 +12,10 @@ from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, picked
 from luckless.files.scenarios.sides import army_of
 from luckless.files.values import key_of
-from luckless.hints import hint
+from luckless.hints import hint, how_to_set
 from luckless.rules.counts import without
 from luckless.rules.editions.edition import DEFAULT_EDITION, Edition
-from luckless.rules.forces.army import SIDE_KEYS, SPENT_AT_SEA, Army, united
+from luckless.rules.forces.army import SIDE_KEYS, SPENT_AT_SEA, Army, Threat, united
 from luckless.rules.forces.kamikaze import check_strikes, with_a_target
 from luckless.rules.forces.owners import joined, renamed, shares_of
 from luckless.rules.forces.setup import RaidTarget, Rules, set_up
@@ -25,7 +26,8 @@ from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion
 from luckless.rules.operation.operation import Operation, as_battle
 from luckless.rules.operation.raid import set_up_raid, usual_bomber, usual_fighter
 from luckless.rules.point_luck.card import CARD_ATTACKS, Attack, checked_attack
-from luckless.rules.protocol import ROLES, Faces, check_faces
+from luckless.rules.protocol import ROLES, Aim, Faces, check_faces
+from luckless.rules.threat import check_threat
 
 _NO_HOUSE_RULES = HouseRules()
 _LONGEST_PLACE = 60  # characters
@@ -85,6 +87,11 @@ def check_kamikaze(edition: Edition, attacker: Army, *defenders: Army) -> None:
             )
 
 
+def capture_comes_first() -> str:
+    fix = how_to_set("luck", "dice") or "dice"
+    return f"luckless best play always puts the capture first. Add {fix}, or leave this out."
+
+
 class ScenarioReader:
     """Reads armies from a scenario's keys, under its rules. The files that it names are in `folder`."""
 
@@ -142,16 +149,35 @@ class ScenarioReader:
         keys: Spec = {key: True for key in _FOR_BOTH if self.spec.get(key)}
         if "territory_value" in self.spec:
             keys["prize"] = self.spec["territory_value"]
+        if "aim" in self.spec:
+            keys["aim"] = Aim(self.spec["aim"])
         return army.with_keys(**keys) if keys else army
+
+    @cached_property
+    def threat(self) -> Threat | None:
+        return self.threat_of(self.spec["threat"], "threat") if "threat" in self.spec else None
+
+    def threat_of(self, typed: Any, *path: str | int) -> Threat | None:
+        army = self.army(typed, "attacker", *path)
+        if army.orders.best_play or army.orders.looks_ahead:
+            raise BadInput("a threat keeps to its order of loss, and breaks off at best. Leave that order out.", *path)
+        return Threat(army) if army.units else None
 
     def battle(self) -> Operation:
         attacker, defender = map(self.with_shared_keys, self.sides())
+        attacker = attacker._replace(threat=self.threat) if self.threat else attacker
         fleets = self.fleets()
         check_kamikaze(self.edition, fleets[0] if fleets else attacker, defender, *(fleets or ())[1:])
-        if fleets:
-            return set_up_invasion(self.rules, *fleets, attacker, defender)
         _, house_rules, luck = self.rules
-        return as_battle(set_up(self.edition, attacker, defender, house_rules, luck, self.spec.get("at_sea")))
+        if fleets:
+            operation = set_up_invasion(self.rules, *fleets, attacker, defender)
+        else:
+            operation = as_battle(set_up(self.edition, attacker, defender, house_rules, luck, self.spec.get("at_sea")))
+        if luck == "none" and operation.aim == Aim.TRADE and operation.has_best_play:
+            raise NeedsLuck(capture_comes_first(), "aim")
+        with blaming("threat"):
+            check_threat(self.rules, attacker.threat, operation.last.at_sea)
+        return operation
 
     def raid(self) -> Operation:
         spec, edition = self.spec, self.edition

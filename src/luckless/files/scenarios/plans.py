@@ -8,7 +8,8 @@ from typing import Any
 from luckless.errors import BadInput, inside
 from luckless.files.armies.forms import long_form
 from luckless.files.merging import Spec
-from luckless.files.scenarios.battles import ScenarioReader, check_kamikaze, each_of, needed
+from luckless.files.scenarios.battles import ScenarioReader, capture_comes_first, check_kamikaze, each_of, needed
+from luckless.files.scenarios.targets import NAMES, VALUES
 from luckless.files.values import key_of
 from luckless.hints import how_to_set
 from luckless.rules.counts import Counts
@@ -16,9 +17,8 @@ from luckless.rules.forces.army import SIDE_KEYS, Army
 from luckless.rules.forces.setup import Rules
 from luckless.rules.forces.unfollowed import check_units
 from luckless.rules.operation.invasion import FLEETS, Fleets, set_up_invasion, why_not_ignore
-from luckless.rules.orders import Orders
-from luckless.rules.protocol import ROLES
-from luckless.scenario import Least, PlanKind, Question
+from luckless.rules.protocol import ROLES, Aim
+from luckless.scenario import Least, PlanKind, Question, Stake
 
 USUAL_CHANCE = 90  # per cent
 
@@ -62,9 +62,14 @@ def question_of(spec: Spec, folder: Path) -> Question:
         have = with_orders(spec.get("have", "none"), "defender", "have")
         attack = with_orders(spec["against"], "attacker", "against")
         check_kamikaze(reader.edition, question.fleets[0] if question.fleets else attack, have)
-        return question._replace(pool=pool, against=(attack,), have=have)
+        then = tuple(_followed(reader, reader.with_shared_keys(it), "then") for it in reader.armies("then", "attacker"))
+        return question._replace(pool=pool, against=(attack,), have=have, then=then)
     pool = with_orders(needed(spec, "from"), "attacker", "from")
     pool.check_is_plain("For a landing, list the ground units and add amphibious, or give the ships as the fleet.")
+    if kind == PlanKind.SPLIT:
+        question = question._replace(stakes=_stakes(reader))
+    else:
+        pool = pool._replace(threat=reader.threat)
     question = question._replace(
         pool=pool,
         against=tuple(with_orders(typed, "defender", *path) for typed, path in each_of(spec, "against")),
@@ -75,12 +80,32 @@ def question_of(spec: Spec, folder: Path) -> Question:
     )
     for target, fleets in zip_longest(question.against, question.fleets_by_target or [question.fleets]):
         check_kamikaze(reader.edition, fleets[0] if fleets else pool, *([target] if target else []))
-    for key in ("reach", *FLEETS):
+    for key in ("reach", "threat", *FLEETS):
         if len(each_of(spec, key)) > len(question.against):
             raise BadInput("there are more of these than targets. Give one for each, in their order.", key)
     if kind == PlanKind.STRAFE:
-        _check_strafe(question, pool.orders, question.against[0].orders)
+        question = _as_a_strafe(question, pool)
+    elif question.aims_at_the_trade:
+        _check_the_aim(spec, question, pool)
     return _ignoring_where_it_may(question, pool) if question.fleets_by_target and pool.orders.ignore_subs else question
+
+
+def _stakes(reader: ScenarioReader) -> tuple[Stake, ...]:
+    """Return what goes with each target of a split. A value that is given for all holds for those without their own."""
+    spec = reader.spec
+    threats = [reader.threat_of(typed, *path) for typed, path in each_of(spec, "threat")]
+    own = zip_longest(each_of(spec, "against"), spec.get(NAMES, ()), spec.get(VALUES, ()), threats)
+    usual = spec.get("territory_value")
+    return tuple(Stake(name or "", usual if value is None else value, threat) for _, name, value, threat in own)
+
+
+def _check_the_aim(spec: Spec, question: Question, pool: Army) -> None:
+    if "least" in spec:
+        raise BadInput("with the aim of the trade, the best net is what counts. Keep one of the two.", "least")
+    if question.rules.luck == "none" and any(army.orders.best_play for army in (pool, *question.against)):
+        raise BadInput(capture_comes_first(), "aim")
+    if question.kind == PlanKind.SPLIT and pool.orders.break_off_below:
+        raise BadInput("in this plan each force breaks off at best. Leave this out.", "attacker", "break_off_below")
 
 
 def _followed(reader: ScenarioReader, army: Army, *path: str | int) -> Army:
@@ -161,9 +186,17 @@ def _reach(reader: ScenarioReader, typed: Any, *path: str | int) -> Counts | Non
     return army.units
 
 
-def _check_strafe(question: Question, attack: Orders, defence: Orders) -> None:
-    if attack.may_break_off or defence.concede or attack.best_play or defence.best_play:
-        why = "this plan decides when to break off and whether to concede. Leave those orders out, and best play."
-        raise BadInput(why)
+def _as_a_strafe(question: Question, pool: Army) -> Question:
+    """Check a strafe's orders. If anybody has a choice to make, it goes by the trade."""
+    (defender,) = question.against
+    has_best_play = pool.orders.best_play or defender.orders.best_play
+    if pool.orders.may_break_off or defender.orders.concede or (has_best_play and question.rules.luck == "none"):
+        why = "this plan decides when to break off and whether to concede. Leave those orders out"
+        raise BadInput(f"{why}{', and best play' if question.rules.luck == 'none' else ''}.")
     if question.counters and question.rules.luck != "none":
         raise BadInput("this weighs a concession, which only luckless has. Leave it out.", "counter")
+    return (
+        question._replace(pool=pool._replace(aim=Aim.TRADE))
+        if has_best_play or defender.has_yet_to_scramble
+        else question
+    )

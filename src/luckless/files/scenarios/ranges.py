@@ -15,7 +15,7 @@ from luckless.rules.operation.invasion import FLEETS
 from luckless.rules.protocol import ROLES
 
 MOST_BATTLES = 2_500
-ARMIES = (*ROLES, *FLEETS, "then", "counter", "reinforce")
+ARMIES = (*ROLES, *FLEETS, "then", "counter", "reinforce", "threat")
 _NAME = r"[^\W\d]+(?: [^\W\d]+)?"
 
 

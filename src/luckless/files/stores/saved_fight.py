@@ -15,7 +15,7 @@ from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.operation import Operation
 from luckless.rules.operation.raid import usual_bomber
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.protocol import ATTACKER, DEFENDER, Aim
 from luckless.rules.turn import Stakes
 from luckless.scenario import TOLERANCE, Scenario
 
@@ -33,6 +33,10 @@ def _spec_of(operation: Operation, name: str | None) -> dict[str, Any]:
         if stage := operation.stage_of(key):
             army = army.with_keys(order_of_loss=tuple(stage.order_of_loss(number % 2)))
         spec[key] = side_of(edition, army)
+    if threat := operation.last.armies[ATTACKER].threat:
+        spec["threat"] = side_of(edition, threat.army)
+    if operation.aim != Aim.CAPTURE:
+        spec["aim"] = operation.aim.value
     return spec
 
 

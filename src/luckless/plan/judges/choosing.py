@@ -10,6 +10,10 @@ from luckless.scenario import Question
 
 def judge_for(question: Question, role: int, effort: Effort, *sides: Army) -> Judge:
     """Return a judge for the side in `role`. It is the sure one if both `sides` are given, and are on best play."""
+    if question.then:
+        from luckless.plan.judges.waves import WavesJudge
+
+        return WavesJudge(effort, question.then, question.rules.luck != "none")
     if question.rules.luck != "none":
         from luckless.plan.judges.luck import LuckJudge
 

@@ -11,6 +11,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation
 
 NEAR = 1e-10  # chances and means that are nearer than this are the same
+STEPS_AN_IPC = 10_000_000  # trades and nets within one such step are a tie
 
 Rank = tuple[int, ...]  # lower is better
 
@@ -48,12 +49,16 @@ class Judge(ABC):
         """Return what the side loses, in units of the judge's own. This may take far longer than `value`."""
 
     @abstractmethod
+    def net(self, operation: Operation) -> float:
+        """Return the trade, plus the territory's value for a capture, less any threat's gain."""
+
+    @abstractmethod
     def merit(self, operation: Operation) -> Rank:
         """Rank the whole result for the side, whether or not it gets what it wants."""
 
     @abstractmethod
     def strafes(self, operation: Operation, counters: Sequence[Army]) -> Sequence[tuple[int, float]]:
-        """List each round after which the attacker could break off, with its gain. 0 means whenever that pays."""
+        """List each round after which the attacker could break off, with its gain. 0 leaves that to its orders."""
 
     @abstractmethod
     def show(self, operation: Operation) -> Fight | Outlook:

@@ -1,4 +1,4 @@
-"""The judge of battles under dice or Low Luck, in which each side keeps to its standing orders."""
+"""The judge of battles under dice or Low Luck, by standing orders or on best play."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,14 @@ from luckless.plan.judges.judge import NEAR, Judge, Judgement, Rank
 from luckless.plan.result import Outlook
 from luckless.play.scramble import decided
 from luckless.play.tactics.best_play import Effort
-from luckless.progress import unheard
+from luckless.progress import Watch, unheard
 from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
 from luckless.scenario import Campaign
-from luckless.solver.figures import CHANCE, TRADE, Figure, worth_to_the_attacker
+from luckless.solver.figures import CHANCE, TRADE, Figure
 from luckless.solver.probabilities import Probabilities
+from luckless.solver.threat import worth_to_the_attacker
 
 
 def _in_steps(value: float) -> int:
@@ -31,7 +32,15 @@ class LuckJudge(Judge):
         return decided(operation, known=self._probabilities)
 
     def _mean(self, operation: Operation, figure: Figure, with_aa: bool = True) -> float:
-        return self._probabilities.of(operation, figure, lambda done: self.effort.spend(0), with_aa)
+        if not operation.has_best_play:
+            return self._probabilities.of(operation, figure, lambda done: self.effort.spend(0), with_aa)
+        from luckless.solver.best.played import at_best
+
+        played = at_best(operation, Watch(lambda done: self.effort.watch.progress(self.effort.done or 0.0)))
+        self.effort.has_doubts |= played.bracket is not None
+        self.effort.spend(0)
+        known = {CHANCE: played.worth.chance, worth_to_the_attacker(operation.last): played.worth.net}
+        return known[figure] if figure in known else played.mean(figure, unheard)
 
     def value(self, operation: Operation) -> Judgement:
         taken = self._mean(operation, self._taken)
@@ -39,7 +48,10 @@ class LuckJudge(Judge):
         return Judgement(chance, _in_steps(failure), floor=_in_steps(failure))
 
     def best_chance(self, operation: Operation) -> float:
-        return self._mean(operation, self._taken, with_aa=False)  # proof 7 of bounds.py
+        return 1.0 if operation.has_best_play else self._mean(operation, self._taken, with_aa=False)  # proof 7
+
+    def net(self, operation: Operation) -> float:
+        return self._mean(operation, worth_to_the_attacker(operation.last))
 
     def loss(self, operation: Operation) -> int:
         return _in_steps(self._mean(operation, Figure(own_loss=1) if self.role == ATTACKER else Figure(their_loss=1)))
@@ -51,9 +63,13 @@ class LuckJudge(Judge):
 
     def strafes(self, operation: Operation, counters: Sequence[Army]) -> list[tuple[int, float]]:
         """The attacker must have the order `break_off_best`. Nobody concedes with luck, so no counter-attack counts."""
-        return [(0, self._mean(operation, worth_to_the_attacker(operation.last)))]
+        return [(0, self.net(operation))]
 
     def show(self, operation: Operation) -> Outlook:
-        taken = self._probabilities.of(operation, self._taken, unheard)
+        odds = forecasts(Campaign((operation,)))[0]
+        if odds.played:
+            taken = odds.played.mean(self._taken, unheard) if self.hold else odds.played.worth.chance
+        else:
+            taken = self._probabilities.of(operation, self._taken, unheard)
         chance = taken if self.role == ATTACKER else 1 - taken
-        return Outlook(operation, forecasts(Campaign((operation,)))[0], min(1.0, max(0.0, chance)))
+        return Outlook(operation, odds, min(1.0, max(0.0, chance)))

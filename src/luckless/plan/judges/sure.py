@@ -4,7 +4,7 @@ from itertools import chain
 
 from luckless.plan.judges.judge import Judgement
 from luckless.plan.judges.orders import OrdersJudge
-from luckless.play.fight import Fight, fight, fight_session
+from luckless.play.fight import Fight, fight, fight_session, with_its_net
 from luckless.play.tactics.best_play import BestPlay, Effort
 from luckless.play.tactics.best_so_far import BestSoFar
 from luckless.play.tactics.tactics import Tactics
@@ -45,10 +45,10 @@ class SureJudge(OrdersJudge):
     def show(self, operation: Operation) -> Fight:
         """If the trade is too much to search, the line that is shown still takes or holds the place."""
         search = BestSoFar(operation, effort=Effort(self.effort.watch), hold=self.hold)
-        done = fight(operation, tactics=Tactics(operation, search=search))
+        done = with_its_net(fight(operation, tactics=Tactics(operation, search=search)))
         if not done.proof or done.proof.takes == done.result.is_taken_with(self.hold):
             return done
-        return self.deciding_line(operation, Effort())._replace(proven=False)
+        return with_its_net(self.deciding_line(operation, Effort()))._replace(proven=False)
 
     def deciding_line(self, operation: Operation, effort: Effort) -> Fight:
         """Return the fight in which each side keeps to its standing orders, except where the capture hangs on it."""

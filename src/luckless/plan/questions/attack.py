@@ -24,7 +24,9 @@ class AttackSearch(Search):
     def __init__(self, question: Question, watch: Watch) -> None:
         super().__init__(question, watch)
         self.attacks = Attacks(question, self.effort)
-        self.leader = follow(self.attacks, question.least, watch)
+        self.least = Least.LOSS if question.aims_at_the_trade else question.least
+        self.attacks.weighs_losses = question.aims_at_the_trade
+        self.leader = follow(self.attacks, self.least, watch)
         self.best: Force | None = None
         self.check: Check | None = None
         self.alternatives: list[Choice] = []
@@ -45,11 +47,11 @@ class AttackSearch(Search):
                 self.shortfall.run()
                 self.proven = not self.shortfall.attacks.judge.effort.has_doubts
         elif not judge.has_luck and not judge.is_sure:
-            self.alternatives = self._other_trades(self.best)
+            self.alternatives = [] if self.question.aims_at_the_trade else self._other_trades(self.best)
             self.check = check(attacks, self.best, effort_for_checks(self.watch))
 
     def _find_the_best(self) -> None:
-        attacks, least = self.attacks, self.question.least
+        attacks, least = self.attacks, self.least
         if attacks.judge.is_sure:  # its losses are slow to tell, so they are weighed only once a force is known
             self.best = cheapest_force(attacks, self.watch)
             if self.best is None:
@@ -96,7 +98,7 @@ class AttackSearch(Search):
         return [Choice(types.counts(force), types.cost(force), self.attacks.loss(force)) for force in others]
 
     def _quote(self, wanted: float) -> Quote:
-        attacks, is_known = self.attacks, (wanted, Least.COST) == (self.question.chance, self.question.least)
+        attacks, is_known = self.attacks, (wanted, Least.COST) == (self.question.chance, self.least)
         attacks.wanted, attacks.weighs_losses = wanted, False
         force = self.best if is_known else cheapest_force(attacks, self.watch)
         if force is None:

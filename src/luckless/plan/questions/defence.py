@@ -29,7 +29,7 @@ class DefenceSearch(Search):
             with suppress(TooHard):  # the loss only breaks ties among the cheapest
                 self.best = best_force(defences, Least.COST, self.watch, defences.types.cost(self.best))
         self.proven = True
-        if self.best is not None and not judge.has_luck and not judge.is_sure:
+        if self.best is not None and not (judge.has_luck or judge.is_sure or self.question.then):
             self.check = check(defences, self.best, effort_for_checks(self.watch))
 
     def _best_buy(self, budget: int) -> Force | None:

@@ -3,7 +3,8 @@
 from itertools import combinations, zip_longest
 from operator import add, sub
 
-from luckless.errors import BadInput, rewording
+from luckless.errors import BadInput, KeyPath, rewording
+from luckless.hints import hint
 from luckless.plan.questions.search import Search
 from luckless.plan.result import Check, Plan
 from luckless.plan.search.attacks import Attacks
@@ -25,10 +26,13 @@ class SplitSearch(Search):
     A target's fleet is no part of the pool. Its share is what walks or flies in beside the landing, which may be none.
     """
 
+    most_targets = MOST_TARGETS
+
     def __init__(self, question: Question, watch: Watch) -> None:
         super().__init__(question, watch)
-        if not 1 <= (count := len(question.against)) <= MOST_TARGETS:
-            raise BadInput(f"a pool is shared among 1 to {MOST_TARGETS} battles, not {count}.", "against")
+        if not 1 <= (count := len(question.against)) <= self.most_targets:
+            more = hint(" {} takes more.", "aim", "trade") if count and not question.aims_at_the_trade else ""
+            raise BadInput(f"a pool is shared among 1 to {self.most_targets} battles, not {count}.{more}", "against")
         if not (question.pool and (question.pool.units or any(question.fleets_by_target))):
             raise BadInput("the pool needs at least one unit, such as '3 inf'.", "from")
         self.pool, self.is_limited = question.pool, False
@@ -36,7 +40,8 @@ class SplitSearch(Search):
         targets = zip_longest(question.against, question.reach, question.fleets_by_target, question.places)
         for defender, reach, fleets, place in targets:
             with rewording(self._about_this_target):
-                target = Attacks(question._replace(against=(defender,), fleets=fleets, places=(place,)), self.effort)
+                own = question._replace(against=(defender,), fleets=fleets, places=(place,))
+                target = Attacks(own._replace(pool=self._pool_for(len(self.targets))), self.effort)
             most = target.most if reach is None else tuple(map(min, target.most, target.types.force(reach)))
             self.is_limited |= most != target.most
             target.most = most
@@ -46,8 +51,16 @@ class SplitSearch(Search):
         self.shares: dict[int, Force] = {}  # the best so far, by the target's number
         self.checks: dict[int, Check] = {}
 
+    def _pool_for(self, number: int) -> Army:
+        """Return the pool with what is at stake at this target."""
+        stake, place = self.question.stake_at(number), (*self.question.places, *[None] * (number + 1))[number]
+        by_default = place.value if place and (stake.threat or self.question.aims_at_the_trade) else 0
+        return self.pool._replace(threat=stake.threat, prize=by_default if stake.value is None else stake.value)
+
     def _about_this_target(self, error: BadInput) -> BadInput:
-        return BadInput(error.why, "against", len(self.targets)) if error.path == ("defender",) else error
+        keys: dict[KeyPath, str] = {("defender",): "against", ("threat",): "threat"}
+        key = keys.get(error.path)
+        return BadInput(error.why, key, len(self.targets)) if key else error
 
     def run(self) -> None:
         if self.has_luck:  # either way, so that there is something to show at once
@@ -120,7 +133,7 @@ class SplitSearch(Search):
         """Have each target draw on what the earlier ones leave, so that no ally's unit goes twice. Return the rest."""
         home = self.pool
         for number, force in self.shares.items():
-            self.targets[number].attacker = home
+            self.targets[number].draw_on(home)
             home = left_behind(home, self.targets[number].army(force))
         return home
 

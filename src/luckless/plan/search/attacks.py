@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from itertools import compress, pairwise
 
-from luckless.errors import BadInput
-from luckless.plan.judges.judge import NEAR
+from luckless.errors import BadInput, blaming
+from luckless.plan.judges.judge import NEAR, STEPS_AN_IPC
 from luckless.plan.search.bounds import by_price, least_loss
 from luckless.plan.search.boxes import Box
 from luckless.plan.search.candidates import Candidates
@@ -16,7 +16,7 @@ from luckless.play.tactics.best_play import Effort
 from luckless.progress import Progress
 from luckless.rules.battle.fire import aa_volleys
 from luckless.rules.editions.unit import Unit
-from luckless.rules.forces.army import HIT, MOST_UNITS, Army
+from luckless.rules.forces.army import HIT, MOST_IPC, MOST_UNITS, Army
 from luckless.rules.forces.firepower import by_value, fire_of_one, rates_of
 from luckless.rules.forces.known import Known
 from luckless.rules.forces.lineup import Lineup
@@ -26,9 +26,11 @@ from luckless.rules.forces.setup import line_up_defence, set_up
 from luckless.rules.forces.who_fights import can_attack, is_at_sea_with_pool, kinds_of, may_join
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER
+from luckless.rules.threat import check_threat
 from luckless.scenario import Question
 
 _MOST_UNDER_AA = 150  # aircraft in bulk, where the table of their cuts grows with the square
+_BEYOND_ANY_NET = 2 * MOST_IPC
 _KNOWN_IN_BULK = Known(
     traits="attack defence hits cargo supported_by defender_loses_before lost_last transport submarine destroyer "
     "bombards deck needs_deck raids raid_bonus",
@@ -48,6 +50,8 @@ class Attacks(Candidates):
         self.at_sea = self.at_sea if question.at_sea is None else question.at_sea
         if question.hold and self.at_sea:
             raise BadInput("there is no ground to hold at sea. Leave this out.", "hold")
+        with blaming("threat"):
+            check_threat(question.rules, pool.threat, self.at_sea)
         self.types = types or UnitTypes(edition.with_tech(pool.all_tech), pool.units)
         units = self.types.units
         self.usable = [self.may_send(unit) for unit in units]
@@ -72,7 +76,12 @@ class Attacks(Candidates):
         """Tell whether bulk.py knows all that these battles have. They must be luckless, and have no fleet."""
         orders, units, sides = self.attacker.orders, self.types.units, (self.attacker, self.defender)
         involved = (self.edition.units[name] for name in self._involved)
-        if self.judge.has_luck or self.question.fleets or not _KNOWN_IN_BULK.covers(involved, sides):
+        if (
+            self.judge.has_luck
+            or self.question.fleets
+            or self.question.aims_at_the_trade
+            or not _KNOWN_IN_BULK.covers(involved, sides)
+        ):
             return False
         splits_types = orders.kept_for_last > 1 or any(" " in name for name in orders.order_of_loss)
         has_cash = treasuries(self.attacker) or treasuries(self.defender)
@@ -91,6 +100,22 @@ class Attacks(Candidates):
 
     def may_send(self, unit: Unit) -> bool:
         return may_join(unit, ATTACKER, self.at_sea) and not (self.question.fleets and unit.kind == "sea")
+
+    def draw_on(self, pool: Army) -> None:
+        """Take forces from these units and owners from now on."""
+        self.attacker = pool._replace(
+            orders=self.attacker.orders, prize=self.attacker.prize, threat=self.attacker.threat
+        )
+
+    def net(self, force: Force) -> float:
+        self.battles += 1
+        return self.judge.net(self.operation(force))
+
+    def loss(self, force: Force) -> int:
+        """By the trade, it is how far the net falls short of what none can reach."""
+        if self.weighs_losses and self.question.aims_at_the_trade:
+            return _BEYOND_ANY_NET * STEPS_AN_IPC - round(self.net(force) * STEPS_AN_IPC)
+        return super().loss(force)
 
     def army(self, force: Force) -> Army:
         return detached(self.attacker, self.types.counts(force))
@@ -146,6 +171,8 @@ class Attacks(Candidates):
         """Apply proof 4 of bounds.py."""
         pool, units = self.attacker, self.types.units
         if not self.bounded or self.keeps_land or self.question.fleets or pool.owners or treasuries(pool):
+            return boxes
+        if self.question.aims_at_the_trade:  # a threat may prefer to meet the cheaper
             return boxes
 
         def fights(place: int) -> object:

@@ -19,7 +19,10 @@ They hold on land. "Health" is the DP that a unit type can still take.
    smaller one's winning line, only later, and leaves its further units alone.
 7. With dice or Low Luck, 1, 2 and 4 hold for the chance of the capture, since the same rolls can be given to both
    forces and the larger then does as well with each. AA fire is left out of that, so where there is any, the chance
-   without it is the bound until the aircraft are known.
+   without it is the bound until the aircraft are known. With both sides on best play for the capture, the
+   same follows from solver/best/dominance.py.
+8. Against several waves, 2 and 4 hold too: the larger defence meets each later wave with no fewer units of any type.
+   It may have less cash by then, which could cost it a unit before a third wave.
 
 Nothing is assumed, and every force is tried: at sea, with any other order to break off, with counts in an order of
 loss, with several ground units kept for last, and with any trait or order that is not in `_PROVEN_FOR`.

@@ -16,6 +16,7 @@ from luckless.rules.forces.army import Army
 from luckless.rules.forces.setup import Defence, set_up
 from luckless.rules.operation.invasion import set_up_invasion
 from luckless.rules.operation.operation import Operation, as_battle
+from luckless.rules.protocol import Aim
 from luckless.scenario import Question
 
 
@@ -61,6 +62,10 @@ class Candidates(ABC):
         """Tell whether the proofs of bounds.py hold for battles of these types and of any that a fleet lands."""
         fleets = self.question.fleets or ()
         units = (self.edition.units[name] for name in chain(involved, *(fleet.cargo for fleet in fleets[:1])))
+        attacker, orders = self.attacker, (army.orders for army in (self.attacker, self.defender, *fleets))
+        aims_otherwise = attacker.aim != Aim.CAPTURE or self.question.hold or attacker.orders.may_break_off or fleets
+        if self.judge.has_luck and aims_otherwise and any(it.best_play for it in orders):
+            return False  # proof 7 is about the very thing that both sides play for
         return not self.at_sea and more_never_hurts(units, self.attacker, self.defender, may_land, fleets)
 
     def may_succeed(self, force: Force) -> bool:

@@ -3,6 +3,8 @@
 from functools import partial
 from itertools import groupby
 
+from luckless.errors import blaming
+from luckless.plan.search.bounds import more_never_hurts
 from luckless.plan.search.boxes import enough
 from luckless.plan.search.candidates import Candidates
 from luckless.plan.search.forces import Force, UnitTypes, with_count
@@ -12,7 +14,8 @@ from luckless.rules.counts import added
 from luckless.rules.forces.army import MOST_UNITS, Army
 from luckless.rules.forces.firepower import by_value, fire_of_one
 from luckless.rules.forces.order_of_loss import line_up
-from luckless.rules.forces.owners import detached, joined, made_of, shares_of
+from luckless.rules.forces.owners import detached, joined, made_of, shares_of, treasuries
+from luckless.rules.forces.setup import set_up
 from luckless.rules.forces.who_fights import is_at_sea_with_pool, is_landing, may_join
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import DEFENDER
@@ -35,13 +38,26 @@ class Defences(Candidates):
         units, self.room = self.types.units, MOST_UNITS - have.size
         self.most = self.types.force(pool.units) if pool else (self.room,) * len(units)
         involved = [*self.types.names, *attacker.units, *attacker.cargo, *have.units]
-        bounded = self._are_bounded(involved, is_landing(edition, attacker, False))
+        bounded = self._are_bounded(involved, is_landing(edition, attacker, False)) and self._waves_are_bounded()
         self.unbounded = [i for i, unit in enumerate(units) if not bounded or unit.kind == "gun"]
         for i, unit in enumerate(units):
             if not edition.fights(unit):  # one gun fires however many stand there
                 self.most = with_count(self.most, i, min(self.most[i], 1))
         if bounded and not pool:
             self._leave_out_dearer_twins()
+
+    def _waves_are_bounded(self) -> bool:
+        """Tell whether proof 8 of bounds.py holds. Each wave is also checked, so that a bad one is refused at once."""
+        question, edition, have = self.question, self.edition, self.defender
+        for number, wave in enumerate(question.then):
+            with blaming("then", number):
+                set_up(edition, wave, Army(), question.rules.house_rules, question.rules.luck, self.at_sea)
+        if question.then and any(army.orders.best_play for army in (self.attacker, have, *question.then)):
+            return False
+        if question.then[1:] and not self.judge.has_luck and treasuries(have):
+            return False
+        units = ((wave, map(edition.units.__getitem__, (*wave.units, *wave.cargo))) for wave in question.then)
+        return all(more_never_hurts(own, wave, have, is_landing(edition, wave, False), ()) for wave, own in units)
 
     def _leave_out_dearer_twins(self) -> None:
         """Apply proof 4 of bounds.py."""

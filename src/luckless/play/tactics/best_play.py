@@ -4,16 +4,16 @@ The search asks only whether a position is worth at least some goal, and keeps f
 known to lie. A few such questions give the value.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from math import inf
 
-from luckless.play.session import Game
+from luckless.play.tactics.break_off import threats_gains
 from luckless.play.tactics.casualty_options import CasualtyOptions, choosing_in, weakest_first
 from luckless.play.tactics.land_bounds import LandBounds, land_bounds
+from luckless.play.tactics.playing_out import StandingOrders, by_default, play_out
 from luckless.progress import UNWATCHED, TooHard, Watch
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.engine import ASK_EVERYTHING
-from luckless.rules.battle.events import Event
 from luckless.rules.battle.fire import PoolName
 from luckless.rules.battle.state import State
 from luckless.rules.forces.army import HIT
@@ -25,21 +25,6 @@ TAKEN = 1 << 40  # a value is this for the capture, plus the trade
 MOST_STEPS = 150_000  # of one search, which keeps it within 500 MB
 _FIRST_TRY = 3_000  # steps for each question, until all that are so easy have been answered
 CHOICES = ASK_EVERYTHING - {Topic.SETTLE}  # bills follow the standing orders
-
-StandingOrders = Callable[[State, Decision], str]
-
-
-def _by_default(state: State, decision: Decision) -> str:
-    return decision.default
-
-
-def play_out(game: Game[State, Event], state: State, standing: StandingOrders = _by_default) -> Aftermath:
-    """Return the result of a luckless fight that follows the `standing` orders from this state on."""
-    while isinstance(waiting := state.waiting, Decision):
-        state, _ = game.apply(state, standing(state, waiting))
-    assert isinstance(waiting, Finished)
-    result: Aftermath = waiting.result
-    return result
 
 
 class Effort:
@@ -84,7 +69,7 @@ class BestPlay:
         operation: Operation,
         choosers: tuple[bool, bool] = (True, True),
         effort: Effort | None = None,
-        standing: StandingOrders = _by_default,
+        standing: StandingOrders = by_default,
         counts_trade: bool = True,
         hold: int = 0,
     ) -> None:
@@ -94,6 +79,7 @@ class BestPlay:
         self._most_steps: float = MOST_STEPS
         self._positions: dict[Hashable, Node] = {}
         self._casualty_options = CasualtyOptions(self._spend)
+        self._attacker = operation.last.armies[ATTACKER]
         self._bounds: dict[object, LandBounds | None] = {}
 
     def limit(self, steps: float) -> None:
@@ -144,7 +130,11 @@ class BestPlay:
         return next(filter(keeps_it, [usual, *decision.legal]))
 
     def _score(self, result: Aftermath) -> int:
-        return TAKEN * result.is_taken_with(self.hold) + (result.trade if self.counts_trade else 0)
+        score = TAKEN * result.is_taken_with(self.hold)
+        return score + result.trade - int(self._threats_gain(result)) if self.counts_trade else score
+
+    def _threats_gain(self, result: Aftermath) -> float:
+        return threats_gains([result], self._attacker)[0] if self._attacker.threat and result.taken else 0
 
     def _spend(self, steps: float) -> None:
         self._steps += steps
@@ -177,7 +167,8 @@ class BestPlay:
             whole = lineup.worth(state.setup.health[role]) + (state.before.ipc_lost(role) if state.before else 0)
             lost.append(whole - lineup.worth(state.health[role]) - lineup.worth(state.away[role]))
             most.append(whole + sum([later.lineups[role].worth(later.health[role]) for later in to_come]))
-        return lost[DEFENDER] - most[ATTACKER], TAKEN + most[DEFENDER] - lost[ATTACKER]
+        at_stake = self._attacker.prize if self._attacker.threat else 0  # a threat takes no more than that and the rest
+        return lost[DEFENDER] - most[ATTACKER] - at_stake, TAKEN + most[DEFENDER] - lost[ATTACKER]
 
     def _is_at_least(self, position: Node, goal: int, most_steps: float = inf) -> bool:
         """Tell whether the value is shown to reach the goal within so many steps."""

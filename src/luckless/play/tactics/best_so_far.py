@@ -9,8 +9,9 @@ from contextlib import suppress
 from operator import ge
 from typing import NamedTuple
 
-from luckless.play.tactics.best_play import CHOICES, TAKEN, BestPlay, Effort, Move, Node, play_out
+from luckless.play.tactics.best_play import CHOICES, TAKEN, BestPlay, Effort, Move, Node
 from luckless.play.tactics.casualty_options import choosing_in
+from luckless.play.tactics.playing_out import play_out
 from luckless.progress import GaveUp
 from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.state import State

@@ -1,53 +1,48 @@
 """Following the standing orders that take a search, and telling what each of their choices gained."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from luckless.play.tactics.best_play import MOST_STEPS, TAKEN, Effort
 from luckless.play.tactics.best_so_far import BestSoFar
-from luckless.play.tactics.break_off import LEAVING, BreakOff
+from luckless.play.tactics.break_off import BreakOff
 from luckless.play.tactics.casualty_options import choosing_in
+from luckless.play.tactics.departure import Departure
 from luckless.progress import UNWATCHED, GaveUp, Watch
 from luckless.rules.battle.engine import ASK_EVERYTHING
 from luckless.rules.battle.events import DamageTaken
 from luckless.rules.battle.state import State
 from luckless.rules.forces.lineup import Health
 from luckless.rules.operation.operation import Operation
-from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Reply, Topic
+from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Topic
 
-
-class Departure(NamedTuple):
-    """A choice that is not the standing order's. For casualties, it is all the picks for one shot."""
-
-    state: State  # in which it was made
-    chosen: str | Health
-    usual: str | Health
-    decides: bool  # it wins or saves the place
-    gain: int | None  # IPC in the trade, for the side that chose, if the search counted them
-
-    @property
-    def who(self) -> int:
-        assert isinstance(self.state.waiting, Decision)
-        return self.state.waiting.who
+if TYPE_CHECKING:
+    from luckless.play.tactics.with_luck import BestWithLuck
 
 
 class Tactics:
     def __init__(self, operation: Operation, watch: Watch = UNWATCHED, search: BestSoFar | None = None) -> None:
         choosers = operation.is_on_best_play(ATTACKER), operation.is_on_best_play(DEFENDER)
         self.operation = operation
-        self.break_off = BreakOff(watch.progress)  # an order has no best so far, so no time limit stops it
+        self._standing = BreakOff(watch.progress).answer  # an order has no best so far, so no time limit stops it
         self.search = search or BestSoFar(operation, choosers, Effort(watch, MOST_STEPS), self._standing)
+        self.with_luck: BestWithLuck | None = None
+        if operation.rules.luck != "none" and any(choosers):
+            from luckless.play.tactics import with_luck
+
+            self.with_luck = with_luck.BestWithLuck(operation, watch, self._standing)
 
     def __call__(self, state: State, decision: Decision) -> str:
-        return self.search.answer(state, decision)
+        return (self.with_luck or self.search).answer(state, decision)
 
-    def _standing(self, state: State, decision: Decision) -> str:
-        may_leave = decision.topic in LEAVING and decision.default == Reply.FIGHT_ON
-        is_due = may_leave and state.setup.armies[ATTACKER].orders.looks_ahead and self.break_off.is_due(state)
-        return decision.topic if is_due else decision.default
+    @property
+    def is_proven(self) -> bool:
+        return self.with_luck.is_proven if self.with_luck else not self.search.proof
 
     def departures(self, answers: Sequence[str], given: int = 0) -> list[Departure]:
         """List the answers, after the first `given`, that differ from the standing orders, with what each gains."""
+        if self.with_luck:
+            return self.with_luck.departures()
         state, found, to_come = self.operation.start(ASK_EVERYTHING)[0], [], list(answers)[::-1]
         while isinstance(decision := state.waiting, Decision) and to_come:
             before, usual, answer = state, self._standing(state, decision), to_come.pop()

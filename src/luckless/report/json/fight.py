@@ -49,6 +49,8 @@ def battle_data(fight: Fight) -> Data:
         body |= {"answers": list(fight.answers), "departures": _departures(fight)}
     if fight.departures is not None or not fight.proven:
         body["proven"] = fight.proven
+    if fight.threats_gain is not None:
+        body |= {"net": fight.net, "threat": {"strikes_back": fight.threats_gain > 0, "gain": fight.threats_gain}}
     return _fight(fight, body)
 
 
@@ -56,6 +58,7 @@ def _departures(fight: Fight) -> list[Data]:
     return [
         {"round": each.state.round, "side": ROLES[each.who], "chosen": choice_in_words(each, each.chosen)}
         | {"usual": choice_in_words(each, each.usual), "decides": each.decides, "gain": each.gain}
+        | ({} if each.chance is None else {"chance": each.chance})
         for each in fight.departures or ()
     ]
 

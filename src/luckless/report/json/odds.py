@@ -4,13 +4,14 @@ from luckless.odds.audit import Audit, trade_of
 from luckless.odds.forecast import Control, Forecast
 from luckless.odds.raid import RaidOdds
 from luckless.odds.summary import Odds, SideOdds, Spread
+from luckless.play.scramble import Scramble
 from luckless.report.json.fight import Data, head, orders_of_loss, total
 from luckless.report.words import armies_in_words, owner_key
 from luckless.rules.battle.fire import opening_power
 from luckless.rules.forces.lineup import hit_points
 from luckless.rules.forces.scrambling import counts_of
 from luckless.rules.forces.setup import StageKind
-from luckless.rules.protocol import ROLES
+from luckless.rules.protocol import ROLES, Aim
 from luckless.scenario import Campaign, Logged
 
 
@@ -63,10 +64,15 @@ def _forecast(forecast: Forecast) -> Data:
     if forecast.scrambled is not None:
         data["scrambled"] = counts_of(forecast.scrambled)
     if forecast.scrambles:
-        choices = forecast.scrambles
-        data["scrambles"] = [
-            {"units": counts_of(it.aircraft), "chance": it.chance, "trade": it.trade} for it in choices
-        ]
+        data["scrambles"] = [_scramble(choice, forecast.has_a_net) for choice in forecast.scrambles]
+    if bracket := forecast.bracket:
+        data["bracket"] = {
+            "of": "net" if bracket.aim == Aim.TRADE else "chance",
+            "low": bracket.low,
+            "high": bracket.high,
+        }
+    if forecast.has_a_net:
+        data |= {"net": forecast.net} | ({"threat": forecast.threat._asdict()} if forecast.threat else {})
     if forecast.advice:
         rules = forecast.advice.retreats
         data["break_off"] = [{"attacker": [own[0], own[-1]], "defender": [enemy[0], enemy[-1]]} for own, enemy in rules]
@@ -77,6 +83,11 @@ def _forecast(forecast: Forecast) -> Data:
     if len(forecast.counters) > 1:
         data["counters"] = list(map(_standing, forecast.counters))
     return data | {"sample": forecast.sample, "margin": forecast.margin} if forecast.sample else data
+
+
+def _scramble(choice: Scramble, has_a_net: bool) -> Data:
+    data: Data = {"units": counts_of(choice.aircraft), "chance": choice.chance, "trade": choice.trade}
+    return data | {"net": choice.net} if has_a_net else data
 
 
 def _battle(odds: Odds) -> Data:

@@ -36,7 +36,8 @@ def _battle(plan: Plan, pick: Pick | None) -> Data:
 
         odds = odds_data(Campaign((battle.operation,)), [battle.odds])
         data = {"chance": battle.chance, "result": head("odds") | odds}
-    return data | {"orders_of_loss": orders_of_loss(pick.setup), "command": None}
+    data |= {"orders_of_loss": orders_of_loss(pick.setup), "command": None}
+    return data | {"net": plan.net if plan.strafe else pick.net} if pick.has_a_net else data
 
 
 def _checked_battle(plan: Plan, pick: Pick | None) -> Data:
@@ -78,10 +79,25 @@ def _split(plan: Plan) -> Data:
         for defender, pick in zip_longest(plan.question.against, plan.picks)
     ]
     data: Data = {"taken": len(plan.sent), "cost": plan.cost}
+    for battle, stake in zip(battles, plan.question.stakes, strict=False):
+        battle |= {"name": stake.name} if stake.name else {}
+    if plan.question.aims_at_the_trade:
+        return _move(plan, data, battles)
+    data |= {"net": plan.net} if any(pick.has_a_net for pick in plan.sent) else {}
     if plan.has_luck and plan.picks:
         return data | {"home": dict(plan.home), "chance": plan.chance, "ipc_lost": plan.loss, "battles": battles}
     data |= {"ipc_lost": plan.loss, "home": dict(plan.home), "battles": battles}
     return data | {"sure": plan.sure} if plan.picks else data
+
+
+def _move(plan: Plan, data: Data, battles: list[Data]) -> Data:
+    """A target that is left alone has an empty force. To attack nothing at all is an answer too."""
+    for battle in (battle for battle in battles if plan.picks and not battle["result"]):
+        battle |= {"force": {}, "cost": 0, "net": 0}
+    for battle in battles:
+        battle.pop("sure", None)
+    data |= {"found": bool(plan.picks), "net": plan.net, "ipc_lost": plan.loss}
+    return data | {"home": dict(plan.home), "battles": battles}
 
 
 def _strafe(plan: Plan) -> Data:

@@ -106,10 +106,18 @@ class DepartureData(TypedDict):
     chosen: str
     usual: str
     decides: bool
-    gain: int | None
+    gain: float | None
+    chance: NotRequired[float]
+
+
+class ThreatData(TypedDict):
+    strikes_back: bool
+    gain: float
 
 
 class BattleResult(BattleData):
+    net: NotRequired[float]
+    threat: NotRequired[ThreatData]
     scrambled: NotRequired[CountsData]
     answers: NotRequired[list[str]]
     departures: NotRequired[list[DepartureData]]
@@ -190,9 +198,24 @@ class ScrambleData(TypedDict):
     units: CountsData
     chance: float
     trade: float
+    net: NotRequired[float]
+
+
+class ThreatOdds(TypedDict):
+    strikes_back: float
+    gain: float
+
+
+class BracketData(TypedDict):
+    of: Literal["chance", "net"]
+    low: float
+    high: float
 
 
 class ForecastData(BattleOdds):
+    net: NotRequired[float]
+    threat: NotRequired[ThreatOdds]
+    bracket: NotRequired[BracketData]
     scrambled: NotRequired[CountsData]
     scrambles: NotRequired[list[ScrambleData]]
     sea: NotRequired[BattleOdds | None]
@@ -274,6 +297,7 @@ class _FoughtData(TypedDict):
     orders_of_loss: dict[str, list[str]] | None
     command: str | None
     chance: NotRequired[float | None]
+    net: NotRequired[float]
 
 
 class _PlanData(_Head):
@@ -320,6 +344,7 @@ class PlanDefenceResult(_PlanData, _CheckedData):
 
 class PlannedBattle(_CheckedData):
     against: ByUnit[int]
+    name: NotRequired[str]
     at: NotRequired[str]
     last_seen: NotRequired[str]
 
@@ -331,6 +356,7 @@ class PlanSplitResult(_PlanData):
     ipc_lost: float
     home: CountsData
     battles: list[PlannedBattle]
+    net: NotRequired[float]
     sure: NotRequired[bool | None]
     chance: NotRequired[float]
 

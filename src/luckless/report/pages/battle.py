@@ -50,12 +50,14 @@ def fight_page(
 
 
 def _tactics(fight: Fight, remarks: Remarks) -> Page:
-    if fight.departures is None and not remarks.advice:
+    if fight.departures is None and not remarks.advice and fight.threats_gain is None:
         return []
-    from luckless.report.pages.tactics import advice_page, departures_page
+    from luckless.report.pages.tactics import advice_page, departures_page, threats_reply
 
     page = [] if fight.departures is None else departures_page(fight.departures, fight.proven)
     page += advice_page(fight.result.setup, remarks.advice) if remarks.advice else []
+    if reply := threats_reply(fight):
+        page.append(Line(f"Net {round(fight.net, 1):+zg} IPC. {reply}", "bold"))
     return [GAP, *page] if page else []
 
 

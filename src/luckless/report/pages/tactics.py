@@ -11,7 +11,7 @@ from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 
 if TYPE_CHECKING:
     from luckless.odds.forecast import Forecast
-    from luckless.play.tactics.tactics import Departure
+    from luckless.play.tactics.departure import Departure
     from luckless.solver.advice import Advice
 
 _MOST_TOLD = 20
@@ -23,10 +23,11 @@ def departures_page(departures: "list[Departure]", proven: bool) -> Page:
     title = "Best play departs from the standing orders" if departures else "Best play keeps to the standing orders."
     page: Page = [Line(title, "bold" if departures else "")] if departures or proven else []
     for departure in departures[:_MOST_TOLD]:
-        role, gain = departure.who, departure.gain
+        role, gain, chance = departure.who, departure.gain, departure.chance or 0
         goal = ("wins" if departure.state.setup.at_sea else "captures", "holds")[role]
         gains = [f"only so it {goal}"] if departure.decides else []
-        gains += [] if gain is None else [f"{gain:+} IPC"]
+        gains += [f"{100 * chance:+.1f} points"] if chance >= 0.0005 else []
+        gains += [] if gain is None else [f"{round(gain, 1):+zg} IPC"]
         chosen, usual = (choice_in_words(departure, way) for way in (departure.chosen, departure.usual))
         text = [Span(f"{when(departure).capitalize()} it {chosen}, where by its orders it {usual}")]
         text += [Span(": "), Span(", ".join(gains), "bill")] if gains else []
@@ -40,6 +41,7 @@ def departures_page(departures: "list[Departure]", proven: bool) -> Page:
 def stopped_page(fight: Fight) -> Page:
     """Say that the fight's search was stopped, if it was, and what it had proven."""
     text, proof = "The search was stopped, so this line is not proven best.", fight.proof
+    text += "" if fight.result.setup.luck == "none" else " Standing orders decided while the battle was too large."
     goal = "win" if fight.result.setup.at_sea else "capture"
     if proof and proof.takes is None:
         text += f" Whether the attacker can {goal} is still open."
@@ -47,6 +49,15 @@ def stopped_page(fight: Fight) -> Page:
         trade = ", and its trade is from {:+} to {:+}".format(*proof.trade) if proof.trade else ""
         text += f" It is proven that the attacker {'can' if proof.takes else 'cannot'} {goal}{trade}."
     return [] if fight.proven else [Line(text, "bold notice")]
+
+
+def threats_reply(fight: Fight) -> str:
+    """Say what the threat does after a fight, or nothing if there is none."""
+    if (gain := fight.threats_gain) is None:
+        return ""
+    on_average = "" if fight.result.setup.luck == "none" else " on average"
+    does = f"strikes back, which costs {round(gain, 1):g} IPC{on_average}" if gain else "does best to stay at home"
+    return f"The threat {does if fight.result.taken else 'has no captors to attack'}."
 
 
 def ignoring_page(odds: "Forecast | None", the: str = "The") -> Page:
@@ -73,7 +84,8 @@ def _number(counts: range, most: int) -> str:
     return f"{fewest} or more" if largest >= most else f"{fewest} to {largest}"
 
 
-def advice_page(setup: Setup, advice: "Advice", lead: str = "Advice") -> Page:
+def advice_page(setup: Setup, advice: "Advice", lead: str = "Advice", brief: bool = False) -> Page:
+    """A `brief` one leaves out how units are counted."""
     verb = "pull back" if setup.amphibious else "retreat"
     rules: list[str] = []
     alike = []  # further steps of 'so few against so many'
@@ -86,10 +98,12 @@ def advice_page(setup: Setup, advice: "Advice", lead: str = "Advice") -> Page:
             rules.insert(len(rules) - bool(alike), rule)
     likewise = f"; and likewise with {', '.join(alike)}" if alike else ""
     text = f"After a round, {verb} if you have {'; or '.join(rules)}{likewise}." if rules else "Fight on to the end."
+    if rules == ["any number against any number"]:
+        text = f"After round 1, {verb} unless the battle is over."
     if advice.not_covered >= 0.0005:
         text += f" In {percent(advice.not_covered, 1)} of battles it is right in another case too."
     attack, defence = setup.lineups
     notes = [_TWO_HITS] if any(stack.first_hit for stack in attack.stacks + defence.stacks) else []
     notes += [_IN_ORDER] if setup.has_aa_fire or attack.subs or defence.subs else []
-    page: Page = [Line(text, "bold", lead.ljust(10))]
-    return [*page, Line(" ".join(notes), "dim", " " * 10)] if rules and notes else page
+    page: Page = [Line(text, "" if brief else "bold", lead.ljust(10))]
+    return [*page, Line(" ".join(notes), "dim", " " * 10)] if rules and notes and not brief else page

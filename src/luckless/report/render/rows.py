@@ -28,7 +28,7 @@ CSV_COLUMNS = [
     *("attacker_units_left", "defender_units_left", "trade", "cleared", "taken_by_last_wave", "held_after_counter"),
     *("logged_trade", "logged_captured", "logged_mean", "logged_luck", "logged_rank"),
     *("logged_result", "logged_power", "logged_enemy", "left_out"),
-    "at",
+    *("at", "net"),
 ]
 
 
@@ -66,6 +66,7 @@ def plan_in_brief(result: ResultData) -> str:
         parts = [f"lose {order}, keep land" if result["keep_land"] else f"lose {order}"]
     else:
         parts = [f"{_cell(_planned(result)['force'])}: {result['cost']} IPC"]
+    parts += [f"net {result['net']:+z.1f}"] if "net" in result else []
     parts += [chance_in_words(result["chance"])] if "chance" in result else []
     parts += [{True: "sure", False: "beatable", None: "unchecked"}[result["sure"]]] if "sure" in result else []
     return "; ".join(parts if _planned(result)["proven"] else [*parts, "unproven"])

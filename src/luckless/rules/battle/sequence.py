@@ -7,10 +7,11 @@ from typing import NamedTuple
 from luckless.rules.battle import ending, retreat, shooting
 from luckless.rules.battle.between_rounds import BetweenRounds
 from luckless.rules.battle.choosing import take_casualties
-from luckless.rules.battle.fire import air_battle_turns, fires_early
+from luckless.rules.battle.fire import Volley, aa_volleys, air_battle_turns, fires_early, kamikaze_volleys
 from luckless.rules.battle.luck import attacker_rolls, defender_rolls
 from luckless.rules.battle.settlement import settle
-from luckless.rules.battle.state import Battlefield, BattleStep, Script
+from luckless.rules.battle.state import Battlefield, BattleStep, Script, State
+from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Topic
 
@@ -125,6 +126,23 @@ def _script(has: Features) -> Script:
         starts.append(len(steps))
         steps += part
     return Script(tuple(steps), *starts[1:])
+
+
+Aiming = Callable[[Setup, Health, Health], list[Volley]]  # from the healths of the attacker and the defender
+_OPENING_FIRE: dict[BattleStep, Aiming] = {
+    shooting.gun_on_the_way_fires: lambda setup, attackers, _: aa_volleys(setup, attackers, None),
+    shooting.guns_fire: aa_volleys,
+    shooting.kamikaze_strike: lambda setup, *_: kamikaze_volleys(setup),
+}
+
+
+def opening_fire_to_come(state: State) -> list[Aiming]:
+    """List what has yet to fire at the attacker before round 1 of a battle."""
+    return [_OPENING_FIRE[it] for it in state.script.steps[state.step : state.script.between] if it in _OPENING_FIRE]
+
+
+def main_fire_is_to_come(state: State) -> bool:
+    return shooting.main_fire in state.script.steps[state.step :]
 
 
 def script_for(setup: Setup, asks: frozenset[Topic]) -> Script:

@@ -1,6 +1,7 @@
 """One side of a battle: its units, the state that they are in, and its standing orders."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 from luckless.errors import BadInput, either
@@ -9,7 +10,7 @@ from luckless.rules.editions.edition import Edition
 from luckless.rules.forces.kamikaze import Strike, spelt_strikes
 from luckless.rules.forces.quoting import written
 from luckless.rules.orders import NO_ORDERS, ORDERS, Key, Orders, keys_of
-from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Aim
 
 HIT = 6  # the DP that destroy a unit
 MOST_UNITS = 10_000
@@ -58,6 +59,13 @@ def spelt_aircraft(shares: Sequence[Share], edition: Edition) -> str:
     )
 
 
+@dataclass(frozen=True, eq=False)
+class Threat:
+    """An enemy army that may attack whatever has taken the place. It is hashed by its identity, for caches."""
+
+    army: "Army"
+
+
 class Army(NamedTuple):
     units: Annotated[Counts, Key("Shorthand, a mapping of unit to count, or the path of a roster.")] = NOTHING
     cargo: Annotated[Counts, Key("What the transports carry.")] = NOTHING
@@ -87,6 +95,8 @@ class Army(NamedTuple):
     onlookers: Counts = NOTHING  # allies' units that were listed, but do not fight
     holds_fire: bool = False  # its warships only put troops ashore
     prize: int = 0  # the territory's value, which `break_off_best` weighs
+    aim: Aim = Aim.CAPTURE  # an attacker's holds for both sides
+    threat: Threat | None = None  # to an attacker
 
     @property
     def size(self) -> int:

@@ -61,6 +61,17 @@ def stacks_behind(lineup: Lineup, shooters: Shooters) -> Sequence[int]:
     return [i for i, _, _ in shooters]
 
 
+def firing_apart(lineup: Lineup, shooters: Shooters) -> list[tuple[Shooters, Sequence[int]]]:
+    """Split the shooters into groups whose fire adds up, each with the stacks on whose health it may depend."""
+    if not _FIRE_ALONE.covers(lineup.units, ()):
+        return [(shooters, range(len(lineup.stacks)))]
+    groups = [{i} for i, _, _ in shooters]
+    for givers, takers in lineup.supports:
+        tied = {*givers, *takers}.union(*(group for group in groups if not group.isdisjoint((*givers, *takers))))
+        groups = [*(group for group in groups if group.isdisjoint(tied)), tied]
+    return [(tuple([it for it in shooters if it[0] in group]), sorted(group)) for group in groups]
+
+
 def power_of_one(term: Term) -> int:
     return best_of_two(term.value) if term.keeps_the_best else term.dice * term.value
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from luckless.errors import BadInput, inside
+from luckless.errors import BadInput, NeedsLuck, inside
 from luckless.rules.counts import NOTHING, added
 from luckless.rules.editions.edition import Edition
 from luckless.rules.forces import who_fights
@@ -19,7 +19,6 @@ from luckless.rules.forces.unfollowed import check_rules, check_units
 from luckless.rules.house_rules import HouseRules
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 
-NO_BEST_PLAY_WITH_LUCK = "best play is for luckless battles. Use luck none, or for a retreat, break_off_best."
 FOR_A_LANDING = "For a landing, give the ships as its fleet."
 NO_TECH_WITHOUT_LUCK = "technology is not used under luckless. Leave it out, or play with dice or Low Luck."
 
@@ -162,7 +161,7 @@ def _kamikaze(
                 carrying.append((strike.ship, left > 1))
         if len(carrying) + sum(edition.units[name].kind == "sea" for name in attacker.damage) > 1:
             why = "a token is 2 DP, and damage cannot be spread: this would leave two ships with DP"
-            raise BadInput(f"{why}. Give all ships but one 3 or 6 tokens.", "kamikaze")
+            raise NeedsLuck(f"{why}. Give all ships but one 3 or 6 tokens.", "kamikaze")
     return strikes, carrying[0] if carrying else None
 
 
@@ -186,9 +185,7 @@ def _fighting(edition: Edition, role: int, army: Army, at_sea: bool, luck: Luck)
     if army.damage and luck != "none":
         raise BadInput("only luckless battles carry DP. Remove the damage, or use luck none.", "damage")
     if luck == "none" and army.all_tech:
-        raise BadInput(NO_TECH_WITHOUT_LUCK, "tech")
-    if army.orders.best_play and luck != "none":
-        raise BadInput(NO_BEST_PLAY_WITH_LUCK, "best_play")
+        raise NeedsLuck(NO_TECH_WITHOUT_LUCK, "tech")
     if army.orders.break_off_best and army.orders.break_off_below:
         raise BadInput("break_off_best decides when to break off too. Keep one of the two.", "break_off_below")
     idle = who_fights.bystanders(edition, role, at_sea, *army.units)

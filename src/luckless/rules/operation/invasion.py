@@ -100,8 +100,8 @@ def _with_tech_of(other: Army, army: Army) -> Army:
 
 def _about_the_fleets(error: BadInput) -> BadInput:
     if error.path[1:2] and error.path[1] in SPENT_AT_SEA:
-        return BadInput(error.why, *error.path[1:])
-    return BadInput(error.why, FLEETS[ROLES.index(str(error.path[0]))], *error.path[1:])
+        return type(error)(error.why, *error.path[1:])
+    return type(error)(error.why, FLEETS[ROLES.index(str(error.path[0]))], *error.path[1:])
 
 
 def bars_the_way(sea: Aftermath) -> list[Unit]:

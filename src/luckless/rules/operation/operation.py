@@ -15,7 +15,7 @@ from luckless.rules.battle.state import Pending, State
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Rules, Setup, set_up
-from luckless.rules.protocol import ROLES, Answer, Finished, Topic
+from luckless.rules.protocol import ATTACKER, ROLES, Aim, Answer, Finished, Topic
 
 Armies = Mapping[str, Army]  # by their keys in a scenario; attackers and defenders alternate
 Start = tuple[Setup, float]  # one way in which a stage may begin, with its chance
@@ -77,6 +77,14 @@ class Operation(NamedTuple):
     def is_on_best_play(self, role: int) -> bool:
         """Tell whether the side is on best play. An order to any of its armies holds for all of them."""
         return any(army.orders.best_play for army in self.side(role).values())
+
+    @property
+    def has_best_play(self) -> bool:
+        return any(army.orders.best_play for army in self.armies.values())
+
+    @property
+    def aim(self) -> Aim:
+        return self.last.armies[ATTACKER].aim
 
     def stage_of(self, key: str) -> Setup | None:
         """Return the stage that follows this army's orders. A fleet that meets no enemy has none."""

@@ -45,7 +45,7 @@ def set_up_raid(rules: Rules, raiders: Army, target: RaidTarget, victim: Army = 
         check_flight(edition)
     escorts = tuple(name for name in raiders.units if edition.units[name].escorts)
     flying = raiders.with_keys(order_of_loss=escorts) if escorts and not raiders.orders.order_of_loss else raiders
-    with rewording(lambda error: BadInput(error.why, _KEY_OF[str(error.path[0])], *error.path[1:])):
+    with rewording(lambda error: type(error)(error.why, _KEY_OF[str(error.path[0])], *error.path[1:])):
         setup = set_up(edition, flying, victim, house_rules, luck, is_a_raid=True)._replace(armies=(raiders, victim))
     stage = Stage(setup._replace(guns=int(target.aa), kind=StageKind.RAID, target=target))
     return Operation({"attacker": raiders, "defender": victim}, (stage,), _raid_again)

@@ -180,12 +180,10 @@ def _shown(value: Any) -> str:
 
 
 def _is_open_to_change(operation: Operation, army: Army, name: str) -> bool:
-    """Best play is luckless, ships make a landing whatever the order says, and not all guns fire at flights."""
+    """Ships make a landing whatever the order says, and not all guns fire at flights."""
     setup = operation.last
     if name == "ignore_subs":
         return may_ignore(operation)
-    if name == "best_play":
-        return setup.luck == "none"
     if name == "amphibious":
         return setup.kind == StageKind.BATTLE and "sea" not in kinds_of(setup.edition, army.units)
     return name != "fly_over" or setup.edition.switches.aa_fires_at_flights

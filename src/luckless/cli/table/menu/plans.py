@@ -16,11 +16,11 @@ from luckless.files.scenarios.plans import USUAL_CHANCE
 from luckless.files.values import per_cent, whole_between
 from luckless.plan.planner import Interrupted, answer
 from luckless.plan.questions.split import MOST_TARGETS
+from luckless.plan.remarks import remark_on_plan
 from luckless.plan.search.attacks import Attacks
 from luckless.play.tactics.best_play import Effort
-from luckless.remarks import remark_on
 from luckless.report.pages.choices import Offer
-from luckless.report.pages.plan import plan_page
+from luckless.report.pages.plans.page import plan_page
 from luckless.rules.forces.army import MOST_IPC, MOST_UNITS, Army
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import PlanKind, Question
@@ -60,7 +60,7 @@ def plan(table: Table, last: LastFight, form: Form) -> None:
             last.planned.append(spec_of(table.edition, {**operation.armies, **theirs}) | place)
     if kind == "defence" and table.ledger:  # that battle is not for the power whose turn it is
         last.planned = []
-    page = partial(plan_page, scenario, found, [*map(remark_on, found.fights)], ())
+    page = partial(plan_page, scenario, found, remark_on_plan(found), ())
     table.view = View([page(), page(brief=True)], planned_steps(last, "Fight this plan"))
 
 

@@ -11,6 +11,7 @@ from luckless.remarks import OddsRemarks
 from luckless.report.commands import own_flags
 from luckless.report.grid import headline_in_words
 from luckless.report.page import GAP, Command, Grid, Line, Page, height, plain, without_gaps
+from luckless.report.pages.odds.casualties import bracket_page, casualties_page
 from luckless.report.pages.odds.columns import Columns, Row
 from luckless.report.pages.odds.details import details_page
 from luckless.report.pages.tactics import advice_page, ignoring_page
@@ -37,8 +38,10 @@ from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import Army, spelt_aircraft
 from luckless.rules.forces.owners import spelt
 from luckless.rules.forces.setup import Setup, StageKind
+from luckless.rules.operation.operation import Operation
 from luckless.rules.orders import NO_ORDERS
 from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
+from luckless.rules.threat import prize_of
 from luckless.scenario import Campaign, Scenario
 
 _SCREEN = 23  # lines, which leaves one for the prompt
@@ -74,10 +77,13 @@ def _page(scenario: Scenario, forecasts: list[Forecast], remarks: OddsRemarks, d
     answer = columns.chances(headline_in_words(headline, first), lambda forecast: chance_of(headline, forecast))
     if first.setup.is_a_flight:
         answer = columns.means("Mean IPC lost", lambda forecast: forecast.ipc_lost(ATTACKER))
-    page = [columns.answer(answer), *heading(scenario, campaign.operations[0], what, with_losses=True)]
+    page: Page = [columns.answer(answer)]
+    page += [columns.answer(_net(columns, "Net"))] if first.threat else []
+    page += heading(scenario, _as_solved(campaign, forecasts), what, with_losses=True)
     page += _later_armies(campaign, first.later)
     earlier, battle = _earlier_stages(columns, depth), _first_battle(columns, depth)
     afterwards = _afterwards(columns, depth) if first.later else []
+    (afterwards or battle).extend(_nets(columns))
     if depth == TERSE:
         page += columns.table("", [*chain(*earlier.values()), *battle, *afterwards])
     else:
@@ -90,11 +96,43 @@ def _page(scenario: Scenario, forecasts: list[Forecast], remarks: OddsRemarks, d
     return page + _remarks(columns.solved, remarks, depth)
 
 
+def _as_solved(campaign: Campaign, forecasts: list[Forecast]) -> Operation:
+    """Return the first attack to show: with the plain orders that stand in for best play, where that was too large."""
+    stand_ins = (it.played.operation for it in reversed(forecasts) if it.played and not it.played.stages)
+    return next(stand_ins, campaign.operations[0])
+
+
+def _net(columns: Columns[Forecast], label: str) -> Row:
+    return columns.row(label, lambda forecast: f"{forecast.net:+z.1f}")
+
+
+def _nets(columns: Columns[Forecast]) -> list[Row]:
+    first, threats = columns.solved[0], [forecast.threat for forecast in columns.solved if forecast.threat]
+    prize = prize_of(first.setup, first.setup.armies[ATTACKER])
+    net = _net(columns, f"Net, with {prize} for the capture" if prize else "Net")
+    if not threats:
+        return [net] if first.has_a_net else []
+    strikes = (percent(round(it.strikes_back, 12), round(1 - it.strikes_back, 12)) for it in threats)
+    return [
+        ["The threat strikes back", *strikes],
+        ["The threat's mean gain", *(f"{it.gain:.1f}" for it in threats)],
+        net,
+    ]
+
+
 def _remarks(forecasts: list[Forecast], remarks: OddsRemarks, depth: int) -> Page:
-    page: Page = [Line(UNPROVEN, "bold notice")] if any(forecast.proven is False for forecast in forecasts) else []
+    page: Page = (
+        [Line(UNPROVEN, "bold notice")] if any(it.proven is False and not it.bracket for it in forecasts) else []
+    )
+    page += [line for it in forecasts if it is not remarks.casualties.forecast for line in bracket_page(it)]
+    page += casualties_page(remarks.casualties, names_the_luck=len(forecasts) > 1)
     armies = [army for forecast in forecasts for army in forecast.setup.armies]
-    if len(forecasts) > 1 and any(army.damage or army.orders.concede or army.orders.best_play for army in armies):
-        page.append(Line("Starting DP, concession and best play count in the luckless column only."))
+    if len(forecasts) > 1 and any(army.damage or army.orders.concede for army in armies):
+        page.append(Line("Starting DP and concession count in the luckless column only."))
+    if len({forecast.proven is None for forecast in forecasts}) > 1:
+        page.append(Line("Best play counts in the luckless column only." + hint(" {} solves it too.", "luck", "dice")))
+    if forecasts[0].threat and not any(army.orders.may_break_off or army.orders.best_play for army in armies):
+        page += hint_line("{} leaves before the capture where that pays.", "break_off_best")
     page += ignoring_page(remarks.ignoring)
     if remarks.lone_transports:
         instead = hint(" {} breaks off instead.", "save_transports", within="attacker")
@@ -143,7 +181,8 @@ def _scrambles(columns: Columns[Forecast]) -> Page:
     """List the defender's choices, with the attacker's chance and trade against each."""
 
     def cell(number: int, forecast: Forecast) -> str:
-        aircraft, chance, trade = forecast.scrambles[number]
+        aircraft, chance, trade, net, *_ = forecast.scrambles[number]
+        trade = net if forecast.has_a_net else trade
         figures = f"{percent(round(chance, 12), round(1 - chance, 12))}, {trade:+z.1f}"
         return f"{'* ' if aircraft == forecast.scrambled else ''}{figures}"
 
@@ -151,8 +190,8 @@ def _scrambles(columns: Columns[Forecast]) -> Page:
     labels = (spelt_aircraft(choice.aircraft, first.setup.edition) for choice in first.scrambles)
     powers = {share.power for choice in first.scrambles for share in choice.aircraft if share.power}
     rows = [columns.row(with_titles(label, powers), partial(cell, number)) for number, label in enumerate(labels)]
-    to = "win" if first.setup.at_sea else "capture"
-    key = Line(f"The attacker's chance to {to}, and mean trade. * is the defender's best, and assumed here.", "dim")
+    to, figure = "win" if first.setup.at_sea else "capture", "net" if first.has_a_net else "mean trade"
+    key = Line(f"The attacker's chance to {to}, and {figure}. * is the defender's best, and assumed here.", "dim")
     return [*columns.table("If it scrambles", rows), key] if rows else []
 
 

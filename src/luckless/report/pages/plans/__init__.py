@@ -1,0 +1,1 @@
+"""Plans. Each says what "best" means and ends with the command that reproduces it."""
