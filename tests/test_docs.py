@@ -39,7 +39,7 @@ def test_the_readmes_other_examples(luckless, folder):
         *re.findall(r"\| `luckless (.*?)` \|", README.read_text()),
         blocks("sh", [README])[0].split("bin/luckless ")[1],
     ]
-    assert [luckless(*shlex.split(command)).status for command in commands] == [0] * 17
+    assert [luckless(*shlex.split(command)).status for command in commands] == [0] * 20
     assert doctest.testfile(str(README), module_relative=False) == (0, 3)
 
 

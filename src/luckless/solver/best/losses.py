@@ -1,14 +1,16 @@
 """Every state in which one side may be left by a number of hits. The rules are asked about one hit at a time."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import chain
+from math import prod
 from typing import NamedTuple
 
 from luckless.rules.battle.casualties import room_on_the_surface, take
 from luckless.rules.battle.choosing import Choosing
 from luckless.rules.battle.events import Shot
 from luckless.rules.battle.fire import PoolName, Volley
-from luckless.rules.forces.army import HIT
+from luckless.rules.forces.army import HIT, MOST_UNITS
 from luckless.rules.forces.lineup import ANY, NO_SUBMARINES, SHIPS, SUBMARINES, Health
 from luckless.rules.forces.setup import Setup
 from luckless.solver.best import dominance
@@ -38,15 +40,22 @@ class Picks:
         self.setup, self.lineup, self.chooses = setup, setup.lineups[role], chooses
         self._prunes = chooses and dominance.is_proven_for(setup)
         self._stacks: dict[tuple[str, tuple[int, ...]], list[int]] = {}
-        self._first_hits = any(stack.first_hit for stack in self.lineup.stacks)
+        # The picks depend only on which stacks are there, and on how many two-hit ships have been hit.
+        self._counted_to = [MOST_UNITS * HIT if chooses and it.unit.hits > 1 else HIT for it in self.lineup.stacks]
+
+    def fewest_states(self, health: Health) -> int:
+        """Return a number of states that hits are sure to bring the side to, to refuse a large one at once."""
+        counts = Counter[object]()
+        for i in self.lineup.real if self.chooses and not self._prunes else ():
+            counts[self.lineup.stacks[i].unit] += 0 if self.lineup.stacks[i].unit.lost_last else health[i] // HIT
+        return prod(count + 1 for count in counts.values())
 
     def after_one(self, health: Health, reach: str) -> list[Health]:
         """List the results, that of the order of loss first. There are none if the hit has no target."""
         return [take(health, (i,), HIT) for i in self.stacks_for_one(health, reach)]
 
     def stacks_for_one(self, health: Health, reach: str) -> list[int]:
-        # Only two-hit ships make the picks depend on more than which stacks are there.
-        key = reach, health if self._first_hits and self.chooses else tuple(map(bool, health))
+        key = reach, tuple(map(min, health, self._counted_to))
         if (stacks := self._stacks.get(key)) is None:
             stacks = self._stacks[key] = self._legal(health, reach)
         return stacks

@@ -29,7 +29,7 @@ from luckless.solver.states import MOST_STATES, Profiled
 
 TAIL = 1e-18  # of a large pool's hits: a number less likely than this counts as the nearest number that is kept
 _FEW_DICE = 40  # so many have their tails whole
-_STEPS_A_STATE, _STEPS_A_LIST = 20_000, 1_500  # in steps of the kernel: about what Python takes for each
+_STEPS_A_STATE, _STEPS_A_LIST = 40_000, 1_500  # in steps of the kernel: about what Python takes for each
 _STEPS_AN_ENTRY = 60
 _MOST_ENTRIES = 8_000_000  # of one side's lists, which keeps a game within 500 MB
 
@@ -96,13 +96,14 @@ class Side(Profiled):
         self, seeds: Collection[Position], reaches: Collection[str]
     ) -> dict[Position, dict[str, list[Position]]]:
         after: dict[Position, dict[str, list[Position]]] = {}
-        waiting = list(seeds)
+        waiting, paid_for = list(seeds), max(self.picks.fewest_states(health) for health, _ in seeds)
+        self._spend(_STEPS_A_STATE * paid_for)
         while waiting:
             health, away = position = waiting.pop()
             if position not in after:
-                if len(after) == MOST_STATES:
+                if max(len(after), paid_for) >= MOST_STATES:
                     raise TooHard
-                self._spend(_STEPS_A_STATE)
+                self._spend(_STEPS_A_STATE * (len(after) >= paid_for))
                 after[position] = {
                     reach: [(it, away) for it in self.picks.after_one(health, reach)] for reach in reaches
                 }
