@@ -41,3 +41,8 @@ class Watch:
 
 
 UNWATCHED = Watch()
+
+
+def part_of(progress: Progress, number: int, parts: int) -> Progress:
+    """Return the listener for one of so many equal parts of some work."""
+    return lambda done: progress((number + done) / parts)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from luckless.rules.boards.board import Place
 
 TOLERANCE = 1e-9
+USUAL_ENDINGS = 5
 
 
 class Campaign(NamedTuple):
@@ -32,6 +33,7 @@ class Campaign(NamedTuple):
     reinforcements: tuple[Army, ...] = ()  # for each later battle: the waves, then the counter-attacks
     relief: Army | None = None  # for whichever side holds the place after the first battle
     leading: Luck | None = None  # the group's own kind of luck
+    endings: int | None = USUAL_ENDINGS  # how many of the likeliest are listed; None for all
     plays_best_without_luck_only: bool = False  # as where neither a kind of luck nor an aim is named
 
     @property

@@ -76,6 +76,9 @@ def places(context: typer.Context, incomplete: str) -> list[str]:
 
 def fields(context: typer.Context, incomplete: str) -> list[str]:
     """Complete one level of a field. An only match comes with its own fields, so that the word does not end."""
+    earlier, comma, last = incomplete.rpartition(",")
+    if comma:
+        return [earlier + comma + field for field in fields(context, last)]
     above, dot, _ = incomplete.rpartition(".")
     found = [path for key in _fields_of(context, above) if (path := above + dot + key).startswith(incomplete)]
     return found + [f"{found[0]}.{key}" for key in _fields_of(context, found[0])] if len(found) == 1 else found
@@ -99,4 +102,4 @@ def _fields_of(context: typer.Context, path: str) -> list[str]:
 
 
 BY_WHAT_IT_TAKES: dict[str, Completion] = dict.fromkeys(("ARMY", "POOL", "UNITS"), armies)
-BY_WHAT_IT_TAKES |= {"PLACE": places, "POWER": powers, "A,D": powers, "FIELD": fields, "FIELD=VALUE": fields}
+BY_WHAT_IT_TAKES |= {"PLACE": places, "POWER": powers, "A,D": powers, "FIELDS": fields, "FIELD=VALUE": fields}

@@ -89,6 +89,8 @@ def flag_of(name: str, key: ScenarioKey) -> Flag:
             return flag._replace(read=key.read)
         case Takes.CHOICE:
             return flag._replace(read=lambda text: values.choice(text, key.options))
+        case Takes.COUNT_OR_ALL:
+            return flag._replace(read=values.count_or_all)
         case Takes.COUNT_OR_ARMY:
             return flag._replace(read=values.count_or_army)
         case Takes.RESULT:
@@ -125,9 +127,7 @@ def house_rules(*fights: str) -> Iterator[Flag]:
 
 EDITION = flag_of("edition", keys.SETTINGS["edition"])
 JSON = Flag("output.json", "Print JSON, one line for each result.")
-GET = Flag(
-    "output.get", "Print one bare value, such as outcome or attacker.ipc_lost.", "FIELD", group=HelpGroup.SCRIPTS
-)
+GET = Flag("output.get", "Print bare values, such as outcome,attacker.ipc_lost.", "FIELDS", group=HelpGroup.SCRIPTS)
 MARKDOWN = Flag("output.markdown", "Print Markdown, for a forum post.", group=HelpGroup.SCRIPTS)
 OUTPUT = (JSON, Flag("output.csv", "Print CSV.", group=HelpGroup.SCRIPTS), MARKDOWN, GET)
 _FORMATS = ("yaml", "json", "jsonl", "csv", "xlsx", "triplea")

@@ -1,6 +1,7 @@
 """`odds` with ranges in its armies."""
 
 from contextlib import AbstractContextManager, suppress
+from itertools import product
 from pathlib import Path
 
 from luckless.cli.console import note, progress_bar, write
@@ -63,8 +64,9 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
         if output.is_page:
             write(output.render(grid_page(scenarios[-1], sweep, "luck" not in spec) + _remark(scenarios, solved)))
     failed = False
-    for scenario, battle in zip(scenarios, solved, strict=True) if wants_results else ():
-        done = to_result(scenario, Solved(battle))
+    columns, swept = ranges.columns_of(axes, request.edition), product(*(axis.counts for axis in axes))
+    for scenario, battle, counts in zip(scenarios, solved, swept, strict=True) if wants_results else ():
+        done, output.swept = to_result(scenario, Solved(battle)), dict(zip(columns, counts, strict=True))
         write("" if output.is_page else output.result(done), flush=False)
         if done.data.get("mismatches"):
             failed = report_mismatches(done.data, forces(scenario))

@@ -22,8 +22,9 @@ class Output:
         if len(chosen) > 1:
             raise BadInput(f"--{chosen[0]} and --{chosen[1]} ask for different output. Keep one.")
         self.form = chosen[0] if chosen else "text"
-        self.field = str(forms.get("get", ""))
+        self.fields = [field.strip() for field in str(forms.get("get", "")).split(",")]
         self.explain, self.details = explain, details
+        self.swept: dict[str, int] = {}  # in a grid: the counts of the battle at hand, by their columns in CSV
         self._has_heading = self._has_said_luck = False
 
     @property
@@ -44,21 +45,26 @@ class Output:
         if self.form == "json":
             return _encode(data) + "\n"
         if self.form == "get":
-            if self.field.split(".")[0] in data.get("by_luck", {}).get("none", ()) and not self._has_said_luck:
+            luckless = data.get("by_luck", {}).get("none", ())
+            if any(field.split(".")[0] in luckless for field in self.fields) and not self._has_said_luck:
                 note("Note: this is the luckless figure. For another, add --luck dice or --luck low.")
                 self._has_said_luck = True
-            if data.get("proven") is False and self.field != "proven":
+            if data.get("proven") is False and "proven" not in self.fields:
                 note("Note: a search was stopped, so this figure is not proven.")
             edition = scenario.edition if scenario else edition
-            return _bare(data, self.field, edition) + "\n" if edition else "\n"  # bad input has neither
+            if not edition:  # bad input has neither
+                return "\n"
+            return "\t".join(_bare(data, field, edition) for field in self.fields) + "\n"
         from luckless.report.render import rows
         from luckless.report.words import armies_in_words
 
         if not self._has_heading:
             begin_csv()
-        heading = "" if self._has_heading else rows.csv_lines([rows.CSV_COLUMNS])
+        heading = "" if self._has_heading else rows.csv_lines([[*rows.CSV_COLUMNS, *self.swept]])
         self._has_heading = True
-        return heading + rows.csv_rows(data, armies_in_words(scenario.subject) if scenario else {})
+        return heading + rows.csv_rows(
+            data, armies_in_words(scenario.subject) if scenario else {}, [*self.swept.values()]
+        )
 
     def result(self, done: Resolved) -> str:
         if self.is_page:

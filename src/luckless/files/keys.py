@@ -36,6 +36,7 @@ class Takes(Enum):
     ARMY_OR_ARMIES = auto()
     NUMBER_OR_ARMY = auto()
     COUNT_OR_ARMY = auto()  # which may be 0
+    COUNT_OR_ALL = auto()
     TARGETS = auto()
     EDITION = auto()
     HOUSE_RULES = auto()
@@ -189,6 +190,7 @@ _ODDS = {
     "then": ScenarioKey(Takes.ARMIES, "A further attack on what is left."),
     "counter": ScenarioKey(Takes.ARMY_OR_ARMIES, "An attack on those that hold the place."),
     "reinforce": ScenarioKey(Takes.ARMY_OR_ARMIES, "Joins the holders before the next battle.", HelpGroup.INVASIONS),
+    "endings": ScenarioKey(Takes.COUNT_OR_ALL, "How many of the likeliest to list.", HelpGroup.SCRIPTS, "N|all"),
     "sample": ScenarioKey(
         Takes.WHOLE, "Estimate from this many battles instead of solving.", HelpGroup.SAVING, "N", 1, 10**6
     ),

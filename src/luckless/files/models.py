@@ -1,6 +1,6 @@
 """The shape of every file that users write. `luckless schema` and all checking come from these."""
 
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import BeforeValidator, Field
 
@@ -62,6 +62,7 @@ _MODELS: dict[Takes, Any] = {
     Takes.TEXT: Text,
     Takes.LABEL: Label,
     Takes.TEXTS: listed(Text),
+    Takes.COUNT_OR_ALL: Annotated[int | Literal["all"], BeforeValidator(values.count_or_all)],
     Takes.UNIT_COUNTS: _COUNTS,
     Takes.UNIT_NAMES: _NAMES,
     Takes.NAMES: _NAMES,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -144,6 +145,15 @@ def total(text: str) -> int:
     """Read an amount as it is reckoned at the table: 35, 33+2 or 30 + 5 - 3."""
     terms = re.split(r"(?<=[0-9])\s*(?=[+-]\s*[0-9])", plain(text).replace("\u2212", "-"))
     return sum(whole(re.sub(r"^([+-])\s+", r"\1", term)) for term in terms)
+
+
+def count_or_all(value: object) -> int | str:
+    if isinstance(value, str) and key_of(value) == "all":
+        return "all"
+    with suppress(BadInput):
+        if (number := whole(value)) >= 0:
+            return number
+    raise BadInput(f"{quoted(value)} is no count. Write a whole number, such as 10, or all.")
 
 
 def count_or_army(text: str) -> int | str:

@@ -14,7 +14,7 @@ from luckless.report.page import Page
 from luckless.rules.forces.army import Army
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import Luck
-from luckless.scenario import Campaign, Scenario
+from luckless.scenario import USUAL_ENDINGS, Campaign, Scenario
 
 if TYPE_CHECKING:
     from luckless.odds.audit import Audit
@@ -61,7 +61,8 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
     def page(self, scenario: Scenario, result: Solved, explain: bool, details: bool) -> Page:
         from luckless.report.pages.odds.audit import audit_page
 
-        page = self._odds_page(scenario, result.odds, details or explain)
+        assert isinstance(scenario.subject, Campaign)
+        page = self._odds_page(scenario, result.odds, details or explain or scenario.subject.endings != USUAL_ENDINGS)
         return page + audit_page(result.past) if result.past else page
 
     def _odds_page(self, scenario: Scenario, odds: list[Any], details: bool) -> Page:
@@ -112,6 +113,8 @@ def _campaign(spec: Spec, first: Operation, origin: Origin) -> Campaign:
     keys: Spec = {"damage": {}, **({"best_play": False} if is_luckless_only else {})}
     whole = (first.under(first.rules._replace(luck=luck), **keys) for luck in others)
     campaign = Campaign((first, *whole), sample=spec.get("sample"), leading=origin.settings.get("luck"))
+    if "endings" in spec:
+        campaign = campaign._replace(endings=None if spec["endings"] == "all" else spec["endings"])
     return campaign._replace(plays_best_without_luck_only=is_luckless_only)
 
 

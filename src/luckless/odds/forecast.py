@@ -32,6 +32,9 @@ if TYPE_CHECKING:
     from luckless.solver.best.played import Bracket, Played
 
 
+Survivors = tuple[dict[str, float], dict[str, float]]  # of the first attacker's side, and of the other
+
+
 class Control(NamedTuple):
     """How things stand after a wave or a counter-attack. The losses are those of all battles so far."""
 
@@ -39,6 +42,7 @@ class Control(NamedTuple):
     held: float  # the chance that the first attacker's side has the territory, or the sea zone
     not_held: float
     ipc_lost: tuple[float, float]
+    survivors: Survivors  # of this battle alone, on average over all; it leaves none if it is not fought
     flown_home: bool = False  # whether any aircraft may have left the sea zone before a battle so far
 
 
@@ -163,6 +167,7 @@ class _Run:
         self.dropped, self.flown_home, self.pairs = 0.0, False, 0
         self.is_proven = not (self.played and self.played.bracket)
         self.lost = [0.0, 0.0]  # by the first battle's attacker and defender, in all battles so far
+        self.left: Survivors = defaultdict(float), defaultdict(float)
 
     def forecast(self) -> Forecast:
         campaign = self.campaign
@@ -175,13 +180,14 @@ class _Run:
         stages = self.played and self.played.stages
         leaving = stages.with_its_break_off(self.setup) if stages else self.setup
         advice = advice_for(leaving) if before or self.sample or stages else self.advice
-        first, seed = Odds(endings), self.tape.seed_used
+        first, seed = Odds(endings, campaign.endings), self.tape.seed_used
         forecast = Forecast(self.setup, first, before, landed, later, self.dropped, self.sample, seed, advice)
         forecast = forecast._replace(scrambles=self.scrambles, scrambled=scrambled_in(self.operation), pairs=self.pairs)
         attacker = self.setup.armies[ATTACKER]
         held, failed = _split(list(endings.each()) if later or attacker.threat else [])
         if later:
             self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
+            self._count_survivors(first, ATTACKER)
             waves, counters, held = self._sequel(held, failed)
             forecast = forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
         if attacker.threat:
@@ -271,7 +277,16 @@ class _Run:
         return tuple(waves), tuple(counters), list(chain(*winners))
 
     def _standing(self, fought: float, held: float, not_held: float) -> Control:
-        return Control(fought, held, not_held, (self.lost[ATTACKER], self.lost[DEFENDER]), self.flown_home)
+        """Return how things stand, and begin the count of survivors afresh for the next battle."""
+        (own, enemy), self.left = self.left, (defaultdict(float), defaultdict(float))
+        lost, survivors = (self.lost[ATTACKER], self.lost[DEFENDER]), (dict(own), dict(enemy))
+        return Control(fought, held, not_held, lost, survivors, self.flown_home)
+
+    def _count_survivors(self, odds: Odds, side: int) -> None:
+        """`side` is the role that this battle's attacker had in the first."""
+        for left, own in zip((self.left[side], self.left[1 - side]), odds.sides, strict=True):
+            for name, mean in own.survivors.items():
+                left[name] += mean
 
     def _follow(self, earlier: list[Ending], attacker: Army, side: int, joining: Army | None) -> list[Ending]:
         """Attack whoever holds the place after each ending. `side` is the attacker's role in the first battle."""
@@ -282,7 +297,9 @@ class _Run:
             return result.next_battle(attacker, joining)
 
         starts = Stage(self.setup, after=attack_again, depends_on=_holder).starts_after(earlier)
-        endings = list(self._endings(starts).each())
+        solved = self._endings(starts)
+        endings = list(solved.each())
+        self._count_survivors(Odds(solved), side)
         # Solved together, the battles share one start. So the defence's losses are all counted from the largest.
         had = [(battle.lineups[DEFENDER].worth(battle.health[DEFENDER]), chance) for battle, chance in starts]
         largest = max((worth for worth, _ in had), default=0)

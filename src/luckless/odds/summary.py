@@ -11,9 +11,8 @@ from luckless.rules.aftermath import OUTCOMES, Outcome, takes
 from luckless.rules.counts import Counts
 from luckless.rules.editions.unit import Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.scenario import USUAL_ENDINGS
 from luckless.solver.endings import Endings, Remnants, Tally, summed
-
-LIKELIEST = 5
 
 
 class Probability(NamedTuple):
@@ -108,7 +107,9 @@ class Likely(NamedTuple):
 
 
 class Odds:
-    def __init__(self, endings: Endings) -> None:
+    def __init__(self, endings: Endings, likeliest: int | None = USUAL_ENDINGS) -> None:
+        """So many of the `likeliest` endings are listed or, with None, all."""
+        self._most_listed = likeliest
         self.setup, (attackers, defenders), self._ways, self.rounds, _ = endings
         attack, defence = attackers.tally(), defenders.tally()
         setup, holding, outcomes, failed = self.setup, attack.holding, dict.fromkeys(OUTCOMES, 0.0), 0.0
@@ -160,7 +161,7 @@ class Odds:
             chances[own[a], enemy[d]] += chance
         return [
             Likely(_named(attack, pair[ATTACKER][1:]), _named(defence, pair[DEFENDER][1:]), min(1.0, chances[pair]))
-            for pair in sorted(chances, key=chances.__getitem__, reverse=True)[:LIKELIEST]
+            for pair in sorted(chances, key=chances.__getitem__, reverse=True)[: self._most_listed]
         ]
 
 

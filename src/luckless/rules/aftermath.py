@@ -287,6 +287,19 @@ class Aftermath(NamedTuple):
         afresh = before.with_keys(damage=NOTHING, amphibious=False, fly_over=0, onlookers=NOTHING, **SPENT_AT_SEA)
         return with_treasuries(made_of(afresh, shares), cash)
 
+    def still_there(self, role: int) -> Army:
+        """Return a side's survivors with, for a defender that holds the place, its guns and buildings."""
+        army = self.army(role)
+        return self._with_fixtures(army) if role == DEFENDER and not self.taken else army
+
+    def _fixtures(self) -> Counts:
+        edition, units = self.setup.edition, self.setup.armies[DEFENDER].units
+        return {name: count for name, count in units.items() if not edition.fights(edition.units[name])}
+
+    def _with_fixtures(self, army: Army) -> Army:
+        fixtures = self._fixtures()
+        return joined(army, Army(fixtures, owners=self.setup.armies[DEFENDER].owners)) if fixtures else army
+
     def flown_home(self, role: int) -> Counts:
         """Return the side's aircraft that leave the sea zone after the battle."""
         army = self.army(role)
@@ -295,14 +308,13 @@ class Aftermath(NamedTuple):
     def holders(self) -> Army:
         """Return the army that defends the place against the next attack. Units that left the battle stay away."""
         setup, edition = self.setup, self.setup.edition
-        defender, army = setup.armies[DEFENDER], self.army(self.holder, with_away=False)
-        fixtures = {name: n for name, n in defender.units.items() if not edition.fights(edition.units[name])}
+        army = self.army(self.holder, with_away=False)
         if not self.taken:
-            return joined(army, Army(fixtures, owners=defender.owners)) if fixtures else army
+            return self._with_fixtures(army)
         # Aircraft cannot land in a territory that was just taken, and orders for an attack do not hold for a defence.
         units = [unit for unit in edition.units.values() if unit.name in army.units]
         staying = {unit.name: army.units[unit.name] for unit in units if setup.at_sea or unit.kind == "ground"}
-        return army._replace(units=added(staying, fixtures), name="", orders=NO_ORDERS)
+        return army._replace(units=added(staying, self._fixtures()), name="", orders=NO_ORDERS)
 
     def next_battle(self, attacker: Army, reinforcements: Army | None = None) -> Setup:
         setup, holders = self.setup, self.holders()

@@ -24,14 +24,7 @@ plan = typer.Typer(help="Find what to attack or defend with, proven best.", rich
 
 _FOR_EACH_TARGET = {key: flag_for(key) for key in ("against", "at", "reach", "threat", *FLEETS)}
 _BY_THE_TRADE = {"territory_value": "--territory-value", "scramble": "--scramble"}  # otherwise one holds for all
-_OUTPUT = (
-    flags.GAME,
-    flags.POWERS,
-    flags.JSON,
-    flags.MARKDOWN,
-    flags.GET,
-    flags.EXPLAIN._replace(group=HelpGroup.SCRIPTS),
-)
+_OUTPUT = (flags.GAME, flags.POWERS, *flags.OUTPUT, flags.EXPLAIN._replace(group=HelpGroup.SCRIPTS))
 
 
 def _answer(request: Request, output: Output) -> None:

@@ -34,7 +34,9 @@ _TOKEN = re.compile(
       | (?P<other>.)""",
     re.VERBOSE,
 )
-RANGE = re.compile(r"(?<![0-9.])([0-9]+) ?(?:\.\.\.?|\u2026) ?([0-9]+)(?![0-9]|\.\.)")
+_DOTS = r"(?:\.\.\.?|\u2026)"
+# From, to, and perhaps a step: 4..12..2 or 4..12 by 2.
+RANGE = re.compile(rf"(?<![0-9.])([0-9]+) ?{_DOTS} ?([0-9]+)(?:(?: ?{_DOTS} ?| (?i:by|step) )([0-9]+))?(?![0-9]|\.\.)")
 _OWNER = rf"(?P<by>owned by )(?:the )?(?P<any>{POWER}\b|\w+)|(?P<of>of |from )?(?:the )?(?P<usual>{POWER}\b)"
 _DAMAGED = ("damaged", "dmg")
 _DAMAGED_AFTER = re.compile(r"(?<!\w)(?:([0-9]{1,5}) ?)?([^\W\d_]+) ?[(\[] ?([0-9]{1,5})? ?(?:damaged|dmg) ?[)\]]")
@@ -64,7 +66,8 @@ def simplified(text: str) -> str:
 def tokens_of(edition: Edition, text: str, marks: Marks = _NO_MARKS) -> list[Token]:
     """Return the tokens of a simplified text, in which each unit has its owner. Refuse a word that is unknown."""
     if ".." in text and (found := RANGE.search(text)):
-        raise BadInput(f"{quoted(found[0])} is a range, which only 'odds' takes, with both armies. Give one number.")
+        fix = "Give one number, or for a grid, give both armies or their file to the command 'luckless odds'"
+        raise BadInput(f"{quoted(found[0])} is a range, and this gives one result. {fix}.")
     tokens = list(scan(edition, text, marks))
     if tokens and tokens[-1].kind == "unknown":
         words = tokens[-1].text.split()

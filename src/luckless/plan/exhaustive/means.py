@@ -4,7 +4,6 @@ All forces share one lineup, and hits turn each into another. So one backward pa
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import product
 from math import prod
 
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from luckless.plan.search.attacks import Attacks
-from luckless.progress import Progress
+from luckless.progress import Progress, part_of
 from luckless.rules.battle.engine import after_rounds, opening_state
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT, Army
@@ -61,14 +60,10 @@ def means_of(target: Attacks, figure_for: Callable[[Setup], Figure], progress: P
     tables = []
     for number, setup in enumerate(setups):
         table = _Table(target, setup, army)
-        tables.append(table.means(figure_for(table.setup), partial(_part_of, progress, number, len(setups))))
+        tables.append(table.means(figure_for(table.setup), part_of(progress, number, len(setups))))
         target.battles += tables[number].size
     means: Means = np.minimum.reduce(tables)
     return means
-
-
-def _part_of(progress: Progress, number: int, parts: int, done: float) -> None:
-    progress((number + done) / parts)
 
 
 class _Table:
@@ -98,7 +93,7 @@ class _Table:
         means, boxes = np.empty(self.shape), list(self._boxes())
         for number, box in enumerate(boxes):
             forces = np.array(list(product(*(range(it.start, it.stop) for it in box))))
-            part = self._from_round_1(figure, forces, partial(_part_of, progress, number, len(boxes)))
+            part = self._from_round_1(figure, forces, part_of(progress, number, len(boxes)))
             means[box] = part.reshape(means[box].shape)
         # The pass counts the losses from the whole pool, so what stays at home is taken off.
         costs = np.tensordot(self.target.types.prices, np.indices(self.shape), 1)

@@ -7,12 +7,15 @@ import numpy as np
 
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of
 from luckless.plan.exhaustive.bulk import IntArray
+from luckless.plan.exhaustive.means import means_of, suits_one_lineup
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.boxes import Box, largest_first
 from luckless.plan.search.forces import Force, with_count
 from luckless.progress import Progress
+from luckless.solver.figures import CHANCE
 
 _FEW = 500  # forces, which the engine fights sooner than the arrays are set up
+_FEW_WITH_LUCK = 60
 _STEPS = 1e10  # of the logarithm of a chance: chances that are nearer than one of these are a tie
 
 
@@ -33,7 +36,13 @@ def table_of(target: Attacks, whole_cost: int, progress: Progress) -> IntArray:
 
 
 def _by_chances(target: Attacks, table: IntArray, scale: int, progress: Progress) -> None:
-    """Take the largest first, since each then answers for its remnants."""
+    """Where no one pass serves them all, take the largest first, since each then answers for its remnants."""
+    if table.size > _FEW_WITH_LUCK and suits_one_lineup(target):
+        chances = means_of(target, lambda _: CHANCE, progress)
+        steps = np.round(-np.log(np.clip(chances, 1e-12, 1)) * _STEPS).astype(np.int64)
+        costs = np.tensordot(target.types.prices, np.indices(table.shape), 1)
+        np.copyto(table, steps * scale + costs, where=chances > 0)
+        return
     for force in largest_first(target.most, progress):
         if (chance := target.judgement(force).chance) > 0:
             table[force] = round(-log(min(1.0, max(chance, 1e-12))) * _STEPS) * scale + target.types.cost(force)

@@ -1,6 +1,7 @@
 """The force within a pool that takes a target at the least cost, or with the least loss."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from luckless.errors import BadInput
 from luckless.plan.questions.search import Search
@@ -14,7 +15,11 @@ from luckless.progress import TooHard, Watch, unheard
 from luckless.rules.counts import without
 from luckless.scenario import Least, Question
 
+if TYPE_CHECKING:
+    from luckless.plan.exhaustive.chances import Chances
+
 QUOTED = (0.5, 0.75, 0.9, 0.95, 0.99)  # the chances whose cost is shown
+_FEW_WITH_LUCK, _MOST_WITH_LUCK = 60, 4_000_000  # forces, between which a table of them all pays
 _MOST_IN_BULK = 60_000_000  # forces
 _BATTLES_A_FORCE = 1 / 750  # what a force costs in bulk, measured in battles of the engine
 _BATTLES_TO_START = 500  # and what it costs to begin
@@ -32,6 +37,7 @@ class AttackSearch(Search):
         self.alternatives: list[Choice] = []
         self.quotes: list[Quote] = []
         self.shortfall: Shortfall | None = None
+        self._chances: Chances | None = None
         self._pareto: dict[Force, tuple[int, int]] | None = None
 
     def run(self) -> None:
@@ -58,6 +64,14 @@ class AttackSearch(Search):
                 return
             attacks.weighs_losses, attacks.on_success = True, unheard
             ceiling: int | None = attacks.types.cost(self.best)
+        elif self._suits_a_table():
+            from luckless.plan.exhaustive.chances import Chances
+
+            attacks.weighs_losses = least == Least.LOSS
+            attacks.a_cheap_winner(attacks.most, self.watch)  # so that there is something to show at once
+            self._chances = Chances(attacks, least, self.report)
+            self.best = self._chances.best(least)
+            return
         elif attacks.judge.has_luck:  # the chance breaks ties in the cost, unless the loss is what counts
             attacks.weighs_losses = least == Least.LOSS
             ceiling = attacks.find_a_ceiling(self.watch)
@@ -65,6 +79,18 @@ class AttackSearch(Search):
             ceiling = attacks.types.cost(attacks.most)
             attacks.succeeds(attacks.most)  # so that there is something to show at once
         self.best = self._best_force(least, ceiling if least == Least.COST else None)
+
+    def _suits_a_table(self) -> bool:
+        """Against a scramble, a table has only the figure that the defender chooses by."""
+        attacks = self.attacks
+        if not attacks.judge.has_luck or not _FEW_WITH_LUCK < count_up_to(attacks.most) <= _MOST_WITH_LUCK:
+            return False
+        if self.least == Least.COST and attacks.bounded:
+            return False
+        from luckless.plan.exhaustive.means import suits_one_lineup
+
+        is_by_chance = self.least == Least.COST and not self.question.hold
+        return suits_one_lineup(attacks) and (is_by_chance or not attacks.defender.has_yet_to_scramble)
 
     def _best_force(self, least: Least, budget: int | None = None) -> Force | None:
         """Search by the bounds for as long as that is quicker, and then try the whole pool in bulk."""
@@ -100,7 +126,10 @@ class AttackSearch(Search):
     def _quote(self, wanted: float) -> Quote:
         attacks, is_known = self.attacks, (wanted, Least.COST) == (self.question.chance, self.least)
         attacks.wanted, attacks.weighs_losses = wanted, False
-        force = self.best if is_known else cheapest_force(attacks, self.watch)
+        if is_known:
+            force = self.best
+        else:
+            force = self._chances.best(Least.COST) if self._chances else cheapest_force(attacks, self.watch)
         if force is None:
             return Quote(wanted)
         return Quote(wanted, attacks.types.counts(force), attacks.types.cost(force), attacks.judgement(force).chance)

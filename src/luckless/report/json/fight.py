@@ -5,13 +5,14 @@ from typing import Any
 
 from luckless.play.fight import CardFight, Fight
 from luckless.report.words import choice_in_words, owner_key
-from luckless.rules.aftermath import Action, SideResult
+from luckless.rules.aftermath import Action, Aftermath, SideResult
 from luckless.rules.battle.bombing import damage_to_disable
 from luckless.rules.battle.events import AaSetAside, Bombed, DamageTaken, RoundBegan, RoundEnded
 from luckless.rules.battle.fire import PoolName, shots_in
-from luckless.rules.counts import added
+from luckless.rules.counts import Counts, added
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.lineup import Health, Lineup
+from luckless.rules.forces.owners import made_of, shares_of, spelt_in_full
 from luckless.rules.forces.scrambling import counts_of
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.operation.scramble import scrambled_in
@@ -39,6 +40,8 @@ def battle_data(fight: Fight) -> Data:
         "attacker": _side(result.sides[ATTACKER], result.setup.armies[ATTACKER], ATTACKER),
         "defender": _side(result.sides[DEFENDER], result.setup.armies[DEFENDER], DEFENDER),
     }
+    for role, name in enumerate(ROLES):
+        body[name]["army"] = _still_there(result, role, body[name]["survivors"])
     if result.setup.kind == StageKind.LANDING:
         body |= {"sea": None, "total": total(result.ipc_lost)}
     if fight.before:
@@ -52,6 +55,17 @@ def battle_data(fight: Fight) -> Data:
     if fight.threats_gain is not None:
         body |= {"net": fight.net, "threat": {"strikes_back": fight.threats_gain > 0, "gain": fight.threats_gain}}
     return _fight(fight, body)
+
+
+def _still_there(result: Aftermath, role: int, survivors: Counts) -> str:
+    """Return a side as shorthand that gives it again. For most, that is just their survivors."""
+    setup, army = result.setup, result.setup.armies[role]
+    has_fixtures = role == DEFENDER and len(army.units) > len(setup.lineups[role].units)
+    if not (setup.at_sea or army.owners or has_fixtures):
+        return setup.edition.spell(survivors, short=True) if survivors else "none"
+    left = result.still_there(role)
+    left = made_of(left, (share for share in shares_of(left) if share.units or share.cargo))
+    return spelt_in_full(setup.edition, left, short=True) if left.units else "none"
 
 
 def _departures(fight: Fight) -> list[Data]:

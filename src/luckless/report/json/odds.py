@@ -118,4 +118,5 @@ def _trade(trade: Spread) -> Data:
 
 
 def _standing(standing: Control) -> Data:
-    return {"fought": standing.fought, "held": standing.held, **total(lambda role: standing.ipc_lost[role])}
+    data: Data = {"fought": standing.fought, "held": standing.held, **total(lambda role: standing.ipc_lost[role])}
+    return data | {f"{name}_survivors": left for name, left in zip(ROLES, standing.survivors, strict=True)}

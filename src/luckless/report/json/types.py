@@ -56,6 +56,7 @@ class Owned(TypedDict):
 
 class SideData(Owned):
     by_owner: NotRequired[ByPower[Owned]]
+    army: NotRequired[str]
 
 
 class RoundSide(TypedDict):
@@ -172,6 +173,8 @@ class Trade(TypedDict):
 class StandingData(Total):
     fought: float
     held: float
+    attacker_survivors: MeanCounts
+    defender_survivors: MeanCounts
 
 
 class LikelyData(TypedDict):

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from luckless.errors import printable
@@ -72,8 +72,8 @@ def plan_in_brief(result: ResultData) -> str:
     return "; ".join(parts if _planned(result)["proven"] else [*parts, "unproven"])
 
 
-def csv_rows(result: ResultData, armies: Mapping[str, str | list[str]]) -> str:
-    """Return a result as a line of CSV. Odds for several kinds of luck take a line each."""
+def csv_rows(result: ResultData, armies: Mapping[str, str | list[str]], swept: Sequence[int] = ()) -> str:
+    """Return a result as a line of CSV, with any `swept` counts last. Each kind of luck takes a line."""
     rows, result = [], _planned(result)
     for part in result.get("by_luck", {"": {}}).values():
         fields = {**result, **part, "expect": verdict(result)}
@@ -84,7 +84,7 @@ def csv_rows(result: ResultData, armies: Mapping[str, str | list[str]]) -> str:
             fields |= {f"{part_of_it}_{key}": value for key, value in (fields.get(part_of_it) or {}).items()}
         fields |= _numbers(fields) | dict.fromkeys(("attacker", "defender", "counter"))
         fields |= {key: army if isinstance(army, str) else " | ".join(army) for key, army in armies.items()}
-        rows.append([_cell(fields.get(column)) for column in CSV_COLUMNS])
+        rows.append([_cell(fields.get(column)) for column in CSV_COLUMNS] + list(map(str, swept)))
     return csv_lines(rows)
 
 

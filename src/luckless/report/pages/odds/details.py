@@ -62,9 +62,10 @@ def _left_if_taken(columns: Columns[Forecast]) -> list[Row]:
 def _likeliest(forecast: Forecast) -> Page:
     edition, likeliest, rows = forecast.setup.edition, forecast.first.likeliest, []
     for own, enemy, chance in likeliest:
-        other = 1 - chance if len(likeliest) > 1 else 0
+        other = 1 - chance if len(likeliest) > 1 or chance < 1 - 1e-12 else 0
         rows.append([percent(chance, other, forecast.is_exact), in_short(edition, own), in_short(edition, enemy)])
-    return [GAP, Grid([f"Likeliest, {LUCK[forecast.setup.luck]}", "Attacker has", "Defender has"], rows, "r")]
+    title = f"Likeliest, {LUCK[forecast.setup.luck]}"
+    return [GAP, Grid([title, "Attacker has", "Defender has"], rows, "r")] if rows else []
 
 
 def _units_left(columns: Columns[Forecast], role: int) -> list[Row]:
