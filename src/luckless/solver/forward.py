@@ -20,7 +20,7 @@ from luckless.solver.endings import Endings, Way, WholeRemnants
 from luckless.solver.kernel import kernels
 from luckless.solver.merging import Merged
 from luckless.solver.opening_fire import after_opening_fire
-from luckless.solver.states import MOST_PAIRS, too_large
+from luckless.solver.states import MOST_PAIRS, MOST_PAIRS_FORWARD, too_large
 from luckless.solver.tables import Layout, Mass, Pair, SideTable, TableCache, lay_out
 from luckless.solver.threat import worth_to_the_attacker
 
@@ -92,7 +92,8 @@ class _Solver:
         while live:
             rounds += 1
             if not (layout and layout.covers(live)):
-                layout = lay_out(setup, [dict.fromkeys(side) for side in zip(*live, strict=True)], self.cache)
+                starts = [dict.fromkeys(side) for side in zip(*live, strict=True)]
+                layout = lay_out(setup, starts, self.cache, MOST_PAIRS_FORWARD)
             live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
         rules = advice(setup, self.policy, self.break_offs) if self.policy else None

@@ -18,6 +18,7 @@ from luckless.solver.endings import Column, in_units
 from luckless.solver.fire_plan import REACHES
 
 MOST_PAIRS = 2_000_000
+MOST_PAIRS_FORWARD = 10_000_000  # where only those that carry chance are worked on
 MOST_STATES = 25_000
 
 
@@ -53,11 +54,11 @@ class Profiled:
         return places
 
 
-def too_large() -> BadInput:
+def too_large(most_pairs: int = MOST_PAIRS) -> BadInput:
     way = how_to_set("sample", 2000)
     fix = f"Add {way} for an estimate." if way else "Use fewer units, or leave out any order to break off by the odds."
     return BadInput(
-        f"this battle is too large to solve exactly: the limit is {MOST_PAIRS:,} pairs of positions, "
+        f"this battle is too large to solve exactly: the limit is {most_pairs:,} pairs of positions, "
         f"{MOST_STATES:,} for one side. {fix}"
     )
 

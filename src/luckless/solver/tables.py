@@ -140,7 +140,9 @@ class Layout(NamedTuple):
         return (attack.first_round, defence.first_round) if round == 1 else (attack.later_rounds, defence.later_rounds)
 
 
-def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], cache: TableCache | None = None) -> Layout:
+def lay_out(
+    setup: Setup, seeds: Sequence[Collection[Position]], cache: TableCache | None = None, most_pairs: int = MOST_PAIRS
+) -> Layout:
     """Take the positions from which each side may start, and return their tables, from the `cache` if it has them."""
     seen = _seen(setup, ATTACKER, seeds[ATTACKER]), _seen(setup, DEFENDER, seeds[DEFENDER])
     cache, sides = {} if cache is None else cache, []
@@ -148,8 +150,8 @@ def lay_out(setup: Setup, seeds: Sequence[Collection[Position]], cache: TableCac
     for role, own in enumerate(seeds):
         key = role, shared, orders_between_rounds(setup, role), *own
         sides.append(cache.get(key) or cache.setdefault(key, SideTable(setup, role, own, seen)))
-    if len(sides[ATTACKER].positions) * len(sides[DEFENDER].positions) > MOST_PAIRS:
-        raise too_large()
+    if len(sides[ATTACKER].positions) * len(sides[DEFENDER].positions) > most_pairs:
+        raise too_large(most_pairs)
     return Layout(*sides)
 
 
