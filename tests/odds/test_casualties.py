@@ -45,6 +45,31 @@ def test_it_speaks_just_when_best_play_moves_the_chance_by_two_points(luckless, 
         assert {it for it in best if f"casualties by the {it}" in text} == {it for it in best if abs(best[it] - plain) >= 0.02}, spec  # fmt: skip
 
 
+@pytest.mark.parametrize("aim", [(), ("--aim", "trade")])
+def test_an_attacker_that_breaks_off_at_best_is_told_of_the_net(luckless, aim):
+    words = (
+        "2 ftr, 1 bmr, 2 tac, 2 sub",
+        "1 bb, 2 ca, 1 ftr",
+        "--edition",
+        "global",
+        "--luck",
+        "dice",
+        "--break-off-best",
+    )
+    words += "--threat", "4 ftr", *aim
+    pattern = r"by the (\w+) \w+ the net with dice from (\S+) to (\S+?)[ ,].*?win (\S+)%: (.*?)(?= Better| --details| Aircraft| Advice)"  # fmt: skip
+    said = re.findall(pattern, luckless("odds", *words, "--details").text)
+    assert said
+    for role, before, after, chance, flags in said:
+        plain, better = (luckless("odds", *words, "--json", *it).result for it in ((), shlex.split(flags)))
+        assert [f"{plain['net']:+.1f}", f"{better['net']:+.1f}", f"{100 * chance_in(better):.1f}"] == [
+            before,
+            after,
+            chance,
+        ]
+        assert (better["net"] > plain["net"]) == (role == "attacker")
+
+
 def test_json_and_batches_skip_the_check(luckless, monkeypatch):
     monkeypatch.delattr(casualties, "better_casualties")
     assert luckless("odds", *SMALL, "--json").status == 0

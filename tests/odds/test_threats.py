@@ -110,6 +110,12 @@ def test_the_page_has_the_net_and_advises_leaving_before_the_capture(luckless):
     assert "After round 1" not in luckless("odds", *STRAFE, "--luck", "dice", "--break-off-best").text
 
 
+def test_a_table_of_threats_shows_the_net(luckless):
+    words = "odds", "3 inf, 2 ftr", "2 inf", "--luck", "dice", "--threat"
+    table = luckless(*words, "2..6 by 4 inf").text
+    assert all(f"{luckless(*words, it, '--json').result['net']:+.1f}" in table for it in ("2 inf", "6 inf"))
+
+
 def test_a_saved_fight_keeps_its_threat_and_aim(luckless):
     words = *STRAFE, "--threat", STACK, "--luck", "dice", "--best-play", "--aim", "trade", "--seed", 5, "--json"
     first = luckless("battle", *words, "--save", "fight.yaml").result

@@ -53,7 +53,9 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
         note(f"Note: {notice}")
     if output.is_page or chart:
         figures = figures or cells_of([in_order(battle, leading)[: 1 if is_a_map else None] for battle in solved])
-        sweep = _sweep(request.edition.title, spec, axes, *figures)
+        sweep = _sweep(request.edition.title, spec, axes, *figures)._replace(
+            shows_the_net=bool(solved) and solved[0][0].has_a_net
+        )
         if (site := scenarios[-1].site) and site.seen:
             there = "attacker" if spec.get("swap") else "defender"
             sweep.armies.append((there.title(), str(armies_in_words(scenarios[-1].subject)[there])))

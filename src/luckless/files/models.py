@@ -150,7 +150,13 @@ _MODELS |= {
     Takes.HOUSE_RULES: HouseRulesModel,
     Takes.RESULT: named(Any),
 }
-_MODELS[Takes.TARGETS] = listed(record("Target", models_of(TARGET_KEYS)), most=MOST_WAVES)
+
+
+def _stray_in_a_target(key: str) -> str | None:
+    return "Within braces, put quotes round an army that holds commas." if key[:1].isdigit() else None
+
+
+_MODELS[Takes.TARGETS] = listed(record("Target", models_of(TARGET_KEYS), _stray_in_a_target), most=MOST_WAVES)
 
 
 def misplaced_ruling(key: str) -> str | None:

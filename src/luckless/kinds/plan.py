@@ -16,7 +16,7 @@ from luckless.report.page import Page
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import shares_of
 from luckless.rules.forces.setup import Rules
-from luckless.rules.protocol import ATTACKER, ROLES
+from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES
 from luckless.scenario import Campaign, PlanKind, Question, Scenario
 
 if TYPE_CHECKING:
@@ -52,7 +52,10 @@ class PlanningKind(ScenarioKind[Question, "Plan"]):
 
         ignoring = (better_by_ignoring(Campaign((operation,))) for operation in result.operations)
         page = plan_page(scenario, result, remark_on_plan(result), replays_of(result), explain)
-        return page + ignoring_page(next(filter(None, ignoring), None))
+        if (better := next(filter(None, ignoring), None)) and len(result.question.against) > 1:
+            defenders = scenario.edition.spell(better.setup.armies[DEFENDER].units, short=True)
+            return page + ignoring_page(better, f"For the landing against {defenders}, the")
+        return page + ignoring_page(better)
 
     def in_brief(self, result: "Plan", data: Data) -> str:
         from luckless.report.render.rows import plan_in_brief

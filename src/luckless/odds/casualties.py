@@ -1,6 +1,7 @@
 """What the choice of casualties is worth in a battle with luck: advice on best play, and a check of standing orders."""
 
 from contextlib import suppress
+from operator import attrgetter
 from typing import NamedTuple
 
 from luckless.errors import BadInput
@@ -18,12 +19,12 @@ from luckless.solver.best.plain_orders import (
     occasions_of,
     usual_orders,
 )
+from luckless.solver.best.played import by_orders
 from luckless.solver.best.stages import Stages, Worth
 from luckless.solver.figures import CHANCE
-from luckless.solver.probabilities import Probabilities
 
-WORTH_TELLING = 0.02  # of the chance
-_ALL_BUT = 0.005  # a plain order that comes this near to best play is the one to name
+WORTH_TELLING = {Aim.CAPTURE: 0.02, Aim.TRADE: 1.0}  # of the chance, and in IPC
+_ALL_BUT = {Aim.CAPTURE: 0.005, Aim.TRADE: 0.1}  # a plain order that comes this near to best play is the one to name
 _NEXT_TO_NOTHING = 0.0005
 _MOST_EXCEPTIONS = 2
 # Nobody asked for the check, so it must not keep the page waiting.
@@ -66,59 +67,66 @@ def _summary(stages: Stages, role: int, best: Worth) -> Summary:
 
 
 class Better(NamedTuple):
-    """What better casualties by one side do to the attacker's chance."""
+    """What better casualties by one side do to the attack."""
 
     forecast: Forecast
     role: int
-    chance: float
+    aim: Aim
+    before: Worth
+    after: Worth
     order: PlainOrder | None  # that gives it; None if it takes best play
     is_the_most: bool  # false if best play was too large, and might do more
 
     @property
-    def shift(self) -> float:
-        return abs(self.chance - self.forecast.first.taken.that)
+    def gain(self) -> float:
+        """For the side that chooses, by the aim."""
+        return (self.after.by(self.aim) - self.before.by(self.aim)) * (1 if self.role == ATTACKER else -1)
+
+    @property
+    def is_worth_telling(self) -> bool:
+        moves_the_chance = abs(self.after.chance - self.before.chance) >= WORTH_TELLING[Aim.CAPTURE]
+        return self.gain >= WORTH_TELLING[self.aim] or (moves_the_chance and self.gain >= _ALL_BUT[self.aim])
 
 
 def better_casualties(operation: Operation, forecast: Forecast, share: float = 1) -> list[Better]:
-    """List the sides whose better casualties would move the chance by enough to tell, the greater first.
+    """List the sides whose better casualties would gain enough to tell, the greater first.
 
-    It may use a `share` of the usual effort. The operation is the forecast's, with any scramble decided.
+    An attacker that breaks off at best plays for the trade, so that is then the measure. The check may use a `share` of
+    the usual effort. The operation is the forecast's, with any scramble decided.
     """
     if forecast.setup.luck == "none" or forecast.sample or forecast.played:
         return []
-    chance, attacker = forecast.first.taken.that, operation.armies["attacker"]
-    operation = operation.with_armies(attacker=attacker._replace(aim=Aim.CAPTURE))
-    may_win = operation.last.at_sea or bool(operation.last.lineups[ATTACKER].ground)
-    room = {ATTACKER: 1 - chance if may_win else 0, DEFENDER: chance}
-    found = (_check(operation, forecast, role, share) for role in room if room[role] >= WORTH_TELLING)
-    return sorted((it for it in found if it and it.shift >= WORTH_TELLING), key=lambda it: -it.shift)
+    attacker, chance = operation.armies["attacker"], forecast.first.taken.that
+    aim, roles = Aim.TRADE if attacker.orders.break_off_best else attacker.aim, [ATTACKER, DEFENDER]
+    if aim == Aim.CAPTURE:
+        may_win = operation.last.at_sea or bool(operation.last.lineups[ATTACKER].ground)
+        roles = [role for role, room in enumerate((1 - chance if may_win else 0, chance)) if room >= WORTH_TELLING[aim]]
+    operation = operation.with_armies(attacker=attacker._replace(aim=aim))
+    found = (_check(operation, forecast, role, share) for role in roles)
+    return sorted((it for it in found if it and it.is_worth_telling), key=lambda it: -it.gain)
 
 
 def _check(operation: Operation, forecast: Forecast, role: int, share: float) -> Better | None:
     if all(len(stage.setup.lineups[role].stacks) < 2 for stage in operation.stages):
         return None
-    key, sign = operation.stages[-1].keys[role], 1 if role == ATTACKER else -1
+    key, aim = operation.stages[-1].keys[role], operation.aim
+    # Later battles are left out, so with waves the net is not the forecast's.
+    before = by_orders(operation, unheard) if forecast.later else Worth(forecast.first.taken.that, forecast.net)
 
-    def under(order: PlainOrder) -> Better:
-        chance = Probabilities(role).of(following(operation, role, {key: order}), CHANCE, unheard)
-        return Better(forecast, role, chance, order, False)
-
-    def gain(better: Better) -> float:
-        return sign * (better.chance - forecast.first.taken.that)
+    def under(order: PlainOrder, is_the_most: bool = False) -> Better:
+        after = by_orders(following(operation, role, {key: order}), unheard, with_the_net=aim == Aim.TRADE)
+        return Better(forecast, role, aim, before, after, order, is_the_most)
 
     with suppress(GaveUp):
         choosing = operation.with_armies(**{key: operation.armies[key].with_keys(best_play=True)})
         stages = Stages(choosing, most_steps=share * _STEPS_FOR_A_CHECK)
-        best = Better(forecast, role, stages.worth().chance, None, True)
-        if gain(best) < WORTH_TELLING:
+        if not (best := Better(forecast, role, aim, before, stages.worth(), None, True)).is_worth_telling:
             return None
         stages.mean(CHANCE)
         nearest = nearest_orders(operation, role, occasions_of(stages, role))[0]
-        plain = under(nearest[key]) if key in nearest else None
-        is_enough = plain and gain(plain) >= max(WORTH_TELLING, gain(best) - _ALL_BUT)
-        return plain._replace(is_the_most=True) if plain and is_enough else best
+        plain = under(nearest[key], is_the_most=True) if key in nearest else best
+        return plain if plain.is_worth_telling and plain.gain >= best.gain - _ALL_BUT[aim] else best
     affordable = int(share * _PAIRS_FOR_A_CHECK / 2 / max(1, forecast.pairs))
     with suppress(BadInput):  # another order may take more positions
-        tried = map(under, usual_orders(operation.last, role)[:affordable])
-        return max((better for better in tried if gain(better) > 0), key=gain, default=None)
+        return max(map(under, usual_orders(operation.last, role)[:affordable]), key=attrgetter("gain"), default=None)
     return None

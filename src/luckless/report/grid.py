@@ -18,7 +18,7 @@ class LabelledAxis(NamedTuple):
 class Cell(NamedTuple):
     chance: Probability
     is_exact: bool = False
-    trade: float = 0  # a map does not show it
+    trade: float = 0  # or the net, if that was asked for. A map does not show it
     is_proven: bool = True
 
 
@@ -29,6 +29,7 @@ class Sweep(NamedTuple):
     sample: int | None
     headline: str
     cells: dict[Luck, list[Cell]]  # the last axis runs fastest
+    shows_the_net: bool = False
 
     @property
     def is_proven(self) -> bool:
@@ -45,7 +46,10 @@ def cells_of(battles: Sequence[Sequence[Forecast]]) -> tuple[str, dict[Luck, lis
     headline = headline_of([forecast for battle in battles for forecast in battle])
     return headline_in_words(headline, battles[-1][0]), {
         column[0].setup.luck: [
-            Cell(chance_of(headline, each), each.is_exact, each.mean_trade, each.proven is not False) for each in column
+            Cell(
+                chance_of(headline, it), it.is_exact, it.net if it.has_a_net else it.mean_trade, it.proven is not False
+            )
+            for it in column
         ]
         for column in zip(*battles, strict=True)
     }

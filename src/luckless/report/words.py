@@ -198,7 +198,7 @@ def heading(scenario: Scenario | None, operation: Operation, luck: str = "", wit
     last = operation.last
     page = title(scenario, f"{_kind_of(last)}, {last.edition.title} edition, {luck or LUCK[last.luck]}")
     stakes = _at_stake(scenario.stakes if scenario else Stakes())
-    stakes += ["both sides aim at the trade"] if operation.aim == Aim.TRADE else []
+    stakes += ["both sides aim at the trade"] if operation.aim == Aim.TRADE and operation.has_best_play else []
     return [*page, *_armies(operation, with_losses), *([Line("; ".join(stakes), lead="At stake  ")] if stakes else [])]
 
 

@@ -199,6 +199,13 @@ def test_flags_give_each_target_its_own(luckless):
     assert "Leave it alone" in luckless("plan", "split", *words).text
 
 
+def test_a_plan_against_its_own_side_says_so(luckless):
+    luckless("game", "new", "war.yaml", "--edition", "1942")
+    words = "plan", "split", "--from", "9 inf", "--game", "war.yaml", "--aim", "trade", "--at", "belorussia"
+    assert "own side" not in luckless(*words).text
+    assert "Karelia S.S.R. is held by the attacker's own side" in luckless(*words, "--at", "karelia").text
+
+
 def test_an_error_in_a_target_names_its_line(luckless, folder):
     lines = "kind: plan_split", "aim: trade", "from: 3 inf", "targets:", "  - against: 1 inf", "  - against: 2 inf"
     for last, words in (("    threat: 2 tnak", ["line 7", "threat"]), ("  - name: Orel", ["line 7", "defenders"])):

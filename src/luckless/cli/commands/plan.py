@@ -70,7 +70,7 @@ plan.command("defense", cls=Grouped, hidden=True)(defence)
 def _flags_of_a_split() -> Iterator[Flag]:
     for flag in flags_of("plan_split", "from"):
         is_for_each = flag.name in _BY_THE_TRADE.values()
-        more = " With --aim trade, it is for the target before it."
+        more = " With --aim trade or --threat, it is for the target before it."
         yield flag._replace(key=flag.path[-1], repeats=True, help=flag.help + more) if is_for_each else flag
 
 
@@ -84,7 +84,7 @@ def split(spec: Spec, output: Output, context: typer.Context) -> None:
       luckless plan split --from "9 inf, 2 ftr" --luck dice --aim trade \\
           --at ukraine --threat "6 arm" --at "eastern europe"
     """
-    for_each = _FOR_EACH_TARGET | (_BY_THE_TRADE if spec.get("aim") == Aim.TRADE else {})
+    for_each = _FOR_EACH_TARGET | (_BY_THE_TRADE if spec.get("aim") == Aim.TRADE or "threat" in spec else {})
     targets = _targets(flags_in_order(context), {flag: key for key, flag in for_each.items() if key in spec}, spec)
     spec = {key: value for key, value in spec.items() if key not in for_each} | as_lists(targets)
     spec |= {key: last_of(flag, spec[key]) for key, flag in _BY_THE_TRADE.items() if key in spec}

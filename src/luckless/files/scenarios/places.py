@@ -46,7 +46,8 @@ def placed(spec: Spec, folder: Path, game: InGame | None) -> tuple[Spec, tuple[S
         return supplied | spec, (Site(place, remark=placing.remark_on_a_raid(place)),)
     key = _DEFENDERS.get(placing.kind, "defender")
     side, seen = placing.defender(place, spec.get(key), "at")
-    site = Site(place, seen, placing.remark_on_the_defender(place, side, key, is_typed=not seen))
+    remark = placing.remark_on_the_owner(place) or placing.remark_on_the_defender(place, side, key, is_typed=not seen)
+    site = Site(place, seen, remark)
     return supplied | spec | {key: side, "at_sea": place.at_sea}, (site,)
 
 
@@ -100,6 +101,16 @@ class _Placing:
             return "No AA gun was last seen there, but one fires." + hint(" If there is none, use {}.", "aa", False)
         return ""
 
+    def remark_on_the_owner(self, place: Place) -> str:
+        """Point out a plan to attack what the attacker's own side holds."""
+        if not (self.game and self.kind in ("plan_attack", "plan_strafe", "plan_split")):
+            return ""
+        attacker, holding = self.game.named[ATTACKER] or self.game.ledger.mover, self.territories.at(place)
+        powers = self.territories.powers
+        if not (attacker and holding and holding.owner in powers and are_allies(powers, attacker, holding.owner)):
+            return ""
+        return f"{place.name} is held by the attacker's own side." + hint(" {} names another attacker.", "powers", None)
+
     def remark_on_the_defender(self, place: Place, side: Any, key: str, is_typed: bool) -> str:
         guns = self._seen_there(place, "gun")
         if guns is None and not is_typed:
@@ -137,7 +148,7 @@ class _Placing:
                     raise BadInput(f"{place.name} is named twice. Name each target once.")
             side, seen = self.defender(place, typed or None, "at", number)
             targets.append(side)
-            sites.append(Site(place, seen))
+            sites.append(Site(place, seen, self.remark_on_the_owner(place)))
         return self.spec | {"against": targets}, tuple(sites)
 
     def defender(self, place: Place, typed: Any, *path: str | int) -> tuple[Any, str]:

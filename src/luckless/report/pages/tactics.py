@@ -100,8 +100,10 @@ def advice_page(setup: Setup, advice: "Advice", lead: str = "Advice", brief: boo
     text = f"After a round, {verb} if you have {'; or '.join(rules)}{likewise}." if rules else "Fight on to the end."
     if rules == ["any number against any number"]:
         text = f"After round 1, {verb} unless the battle is over."
-    if advice.not_covered >= 0.0005:
-        text += f" In {percent(advice.not_covered, 1)} of battles it is right in another case too."
+    if setup.armies[ATTACKER].threat and any(own[-1] > enemy[0] + 1 for own, enemy in advice.retreats):
+        text += " Leaving a battle that you are winning keeps you from the threat."
+    if advice.not_covered >= 0.001:
+        text += f" Rarer cases, in {percent(advice.not_covered, 1)} of battles, are left out."
     attack, defence = setup.lineups
     notes = [_TWO_HITS] if any(stack.first_hit for stack in attack.stacks + defence.stacks) else []
     notes += [_IN_ORDER] if setup.has_aa_fire or attack.subs or defence.subs else []

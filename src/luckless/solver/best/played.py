@@ -6,6 +6,7 @@ the defender's best replies, is a lower end, and the same with the sides exchang
 
 from collections.abc import Iterable
 from contextlib import suppress
+from math import nan
 from typing import NamedTuple
 
 from luckless.progress import GaveUp, Progress, Watch
@@ -55,9 +56,9 @@ def at_best(operation: Operation, watch: Watch, most_steps: float = MOST_STEPS) 
     return fallback or _within_a_bracket(operation, watch, most_steps)
 
 
-def by_orders(operation: Operation, progress: Progress) -> Worth:
-    known = Probabilities(ATTACKER)
-    return Worth(*(known.of(operation, it, progress) for it in (CHANCE, worth_to_the_attacker(operation.last))))
+def by_orders(operation: Operation, progress: Progress, with_the_net: bool = True) -> Worth:
+    known, worth = Probabilities(ATTACKER), worth_to_the_attacker(operation.last)
+    return Worth(known.of(operation, CHANCE, progress), known.of(operation, worth, progress) if with_the_net else nan)
 
 
 def _within_a_bracket(operation: Operation, watch: Watch, most_steps: float) -> Played:

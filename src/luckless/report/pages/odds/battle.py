@@ -78,15 +78,20 @@ def _page(scenario: Scenario, forecasts: list[Forecast], remarks: OddsRemarks, d
     if first.setup.is_a_flight:
         answer = columns.means("Mean IPC lost", lambda forecast: forecast.ipc_lost(ATTACKER))
     page: Page = [columns.answer(answer)]
-    page += [columns.answer(_net(columns, "Net"))] if first.threat else []
+    page += [columns.answer(_net(columns, "Net"))] if first.has_a_net else []
+    if len({forecast.proven is None for forecast in forecasts}) > 1:
+        instead = hint(" Add {}.", "luck", "low" if campaign.leading == "low" else "dice")
+        page.append(Line(f"Best play counts in the luckless column only.{instead}", "notice"))
     page += heading(scenario, _as_solved(campaign, forecasts), what, with_losses=True)
     page += _later_armies(campaign, first.later)
     earlier, battle = _earlier_stages(columns, depth), _first_battle(columns, depth)
     afterwards = _afterwards(columns, depth) if first.later else []
-    (afterwards or battle).extend(_nets(columns))
-    if depth == TERSE:
-        page += columns.table("", [*chain(*earlier.values()), *battle, *afterwards])
+    if depth == TERSE:  # the last rows may be cut, and the net stands on top already
+        page += columns.table(
+            "", [*chain(*earlier.values()), battle[0], *_nets(columns)[:-1], *battle[1:], *afterwards]
+        )
     else:
+        (afterwards or battle).extend(_nets(columns))
         last = PLACES[first.setup.kind] if first.before else "first battle" if first.later else ""
         for place, rows in (earlier | {last: battle}).items():
             page += columns.table(capital(place), rows)
@@ -125,12 +130,12 @@ def _remarks(forecasts: list[Forecast], remarks: OddsRemarks, depth: int) -> Pag
         [Line(UNPROVEN, "bold notice")] if any(it.proven is False and not it.bracket for it in forecasts) else []
     )
     page += [line for it in forecasts if it is not remarks.casualties.forecast for line in bracket_page(it)]
-    page += casualties_page(remarks.casualties, names_the_luck=len(forecasts) > 1)
+    casualties = remarks.casualties
+    casualties = casualties._replace(better=casualties.better[:1]) if depth == TERSE else casualties
+    page += casualties_page(casualties, names_the_luck=len(forecasts) > 1)
     armies = [army for forecast in forecasts for army in forecast.setup.armies]
     if len(forecasts) > 1 and any(army.damage or army.orders.concede for army in armies):
         page.append(Line("Starting DP and concession count in the luckless column only."))
-    if len({forecast.proven is None for forecast in forecasts}) > 1:
-        page.append(Line("Best play counts in the luckless column only." + hint(" {} solves it too.", "luck", "dice")))
     if forecasts[0].threat and not any(army.orders.may_break_off or army.orders.best_play for army in armies):
         page += hint_line("{} leaves before the capture where that pays.", "break_off_best")
     page += ignoring_page(remarks.ignoring)
@@ -150,7 +155,8 @@ def _remarks(forecasts: list[Forecast], remarks: OddsRemarks, depth: int) -> Pag
         page += hint_line(f"{{}} adds {more}.", "details", style="dim")
     advised = [(forecast.setup, forecast.advice) for forecast in forecasts if forecast.advice]
     for setup, advice in advised if depth > TERSE else advised[:1] if forecasts[0].advice else advised[-1:]:
-        page += [GAP, *advice_page(setup, advice, capital(LUCK[setup.luck]) if len(forecasts) > 1 else "Advice")]
+        lead = capital(LUCK[setup.luck]) if len(forecasts) > 1 else "Advice"
+        page += [GAP, *advice_page(setup, advice, lead, brief=depth == TERSE)]
     return page
 
 

@@ -4,13 +4,13 @@ from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from luckless.errors import flag_for
-from luckless.hints import hint, way_to_set
+from luckless.hints import way_to_set
 from luckless.odds.forecast import Forecast
 from luckless.remarks import CasualtyRemarks
 from luckless.report.page import GAP, Line, Page
 from luckless.report.words import UNDER, chance_in_words, counted, left_in_short, short_name
 from luckless.rules.editions.edition import Edition
-from luckless.rules.forces.lineup import Health, Lineup, units_in
+from luckless.rules.forces.lineup import Health, Lineup, hit_points, units_in
 from luckless.rules.orders import count_in
 from luckless.rules.protocol import ATTACKER, ROLES, Aim
 
@@ -45,17 +45,29 @@ def bracket_page(forecast: Forecast) -> Page:
 
 
 def _better(better: "Better", what: str, names_the_luck: bool) -> Line:
-    forecast, role = better.forecast, better.role
-    setup, before = forecast.setup, forecast.first.taken.that
-    goal = f"{'win' if setup.at_sea else 'capture'}{what or (' by the first wave' if forecast.later else '')}"
-    moves = f"{'raise' if role == ATTACKER else 'cut'} the {goal} {UNDER[setup.luck]} from {chance_in_words(before)}"
-    to = chance_in_words(better.chance) + ("" if better.is_the_most else " or more" if role == ATTACKER else " or less")
+    forecast, role, before, after = better.forecast, better.role, better.before, better.after
+    setup, first = forecast.setup, " in the first wave" if forecast.later else ""
+    goal, chances = "win" if setup.at_sea else "capture", [chance_in_words(it.chance) for it in (before, after)]
+    further = "" if better.is_the_most else " or more" if role == ATTACKER else " or less"
+    if better.aim == Aim.TRADE:
+        nets = f"from {before.net:+z.1f} to {after.net:+z.1f}{further}"
+        change = f"net{what or first} {UNDER[setup.luck]} {nets}, and make the {goal} {chances[1]}"
+    else:
+        change = f"{goal}{what or first} {UNDER[setup.luck]} from {chances[0]} to {chances[1]}{further}"
     if better.order:
         how = _typed(better, better.order) or _in_words(setup.edition, better.order)
-    else:
-        how = _way(role, "best_play", True)
-        how += hint(" with {}", "luck", setup.luck) if how and names_the_luck else ""
-    return Line(f"Better casualties by the {ROLES[role]} {moves} to {to}{f': {how}' if how else '.'}", "bold notice")
+    elif how := _way(role, "best_play", True):
+        more = [way_to_set("luck", setup.luck)] if names_the_luck else []
+        more += [way_to_set("aim", better.aim.value)] if better.aim != setup.armies[ATTACKER].aim else []
+        how = _joined([how, *more])
+    how = f"add {how} to its command." if what and how.startswith("--") else how
+    text = f"Better casualties by the {ROLES[role]} {'raise' if role == ATTACKER else 'cut'} the {change}"
+    return Line(f"{text}: {how}" if how else f"{text}.", "bold notice")
+
+
+def _joined(ways: list[str]) -> str:
+    """Join ways to set things, or return nothing if any cannot be set here."""
+    return (" " if all(way.startswith("--") for way in ways) else " and ").join(ways) if all(ways) else ""
 
 
 def _way(role: int, key: str, value: object, is_sided: bool = True) -> str:
@@ -80,7 +92,7 @@ def _typed(better: "Better", order: "PlainOrder") -> str:
         ways.append(_way(role, key, value, is_sided=False))
     if order.spare_carriers != own.spare_carriers:
         ways.append(_way(role, "spare_carriers", order.spare_carriers))
-    return (" " if all(way.startswith("--") for way in ways) else " and ").join(ways) if all(ways) else ""
+    return _joined(ways)
 
 
 def _entries(edition: Edition, order: "PlainOrder", held_back: str) -> list[str]:
@@ -99,9 +111,9 @@ def _amount(aim: Aim, amount: float) -> str:
 
 def _cost(aim: Aim, cost: "Worth") -> str:
     if cost.by(aim) >= _TOO_LITTLE[aim]:
-        return f"That alone costs {_amount(aim, cost.by(aim))}."
+        return f"Doing only that costs {_amount(aim, cost.by(aim))}."
     if aim == Aim.CAPTURE and cost.net >= _TOO_LITTLE[Aim.TRADE]:
-        return f"That alone has as good a chance, and costs {_amount(Aim.TRADE, cost.net)}."
+        return f"Doing only that keeps the chance, and costs {_amount(Aim.TRADE, cost.net)}."
     return "That is as good as best play."
 
 
@@ -121,8 +133,13 @@ def _summary(forecast: Forecast, summary: "Summary") -> Page:
     page: Page = [Line(" ".join(texts), "", ROLES[role].title().ljust(10), ROLES[role])]
     for lineup, health, best, usual, gain in summary.exceptions:
         if gain >= _TOO_LITTLE[aim] and summary.cost and summary.cost.by(aim) >= _TOO_LITTLE[aim]:
+            hits = counted(hit_points(health) - hit_points(best), "hit")
             lost, spared = (_only_by(lineup, *ways) for ways in ((best, usual), (usual, best)))
             page.append(
-                Line(f"But with {left_in_short(edition, lineup, health)}, lose {lost}, not {spared}.", "", _INDENT)
+                Line(
+                    f"But taking {hits} with {left_in_short(edition, lineup, health)}, lose {lost}, not {spared}.",
+                    "",
+                    _INDENT,
+                )
             )
     return page

@@ -33,7 +33,9 @@ def _table(sweep: Sweep) -> Page:
         ]
 
     (axis,), is_alone = sweep.axes, len(sweep.cells) == 1
-    headings = [word for luck in sweep.cells for word in (capital(LUCK[luck]), "trade")]
+    headings = [
+        word for luck in sweep.cells for word in (capital(LUCK[luck]), "net" if sweep.shows_the_net else "trade")
+    ]
     rows = [
         [str(count), *(part for cell in row for part in cells(cell))]
         for count, *row in zip(axis.counts, *sweep.cells.values(), strict=True)

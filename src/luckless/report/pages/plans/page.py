@@ -55,7 +55,7 @@ def plan_page(
     page += _fights(plan.fights, remarks.fights, explain, brief or _is_a_move(plan))
     if not plan.fights and len(plan.sent) == 1 and (orders := _orders_of_loss(plan.best.battle.operation)):
         page += [GAP, *orders]
-    page += _on_the_battles(plan, remarks)
+    page += _waves(plan) + _on_the_battles(plan, remarks)
     if not brief and (doubts := _doubts(plan)):
         page += [GAP, *doubts]
     return [*page, GAP, *_commands(replays)] if replays else page
@@ -65,10 +65,16 @@ def _is_a_move(plan: Plan) -> bool:
     return plan.question.kind == PlanKind.SPLIT and plan.question.aims_at_the_trade
 
 
+def _waves(plan: Plan) -> Page:
+    battle = plan.sent[0].battle
+    later = [] if isinstance(battle, Fight) else battle.odds.later
+    return [line for number, wave in enumerate(later, 2) for line in losses_line(wave, ATTACKER, f"Wave {number}")]
+
+
 def _on_the_battles(plan: Plan, remarks: PlanRemarks) -> Page:
     page: Page = []
     for number, remark in remarks.casualties.items():
-        what = f" of {target_name(plan.question, number)}" if len(plan.picks) > 1 else ""
+        what = f" at {target_name(plan.question, number)}" if len(plan.picks) > 1 else ""
         with hinting(flags=None) if what and has_a_shell() else nullcontext():  # for that battle's own command
             page += casualties_page(remark._replace(summaries=(), better=remark.better[:1]) if what else remark, what)
     for number, net in remarks.conceded.items():
