@@ -1,6 +1,7 @@
 """Help and completion."""
 
 import os
+import re
 import shlex
 import subprocess
 
@@ -17,6 +18,15 @@ def test_the_first_screen_is_enough_to_start(command):
     with Player(*command.split(), "--help") as player:
         assert player.status() == 0
     assert player.shown.startswith("Usage") and "Example" in player.shown and "--json" in player.shown
+
+
+def test_battles_help_fits_between_two_prompts_with_only_the_everyday_flags():
+    with Player("battle", "--help") as player:
+        assert player.status() == 0
+    assert (player.screen.columns, player.screen.lines) == (80, 24)
+    assert player.shown.startswith("Usage") and player.screen.cursor.y <= 24 - 2
+    flags = re.findall(r"(?m)^  (--\S+)", "\n".join(player.screen.display))
+    assert flags == ["--play", "--game", "--explain", "--edition", "--luck", "--json"]
 
 
 def test_the_rest_is_one_flag_away_and_a_pipe_gets_it_all(luckless):
