@@ -1,0 +1,52 @@
+"""Independent pieces of work, on every core.
+
+Threads share the cores only while a kernel or numpy does the sums, so this gains nothing on plain Python.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from luckless.progress import GaveUp, Progress, part_of
+
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+_MOST_CORES = 8  # each piece holds its own tables, so more would pass the limit on memory
+_TICK = 0.05  # seconds between reports
+
+
+def cores() -> int:
+    return min(_MOST_CORES, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def on_every_core(work: Callable[[Item, Progress], Result], items: Sequence[Item], progress: Progress) -> list[Result]:
+    """Return the results in the order of the items. `progress` is called from this thread only, and may stop it all."""
+    if min(cores(), len(items)) < 2:
+        return [work(item, part_of(progress, number, len(items))) for number, item in enumerate(items)]
+    from concurrent.futures import ThreadPoolExecutor, wait
+    from contextvars import copy_context
+
+    done, is_stopped = [0.0] * len(items), False
+
+    def do(number: int) -> Result:
+        def report(part: float) -> None:
+            if is_stopped:
+                raise GaveUp
+            done[number] = part
+
+        result = work(items[number], report)
+        done[number] = 1.0
+        return result
+
+    pool = ThreadPoolExecutor(cores())
+    try:
+        results = []
+        for future in [pool.submit(copy_context().run, do, number) for number in range(len(items))]:
+            while wait([future], _TICK).not_done:
+                progress(sum(done) / len(items))
+            results.append(future.result())
+            progress(sum(done) / len(items))
+        return results
+    finally:
+        is_stopped = True
+        pool.shutdown(cancel_futures=True)
