@@ -9,7 +9,7 @@ from math import inf
 
 from luckless.play.tactics.break_off import threats_gains
 from luckless.play.tactics.casualty_options import CasualtyOptions, choosing_in, weakest_first
-from luckless.play.tactics.land_bounds import LandBounds, land_bounds
+from luckless.play.tactics.bounds import LandBounds, land_bounds
 from luckless.play.tactics.playing_out import StandingOrders, by_default, play_out
 from luckless.progress import UNWATCHED, TooHard, Watch
 from luckless.rules.aftermath import Aftermath
