@@ -5,14 +5,17 @@ import shutil
 import subprocess
 
 import pytest
-from support import ROOT, WINDOWS, in_the_shell, keys_in
+from support import COMMAND, ROOT, WINDOWS, in_the_shell, keys_in
 from support.picture import PICTURE, drawn, screens
+from support.player import Player
+from support.terminal import ENTER
 
 from luckless.files import models
 from luckless.pipeline.checking import model_of_defaults
 from luckless.report.json import types as result_types
 
 README = ROOT / "README.md"
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -20,17 +23,49 @@ def blocks(language, pages=PAGES):
     return [block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
 
 
-@pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block[2:50])
-def test_examples_show_real_output(folder, block):
+def as_a_pattern(shown):
+    """A line of three dots stands for one or more lines that the page leaves out."""
+    return "".join(r"(?:.*\n)+" if line == "...\n" else re.escape(line) for line in shown.splitlines(keepends=True))
+
+
+def check_commands(text, folder):
     shutil.copytree(ROOT / "scenarios", folder / "scenarios")
-    for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
-        if WINDOWS and re.search(r"^(printf|echo|for) |\| (grep|cut|head) ", command):
+    commands = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", text)
+    assert commands
+    for command, shown in commands:
+        if WINDOWS and re.search(r"^(printf|echo|for) |\| (grep|cut|head) |\$\(", command):
             pytest.skip("needs a Unix terminal's shell and tools")
+        line = command.replace("$(luckless", f"$({shlex.join(COMMAND)}")
         ran = in_the_shell(
-            command.replace(" > /dev/null && ", " >NUL&& ").replace("/dev/null", "NUL") if WINDOWS else command,
+            line.replace(" > /dev/null && ", " >NUL&& ").replace("/dev/null", "NUL") if WINDOWS else line,
             stderr=subprocess.STDOUT,
         )
-        assert (ran.returncode, ran.stdout) == (0, shown)
+        printed = shown if re.fullmatch(as_a_pattern(shown), ran.stdout) else ran.stdout
+        assert (ran.returncode, printed) == (0, shown), command
+
+
+@pytest.mark.parametrize(
+    "block", blocks("console", [page for page in PAGES if page != TUTORIAL]), ids=lambda block: block[2:50]
+)
+def test_examples_show_real_output(folder, block):
+    check_commands(block, folder)
+
+
+def test_the_tutorials_commands_run_one_after_another(folder):
+    assert set(re.findall(r"```(\w+)", TUTORIAL.read_text())) == {"console"}
+    check_commands("".join(blocks("console", [TUTORIAL])), folder)
+
+
+def test_the_tutorials_keys_play_a_turn():
+    steps = re.findall(r'(?m)^\| \d+ \| (.*?) \| .*"(.*)".* \|$', TUTORIAL.read_text())
+    assert len(steps) == len(re.findall(r"(?m)^\| \d+ \|", TUTORIAL.read_text())) > 0
+    with Player() as player:
+        player.sees("Start a game")
+        for keys, shown in steps:
+            for typed in re.findall(r"`(.*?)`|Enter", keys):
+                player.presses(typed or ENTER).sees(typed if len(typed) > 1 else "")
+            player.sees(shown)
+        player.quits()
 
 
 def test_the_readmes_other_examples(luckless, folder):
@@ -39,8 +74,11 @@ def test_the_readmes_other_examples(luckless, folder):
         *re.findall(r"\| `luckless (.*?)` \|", README.read_text()),
         blocks("sh", [README])[0].split("bin/luckless ")[1],
     ]
-    assert [luckless(*shlex.split(command)).status for command in commands] == [0] * 20
-    assert doctest.testfile(str(README), module_relative=False) == (0, 3)
+    assert [luckless(*shlex.split(command)).status for command in commands] == [0] * 13
+
+
+def test_the_librarys_example():
+    assert doctest.testfile(str(ROOT / "docs" / "scripts.md"), module_relative=False) == (0, 3)
 
 
 def test_the_readmes_commands_for_windows_are_the_same_ones():
@@ -51,8 +89,8 @@ def test_the_readmes_commands_for_windows_are_the_same_ones():
 
 
 def test_the_yaml_examples_open(luckless, folder):
-    edition, scenarios, settings, ledger = blocks("yaml")
-    for text, command in ((edition, "units --edition"), (scenarios, "run"), (ledger, "game undo")):
+    edition, move, ledger, scenarios, settings = blocks("yaml")
+    for text, command in ((edition, "units --edition"), (move, "run"), (scenarios, "run"), (ledger, "game undo")):
         (folder / "example.yaml").write_text(text)
         assert luckless(*command.split(), "example.yaml").status == 0
     (folder / "luckless.yaml").write_text(settings)
@@ -75,8 +113,21 @@ def test_every_key_and_field_is_in_the_reference():
 
 
 def test_links_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())]
-    assert links and [link for page, link in links if not (page.parent / link).exists()] == []
+    def headings(page):
+        titles = re.findall(r"(?m)^#+ (.*)", page.read_text())
+        return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+    links = [
+        (page.parent / (path or page.name), heading)
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]
+        for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text())
+    ]
+    assert links and [page for page, _ in links if not page.exists()] == []
+    assert [(page.name, heading) for page, heading in links if heading and heading not in headings(page)] == []
+
+
+def test_the_readme_links_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in README.read_text()] == []
 
 
 def test_the_picture_is_of_real_play():
