@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from luckless.progress import GaveUp, Progress, part_of
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _MOST_CORES = 8  # each piece holds its own tables, so more would pass the limit on memory
 _TICK = 0.05  # seconds between reports

@@ -1,6 +1,7 @@
 """Best play against a plain minimax over the engine's decisions."""
 
 import json
+import re
 from contextlib import suppress
 from random import Random
 
@@ -69,12 +70,13 @@ def test_an_invasion_is_one_game(edition):
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-def test_the_bounds_for_land_never_change_a_value(edition, monkeypatch):
+def test_the_bounds_never_change_a_value(edition, monkeypatch):
     """On battles that are too large for the plain search, and so close that the bounds are put to work."""
     rng, setups = Random(edition), []
     while len(setups) < 12:
-        operation = scenario_from(with_a_past(rng, random_battle(rng, edition, most=4, at_sea=False))).subject
-        setups += [(operation, rng.choice([0, 0, 2]))] * (
+        at_sea = len(setups) % 3 == 2
+        operation = scenario_from(with_a_past(rng, random_battle(rng, edition, most=4 - at_sea, at_sea=at_sea))).subject
+        setups += [(operation, rng.choice([0, 0, 2]) * (not at_sea))] * (
             fight(operation).rounds >= 3 and sum(len(side.stacks) for side in operation.last.lineups) <= 6
         )
 
@@ -82,8 +84,38 @@ def test_the_bounds_for_land_never_change_a_value(edition, monkeypatch):
         return [BestPlay(operation, hold=hold).value(operation.start(ASK_EVERYTHING)[0]) for operation, hold in setups]
 
     bounded = values()
-    monkeypatch.setattr(BestPlay, "_narrowed", lambda self, state, sides, dp, low, high: (low, high))
+    monkeypatch.setattr("luckless.play.tactics.best_play.bounds_for", lambda *_: None)
     assert values() == bounded and 0 < sum(value > TAKEN // 2 for value in bounded) < len(bounded)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_the_bounds_of_every_position_hold_its_value(edition):
+    class Noting(Minimax):
+        def best(self, state):
+            answer, (taken, trade) = best = super().best(state)
+            if state.taking and self.choosers[state.waiting.who]:
+                node = search._position(state)
+                assert node.low <= TAKEN * taken + trade <= node.high, (spec, self.choosers, state.health, answer)
+                narrowed.append((node.low, node.high) != search._range(state))
+            return best
+
+    rng, narrowed = Random(edition), []
+    for number in range(18):
+        at_sea, choosers = number % 3 > 0, rng.choice([(True, True), (True, True), (True, False), (False, True)])
+        spec = with_a_past(rng, random_battle(rng, edition, most=3 - at_sea, at_sea=at_sea))
+        operation, hold = scenario_from(spec).subject, 0 if at_sea else rng.choice([0, 0, 2])
+        search = BestPlay(operation, choosers, hold=hold)
+        with suppress(TooLarge):
+            Noting(operation, choosers, hold, most=800).value(operation.start(CHOICES)[0])
+    assert sum(narrowed) > len(narrowed) / 4
+
+
+def test_a_damaged_aircraft_need_not_be_finished_if_aa_can_do_that():
+    attacker = {"units": "1 inf, 4 art, 2 ftr", "amphibious": True, "overland": "4 art", "damage": {"ftr": 5}}
+    operation = scenario_from({"edition": "1942", "attacker": attacker, "defender": "2 tank, 1 bmr, aa"}).subject
+    start = operation.start(CHOICES)[0]
+    taken, trade = Minimax(operation).value(start)
+    assert BestPlay(operation).value(start) == TAKEN * taken + trade
 
 
 def test_each_departure_says_what_it_gained(luckless):
@@ -161,11 +193,17 @@ class TestASearchThatIsStopped:
     FLAGS = "--edition", "1942", "--best-play", "--luck", "none"
     SOON = *FLAGS, "--time-limit", 1e-9
 
-    def test_keeps_the_strafe_that_it_found(self, luckless, monkeypatch):
-        monkeypatch.setattr("luckless.play.tactics.best_play.MOST_STEPS", 2_000)
-        result = odds(*self.ARMIES, edition="1942", best_play=True, luck="none")
-        assert result["proven"] is False and result["trade"]["mean"] >= -8
-        assert "cannot capture, and its trade is from -8 to" in luckless("battle", *self.ARMIES, *self.FLAGS).text
+    def test_keeps_the_line_that_it_found(self, luckless, monkeypatch):
+        armies = "7 inf, 4 tank, 3 ftr, 2 bmr", "10 inf, 3 art, 2 tank, 1 ftr"
+        best = battle(*armies, edition="1942", best_play=True)
+        assert best["captured"] and not battle(*armies, edition="1942")["captured"]
+        monkeypatch.setattr("luckless.play.tactics.best_play.MOST_STEPS", 300)
+        stopped = battle(*armies, edition="1942", best_play=True)
+        assert stopped["proven"] is False and stopped["captured"]
+        low, high = re.search(
+            r"trade is from (\S+) to ([-+\d]+)", luckless("battle", *armies, *self.FLAGS).text
+        ).groups()
+        assert int(low) <= min(trade(best), trade(stopped)) <= max(trade(best), trade(stopped)) <= int(high)
 
     def test_is_not_called_exact(self, luckless):
         text = luckless("odds", *self.ARMIES, *self.SOON).text

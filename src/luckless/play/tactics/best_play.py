@@ -7,21 +7,19 @@ known to lie. A few such questions give the value.
 from collections.abc import Hashable, Iterator
 from math import inf
 
+from luckless.play.tactics.bounds import TAKEN, Bounds, bounds_for
 from luckless.play.tactics.break_off import threats_gains
 from luckless.play.tactics.casualty_options import CasualtyOptions, choosing_in, weakest_first
-from luckless.play.tactics.bounds import LandBounds, land_bounds
 from luckless.play.tactics.playing_out import StandingOrders, by_default, play_out
+from luckless.play.tactics.prospects import Prospects, is_main_fire
 from luckless.progress import UNWATCHED, TooHard, Watch
 from luckless.rules.aftermath import Aftermath
 from luckless.rules.battle.engine import ASK_EVERYTHING
-from luckless.rules.battle.fire import PoolName
 from luckless.rules.battle.state import State
-from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import Health, Lineup, units_in
+from luckless.rules.forces.lineup import Health
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Finished, Topic
 
-TAKEN = 1 << 40  # a value is this for the capture, plus the trade
 MOST_STEPS = 150_000  # of one search, which keeps it within 500 MB
 _FIRST_TRY = 3_000  # steps for each question, until all that are so easy have been answered
 CHOICES = ASK_EVERYTHING - {Topic.SETTLE}  # bills follow the standing orders
@@ -53,7 +51,10 @@ class Node:
 
 
 class Move:
-    """One choice at a node: an answer, or the health that a whole shot leaves. Its value lies from `low` to `high`."""
+    """One choice at a node: an answer, or the health that a whole shot leaves. Its value lies from `low` to `high`.
+
+    None stands for all the ways to take the shot that have not been listed yet, which are seldom needed.
+    """
 
     __slots__ = ("choice", "high", "is_bounded", "leads_to", "low")
 
@@ -80,7 +81,7 @@ class BestPlay:
         self._positions: dict[Hashable, Node] = {}
         self._casualty_options = CasualtyOptions(self._spend)
         self._attacker = operation.last.armies[ATTACKER]
-        self._bounds: dict[object, LandBounds | None] = {}
+        self._bounds: dict[object, Bounds | None] = {}
 
     def limit(self, steps: float) -> None:
         self._effort.most = steps
@@ -154,7 +155,9 @@ class BestPlay:
         if (key := state.key) not in self._positions:
             low, high = self._range(state)
             if state.taking:
-                low, high = self._narrowed(state, state.health, state.taking[0], low, high)
+                prospects = self._prospects(state, low, high)
+                so_far = state.health[prospects.who], state.taking[0]
+                low, high = prospects.at_least(*so_far), prospects.at_most(*so_far)
             self._positions[key] = Node(state, low, high)
         return self._positions[key]
 
@@ -190,8 +193,8 @@ class BestPlay:
         attacks = decision.who == ATTACKER
         moves += [] if moves else self._first_moves(state, decision)
         for number, move in enumerate(moves):
-            if move.choice is None:  # stands for the other ways to take the shot, which are seldom needed
-                moves[number:] = self._other_options(state, decision.who, [tried.choice for tried in moves])
+            if move.choice is None and move.low < goal <= move.high:
+                self._add_options(state, moves, goal)
                 yield position
                 return
             if move.low < goal <= move.high and not move.is_bounded:
@@ -220,14 +223,28 @@ class BestPlay:
         keys = sorted(decision.legal, key=lambda key: key != Topic.BREAK_OFF)  # what a break-off is worth is soon told
         return [Move(key, low, high - TAKEN * (gives_up and key == Topic.BREAK_OFF)) for key in keys]
 
-    def _other_options(self, state: State, who: int, tried: list[str | Health | None]) -> list[Move]:
-        low, high = self._range(state)
-        ways, before = self._casualty_options.to_take(state), state.setup.lineups[who].worth(state.health[who])
-        self._spend(len(ways) / 10)
-        costs = ((before - left if self.counts_trade else 0, way) for left, way in ways if way not in tried)
-        if who == ATTACKER:
-            return [Move(way, low, high - cost) for cost, way in costs]
-        return [Move(way, low + cost, high) for cost, way in costs]
+    def _add_options(self, state: State, moves: list[Move], goal: int) -> None:
+        """Take the ways to take the shot that may settle the goal out of the move that stands for all the rest."""
+        rest, prospects = (
+            next(move for move in moves if move.choice is None),
+            self._prospects(state, *self._range(state)),
+        )
+        attacks, tried = prospects.who == ATTACKER, {move.choice for move in moves}
+        passed_over, hopes = list[int](), dict[Health, int]()
+
+        def is_worth_trying(health: Health, dp: int) -> bool:
+            hope = hopes[health] = prospects.at_most(health, dp) if attacks else prospects.at_least(health, dp)
+            if (hope >= goal) != attacks:
+                passed_over.append(hope)
+            return (hope >= goal) == attacks
+
+        def move(way: Health | None, hope: int) -> Move:
+            return Move(way, rest.low, min(hope, rest.high)) if attacks else Move(way, max(hope, rest.low), rest.high)
+
+        ways = [way for way in self._casualty_options.to_take(state, is_worth_trying) if way not in tried]
+        moves.remove(rest)
+        moves += [move(way, hopes[way]) for way in sorted(ways, key=hopes.__getitem__, reverse=attacks)]
+        moves += [move(None, max(passed_over) if attacks else min(passed_over))] if passed_over else []
 
     def _after(self, state: State, move: Move) -> Node:
         self._spend(1)
@@ -237,33 +254,14 @@ class BestPlay:
 
     def _bound(self, state: State, move: Move) -> None:
         assert isinstance(move.choice, tuple)
-        attackers, defenders = state.health
-        sides = (move.choice, defenders) if state.shots[0].volley.role == DEFENDER else (attackers, move.choice)
-        (move.low, move.high), move.is_bounded = self._narrowed(state, sides, 0, move.low, move.high), True
+        prospects, move.is_bounded = self._prospects(state, *self._range(state)), True
+        move.low = max(move.low, prospects.at_least(move.choice, 0))
+        move.high = min(move.high, prospects.at_most(move.choice, 0))
 
-    def _narrowed(self, state: State, sides: tuple[Health, Health], dp: int, low: int, high: int) -> tuple[int, int]:
-        """Tighten `low` and `high` by the land bounds. `dp` of the first shot, and all other shots, are to come."""
-        if state.setup.at_sea or state.shots[0].volley.pool == PoolName.AA or self.operation.stages_after(state):
-            return low, high
-        if (key := (state.setup.lineups, state.aside)) not in self._bounds:
-            self._bounds[key] = land_bounds(state.setup, state.aside, self.hold)
-        if not (bounds := self._bounds[key]):
-            return low, high
-        self._spend(0.3)
-        coming = [0, 0]
-        for number, shot in enumerate(state.shots):
-            coming[1 - shot.volley.role] += shot.dp if number else dp
-        if self.choosers[DEFENDER]:
-            least = bounds.least_dp_to_capture(*sides, coming)
-            if least is None:
-                return low, high - TAKEN
-            high -= _least_worth(bounds.attack, sides[ATTACKER], least) if self.counts_trade else 0
-        return low + TAKEN * (self.choosers[ATTACKER] and bounds.surely_captures(*sides, coming)), high
-
-
-def _least_worth(lineup: Lineup, health: Health, dp: int) -> int:
-    """Return the least that the units destroyed by so many DP can be worth."""
-    units, worth = dp // HIT, 0
-    for price, count in sorted([(lineup.prices[i], units_in(health[i])) for i in lineup.real]):
-        worth, units = worth + price * min(units, count), units - min(units, count)
-    return worth
+    def _prospects(self, state: State, low: int, high: int) -> Prospects:
+        bounds = None
+        if is_main_fire(state) and not self.operation.stages_after(state):
+            if (key := (state.setup.lineups, state.aside)) not in self._bounds:
+                self._bounds[key] = bounds_for(state.setup, state.aside, self.choosers, self.hold, self.counts_trade)
+            bounds = self._bounds[key]
+        return Prospects(state, low, high, bounds, self.counts_trade, self._spend)

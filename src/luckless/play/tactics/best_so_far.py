@@ -9,7 +9,8 @@ from contextlib import suppress
 from operator import ge
 from typing import NamedTuple
 
-from luckless.play.tactics.best_play import CHOICES, TAKEN, BestPlay, Effort, Move, Node
+from luckless.play.tactics.best_play import CHOICES, BestPlay, Effort, Move, Node
+from luckless.play.tactics.bounds import TAKEN
 from luckless.play.tactics.casualty_options import choosing_in
 from luckless.play.tactics.playing_out import play_out
 from luckless.progress import GaveUp
@@ -77,9 +78,11 @@ class BestSoFar(BestPlay):
         goal = position.low if attacks else position.high + 1
         moves = position.moves or self._first_moves(state, decision)
         moves.sort(key=lambda move: move.choice != usual)
-        for number, move in enumerate(moves):
+        for move in moves:
             if move.choice is None:
-                moves[number:] = self._other_options(state, decision.who, [tried.choice for tried in moves])
+                if not move.low < goal <= move.high:
+                    continue
+                self._add_options(state, moves, goal)
                 position.moves = moves
                 return self._holding_move(position, decision, usual)
             if not move.is_bounded:

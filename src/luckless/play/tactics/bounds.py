@@ -1,145 +1,182 @@
-"""What is certain of a land battle under best play, without a search.
+"""What is certain of a luckless battle under best play, without a search.
 
 Each bound lets one side follow a plan that is really open to it, against an imagined enemy that is at least as strong
-as the real one, whatever that one picks. This is sound because a side that keeps to one order of picks never fires
-harder after it has taken more DP.
+as the real one, whatever that one picks. Round by round, the planned side then has at least the health that it has
+here, and has dealt at least as much.
 
-The plan is to finish the damaged unit and then lose the weakest first. An attacker keeps ground units for last.
-The imagined enemy loses only as many units as its DP must kill or make ineffective, and always its weakest.
+A bound is TAKEN if the attacker takes the place, plus the IPC that it has left in the battle, less the defender's.
 """
 
-from collections.abc import Sequence
-from itertools import accumulate
-from math import ceil
+from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
-from luckless.rules.battle import fire
-from luckless.rules.battle.casualties import take
-from luckless.rules.battle.fire import SetAside
+from luckless.play.tactics.imagined_side import Damage, Imagination, ImaginedSide
+from luckless.play.tactics.planned_side import Plan, PlannedSide, Shots
+from luckless.rules.battle.fire import SetAside, air_hits_subs, strikes_first
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import Rates, rates_of
 from luckless.rules.forces.known import Known
-from luckless.rules.forces.lineup import Health, Lineup, carryover, units_in
+from luckless.rules.forces.lineup import ANY, NO_SUBMARINES, SHIPS, Health
 from luckless.rules.forces.setup import Setup
-from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
-_MANY = 6_000  # points of aircraft, enough to measure the share that AA cuts
+TAKEN = 1 << 40  # a value is this for the capture, plus the trade
 _KNOWN = Known(
-    traits="attack defence cargo supported_by defender_loses_before needs_deck raids raid_bonus",
+    traits="attack defence hits cargo supported_by defender_loses_before lost_last transport submarine destroyer "
+    "bombards deck needs_deck raids raid_bonus",
     keys="name cash damage first_hits order_of_loss keep_land keep_land_units break_off_after break_off_at save_air "
     "save_transports break_off_best break_off_below best_play spare_carriers lose_stranded amphibious overland "
     "fly_over withdraw_subs_after concede repair",
 )
 
 
-class _Ranks(NamedTuple):
-    """A side's units in the order in which they fall silent."""
-
-    fire: list[int]  # item k: what it deals without the first k
-    head_start: int  # DP that count towards silencing units, before any more are taken
-
-    def deals(self, taken: int) -> int:
-        return self.fire[min((taken + self.head_start) // HIT, len(self.fire) - 1)]
+class RoundEnd(NamedTuple):
+    side: PlannedSide
+    damage: Damage  # to its enemy
+    some_may_have_gone: bool
 
 
-def _line(lineup: Lineup, values: Sequence[float], carried: int) -> _Ranks:
-    sums = [ceil(total - 1e-9) for total in accumulate(reversed(values), initial=0.0)]
-    return _Ranks(sums[::-1], carried + HIT - lineup.ineffective_at)
-
-
-def _carried(health: Health) -> int:
-    return sum(map(carryover, health))
-
-
-def _is_spread(health: Health) -> bool:
-    return sum(map(bool, map(carryover, health))) > 1
-
-
-def land_bounds(setup: Setup, aside: SetAside | None, hold: int) -> "LandBounds | None":
+def bounds_for(
+    setup: Setup, aside: SetAside | None, choosers: Sequence[bool], hold: int, counts_trade: bool
+) -> "Bounds | None":
     """Return the bounds for this battle, or None if it has anything that they do not know."""
     attack, defence = map(rates_of, setup.lineups)
-    units = (unit for lineup in setup.lineups for unit in lineup.units)
-    if setup.at_sea or not (attack and defence and _KNOWN.covers(units, setup.armies)):
+    units = [unit for lineup in setup.lineups for unit in lineup.units]
+    if not (attack and defence and _KNOWN.covers(units, setup.armies)):
         return None
-    return LandBounds(setup, (attack, defence), aside, hold)
+    if any(unit.lost_last != (unit.defenceless and setup.at_sea) for unit in units):
+        return None
+    if setup.at_sea and any(army.orders.lose_stranded for army in setup.armies):
+        return None
+    return Bounds(setup, (attack, defence), aside, choosers, hold, counts_trade)
 
 
-class LandBounds:
-    def __init__(self, setup: Setup, rates: tuple[Rates, Rates], aside: SetAside | None, hold: int) -> None:
-        self.setup, self.rates, self.aside, self.hold = setup, rates, aside, max(1, hold)
-        self.attack, self.defence = attack, _ = setup.lineups
-        self._air_share = 1 - fire.aa_cut(setup, _MANY, aside) / _MANY if aside else 1.0
-        self._weakest_first = tuple(
-            sorted(attack.real, key=lambda i: (rates[ATTACKER].alone[i], not attack.stacks[i].unit.supported_by))
-        )
-        self._lines: dict[tuple[str, Health], _Ranks] = {}
-        self._power: dict[Health, int] = {}
+class Bounds:
+    def __init__(
+        self,
+        setup: Setup,
+        rates: Sequence[Rates],
+        aside: SetAside | None,
+        choosers: Sequence[bool],
+        hold: int,
+        counts_trade: bool,
+    ) -> None:
+        """A capture counts only with `hold` ground units left. Unless it `counts_trade`, only the TAKEN is bounded."""
+        self.setup, self.aside, self.counts_trade = setup, aside, counts_trade
+        self.hold = hold if setup.at_sea else max(1, hold)
+        self._may_break_off = choosers[ATTACKER] and not setup.lineups[ATTACKER].is_landing
+        self._imagined = [Imagination(setup, role, it, aside) for role, it in enumerate(rates)]
+        self._plans = [self._plans_of(role, it, choosers[role]) for role, it in enumerate(rates)]
 
-    def surely_captures(self, attackers: Health, defenders: Health, coming: Sequence[int]) -> bool:
-        """Tell whether the attacker's plan beats any defence. `coming` is the DP that each side is about to take."""
-        kept = [0] * len(attackers)
-        for i in reversed(self._weakest_first):
-            if i in self.attack.ground:
-                kept[i] = min(attackers[i] - attackers[i] % HIT, self.hold * HIT - sum(kept))
-        if sum(kept) < self.hold * HIT:
-            return False
-        damaged = tuple(left % HIT for left in attackers)
-        whole = tuple([left - left % HIT - keep for left, keep in zip(attackers, kept, strict=True)])
-        enemy, (taken, dealt) = self._defenders(defenders, is_real=False), coming
-        needed = sum(defenders) - (0 if self.setup.house_rules.finish_off else HIT - self.defence.ineffective_at)
-        while taken <= sum(attackers) - sum(kept):
-            if dealt >= needed:
-                return True
-            damaged_left = take(damaged, self._weakest_first, taken)
-            whole_left = take(whole, self._weakest_first, max(0, taken - sum(damaged)))
-            power = self._power_of(tuple(map(sum, zip(damaged_left, whole_left, kept, strict=True))))
-            if not power:
+    def _plans_of(self, role: int, rates: Rates, chooses: bool) -> list[Plan]:
+        """A side that chooses loses its weakest first, or its cheapest. It keeps a ground unit, or a destroyer."""
+        setup, lineup, orders = self.setup, self.setup.lineups[role], self.setup.armies[role].orders
+        if not chooses:
+            may_leave = orders.may_break_off or orders.concede or orders.withdraw_subs_after is not None
+            return [] if may_leave else [Plan(setup, role, self.aside, None)]
+        prices, stacks = lineup.prices, lineup.stacks
+        weakest = sorted(lineup.real, key=lambda i: (rates.alone[i], not stacks[i].unit.supported_by, prices[i]))
+        cheapest = sorted(weakest, key=prices.__getitem__)
+        keeps = self._imagined[role].destroyers if setup.at_sea else lineup.ground if role == ATTACKER else ()
+        distinct = [weakest, cheapest] if self.counts_trade and cheapest != weakest else [weakest]
+        return [Plan(setup, role, self.aside, it, [i for i in reversed(it) if i in keeps]) for it in distinct]
+
+    def _starts(self, role: int, health: Health, shots: Shots, enemy: ImaginedSide) -> Iterator[PlannedSide]:
+        counts = (0, 1) if enemy.has_submarines else (0 if self.setup.at_sea else self.hold,)
+        starts = dict.fromkeys(plan.start(health, count) for count in counts for plan in self._plans[role])
+        return (side.after(shots) for side in starts if side)
+
+    def least(self, sides: Sequence[Health], coming: Sequence[Shots]) -> float:
+        """Return what the attacker can be sure of. Each side has yet to take the shots that are `coming` to it."""
+        enemy = self._imagined[DEFENDER].side(sides[DEFENDER])
+        starts = self._starts(ATTACKER, sides[ATTACKER], coming[ATTACKER], enemy)
+        return max([self._least(side, enemy, coming[DEFENDER]) for side in starts], default=-inf)
+
+    def most(self, sides: Sequence[Health], coming: Sequence[Shots]) -> float:
+        """Return what the defender can hold the attacker to."""
+        enemy = self._imagined[ATTACKER].side(sides[ATTACKER])
+        starts = self._starts(DEFENDER, sides[DEFENDER], coming[DEFENDER], enemy)
+        return min([self._most(side, enemy, coming[ATTACKER]) for side in starts], default=inf)
+
+    def _rounds(
+        self, side: PlannedSide, enemy: ImaginedSide, shots: Shots, captures: bool = False
+    ) -> Iterator[RoundEnd]:
+        """Yield the end of this round and of each later one, for as long as the side is sure to do damage."""
+        at_sea, role, room = self.setup.at_sea, enemy.of.role, enemy.room
+        out = landed = on_others = 0
+        most, strongest = sum([dp for _, dp in shots]), sum([dp for _, dp in side.shots(enemy.has_submarines)])
+        may_have_gone, exact = False, None if shots else enemy.shots(side.stance.has_submarines)
+        is_first, had_a_destroyer = True, side.stance.sighting.destroyer
+        while True:
+            before, staying = out, enemy.room_of_those_that_stay if may_have_gone else room
+            for reach, dp in shots:  # DP are wasted only once all within their reach are gone
+                out, landed = max(out, min(out + dp, room[reach])), max(landed, min(landed + dp, staying[reach]))
+                if reach == NO_SUBMARINES and (is_first or not had_a_destroyer):
+                    on_others = min(on_others + dp, room[reach])
+            if out == before and not is_first:
+                return
+            damage = Damage(landed, on_others, out, most)
+            yield RoundEnd(side, damage, may_have_gone)
+            # On land, an attacker whose fire is wasted has nobody left to capture with.
+            may_have_gone |= not side.stance.sighting.destroyer if at_sea else not captures
+            fire, shooter = enemy.fire(damage, captures), side
+            if fire.submarines and strikes_first(self.setup.edition.switches, role, side.stance.sighting):
+                shooter = side.after(((SHIPS, fire.submarines),))
+            side = side.after_at_most(fire) if exact is None else side.after(exact)
+            shots, most, exact, is_first = shooter.shots(enemy.has_submarines), most + strongest, None, False
+
+    def _least(self, attacker: PlannedSide, enemy: ImaginedSide, shots: Shots) -> float:
+        """The attacker fights to the end, or breaks off after the best round. The battle may end sooner than here."""
+        best, if_sooner = -inf, inf
+
+        def ending(end: RoundEnd, takes: bool, is_beaten: bool, some_may_go: bool) -> int:
+            if not self.counts_trade:
+                return TAKEN * takes
+            left = enemy.left_after(end.damage)
+            left = min(left, enemy.left_when_beaten(end.damage.out, some_may_go)) if is_beaten else left
+            return TAKEN * takes + end.side.left - left
+
+        for end in self._rounds(attacker, enemy, shots):
+            side = end.side
+            holds = side.fires and (not self.hold or side.holding >= self.hold)
+            if side.fires and end.damage.out >= enemy.surely_beaten_by:
+                return max(best, min(if_sooner, ending(end, holds, True, end.some_may_have_gone)))
+            if self._may_break_off:
+                best = max(best, min(if_sooner, ending(end, False, False, False)))
+            if not self._fights_on(side, enemy):
                 break
-            taken, dealt = taken + enemy.deals(dealt), dealt + power
-        return False
+            may_go = enemy.has_submarines and not side.stance.sighting.destroyer
+            if enemy.may_be_beaten_by(end.damage.at_most, may_go):
+                if_sooner = min(if_sooner, ending(end, holds and not may_go, True, may_go))
+        return best
 
-    def least_dp_to_capture(self, attackers: Health, defenders: Health, coming: Sequence[int]) -> int | None:
-        """Return the fewest further DP that the attacker takes in any capture, or None if it cannot capture."""
-        own, enemy, (taken, dealt) = self._attackers(attackers), self._defenders(defenders, is_real=True), coming
-        bearable = sum(attackers) - self.hold * HIT + self.attack.ineffective_at - 1
-        if self.attack.count(attackers, self.attack.ground) < self.hold:
-            return None
-        while taken <= bearable and (reply := enemy.deals(dealt)):
-            taken, dealt = taken + reply, dealt + own.deals(taken)
-        return taken if taken <= bearable else None
+    def _fights_on(self, attacker: PlannedSide, enemy: ImaginedSide) -> bool:
+        """Tell whether the attacker can damage whatever the enemy has left."""
+        stance = attacker.stance
+        if stance.others_fire or self.aside:
+            return stance.others_fire
+        reaches_all = not enemy.has_submarines or air_hits_subs(self.setup.edition.switches, stance.sighting)
+        return (stance.aircraft_fire and reaches_all) or (
+            stance.submarines_fire and enemy.room[SHIPS] == enemy.room[ANY]
+        )
 
-    def _power_of(self, attackers: Health) -> int:
-        if attackers not in self._power:
-            volleys = fire.main_volleys(self.setup, ATTACKER, attackers, Sighting(), False, self.aside)
-            self._power[attackers] = sum([volley.power for volley in volleys])
-        return self._power[attackers]
-
-    def _defenders(self, health: Health, is_real: bool) -> _Ranks:
-        """Return the defenders' ranks as they follow the plan if `is_real`, or else as the imagined enemy."""
-        key = "real" if is_real else "strongest", health
-        if key not in self._lines:
-            rates = self.rates[DEFENDER].alone.items()
-            first = [rate for i, rate in rates if is_real and carryover(health[i])]
-            rest = [rate for i, rate in rates for _ in range(health[i] // HIT if is_real else units_in(health[i]))]
-            line = _line(self.defence, first + sorted(rest), _carried(health))
-            # With two damaged units, neither count of the silent ones would be sure.
-            self._lines[key] = _Ranks([0 if is_real else line.fire[0]], 0) if _is_spread(health) else line
-        return self._lines[key]
-
-    def _attackers(self, health: Health) -> _Ranks:
-        """Return the imagined attacker: support goes to the strongest and lasts, and a ground unit falls last."""
-        if ("attackers", health) not in self._lines:
-            attack, (alone, lifts) = self.attack, self.rates[ATTACKER]
-            rates = {i: [alone[i]] * units_in(health[i]) for i in attack.real}
-            for (givers, takers), lift in zip(attack.supports, lifts, strict=True):
-                support = attack.count(health, givers)
-                for i in sorted(takers, key=lambda i: -alone[i]):
-                    lifted = min(support, len(rates[i]))
-                    rates[i][:lifted], support = [alone[i] + lift] * lifted, support - lifted
-            air = [rate * self._air_share for i in attack.air for rate in rates[i]]
-            ground = sorted([rate for i in rates if i not in attack.air for rate in rates[i]])
-            # DP that are spread over two units might silence neither.
-            carried = 0 if _is_spread(health) else _carried(health)
-            self._lines["attackers", health] = _line(attack, sorted(ground[:-1] + air) + ground[-1:], carried)
-        return self._lines["attackers", health]
+    def _most(self, defender: PlannedSide, enemy: ImaginedSide, shots: Shots) -> float:
+        """The defender never leaves or concedes. Past the last round that is known, it may lose everything."""
+        lineup = enemy.of.lineup
+        bearable = enemy.room[ANY] - max(1, self.hold) * HIT + lineup.ineffective_at - 1
+        if lineup.count(enemy.health, lineup.ground) >= self.hold:
+            for end in self._rounds(defender, enemy, shots, captures=True):
+                if end.damage.out > bearable and not enemy.has_transports:
+                    break
+            else:
+                return TAKEN + (enemy.left_after(end.damage) if self.counts_trade else 0)
+        if not self.counts_trade:
+            return 0
+        most = -inf
+        for end in self._rounds(defender, enemy, shots):
+            left = enemy.left_after(end.damage)
+            most = max(most, left - end.side.left)
+            if left <= most or end.damage.out >= enemy.surely_beaten_by:
+                return most
+        return left

@@ -1,15 +1,15 @@
 """Every way in which a side may take one shot. A search takes each as one move, whatever the order of the picks."""
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable
 
 from luckless.progress import Progress
+from luckless.rules.battle.casualties import room_on_the_surface
 from luckless.rules.battle.choosing import Choosing
 from luckless.rules.battle.state import State
-from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import SHIPS, Health, value_of
+from luckless.rules.forces.army import HIT, MOST_UNITS
+from luckless.rules.forces.lineup import SHIPS, Health, carryover, value_of
 from luckless.rules.protocol import ATTACKER
-
-Picks = list[tuple[int, Health]]  # the DP that each legal pick takes, and the health after it
 
 
 def choosing_in(state: State) -> Choosing:
@@ -33,46 +33,36 @@ def weakest_first(state: State) -> Health:
 
 
 class CasualtyOptions:
-    """Lists the ways to take a shot, and remembers them for the rest of one fight."""
+    """Lists the ways to take a shot. It remembers the legal picks for the rest of one fight."""
 
     def __init__(self, spend: Progress) -> None:
         self._spend = spend
-        self._picks: dict[object, dict[Health, Picks]] = defaultdict(dict)
-        self._ways: dict[object, list[tuple[int, Health]]] = {}
+        self._legal: dict[Hashable, dict[Hashable, list[int]]] = defaultdict(dict)
 
-    def to_take(self, state: State) -> list[tuple[int, Health]]:
-        """Return the IPC value and the health that each way to take the first shot leaves, the dearest first."""
+    def to_take(self, state: State, is_worth_trying: Callable[[Health, int], bool]) -> list[Health]:
+        """Return each health that legal picks can leave. Those that are not worth trying are followed no further.
+
+        That is asked of each health on the way, with the DP that are still to be taken.
+        """
         choosing = choosing_in(state)
-        stage = tuple([(shot.volley.role, shot.volley.reach, shot.dp) for shot in state.shots[1:]])
-        rules = choosing.lineup, choosing.reach, stage if choosing.reach == SHIPS else None
-        key = rules, choosing.health, choosing.dp
-        if key not in self._ways:
-            ends = self._ends(choosing, self._picks[rules])
-            self._ways[key] = sorted([(choosing.lineup.worth(end), end) for end in ends], reverse=True)
-        return self._ways[key]
-
-    def _ends(self, choosing: Choosing, known: dict[Health, Picks]) -> set[Health]:
-        """Return every health that a series of legal picks can leave once the shot is used up."""
-        by_dp_left: dict[int, set[Health]] = defaultdict(set, {choosing.dp: {choosing.health}})
-        while dp := max(by_dp_left):
+        lineup = choosing.lineup
+        known = self._legal[lineup, choosing.reach]
+        # The picks depend on which stacks are there or damaged, and on how many two-hit ships have been hit.
+        counted_to = [MOST_UNITS * HIT if stack.unit.hits > 1 else 1 for stack in lineup.stacks]
+        by_dp_left: dict[int, dict[Health, None]] = defaultdict(dict, {choosing.dp: {choosing.health: None}})
+        while by_dp_left and (dp := max(by_dp_left)):
             healths = by_dp_left.pop(dp)
             self._spend(len(healths) / 10)
-            for health in healths:
-                if dp < HIT or choosing.reach == SHIPS:  # the picks then depend on the DP that are left
-                    picks = _picks(choosing, health, dp)
-                else:
-                    picks = known.get(health) or known.setdefault(health, _picks(choosing, health, dp))
-                for taken, after in picks:
-                    by_dp_left[dp - taken].add(after)
-                if not picks:
-                    by_dp_left[0].add(health)
-        return by_dp_left[0]
-
-
-def _picks(choosing: Choosing, health: Health, dp: int) -> Picks:
-    choosing.health, choosing.dp, picks = health, dp, []
-    for stack in choosing.legal().values():
-        choosing.health, choosing.dp = health, dp
-        choosing.pick(stack)
-        picks.append((dp - choosing.dp, choosing.health))
-    return picks
+            for health in (it for it in healths if is_worth_trying(it, dp)):
+                choosing.health, choosing.dp = health, dp
+                has_room = choosing.reach != SHIPS or room_on_the_surface(lineup, health, dp, state.shots) > 0
+                look = has_room, *map(min, health, counted_to), *map(bool, map(carryover, health))
+                if look not in known:
+                    known[look] = list(choosing.legal().values())
+                for stack in known[look]:
+                    choosing.health, choosing.dp = health, dp
+                    choosing.pick(stack)
+                    by_dp_left[choosing.dp][choosing.health] = None
+                if not known[look]:
+                    by_dp_left[0][health] = None
+        return [health for health in by_dp_left[0] if is_worth_trying(health, 0)]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from luckless.play.tactics.best_play import MOST_STEPS, TAKEN, Effort
+from luckless.play.tactics.best_play import MOST_STEPS, Effort
 from luckless.play.tactics.best_so_far import BestSoFar
+from luckless.play.tactics.bounds import TAKEN
 from luckless.play.tactics.break_off import BreakOff
 from luckless.play.tactics.casualty_options import choosing_in
 from luckless.play.tactics.departure import Departure

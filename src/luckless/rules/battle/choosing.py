@@ -39,6 +39,15 @@ def take_casualties(battle: Battlefield) -> Decision | None:
     return None
 
 
+def damage_group(setup: Setup, role: int, stack: Stack) -> str:
+    """Return the group that a side's stack belongs to. Only one unit of each group may be damaged."""
+    if not setup.at_sea:
+        return "land"
+    if stack.unit.submarine and setup.edition.switches.air_needs_destroyer and setup.lineups[1 - role].air:
+        return "submarine"  # aircraft that cannot hit it must damage another ship
+    return stack.unit.kind
+
+
 class Choosing:
     """The victim's choices for the first of a stage's shots, with `dp` of it still to be taken."""
 
@@ -79,18 +88,10 @@ class Choosing:
         for j in () if carryover(health[i]) else (j for j in open_to if carryover(health[j])):
             comes_later = stacks[j].unit.lost_last > stack.unit.lost_last
             is_free = stack.first_hit and not stacks[j].first_hit
-            if not comes_later and not is_free and self._group(stacks[j]) == self._group(stack):
+            groups = {damage_group(self.setup, self.lineup.role, it) for it in (stacks[j], stack)}
+            if not comes_later and not is_free and len(groups) == 1:
                 return f"damage cannot be spread, and a {self.lineup.labels[j]} is damaged"
         return ""
-
-    def _group(self, stack: Stack) -> str:
-        """Return the group that the stack belongs to. Only one unit of each group may be damaged."""
-        if not self.setup.at_sea:
-            return "land"
-        enemy = self.setup.lineups[1 - self.lineup.role]
-        if stack.unit.submarine and self.setup.edition.switches.air_needs_destroyer and enemy.air:
-            return "submarine"  # aircraft that cannot hit it must damage another ship
-        return stack.unit.kind
 
     def hit(self, stack: int, most: int) -> None:
         taken = min(most, self.dp, self.dp if stack in self.lineup.subs else self._room_beside_submarines())
