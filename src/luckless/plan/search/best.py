@@ -60,7 +60,7 @@ def best_force(candidates: Candidates, least: Least, progress: Progress, budget:
         if cost > limit:
             return None
         box = affordable(box, types.prices, limit - cost)
-        loss = candidates.least_loss(box)
+        loss = candidates.least_loss_for(box, limit - cost)
         if loss is None:
             return None
         if (narrowed := candidates.narrow(box)) != box:

@@ -15,7 +15,7 @@ They hold on land. "Health" is the DP that a unit type can still take.
 5. `save_air` breaks off only an attack that can no longer capture, so it changes none of this. Nor does an order that
    names a round or a number of units, if the defender does not concede and it is no landing: the larger force wins no
    later, and has no fewer units meanwhile.
-6. With both sides on best play, 1 and 2 hold whatever the standing orders. The larger side makes the picks of the
+6. With both sides on best play, 1, 2 and 4 hold whatever the standing orders. The larger side makes the picks of the
    smaller one's winning line, only later, and leaves its further units alone.
 7. With dice or Low Luck, 1, 2 and 4 hold for the chance of the capture, since the same rolls can be given to both
    forces and the larger then does as well with each. AA fire is left out of that, so where there is any, the chance
@@ -23,6 +23,9 @@ They hold on land. "Health" is the DP that a unit type can still take.
    same follows from solver/best/dominance.py.
 8. Against several waves, 2 and 4 hold too: the larger defence meets each later wave with no fewer units of any type.
    It may have less cash by then, which could cost it a unit before a third wave.
+9. With dice or Low Luck, a defence holds no less often than another with the same guns, if it loses its weakest first
+   and has no fewer units that defend at each value or better. After any number of hits it still has, so the same rolls
+   can be given to both. One such imagined defence thus bounds all that a sum of money can buy.
 
 Nothing is assumed, and every force is tried: at sea, with any other order to break off, with counts in an order of
 loss, with several ground units kept for last, and with any trait or order that is not in `_PROVEN_FOR`.

@@ -111,6 +111,10 @@ class Candidates(ABC):
             return None
         return self.loss(high) if low == high else 0 if self.weighs_losses else self._floor(box)
 
+    def least_loss_for(self, box: Box, spare: int) -> int | None:
+        """The same among the forces that cost at most `spare` more than the box's lowest."""
+        return self.least_loss(box)
+
     def _floor(self, box: Box) -> int:
         """Bound the loss in a settled box whose largest force succeeds."""
         return self.judged[box.high].floor

@@ -1,11 +1,12 @@
 """What could be added to a defence against one attack."""
 
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 
 from luckless.errors import blaming
+from luckless.plan.judges.judge import NEAR, Judgement
 from luckless.plan.search.bounds import more_never_hurts
-from luckless.plan.search.boxes import enough
+from luckless.plan.search.boxes import Box, enough
 from luckless.plan.search.candidates import Candidates
 from luckless.plan.search.forces import Force, UnitTypes, with_count
 from luckless.play.tactics.best_play import Effort
@@ -45,6 +46,12 @@ class Defences(Candidates):
                 self.most = with_count(self.most, i, min(self.most[i], 1))
         if bounded and not pool:
             self._leave_out_dearer_twins()
+        fighting = (edition.units[name] for name in (*self.types.names, *have.units))
+        is_plain = all(
+            unit.hits == 1 and not unit.lost_last and (unit.kind != "gun" or not unit.defence) for unit in fighting
+        )
+        self._may_imagine = bounded and self.judge.has_luck and is_plain and not fleets
+        self._imagined = cache(self._judge_imagined)
 
     def _waves_are_bounded(self) -> bool:
         """Tell whether proof 8 of bounds.py holds. Each wave is also checked, so that a bad one is refused at once."""
@@ -75,6 +82,28 @@ class Defences(Candidates):
             more = made_of(Army(), shares_of(detached(pool, counts)))
             return self._set_up(self.attacker, joined(self.defender, more))
         return self._set_up(self.attacker, self.defender._replace(units=added(self.defender.units, counts)))
+
+    def least_loss_for(self, box: Box, spare: int) -> int | None:
+        """Apply proof 9 of bounds.py, where several types vie for the money."""
+        low, high = box
+        open_types = [i for i in range(len(low)) if low[i] < high[i]]
+        if not (open_types[1:] and self._may_imagine and self.is_settled(box) and sum(high) <= self.room):
+            return self.least_loss(box)
+        best, bought, units = list(low), 0, self.types.units
+        for value in sorted({units[i].defence for i in open_types}, reverse=True):
+            as_good = [i for i in open_types if units[i].defence >= value]
+            most = min(sum([high[i] - low[i] for i in as_good]), spare // min([self.types.prices[i] for i in as_good]))
+            best[next(i for i in as_good if units[i].defence == value)] += most - bought
+            bought = most
+        judgement = self._imagined(tuple(best))
+        return judgement.floor if judgement.chance >= self.wanted - NEAR else None
+
+    def _judge_imagined(self, force: Force) -> Judgement:
+        self.battles += 1
+        units = added(self.defender.units, self.types.counts(force))
+        weakest_first = tuple(sorted(units, key=lambda name: self.edition.units[name].defence))
+        army = self.defender._replace(units=units).with_keys(order_of_loss=weakest_first)
+        return self.judge.value(self._set_up(self.attacker, army))
 
     def between(self, attacker: Army, defender: Army, effort: Effort) -> "Defences":
         return Defences(self.question._replace(against=(attacker,), have=defender), effort)
