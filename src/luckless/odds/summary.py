@@ -76,7 +76,7 @@ class SideOdds:
 
     @property
     def units_left(self) -> Spread:
-        return spread_of(self.tally.units_left, self._chances)
+        return spread_of(compress(self.tally.units_left, self._chances), filter(None, self._chances))
 
     def none_left(self, *names: str) -> Probability:
         left = summed([self.tally.survivors[name] for name in names], len(self._chances))

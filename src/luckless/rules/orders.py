@@ -1,6 +1,8 @@
 """Standing orders: what a side does when nobody is asked. Each is declared here, and only here."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
+from operator import attrgetter
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from luckless.rules.counts import NOTHING, Counts
@@ -17,6 +19,11 @@ def count_in(entry: str) -> tuple[int | None, str]:
     """Split an entry of an order of loss, such as '3 infantry', into its count (or None) and its name."""
     count, _, name = entry.partition(" ")
     return (int(count), name) if name and count.isascii() and count.isdigit() else (None, entry)
+
+
+@lru_cache(maxsize=256)
+def _has_counts(order_of_loss: tuple[str, ...]) -> bool:
+    return any(count_in(entry)[0] for entry in order_of_loss)
 
 
 class Key(NamedTuple):
@@ -156,16 +163,16 @@ class Orders(NamedTuple):
 
     @property
     def has_counts(self) -> bool:
-        return any(count_in(entry)[0] for entry in self.order_of_loss if entry[0].isdigit())
+        return _has_counts(self.order_of_loss)
 
     @property
     def may_break_off(self) -> bool:
-        return self is not NO_ORDERS and any(getattr(self, name) for name in _BREAKING_OFF)
+        return self is not NO_ORDERS and any(_TO_BREAK_OFF(self))
 
     @property
     def looks_at_its_units(self) -> bool:
         """Whether `has_had_enough` can ever say yes."""
-        return self is not NO_ORDERS and any(getattr(self, name) for name in _BY_ITS_UNITS)
+        return self is not NO_ORDERS and any(_BY_ITS_UNITS(self))
 
     @property
     def looks_ahead(self) -> bool:
@@ -185,4 +192,5 @@ NO_ORDERS = Orders()
 ORDERS = keys_of(Orders)
 COUNTING_ROUNDS = {name: key for name, key in ORDERS.items() if key.counts_rounds}
 _BREAKING_OFF = [name for name, key in ORDERS.items() if key.breaks_off]
-_BY_ITS_UNITS = [name for name in _BREAKING_OFF if name not in (*COUNTING_ROUNDS, "break_off_best", "break_off_below")]
+_TO_BREAK_OFF = attrgetter(*_BREAKING_OFF)
+_BY_ITS_UNITS = attrgetter(*set(_BREAKING_OFF) - {*COUNTING_ROUNDS, "break_off_best", "break_off_below"})

@@ -8,6 +8,7 @@ from luckless.rules.aftermath import Aftermath, Outcome, SideResult, side_result
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.known import Known
+from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 
@@ -21,6 +22,9 @@ class Tally(NamedTuple):
     survivors: dict[str, Column]  # by type, cargo included
     units_left: Column  # cargo apart
     holding: Column  # ground units that stay on the field
+
+
+Tallies = dict[Health, Tally]  # of the same positions, by the health from which their losses are counted
 
 
 class Remnants:
@@ -72,16 +76,22 @@ def ipc_lost_in(setup: Setup, role: int, positions: list[Position]) -> list[int]
 class WholeRemnants(Remnants):
     """The results of one battle without DP. Nothing is settled then, so each figure is a plain sum over the stacks."""
 
-    def __init__(self, setup: Setup, role: int, positions: list[Position]) -> None:
-        self.setup, self.role, self._positions = setup, role, positions
+    def __init__(self, setup: Setup, role: int, positions: list[Position], kept: Tallies | None = None) -> None:
+        """A side that loses a plain sum may have its tally `kept` from another battle with the same positions."""
+        self.setup, self.role, self._positions, self._kept = setup, role, positions, kept
 
     def results(self) -> list[SideResult]:
         return [side_result(self.setup, self.role, *position) for position in self._positions]
 
     def tally(self, power: str | None = None) -> Tally:
+        lineup, start = self.setup.lineups[self.role], self.setup.health[self.role]
+        if self._kept is not None and power is None:
+            return self._kept.get(start) or self._kept.setdefault(start, self._summed(lineup))
         if not (self._positions and loses_a_plain_sum(self.setup, self.role)):
             return super().tally(power)
-        lineup = self.setup.lineups[self.role] if power is None else self.setup.lineups[self.role].seen_by(power)
+        return self._summed(lineup if power is None else lineup.seen_by(power))
+
+    def _summed(self, lineup: Lineup) -> Tally:
         stayed, away = zip(*self._positions, strict=True)
         left = [tuple(map(add, *position)) for position in self._positions] if any(map(any, away)) else stayed
         stacks = in_units(left)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Outcome
 from luckless.rules.battle.between_rounds import Profile, orders_between_rounds
-from luckless.rules.battle.engine import after_rounds, opening_state
+from luckless.rules.battle.engine import after_rounds, exits_after_rounds, opening_state
+from luckless.rules.battle.events import Exit
 from luckless.rules.battle.state import Position, State
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
@@ -16,7 +17,7 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.advice import Advice, HitsLeft, advice, hits_left
 from luckless.solver.backward import Backward
-from luckless.solver.endings import Endings, Way, WholeRemnants
+from luckless.solver.endings import Endings, Way, WholeRemnants, loses_a_plain_sum
 from luckless.solver.kernel import kernels
 from luckless.solver.merging import Merged
 from luckless.solver.opening_fire import after_opening_fire
@@ -32,8 +33,9 @@ _NEXT_TO_NOTHING = 1e-150
 
 Seeds = Mapping[tuple[Health, Health], float]
 Pairs = dict[Pair, float]
-RoundVerdict = tuple[Outcome, bool, bool]  # the outcome, if it ends; and whether units of each side go
-FIGHTS_ON: RoundVerdict = (Outcome.UNDECIDED, False, False)
+Exits = tuple[Exit, ...]
+RoundVerdict = tuple[Outcome, Exits, Exits]  # the outcome, if it ends; and how units of each side go
+FIGHTS_ON: RoundVerdict = (Outcome.UNDECIDED, (), ())
 
 
 class Solution(NamedTuple):
@@ -73,6 +75,7 @@ class _Solver:
         self.ways: list[Way] = []
         self.rounds, self.pairs = 0.0, 0
         self.places: tuple[dict[Position, int], dict[Position, int]] = ({}, {})  # among the endings' sides
+        self.shared: dict[int, SideTable] = {}  # by role: a table whose positions are the first of those places
 
     def run(self, seeds: Seeds) -> Solution:
         if self.owned.armies[ATTACKER].owners or self.owned.armies[DEFENDER].owners:
@@ -94,13 +97,24 @@ class _Solver:
             if not (layout and layout.covers(live)):
                 starts = [dict.fromkeys(side) for side in zip(*live, strict=True)]
                 layout = lay_out(setup, starts, self.cache, MOST_PAIRS_FORWARD)
+                if self.cache is not None and not (self.ways or self.merged or self.shared):
+                    self._share(layout)
             live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
         rules = advice(setup, self.policy, self.break_offs) if self.policy else None
         return Solution(endings, self.dropped, rules, self.pairs)
 
+    def _share(self, layout: Layout) -> None:
+        """List all the positions of a side that only a line of states can follow, so that like battles share a tally."""
+        for role, table in enumerate(layout):
+            if table.is_a_line and loses_a_plain_sum(self.setup, role):
+                self.places[role].update(table.place)
+                self.shared[role] = table
+
     def _remnants(self, role: int) -> WholeRemnants:
         positions = list(self.places[role])
+        if (table := self.shared.get(role)) and len(positions) == len(table.positions):
+            return WholeRemnants(self.owned, role, positions, table.tallies)
         if self.merged:
             positions = [(self.merged[role].apart(health), self.merged[role].apart(away)) for health, away in positions]
         return WholeRemnants(self.owned, role, positions)
@@ -136,20 +150,19 @@ class _Solver:
         attack, defence = layout
         live: Pairs = defaultdict(float)
         width = len(defence.examples)
-        # A side fares the same against all of an enemy's profile, so the rules are asked once for each.
-        attackers, defenders = dict[tuple[int, int], Position](), dict[tuple[int, int], Position]()
+        # The same exits leave the same of a position, whoever the enemy is, so the rules are asked once for each.
+        attackers, defenders = dict[tuple[int, Exits], Position](), dict[tuple[int, Exits], Position]()
         for a, d, chance in exits:
             attacker, defender = attack.positions[a], defence.positions[d]
             if self.policy and stops[a * len(defence.positions) + d]:
                 self.break_offs[hits_left(attacker), hits_left(defender)] += chance
                 self._route(live, *self.policy.after(rounds, attacker, defender, breaking_off=True), chance)
                 continue
-            one, two = attack.profiles[a], defence.profiles[d]
-            outcome, attacker_changes, defender_changes = verdicts[one * width + two]
-            if (attacker_changes and (a, two) not in attackers) or (defender_changes and (d, one) not in defenders):
-                _, attackers[a, two], defenders[d, one] = after_rounds(self.opening, rounds, attacker, defender)
-            attacker = attackers[a, two] if attacker_changes else attacker
-            defender = defenders[d, one] if defender_changes else defender
+            outcome, own, enemy = verdicts[attack.profiles[a] * width + defence.profiles[d]]
+            if own or enemy:
+                if (own and (a, own) not in attackers) or (enemy and (d, enemy) not in defenders):
+                    _, attackers[a, own], defenders[d, enemy] = after_rounds(self.opening, rounds, attacker, defender)
+                attacker, defender = attackers.get((a, own), attacker), defenders.get((d, enemy), defender)
             self._route(live, outcome, attacker, defender, chance)
         return live
 
@@ -171,8 +184,7 @@ def _verdicts_after(opening: State, rounds: int, attack: SideTable, defence: Sid
         against = known[own]
         for enemy, defender in zip(defence.distinct, defence.examples, strict=True):
             if (verdict := against.get(enemy)) is None:
-                outcome, a, d = after_rounds(opening, rounds, attacker, defender)
-                verdict = against[enemy] = outcome, a != attacker, d != defender
+                verdict = against[enemy] = exits_after_rounds(opening, rounds, attacker, defender)
             verdicts.append(verdict)
     return verdicts
 

@@ -1,13 +1,13 @@
 """Every state to which hits can bring a side, so ordered that a hit only ever leads to a later one."""
 
 from collections.abc import Collection, Hashable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, count, repeat
 from typing import NamedTuple
 
 from luckless.errors import BadInput
 from luckless.hints import how_to_set
-from luckless.rules.battle.between_rounds import profiles_of
+from luckless.rules.battle.between_rounds import Profile, orders_between_rounds, profiles_of
 from luckless.rules.battle.casualties import take
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
@@ -34,15 +34,18 @@ class Profiled:
     def __init__(self, setup: Setup, role: int, positions: list[Position], stacks: list[Column]) -> None:
         self.positions, self.place = positions, dict(zip(positions, count(), strict=False))
         looks: Sequence[Hashable] = positions
+        known: dict[Hashable, Profile] = {}
         if stacks and not (role == ATTACKER and setup.armies[ATTACKER].orders.looks_at_its_units):
             # Nothing counts this side's units, so it matters only which stacks are there.
             looks = list(zip(*[map(bool, stack) for stack in stacks], strict=True))
+            known = _profiles_by_look(setup.lineups[role], orders_between_rounds(setup, role))
         samples = dict(zip(looks, positions, strict=True))
-        profiles = profiles_of(setup, role, [health for health, _ in samples.values()])
-        examples = dict(zip(profiles, samples.values(), strict=True))
-        numbers = dict(zip(examples, count(), strict=False))
-        by_look = dict(zip(samples, map(numbers.__getitem__, profiles), strict=True))
-        self.distinct, self.examples = list(examples), list(examples.values())
+        if new := [look for look in samples if look not in known]:
+            known.update(zip(new, profiles_of(setup, role, [samples[look][0] for look in new]), strict=True))
+        numbers: dict[Profile, int] = {}
+        by_look = {look: numbers.setdefault(known[look], len(numbers)) for look in samples}
+        self.distinct = list(numbers)
+        self.examples = list(dict(zip(by_look.values(), samples.values(), strict=True)).values())
         self.profiles = list(map(by_look.__getitem__, looks))
 
     @cached_property
@@ -52,6 +55,11 @@ class Profiled:
         for place, profile in enumerate(self.profiles):
             places[profile].append(place)
         return places
+
+
+@lru_cache(maxsize=256)
+def _profiles_by_look(lineup: Lineup, orders: Hashable) -> dict[Hashable, Profile]:
+    return {}
 
 
 def too_large(most_pairs: int = MOST_PAIRS) -> BadInput:

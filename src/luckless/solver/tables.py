@@ -16,26 +16,21 @@ targets an earlier pool of its stage has used up is not lost: it passes to the r
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import count
-from operator import add
-from struct import Struct, pack
+from struct import pack
 from typing import NamedTuple
 
 from luckless.rules.battle import fire
 from luckless.rules.battle.between_rounds import orders_between_rounds
-from luckless.rules.battle.luck import SORTS, with_luck
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.firepower import Term, by_value, firing_apart, stacks_behind
+from luckless.rules.forces.firepower import Term
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.fire_plan import REACHES, VIEWS, FirePlan, fire_plan
+from luckless.solver.endings import Tallies
+from luckless.solver.fire_plan import VIEWS, FirePlan, fire_plan
+from luckless.solver.pools import amounts_in, packed_pools
 from luckless.solver.states import MOST_PAIRS, Profiled, states_of, too_large
-
-_POOL = Struct(f"{3 + len(SORTS)}i").pack
-_NOBODY = by_value(())
-_DICE = Struct(f"<{len(_NOBODY)}I")
-_MANY = 1_000  # positions, from which it pays to ask about each part of a pool by itself
 
 Pair = tuple[Position, Position]  # the attacker's and the defender's
 Mass = tuple[int, int, float]  # the states of the two sides, and the chance that is on that pair
@@ -81,42 +76,30 @@ class SideTable(Profiled):
     def __init__(self, setup: Setup, role: int, seeds: Collection[Position], seen: Sightings) -> None:
         reaches = _plan(setup, 1 - role, seen).reaches
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
-        positions, self._stacks, after = states_of(self.lineup, seeds, reaches)
-        super().__init__(setup, role, positions, self._stacks)
+        self._states = positions, stacks, after = states_of(self.lineup, seeds, reaches)
+        super().__init__(setup, role, positions, stacks)
+        self.tallies: Tallies = {}  # of all its positions, for battles that share it
         views = [VIEWS.index(whole.stance.sighting) for whole, *_ in self.distinct]
         self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]
         self.first_round = self.later_rounds = self._pack(_plan(setup, role, seen))
         if offshore := fire.offshore_of(setup, role, first_round=True):
             self.first_round = self._pack(_plan(setup, role, seen, offshore))
 
-    def _dice_of(self, pool: fire.Pool) -> list[tuple[int, ...]]:
-        """Return the pool's dice in each position. The rules are asked once for all that differ only elsewhere."""
-        if len(self.positions) < _MANY or pool.offshore:
-            return self._dice_by(pool, stacks_behind(self.lineup, pool.shooters))
-        sums = [0] * len(self.positions)  # each holds all the counts of dice, as the digits of one number
-        for shooters, behind in firing_apart(self.lineup, pool.shooters):
-            part = self._dice_by(pool._replace(shooters=shooters), behind)
-            numbers = {dice: int.from_bytes(_DICE.pack(*dice), "little") for dice in set(part)}
-            sums = list(map(add, sums, map(numbers.__getitem__, part)))
-        counts = {number: _DICE.unpack(number.to_bytes(_DICE.size, "little")) for number in set(sums)}
-        return list(map(counts.__getitem__, sums))
-
-    def _dice_by(self, pool: fire.Pool, behind: Sequence[int]) -> list[tuple[int, ...]]:
-        stacks = [self._stacks[i] for i in behind]
-        looks = list(zip(*stacks, strict=True)) or [()] * len(self.positions)
-        samples = dict(zip(looks, self.positions, strict=True))
-        dice = {look: by_value(fire.pool_terms(self.lineup, pool, health)) for look, (health, _) in samples.items()}
-        return list(map(dice.__getitem__, looks))
+    @property
+    def is_a_line(self) -> bool:
+        """Whether it has one position for each number of hits."""
+        return self.first_round.states == self.first_round.most_hits + 1
 
     def _pack(self, plan: FirePlan) -> Packed:
-        columns, pools, luck = self._columns[:], list[bytes](), self.setup.luck
-        for pool, is_aimed in plan.groups:
-            dice = self._dice_of(pool)
-            distinct = dict.fromkeys(reversed(dice))  # the kernel builds each pool's chances on a smaller one's
-            distinct.pop(_NOBODY, None)
-            numbers = dict(zip(distinct, count(len(pools)), strict=False)) | {_NOBODY: -1}
-            pools += [_POOL(REACHES.index(pool.reach), is_aimed, *with_luck(luck, units)) for units in distinct]
-            columns += map(numbers.__getitem__, dice)
+        columns, luck = self._columns[:], self.setup.luck
+        pools: list[bytes] = []
+        for group in plan.groups:
+            amounts = amounts_in(self.lineup, group.pool, luck, self._states)
+            distinct = dict.fromkeys(reversed(amounts))  # the kernel builds each pool's chances on a smaller one's
+            distinct.pop(0, None)
+            numbers = dict(zip(distinct, count(len(pools)), strict=False)) | {0: -1}
+            pools += packed_pools(group, luck, distinct)
+            columns += map(numbers.__getitem__, amounts)
         packed = pack(f"{len(columns)}i", *columns), plan.plans, b"".join(pools)
         healthiest, _ = self.positions[0]
         return Packed(len(self.positions), *packed, sum(healthiest) // HIT)
@@ -145,11 +128,13 @@ def lay_out(
 ) -> Layout:
     """Take the positions from which each side may start, and return their tables, from the `cache` if it has them."""
     seen = _seen(setup, ATTACKER, seeds[ATTACKER]), _seen(setup, DEFENDER, seeds[DEFENDER])
-    cache, sides = {} if cache is None else cache, []
-    shared = setup.rules, setup.at_sea, setup.lineups, setup.bombardment, seen
-    for role, own in enumerate(seeds):
-        key = role, shared, orders_between_rounds(setup, role), *own
-        sides.append(cache.get(key) or cache.setdefault(key, SideTable(setup, role, own, seen)))
+    if cache is None:
+        sides = [SideTable(setup, role, own, seen) for role, own in enumerate(seeds)]
+    else:
+        shared, sides = (setup.rules, setup.at_sea, setup.lineups, setup.bombardment, seen), []
+        for role, own in enumerate(seeds):
+            key = role, shared, orders_between_rounds(setup, role), *own
+            sides.append(cache.get(key) or cache.setdefault(key, SideTable(setup, role, own, seen)))
     if len(sides[ATTACKER].positions) * len(sides[DEFENDER].positions) > most_pairs:
         raise too_large(most_pairs)
     return Layout(*sides)

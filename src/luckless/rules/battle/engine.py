@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from luckless.rules.aftermath import Aftermath, Outcome
 from luckless.rules.battle.between_rounds import last_counted_round
 from luckless.rules.battle.ending import name_outcome
-from luckless.rules.battle.events import Event
+from luckless.rules.battle.events import Event, Exit, Left
 from luckless.rules.battle.sequence import script_for
 from luckless.rules.battle.state import Battlefield, Pending, Position, State
 from luckless.rules.forces.lineup import Health
@@ -83,6 +83,21 @@ def after_rounds(
 
     Return the outcome, which is UNDECIDED if the battle goes on, and the two positions that are left.
     """
+    battle = _between_rounds(opening, rounds, attacker, defender)
+    return battle.outcome, (battle.health[0], battle.away[0]), (battle.health[1], battle.away[1])
+
+
+def exits_after_rounds(
+    opening: State, rounds: int, attacker: Position, defender: Position
+) -> tuple[Outcome, tuple[Exit, ...], tuple[Exit, ...]]:
+    """Return the outcome as `after_rounds` does, and for each side how units go, which is all that changes it."""
+    battle = _between_rounds(opening, rounds, attacker, defender)
+    left = [event for event in battle.events if type(event) is Left]
+    attackers, defenders = (tuple([it.how for it in left if it.role == role]) for role in (ATTACKER, DEFENDER))
+    return battle.outcome, attackers, defenders
+
+
+def _between_rounds(opening: State, rounds: int, attacker: Position, defender: Position) -> Battlefield:
     battle, script = Battlefield(opening), opening.script
     battle.health, battle.away = (attacker[0], defender[0]), (attacker[1], defender[1])
     battle.round, battle.step = rounds, script.between
@@ -91,4 +106,4 @@ def after_rounds(
         script.steps[battle.step - 1](battle)
     if battle.step == script.closing:
         name_outcome(battle)
-    return battle.outcome, (battle.health[0], battle.away[0]), (battle.health[1], battle.away[1])
+    return battle

@@ -20,8 +20,13 @@ def with_luck(luck: Luck, units: Sequence[int]) -> list[int]:
         one, two, three, four, five, six, seven, *pairs, pairs_at_seven = units
         pairs[-1] += pairs_at_seven
         return [0, one, two, three, four, five, six + seven, *pairs]
+    return with_low_luck(sum(map(mul, units, _POWERS)))
+
+
+def with_low_luck(power: int) -> list[int]:
+    """Return the same for a pool of this power, which is all that Low Luck looks at."""
     pool = [0] * (1 + len(SORTS))
-    pool[0], remainder = divmod(sum(map(mul, units, _POWERS)), HIT)
+    pool[0], remainder = divmod(power, HIT)
     if remainder:
         pool[remainder] = 1
     return pool

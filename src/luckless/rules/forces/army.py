@@ -15,6 +15,7 @@ from luckless.rules.protocol import ATTACKER, DEFENDER, ROLES, Aim
 HIT = 6  # the DP that destroy a unit
 MOST_UNITS = 10_000
 MOST_IPC = 10**9
+FORCES = ("units", "cargo", "owners")  # the keys of a side that say who is there
 _TREASURY = "The treasury. A bill beyond it is a sacrifice."
 _OWNERS = "Each power's units, and perhaps its cash."
 _TECH = "The technology of all its owners, with dice or Low Luck."
@@ -119,7 +120,7 @@ class Army(NamedTuple):
 
     def with_keys(self, **keys: Any) -> "Army":
         """The same army with other values for some keys of a side, standing orders among them."""
-        if orders := {name: keys.pop(name) for name in keys.keys() & ORDERS.keys()}:
+        if orders := {name: keys.pop(name) for name in list(keys) if name in ORDERS}:
             keys["orders"] = self.orders._replace(**orders)
         return self._replace(**keys)
 
@@ -131,8 +132,8 @@ class Army(NamedTuple):
 
     def keys_set(self) -> dict[str, Any]:
         """Return the keys that are not at their defaults, with their values. Units, cargo and owners are left out."""
-        values = self._asdict() | self.orders._asdict() | {"units": NOTHING, "cargo": NOTHING, "owners": ()}
-        return {name: values[name] for name, key in SIDE_KEYS.items() if values[name] != key.default}
+        values = self._asdict() | self.orders._asdict()
+        return {name: values[name] for name, key in SIDE_KEYS.items() if values[name] != key.default and name not in FORCES}
 
 
 SIDE_KEYS = keys_of(Army)

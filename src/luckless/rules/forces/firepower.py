@@ -32,17 +32,24 @@ class Term(NamedTuple):
         return self.dice > 1 and self.unit.best_die
 
 
-def terms_of(lineup: Lineup, shooters: Shooters, health: Health) -> list[Term]:
-    """Return what these stacks of a side fire. Only effective units fire or give support."""
-    able, lifted = lineup.able_to_fire(health), dict[int, int]()
+def supported(lineup: Lineup, able: Sequence[int]) -> dict[int, int]:
+    """Take the effective units of each stack, and return how many of them get support, by stack."""
+    lifted: dict[int, int] = {}
     for givers, takers in lineup.supports:
         support = 0
         for i in givers:
             support += able[i] * lineup.stacks[i].unit.lifts
-        for i in takers:
+        for i in takers if support else ():
             before = lifted.get(i, 0)  # no unit is lifted twice
             count = min(able[i] - before, support)
             lifted[i], support = before + count, support - count
+    return lifted
+
+
+def terms_of(lineup: Lineup, shooters: Shooters, health: Health) -> list[Term]:
+    """Return what these stacks of a side fire. Only effective units fire or give support."""
+    able = lineup.able_to_fire(health)
+    lifted = supported(lineup, able) if lineup.supports else {}
     terms = []
     for i, unit, value in shooters:
         if count := able[i]:
@@ -54,22 +61,10 @@ def terms_of(lineup: Lineup, shooters: Shooters, health: Health) -> list[Term]:
     return terms
 
 
-def stacks_behind(lineup: Lineup, shooters: Shooters) -> Sequence[int]:
-    """Return the stacks on whose health these shooters' fire may depend: with a new trait about, all of them."""
-    if lineup.supports or not _FIRE_ALONE.covers(lineup.units, ()):
-        return range(len(lineup.stacks))
-    return [i for i, _, _ in shooters]
-
-
-def firing_apart(lineup: Lineup, shooters: Shooters) -> list[tuple[Shooters, Sequence[int]]]:
-    """Split the shooters into groups whose fire adds up, each with the stacks on whose health it may depend."""
-    if not _FIRE_ALONE.covers(lineup.units, ()):
-        return [(shooters, range(len(lineup.stacks)))]
-    groups = [{i} for i, _, _ in shooters]
-    for givers, takers in lineup.supports:
-        tied = {*givers, *takers}.union(*(group for group in groups if not group.isdisjoint((*givers, *takers))))
-        groups = [*(group for group in groups if group.isdisjoint(tied)), tied]
-    return [(tuple([it for it in shooters if it[0] in group]), sorted(group)) for group in groups]
+def fires_a_plain_sum(lineup: Lineup) -> bool:
+    """Tell whether each unit is known to fire what it would alone or, if it is `supported`, beside one supporter."""
+    supports_itself = any(i in givers for givers, takers in lineup.supports for i in takers)
+    return not supports_itself and _FIRE_ALONE.covers(lineup.units, ())
 
 
 def power_of_one(term: Term) -> int:

@@ -6,17 +6,22 @@ first, but never wrong.
 """
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from luckless.rules.editions.unit import Unit, traits_of
-from luckless.rules.forces.army import Army
+from luckless.rules.forces.army import FORCES, SIDE_KEYS, Army
+from luckless.rules.orders import ORDERS
 
 
 class Known:
     def __init__(self, traits: str, keys: str) -> None:
         """Take the names of unit traits, and those of a side's keys, each with spaces between."""
         self.traits, self.keys = frozenset(traits.split()), frozenset(keys.split())
+        others = SIDE_KEYS.keys() - self.keys - set(FORCES)
+        self._other_keys = attrgetter("all_tech", *(f"orders.{key}" if key in ORDERS else key for key in others))
+        self._unset = self._other_keys(Army())
 
     def covers(self, units: Iterable[Unit], armies: Iterable[Army]) -> bool:
         """Tell whether these units have no other traits, and these armies no other keys, orders or technology."""
-        knows_the_units = all(traits_of(unit) <= self.traits for unit in units)
-        return knows_the_units and all(army.keys_set().keys() <= self.keys and not army.all_tech for army in armies)
+        knows_the_units = all(map(self.traits.issuperset, map(traits_of, units)))
+        return knows_the_units and all([self._other_keys(army) == self._unset for army in armies])
