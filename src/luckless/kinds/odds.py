@@ -12,6 +12,7 @@ from luckless.progress import Watch
 from luckless.report.json.fight import Data
 from luckless.report.page import Page
 from luckless.rules.forces.army import Army
+from luckless.rules.forces.setup import Rules
 from luckless.rules.operation.operation import Operation
 from luckless.rules.protocol import Luck
 from luckless.scenario import USUAL_ENDINGS, Campaign, Scenario
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from luckless.odds.audit import Audit
     from luckless.odds.forecast import Forecast
     from luckless.odds.raid import RaidOdds
+
+_LATER = {"then": "attacker", "counter": "attacker", "reinforce": "defender"}  # the armies of later battles
 
 
 class Solved(NamedTuple):
@@ -32,9 +35,11 @@ class OddsKind(ScenarioKind[Campaign, Solved]):
         spec, notices = up_to_date(spec, origin.folder)
         spec, left_out = swapped(spec, origin.folder) if spec.get("swap") else (spec, ())
         reader = ScenarioReader(spec, origin.folder)
+        if spec.keys().isdisjoint(_LATER):
+            first = _with_usual_luck(reader, ScenarioReader.battle)
+            return self._scenario(spec, _campaign(spec, first, origin), *notices, *left_out, *idle_parts(first))
         then, counters, joining = (
-            tuple(map(reader.with_shared_keys, reader.armies(key, role)))
-            for key, role in (("then", "attacker"), ("counter", "attacker"), ("reinforce", "defender"))
+            tuple(map(reader.with_shared_keys, reader.armies(key, role))) for key, role in _LATER.items()
         )
         first = _with_usual_luck(reader, ScenarioReader.battle, *then, *counters, *joining)
         then = tuple(wave._replace(threat=first.armies["attacker"].threat) for wave in then)
@@ -107,15 +112,23 @@ def _campaign(spec: Spec, first: Operation, origin: Origin) -> Campaign:
 
     Best play counts with luck only if that or an aim is named, or if there is no luckless column for it.
     """
-    lucks: tuple[Luck, ...] = () if "luck" in spec else ("low", "dice")
-    others = (luck for luck in lucks if luck != first.rules.luck)
-    is_luckless_only = first.rules.luck == "none" and "aim" not in spec
-    keys: Spec = {"damage": {}, **({"best_play": False} if is_luckless_only else {})}
-    whole = (first.under(first.rules._replace(luck=luck), **keys) for luck in others)
-    campaign = Campaign((first, *whole), sample=spec.get("sample"), leading=origin.settings.get("luck"))
-    if "endings" in spec:
-        campaign = campaign._replace(endings=None if spec["endings"] == "all" else spec["endings"])
-    return campaign._replace(plays_best_without_luck_only=is_luckless_only)
+    is_luckless_only = first.first.luck == "none" and "aim" not in spec
+    endings = spec.get("endings", USUAL_ENDINGS)
+    return Campaign(
+        (first,) if "luck" in spec else (first, *_with_other_luck(first, is_luckless_only)),
+        sample=spec.get("sample"),
+        leading=origin.settings.get("luck"),
+        endings=None if endings == "all" else endings,
+        plays_best_without_luck_only=is_luckless_only,
+    )
+
+
+def _with_other_luck(first: Operation, without_best_play: bool) -> list[Operation]:
+    edition, house_rules, own = first.rules
+    keys: Spec = {"damage": {}} if any([army.damage for army in first.armies.values()]) else {}
+    keys |= {"best_play": False} if without_best_play and first.has_best_play else {}
+    lucks: tuple[Luck, ...] = "low", "dice"
+    return [first.under(Rules(edition, house_rules, luck), **keys) for luck in lucks if luck != own]
 
 
 KINDS = (OddsKind("odds", serves=("battle", "plan_losses")), RaidOddsKind("raid_odds", serves=("raid",)))

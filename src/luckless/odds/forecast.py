@@ -11,7 +11,7 @@ from luckless.odds.summary import Odds, Probability
 from luckless.play.dice import Tape, new_seed
 from luckless.play.fight import Fight, fight, tactics_for
 from luckless.play.scramble import Scramble, best_of, weighed
-from luckless.progress import UNWATCHED, GaveUp, Watch
+from luckless.progress import UNWATCHED, GaveUp, Watch, part_of
 from luckless.rules.aftermath import Aftermath, SideResult
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.lineup import Health
@@ -76,7 +76,7 @@ class Forecast(NamedTuple):
 
     def ipc_lost(self, role: int) -> float:
         """Return the mean IPC that a side loses in all stages of the first attack."""
-        return sum([odds.sides[role].ipc_lost for odds in (self.first, *self.before)])
+        return _ipc_lost((self.first, *self.before), role)
 
     @property
     def mean_trade(self) -> float:
@@ -149,20 +149,23 @@ class _Run:
         self, campaign: Campaign, operation: Operation, seed: int | None, watch: Watch, cache: TableCache | None
     ) -> None:
         self.scrambles = weighed(operation, watch)
-        operation = scrambling(operation, best_of(self.scrambles))
-        has_luck = operation.rules.luck != "none"
+        if self.scrambles:
+            operation = scrambling(operation, best_of(self.scrambles))
+        has_luck = operation.first.luck != "none"
         self.played: Played | None = None
         if has_luck and operation.has_best_play and not campaign.sample:
             self.played = _at_best(operation, self.scrambles, watch)
             operation = self.played.operation
         self.setup = setup = operation.last
-        if has_luck and campaign.plays_best_without_luck_only:
+        self.has_a_sequel = bool(campaign.then or campaign.counters)
+        if has_luck and campaign.plays_best_without_luck_only and self.has_a_sequel:
             campaign = campaign.with_keys(best_play=False)
         self.campaign, self.operation, self.watch = campaign, operation, watch
         self.progress = watch.progress  # the solver has no best so far, so no time limit stops it
+        self.begun = 0  # of the battles that `_begin_a_battle` counts
         self.fights: list[Fight] = []  # under luckless
         self.sample = campaign.sample if setup.luck != "none" else None
-        self.tape, self.cache = Tape(seed), cache
+        self.tape, self.cache = Tape(seed) if self.sample else None, cache
         self.advice: Advice | None = None  # from the battle that was solved last
         self.dropped, self.flown_home, self.pairs = 0.0, False, 0
         self.is_proven = not (self.played and self.played.bracket)
@@ -170,35 +173,54 @@ class _Run:
         self.left: Survivors = defaultdict(float), defaultdict(float)
 
     def forecast(self) -> Forecast:
+        campaign, attacker = self.campaign, self.setup.armies[ATTACKER]
+        later = self._later_battles() if self.has_a_sequel else []
+        before, landed, endings = self._first_attack()
+        stages = self.played and self.played.stages
+        leaving = stages.with_its_break_off(self.setup) if stages else self.setup
+        advice = advice_for(leaving) if before or self.sample or stages else self.advice
+        first, pairs = Odds(endings, campaign.endings), self.pairs
+        waves: Standings = ()
+        counters: Standings = ()
+        held, failed = _split(list(endings.each())) if later or attacker.threat else ([], [])
+        if later:
+            self.lost = [_ipc_lost((first, *before), role) for role in (ATTACKER, DEFENDER)]
+            self._count_survivors(first, ATTACKER)
+            waves, counters, held = self._sequel(held, failed)
+        return Forecast(
+            self.setup,
+            first,
+            before,
+            landed,
+            later,
+            self.dropped,
+            self.sample,
+            self.tape.seed_used if self.tape else None,
+            advice,
+            waves,
+            counters,
+            self.fights[0] if self.fights else None,
+            self._is_proven(),
+            self.scrambles,
+            scrambled_in(self.operation),
+            _threatened(held, attacker) if attacker.threat else None,
+            self.played,
+            pairs,
+        )
+
+    def _later_battles(self) -> list[Setup]:
         campaign = self.campaign
         later = [self._lined_up(army, "then", number) for number, army in enumerate(campaign.then)]
         later += [self._lined_up(army, "counter", number) for number, army in enumerate(campaign.counters)]
         for number, army in enumerate([*campaign.reinforcements, *([campaign.relief] if campaign.relief else [])]):
             with blaming("reinforce", number):
                 line_up_defence(self.setup.edition, Army(), army, self.setup.at_sea, self.setup.luck)
-        before, landed, endings = self._first_attack()
-        stages = self.played and self.played.stages
-        leaving = stages.with_its_break_off(self.setup) if stages else self.setup
-        advice = advice_for(leaving) if before or self.sample or stages else self.advice
-        first, seed = Odds(endings, campaign.endings), self.tape.seed_used
-        forecast = Forecast(self.setup, first, before, landed, later, self.dropped, self.sample, seed, advice)
-        forecast = forecast._replace(scrambles=self.scrambles, scrambled=scrambled_in(self.operation), pairs=self.pairs)
-        attacker = self.setup.armies[ATTACKER]
-        held, failed = _split(list(endings.each()) if later or attacker.threat else [])
-        if later:
-            self.lost = [forecast.ipc_lost(ATTACKER), forecast.ipc_lost(DEFENDER)]
-            self._count_survivors(first, ATTACKER)
-            waves, counters, held = self._sequel(held, failed)
-            forecast = forecast._replace(waves=waves, counters=counters, dropped=self.dropped, seed=self.tape.seed_used)
-        if attacker.threat:
-            forecast = forecast._replace(threat=_threatened(held, attacker))
-        forecast = forecast._replace(proven=self._is_proven(), played=self.played)
-        return forecast._replace(fight=self.fights[0]) if self.fights else forecast
+        return later
 
     def _is_proven(self) -> bool | None:
         campaign = self.campaign
         armies = *self.operation.armies.values(), *campaign.then, *campaign.counters, *campaign.reinforcements
-        if not (self.played or any(army and army.orders.best_play for army in (*armies, campaign.relief))):
+        if not (self.played or any([army and army.orders.best_play for army in (*armies, campaign.relief)])):
             return None
         return self.is_proven and all(done.proven for done in self.fights)
 
@@ -213,8 +235,16 @@ class _Run:
         before, starts = self._up_to_the_last_stage()
         return raid.of_a_raid_with_dice(self.setup, starts, before)
 
+    def _begin_a_battle(self) -> None:
+        """Give the next battle its own part of the progress. Each counter-attack meets the winners of each wave."""
+        if self.has_a_sequel:
+            battles = (1 + len(self.campaign.then)) * (1 + len(self.campaign.counters))
+            self.progress, self.begun = part_of(self.watch.progress, self.begun, battles), self.begun + 1
+            self.progress(0)
+
     def _first_attack(self) -> tuple[list[Odds], Probability, Endings]:
         """Return the odds of the earlier stages, the chance that troops land in the last, and how that one ends."""
+        self._begin_a_battle()
         if self.setup.luck == "none":  # it is fought whole, since best play in one stage looks ahead to the next
             *earlier, last = self._fight(self.operation).stages
             before = [Odds(put_together(it.result.setup, [(it.result, 1.0)], float(it.rounds))) for it in earlier]
@@ -223,12 +253,15 @@ class _Run:
         else:
             before, starts = self._up_to_the_last_stage()
             endings = self._stage(len(before), starts)
-        landed, not_landed = (sum([p for s, p in starts if s.amphibious == does], 0.0) for does in (True, False))
+        landed = not_landed = 0.0
+        for setup, chance in starts:
+            landed, not_landed = (landed + chance, not_landed) if setup.amphibious else (landed, not_landed + chance)
         return before, Probability(min(1.0, landed), not_landed), endings
 
     def _up_to_the_last_stage(self) -> tuple[list[Odds], list[Start]]:
         """Return the odds of each stage but the last, and the ways in which the last one may begin."""
-        before, starts = list[Odds](), [(self.operation.first, 1.0)]
+        before: list[Odds] = []
+        starts = [(self.operation.first, 1.0)]
         for following in self.operation.stages[1:]:
             endings = self._stage(len(before), starts)
             before.append(Odds(endings))
@@ -296,6 +329,7 @@ class _Run:
                 self.flown_home = bool(result.flown_home(result.holder))
             return result.next_battle(attacker, joining)
 
+        self._begin_a_battle()
         starts = Stage(self.setup, after=attack_again, depends_on=_holder).starts_after(earlier)
         solved = self._endings(starts)
         endings = list(solved.each())
@@ -316,11 +350,11 @@ class _Run:
         waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
         battles = waves * (1 + counters) + len(self.operation.stages) - 1
         setup, seeds = _together(starts)
-        if (battle := as_battle(setup)).has_best_play:  # a later battle, which is played for itself alone
+        if any([army.orders.best_play for army in setup.armies]):  # a later battle, played for itself alone
             from luckless.solver.best.stages import Stages
 
             try:
-                return self._noted(Stages(battle, self.watch).solve(0, setup, seeds))
+                return self._noted(Stages(as_battle(setup), self.watch).solve(0, setup, seeds))
             except GaveUp:
                 self.is_proven = False
         return self._noted(solve(setup, seeds, self.progress, ERROR_BOUND * share_of_the_bound / battles, self.cache))
@@ -380,6 +414,10 @@ def _threatened(held: list[Ending], attacker: Army) -> Threatened:
     gains = dict(zip(holders, threats_gains(list(holders.values()), attacker), strict=True))
     paying = [(gain, chance) for result, chance in held if (gain := gains[_holder(result)])]
     return Threatened(min(1.0, sum([chance for _, chance in paying], 0.0)), sum([g * p for g, p in paying], 0.0))
+
+
+def _ipc_lost(stages: Iterable[Odds], role: int) -> float:
+    return sum([odds.sides[role].ipc_lost for odds in stages])
 
 
 def _holder(result: Aftermath) -> SideResult:

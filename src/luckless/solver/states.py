@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, count, repeat
+from itertools import chain, compress, count
 from typing import NamedTuple
 
 from luckless.errors import BadInput
@@ -26,18 +26,21 @@ class States(NamedTuple):
     positions: list[Position]
     stacks: list[Column]  # the units of each stack, in each position
     after: list[int]  # the place after one hit: a column for each of REACHES
+    present: list[int]  # the stacks that have units in each position, as the bits of a number
 
 
 class Profiled:
     """A side's positions, each with the number of its profile. `stacks` has their units, as in `States`."""
 
-    def __init__(self, setup: Setup, role: int, positions: list[Position], stacks: list[Column]) -> None:
+    def __init__(
+        self, setup: Setup, role: int, positions: list[Position], stacks: list[Column], present: list[int] | None = None
+    ) -> None:
         self.positions, self.place = positions, dict(zip(positions, count(), strict=False))
         looks: Sequence[Hashable] = positions
         known: dict[Hashable, Profile] = {}
         if stacks and not (role == ATTACKER and setup.armies[ATTACKER].orders.looks_at_its_units):
             # Nothing counts this side's units, so it matters only which stacks are there.
-            looks = list(zip(*[map(bool, stack) for stack in stacks], strict=True))
+            looks = present or _present(positions)
             known = _profiles_by_look(setup.lineups[role], orders_between_rounds(setup, role))
         samples = dict(zip(looks, positions, strict=True))
         if new := [look for look in samples if look not in known]:
@@ -55,6 +58,11 @@ class Profiled:
         for place, profile in enumerate(self.profiles):
             places[profile].append(place)
         return places
+
+
+def _present(positions: list[Position]) -> list[int]:
+    bits = [1 << i for i in range(len(positions[0][0]))]
+    return [sum(compress(bits, health)) for health, _ in positions]
 
 
 @lru_cache(maxsize=256)
@@ -83,7 +91,7 @@ def states_of(lineup: Lineup, seeds: Collection[Position], reaches: Collection[s
         moved = sorted(range(len(order)), key=order.__getitem__)
         starts = range(0, len(after), len(order))
         positions, after = [positions[i] for i in order], [moved[after[at + i]] for at in starts for i in order]
-    return States(positions, in_units([health for health, _ in positions]), after)
+    return States(positions, in_units([health for health, _ in positions]), after, _present(positions))
 
 
 def _strongest_first(position: Position) -> int:
@@ -112,12 +120,16 @@ def _in_a_line(health: Health, away: Health) -> States:
     if hits >= MOST_STATES:
         raise too_large()
     stacks: list[Column] = []
-    healths = []
-    for left in health:
-        units = left // HIT
-        gone = [0] * (hits + 1 - before - units)
-        stacks.append([units] * before + [*range(units, 0, -1)] + gone)
-        healths.append([left] * before + [*range(left, 0, -HIT)] + gone)
-        before += units
-    positions = list(zip(zip(*healths, strict=True), repeat(away), strict=False)) or [(health, away)]
-    return States(positions, stacks, [*range(1, hits + 1), hits, *[*range(hits + 1)] * (len(REACHES) - 1)])
+    positions: list[Position] = []
+    present: list[int] = []
+    left, there = list(health), sum([1 << i for i, dp in enumerate(health) if dp])
+    for i, whole in enumerate(health):
+        units = whole // HIT
+        stacks.append([units] * before + [*range(units, -1, -1)] + [0] * (hits - before - units))
+        for dp in range(whole, 0, -HIT):
+            positions.append((tuple(left), away))
+            left[i] = dp - HIT
+        present += [there] * units
+        before, there = before + units, there & ~(1 << i)
+    after = [*range(1, hits + 1), hits, *[*range(hits + 1)] * (len(REACHES) - 1)]
+    return States([*positions, (tuple(left), away)], stacks, after, [*present, 0])

@@ -76,8 +76,8 @@ class SideTable(Profiled):
     def __init__(self, setup: Setup, role: int, seeds: Collection[Position], seen: Sightings) -> None:
         reaches = _plan(setup, 1 - role, seen).reaches
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
-        self._states = positions, stacks, after = states_of(self.lineup, seeds, reaches)
-        super().__init__(setup, role, positions, stacks)
+        self._states = positions, stacks, after, present = states_of(self.lineup, seeds, reaches)
+        super().__init__(setup, role, positions, stacks, present)
         self.tallies: Tallies = {}  # of all its positions, for battles that share it
         views = [VIEWS.index(whole.stance.sighting) for whole, *_ in self.distinct]
         self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]

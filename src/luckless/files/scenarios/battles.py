@@ -32,6 +32,7 @@ from luckless.rules.threat import check_threat
 _NO_HOUSE_RULES = HouseRules()
 _LONGEST_PLACE = 60  # characters
 _FOR_BOTH = ("best_play", "lose_stranded")
+_SHARED = (*_FOR_BOTH, "territory_value", "aim")
 _EXAMPLES = {
     "attacker": "attacker: 3 inf, 2 arm",
     "defender": "defender: 4 inf' or 'defender: none",
@@ -61,9 +62,11 @@ def each_of(spec: Spec, key: str) -> list[tuple[Any, tuple[str | int, ...]]]:
 
 
 def dice_of(spec: Spec) -> Faces | None:
+    if "dice" not in spec:
+        return None
     with inside("dice"):
-        check_faces(dice := tuple(spec.get("dice", ())))
-    return dice if "dice" in spec else None
+        check_faces(dice := tuple(spec["dice"]))
+    return dice
 
 
 def attack_of(spec: Spec) -> Attack:
@@ -121,7 +124,7 @@ class ScenarioReader:
         return text.strip() if board_of(self.edition).called(text) else ""
 
     def armies(self, key: str, role: str) -> list[Army]:
-        return [self.army(typed, role, *path) for typed, path in each_of(self.spec, key)]
+        return [self.army(typed, role, *path) for typed, path in each_of(self.spec, key)] if key in self.spec else []
 
     def sides(self) -> tuple[Army, Army]:
         """Return the attacker, which an invasion may leave out, and the defender, which a flight over AA may."""
@@ -146,6 +149,8 @@ class ScenarioReader:
 
     def with_shared_keys(self, army: Army) -> Army:
         """Give an army the keys that the scenario sets for all of them."""
+        if self.spec.keys().isdisjoint(_SHARED):
+            return army
         keys: Spec = {key: True for key in _FOR_BOTH if self.spec.get(key)}
         if "territory_value" in self.spec:
             keys["prize"] = self.spec["territory_value"]
@@ -165,7 +170,7 @@ class ScenarioReader:
 
     def battle(self) -> Operation:
         attacker, defender = map(self.with_shared_keys, self.sides())
-        attacker = attacker._replace(threat=self.threat) if self.threat else attacker
+        attacker = attacker._replace(threat=self.threat) if "threat" in self.spec else attacker
         fleets = self.fleets()
         check_kamikaze(self.edition, fleets[0] if fleets else attacker, defender, *(fleets or ())[1:])
         _, house_rules, luck = self.rules
@@ -175,8 +180,9 @@ class ScenarioReader:
             operation = as_battle(set_up(self.edition, attacker, defender, house_rules, luck, self.spec.get("at_sea")))
         if luck == "none" and operation.aim == Aim.TRADE and operation.has_best_play:
             raise NeedsLuck(capture_comes_first(), "aim")
-        with blaming("threat"):
-            check_threat(self.rules, attacker.threat, operation.last.at_sea)
+        if attacker.threat:
+            with blaming("threat"):
+                check_threat(self.rules, attacker.threat, operation.last.at_sea)
         return operation
 
     def raid(self) -> Operation:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from luckless.rules.counts import half_down
-from luckless.rules.editions.edition import Switches
+from luckless.rules.editions.edition import Edition, Switches
 from luckless.rules.editions.unit import Unit
 from luckless.rules.forces.army import HIT, united
 from luckless.rules.forces.firepower import Term, power_of, terms_of
@@ -202,8 +202,16 @@ def main_volleys(
 
 def opening_power(setup: Setup, role: int) -> int:
     """What a side fires in round 1 if it loses nothing before."""
-    shooting = setup, role, setup.health[role], NOTHING_SEEN, True
-    return sum([volley.power for volley in early_volleys(*shooting) + main_volleys(*shooting)])
+    lineup, power = setup.lineups[role], 0
+    for pool in _opening_pools(lineup, setup.edition, setup.luck, offshore_of(setup, role, first_round=True)):
+        power += power_of(pool_terms(lineup, pool, setup.health[role]))
+    return power
+
+
+@lru_cache(maxsize=1024)
+def _opening_pools(lineup: Lineup, edition: Edition, luck: Luck, offshore: tuple[Term, ...]) -> Sequence[Pool]:
+    early = early_pools(lineup, edition.switches, NOTHING_SEEN, offshore)
+    return *early, *main_pools(lineup, edition.switches, luck, NOTHING_SEEN, NOTHING_SEEN, offshore)
 
 
 def _volleys(
@@ -218,7 +226,8 @@ def _volleys(
 
 
 def pool_terms(lineup: Lineup, pool: Pool, health: Health) -> list[Term]:
-    return [*terms_of(lineup, pool.shooters, health), *pool.offshore]
+    terms = terms_of(lineup, pool.shooters, health)
+    return [*terms, *pool.offshore] if pool.offshore else terms
 
 
 def air_power(terms: Sequence[Term]) -> int:

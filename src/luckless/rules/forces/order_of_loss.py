@@ -76,14 +76,15 @@ def _plain_lineup(
     return shared_lineup(edition, role, orders, (Stack(edition.units[name]) for name in names), landing)
 
 
-def spelt_out(edition: Edition, lineup: Lineup, named: tuple[str, ...]) -> list[str]:
+@lru_cache(maxsize=1024)
+def spelt_out(edition: Edition, lineup: Lineup, named: tuple[str, ...]) -> tuple[str, ...]:
     """An order of loss that gives this lineup and leaves nothing to the default."""
     rest: list[str] = []
     stacks = _sorted(edition, lineup.role, named, *dict.fromkeys(lineup.stacks[i] for i in lineup.real))
     place = _place_of_the_rest(named)
     for name, run in groupby((s for s in stacks if _place(s, named) == place), lambda stack: stack.unit.name):
         rest += dict.fromkeys(_as_an_entry(stack) for stack in run) if name in rest else [name]
-    return [*named[:place], *rest, *named[place + 1 :]]
+    return (*named[:place], *rest, *named[place + 1 :])
 
 
 def _as_an_entry(stack: Stack) -> str:

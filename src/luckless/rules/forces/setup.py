@@ -80,7 +80,7 @@ class Setup(NamedTuple):
         return not has_a_target and who_fights.only_flies(self.edition, self.armies[ATTACKER])
 
     def order_of_loss(self, role: int) -> list[str]:
-        return spelt_out(self.edition, self.lineups[role], self.armies[role].orders.order_of_loss)
+        return list(spelt_out(self.edition, self.lineups[role], self.armies[role].orders.order_of_loss))
 
 
 def set_up(

@@ -57,19 +57,20 @@ class Operation(NamedTuple):
 
     @property
     def rules(self) -> Rules:
-        return self.first.rules
+        return self.stages[0].setup.rules
 
     @property
     def has_yet_to_scramble(self) -> bool:
         armies = self.armies.values()
-        return any(army.has_yet_to_scramble for army in armies) and all(army.scrambled is None for army in armies)
+        return any([army.has_yet_to_scramble for army in armies]) and all(army.scrambled is None for army in armies)
 
     def with_armies(self, **armies: Army) -> "Operation":
         return self.set_up(self, self.rules, {**self.armies, **armies})
 
     def under(self, rules: Rules, **keys: Any) -> "Operation":
         """Return it under other rules, with these keys given to every army."""
-        return self.set_up(self, rules, {name: army.with_keys(**keys) for name, army in self.armies.items()})
+        armies = {name: army.with_keys(**keys) for name, army in self.armies.items()} if keys else self.armies
+        return self.set_up(self, rules, armies)
 
     def side(self, role: int) -> Armies:
         return dict(list(self.armies.items())[role::2])
@@ -80,7 +81,7 @@ class Operation(NamedTuple):
 
     @property
     def has_best_play(self) -> bool:
-        return any(army.orders.best_play for army in self.armies.values())
+        return any([army.orders.best_play for army in self.armies.values()])
 
     @property
     def aim(self) -> Aim:
@@ -117,7 +118,8 @@ class Operation(NamedTuple):
 
 
 def by_role(sides: Iterable[Army]) -> Armies:
-    return dict(zip(ROLES, sides, strict=True))
+    attacker, defender = sides
+    return {"attacker": attacker, "defender": defender}
 
 
 def as_battle(setup: Setup) -> Operation:
