@@ -54,9 +54,9 @@ class Spread(NamedTuple):
 
 
 def spread_of(values: Iterable[int], chances: Iterable[float]) -> Spread:
-    spread: dict[int, float] = defaultdict(float)
+    spread: dict[int, float] = {}
     for value, chance in zip(values, chances, strict=True):
-        spread[value] += chance
+        spread[value] = spread[value] + chance if value in spread else chance
     return Spread({value: spread[value] for value in sorted(spread)})
 
 
@@ -115,7 +115,7 @@ class Odds:
         setup, holding, outcomes, failed = self.setup, attack.holding, dict.fromkeys(OUTCOMES, 0.0), 0.0
         own, enemy, won = [0.0] * len(holding), [0.0] * len(defence.holding), [0.0] * len(holding)
         for outcome, a, d, chance in endings.ways:
-            outcomes[outcome] = outcomes.get(outcome, 0.0) + chance
+            outcomes[outcome] = outcomes[outcome] + chance if outcome in outcomes else chance
             own[a] += chance
             enemy[d] += chance
             if takes(setup, outcome, holding[a]):

@@ -1,7 +1,8 @@
 """The ways in which a battle can end. Many share what is left of a side, so each such result is listed once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from operator import add, mul
+from itertools import repeat
+from operator import add, mul, sub
 from typing import NamedTuple
 
 from luckless.rules.aftermath import Aftermath, Outcome, SideResult, side_result
@@ -22,9 +23,6 @@ class Tally(NamedTuple):
     survivors: dict[str, Column]  # by type, cargo included
     units_left: Column  # cargo apart
     holding: Column  # ground units that stay on the field
-
-
-Tallies = dict[Health, Tally]  # of the same positions, by the health from which their losses are counted
 
 
 class Remnants:
@@ -76,36 +74,36 @@ def ipc_lost_in(setup: Setup, role: int, positions: list[Position]) -> list[int]
 class WholeRemnants(Remnants):
     """The results of one battle without DP. Nothing is settled then, so each figure is a plain sum over the stacks."""
 
-    def __init__(self, setup: Setup, role: int, positions: list[Position], kept: Tallies | None = None) -> None:
-        """A side that loses a plain sum may have its tally `kept` from another battle with the same positions."""
-        self.setup, self.role, self._positions, self._kept = setup, role, positions, kept
+    def __init__(self, setup: Setup, role: int, positions: list[Position], whole: Tally | None = None) -> None:
+        """The tally of the `whole` side may be known already."""
+        self.setup, self.role, self._positions, self._whole = setup, role, positions, whole
 
     def results(self) -> list[SideResult]:
         return [side_result(self.setup, self.role, *position) for position in self._positions]
 
     def tally(self, power: str | None = None) -> Tally:
-        lineup, start = self.setup.lineups[self.role], self.setup.health[self.role]
-        if self._kept is not None and power is None:
-            return self._kept.get(start) or self._kept.setdefault(start, self._summed(lineup))
+        if self._whole and power is None:
+            return self._whole
         if not (self._positions and loses_a_plain_sum(self.setup, self.role)):
             return super().tally(power)
-        return self._summed(lineup if power is None else lineup.seen_by(power))
-
-    def _summed(self, lineup: Lineup) -> Tally:
+        lineup = self.setup.lineups[self.role] if power is None else self.setup.lineups[self.role].seen_by(power)
         stayed, away = zip(*self._positions, strict=True)
-        left = [tuple(map(add, *position)) for position in self._positions] if any(map(any, away)) else stayed
-        stacks = in_units(left)
-        survivors: dict[str, Column] = {}
-        for i, name in lineup.members:
-            survivors[name] = list(map(add, survivors[name], stacks[i])) if name in survivors else stacks[i]
-        start, prices, size = lineup.worth(self.setup.health[self.role]), lineup.prices, len(left)
-        staying = stacks if left is stayed else in_units(stayed)
-        return Tally(
-            [start - sum(map(mul, health, prices)) // HIT for health in left],
-            survivors,
-            summed([stacks[i] for i in lineup.counted], size),
-            summed([staying[i] for i in lineup.ground], size),
-        )
+        left = staying = in_units(stayed)
+        if any(map(any, set(away))):
+            left = [list(map(add, *parts)) for parts in zip(staying, in_units(away), strict=True)]
+        return plain_tally(lineup, self.setup.health[self.role], left, staying, len(stayed))
+
+
+def plain_tally(lineup: Lineup, start: Health, left: list[Column], staying: list[Column], size: int) -> Tally:
+    """Tally a side that loses a plain sum, from the units of each stack that are `left`, and those that stay."""
+    survivors: dict[str, Column] = {}
+    for i, name in lineup.members:
+        survivors[name] = list(map(add, survivors[name], left[i])) if name in survivors else left[i]
+    lost: Iterable[int] = repeat(lineup.worth(start), size)
+    for i in lineup.real:
+        lost = map(sub, lost, map(mul, left[i], repeat(lineup.prices[i])))
+    units_left, holding = [left[i] for i in lineup.counted], [staying[i] for i in lineup.ground]
+    return Tally(list(lost), survivors, summed(units_left, size), summed(holding, size))
 
 
 def in_units(healths: Sequence[Sequence[int]]) -> list[Column]:
@@ -115,7 +113,12 @@ def in_units(healths: Sequence[Sequence[int]]) -> list[Column]:
 
 
 def summed(columns: list[Column], size: int) -> Column:
-    return columns[0] if len(columns) == 1 else list(map(sum, zip(*columns, strict=True))) if columns else [0] * size
+    if len(columns) < 2:
+        return columns[0] if columns else [0] * size
+    total: Iterable[int] = columns[0]
+    for column in columns[1:]:
+        total = map(add, total, column)
+    return list(total)
 
 
 class Endings(NamedTuple):

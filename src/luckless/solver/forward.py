@@ -75,7 +75,7 @@ class _Solver:
         self.ways: list[Way] = []
         self.rounds, self.pairs = 0.0, 0
         self.places: tuple[dict[Position, int], dict[Position, int]] = ({}, {})  # among the endings' sides
-        self.shared: dict[int, SideTable] = {}  # by role: a table whose positions are the first of those places
+        self.lines: Layout | None = None  # tables whose states are the first of those places
 
     def run(self, seeds: Seeds) -> Solution:
         if self.owned.armies[ATTACKER].owners or self.owned.armies[DEFENDER].owners:
@@ -97,24 +97,24 @@ class _Solver:
             if not (layout and layout.covers(live)):
                 starts = [dict.fromkeys(side) for side in zip(*live, strict=True)]
                 layout = lay_out(setup, starts, self.cache, MOST_PAIRS_FORWARD)
-                if self.cache is not None and not (self.ways or self.merged or self.shared):
-                    self._share(layout)
+                if not self.ways:
+                    self._list_every_state(layout)
             live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
         rules = advice(setup, self.policy, self.break_offs) if self.policy else None
         return Solution(endings, self.dropped, rules, self.pairs)
 
-    def _share(self, layout: Layout) -> None:
-        """List all the positions of a side that only a line of states can follow, so that like battles share a tally."""
-        for role, table in enumerate(layout):
-            if table.is_a_line and loses_a_plain_sum(self.setup, role):
-                self.places[role].update(table.place)
-                self.shared[role] = table
+    def _list_every_state(self, layout: Layout) -> None:
+        """Lines have few states, and nearly all can end a battle. So theirs are tallied whole, once for each table."""
+        (attack, defence), setup = layout, self.setup
+        are_lines = attack.is_a_line and defence.is_a_line and not self.merged
+        if are_lines and loses_a_plain_sum(setup, ATTACKER) and loses_a_plain_sum(setup, DEFENDER):
+            self.lines, self.places = layout, (attack.place.copy(), defence.place.copy())
 
     def _remnants(self, role: int) -> WholeRemnants:
         positions = list(self.places[role])
-        if (table := self.shared.get(role)) and len(positions) == len(table.positions):
-            return WholeRemnants(self.owned, role, positions, table.tallies)
+        if self.lines and len(positions) == len((table := self.lines[role]).positions):
+            return WholeRemnants(self.owned, role, positions, table.tally_from(self.setup.health[role]))
         if self.merged:
             positions = [(self.merged[role].apart(health), self.merged[role].apart(away)) for health, away in positions]
         return WholeRemnants(self.owned, role, positions)
@@ -129,7 +129,7 @@ class _Solver:
         """Fight one round from the `live` pairs. With `to_the_end`, go on until a rule between rounds steps in."""
         (attack, defence), packed = layout, layout.packed(rounds)
         verdicts = _verdicts_after(self.opening, rounds, attack, defence)
-        quiet = bytes([to_the_end and verdict == FIGHTS_ON for verdict in verdicts])
+        quiet = bytes(map(FIGHTS_ON.__eq__, verdicts)) if to_the_end else bytes(len(verdicts))
         pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
         self.pairs += pairs
         epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
@@ -149,16 +149,20 @@ class _Solver:
         """Apply the rules between rounds to the kernel's `exits`, and return the pairs that fight on."""
         attack, defence = layout
         live: Pairs = defaultdict(float)
-        width = len(defence.examples)
+        width, are_places = len(defence.examples), layout is self.lines and not self.policy
         # The same exits leave the same of a position, whoever the enemy is, so the rules are asked once for each.
-        attackers, defenders = dict[tuple[int, Exits], Position](), dict[tuple[int, Exits], Position]()
+        attackers: dict[tuple[int, Exits], Position] = {}
+        defenders: dict[tuple[int, Exits], Position] = {}
         for a, d, chance in exits:
+            outcome, own, enemy = verdicts[attack.profiles[a] * width + defence.profiles[d]]
+            if are_places and outcome and not (own or enemy):
+                self.ways.append((outcome, a, d, chance))
+                continue
             attacker, defender = attack.positions[a], defence.positions[d]
             if self.policy and stops[a * len(defence.positions) + d]:
                 self.break_offs[hits_left(attacker), hits_left(defender)] += chance
                 self._route(live, *self.policy.after(rounds, attacker, defender, breaking_off=True), chance)
                 continue
-            outcome, own, enemy = verdicts[attack.profiles[a] * width + defence.profiles[d]]
             if own or enemy:
                 if (own and (a, own) not in attackers) or (enemy and (d, enemy) not in defenders):
                     _, attackers[a, own], defenders[d, enemy] = after_rounds(self.opening, rounds, attacker, defender)
@@ -178,7 +182,7 @@ class _Solver:
 def _verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:
     """Return what the rules do after this round to each pair of profiles. No count matters, so answers are kept."""
     setup, last = opening.setup, opening.last_counted_round
-    orders = [orders_between_rounds(setup, role) for role in (ATTACKER, DEFENDER)]
+    orders = orders_between_rounds(setup, ATTACKER), orders_between_rounds(setup, DEFENDER)
     known, verdicts = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []
     for own, attacker in zip(attack.distinct, attack.examples, strict=True):
         against = known[own]

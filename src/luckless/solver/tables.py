@@ -24,10 +24,11 @@ from luckless.rules.battle.between_rounds import orders_between_rounds
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import Term
+from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.endings import Tallies
+from luckless.solver.endings import Tally, plain_tally
 from luckless.solver.fire_plan import VIEWS, FirePlan, fire_plan
 from luckless.solver.pools import amounts_in, packed_pools
 from luckless.solver.states import MOST_PAIRS, Profiled, states_of, too_large
@@ -78,17 +79,20 @@ class SideTable(Profiled):
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
         self._states = positions, stacks, after, present = states_of(self.lineup, seeds, reaches)
         super().__init__(setup, role, positions, stacks, present)
-        self.tallies: Tallies = {}  # of all its positions, for battles that share it
+        self.is_a_line = len(seeds) == len(reaches) == 1 and not any(positions[0][1])  # and nobody has left it
+        self._tallies: dict[Health, Tally] = {}
         views = [VIEWS.index(whole.stance.sighting) for whole, *_ in self.distinct]
         self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]
         self.first_round = self.later_rounds = self._pack(_plan(setup, role, seen))
         if offshore := fire.offshore_of(setup, role, first_round=True):
             self.first_round = self._pack(_plan(setup, role, seen, offshore))
 
-    @property
-    def is_a_line(self) -> bool:
-        """Whether it has one position for each number of hits."""
-        return self.first_round.states == self.first_round.most_hits + 1
+    def tally_from(self, start: Health) -> Tally:
+        """Return the figures of every position of a line, for a side that loses a plain sum and began with this."""
+        if start not in self._tallies:
+            stacks = self._states.stacks
+            self._tallies[start] = plain_tally(self.lineup, start, stacks, stacks, len(self.positions))
+        return self._tallies[start]
 
     def _pack(self, plan: FirePlan) -> Packed:
         columns, luck = self._columns[:], self.setup.luck

@@ -103,11 +103,10 @@ class Edition:
         """An army in words that read back as the same army."""
         listed = [unit for unit in self.units.values() if units.get(unit.name)]
         parts = [f"{units[u.name]} {u.short}" if short else u.counted(units[u.name]) for u in listed]
-        holders = [i for i, unit in enumerate(listed) if unit.carries] + [
-            i for i, u in enumerate(listed) if u.transport
-        ]
-        if cargo and holders:
-            parts[holders[-1]] += f" ({cargo if isinstance(cargo, str) else self.spell(cargo, short=short)})"
+        if cargo:
+            holders = [i for i, u in enumerate(listed) if u.transport] or [i for i, u in enumerate(listed) if u.carries]
+            for i in holders[-1:]:
+                parts[i] += f" ({cargo if isinstance(cargo, str) else self.spell(cargo, short=short)})"
         return ", ".join(parts) or "none"
 
     def plays_like(self, other: "Edition") -> bool:
