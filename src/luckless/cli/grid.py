@@ -1,21 +1,23 @@
 """`odds` with ranges in its armies."""
 
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
 from luckless.cli.console import note, progress_bar, write
 from luckless.cli.output import Output, report_mismatches
 from luckless.cli.request import Request
-from luckless.errors import BadInput, KeyPath, quoted, rewording
+from luckless.errors import BadInput, KeyPath
 from luckless.files.merging import Spec
 from luckless.files.scenarios import ranges
 from luckless.kinds.odds import Solved
-from luckless.odds.forecast import Forecast, forecasts
+from luckless.odds.forecast import Forecast
 from luckless.odds.summary import Probability
-from luckless.pipeline.resolving import to_result
+from luckless.pipeline import grids
+from luckless.pipeline.resolving import Resolved, to_result
 from luckless.play.dice import new_seed
-from luckless.progress import Watch
+from luckless.progress import Progress
 from luckless.remarks import better_by_ignoring
 from luckless.report.grid import Cell, LabelledAxis, Sweep, cells_of
 from luckless.report.page import Page
@@ -26,7 +28,6 @@ from luckless.report.words import CAPTURED, armies_in_words, forces
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ATTACKER, Luck
 from luckless.scenario import Campaign, Scenario
-from luckless.solver.tables import TableCache
 from luckless.solver.together import chances_of_taking
 
 _LEADS = {"then": "Then", "counter": "Counter", "reinforce": "Joined by", "fleet": "Fleet", "enemy_fleet": "Enemy"}
@@ -44,13 +45,24 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
     is_a_map = len(axes) > 1
     leading = spec.get("luck", request.settings.get("luck", "dice" if is_a_map else None))
     wants_results = "expect" in spec or not output.is_page
-    cells = list(ranges.cells(spec | {"luck": leading} if is_a_map and output.is_page else spec, axes))
     with request.placing_errors():
-        scenarios = [_scenario(request, cell) for cell in cells]
+        asked = spec | {"luck": leading} if is_a_map and output.is_page else spec
+        battles = grids.battles_of(asked, axes, request.scenario_of)
+        scenarios = [battle.scenario for battle in battles]
         figures = _at_one_go(scenarios) if is_a_map and not wants_results else None
-        solved = [] if figures else _solved(cells, scenarios)
     for notice in scenarios[-1].notices:
         note(f"Note: {notice}")
+    solved: list[list[Forecast]] = []
+    lines: list[str] = []  # nothing is written until all is solved, since any battle may yet be refused
+    unexpected: list[Resolved] = []
+    columns, swept = ranges.columns_of(axes, request.edition), product(*(axis.counts for axis in axes))
+    with progress_bar("Solving") as progress:
+        for scenario, odds, counts in () if figures else zip(scenarios, _solved(request, battles, progress), swept, strict=True):
+            solved += [odds] if output.is_page or chart else []
+            if wants_results:
+                done, output.swept = to_result(scenario, Solved(odds)), dict(zip(columns, counts, strict=True))
+                lines += [] if output.is_page else [output.result(done)]
+                unexpected += [done] if done.data.get("mismatches") else []
     if output.is_page or chart:
         figures = figures or cells_of([in_order(battle, leading)[: 1 if is_a_map else None] for battle in solved])
         sweep = _sweep(request.edition.title, spec, axes, *figures)._replace(
@@ -65,14 +77,16 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
             draw_grid(chart, sweep)
         if output.is_page:
             write(output.render(grid_page(scenarios[-1], sweep, "luck" not in spec) + _remark(scenarios, solved)))
-    failed = False
-    columns, swept = ranges.columns_of(axes, request.edition), product(*(axis.counts for axis in axes))
-    for scenario, battle, counts in zip(scenarios, solved, swept, strict=True) if wants_results else ():
-        done, output.swept = to_result(scenario, Solved(battle)), dict(zip(columns, counts, strict=True))
-        write("" if output.is_page else output.result(done), flush=False)
-        if done.data.get("mismatches"):
-            failed = report_mismatches(done.data, forces(scenario))
-    raise SystemExit(int(failed))
+    for line in lines:
+        write(line, flush=False)
+    for done in unexpected:
+        report_mismatches(done.data, forces(done.scenario))
+    raise SystemExit(1 if unexpected else 0)
+
+
+def _solved(request: Request, battles: list[grids.Battle], progress: Progress) -> Iterator[list[Forecast]]:
+    with request.placing_errors():
+        yield from grids.solved(battles, progress)
 
 
 def _remark(scenarios: list[Scenario], solved: list[list[Forecast]]) -> Page:
@@ -96,36 +110,6 @@ def _at_one_go(scenarios: list[Scenario]) -> tuple[str, dict[Luck, list[Cell]]] 
         chances = chances_of_taking(setups, progress)
         return CAPTURED, {setups[-1].luck: [Cell(Probability(chance, 1 - chance)) for chance in chances]}
     return None
-
-
-def _naming(cell: Spec) -> AbstractContextManager[None]:
-    def with_the_battle(error: BadInput) -> BadInput:
-        armies = " vs ".join(quoted(text) for _, text in list(ranges.texts_of(cell))[:2])
-        return BadInput(f"{error.why} The battle is {armies}.", *error.path, where=error.where)
-
-    return rewording(with_the_battle)
-
-
-def _scenario(request: Request, cell: Spec) -> Scenario:
-    with _naming(cell):
-        return request.scenario_of(cell)
-
-
-def _solved(cells: list[Spec], scenarios: list[Scenario]) -> list[list[Forecast]]:
-    """Solve each battle, the largest first, so that one that is too large is refused at once."""
-    solved: list[list[Forecast]] = []
-    table_cache: TableCache = {}
-    with progress_bar("Solving") as progress:
-
-        def report(_: float) -> None:
-            progress(len(solved) / len(cells))
-
-        for cell, scenario in zip(reversed(cells), reversed(scenarios), strict=True):
-            assert isinstance(scenario.subject, Campaign)
-            with _naming(cell):
-                watch = Watch(report).for_at_most(scenario.time_limit)
-                solved.append(forecasts(scenario.subject, scenario.seed, watch, table_cache))
-    return solved[::-1]
 
 
 def _lead(spec: Spec, path: KeyPath) -> str:

@@ -120,7 +120,20 @@ def forecasts(
     if campaign.sample and seed is None:
         seed = new_seed()
     # Dice come first: they are the likeliest to be refused as too large.
-    return [_Run(campaign, each, seed, watch, cache).forecast() for each in reversed(campaign.operations)][::-1]
+    return [forecast_of(campaign, each, seed, watch, cache) for each in reversed(campaign.operations)][::-1]
+
+
+def forecast_of(
+    campaign: Campaign, operation: Operation, seed: int | None, watch: Watch, cache: TableCache | None
+) -> Forecast:
+    """Return the odds under the kind of luck that this one of the campaign's operations has."""
+    return _Run(campaign, operation, seed, watch, cache).forecast()
+
+
+def of_one_battle(solution: Solution, endings: int | None) -> Forecast:
+    """Return the forecast of a battle under standing orders, with nothing before it or after."""
+    setup, odds = solution.endings.setup, Odds(solution.endings, endings)
+    return Forecast(setup, odds, [], _landed([(setup, 1.0)]), [], solution.dropped, pairs=solution.pairs)
 
 
 def odds_of(campaign: Campaign, seed: int | None, watch: Watch) -> list[Forecast] | list[raid.RaidOdds]:
@@ -253,10 +266,7 @@ class _Run:
         else:
             before, starts = self._up_to_the_last_stage()
             endings = self._stage(len(before), starts)
-        landed = not_landed = 0.0
-        for setup, chance in starts:
-            landed, not_landed = (landed + chance, not_landed) if setup.amphibious else (landed, not_landed + chance)
-        return before, Probability(min(1.0, landed), not_landed), endings
+        return before, _landed(starts), endings
 
     def _up_to_the_last_stage(self) -> tuple[list[Odds], list[Start]]:
         """Return the odds of each stage but the last, and the ways in which the last one may begin."""
@@ -414,6 +424,13 @@ def _threatened(held: list[Ending], attacker: Army) -> Threatened:
     gains = dict(zip(holders, threats_gains(list(holders.values()), attacker), strict=True))
     paying = [(gain, chance) for result, chance in held if (gain := gains[_holder(result)])]
     return Threatened(min(1.0, sum([chance for _, chance in paying], 0.0)), sum([g * p for g, p in paying], 0.0))
+
+
+def _landed(starts: list[Start]) -> Probability:
+    landed = not_landed = 0.0
+    for setup, chance in starts:
+        landed, not_landed = (landed + chance, not_landed) if setup.amphibious else (landed, not_landed + chance)
+    return Probability(min(1.0, landed), not_landed)
 
 
 def _ipc_lost(stages: Iterable[Odds], role: int) -> float:

@@ -1,10 +1,10 @@
 """The figures that players ask for, summed over a battle's endings. Most wait until somebody asks."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
-from operator import mul, not_
+from math import sqrt
+from operator import itemgetter, mul, not_
 from typing import NamedTuple
 
 from luckless.rules.aftermath import OUTCOMES, Outcome, takes
@@ -13,6 +13,8 @@ from luckless.rules.editions.unit import Unit
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import USUAL_ENDINGS
 from luckless.solver.endings import Endings, Remnants, Tally, summed
+
+_CHANCE = itemgetter(3)  # of a way to end
 
 
 class Probability(NamedTuple):
@@ -31,8 +33,10 @@ class Spread(NamedTuple):
 
     @property
     def deviation(self) -> float:
-        mean = self.mean
-        return float(sum([chance * (value - mean) ** 2 for value, chance in self.chances.items()]) ** 0.5)
+        mean, variance = self.mean, 0.0
+        for value, chance in self.chances.items():
+            variance += chance * (value - mean) * (value - mean)
+        return sqrt(variance)
 
     def at(self, share: float) -> int:
         """The number at or below which this share of the battles end."""
@@ -76,7 +80,8 @@ class SideOdds:
 
     @property
     def units_left(self) -> Spread:
-        return spread_of(compress(self.tally.units_left, self._chances), filter(None, self._chances))
+        reached = compress(self.tally.units_left, self._chances)  # a tally may list results that cannot come about
+        return spread_of(reached, filter(None, self._chances))
 
     def none_left(self, *names: str) -> Probability:
         left = summed([self.tally.survivors[name] for name in names], len(self._chances))
@@ -135,7 +140,7 @@ class Odds:
     @property
     def trade(self) -> Spread:
         own, enemy = self.sides[ATTACKER].tally.ipc_lost, self.sides[DEFENDER].tally.ipc_lost
-        return spread_of([enemy[d] - own[a] for _, a, d, _ in self._ways], [chance for _, _, _, chance in self._ways])
+        return spread_of([enemy[d] - own[a] for _, a, d, _ in self._ways], map(_CHANCE, self._ways))
 
     @property
     def cleared(self) -> Probability:
@@ -154,16 +159,13 @@ class Odds:
     @property
     def likeliest(self) -> list[Likely]:
         """The likeliest survivors of both sides together."""
-        attack, defence = (side.tally for side in self.sides)
-        own, enemy = (list(zip(side.units_left, *side.survivors.values(), strict=True)) for side in (attack, defence))
-        chances: dict[tuple[tuple[int, ...], ...], float] = defaultdict(float)
+        attack, defence = self.sides[ATTACKER].tally, self.sides[DEFENDER].tally
+        own, enemy, width = attack.alike, defence.alike, len(defence.holding)
+        chances: dict[int, float] = {}
         for _, a, d, chance in self._ways:
-            chances[own[a], enemy[d]] += chance
+            pair = own[a] * width + enemy[d]
+            chances[pair] = chances[pair] + chance if pair in chances else chance
         return [
-            Likely(_named(attack, pair[ATTACKER][1:]), _named(defence, pair[DEFENDER][1:]), min(1.0, chances[pair]))
+            Likely(attack.survivors_in(pair // width), defence.survivors_in(pair % width), min(1.0, chances[pair]))
             for pair in sorted(chances, key=chances.__getitem__, reverse=True)[: self._most_listed]
         ]
-
-
-def _named(tally: Tally, counts: tuple[int, ...]) -> Counts:
-    return {name: count for name, count in zip(tally.survivors, counts, strict=True) if count}

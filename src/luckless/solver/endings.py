@@ -1,7 +1,8 @@
 """The ways in which a battle can end. Many share what is left of a side, so each such result is listed once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from functools import cached_property
+from itertools import count, repeat
 from operator import add, mul, sub
 from typing import NamedTuple
 
@@ -18,11 +19,23 @@ Ending = tuple[Aftermath, float]  # with its chance
 Way = tuple[Outcome, int, int, float]  # the outcome, the place of each side's result, and the chance
 
 
-class Tally(NamedTuple):
-    ipc_lost: Column
-    survivors: dict[str, Column]  # by type, cargo included
-    units_left: Column  # cargo apart
-    holding: Column  # ground units that stay on the field
+class Tally:
+    """A side's figures, in columns with a number for each of its results."""
+
+    def __init__(self, ipc_lost: Column, survivors: dict[str, Column], units_left: Column, holding: Column) -> None:
+        self.ipc_lost = ipc_lost
+        self.survivors = survivors  # by type, cargo included
+        self.units_left = units_left  # cargo apart
+        self.holding = holding  # ground units that stay on the field
+
+    @cached_property
+    def alike(self) -> list[int]:
+        """For each result, the place of one that stands for all with the same survivors."""
+        looks = list(zip(self.units_left, *self.survivors.values(), strict=True))
+        return list(map(dict(zip(looks, count(), strict=False)).__getitem__, looks))
+
+    def survivors_in(self, place: int) -> dict[str, int]:
+        return {name: left[place] for name, left in self.survivors.items() if left[place]}
 
 
 class Remnants:
@@ -35,7 +48,7 @@ class Remnants:
         return self._results
 
     def tally(self, power: str | None = None) -> Tally:
-        """Return the figures of the side, or of one of its owners, in columns with a number for each result."""
+        """Return the figures of the side, or of one of its owners."""
         sides = self.results() if power is None else [side.of(power) for side in self.results()]
         left = [side.on_the_map() for side in sides]
         names = dict.fromkeys([name for _, name in self.setup.lineups[self.role].members])

@@ -14,7 +14,7 @@ from luckless.rules.battle.state import Position, State
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
-from luckless.rules.protocol import ATTACKER, DEFENDER
+from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 from luckless.solver.advice import Advice, HitsLeft, advice, hits_left
 from luckless.solver.backward import Backward
 from luckless.solver.endings import Endings, Way, WholeRemnants, loses_a_plain_sum
@@ -26,7 +26,7 @@ from luckless.solver.tables import Layout, Mass, Pair, SideTable, TableCache, la
 from luckless.solver.threat import worth_to_the_attacker
 
 ERROR_BOUND = 1e-9
-_AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
+AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
 _SMALL = 1500  # with fewer pairs than this, pruning saves nothing
 _WORTH_A_SECOND_LOOK = 12_000
 _NEXT_TO_NOTHING = 1e-150
@@ -56,13 +56,30 @@ def solve(
     pairs = max([(sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds])
     if pairs > MOST_PAIRS:
         raise too_large()
-    aim = _AIM
+    aim = AIM
     while (solution := _Solver(setup, aim, progress, cache).run(seeds)).dropped > bound:
         aim /= 1000
-    if solution.dropped and pairs < _WORTH_A_SECOND_LOOK and len({how for how, _, _, _ in solution.endings.ways}) == 1:
-        # To tell the certain from the all but certain.
+    if may_be_certain(solution, pairs):
         return _Solver(setup, _NEXT_TO_NOTHING, progress, cache).run(seeds)
     return solution
+
+
+def may_be_certain(solution: Solution, pairs: int) -> bool:
+    """Tell whether to solve again without pruning, to tell the certain from the all but certain."""
+    if not solution.dropped or pairs >= _WORTH_A_SECOND_LOOK:
+        return False
+    return len({how for how, _, _, _ in solution.endings.ways}) == 1
+
+
+def least_kept(aim: float, pairs: int, luck: Luck) -> float:
+    """Return the chance below which the kernel may drop a piece."""
+    return aim / pairs if pairs > _SMALL and luck == "dice" else _NEXT_TO_NOTHING
+
+
+def are_plain_lines(setup: Setup, layout: Layout) -> bool:
+    """Tell whether each side's table can tally all its positions."""
+    are_lines = layout.attack.is_a_line and layout.defence.is_a_line
+    return are_lines and loses_a_plain_sum(setup, ATTACKER) and loses_a_plain_sum(setup, DEFENDER)
 
 
 class _Solver:
@@ -97,19 +114,13 @@ class _Solver:
             if not (layout and layout.covers(live)):
                 starts = [dict.fromkeys(side) for side in zip(*live, strict=True)]
                 layout = lay_out(setup, starts, self.cache, MOST_PAIRS_FORWARD)
-                if not self.ways:
-                    self._list_every_state(layout)
+                if not (self.ways or self.merged) and are_plain_lines(setup, layout):
+                    # Lines have few states, and nearly all can end a battle. So each table is tallied whole, and once.
+                    self.lines, self.places = layout, (layout.attack.place.copy(), layout.defence.place.copy())
             live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
         rules = advice(setup, self.policy, self.break_offs) if self.policy else None
         return Solution(endings, self.dropped, rules, self.pairs)
-
-    def _list_every_state(self, layout: Layout) -> None:
-        """Lines have few states, and nearly all can end a battle. So theirs are tallied whole, once for each table."""
-        (attack, defence), setup = layout, self.setup
-        are_lines = attack.is_a_line and defence.is_a_line and not self.merged
-        if are_lines and loses_a_plain_sum(setup, ATTACKER) and loses_a_plain_sum(setup, DEFENDER):
-            self.lines, self.places = layout, (attack.place.copy(), defence.place.copy())
 
     def _remnants(self, role: int) -> WholeRemnants:
         positions = list(self.places[role])
@@ -128,11 +139,11 @@ class _Solver:
     def _fire(self, layout: Layout, live: Pairs, rounds: int, to_the_end: bool) -> Pairs:
         """Fight one round from the `live` pairs. With `to_the_end`, go on until a rule between rounds steps in."""
         (attack, defence), packed = layout, layout.packed(rounds)
-        verdicts = _verdicts_after(self.opening, rounds, attack, defence)
+        verdicts = verdicts_after(self.opening, rounds, attack, defence)
         quiet = bytes(map(FIGHTS_ON.__eq__, verdicts)) if to_the_end else bytes(len(verdicts))
         pairs, width = len(attack.positions) * len(defence.positions), len(defence.examples)
         self.pairs += pairs
-        epsilon = self.aim / pairs if pairs > _SMALL and self.setup.luck == "dice" else _NEXT_TO_NOTHING
+        epsilon = least_kept(self.aim, pairs, self.setup.luck)
         if not to_the_end and sum(live.values()) < self.aim * 1e-5:  # a count of rounds that is never reached
             self.dropped += sum(live.values())
             return {}
@@ -179,7 +190,7 @@ class _Solver:
             live[attacker, defender] += chance
 
 
-def _verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:
+def verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:
     """Return what the rules do after this round to each pair of profiles. No count matters, so answers are kept."""
     setup, last = opening.setup, opening.last_counted_round
     orders = orders_between_rounds(setup, ATTACKER), orders_between_rounds(setup, DEFENDER)

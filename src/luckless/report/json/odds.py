@@ -1,5 +1,7 @@
 """Odds as data."""
 
+from functools import lru_cache
+
 from luckless.odds.audit import Audit, trade_of
 from luckless.odds.forecast import Control, Forecast
 from luckless.odds.raid import RaidOdds
@@ -13,6 +15,8 @@ from luckless.rules.forces.scrambling import counts_of
 from luckless.rules.forces.setup import StageKind
 from luckless.rules.protocol import ROLES, Aim
 from luckless.scenario import Campaign, Logged
+
+_as_a_key = lru_cache(maxsize=4096)(str)  # a grid or a batch spells the same few keys over and over
 
 
 def odds_data(campaign: Campaign, solved: list[Forecast] | list[RaidOdds]) -> Data:
@@ -57,7 +61,8 @@ def _forecast(forecast: Forecast) -> Data:
     data = _battle(forecast.first)
     if forecast.setup.kind == StageKind.LANDING:
         data |= {"sea": None, "landed": forecast.landed.that, "total": total(forecast.ipc_lost)}
-    data |= {odds.setup.kind.value: _battle(odds) for odds in forecast.before}
+    for odds in forecast.before:
+        data[odds.setup.kind.value] = _battle(odds)
     data["error_bound"] = forecast.dropped
     if forecast.proven is not None:
         data["proven"] = forecast.proven
@@ -91,7 +96,7 @@ def _scramble(choice: Scramble, has_a_net: bool) -> Data:
 
 
 def _battle(odds: Odds) -> Data:
-    setup, outcomes = odds.setup, {outcome.value: chance for outcome, chance in odds.outcomes.items()}
+    setup, outcomes = odds.setup, {_as_a_key(outcome): chance for outcome, chance in odds.outcomes.items()}
     data: Data = {"luck": setup.luck, "outcomes": outcomes, "captured": odds.captured}
     for role, (army, own) in enumerate(zip(setup.armies, odds.sides, strict=True)):
         data[ROLES[role]] = side = _side(own)
@@ -101,7 +106,8 @@ def _battle(odds: Odds) -> Data:
         if setup.at_sea:
             side["sunk"] = {ship.name: own.none_left(ship.name).that for ship in own.ships}
     data |= {"orders_of_loss": orders_of_loss(setup), "trade": _trade(odds.trade), "mean_rounds": odds.rounds}
-    data |= {"left_if_taken": odds.left_if_taken, "likeliest": [likely._asdict() for likely in odds.likeliest]}
+    likeliest = [{"attacker": own, "defender": enemy, "chance": chance} for own, enemy, chance in odds.likeliest]
+    data |= {"left_if_taken": odds.left_if_taken, "likeliest": likeliest}
     return data | {"cleared": odds.cleared.that} if setup.at_sea else data
 
 
@@ -110,7 +116,7 @@ def _side(own: SideOdds) -> Data:
 
 
 def _chances(spread: Spread) -> Data:
-    return dict(zip(map(str, spread.chances), spread.chances.values(), strict=True))
+    return dict(zip(map(_as_a_key, spread.chances), spread.chances.values(), strict=True))
 
 
 def _trade(trade: Spread) -> Data:
