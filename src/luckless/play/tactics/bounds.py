@@ -45,7 +45,7 @@ def bounds_for(
     units = [unit for lineup in setup.lineups for unit in lineup.units]
     if not (attack and defence and _KNOWN.covers(units, setup.armies)):
         return None
-    if any(unit.lost_last != (unit.defenceless and setup.at_sea) for unit in units):
+    if any(it.lost_last != (it.defenceless and setup.at_sea) or (it.defenceless and it.supported_by) for it in units):
         return None
     if setup.at_sea and any(army.orders.lose_stranded for army in setup.armies):
         return None

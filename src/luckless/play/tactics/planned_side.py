@@ -87,13 +87,13 @@ class Plan:
         return self._starts[key]
 
     def _is_out_of_turn(self, health: Health) -> bool:
-        """Tell whether a damaged unit would have to be finished ahead of its place in the order of loss."""
-        there = [
-            (damage_group(self.setup, self.role, it), left)
-            for it, left in zip(self.lineup.stacks, health, strict=True)
-            if left
-        ]
-        return any(left % HIT and group in dict(there[:place]) for place, (group, left) in enumerate(there))
+        """Tell whether the rules would overrule the order of loss, as they may after starting or hand-picked damage."""
+        stacks = [(stack, left) for stack, left in zip(self.lineup.stacks, health, strict=True) if left]
+        groups, last = (
+            [damage_group(self.setup, self.role, it) for it, _ in stacks],
+            [it.unit.lost_last for it, _ in stacks],
+        )
+        return last != sorted(last) or any(left % HIT and groups[i] in groups[:i] for i, (_, left) in enumerate(stacks))
 
     def side(self, parts: Parts) -> "PlannedSide":
         return self._sides.get(parts) or self._sides.setdefault(parts, PlannedSide(self, parts))
