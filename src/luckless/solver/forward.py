@@ -27,6 +27,7 @@ from luckless.solver.threat import worth_to_the_attacker
 
 ERROR_BOUND = 1e-9
 AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
+_ROUGH = 2e-3
 _SMALL = 1500  # with fewer pairs than this, pruning saves nothing
 _WORTH_A_SECOND_LOOK = 12_000
 _NEXT_TO_NOTHING = 1e-150
@@ -62,6 +63,12 @@ def solve(
     if may_be_certain(solution, pairs):
         return _Solver(setup, _NEXT_TO_NOTHING, progress, cache).run(seeds)
     return solution
+
+
+def least_chances(setup: Setup, progress: Progress, cache: TableCache | None = None) -> tuple[float, float]:
+    """Return the least chance that the place is taken, and that it is not. A rough pass leaves the rest open."""
+    endings = list(_Solver(setup, _ROUGH, progress, cache).run({setup.health: 1.0}).endings.each())
+    return sum([part for it, part in endings if it.taken]), sum([part for it, part in endings if not it.taken])
 
 
 def may_be_certain(solution: Solution, pairs: int) -> bool:

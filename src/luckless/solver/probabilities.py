@@ -10,7 +10,7 @@ from luckless.rules.operation.operation import Operation, Stage
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.endings import loses_a_plain_sum
 from luckless.solver.figures import Figure
-from luckless.solver.forward import solve
+from luckless.solver.forward import least_chances, solve
 from luckless.solver.opening_fire import starts_of
 from luckless.solver.tables import Pair, TableCache
 from luckless.solver.together import values_from
@@ -49,6 +49,15 @@ class Probabilities:
 
         return mean_from(operation.first, operation.stages[1:])
 
+    def at_least(self, setup: Setup, progress: Progress) -> tuple[float, float]:
+        """Return what `least_chances` does."""
+        chances = least_chances(setup, progress, self._table_cache)
+        self._forget_the_varying_side()
+        return chances
+
+    def _forget_the_varying_side(self) -> None:
+        self._table_cache = {key: side for key, side in self._table_cache.items() if side.role != self._varies}
+
     def _endings(self, setup: Setup, following: Stage) -> list[tuple[Aftermath, float]]:
         """Return one ending for all that start the next stage alike, after the same losses."""
         key = _conditions(setup), setup.health, setup.guns, setup.strikes
@@ -76,5 +85,5 @@ class Probabilities:
             values.update(backward.openings(figure, 1 - self._varies) if backward else ())
             known |= {pair: value - offset for pair, value in values.items()}
             self._kept += len(known) - before
-            self._table_cache = {key: side for key, side in self._table_cache.items() if side.role != self._varies}
+            self._forget_the_varying_side()
         return offset + sum([chance * known[pair] for pair, chance in starts.items()])

@@ -90,6 +90,27 @@ def test_a_defence_that_may_buy_anything(edition):
         assert (bought["cost"], bought["chance"]) == pytest.approx((pooled["cost"], pooled["chance"]))
 
 
+@pytest.mark.parametrize("luck", ["low", "dice"])
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_a_defence_in_which_many_types_vie_for_the_money(edition, luck):
+    for seed in range(2):
+        table = Armies(edition, False, seed, luck)
+        attacker, have = table.army("attacker", 4, 200), table.army("defender", 2, 9)
+        kinds = ("ground", "air", "gun")
+        units = [name for name, unit in table.edition.units.items() if unit.kind in kinds]
+        pool = Army(dict(zip(table.rng.sample(units, 4), (4, 3, 2, 1), strict=True)))
+        setups = (
+            (it, table.setup(attacker, have._replace(units=added(have.units, it)))) for it in subforces(pool.units)
+        )
+        tried = [(table.edition.cost(extra), 1 - odds_of(setup)[0]) for extra, setup in setups]
+        for wanted, budget in ((0.5, 15), (0.9, 28)):
+            plan = plan_for("defence", table.rules, pool, attacker, have=have, chance=wanted)
+            costs = [cost for cost, holds in tried if holds >= wanted - 1e-10]
+            assert plan.best.cost == min(costs) if costs else not plan.picks
+            best = plan_for("defence", table.rules, pool, attacker, have=have, budget=budget).best
+            assert best.chance == pytest.approx(max(holds for cost, holds in tried if cost <= budget), abs=1e-9)
+
+
 @everywhere
 def test_split(edition, at_sea, luck):
     for seed in range(2):

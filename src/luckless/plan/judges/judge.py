@@ -40,6 +40,10 @@ class Judge(ABC):
     def value(self, operation: Operation) -> Judgement:
         """Tell whether the side gets what it wants, with as much about its loss as comes at no further cost."""
 
+    def at_best(self, operation: Operation) -> Judgement:
+        """Return a judgement that is no worse than the true one. It may be far quicker."""
+        return self.value(operation)
+
     def best_chance(self, operation: Operation) -> float:
         """Return a chance that no part of this attack betters where the bounds hold, whichever aircraft it has."""
         return 1.0

@@ -21,6 +21,12 @@ def _in_steps(value: float) -> int:
     return round(value / NEAR)
 
 
+def merit_of(role: int, taken: float, trade: float) -> Rank:
+    """Rank by the chance, and then by the mean trade, in which the steps are a thousand times as coarse."""
+    sign = -1 if role == ATTACKER else 1
+    return _in_steps(sign * taken), _in_steps(sign * trade / 1000)
+
+
 class LuckJudge(Judge):
     has_luck = True
 
@@ -47,6 +53,13 @@ class LuckJudge(Judge):
         chance, failure = (taken, 1 - taken) if self.role == ATTACKER else (1 - taken, taken)
         return Judgement(chance, _in_steps(failure), floor=_in_steps(failure))
 
+    def at_best(self, operation: Operation) -> Judgement:
+        if operation.has_best_play or operation.stages[1:] or self.hold:
+            return self.value(operation)
+        taken, not_taken = self._probabilities.at_least(operation.last, lambda done: self.effort.spend(0))
+        failure = not_taken if self.role == ATTACKER else taken
+        return Judgement(1 - failure, floor=_in_steps(failure) - 1)
+
     def best_chance(self, operation: Operation) -> float:
         return 1.0 if operation.has_best_play else self._mean(operation, self._taken, with_aa=False)  # proof 7
 
@@ -57,9 +70,7 @@ class LuckJudge(Judge):
         return _in_steps(self._mean(operation, Figure(own_loss=1) if self.role == ATTACKER else Figure(their_loss=1)))
 
     def merit(self, operation: Operation) -> Rank:
-        """Rank by the chance, and then by the mean trade, in which the steps are a thousand times as coarse."""
-        sign = -1 if self.role == ATTACKER else 1
-        return _in_steps(sign * self._mean(operation, CHANCE)), _in_steps(sign * self._mean(operation, TRADE) / 1000)
+        return merit_of(self.role, self._mean(operation, CHANCE), self._mean(operation, TRADE))
 
     def strafes(self, operation: Operation, counters: Sequence[Army]) -> list[tuple[int, float]]:
         """The attacker must have the order `break_off_best`. Nobody concedes with luck, so no counter-attack counts."""

@@ -44,6 +44,9 @@ class WavesJudge(LuckJudge):
                 return Judgement(1 - falls, round(odds.waves[-1].ipc_lost[DEFENDER]))
         return Judgement(1 - falls, round(falls / NEAR), floor=round(falls / NEAR))
 
+    def at_best(self, operation: Operation) -> Judgement:
+        return self.value(operation)
+
     def _falls_to(self, battle: Operation, number: int) -> float:
         """Return the chance that the place falls in this battle or to a later wave, of which `number` is the next."""
         if number == len(self._then):

@@ -103,7 +103,7 @@ class Defences(Candidates):
         units = added(self.defender.units, self.types.counts(force))
         weakest_first = tuple(sorted(units, key=lambda name: self.edition.units[name].defence))
         army = self.defender._replace(units=units).with_keys(order_of_loss=weakest_first)
-        return self.judge.value(self._set_up(self.attacker, army))
+        return self.judge.at_best(self._set_up(self.attacker, army))
 
     def between(self, attacker: Army, defender: Army, effort: Effort) -> "Defences":
         return Defences(self.question._replace(against=(attacker,), have=defender), effort)
