@@ -12,17 +12,21 @@ from luckless.progress import GaveUp, Progress, part_of
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_CORES = 8  # each piece holds its own tables, so more would pass the limit on memory
 _TICK = 0.05  # seconds between reports
 
 
 def cores() -> int:
-    return min(_MOST_CORES, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def on_every_core(work: Callable[[Item, Progress], Result], items: Sequence[Item], progress: Progress) -> list[Result]:
-    """Return the results in the order of the items. `progress` is called from this thread only, and may stop it all."""
-    if min(cores(), len(items)) < 2:
+def on_every_core(
+    work: Callable[[Item, Progress], Result], items: Sequence[Item], progress: Progress, at_a_time: int | None = None
+) -> list[Result]:
+    """Return the results in the order of the items. `progress` is called from this thread only, and may stop it all.
+
+    Large pieces are worked on only so many `at_a_time`, to keep within the limit on memory.
+    """
+    if (threads := min(cores(), len(items), at_a_time or len(items))) < 2:
         return [work(item, part_of(progress, number, len(items))) for number, item in enumerate(items)]
     from concurrent.futures import ThreadPoolExecutor, wait
     from contextvars import copy_context
@@ -39,7 +43,7 @@ def on_every_core(work: Callable[[Item, Progress], Result], items: Sequence[Item
         done[number] = 1.0
         return result
 
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(threads)
     try:
         results = []
         for future in [pool.submit(copy_context().run, do, number) for number in range(len(items))]:

@@ -57,7 +57,9 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
     unexpected: list[Resolved] = []
     columns, swept = ranges.columns_of(axes, request.edition), product(*(axis.counts for axis in axes))
     with progress_bar("Solving") as progress:
-        for scenario, odds, counts in () if figures else zip(scenarios, _solved(request, battles, progress), swept, strict=True):
+        for scenario, odds, counts in (
+            () if figures else zip(scenarios, _solved(request, battles, progress), swept, strict=True)
+        ):
             solved += [odds] if output.is_page or chart else []
             if wants_results:
                 done, output.swept = to_result(scenario, Solved(odds)), dict(zip(columns, counts, strict=True))

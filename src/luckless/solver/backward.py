@@ -12,8 +12,9 @@ from luckless.rules.protocol import ATTACKER
 from luckless.solver import tables
 from luckless.solver.figures import CHANCE, Figure, ending, payoff_of
 from luckless.solver.kernel import kernels
-from luckless.solver.tables import Pair, TableCache, lay_out
-from luckless.solver.verdicts import AfterRound, RoundRules, SideSeeds, Verdicts, are_all_there
+from luckless.solver.states import MOST_PAIRS
+from luckless.solver.tables import Pair, TableCache
+from luckless.solver.verdicts import AfterRound, RoundRules, with_verdicts
 
 
 class Backward:
@@ -29,13 +30,15 @@ class Backward:
         worth: Figure,
         progress: Progress = unheard,
         cache: TableCache | None = None,
+        most_pairs: int = MOST_PAIRS,
     ) -> None:
         """`worth` is what the best break-off makes as large as it can be."""
         self.setup, self.progress, self.orders = setup, progress, setup.armies[ATTACKER].orders
         self._rules = RoundRules(setup, self.orders.looks_ahead)
         self.after, self.last = self._rules.after, self._rules.last
         self._first_start = next(iter(starts))
-        self._lay_out([dict.fromkeys(side) for side in zip(*starts, strict=True)], cache)
+        seeds = [dict.fromkeys(side) for side in zip(*starts, strict=True)]
+        self.layout, self._verdicts = with_verdicts(self._rules, seeds, cache, most_pairs)
         self._values: dict[Figure, list[Sequence[float]]] = {}
         pairs = len(self.layout.attack.positions) * len(self.layout.defence.positions) if self.orders.looks_ahead else 0
         self._stops = [bytearray(pairs) for _ in range(self.last)]
@@ -95,14 +98,6 @@ class Backward:
         for position, profile in zip(side.positions, side.profiles, strict=True):
             if is_quiet[profile]:
                 yield (pair := paired(position)), values[self._index(*pair)]
-
-    def _lay_out(self, seeds: SideSeeds, cache: TableCache | None) -> None:
-        """Build the tables. If the rules between rounds lead to positions that they lack, build them again."""
-        while True:
-            self.layout = lay_out(self.setup, seeds, cache)
-            self._verdicts = [Verdicts(self._rules, rounds, self.layout, seeds) for rounds in range(1, self.last + 1)]
-            if are_all_there(seeds, self.layout):
-                return
 
     def _pull(self, figure: Figure, rule: int, lowest: float = 0) -> None:
         attack, defence = self.layout

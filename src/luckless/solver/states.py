@@ -20,6 +20,7 @@ from luckless.solver.fire_plan import REACHES
 MOST_PAIRS = 2_000_000
 MOST_PAIRS_FORWARD = 10_000_000  # where only those that carry chance are worked on
 MOST_STATES = 25_000
+_STATES_A_SEED = 40
 
 
 class States(NamedTuple):
@@ -102,7 +103,7 @@ def _explore(lineup: Lineup, positions: list[Position], reaches: Collection[str]
     """Append every position that hits lead to, and return `States.after` for the whole list."""
     place, after = dict(zip(positions, count(), strict=False)), {reach: list[int]() for reach in reaches}
     ways = [(lineup.targets[reach], after[reach]) for reach in REACHES if reach in reaches]
-    most = len(positions) + MOST_STATES  # a planner may bring any number of seeds
+    most = (len(positions) - 1) * _STATES_A_SEED + MOST_STATES + 1  # a planner may bring any number of seeds
     for health, away in positions:
         for targets, places in ways:
             hurt, new = (take(health, targets, HIT), away), len(positions)

@@ -10,8 +10,8 @@ from luckless.rules.battle.state import Position
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.figures import ending
-from luckless.solver.states import Profiled
-from luckless.solver.tables import ENDS, GOES_ON, NO_CHOICE, PackedVerdicts
+from luckless.solver.states import MOST_PAIRS, Profiled
+from luckless.solver.tables import ENDS, GOES_ON, NO_CHOICE, Layout, PackedVerdicts, TableCache, lay_out
 
 MOST_COUNTED_ROUNDS = 100  # each takes a pass of its own
 
@@ -88,3 +88,14 @@ class Verdicts:
 
 def are_all_there(seeds: SideSeeds, sides: Sequence[Profiled]) -> bool:
     return all(seed.keys() <= side.place.keys() for seed, side in zip(seeds, sides, strict=True))
+
+
+def with_verdicts(
+    rules: RoundRules, seeds: SideSeeds, cache: TableCache | None = None, most_pairs: int = MOST_PAIRS
+) -> tuple[Layout, list[Verdicts]]:
+    """Return the tables, and the verdicts after each round. Positions to which those lead are added to the tables."""
+    while True:
+        layout = lay_out(rules.setup, seeds, cache, most_pairs)
+        verdicts = [Verdicts(rules, rounds, layout, seeds) for rounds in range(1, rules.last + 1)]
+        if are_all_there(seeds, layout):
+            return layout, verdicts

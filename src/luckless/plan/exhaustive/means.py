@@ -10,6 +10,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from luckless.cores import on_every_core
 from luckless.plan.search.attacks import Attacks
 from luckless.progress import Progress, part_of
 from luckless.rules.battle.engine import after_rounds, opening_state
@@ -24,6 +25,8 @@ from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.backward import Backward
 from luckless.solver.figures import Figure, ending, payoff_of
 from luckless.solver.opening_fire import after_opening_fire
+from luckless.solver.states import MOST_PAIRS_FORWARD
+from luckless.solver.tables import lay_out
 from luckless.solver.threat import worth_to_the_attacker
 
 _KNOWN = Known(
@@ -33,7 +36,9 @@ _KNOWN = Known(
     keys="name cash order_of_loss keep_land keep_land_units break_off_after break_off_at save_air save_transports "
     "break_off_best break_off_below spare_carriers amphibious fly_over repair",
 )
-_PAIRS_AT_A_TIME, _FORCES_AT_A_TIME = 600_000, 20_000
+_PAIRS_A_BOX, _FORCES_A_BOX = 600_000, 20_000  # before the states that only hits lead to
+_MOST_PAIRS = 9_000_000  # of all passes that are under way, which keeps them within 500 MB
+_PAIRS_A_STATE = 30  # that take as much memory as one state's entries
 
 Means = NDArray[np.float64]  # with an axis for each type of unit
 Counts = NDArray[np.int64]  # a row for each force
@@ -90,19 +95,27 @@ class _Table:
         return list(map(tuple, (np.column_stack([units, *reversed(kept)]) * HIT).tolist()))
 
     def means(self, figure: Figure, progress: Progress) -> Means:
-        means, boxes = np.empty(self.shape), list(self._boxes())
-        for number, box in enumerate(boxes):
+        whole = self.setup.health[ATTACKER], self.lineup.empty
+        enemies = len(lay_out(self.setup, [[whole], [self._defence]], None, MOST_PAIRS_FORWARD).defence.positions)
+        # Each force has a state for each of its free hits.
+        states = 1 + (sum(whole[0]) - sum(whole[0][i] for i in self.lineup.real)) // HIT
+        most = min(_FORCES_A_BOX, _PAIRS_A_BOX // enemies, _MOST_PAIRS // (2 * states * (enemies + _PAIRS_A_STATE)))
+        means, boxes = np.empty(self.shape), list(self._boxes(most))
+        pairs = means[boxes[0]].size * states * (enemies + _PAIRS_A_STATE)
+
+        def work(box: tuple[slice, ...], progress: Progress) -> Means:
             forces = np.array(list(product(*(range(it.start, it.stop) for it in box))))
-            part = self._from_round_1(figure, forces, part_of(progress, number, len(boxes)))
+            return self._from_round_1(figure, forces, progress)
+
+        for box, part in zip(boxes, on_every_core(work, boxes, progress, max(1, _MOST_PAIRS // pairs)), strict=True):
             means[box] = part.reshape(means[box].shape)
         # The pass counts the losses from the whole pool, so what stays at home is taken off.
         costs = np.tensordot(self.target.types.prices, np.indices(self.shape), 1)
         means = self._after_aa(means) - figure.own_loss * (costs.max() - costs)
         return np.where(self._may_attack(), means, -np.inf)
 
-    def _boxes(self) -> Iterator[tuple[slice, ...]]:
+    def _boxes(self, most: int) -> Iterator[tuple[slice, ...]]:
         """Cut the forces into boxes. Hits lead out of a box only late, if it has all counts of what is lost first."""
-        most = min(_FORCES_AT_A_TIME, _PAIRS_AT_A_TIME // (1 + sum(self._defence[0]) // HIT))
         order = list(dict.fromkeys(self._types[i] for i in self.lineup.real if i < len(self._types)))
         inner = next(n for n in range(len(order), 0, -1) if n == 1 or prod(self.shape[i] for i in order[:n]) <= most)
         whole = [[slice(0, size)] for size in self.shape]
@@ -117,7 +130,7 @@ class _Table:
         distinct, samples = np.unique(looks, return_index=True)
         verdicts = [after_rounds(self._opening, 0, positions[sample], self._defence) for sample in samples]
         starts = [(position, self._defence) for position in positions] + [(positions[0], it) for *_, it in verdicts]
-        backward = Backward(self.setup, starts, worth_to_the_attacker(self.setup), progress)
+        backward = Backward(self.setup, starts, worth_to_the_attacker(self.setup), progress, None, _MOST_PAIRS)
         (attack, defence), means = backward.layout, np.empty(len(forces))
         values = np.asarray(backward.values(figure)).reshape(len(attack.positions), -1)
         places = np.array(list(map(attack.place.__getitem__, positions)))

@@ -9,10 +9,12 @@ from luckless.plan.result import LossOrder, Pick, Plan
 from luckless.plan.search.best import Leader
 from luckless.progress import Watch
 from luckless.rules.operation.operation import Operation
+from luckless.rules.operation.scramble import scrambled_in
 from luckless.rules.protocol import ATTACKER, ROLES
 from luckless.scenario import Question
 
 MOST_TYPES = 9
+_FEW = 50  # orders, which are sooner solved one by one
 
 
 class LossesSearch(Search):
@@ -25,14 +27,35 @@ class LossesSearch(Search):
         self.by_default = self._pick(LossOrder())
 
     def run(self) -> None:
-        orders, units = self._orders(), self.question.rules.edition.units
-        for order in orders:
-            self.battles += 1
-            if self.leader.offer(order, self.judge.merit(self._operation(order))):
-                names = ", ".join(units[name].short for name in order.names) or "the default"
-                self.watch.found(f"{names}, keep land" if order.keep_land else names)
-            self.report(self.battles / len(orders))
+        orders = self._orders()
+        if not (self.judge.has_luck and len(orders) > _FEW and self._sift(orders)):
+            for order in orders:
+                self.battles += 1
+                self._offer(order)
+                self.report(self.battles / len(orders))
         self.proven = True
+
+    def _offer(self, order: LossOrder) -> None:
+        if self.leader.offer(order, self.judge.merit(self._operation(order))):
+            names = ", ".join(self.question.rules.edition.units[name].short for name in order.names) or "the default"
+            self.watch.found(f"{names}, keep land" if order.keep_land else names)
+
+    def _sift(self, orders: list[LossOrder]) -> bool:
+        """Tell whether the orders could be tried from one table."""
+        from luckless.plan.exhaustive.orders import best_order, entrants_of
+        from luckless.solver.sieve import sieve_for
+
+        operation, role = self._operation(LossOrder()), self.question.role
+        if operation.stages[1:] or operation.has_best_play or scrambled_in(operation) is not None:
+            return False
+        sieve = sieve_for(operation.last, role, orders[-1].keep_land)
+        entrants = sieve and entrants_of(orders, lambda order: self._operation(order).last, role, sieve)
+        if not (sieve and entrants):
+            return False
+        self._offer(LossOrder())
+        self.leader.best = orders[best_order(entrants, role, sieve, lambda it: self._offer(orders[it]), self.report)]
+        self.battles = len(orders)
+        return True
 
     def _orders(self) -> list[LossOrder]:
         """List the default first, and then the orders nearest to it, since a tie keeps the earlier."""

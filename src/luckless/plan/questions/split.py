@@ -3,6 +3,7 @@
 from itertools import combinations, zip_longest
 from operator import add, sub
 
+from luckless.cores import on_every_core
 from luckless.errors import BadInput, KeyPath, rewording
 from luckless.hints import hint
 from luckless.plan.questions.search import Search
@@ -11,7 +12,7 @@ from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.best import check, effort_for_checks
 from luckless.plan.search.boxes import count_up_to
 from luckless.plan.search.forces import Force, with_count
-from luckless.progress import TooHard, Watch
+from luckless.progress import Progress, TooHard, Watch
 from luckless.rules.forces.army import Army
 from luckless.rules.forces.owners import left_behind
 from luckless.scenario import Question
@@ -110,13 +111,14 @@ class SplitSearch(Search):
         from luckless.plan.exhaustive.scoring import table_of
         from luckless.plan.exhaustive.sharing import Scores, Sharing
 
-        def progress(done: float) -> None:
-            self.watch((len(scores) + done) / len(self.targets))
-
-        scores: list[Scores] = []
-        for target in self.targets:
+        def score(target: Attacks, progress: Progress) -> Scores:
             target.weighs_losses = target.judge.is_sure
-            scores.append(Scores(table_of(target, self.types.cost(self.whole), progress)))
+            return Scores(table_of(target, self.types.cost(self.whole), progress))
+
+        # With luck each table takes every core, and the engine alone would gain nothing.
+        scores = on_every_core(
+            score, self.targets, self.watch, None if all(it.suits_bulk for it in self.targets) else 1
+        )
         for count in range(len(self.targets), 0, -1):
             for chosen in combinations(range(len(self.targets)), count):
                 sharing = Sharing([scores[i] for i in chosen], self.watch)

@@ -133,7 +133,9 @@ class Army(NamedTuple):
     def keys_set(self) -> dict[str, Any]:
         """Return the keys that are not at their defaults, with their values. Units, cargo and owners are left out."""
         values = self._asdict() | self.orders._asdict()
-        return {name: values[name] for name, key in SIDE_KEYS.items() if values[name] != key.default and name not in FORCES}
+        return {
+            name: values[name] for name, key in SIDE_KEYS.items() if values[name] != key.default and name not in FORCES
+        }
 
 
 SIDE_KEYS = keys_of(Army)

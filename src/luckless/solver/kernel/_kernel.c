@@ -83,21 +83,27 @@ static int allocate(Spread *spread, size_t states) {
     return spread->state && spread->chance;
 }
 
-static int prepare(Side *side, int cap) {
-    size_t states = (size_t)side->states;
-    side->hits = calloc((size_t)side->pool_count + 1, sizeof(Hits));
+static int make_room(Side *side, size_t states) {
     side->slot = calloc(states, sizeof(int));
     side->room = calloc(states, sizeof *side->room);
     side->run = calloc(states, sizeof(int));
-    if (!side->hits || !side->slot || !side->run || !side->room || !allocate(&side->spread, states) ||
-        !allocate(&side->spare, states) || !allocate(&side->struck, states))
-        return 0;
+    return side->slot && side->run && side->room && allocate(&side->spread, states) && allocate(&side->spare, states) &&
+           allocate(&side->struck, states);
+}
+
+static void measure(Side *side) {
     for (int state = side->states - 1; state >= 0; state--)
         for (int reach = 0; reach < REACHES; reach++) {
             int next = side->rows[state].next[reach];
-            if (next > state) side->room[state][reach] = 1 + side->room[next][reach];
-            if (!reach && next == state + 1) side->run[state] = 1 + side->run[next];
+            side->room[state][reach] = next > state ? 1 + side->room[next][reach] : 0;
+            if (!reach) side->run[state] = next == state + 1 ? 1 + side->run[next] : 0;
         }
+}
+
+static int prepare(Side *side, int cap) {
+    side->hits = calloc((size_t)side->pool_count + 1, sizeof(Hits));
+    if (!side->hits || !make_room(side, (size_t)side->states)) return 0;
+    measure(side);
     for (int i = 0; i < side->pool_count; i++)
         if (!count_hits(side, i, cap)) return 0;
     return 1;
@@ -315,10 +321,28 @@ static int read_side(Side *side) {
 /* Returns 0 with an exception set if the work must stop. */
 static int report(PyObject *progress, int done, int of) {
     if (PyErr_CheckSignals() < 0) return 0;
-    if (done % 16) return 1;
     PyObject *heard = PyObject_CallFunction(progress, "d", (double)done / of);
     Py_XDECREF(heard);
     return heard != NULL;
+}
+
+/* The chance on each pair as a round starts, after its early stage and at its end, and the tallies of a forward pass. */
+typedef struct { double *start, *middle, *end, epsilon, dropped, rounds; } Flow;
+
+/* Fights from one pair, again and again if the battle `goes_on` there. Returns the chance that ends a round on it otherwise. */
+static double fight_from(Side *one, Side *two, int a, int d, int goes_on, Flow *f) {
+    const size_t pair = (size_t)a * (size_t)two->states + (size_t)d;
+    Stage first = stage_of(one, two, a, d, 0), second = stage_of(one, two, a, d, 1);
+    double early = no_change(one, two, a, d, first), late = no_change(one, two, a, d, second), begun = f->start[pair];
+    if (goes_on) begun = (begun + f->end[pair] + late * f->middle[pair]) / (1 - early * late);
+    f->rounds += begun;
+    double halfway = f->middle[pair] + early * begun, leaving = goes_on ? 0 : f->end[pair] + late * halfway;
+    if (is_aimed(two, second.at_one) || is_aimed(one, second.at_two))
+        f->dropped += strike(one, two, a, d, begun, f->epsilon, f->middle, f->end);
+    else
+        f->dropped += exchange(one, two, a, d, first, begun, f->epsilon, f->middle);
+    f->dropped += exchange(one, two, a, d, second, halfway, f->epsilon, f->end);
+    return leaving;
 }
 
 static PyObject *push(PyObject *module, PyObject *args) {
@@ -326,7 +350,7 @@ static PyObject *push(PyObject *module, PyObject *args) {
     const char *quiet, *stops;
     Py_ssize_t quiet_size, stops_size;
     int profiles;
-    double epsilon, dropped = 0, rounds = 0, *start = NULL;
+    double epsilon, *start = NULL;
     PyObject *seeds, *progress, *exits = NULL, *result = NULL;
     (void)module;
     if (!PyArg_ParseTuple(args, SIDE SIDE "y#iy#O!dO", PARTS_OF(one), PARTS_OF(two), &quiet, &quiet_size, &profiles, &stops,
@@ -338,7 +362,7 @@ static PyObject *push(PyObject *module, PyObject *args) {
         PyErr_NoMemory();
         goto done;
     }
-    double *middle = start + pairs, *end = middle + pairs;
+    Flow flow = {start, start + pairs, start + 2 * pairs, epsilon, 0, 0};
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(seeds); i++) {
         int a, d;
         double mass;
@@ -349,18 +373,9 @@ static PyObject *push(PyObject *module, PyObject *args) {
     for (int a = 0; a < one.states; a++) {
         for (int d = 0; d < two.states; d++) {
             size_t pair = a * width + d;
-            if (start[pair] == 0 && middle[pair] == 0 && end[pair] == 0) continue;
+            if (start[pair] == 0 && flow.middle[pair] == 0 && flow.end[pair] == 0) continue;
             int goes_on = quiet[one.rows[a].profile * profiles + two.rows[d].profile] && !(stops_size && stops[pair]);
-            Stage first = stage_of(&one, &two, a, d, 0), second = stage_of(&one, &two, a, d, 1);
-            double early = no_change(&one, &two, a, d, first), late = no_change(&one, &two, a, d, second), begun = start[pair];
-            if (goes_on) begun = (begun + end[pair] + late * middle[pair]) / (1 - early * late);
-            rounds += begun;
-            double halfway = middle[pair] + early * begun, leaving = goes_on ? 0 : end[pair] + late * halfway;
-            if (is_aimed(&two, second.at_one) || is_aimed(&one, second.at_two))
-                dropped += strike(&one, &two, a, d, begun, epsilon, middle, end);
-            else
-                dropped += exchange(&one, &two, a, d, first, begun, epsilon, middle);
-            dropped += exchange(&one, &two, a, d, second, halfway, epsilon, end);
+            double leaving = fight_from(&one, &two, a, d, goes_on, &flow);
             if (leaving > 0) {
                 PyObject *entry = Py_BuildValue("iid", a, d, leaving);
                 int failed = !entry || PyList_Append(exits, entry) < 0;
@@ -368,9 +383,9 @@ static PyObject *push(PyObject *module, PyObject *args) {
                 if (failed) goto done;
             }
         }
-        if (!report(progress, a + 1, one.states)) goto done;
+        if ((a + 1) % 16 == 0 && !report(progress, a + 1, one.states)) goto done;
     }
-    result = Py_BuildValue("Odd", exits, rounds, dropped);
+    result = Py_BuildValue("Odd", exits, flow.rounds, flow.dropped);
 done:
     Py_XDECREF(exits);
     free(start), release(&one), release(&two);
@@ -403,13 +418,20 @@ enum { NO_CHOICE = -1, GOES_ON, ENDS, ENDS_WITH_THE_PRIZE };
 enum { AS_GIVEN, IF_IT_PAYS, IF_BELOW };
 #define LEAST 1e-14 /* the tails of a pool's hits that are left out */
 #define TIE 1e-10
+enum { PAIRS_AT_A_TIME = 200000 }; /* between reports, while other threads may run */
 
 typedef struct {
     Side one, two;
     const int *thinned_one, *thinned_two;
     const double *gain_one, *prize, *gain_two, *later;
     double *start, *middle, *end, *sums;
+    const Verdict *verdicts;
+    int profiles, rule;
+    double lowest;
+    char *stops;
 } Pull;
+
+static int is_quiet(Verdict verdict) { return verdict.kind == GOES_ON && verdict.thins_one < 0 && verdict.thins_two < 0; }
 
 /* Of a stage from one pair. That pair's own value is still 0 in the grid, so "no change" is left out. */
 static double after_stage(Pull *p, int a, int d, Stage pools, const double *grid) {
@@ -443,21 +465,41 @@ static double after_verdict(const Pull *p, Verdict verdict, int a, int d) {
     return p->gain_one[a] + p->gain_two[d] + (verdict.kind == ENDS_WITH_THE_PRIZE) * p->prize[a];
 }
 
+static void pull_row(Pull *p, int a) {
+    const Side *one = &p->one, *two = &p->two;
+    for (int d = two->states - 1; d >= 0; d--) {
+        size_t pair = (size_t)a * (size_t)two->states + (size_t)d;
+        const Verdict *verdict = p->verdicts + 2 * (one->rows[a].profile * p->profiles + two->rows[d].profile);
+        Stage first = stage_of(one, two, a, d, 0), second = stage_of(one, two, a, d, 1);
+        double early = no_change(one, two, a, d, first), late = no_change(one, two, a, d, second), struck = 0;
+        if (first.at_one[0] >= 0 || first.at_two[0] >= 0) {
+            int aimed = is_aimed(two, second.at_one) || is_aimed(one, second.at_two);
+            struck = aimed ? after_strike(p, a, d, first, second) : after_stage(p, a, d, first, p->middle);
+        }
+        double hit = after_stage(p, a, d, second, p->end), changed = struck + early * hit;
+        int repeats = p->later == p->start && is_quiet(*verdict);
+        double end = repeats ? changed / (1 - early * late) : after_verdict(p, verdict[0], a, d);
+        if (p->stops && verdict[1].kind != NO_CHOICE) {
+            double leaving = after_verdict(p, verdict[1], a, d);
+            if (p->rule != AS_GIVEN) p->stops[pair] = end < (p->rule == IF_BELOW ? p->lowest : leaving) - TIE;
+            if (p->stops[pair]) end = leaving;
+        }
+        p->end[pair] = end, p->middle[pair] = hit + late * end, p->start[pair] = changed + early * late * end;
+    }
+}
+
 static PyObject *pull(PyObject *module, PyObject *args) {
     Pull p = {0};
     Side *one = &p.one, *two = &p.two;
-    const Verdict *verdicts;
     Py_ssize_t size, later_size;
     Py_buffer stop_bytes;
-    int profiles, rule;
-    double lowest;
     PyObject *progress, *result = NULL;
     (void)module;
-    if (!PyArg_ParseTuple(args, SIDE SIDE "(y#y#y#)i(y#y#y#)y#w*idO", PARTS_OF(*one), PARTS_OF(*two), &verdicts, &size,
-                          &p.thinned_one, &size, &p.thinned_two, &size, &profiles, &p.gain_one, &size, &p.prize, &size,
-                          &p.gain_two, &size, &p.later, &later_size, &stop_bytes, &rule, &lowest, &progress))
+    if (!PyArg_ParseTuple(args, SIDE SIDE "(y#y#y#)i(y#y#y#)y#w*idO", PARTS_OF(*one), PARTS_OF(*two), &p.verdicts, &size,
+                          &p.thinned_one, &size, &p.thinned_two, &size, &p.profiles, &p.gain_one, &size, &p.prize, &size,
+                          &p.gain_two, &size, &p.later, &later_size, &stop_bytes, &p.rule, &p.lowest, &progress))
         return NULL;
-    char *stops = stop_bytes.len ? stop_bytes.buf : NULL;
+    p.stops = stop_bytes.len ? stop_bytes.buf : NULL;
     size_t width = (size_t)two->states, pairs = (size_t)one->states * width;
     p.start = calloc(3 * pairs + width, sizeof(double));
     if (!p.start || !read_side(one) || !read_side(two) || !prepare(one, two->most_hits) || !prepare(two, one->most_hits)) {
@@ -466,26 +508,10 @@ static PyObject *pull(PyObject *module, PyObject *args) {
     }
     p.middle = p.start + pairs, p.end = p.middle + pairs, p.sums = p.end + pairs;
     if (!later_size) p.later = p.start;
-    for (int a = one->states - 1; a >= 0; a--) {
-        for (int d = two->states - 1; d >= 0; d--) {
-            size_t pair = a * width + d;
-            const Verdict *verdict = verdicts + 2 * (one->rows[a].profile * profiles + two->rows[d].profile);
-            Stage first = stage_of(one, two, a, d, 0), second = stage_of(one, two, a, d, 1);
-            double early = no_change(one, two, a, d, first), late = no_change(one, two, a, d, second), struck = 0;
-            if (first.at_one[0] >= 0 || first.at_two[0] >= 0) {
-                int aimed = is_aimed(two, second.at_one) || is_aimed(one, second.at_two);
-                struck = aimed ? after_strike(&p, a, d, first, second) : after_stage(&p, a, d, first, p.middle);
-            }
-            double hit = after_stage(&p, a, d, second, p.end), changed = struck + early * hit;
-            int repeats = !later_size && verdict->kind == GOES_ON && verdict->thins_one < 0 && verdict->thins_two < 0;
-            double end = repeats ? changed / (1 - early * late) : after_verdict(&p, verdict[0], a, d);
-            if (stops && verdict[1].kind != NO_CHOICE) {
-                double leaving = after_verdict(&p, verdict[1], a, d);
-                if (rule != AS_GIVEN) stops[pair] = end < (rule == IF_BELOW ? lowest : leaving) - TIE;
-                if (stops[pair]) end = leaving;
-            }
-            p.end[pair] = end, p.middle[pair] = hit + late * end, p.start[pair] = changed + early * late * end;
-        }
+    for (int a = one->states, rows = 1 + PAIRS_AT_A_TIME / two->states; a > 0;) {
+        Py_BEGIN_ALLOW_THREADS
+        for (int row = 0; row < rows && a > 0; row++) pull_row(&p, --a);
+        Py_END_ALLOW_THREADS
         if (!report(progress, one->states - a, one->states)) goto done;
     }
     result = PyBytes_FromStringAndSize((const char *)p.start, (Py_ssize_t)(pairs * sizeof(double)));
@@ -494,9 +520,12 @@ done:
     return result;
 }
 
+#include "sift.h"
+
 static PyMethodDef methods[] = {
     {"push", push, METH_VARARGS, "See kernel_numpy.push."},
     {"pull", pull, METH_VARARGS, "See kernel_numpy.pull."},
+    {"sift", sift, METH_VARARGS, "See sieve.py."},
     {NULL, NULL, 0, NULL},
 };
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_kernel", NULL, 0, methods, NULL, NULL, NULL, NULL};
