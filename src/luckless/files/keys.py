@@ -112,7 +112,10 @@ _PLAYED = {
 }
 _UNPROVEN = ScenarioKey(Takes.TRUTH, "The answers are those of a search that was stopped.", HelpGroup.SAVING)
 START = {"start": ScenarioKey(Takes.LABEL, "Which of the box's scenarios, if it has two.", HelpGroup.LEDGER, "YEAR")}
-_AT = {"at": ScenarioKey(Takes.LABEL, "The place, which gives its value and defenders.", shown_as="PLACE"), **START}
+_AT = {
+    "at": ScenarioKey(Takes.LABEL, "The place, which gives its value and defenders.", HelpGroup.LEDGER, "PLACE"),
+    **START,
+}
 _BOTH_SIDES = dict.fromkeys(ROLES, ScenarioKey(Takes.ARMY))
 _BOTH_FLEETS = {
     "fleet": ScenarioKey(
@@ -213,21 +216,20 @@ _PLANS = {
     PlanKind.DEFENCE: _AGAINST | _SURE | _CHANCE | _BOTH_FLEETS | {
         "from": _POOL["from"]._replace(meaning="What could be added; else anything."),
         "have": ScenarioKey(Takes.ARMY, "What stands there already."),
-        "then": ScenarioKey(Takes.ARMIES, "A further attack that it must hold against."),
+        "then": ScenarioKey(Takes.ARMIES, "A further attack that it must hold against.", HelpGroup.INVASIONS),
         "budget": _ipc("The most to spend. With luck: its best chance."),
     },
     PlanKind.SPLIT: _POOL | {
         "against": ScenarioKey(Takes.ARMY_OR_ARMIES, "A target. Give up to four, or eight by the trade."),
-        "at": ScenarioKey(Takes.LABEL_OR_LABELS, "A target by its place.", shown_as="PLACE"),
+        "at": ScenarioKey(Takes.LABEL_OR_LABELS, "A target by its place.", HelpGroup.LEDGER, "PLACE"),
         "reach": ScenarioKey(Takes.ARMY_OR_ARMIES, "What can reach the target before it."),
-        "fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What lands at the target before it."),
-        "enemy_fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What that fleet must fight first."),
-        "aim": ScenarioKey(Takes.CHOICE, "trade: the best total net, not the most taken.", options=_AIMS),
-        "threat": ScenarioKey(Takes.ARMY_OR_ARMIES, "What may strike back at the target before it."),
+        "fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What lands at the target before it.", HelpGroup.INVASIONS),
+        "enemy_fleet": ScenarioKey(Takes.ARMY_OR_ARMIES, "What that fleet must fight first.", HelpGroup.INVASIONS),
+        "aim": _AIM["aim"]._replace(meaning="trade: the best total net, not the most taken."),
+        "threat": ScenarioKey(Takes.ARMY_OR_ARMIES, "What may hit back at the target before it.", HelpGroup.INVASIONS),
         "targets": ScenarioKey(Takes.TARGETS, "Each target with its own keys.", None),
     } | _SURE,
-    PlanKind.STRAFE: _AGAINST | {
-        "threat": _THREAT["threat"]._replace(group=HelpGroup.EVERYDAY),
+    PlanKind.STRAFE: _AGAINST | _THREAT | {
         "best_play": ScenarioKey(Takes.TRUTH, "With luck: both sides pick casualties at best.", HelpGroup.ORDERS),
         "counter": ScenarioKey(Takes.ARMY_OR_ARMIES, "Luckless: what hits back after a concession."),
         **dict.fromkeys(FLEETS, _REFUSED),

@@ -5,14 +5,10 @@ from luckless.cli.commands.army_arguments import Attacker, Defender, More, read_
 from luckless.cli.commands.fighting import PLAYING, Fighting
 from luckless.cli.flags import flags_of, with_flags
 from luckless.cli.output import Output
-from luckless.files.keys import HelpGroup
 from luckless.files.merging import Spec
 
-# The everyday flags fill a screen without --at, so it stands beside the other flags about the place.
-_OWN = [flag._replace(group=HelpGroup.LEDGER) if flag.key == "at" else flag for flag in flags_of("battle")]
 
-
-@with_flags(*PLAYING, flags.EXPLAIN, *_OWN, *flags.OUTPUT)
+@with_flags(*PLAYING, flags.EXPLAIN, *flags_of("battle"), *flags.OUTPUT)
 def battle(spec: Spec, output: Output, attacker: Attacker = None, defender: Defender = None, more: More = None) -> None:
     """Resolve one battle, round by round.
 
