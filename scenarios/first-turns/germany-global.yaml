@@ -9,6 +9,7 @@ edition: global
 luck: dice
 aim: trade
 from: 17 inf, 5 art, 4 mech, 9 tank, 4 ftr, 4 tac, 2 bmr, 4 sub, 1 bb
+expect: {found: true, proven: true}
 targets:
   - at: France
     territory_value: 23  # 4, and the French treasury

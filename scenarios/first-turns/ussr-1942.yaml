@@ -7,6 +7,7 @@ edition: 1942
 luck: dice
 aim: trade
 from: 12 inf, 3 art, 4 tank, 2 ftr  # Karelia, Archangel, the Caucasus and Russia
+expect: {found: true, proven: true}
 targets:
   - at: West Russia  # borders all four
     threat: 3 inf, 2 tank, 5 ftr, 1 bmr

@@ -128,7 +128,7 @@ class TestGrids:
             (("odds", "0..2 inf", "1 inf"), "The battle is '0 inf' vs '1 inf'"),
             (("odds", "1400..1420 inf", "1420 inf"), "too large"),
             (("odds", "1..2 inf", "1 inf", "--details"), "is for one battle"),
-            (("battle", "1..2 inf", "1 inf"), "only 'odds' takes"),
+            (("battle", "1..2 inf", "1 inf"), "for a grid, give both armies"),
         ],
     )
     def test_what_cannot_be_done_is_refused_before_any_output(self, luckless, words, why):

@@ -227,7 +227,8 @@ class TestWaves:
 
     def test_they_join_allies_that_have_had_losses(self):
         def solved(defender, joining):
-            return odds(once("3 arm"), defender, luck="dice", then=["4 arm"], reinforce=joining)["waves"][1]
+            wave = odds(once("3 arm"), defender, luck="dice", then=["4 arm"], reinforce=joining)["waves"][1]
+            return wave.pop("attacker_survivors") | wave.pop("defender_survivors") | wave
 
         assert solved("ussr: 1 inf; uk: 2 inf", "ussr: 2 inf") == pytest.approx(solved("3 inf", "2 inf"))
 

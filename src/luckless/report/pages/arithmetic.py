@@ -13,6 +13,7 @@ from luckless.rules.battle import events
 from luckless.rules.battle.events import Barred, Bombed, DamageTaken, Event, Exit, Shot
 from luckless.rules.battle.fire import PoolName, Volley, air_power
 from luckless.rules.battle.luck import dice_for
+from luckless.rules.battle.retreat import MUST_STAY
 from luckless.rules.counts import without
 from luckless.rules.forces.army import HIT, Army
 from luckless.rules.forces.firepower import Term, power_of_one
@@ -212,6 +213,8 @@ def narrated(
             if event in said:
                 continue
             said.add(event)
+        if isinstance(event, events.Left) and event.how == events.Exit.RETREATED:  # its line says that the rest stay
+            said.add(MUST_STAY)
         if isinstance(event, events.StageBegan):
             setup = event.setup
             page += [landing(setup, event.before)] if setup.kind == StageKind.LANDING else []

@@ -11,7 +11,7 @@ from luckless.report.pages import arithmetic
 from luckless.report.pages.board import board
 from luckless.report.powers import side_label, side_style
 from luckless.report.words import PLACES, capital, counted, heading, in_short, left_in_short, short_name
-from luckless.rules.battle.events import BrokeOff, DamageTaken, Event, RoundBegan, RoundEnded
+from luckless.rules.battle.events import Barred, BrokeOff, DamageTaken, Event, Left, RoundBegan, RoundEnded
 from luckless.rules.battle.fire import PoolName
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health, Lineup
@@ -77,8 +77,19 @@ def _rounds(fight: Fight, explain: bool, most: int, gap: Page) -> Page:
         page += [*([GAP] if explain else gap), *_table(setup, shown)]
     if len(rounds) > most:
         page.append(Line(f"{len(rounds) - most:,} rounds are left out here{hint('; {} has them all', 'json')}.", "dim"))
-    aside = (event for event in fight.events[len(opening) :] if not _is_told_elsewhere(event))
-    return page if explain else page + arithmetic.narrated(setup, aside)
+    return page if explain else page + _beside_the_fire(setup, rounds)
+
+
+def _beside_the_fire(setup: Setup, rounds: Sequence[list[Event]]) -> Page:
+    """Tell what else happened. Units that leave in mid-battle vanish from the table, so their round is named."""
+    page: Page = []
+    said: set[Barred] = set()
+    for number, events in enumerate(rounds, 1):
+        for event in (event for event in events if not _is_told_elsewhere(event)):
+            when = f"Round {number}".ljust(10) if isinstance(event, Left) and number < len(rounds) else ""
+            lines = arithmetic.narrated(setup, [event], said)
+            page += [it._replace(lead=when) if when and isinstance(it, Line) else it for it in lines]
+    return page
 
 
 def _is_told_elsewhere(event: Event) -> bool:

@@ -6,6 +6,8 @@ from luckless.rules.battle.ending import end_if_over, waits_for_submarines
 from luckless.rules.battle.events import Barred, Exit
 from luckless.rules.protocol import ATTACKER, DEFENDER, Decision, Reply, Topic
 
+MUST_STAY = Barred(ATTACKER, "a landing cannot break off")
+
 
 def attacking_submarines_leave(battle: BetweenRounds) -> Decision | None:
     return _submarines_leave(battle, ATTACKER, Outcome.ATTACKER_BROKE_OFF)
@@ -42,7 +44,7 @@ def attacker_may_break_off(battle: BetweenRounds) -> Decision | None:
         return None
     attacker = battle.stance(ATTACKER)
     if not attacker.some_may_leave:
-        battle.tell(Barred(ATTACKER, "a landing cannot break off"))
+        battle.tell(MUST_STAY)
         return None
     topic = Topic.RETREAT if attacker.some_must_stay else Topic.BREAK_OFF
     choice = battle.decide(ATTACKER, topic, Reply.FIGHT_ON, ordered)

@@ -118,7 +118,12 @@ def _nets(columns: Columns[Forecast]) -> list[Row]:
     if not threats:
         return [net] if first.has_a_net else []
     strikes = (percent(round(it.strikes_back, 12), round(1 - it.strikes_back, 12)) for it in threats)
+    income = columns.row(
+        "The territory's value, mean",
+        lambda it: f"{it.net - it.mean_trade + (it.threat.gain if it.threat else 0):+z.1f}",
+    )
     return [
+        *([income] if prize else []),
         ["The threat strikes back", *strikes],
         ["The threat's mean gain", *(f"{it.gain:.1f}" for it in threats)],
         net,

@@ -278,8 +278,8 @@ def _strafe(plan: Plan) -> Page:
         aim = aim if has_a_threat else "the defender's IPC lost less the attacker's"
         aim, assumes = f"{aim}, of every force and round to break off", _concessions(question, has_a_threat)
     if strafe:
-        figure = f"{strafe.if_held:+} IPC if the defender lets go, {strafe.if_conceded:+} if it concedes: it "
-        figure += "concedes" if strafe.concedes else "lets go"
+        figure = f"{strafe.if_held:+} IPC if the defender stands, {strafe.if_conceded:+} if it concedes: it "
+        figure += "concedes" if strafe.concedes else "stands"
     page: Page = [says("Send", send, "bold"), says("Net" if strafe and has_a_threat else "Trade", figure)]
     page += net_line(best) if has_a_threat and not strafe else []
     page += [] if pays else [says("", "This does not pay.", "bold notice")]

@@ -87,7 +87,8 @@ def threat_in_words(pick: Pick) -> str:
     if not threat.strikes_back:
         return "The threat does best to stay at home."
     often = chance_in_words(threat.strikes_back)
-    return f"The threat strikes back {often} of the time, which costs {threat.gain:.1f} IPC on average."
+    cost = f", which costs {threat.gain:.1f} IPC on average" if round(threat.gain, 1) else ""
+    return f"The threat strikes back {often} of the time{cost}."
 
 
 def net_line(pick: Pick, lead: str = "Net") -> Page:
