@@ -21,6 +21,7 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER
 
 _MANY = 6_000  # points of aircraft, enough to measure the share that AA cuts
+_NEXT = -1  # stands for the damaged unit that must be finished, apart from its stack
 _ROUNDED_OFF = (2, 3)  # the most sixths of an IPC by which a bill falls short, for the attacker and the defender
 
 
@@ -134,11 +135,13 @@ class ImaginedSide:
         """What each unit deals, by stack and with the best first. Support goes to the strongest, and lasts."""
         lineup, (alone, lifts) = self.of.lineup, self.of.rates
         values = {i: [alone[i]] * units_in(self.health[i]) for i in self.of.units}
+        if (first := self._must_finish) is not None:  # its lift would pass to another
+            values[_NEXT] = [values[first].pop()]
         for (givers, takers), lift in zip(lineup.supports, lifts, strict=True):
             support = lineup.count(self.health, givers)
-            for i in sorted(takers, key=lambda i: -alone[i]):
+            for i in sorted(takers, key=lambda i: -alone[i]) + [_NEXT] * (first in takers):
                 lifted = min(support, len(values[i]))
-                values[i][:lifted], support = [alone[i] + lift] * lifted, support - lifted
+                values[i][:lifted], support = [value + lift for value in values[i][:lifted]], support - lifted
         return values
 
     def _line(self, captures: bool, with_submarines: bool) -> list[int]:
@@ -159,8 +162,7 @@ class ImaginedSide:
             shares: list[float] = (
                 [value * air_share for value in values] if self.of.aside and i in lineup.under_aa else [*values]
             )
-            first += [shares.pop()] if i == self._must_finish else []
-            (ground if captures and i in lineup.ground else others).extend(shares)
+            (first if i == _NEXT else ground if captures and i in lineup.ground else others).extend(shares)
         ground.sort()  # a capture needs one to the end
         order = first + sorted(ground[:-1] + others) + ground[-1:]
         return [ceil(total - 1e-9) for total in accumulate(reversed(order), initial=0.0)][::-1]
