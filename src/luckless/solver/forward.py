@@ -1,16 +1,13 @@
 """Every way in which a battle under dice or Low Luck can end, with its chance, worked out round by round."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from luckless.progress import Progress, unheard
 from luckless.rules.aftermath import Outcome
-from luckless.rules.battle.between_rounds import Profile, orders_between_rounds
-from luckless.rules.battle.engine import after_rounds, exits_after_rounds, opening_state
-from luckless.rules.battle.events import Exit
-from luckless.rules.battle.state import Position, State
+from luckless.rules.battle.engine import after_rounds, opening_state
+from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
@@ -22,8 +19,9 @@ from luckless.solver.kernel import kernels
 from luckless.solver.merging import Merged
 from luckless.solver.opening_fire import after_opening_fire
 from luckless.solver.states import MOST_PAIRS, MOST_PAIRS_FORWARD, too_large
-from luckless.solver.tables import Layout, Mass, Pair, SideTable, TableCache, lay_out
+from luckless.solver.tables import Layout, Mass, Pair, TableCache, lay_out
 from luckless.solver.threat import worth_to_the_attacker
+from luckless.solver.verdicts import FIGHTS_ON, Exits, RoundVerdict, verdicts_after
 
 ERROR_BOUND = 1e-9
 AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
@@ -34,9 +32,6 @@ _NEXT_TO_NOTHING = 1e-150
 
 Seeds = Mapping[tuple[Health, Health], float]
 Pairs = dict[Pair, float]
-Exits = tuple[Exit, ...]
-RoundVerdict = tuple[Outcome, Exits, Exits]  # the outcome, if it ends; and how units of each side go
-FIGHTS_ON: RoundVerdict = (Outcome.UNDECIDED, (), ())
 
 
 class Solution(NamedTuple):
@@ -195,22 +190,3 @@ class _Solver:
             self.ways.append((outcome, a, d, chance))
         else:
             live[attacker, defender] += chance
-
-
-def verdicts_after(opening: State, rounds: int, attack: SideTable, defence: SideTable) -> list[RoundVerdict]:
-    """Return what the rules do after this round to each pair of profiles. No count matters, so answers are kept."""
-    setup, last = opening.setup, opening.last_counted_round
-    orders = orders_between_rounds(setup, ATTACKER), orders_between_rounds(setup, DEFENDER)
-    known, verdicts = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []
-    for own, attacker in zip(attack.distinct, attack.examples, strict=True):
-        against = known[own]
-        for enemy, defender in zip(defence.distinct, defence.examples, strict=True):
-            if (verdict := against.get(enemy)) is None:
-                verdict = against[enemy] = exits_after_rounds(opening, rounds, attacker, defender)
-            verdicts.append(verdict)
-    return verdicts
-
-
-@lru_cache(maxsize=256)
-def _known_under(*all_else_that_the_rules_see: Hashable) -> dict[Profile, dict[Profile, RoundVerdict]]:
-    return defaultdict(dict)

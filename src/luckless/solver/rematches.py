@@ -9,16 +9,7 @@ from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.endings import Endings, Tally, WholeRemnants
-from luckless.solver.forward import (
-    AIM,
-    ERROR_BOUND,
-    FIGHTS_ON,
-    Solution,
-    are_plain_lines,
-    least_kept,
-    may_be_certain,
-    verdicts_after,
-)
+from luckless.solver.forward import AIM, ERROR_BOUND, Solution, are_plain_lines, least_kept, may_be_certain
 from luckless.solver.kernel import kernels
 from luckless.solver.tables import Layout, SideTable, TableCache, lay_out
 
@@ -28,6 +19,9 @@ Side = tuple[SideTable, Tally]
 def _laid_out(setup: Setup, cache: TableCache) -> Layout:
     starts = [[(health, lineup.empty)] for health, lineup in zip(setup.health, setup.lineups, strict=True)]
     return lay_out(setup, starts, cache)
+
+
+from luckless.solver.verdicts import FIGHTS_ON, verdicts_after
 
 
 class Rematches:

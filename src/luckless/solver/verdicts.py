@@ -1,12 +1,16 @@
 """What the rules between rounds make of every pair of positions, packed for a backward pass."""
 
 from array import array
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 from luckless.errors import BadInput
 from luckless.rules.aftermath import Outcome
-from luckless.rules.battle.engine import after_rounds, leaving_state, opening_state
-from luckless.rules.battle.state import Position
+from luckless.rules.battle.between_rounds import Profile, orders_between_rounds
+from luckless.rules.battle.engine import after_rounds, exits_after_rounds, leaving_state, opening_state
+from luckless.rules.battle.events import Exit
+from luckless.rules.battle.state import Position, State
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.solver.figures import ending
@@ -16,6 +20,9 @@ from luckless.solver.tables import ENDS, GOES_ON, NO_CHOICE, Layout, PackedVerdi
 MOST_COUNTED_ROUNDS = 100  # each takes a pass of its own
 
 AfterRound = tuple[Outcome, Position, Position]  # as `after_rounds` returns it
+Exits = tuple[Exit, ...]
+RoundVerdict = tuple[Outcome, Exits, Exits]  # the outcome, if it ends; and how units of each side go
+FIGHTS_ON: RoundVerdict = (Outcome.UNDECIDED, (), ())
 SideSeeds = list[dict[Position, None]]  # for each side, an ordered set of the positions that its table starts from
 
 
@@ -99,3 +106,22 @@ def with_verdicts(
         verdicts = [Verdicts(rules, rounds, layout, seeds) for rounds in range(1, rules.last + 1)]
         if are_all_there(seeds, layout):
             return layout, verdicts
+
+
+def verdicts_after(opening: State, rounds: int, attack: Profiled, defence: Profiled) -> list[RoundVerdict]:
+    """Return what the rules do after this round to each pair of profiles. No count matters, so answers are kept."""
+    setup, last = opening.setup, opening.last_counted_round
+    orders = orders_between_rounds(setup, ATTACKER), orders_between_rounds(setup, DEFENDER)
+    known, verdicts = _known_under(opening.script, setup.rules, *orders, last, min(rounds, last + 1)), []
+    for own, attacker in zip(attack.distinct, attack.examples, strict=True):
+        against = known[own]
+        for enemy, defender in zip(defence.distinct, defence.examples, strict=True):
+            if (verdict := against.get(enemy)) is None:
+                verdict = against[enemy] = exits_after_rounds(opening, rounds, attacker, defender)
+            verdicts.append(verdict)
+    return verdicts
+
+
+@lru_cache(maxsize=256)
+def _known_under(*all_else_that_the_rules_see: Hashable) -> dict[Profile, dict[Profile, RoundVerdict]]:
+    return defaultdict(dict)
