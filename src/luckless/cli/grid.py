@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
+from typing import NoReturn
 
 from luckless.cli.console import note, progress_bar, write
 from luckless.cli.output import Output, report_mismatches
@@ -32,6 +33,29 @@ from luckless.solver.together import chances_of_taking
 
 _LEADS = {"then": "Then", "counter": "Counter", "reinforce": "Joined by", "fleet": "Fleet", "enemy_fleet": "Enemy"}
 _LEADS["threat"] = "Threat"
+_AT_A_TIME = 32  # battles: each step is quicker when it is repeated, and their odds need not all be kept
+
+
+class _Results:
+    """Those of a grid's battles. Nothing is written until all are there, since any battle may yet be refused."""
+
+    def __init__(self, output: Output, columns: list[str], axes: list[ranges.Axis]) -> None:
+        self._output, self._columns, self._counts = output, columns, product(*(axis.counts for axis in axes))
+        self._texts: list[str] = []
+        self._unexpected: list[Resolved] = []
+
+    def add(self, results: list[Resolved]) -> None:
+        self._unexpected += [done for done in results if done.data.get("mismatches")]
+        for done in () if self._output.is_page else results:
+            self._output.swept = dict(zip(self._columns, next(self._counts), strict=True))
+            self._texts.append(self._output.result(done))
+
+    def finish(self) -> NoReturn:
+        for text in self._texts:
+            write(text, flush=False)
+        for done in self._unexpected:
+            report_mismatches(done.data, forces(done.scenario))
+        raise SystemExit(1 if self._unexpected else 0)
 
 
 def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart: Path | None) -> None:
@@ -53,18 +77,14 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
     for notice in scenarios[-1].notices:
         note(f"Note: {notice}")
     solved: list[list[Forecast]] = []
-    lines: list[str] = []  # nothing is written until all is solved, since any battle may yet be refused
-    unexpected: list[Resolved] = []
-    columns, swept = ranges.columns_of(axes, request.edition), product(*(axis.counts for axis in axes))
+    results = _Results(output, ranges.columns_of(axes, request.edition), axes)
     with progress_bar("Solving") as progress:
-        for scenario, odds, counts in (
-            () if figures else zip(scenarios, _solved(request, battles, progress), swept, strict=True)
-        ):
-            solved += [odds] if output.is_page or chart else []
+        each = iter(()) if figures else zip(scenarios, _solved(request, battles, progress), strict=True)
+        while some := list(islice(each, _AT_A_TIME)):
+            if output.is_page or chart:
+                solved += [odds for _, odds in some]
             if wants_results:
-                done, output.swept = to_result(scenario, Solved(odds)), dict(zip(columns, counts, strict=True))
-                lines += [] if output.is_page else [output.result(done)]
-                unexpected += [done] if done.data.get("mismatches") else []
+                results.add([to_result(scenario, Solved(odds)) for scenario, odds in some])
     if output.is_page or chart:
         figures = figures or cells_of([in_order(battle, leading)[: 1 if is_a_map else None] for battle in solved])
         sweep = _sweep(request.edition.title, spec, axes, *figures)._replace(
@@ -79,11 +99,7 @@ def solve_grid(request: Request, axes: list[ranges.Axis], output: Output, chart:
             draw_grid(chart, sweep)
         if output.is_page:
             write(output.render(grid_page(scenarios[-1], sweep, "luck" not in spec) + _remark(scenarios, solved)))
-    for line in lines:
-        write(line, flush=False)
-    for done in unexpected:
-        report_mismatches(done.data, forces(done.scenario))
-    raise SystemExit(1 if unexpected else 0)
+    results.finish()
 
 
 def _solved(request: Request, battles: list[grids.Battle], progress: Progress) -> Iterator[list[Forecast]]:

@@ -125,7 +125,7 @@ def _campaign(spec: Spec, first: Operation, origin: Origin) -> Campaign:
 
 def _with_other_luck(first: Operation, without_best_play: bool) -> list[Operation]:
     edition, house_rules, own = first.rules
-    keys: Spec = {"damage": {}} if any([army.damage for army in first.armies.values()]) else {}
+    keys: Spec = {"damage": {}} if any(army.damage for army in first.armies.values()) else {}
     keys |= {"best_play": False} if without_best_play and first.has_best_play else {}
     lucks: tuple[Luck, ...] = "low", "dice"
     return [first.under(Rules(edition, house_rules, luck), **keys) for luck in lucks if luck != own]

@@ -233,7 +233,7 @@ class _Run:
     def _is_proven(self) -> bool | None:
         campaign = self.campaign
         armies = *self.operation.armies.values(), *campaign.then, *campaign.counters, *campaign.reinforcements
-        if not (self.played or any([army and army.orders.best_play for army in (*armies, campaign.relief)])):
+        if not (self.played or any(army and army.orders.best_play for army in (*armies, campaign.relief))):
             return None
         return self.is_proven and all(done.proven for done in self.fights)
 
@@ -360,7 +360,7 @@ class _Run:
         waves, counters = len(self.campaign.then) + 1, max(1, len(self.campaign.counters))
         battles = waves * (1 + counters) + len(self.operation.stages) - 1
         setup, seeds = _together(starts)
-        if any([army.orders.best_play for army in setup.armies]):  # a later battle, played for itself alone
+        if any(army.orders.best_play for army in setup.armies):  # a later battle, played for itself alone
             from luckless.solver.best.stages import Stages
 
             try:

@@ -1,5 +1,6 @@
 """The figures that players ask for, summed over a battle's endings. Most wait until somebody asks."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
@@ -14,6 +15,7 @@ from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import USUAL_ENDINGS
 from luckless.solver.endings import Endings, Remnants, Tally, summed
 
+_NEVER = dict.fromkeys(OUTCOMES, 0.0)
 _CHANCE = itemgetter(3)  # of a way to end
 
 
@@ -117,10 +119,11 @@ class Odds:
         self._most_listed = likeliest
         self.setup, (attackers, defenders), self._ways, self.rounds, _ = endings
         attack, defence = attackers.tally(), defenders.tally()
-        setup, holding, outcomes, failed = self.setup, attack.holding, dict.fromkeys(OUTCOMES, 0.0), 0.0
+        setup, holding, failed = self.setup, attack.holding, 0.0
+        outcomes: dict[Outcome, float] = defaultdict(float, _NEVER)
         own, enemy, won = [0.0] * len(holding), [0.0] * len(defence.holding), [0.0] * len(holding)
         for outcome, a, d, chance in endings.ways:
-            outcomes[outcome] = outcomes[outcome] + chance if outcome in outcomes else chance
+            outcomes[outcome] += chance
             own[a] += chance
             enemy[d] += chance
             if takes(setup, outcome, holding[a]):
@@ -154,7 +157,7 @@ class Odds:
     @property
     def left_if_taken(self) -> dict[str, float]:
         """The attacker's mean survivors in the battles that take the place."""
-        return self.sides[ATTACKER].mean_left([chance / (self.taken.that or 1) for chance in self._won])
+        return {name: mean / self.taken.that for name, mean in self.sides[ATTACKER].mean_left(self._won).items()}
 
     @property
     def likeliest(self) -> list[Likely]:

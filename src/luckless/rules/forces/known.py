@@ -24,4 +24,4 @@ class Known:
     def covers(self, units: Iterable[Unit], armies: Iterable[Army]) -> bool:
         """Tell whether these units have no other traits, and these armies no other keys, orders or technology."""
         knows_the_units = all(map(self.traits.issuperset, map(traits_of, units)))
-        return knows_the_units and all([self._other_keys(army) == self._unset for army in armies])
+        return knows_the_units and all(self._other_keys(army) == self._unset for army in armies)

@@ -62,7 +62,7 @@ class Operation(NamedTuple):
     @property
     def has_yet_to_scramble(self) -> bool:
         armies = self.armies.values()
-        return any([army.has_yet_to_scramble for army in armies]) and all(army.scrambled is None for army in armies)
+        return any(army.has_yet_to_scramble for army in armies) and all(army.scrambled is None for army in armies)
 
     def with_armies(self, **armies: Army) -> "Operation":
         return self.set_up(self, self.rules, {**self.armies, **armies})
@@ -81,7 +81,7 @@ class Operation(NamedTuple):
 
     @property
     def has_best_play(self) -> bool:
-        return any([army.orders.best_play for army in self.armies.values()])
+        return any(army.orders.best_play for army in self.armies.values())
 
     @property
     def aim(self) -> Aim:
