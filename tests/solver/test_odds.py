@@ -154,7 +154,7 @@ def test_chances_sum_to_1_less_no_more_than_the_error_bound(edition):
             assert -1e-12 < 1 - sum(solved["outcomes"].values()) < solved["error_bound"] + 1e-12 < 1e-9, spec
 
 
-@pytest.mark.parametrize("name", ["land80", "sea20"])
+@pytest.mark.parametrize("name", ["land80", "land80aa", "sea20"])
 def test_both_kernels_give_the_same_numbers_when_they_prune(monkeypatch, name):
     if kernels.kernel is kernel_numpy:
         pytest.skip("installed without a compiler")
@@ -166,6 +166,21 @@ def test_both_kernels_give_the_same_numbers_when_they_prune(monkeypatch, name):
     assert 0 < bound < 1e-10
     assert compiled["outcomes"] == pytest.approx(other["outcomes"], abs=bound)
     assert compiled["attacker"]["ipc_lost"] == pytest.approx(other["attacker"]["ipc_lost"], abs=1000 * bound)
+
+
+@pytest.mark.parametrize("luck", ["low", "dice"])
+@pytest.mark.parametrize(
+    ("attacker", "defender"),
+    [("25 inf, 9 art, 3 bmr", "7 inf"), ("3 inf, 1 ftr", "30 inf, 4 ftr"), ("11 inf, 6 art, 5 ftr", "19 inf, 2 aa")],
+)
+def test_both_kernels_give_the_same_numbers_where_a_side_is_outgunned(monkeypatch, attacker, defender, luck):
+    for more in ({}, {"break_off_after": 2}, {"break_off_at": 3}):
+        first = odds({"units": attacker} | more, defender, edition="1942", luck=luck)
+        with monkeypatch.context() as patch:
+            patch.setattr(kernels, "kernel", kernel_numpy)
+            other = odds({"units": attacker} | more, defender, edition="1942", luck=luck)
+        assert first["mean_rounds"] == close(other["mean_rounds"])
+        assert first["trade"]["chances"] == close(other["trade"]["chances"])
 
 
 def test_a_tighter_bound_is_kept_by_solving_again():

@@ -6,6 +6,7 @@ import pytest
 from support import odds
 from support.plain_search import Minimax
 from support.pools import subforces
+from support.slow_walk import walk
 
 from luckless import resolve
 from luckless.files.editions import edition_of
@@ -41,6 +42,22 @@ def test_support_that_is_no_plain_sum_has_no_rates():
         )
         is None
     )
+
+
+@pytest.mark.parametrize("luck", ["low", "dice"])
+@pytest.mark.parametrize(
+    "supporters",
+    [
+        {"infantry": ["tank"], "fighter": ["tank"]},
+        {"infantry": ["tank", "fighter"], "tank": ["fighter"]},
+        {"infantry": ["infantry"], "tank": ["infantry"]},
+    ],
+)
+def test_the_odds_follow_support_that_is_shared_or_passed_on(supporters, luck):
+    edition = {"extends": "classic", "units": {name: {"supported_by": by} for name, by in supporters.items()}}
+    spec = {"attacker": "2 inf, 2 tank, 1 ftr", "defender": "4 inf", "edition": edition, "luck": luck}
+    mean = sum(chance * result.trade for result, chance in walk(scenario_from(spec).subject))
+    assert resolve(spec | {"kind": "odds"})["trade"]["mean"] == pytest.approx(mean)
 
 
 @pytest.fixture
