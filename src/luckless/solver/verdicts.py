@@ -4,16 +4,16 @@ from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
+from itertools import chain, product
 
 from luckless.errors import BadInput
-from luckless.rules.aftermath import Outcome
+from luckless.rules.aftermath import CLEARED, Outcome, side_result, takes
 from luckless.rules.battle.between_rounds import Profile, orders_between_rounds
 from luckless.rules.battle.engine import after_rounds, exits_after_rounds, leaving_state, opening_state
 from luckless.rules.battle.events import Exit
 from luckless.rules.battle.state import Position, State
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.figures import ending
 from luckless.solver.states import MOST_PAIRS, Profiled
 from luckless.solver.tables import ENDS, GOES_ON, NO_CHOICE, Layout, PackedVerdicts, TableCache, lay_out
 
@@ -23,6 +23,7 @@ AfterRound = tuple[Outcome, Position, Position]  # as `after_rounds` returns it
 Exits = tuple[Exit, ...]
 RoundVerdict = tuple[Outcome, Exits, Exits]  # the outcome, if it ends; and how units of each side go
 FIGHTS_ON: RoundVerdict = (Outcome.UNDECIDED, (), ())
+_QUIET, _NO_CHOICE = (GOES_ON, -1, -1), (NO_CHOICE, -1, -1)
 SideSeeds = list[dict[Position, None]]  # for each side, an ordered set of the positions that its table starts from
 
 
@@ -31,13 +32,13 @@ class RoundRules:
 
     def __init__(self, setup: Setup, may_choose: bool) -> None:
         self.setup, self.may_choose = setup, may_choose
-        self._openings = [opening_state(setup), *([leaving_state(setup)] if may_choose else [])]
-        self.last = self._openings[0].last_counted_round + 1  # this round stands for all later ones
+        self.openings = [opening_state(setup), *([leaving_state(setup)] if may_choose else [])]
+        self.last = self.openings[0].last_counted_round + 1  # this round stands for all later ones
         if self.last > MOST_COUNTED_ROUNDS + 1:
             raise BadInput(f"here an order may name no round after {MOST_COUNTED_ROUNDS}. Use an earlier one.")
 
     def after(self, rounds: int, attacker: Position, defender: Position, breaking_off: bool = False) -> AfterRound:
-        return after_rounds(self._openings[breaking_off], min(rounds, self.last), attacker, defender)
+        return after_rounds(self.openings[breaking_off], min(rounds, self.last), attacker, defender)
 
 
 class Verdicts:
@@ -45,37 +46,45 @@ class Verdicts:
 
     def __init__(self, rules: RoundRules, rounds: int, sides: Sequence[Profiled], seeds: SideSeeds) -> None:
         self._rules, self._rounds, self._sides, self._seeds = rules, rounds, sides, seeds
-        self._numbers: tuple[dict[tuple[bool, int], int], ...] = {}, {}  # of maps: for a choice, and an enemy's profile
+        self._numbers: tuple[dict[Exits, int], ...] = {}, {}  # of the map for each way in which units go
         self._maps: tuple[list[array[int]], ...] = [], []
+        self._mapped: set[tuple[int, Exits, int]] = set()  # with the role and the profile
         self._verdicts: list[tuple[int, int, int]] = []
         self._outcomes: list[Outcome] = []
-        for one, attacker in enumerate(sides[ATTACKER].examples):
-            for two, defender in enumerate(sides[DEFENDER].examples):
-                on = rules.after(rounds, attacker, defender)
-                off = rules.after(rounds, attacker, defender, True) if rules.may_choose else on
-                self._outcomes += on[0], off[0]
-                self._verdicts.append(self._verdict(on, False, one, two))
-                self._verdicts.append((NO_CHOICE, -1, -1) if off == on else self._verdict(off, True, one, two))
-        verdicts = array("i", [number for verdict in self._verdicts for number in verdict])
+        on, *off = (verdicts_after(opening, min(rounds, rules.last), *sides) for opening in rules.openings)
+        pairs = product(*(range(len(side.examples)) for side in sides))
+        for profiles, fighting, leaving in zip(pairs, on, off[0] if off else on, strict=True):
+            self._outcomes += fighting[0], leaving[0]
+            self._verdicts.append(_QUIET if fighting == FIGHTS_ON else self._verdict(fighting, False, profiles))
+            self._verdicts.append(_NO_CHOICE if leaving == fighting else self._verdict(leaving, True, profiles))
+        verdicts = array("i", chain.from_iterable(self._verdicts))
         self.packed = PackedVerdicts(verdicts.tobytes(), *map(b"".join, self._maps))
 
-    def _verdict(self, after: AfterRound, breaking_off: bool, one: int, two: int) -> tuple[int, int, int]:
-        (outcome, attacker, defender), (attack, defence) = after, self._sides
-        return (
-            ENDS + ending(self._rules.setup, *after).taken if outcome else GOES_ON,
-            self._thinning(ATTACKER, breaking_off, one, two) if attacker != attack.examples[one] else -1,
-            self._thinning(DEFENDER, breaking_off, two, one) if defender != defence.examples[two] else -1,
-        )
+    def _verdict(self, verdict: RoundVerdict, breaking_off: bool, profiles: Sequence[int]) -> tuple[int, int, int]:
+        (outcome, *exits), setup = verdict, self._rules.setup
+        one, two = (self._thinning(role, it, breaking_off, profiles) if it else -1 for role, it in enumerate(exits))
+        if outcome not in CLEARED:
+            return ENDS if outcome else GOES_ON, one, two
+        attacker = self._sides[ATTACKER].examples[profiles[ATTACKER]]
+        if exits[ATTACKER]:
+            defender = self._sides[DEFENDER].examples[profiles[DEFENDER]]
+            attacker = self._rules.after(self._rounds, attacker, defender, breaking_off)[1]
+        return ENDS + takes(setup, outcome, side_result(setup, ATTACKER, *attacker).holding), one, two
 
-    def _thinning(self, role: int, breaking_off: bool, own: int, enemy: int) -> int:
-        """Map each position with the profile `own` to what is left of it, and return the number of that map."""
-        side, other, maps = self._sides[role], self._sides[1 - role].examples[enemy], self._maps[role]
-        if (number := self._numbers[role].setdefault((breaking_off, enemy), len(maps))) == len(maps):
+    def _thinning(self, role: int, exits: Exits, breaking_off: bool, profiles: Sequence[int]) -> int:
+        """Map each position with this side's profile to what is left of it, and return the number of that map.
+
+        The same exits leave the same of a position, whoever the enemy is.
+        """
+        side, maps, other = self._sides[role], self._maps[role], self._sides[1 - role].examples[profiles[1 - role]]
+        if (number := self._numbers[role].setdefault(exits, len(maps))) == len(maps):
             maps.append(array("i", range(len(side.positions))))
-        for place in side.with_profile[own]:
-            pair = (side.positions[place], other) if role == ATTACKER else (other, side.positions[place])
-            _, *left = self._rules.after(self._rounds, *pair, breaking_off)
-            self._seeds[role][left[role]], maps[number][place] = None, side.place.get(left[role], place)
+        if (key := (role, exits, profiles[role])) not in self._mapped:
+            self._mapped.add(key)
+            for place in side.with_profile[profiles[role]]:
+                pair = (side.positions[place], other) if role == ATTACKER else (other, side.positions[place])
+                _, *left = self._rules.after(self._rounds, *pair, breaking_off)
+                self._seeds[role][left[role]], maps[number][place] = None, side.place.get(left[role], place)
         return number
 
     def _at(self, a: int, d: int, breaking_off: bool) -> int:
