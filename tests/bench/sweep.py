@@ -36,7 +36,7 @@ def question(rng, kind, luck):
     edition, at_sea, size = rng.choice(["1942", "global"]), rng.random() < 0.3, rng.choice([0.35, 0.6, 1])
     attack, defence = (FLEET, SCREEN) if at_sea else (ARMY, GARRISON)
     orders = rng.choice(ORDERS if at_sea else ORDERS + ON_LAND)
-    if (kind == "plan_strafe" and "break_off" in str(orders)) or (
+    if (kind == "plan_strafe" and ("break_off" in str(orders) or "save_air" in orders)) or (
         kind == "plan_losses" and "break_off" not in str(orders)
     ):
         orders = {}  # these are what the plan chooses

@@ -43,6 +43,7 @@ def test_attack(edition, at_sea, either_way):
         table = Armies(edition, at_sea, seed)
         pool, defender = table.army("attacker", 3 if at_sea else 9, 500), table.army("defender", 2 if at_sea else 3)
         pool = pool.with_keys(break_off_after=2) if seed % 7 == 6 else pool._replace(cash=3) if seed % 7 == 5 else pool
+        pool = pool.with_keys(break_off_below=30) if seed % 7 == 4 else pool
         hold = 0 if at_sea else table.rng.choice([0, 0, 2, 4])
         winners = table.winners(pool, defender, hold)
         for least, order in (("cost", 1), ("loss", -1)) if winners else ():
@@ -87,6 +88,7 @@ def test_defence(edition, at_sea):
         table = Armies(edition, at_sea, seed)
         attacker, have = table.army("attacker", 2 if at_sea else 5), table.army("defender", 1)
         attacker = attacker.with_keys(break_off_at=3) if seed % 5 == 4 else attacker
+        attacker = attacker.with_keys(break_off_below=30) if seed % 5 == 3 else attacker
         pool = Army(table.army("defender", 3 if at_sea else 6, 300).units)
 
         def stops(extra, attacker=attacker, have=have, table=table):

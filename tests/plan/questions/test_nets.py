@@ -53,7 +53,7 @@ def random_target(rng, edition, luck, at_sea):
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_one_pass_gives_the_net_of_every_force(edition, monkeypatch):
     rng = Random(edition)
-    monkeypatch.setattr(means, "_FORCES_AT_A_TIME", 6)
+    monkeypatch.setattr(means, "_FORCES_A_BOX", 6)
     for number in range(6):
         rules = {"edition": next_edition(edition, rng), "luck": rng.choice(LUCKS[1:])}
         pool, target = random_target(rng, rules["edition"], rules["luck"], at_sea=number % 2 == 1)

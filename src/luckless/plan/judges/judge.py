@@ -40,6 +40,9 @@ class Judge(ABC):
     def value(self, operation: Operation) -> Judgement:
         """Tell whether the side gets what it wants, with as much about its loss as comes at no further cost."""
 
+    def prepare_for(self, operations: Sequence[Operation]) -> None:  # noqa: B027
+        """Do any work that the values of these operations can share."""
+
     def at_best(self, operation: Operation) -> Judgement:
         """Return a judgement that is no worse than the true one. It may be far quicker."""
         return self.value(operation)

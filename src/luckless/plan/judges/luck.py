@@ -53,6 +53,10 @@ class LuckJudge(Judge):
         chance, failure = (taken, 1 - taken) if self.role == ATTACKER else (1 - taken, taken)
         return Judgement(chance, _in_steps(failure), floor=_in_steps(failure))
 
+    def prepare_for(self, operations: Sequence[Operation]) -> None:
+        battles = [it.last for it in operations if not (it.has_best_play or it.stages[1:])]
+        self._probabilities.prepare_for(battles, self._taken, lambda done: self.effort.spend(0))
+
     def at_best(self, operation: Operation) -> Judgement:
         if operation.has_best_play or operation.stages[1:] or self.hold:
             return self.value(operation)

@@ -12,9 +12,9 @@ They hold on land. "Health" is the DP that a unit type can still take.
 4. Two types of defender that fire alike and stand side by side in the order of loss fight the same battle, so where
    anything can be bought, the dearer is never needed. Of two such ground attackers, which also give and take the same
    support, the dearer is needed only once all of the cheaper are sent.
-5. `save_air` breaks off only an attack that can no longer capture, so it changes none of this. Nor does an order that
-   names a round or a number of units, if the defender does not concede and it is no landing: the larger force wins no
-   later, and has no fewer units meanwhile.
+5. `save_air` breaks off only an attack that can no longer capture, so it changes none of this. If the defender does
+   not concede and it is no landing, neither does `break_off_below` under luckless, for the same reason. Nor does an
+   order that names a round or a number of units: the larger force wins no later, and has no fewer units meanwhile.
 6. With both sides on best play, 1, 2 and 4 hold whatever the standing orders. The larger side makes the picks of the
    smaller one's winning line, only later, and leaves its further units alone.
 7. With dice or Low Luck, 1, 2 and 4 hold for the chance of the capture, since the same rolls can be given to both
@@ -49,7 +49,7 @@ _PROVEN_FOR = Known(
 
 
 def more_never_hurts(
-    units: Iterable[Unit], attacker: Army, defender: Army, is_a_landing: bool, fleets: Sequence[Army]
+    units: Iterable[Unit], attacker: Army, defender: Army, is_a_landing: bool, fleets: Sequence[Army], has_luck: bool
 ) -> bool:
     """Tell whether the proofs hold for a land battle of these types of unit, under these armies' orders."""
     attack, defence = attacker.orders, defender.orders
@@ -59,8 +59,10 @@ def more_never_hurts(
         return attack.best_play and defence.best_play
     if attack.has_counts or defence.has_counts or attack.kept_for_last > 1:  # more units change which are lost when
         return False
-    is_counted = attack.break_off_after or attack.break_off_at
-    return not attack.looks_ahead and not (is_counted and (defence.concede or is_a_landing or fleets))
+    if attack.break_off_best or (attack.break_off_below and has_luck):
+        return False
+    may_leave = attack.break_off_after or attack.break_off_at or attack.break_off_below
+    return not (may_leave and (defence.concede or is_a_landing or fleets))
 
 
 Prices = list[tuple[int, int]]  # a price and the units that have it, cheapest first

@@ -33,6 +33,14 @@ def largest_first(most: Force, progress: Progress) -> Iterator[Force]:
         yield force
 
 
+def costing_at_most(most: Force, prices: Force, limit: int) -> Iterator[Force]:
+    if not most:
+        yield ()
+    for count in range(min(most[-1], limit // prices[-1]) + 1) if most else ():
+        for rest in costing_at_most(most[:-1], prices[:-1], limit - count * prices[-1]):
+            yield (*rest, count)
+
+
 def affordable(box: Box, prices: Force, spare: int) -> Box:
     """Return the box without the counts that would spend more than `spare` beyond its lowest force."""
     low, high = box

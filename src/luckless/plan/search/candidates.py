@@ -66,7 +66,9 @@ class Candidates(ABC):
         aims_otherwise = attacker.aim != Aim.CAPTURE or self.question.hold or attacker.orders.may_break_off or fleets
         if self.judge.has_luck and aims_otherwise and any(it.best_play for it in orders):
             return False  # proof 7 is about the very thing that both sides play for
-        return not self.at_sea and more_never_hurts(units, self.attacker, self.defender, may_land, fleets)
+        return not self.at_sea and more_never_hurts(
+            units, self.attacker, self.defender, may_land, fleets, self.judge.has_luck
+        )
 
     def may_succeed(self, force: Force) -> bool:
         """Tell whether the force needs judging at all."""
@@ -76,11 +78,21 @@ class Candidates(ABC):
         if force not in self.judged:
             if not self.may_succeed(force):
                 return Judgement(0)
-            self.battles += 1
-            self.judged[force] = self.judge.value(self.operation(force))
-            if self.has_succeeded(force):
-                self.on_success(force)
+            self._judge(force, self.operation(force))
         return self.judged[force]
+
+    def judge_together(self, forces: Iterable[Force]) -> None:
+        new = (force for force in forces if force not in self.judged and sum(force) <= self.room)
+        operations = {force: self.operation(force) for force in new if self.may_succeed(force)}
+        self.judge.prepare_for(list(operations.values()))
+        for force, operation in operations.items():
+            self._judge(force, operation)
+
+    def _judge(self, force: Force, operation: Operation) -> None:
+        self.battles += 1
+        self.judged[force] = self.judge.value(operation)
+        if self.has_succeeded(force):
+            self.on_success(force)
 
     def has_succeeded(self, force: Force) -> bool:
         return force in self.judged and self.judged[force].chance >= self.wanted - NEAR

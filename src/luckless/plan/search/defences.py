@@ -51,6 +51,9 @@ class Defences(Candidates):
             unit.hits == 1 and not unit.lost_last and (unit.kind != "gun" or not unit.defence) for unit in fighting
         )
         self._may_imagine = bounded and self.judge.has_luck and is_plain and not fleets
+        has_a_search = any(army.orders.best_play for army in (attacker, have))
+        # Where every force must be tried, those with luck share their passes.
+        self.suits_lots = not bounded and self.judge.has_luck and not (has_a_search or fleets or question.then)
         self._imagined = cache(self._judge_imagined)
 
     def _waves_are_bounded(self) -> bool:
@@ -64,7 +67,10 @@ class Defences(Candidates):
         if question.then[1:] and not self.judge.has_luck and treasuries(have):
             return False
         units = ((wave, map(edition.units.__getitem__, (*wave.units, *wave.cargo))) for wave in question.then)
-        return all(more_never_hurts(own, wave, have, is_landing(edition, wave, False), ()) for wave, own in units)
+        return all(
+            more_never_hurts(own, wave, have, is_landing(edition, wave, False), (), self.judge.has_luck)
+            for wave, own in units
+        )
 
     def _leave_out_dearer_twins(self) -> None:
         """Apply proof 4 of bounds.py."""
