@@ -208,12 +208,19 @@ WIDE static void add_product(double *grid, size_t width, const Spread *rows, con
     int in_a_run = 1;
     for (int j = 1; j < size; j++) in_a_run &= column[j] == column[0] + j;
     int i = 0;
-    for (; in_a_run && i + 4 <= rows->size; i += 4) { /* runs are short, so four lines share one loop */
-        double *first = grid + column[0];
+    for (; i + 4 <= rows->size; i += 4) { /* spreads are short, so four lines share one loop */
+        double *first = grid + (in_a_run ? column[0] : 0);
         double *__restrict a = first + rows->state[i] * width, *__restrict b = first + rows->state[i + 1] * width;
         double *__restrict c = first + rows->state[i + 2] * width, *__restrict d = first + rows->state[i + 3] * width;
         const double *weights = rows->chance + i;
         const double to_a = mass * weights[0], to_b = mass * weights[1], to_c = mass * weights[2], to_d = mass * weights[3];
+        if (!in_a_run) {
+            for (int j = 0; j < size; j++) {
+                const int at = column[j];
+                a[at] += to_a * chance[j], b[at] += to_b * chance[j], c[at] += to_c * chance[j], d[at] += to_d * chance[j];
+            }
+            continue;
+        }
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC ivdep
 #endif
