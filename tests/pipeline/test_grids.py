@@ -1,17 +1,31 @@
 """The battles of a grid share their work, but each has the odds that it would have alone."""
 
-from itertools import pairwise
+from itertools import pairwise, product
+from random import Random
 
 import pytest
+from support.random_battles import EDITIONS, random_battle
 from support.slow_walk import walk
 
 from luckless import BadInput, cores, resolve
 from luckless.files.scenarios import ranges
 from luckless.kinds.odds import Solved
+from luckless.odds import forecast
 from luckless.pipeline import grids
 from luckless.pipeline.building import scenario_from
 from luckless.pipeline.resolving import to_result
 from luckless.progress import unheard
+from luckless.rules.editions.edition import BUILT_IN
+
+PLAIN = [("5 inf, 2 arm, 1 bmr", "6 inf, 1 ftr"), ("2 bb, 1 cv, 2 ftr", "2 bb, 1 cv"), ("70 arm", "25 inf")]
+
+
+def leaves(data, path=()):
+    if not isinstance(data, dict | list):
+        yield path, data
+        return
+    for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+        yield from leaves(value, (*path, key))
 
 
 def battles_of(attacker, defender, **keys):
@@ -65,6 +79,21 @@ def test_battles_that_are_alike_equal_the_slow_walk(luck, either_kernel):
         endings = walk(scenario_from(battle.spec | {"kind": "battle"}).subject)
         assert result["captured"] == pytest.approx(sum(chance for end, chance in endings if end.captured))
         assert result["trade"]["mean"] == pytest.approx(sum(chance * end.trade for end, chance in endings))
+
+
+@pytest.mark.parametrize("luck", ["low", "dice"])
+def test_the_fast_path_gives_what_the_solver_does(monkeypatch, luck):
+    rng = Random(luck)
+    specs = [random_battle(rng, edition, luck, most=4) | {"kind": "odds"} for edition in EDITIONS for _ in range(40)]
+    for edition, (attacker, defender) in product(BUILT_IN, PLAIN):
+        specs.append({"kind": "odds", "attacker": attacker, "defender": defender, "edition": edition, "luck": luck})
+    campaigns = [scenario_from(spec).subject for spec in specs]
+    specs = [spec for spec, it in zip(specs, campaigns, strict=True) if forecast.matchup_in(it, it.operations[0])]
+    fast = list(map(resolve, specs))
+    monkeypatch.setattr(forecast, "matchup_of", lambda setup: None)
+    assert len(specs) > 20
+    for spec, result in zip(specs, fast, strict=True):
+        assert dict(leaves(result)) == pytest.approx(dict(leaves(resolve(spec)))), spec
 
 
 def test_large_battles_have_the_same_odds_on_one_core_as_on_several(monkeypatch):

@@ -1,13 +1,16 @@
 """Many questions that differ only in how many units there are of each type, as most in a grid do."""
 
-from luckless.odds.forecast import Forecast, forecast_of, of_one_battle
+from itertools import chain
+from operator import eq
+
+from luckless.odds.forecast import Forecast, forecast_of, matchup_in, of_one_battle
 from luckless.progress import Watch
 from luckless.rules.forces.known import Known
 from luckless.rules.forces.setup import Setup, StageKind
 from luckless.rules.operation.operation import as_battle
 from luckless.rules.protocol import ATTACKER, DEFENDER
 from luckless.scenario import Campaign
-from luckless.solver.rematches import rematches_of
+from luckless.solver.matchups import Lines
 from luckless.solver.tables import TableCache
 
 _APART = Known(  # keys that are checked and lined up without a look at the enemy's counts
@@ -33,7 +36,8 @@ def _differs_only_in_counts(setup: Setup, model: Setup) -> bool:
         if army.units.keys() != other.units.keys() or army._replace(units=other.units) != other:
             return False
     is_known = model.kind == StageKind.BATTLE and not model.armies[ATTACKER].threat and _APART.covers((), model.armies)
-    return is_known and setup._replace(armies=model.armies, health=model.health) == model
+    has_the_same_stacks = all(map(eq, *(map(bool, chain(*each.health)) for each in (setup, model))))
+    return is_known and has_the_same_stacks and setup._replace(armies=model.armies, health=model.health) == model
 
 
 def crossed(attack: Campaign, defence: Campaign) -> Campaign:
@@ -47,18 +51,17 @@ def crossed(attack: Campaign, defence: Campaign) -> Campaign:
 
 
 class Alike:
-    """Solves campaigns that are like a model, which has been solved, and no larger."""
+    """Solves campaigns that are like a model. Those with the same attacker, or the same defender, share its tables."""
 
     def __init__(self, model: Campaign, cache: TableCache) -> None:
         self._cache = cache
-        setups = (operation.first for operation in model.operations)
-        self._rematches = [None if setup.luck == "none" else rematches_of(setup, cache) for setup in setups]
+        self._matchups = [(matchup_in(model, operation), Lines()) for operation in model.operations]
 
     def forecasts(self, campaign: Campaign, watch: Watch) -> list[Forecast]:
         solved = []
-        for operation, rematches in zip(campaign.operations, self._rematches, strict=True):
-            if solution := rematches and rematches.solve(operation.first, watch.progress):
-                solved.append(of_one_battle(solution, campaign.endings))
+        for operation, (matchup, lines) in zip(campaign.operations, self._matchups, strict=True):
+            if matchup:
+                solved.append(of_one_battle(matchup.solve(operation.first, watch.progress, lines), campaign.endings))
             else:
                 solved.append(forecast_of(campaign, operation, None, watch, self._cache))
         return solved

@@ -25,6 +25,7 @@ from luckless.scenario import Campaign
 from luckless.solver.advice import Advice
 from luckless.solver.endings import Ending, Endings, put_together
 from luckless.solver.forward import ERROR_BOUND, Seeds, Solution, solve
+from luckless.solver.matchups import Matchup, matchup_of
 from luckless.solver.merging import in_one_battle
 from luckless.solver.tables import TableCache
 
@@ -127,7 +128,19 @@ def forecast_of(
     campaign: Campaign, operation: Operation, seed: int | None, watch: Watch, cache: TableCache | None
 ) -> Forecast:
     """Return the odds under the kind of luck that this one of the campaign's operations has."""
+    if matchup := matchup_in(campaign, operation):
+        return of_one_battle(matchup.solve(operation.first, watch.progress, {}), campaign.endings)
     return _Run(campaign, operation, seed, watch, cache).forecast()
+
+
+def matchup_in(campaign: Campaign, operation: Operation) -> Matchup | None:
+    """Return None unless all that is asked is one battle with luck, under standing orders and of the usual sort."""
+    setup = operation.first
+    if campaign.then or campaign.counters or campaign.sample or setup.luck == "none" or len(operation.stages) > 1:
+        return None
+    if setup.kind != StageKind.BATTLE or setup.armies[ATTACKER].threat or operation.has_best_play:
+        return None
+    return matchup_of(setup)
 
 
 def of_one_battle(solution: Solution, endings: int | None) -> Forecast:

@@ -87,16 +87,13 @@ def ipc_lost_in(setup: Setup, role: int, positions: list[Position]) -> list[int]
 class WholeRemnants(Remnants):
     """The results of one battle without DP. Nothing is settled then, so each figure is a plain sum over the stacks."""
 
-    def __init__(self, setup: Setup, role: int, positions: list[Position], whole: Tally | None = None) -> None:
-        """The tally of the `whole` side may be known already."""
-        self.setup, self.role, self._positions, self._whole = setup, role, positions, whole
+    def __init__(self, setup: Setup, role: int, positions: list[Position]) -> None:
+        self.setup, self.role, self._positions = setup, role, positions
 
     def results(self) -> list[SideResult]:
         return [side_result(self.setup, self.role, *position) for position in self._positions]
 
     def tally(self, power: str | None = None) -> Tally:
-        if self._whole and power is None:
-            return self._whole
         if not (self._positions and loses_a_plain_sum(self.setup, self.role)):
             return super().tally(power)
         lineup = self.setup.lineups[self.role] if power is None else self.setup.lineups[self.role].seen_by(power)

@@ -1,7 +1,7 @@
 """Every way in which a battle under dice or Low Luck can end, with its chance, worked out round by round."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from luckless.progress import Progress, unheard
@@ -14,7 +14,7 @@ from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
 from luckless.solver.advice import Advice, HitsLeft, advice, hits_left
 from luckless.solver.backward import Backward
-from luckless.solver.endings import Endings, Way, WholeRemnants, loses_a_plain_sum
+from luckless.solver.endings import Endings, Way, WholeRemnants
 from luckless.solver.kernel import kernels
 from luckless.solver.merging import Merged
 from luckless.solver.opening_fire import after_opening_fire
@@ -24,7 +24,7 @@ from luckless.solver.threat import worth_to_the_attacker
 from luckless.solver.verdicts import FIGHTS_ON, Exits, RoundVerdict, verdicts_after
 
 ERROR_BOUND = 1e-9
-AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
+_AIM = 2e-11  # spread over the pairs of states, it leaves the dropped chance near this
 _ROUGH = 2e-3
 _SMALL = 1500  # with fewer pairs than this, pruning saves nothing
 _WORTH_A_SECOND_LOOK = 12_000
@@ -50,14 +50,7 @@ def solve(
 ) -> Solution:
     """Take the chance of each pair of healths that the battle may start with, and drop at most `bound` of it."""
     pairs = max([(sum(a) // HIT + 1) * (sum(d) // HIT + 1) for a, d in seeds])
-    if pairs > MOST_PAIRS:
-        raise too_large()
-    aim = AIM
-    while (solution := _Solver(setup, aim, progress, cache).run(seeds)).dropped > bound:
-        aim /= 1000
-    if may_be_certain(solution, pairs):
-        return _Solver(setup, _NEXT_TO_NOTHING, progress, cache).run(seeds)
-    return solution
+    return within_the_bound(lambda aim: _Solver(setup, aim, progress, cache).run(seeds), pairs, bound)
 
 
 def least_chances(setup: Setup, progress: Progress, cache: TableCache | None = None) -> tuple[float, float]:
@@ -66,22 +59,21 @@ def least_chances(setup: Setup, progress: Progress, cache: TableCache | None = N
     return sum([part for it, part in endings if it.taken]), sum([part for it, part in endings if not it.taken])
 
 
-def may_be_certain(solution: Solution, pairs: int) -> bool:
-    """Tell whether to solve again without pruning, to tell the certain from the all but certain."""
-    if not solution.dropped or pairs >= _WORTH_A_SECOND_LOOK:
-        return False
-    return len({how for how, _, _, _ in solution.endings.ways}) == 1
+def within_the_bound(attempt: Callable[[float], Solution], pairs: int, bound: float = ERROR_BOUND) -> Solution:
+    """Solve a battle with so many pairs of positions. An `attempt` takes the chance that it should aim to drop."""
+    if pairs > MOST_PAIRS:
+        raise too_large()
+    aim = _AIM
+    while (solution := attempt(aim)).dropped > bound:
+        aim /= 1000
+    if solution.dropped and pairs < _WORTH_A_SECOND_LOOK and len({how for how, _, _, _ in solution.endings.ways}) == 1:
+        return attempt(_NEXT_TO_NOTHING)  # to tell the certain from the all but certain
+    return solution
 
 
 def least_kept(aim: float, pairs: int, luck: Luck) -> float:
     """Return the chance below which the kernel may drop a piece."""
     return aim / pairs if pairs > _SMALL and luck == "dice" else _NEXT_TO_NOTHING
-
-
-def are_plain_lines(setup: Setup, layout: Layout) -> bool:
-    """Tell whether each side's table can tally all its positions."""
-    are_lines = layout.attack.is_a_line and layout.defence.is_a_line
-    return are_lines and loses_a_plain_sum(setup, ATTACKER) and loses_a_plain_sum(setup, DEFENDER)
 
 
 class _Solver:
@@ -94,7 +86,6 @@ class _Solver:
         self.ways: list[Way] = []
         self.rounds, self.pairs = 0.0, 0
         self.places: tuple[dict[Position, int], dict[Position, int]] = ({}, {})  # among the endings' sides
-        self.lines: Layout | None = None  # tables whose states are the first of those places
 
     def run(self, seeds: Seeds) -> Solution:
         if self.owned.armies[ATTACKER].owners or self.owned.armies[DEFENDER].owners:
@@ -116,9 +107,6 @@ class _Solver:
             if not (layout and layout.covers(live)):
                 starts = [dict.fromkeys(side) for side in zip(*live, strict=True)]
                 layout = lay_out(setup, starts, self.cache, MOST_PAIRS_FORWARD)
-                if not (self.ways or self.merged) and are_plain_lines(setup, layout):
-                    # Lines have few states, and nearly all can end a battle. So each table is tallied whole, and once.
-                    self.lines, self.places = layout, (layout.attack.place.copy(), layout.defence.place.copy())
             live = self._fire(layout, live, rounds, to_the_end=rounds > self.opening.last_counted_round)
         endings = Endings(self.owned, (self._remnants(ATTACKER), self._remnants(DEFENDER)), self.ways, self.rounds)
         rules = advice(setup, self.policy, self.break_offs) if self.policy else None
@@ -126,8 +114,6 @@ class _Solver:
 
     def _remnants(self, role: int) -> WholeRemnants:
         positions = list(self.places[role])
-        if self.lines and len(positions) == len((table := self.lines[role]).positions):
-            return WholeRemnants(self.owned, role, positions, table.tally_from(self.setup.health[role]))
         if self.merged:
             positions = [(self.merged[role].apart(health), self.merged[role].apart(away)) for health, away in positions]
         return WholeRemnants(self.owned, role, positions)
@@ -162,20 +148,17 @@ class _Solver:
         """Apply the rules between rounds to the kernel's `exits`, and return the pairs that fight on."""
         attack, defence = layout
         live: Pairs = defaultdict(float)
-        width, are_places = len(defence.examples), layout is self.lines and not self.policy
+        width = len(defence.examples)
         # The same exits leave the same of a position, whoever the enemy is, so the rules are asked once for each.
         attackers: dict[tuple[int, Exits], Position] = {}
         defenders: dict[tuple[int, Exits], Position] = {}
         for a, d, chance in exits:
-            outcome, own, enemy = verdicts[attack.profiles[a] * width + defence.profiles[d]]
-            if are_places and outcome and not (own or enemy):
-                self.ways.append((outcome, a, d, chance))
-                continue
             attacker, defender = attack.positions[a], defence.positions[d]
             if self.policy and stops[a * len(defence.positions) + d]:
                 self.break_offs[hits_left(attacker), hits_left(defender)] += chance
                 self._route(live, *self.policy.after(rounds, attacker, defender, breaking_off=True), chance)
                 continue
+            outcome, own, enemy = verdicts[attack.profiles[a] * width + defence.profiles[d]]
             if own or enemy:
                 if (own and (a, own) not in attackers) or (enemy and (d, enemy) not in defenders):
                     _, attackers[a, own], defenders[d, enemy] = after_rounds(self.opening, rounds, attacker, defender)

@@ -1,10 +1,10 @@
 """What a group of units fires in each position of its side, without asking the rules about every one."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from itertools import repeat
-from operator import add, mul
+from operator import add, itemgetter, mul
 from struct import Struct
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import Term, by_value, fires_a_plain_sum, power_of, supported
 from luckless.rules.forces.lineup import ANY, Lineup, Shooters
 from luckless.rules.protocol import Luck
+from luckless.solver.endings import Column
 from luckless.solver.fire_plan import REACHES, FiringGroup
-from luckless.solver.states import States
 
 _POOL = Struct(f"{3 + len(SORTS)}i")
 
@@ -41,7 +41,7 @@ def packed_pools(group: FiringGroup, luck: Luck, amounts: Iterable[Amount]) -> l
 class _Rates(NamedTuple):
     alone: dict[int, Amount]  # by stack: what each unit fires
     lifts: dict[int, Amount]  # and what support adds to that
-    tied: list[int]  # the stacks that give or take support
+    tied: Callable[[Column], Hashable]  # picks the stacks that give or take support
 
 
 @lru_cache(maxsize=1024)
@@ -58,24 +58,29 @@ def _rates_of(lineup: Lineup, shooters: Shooters, luck: Luck) -> _Rates | None:
                 together = fire.pool_terms(lineup, pool, lineup.only({stack: HIT, givers[0]: HIT}))
                 lifts[stack] = _amount(luck, together) - alone[stack]
                 tied.update(givers, takers)
-    return _Rates(alone, lifts, sorted(tied))
+    return _Rates(alone, lifts, itemgetter(*tied) if tied else tuple)
 
 
-def amounts_in(lineup: Lineup, pool: fire.Pool, luck: Luck, states: States) -> list[Amount]:
-    """Return what the pool fires in each of the states."""
+def amounts_in(lineup: Lineup, pool: fire.Pool, luck: Luck, stacks: list[Column], states: int) -> list[Amount]:
+    """Take the units of each stack in so many states, and return what the pool fires in each."""
     if (rates := _rates_of(lineup, pool.shooters, luck)) is None:
-        return [_amount(luck, fire.pool_terms(lineup, pool, health)) for health, _ in states.positions]
-    amounts: Iterable[Amount] = repeat(_amount(luck, pool.offshore) if pool.offshore else 0, len(states.positions))
+        healths = zip(*[map(mul, stack, repeat(HIT)) for stack in stacks], strict=True)
+        return [_amount(luck, fire.pool_terms(lineup, pool, health)) for health in healths]
+    amounts: Iterable[Amount] = repeat(_amount(luck, pool.offshore) if pool.offshore else 0, states)
     for stack, each in rates.alone.items():
-        amounts = map(add, amounts, map(mul, states.stacks[stack], repeat(each)))
-    return list(map(add, amounts, _by_support(lineup, rates, states)) if rates.lifts else amounts)
+        amounts = map(add, amounts, map(mul, stacks[stack], repeat(each)))
+    return list(map(add, amounts, _by_support(lineup, rates, stacks)) if rates.lifts else amounts)
 
 
-def _by_support(lineup: Lineup, rates: _Rates, states: States) -> Iterable[Amount]:
-    """Yield what support adds in each state. The rules are asked once for all that differ only in other units."""
-    looks = list(zip(*[states.stacks[i] for i in rates.tied], strict=True))
-    added = dict.fromkeys(looks, 0)
-    for look, units in dict(zip(looks, zip(*states.stacks, strict=True), strict=True)).items():
-        for stack, count in supported(lineup, units).items():
-            added[look] += count * rates.lifts.get(stack, 0)
-    return map(added.__getitem__, looks)
+def _by_support(lineup: Lineup, rates: _Rates, stacks: list[Column]) -> list[Amount]:
+    """Return what support adds in each state. The rules are asked once for all that differ only in other units."""
+    added: list[Amount] = []
+    known: dict[Hashable, Amount] = {}
+    for units in zip(*stacks, strict=True):
+        if (more := known.get(look := rates.tied(units))) is None:
+            more = 0
+            for stack, count in supported(lineup, units).items():
+                more += count * rates.lifts.get(stack, 0)
+            known[look] = more
+        added.append(more)
+    return added

@@ -117,20 +117,31 @@ def _explore(lineup: Lineup, positions: list[Position], reaches: Collection[str]
 
 def _in_a_line(health: Health, away: Health) -> States:
     """List the states without a search, for a side whose front stack takes every hit, as in most land battles."""
-    hits, before = sum(health) // HIT, 0
-    if hits >= MOST_STATES:
-        raise too_large()
-    stacks: list[Column] = []
+    stacks = stacks_in_a_line(health)
     positions: list[Position] = []
     present: list[int] = []
     left, there = list(health), sum([1 << i for i, dp in enumerate(health) if dp])
     for i, whole in enumerate(health):
-        units = whole // HIT
-        stacks.append([units] * before + [*range(units, -1, -1)] + [0] * (hits - before - units))
         for dp in range(whole, 0, -HIT):
             positions.append((tuple(left), away))
             left[i] = dp - HIT
-        present += [there] * units
-        before, there = before + units, there & ~(1 << i)
-    after = [*range(1, hits + 1), hits, *[*range(hits + 1)] * (len(REACHES) - 1)]
-    return States([*positions, (tuple(left), away)], stacks, after, [*present, 0])
+        present += [there] * (whole // HIT)
+        there &= ~(1 << i)
+    return States([*positions, (tuple(left), away)], stacks, after_in_a_line(len(positions)), [*present, 0])
+
+
+def stacks_in_a_line(health: Health) -> list[Column]:
+    stacks: list[Column] = []
+    before, later = 0, sum(health) // HIT
+    if later >= MOST_STATES:
+        raise too_large()
+    for dp in health:
+        units = dp // HIT
+        later -= units
+        stacks.append([units] * before + [*range(units, -1, -1)] + [0] * later)
+        before += units
+    return stacks
+
+
+def after_in_a_line(hits: int) -> list[int]:
+    return [*range(1, hits + 1), hits, *[*range(hits + 1)] * (len(REACHES) - 1)]

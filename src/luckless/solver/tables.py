@@ -24,12 +24,12 @@ from luckless.rules.battle.between_rounds import orders_between_rounds
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
 from luckless.rules.forces.firepower import Term
-from luckless.rules.forces.lineup import Health
+from luckless.rules.forces.lineup import Lineup
 from luckless.rules.forces.setup import Setup
 from luckless.rules.forces.stance import Sighting
-from luckless.rules.protocol import ATTACKER, DEFENDER
-from luckless.solver.endings import Tally, plain_tally
-from luckless.solver.fire_plan import VIEWS, FirePlan, fire_plan
+from luckless.rules.protocol import ATTACKER, DEFENDER, Luck
+from luckless.solver.endings import Column
+from luckless.solver.fire_plan import REACHES, VIEWS, FirePlan, fire_plan
 from luckless.solver.pools import amounts_in, packed_pools
 from luckless.solver.states import MOST_PAIRS, Profiled, states_of, too_large
 
@@ -77,36 +77,30 @@ class SideTable(Profiled):
     def __init__(self, setup: Setup, role: int, seeds: Collection[Position], seen: Sightings) -> None:
         reaches = _plan(setup, 1 - role, seen).reaches
         self.setup, self.role, self.lineup = setup, role, setup.lineups[role]
-        self._states = positions, stacks, after, present = states_of(self.lineup, seeds, reaches)
+        positions, stacks, after, present = states_of(self.lineup, seeds, reaches)
         super().__init__(setup, role, positions, stacks, present)
-        self.is_a_line = len(seeds) == len(reaches) == 1 and not any(positions[0][1])  # and nobody has left it
-        self._tallies: dict[Health, Tally] = {}
         views = [VIEWS.index(whole.stance.sighting) for whole, *_ in self.distinct]
-        self._columns = [*map(views.__getitem__, self.profiles), *self.profiles, *after]
-        self.first_round = self.later_rounds = self._pack(_plan(setup, role, seen))
+        self.views, self.plan = list(map(views.__getitem__, self.profiles)), _plan(setup, role, seen)
+        rest = setup.luck, stacks, self.views + self.profiles + after, sum(positions[0][0]) // HIT
+        self.first_round = self.later_rounds = packed_side(self.lineup, self.plan, *rest)
         if offshore := fire.offshore_of(setup, role, first_round=True):
-            self.first_round = self._pack(_plan(setup, role, seen, offshore))
+            self.first_round = packed_side(self.lineup, _plan(setup, role, seen, offshore), *rest)
 
-    def tally_from(self, start: Health) -> Tally:
-        """Return the figures of every position of a line, for a side that loses a plain sum and began with this."""
-        if start not in self._tallies:
-            stacks = self._states.stacks
-            self._tallies[start] = plain_tally(self.lineup, start, stacks, stacks, len(self.positions))
-        return self._tallies[start]
 
-    def _pack(self, plan: FirePlan) -> Packed:
-        columns, luck = self._columns[:], self.setup.luck
-        pools: list[bytes] = []
-        for group in plan.groups:
-            amounts = amounts_in(self.lineup, group.pool, luck, self._states)
-            distinct = dict.fromkeys(reversed(amounts))  # the kernel builds each pool's chances on a smaller one's
-            distinct.pop(0, None)
-            numbers = dict(zip(distinct, count(len(pools)), strict=False)) | {0: -1}
-            pools += packed_pools(group, luck, distinct)
-            columns += map(numbers.__getitem__, amounts)
-        packed = pack(f"{len(columns)}i", *columns), plan.plans, b"".join(pools)
-        healthiest, _ = self.positions[0]
-        return Packed(len(self.positions), *packed, sum(healthiest) // HIT)
+def packed_side(
+    lineup: Lineup, plan: FirePlan, luck: Luck, stacks: list[Column], unarmed: list[int], most_hits: int
+) -> Packed:
+    """Take the units of each stack in each state, and all the columns but those of fire."""
+    columns, states = unarmed[:], len(unarmed) // (2 + len(REACHES))
+    pools: list[bytes] = []
+    for group in plan.groups:
+        amounts = amounts_in(lineup, group.pool, luck, stacks, states)
+        distinct = dict.fromkeys(reversed(amounts))  # the kernel builds each pool's chances on a smaller one's
+        distinct.pop(0, None)
+        numbers = dict(zip(distinct, count(len(pools)), strict=False)) | {0: -1}
+        pools += packed_pools(group, luck, distinct)
+        columns += map(numbers.__getitem__, amounts)
+    return Packed(states, pack(f"{len(columns)}i", *columns), plan.plans, b"".join(pools), most_hits)
 
 
 TableCache = dict[Hashable, SideTable]
