@@ -3,6 +3,7 @@
 A style is words such as "bold", "dim", "attacker" or "loss". Only the terminal knows their colours.
 """
 
+import re
 from collections.abc import Sequence
 from textwrap import wrap
 from typing import NamedTuple
@@ -53,6 +54,7 @@ Page = list[Line | Command | Grid]
 GAP = Line()
 SHADES = [f"shade_{number}" for number in range(9)]  # from the defender's colour to the attacker's
 NOTHING = "-"  # in a cell
+GLUE = "\ue000"  # a space at which no line breaks. It is never in our text, since it is not printable
 
 
 def without_gaps(page: Page) -> Page:
@@ -71,6 +73,11 @@ def plain(words: Words) -> str:
     return "".join(span.text for span in spans(words))
 
 
+def glued(text: str) -> str:
+    """Tie each count to the next word, a price in a list to its unit, and an indent to the first word."""
+    return re.sub(r"^ +|\b\d+ (?=[^\W\d])|(?<=[a-z]) \d+(?=, |$)", lambda tied: tied[0].replace(" ", GLUE), text)
+
+
 def height(page: Page, width: int = 80) -> int:
     """Estimate how many lines a page takes."""
     lines = 0
@@ -79,7 +86,7 @@ def height(page: Page, width: int = 80) -> int:
             lines += 2 + len(block.rows)
         elif isinstance(block, Line):
             text, room = plain(block.text), width - len(block.lead)
-            lines += 1 if len(text) <= room else len(wrap(text, room - 3))  # a count stays with its unit
+            lines += 1 if len(text) <= room else len(wrap(glued(text), room - 1, break_on_hyphens=False))
         else:
             lines += 1 + len(block.text) // width
     return lines

@@ -1,6 +1,5 @@
 """Fitting text and grids to the window. No word is split, and a count stays with its unit."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -10,12 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from luckless.report.page import NOTHING, Grid
+from luckless.report.page import GLUE, NOTHING, Grid, glued
 
 _ALIGN: dict[str, Literal["left", "right", "center"]] = {"l": "left", "r": "right", "c": "center"}
 _RULED = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
 _RULED_FINE = box.Box("    \n    \n \u2500  \n    \n    \n    \n    \n    \n")
-_GLUE = "\ue000"  # never in our text, since it is not printable
 _INDENT = "  "
 _BOX = 15  # columns
 
@@ -26,7 +24,7 @@ def laid_out(screen: Console, grid: Grid, cells: Sequence[Sequence[Text]], fine:
     room = screen.width - (3 * len(columns) + 1 if grid.boxed else 2 * len(columns) - 2)
     widths = [max(map(cell_len, column)) for column in columns]
     if sum(widths) > room:
-        least = [max(cell_len(word) for cell in column for word in _glued(cell).split(" ")) for column in columns]
+        least = [max(cell_len(word) for cell in column for word in glued(cell).split(" ")) for column in columns]
         if sum(least) > room:
             return Text("\n").join(_paragraphs(screen, cells))
         while sum(widths) > room:
@@ -48,20 +46,15 @@ def laid_out(screen: Console, grid: Grid, cells: Sequence[Sequence[Text]], fine:
     return table
 
 
-def _glued(text: str) -> str:
-    """Tie each count to the next word, a price in a list to its unit, and an indent to the first word."""
-    return re.sub(r"^ +|\b\d+ (?=[^\W\d])|(?<=[a-z]) \d+(?=, |$)", lambda tied: tied[0].replace(" ", _GLUE), text)
-
-
 def wrapped(screen: Console, text: Text, width: int) -> list[Text]:
     if text.cell_len <= width:
         return [text]
     text = text.copy()
-    text.plain = _glued(text.plain)
+    text.plain = glued(text.plain)
     lines = list(text.wrap(screen, width))
     for line in lines:
         line.rstrip()
-        line.plain = line.plain.replace(_GLUE, " ")
+        line.plain = line.plain.replace(GLUE, " ")
     return lines
 
 
