@@ -1,6 +1,6 @@
 """The range of a position's value for each way in which a side may take the shot that is before it."""
 
-from luckless.play.tactics.bounds import Bounds
+from luckless.play.tactics.bounds import TAKEN, Bounds
 from luckless.play.tactics.planned_side import Shots, least_left
 from luckless.progress import Progress
 from luckless.rules.battle.fire import PoolName
@@ -34,7 +34,12 @@ class Prospects:
     def at_least(self, health: Health, dp: int) -> int:
         """Take the health that picks have left so far, and the DP of the shot that are still to be taken."""
         low = self._low + (self._cost(health) if self.who == DEFENDER else 0)
-        return int(max(low, self._bounds.least(*self._with(health, dp)) + self._settled[0])) if self._bounds else low
+        if not self._bounds:
+            return low
+        least = self._bounds.least(*self._with(health, dp))
+        if self._state.setup.armies[ATTACKER].threat:  # its gain comes off the trade, so only the capture is sure
+            return low + TAKEN * (least > TAKEN // 2)
+        return int(max(low, least + self._settled[0]))
 
     def at_most(self, health: Health, dp: int) -> int:
         high = self._high - (self._cost(health) if self.who == ATTACKER else 0)
