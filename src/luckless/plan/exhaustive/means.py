@@ -102,12 +102,14 @@ class _Table:
         most = min(_FORCES_A_BOX, _PAIRS_A_BOX // enemies, _MOST_PAIRS // (2 * states * (enemies + _PAIRS_A_STATE)))
         means, boxes = np.empty(self.shape), list(self._boxes(most))
         pairs = means[boxes[0]].size * states * (enemies + _PAIRS_A_STATE)
+        # Each pass under a threat builds on the counter-attacks that earlier ones have solved.
+        at_a_time = 1 if self.setup.armies[ATTACKER].threat else max(1, _MOST_PAIRS // pairs)
 
         def work(box: tuple[slice, ...], progress: Progress) -> Means:
             forces = np.array(list(product(*(range(it.start, it.stop) for it in box))))
             return self._from_round_1(figure, forces, progress)
 
-        for box, part in zip(boxes, on_every_core(work, boxes, progress, max(1, _MOST_PAIRS // pairs)), strict=True):
+        for box, part in zip(boxes, on_every_core(work, boxes, progress, at_a_time), strict=True):
             means[box] = part.reshape(means[box].shape)
         # The pass counts the losses from the whole pool, so what stays at home is taken off.
         costs = np.tensordot(self.target.types.prices, np.indices(self.shape), 1)

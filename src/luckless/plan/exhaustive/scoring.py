@@ -16,6 +16,7 @@ from luckless.solver.figures import CHANCE
 
 _FEW = 500  # forces, which the engine fights sooner than the arrays are set up
 _FEW_WITH_LUCK = 60
+_CHUNK = 300_000  # forces at a time: so many keep numpy busy while other targets have their turn
 _STEPS = 1e10  # of the logarithm of a chance: chances that are nearer than one of these are a tie
 
 
@@ -50,7 +51,7 @@ def _by_chances(target: Attacks, table: IntArray, scale: int, progress: Progress
 
 def _in_bulk(target: Attacks, table: IntArray, scale: int, progress: Progress) -> None:
     exhaustive = Exhaustive(target, sum(target.most))
-    for (low, high), forces in chunks(target.most, progress):
+    for (low, high), forces in chunks(target.most, progress, _CHUNK):
         part = table[tuple(slice(first, last + 1) for first, last in zip(low, high, strict=True))]
         losses = exhaustive.losses(forces)
         scores = losses.astype(table.dtype) * scale + cost_of(forces, target.types.prices)

@@ -18,6 +18,7 @@ from luckless.rules.forces.owners import left_behind
 from luckless.scenario import Question
 
 MOST_TARGETS = 4
+_AT_A_TIME = 3  # targets
 _MOST_FORCES = 30_000_000  # of all targets together, which keeps their tables within 500 MB; half that with luck
 
 
@@ -117,7 +118,7 @@ class SplitSearch(Search):
 
         # With luck each table takes every core, and the engine alone would gain nothing.
         scores = on_every_core(
-            score, self.targets, self.watch, None if all(it.suits_bulk for it in self.targets) else 1
+            score, self.targets, self.watch, _AT_A_TIME if all(it.suits_bulk for it in self.targets) else 1
         )
         for count in range(len(self.targets), 0, -1):
             for chosen in combinations(range(len(self.targets)), count):
