@@ -32,6 +32,7 @@ def either_way(request, monkeypatch):
         ):
             monkeypatch.setattr(f"luckless.plan.{name}", 0)
         monkeypatch.setattr("luckless.plan.exhaustive.battles._CHUNK", 60)
+        monkeypatch.setattr("luckless.plan.exhaustive.scoring._CHUNK", 60)
 
 
 @everywhere

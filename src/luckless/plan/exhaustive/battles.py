@@ -19,9 +19,9 @@ _CHUNK = 40_000  # forces at a time, so that their arrays stay in the processor'
 Forces = list[IntArray]  # a count for each unit type
 
 
-def chunks(most: Force, progress: Progress = unheard, size: int = _CHUNK) -> Iterator[tuple[Box, Forces]]:
+def chunks(most: Force, progress: Progress = unheard, size: int | None = None) -> Iterator[tuple[Box, Forces]]:
     """Yield all forces up to `most`, the largest boxes first. Within one, the last type runs fastest."""
-    inner = next(n for n in range(len(most), -1, -1) if count_up_to(most[:n]) <= size)
+    inner = next(n for n in range(len(most), -1, -1) if count_up_to(most[:n]) <= (size or _CHUNK))
     grid = [axis.ravel() for axis in np.indices([count + 1 for count in most[:inner]], np.int16)]
     for outer in largest_first(most[inner:], progress):
         box = Box((*[0] * inner, *outer), (*most[:inner], *outer))

@@ -9,7 +9,7 @@ from math import inf
 
 from luckless.play.tactics.bounds import TAKEN, Bounds, bounds_for
 from luckless.play.tactics.break_off import threats_gains
-from luckless.play.tactics.casualty_options import CasualtyOptions, choosing_in, weakest_first
+from luckless.play.tactics.casualty_options import CasualtyOptions, choosing_in, shot_in, weakest_first
 from luckless.play.tactics.playing_out import StandingOrders, by_default, play_out
 from luckless.play.tactics.prospects import Prospects, is_main_fire
 from luckless.progress import UNWATCHED, TooHard, Watch
@@ -81,6 +81,7 @@ class BestPlay:
         self._positions: dict[Hashable, Node] = {}
         self._casualty_options = CasualtyOptions(self._spend)
         self._attacker = operation.last.armies[ATTACKER]
+        self._served: dict[Hashable, Health] = {}  # the way to take a shot that last settled a question
         self._bounds: dict[object, Bounds | None] = {}
 
     def limit(self, steps: float) -> None:
@@ -206,6 +207,8 @@ class BestPlay:
                 move.low, move.high = after.low, after.high
             if (move.low >= goal) == attacks:
                 moves.insert(0, moves.pop(number))
+                if isinstance(move.choice, tuple):
+                    self._served[shot_in(state)] = move.choice
                 position.low, position.high = (move.low, position.high) if attacks else (position.low, move.high)
                 return
         if attacks:
@@ -216,7 +219,10 @@ class BestPlay:
     def _first_moves(self, state: State, decision: Decision) -> list[Move]:
         low, high = self._range(state)
         if decision.topic == Topic.CASUALTY:
-            likeliest = dict.fromkeys((choosing_in(state).follow_the_order(), weakest_first(state)))
+            served = self._served.get(shot_in(state))  # in a position that differs only in the enemy
+            likeliest = (
+                [served] if served else dict.fromkeys((choosing_in(state).follow_the_order(), weakest_first(state)))
+            )
             return [Move(way, low, high) for way in (*likeliest, None)]
         # A defender that chooses need not concede, so a break-off captures nothing, unless a stage follows.
         gives_up = self.choosers[DEFENDER] and not self.operation.stages_after(state)

@@ -77,6 +77,8 @@ class BestSoFar(BestPlay):
         state, attacks = position.state, decision.who == ATTACKER
         goal = position.low if attacks else position.high + 1
         moves = position.moves or self._first_moves(state, decision)
+        if all(move.choice != usual for move in moves):
+            moves.append(Move(usual, *self._range(state)))
         moves.sort(key=lambda move: move.choice != usual)
         for move in moves:
             if move.choice is None:

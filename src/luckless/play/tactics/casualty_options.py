@@ -17,6 +17,14 @@ def choosing_in(state: State) -> Choosing:
     return Choosing(state.setup, state.shots, state.health[1 - state.shots[0].volley.role], state.taking[0])
 
 
+def shot_in(state: State) -> Hashable:
+    """Return all that decides the ways in which the victim may take the first shot."""
+    assert state.taking
+    victim, later = 1 - state.shots[0].volley.role, state.shots[1:]
+    aimed = tuple([(shot.volley.reach, shot.dp) for shot in later if shot.volley.role != victim])
+    return state.setup.lineups[victim], state.health[victim], state.shots[0].volley.reach, state.taking[0], aimed
+
+
 def weakest_first(state: State) -> Health:
     """Return the health left by keeping the most firepower and a ground unit, which is often the best way."""
     choosing = choosing_in(state)
