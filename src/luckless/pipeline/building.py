@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from luckless.errors import BadInput, rewording
 from luckless.files.editions import edition_of
 from luckless.files.merging import Spec, merged, picked, with_settings
 from luckless.files.values import HERE
-from luckless.game.parties import InGame
 from luckless.kinds.kind import Origin, kind_named
 from luckless.pipeline.lending import with_a_true_lender
 from luckless.pipeline.older_files import build_scenario
 from luckless.rules.house_rules import rules_for
 from luckless.rules.operation.invasion import FLEETS
 from luckless.scenario import LeftOut, Question, Scenario, Site
+
+if TYPE_CHECKING:
+    from luckless.game.parties import InGame
 
 
 def scenario_from(

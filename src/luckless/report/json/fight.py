@@ -60,11 +60,18 @@ def battle_data(fight: Fight) -> Data:
 def _still_there(result: Aftermath, role: int, survivors: Counts) -> str:
     """Return a side as shorthand that gives it again. For most, that is just their survivors."""
     setup, army = result.setup, result.setup.armies[role]
-    has_fixtures = role == DEFENDER and len(army.units) > len(setup.lineups[role].units)
-    if not (setup.at_sea or army.owners or has_fixtures):
-        return setup.edition.spell(survivors, short=True) if survivors else "none"
+    has_fixtures = role == DEFENDER and not result.taken and len(army.units) > len(setup.lineups[role].units)
+    if not (survivors or has_fixtures):
+        return "none"
+    stacks = zip(setup.lineups[role].stacks, result.sides[role].health, strict=True)
+    may_differ = setup.at_sea and any(
+        it.cargo or it.unit.hits > 1 or it.unit.kind == "air" for it, left in stacks if left
+    )
+    if not (may_differ or army.owners or has_fixtures):
+        return setup.edition.spell(survivors, short=True)
     left = result.still_there(role)
-    left = made_of(left, (share for share in shares_of(left) if share.units or share.cargo))
+    if left.owners:
+        left = made_of(left, (share for share in shares_of(left) if share.units or share.cargo))
     return spelt_in_full(setup.edition, left, short=True) if left.units else "none"
 
 

@@ -30,6 +30,8 @@ def shares_of(army: Army) -> list[Share]:
 
 def _dealt(total: Counts, claims: Sequence[Counts], limits: Sequence[Counts] | None = None) -> list[dict[str, int]]:
     """Deal the `total` out to the owners by their claims, and then whatever is left to the first that has room."""
+    if len(claims) == 1 and not (limits and total):
+        return [{name: count for name, count in total.items() if count}]
     dealt: list[dict[str, int]] = [{} for _ in claims]
     for name, left in total.items():
         for is_claimed in (True, False):
