@@ -200,7 +200,8 @@ def scenarios(family, count, seed):
 
 def differences(ours, theirs, path=""):
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        for key in ours | theirs if path else [*theirs, *ours.keys() & {"refused"}]:  # a result may gain fields
+        is_counts = path and all(isinstance(it, int | float) for it in ours.values())
+        for key in ours | theirs if is_counts else [*theirs, *ours.keys() & {"refused"}]:  # a result may gain fields
             yield from differences(ours.get(key, "absent"), theirs.get(key, "absent"), f"{path}.{key}")
     elif isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
         for i, pair in enumerate(zip(ours, theirs, strict=True)):

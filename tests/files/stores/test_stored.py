@@ -179,6 +179,12 @@ def test_a_fight_with_kamikaze_a_scramble_and_hits(luckless):
     assert (result["attacker"]["ipc_lost"], result["defender"]["ipc_lost"]) == (8 + 8, 8 + 10)
 
 
+def test_a_fight_on_best_play_under_a_threat(luckless):
+    result = luckless("run", "format_2/threat.yaml", "--json").result
+    # An infantry dies for nothing, the territory is worth 2, and one tank does not dare to attack three units.
+    assert (result["captured"], result["net"], result["threat"]["strikes_back"]) == (True, 3 + 2, False)
+
+
 def test_a_game_with_technology(luckless):
     asked = "odds", "usa: 1 bmr", "japan: 1 trn, 1 dd", "--game", "format_3/technology.yaml"
     assert "USA with heavy bombers" in luckless(*asked).text
