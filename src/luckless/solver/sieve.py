@@ -36,7 +36,8 @@ class PackedSieve(NamedTuple):
     table: Packed
     enemy: Packed
     attacks: bool
-    verdicts: PackedVerdicts
+    rounds: int  # the last stands for all later ones
+    verdicts: PackedVerdicts  # of each in turn
     defenders_profiles: int
     payoff: Payoff
     keys: bytes  # from the lowest
@@ -71,7 +72,7 @@ def sieve_for(setup: Setup, role: int, keeps_land: bool) -> "Sieve | None":
         return None
     rules = RoundRules(setup, False)
     if (
-        rules.last > 1
+        setup.bombardment
         or not loses_a_plain_sum(setup, role)
         or prod(it // HIT + 1 for it in setup.health[role]) >= 2**31
     ):
@@ -111,7 +112,7 @@ class Sieve:
         lineup, health, starts = setup.lineups[role], setup.health[role], starts_of(setup)
         own = dict.fromkeys((tuple([count * HIT for count in units]), lineup.empty) for units in states)
         enemies = dict.fromkeys(pair[1 - role] for pair in starts)
-        layout, (verdicts,) = with_verdicts(rules, [enemies, own] if role else [own, enemies], None, _ANY_NUMBER)
+        layout, verdicts = with_verdicts(rules, [enemies, own] if role else [own, enemies], None, _ANY_NUMBER)
         table, self._enemy = layout[role], layout[1 - role]
         steps = list(accumulate((left // HIT + 1 for left in health), mul, initial=1))
         self._steps = {lineup.stacks[i]: steps[i] for i in lineup.real}
@@ -121,17 +122,20 @@ class Sieve:
             table.later_rounds._replace(most_hits=sum(health) // HIT),
             self._enemy.later_rounds,
             role == ATTACKER,
-            verdicts.packed,
+            rules.last,
+            joined := _in_turn([each.packed for each in verdicts], [len(side.positions) for side in layout]),
             len(layout.defence.examples),
             payoff_of(setup, TRADE, layout.attack.positions, layout.defence.positions),
             _ints(keys),
             _ints(map(places.__getitem__, keys)),
             len(keys) * (1 + free_hits),
         )
-        # The kernel cannot go on after the rules have taken units from this side, and runs them as after round 1.
-        kinds = memoryview(verdicts.packed.verdicts).cast("i")
+        # The kernel cannot go on after the rules have taken units from this side, and has none for round 0.
+        kinds = memoryview(joined.verdicts).cast("i")
         goes_on_thinner = any(kinds[at] == GOES_ON and kinds[at + 1 + role] >= 0 for at in range(0, len(kinds), 6))
-        opens_alike = all(rules.after(0, *pair) == rules.after(1, *pair) for pair in starts)
+        opens_alike = all(
+            rules.after(0, *it) == (rules.after(1, *it) if rules.last == 1 else ("", *it)) for it in starts
+        )
         self.knows_every_verdict = opens_alike and not goes_on_thinner and len(self._steps) == len(lineup.real)
 
     def lineup_of(self, setup: Setup) -> PackedLineup:
@@ -154,6 +158,19 @@ class Sieve:
         """Each order lists the places of the lineup's stacks. Pieces of chance below `least` are left out."""
         figures = memoryview(kernels.kernel.sift(self._packed, lineup, b"".join(orders), least, progress)).cast("d")
         return list(map(Sifted, figures[::3], figures[1::3], figures[2::3]))
+
+
+def _in_turn(rounds: Sequence[PackedVerdicts], states: Sequence[int]) -> PackedVerdicts:
+    """Join the verdicts of several rounds, and number their maps on."""
+    verdicts, maps = array("i"), [b"", b""]
+    for packed in rounds:
+        own = array("i", packed.verdicts)
+        for role, new in enumerate(packed[1:]):
+            earlier = len(maps[role]) // own.itemsize // states[role]
+            own[1 + role :: 3] = array("i", [number + earlier if number >= 0 else -1 for number in own[1 + role :: 3]])
+            maps[role] += new
+        verdicts += own
+    return PackedVerdicts(verdicts.tobytes(), *maps)
 
 
 def _ints(numbers: Iterable[int]) -> bytes:

@@ -57,6 +57,10 @@ def test_each_order_has_the_odds_of_its_own_battle(edition, luck):
     [
         {"attacker": "3 sub, 2 dd, 1 cv, 2 ftr, 1 bmr", "defender": "2 sub, 2 dd, 1 bb, 1 cv, 2 ftr, 2 trn"},
         {"attacker": "3 sub, 2 dd, 1 cv, 3 ftr", "defender": "2 sub, 2 dd, 1 ca, 1 cv, 2 ftr", "side": "defender"},
+        {
+            "attacker": {"units": "3 sub, 2 dd, 1 cv, 2 ftr, 1 bmr", "break_off_after": 2},
+            "defender": "2 sub, 1 bb, 1 trn",
+        },
         {"attacker": "5 inf, 2 art, 2 ftr, 2 bmr", "defender": "8 inf, 1 tank, 1 aa"},
         {"attacker": "9 inf, 2 art, 3 tank, 2 ftr", "defender": "4 inf, 1 aa", "luck": "low"},
     ],

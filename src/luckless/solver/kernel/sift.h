@@ -5,7 +5,7 @@ enum { MOST_STACKS = 64 };
 
 typedef struct {
     Side table, fixed, own; /* `own` is laid out for one order at a time, from the rows of the table */
-    int attacks, stack_count, seed_count, capacity, profiles;
+    int attacks, stack_count, seed_count, capacity, profiles, rounds, verdicts_a_round;
     const Stack *stacks;
     const int *keys, *places, *seed_units, *seed_enemies, *thinned[2];
     const double *seed_chances, *gains[2];
@@ -60,27 +60,21 @@ static int lay_out(Sieve *s, const unsigned char *order) {
     return 1;
 }
 
-/* Fills in the chance that the place is taken, the chance that it is not, and the sum of the gains. */
-static int fight_out(Sieve *s, double epsilon, double *result) {
+/* Fights one round, or if it is the last, all that are left. Returns whether any chance goes `onward` to another. */
+static int fight_round(Sieve *s, Flow *flow, const Verdict *verdicts, double *onward, double *result) {
     Side *one = s->attacks ? &s->own : &s->fixed, *two = s->attacks ? &s->fixed : &s->own;
-    const size_t width = (size_t)two->states, pairs = (size_t)one->states * width;
+    const size_t width = (size_t)two->states;
     const int own = !s->attacks, table_states[2] = {own ? s->fixed.states : s->table.states, own ? s->table.states : s->fixed.states};
-    if (3 * pairs > s->grid_size) free(s->grids), s->grids = calloc(s->grid_size = 4 * pairs, sizeof(double));
-    if (!s->grids) return 0;
-    Flow flow = {s->grids, s->grids + pairs, s->grids + 2 * pairs, epsilon, 0, 0};
-    for (int i = 0; i < s->seed_count; i++) { /* the rules between rounds come first */
-        const size_t mine = (size_t)s->seed_states[i], enemy = (size_t)s->seed_enemies[i];
-        flow.end[s->attacks ? mine * width + enemy : enemy * width + mine] += s->seed_chances[i];
-    }
-    result[0] = result[1] = result[2] = 0;
+    int goes_on = 0;
     for (int a = 0; a < one->states; a++)
         for (int d = 0; d < two->states; d++) {
             const size_t pair = a * width + d;
-            const double mass = flow.start[pair] + flow.middle[pair] + flow.end[pair];
+            const double mass = flow->start[pair] + flow->middle[pair] + flow->end[pair];
             if (mass == 0) continue;
-            const Verdict verdict = s->verdicts[2 * (one->rows[a].profile * s->profiles + two->rows[d].profile)];
-            const double leaving = is_quiet(verdict) && mass < epsilon ? 0 : fight_from(one, two, a, d, is_quiet(verdict), &flow);
-            flow.start[pair] = flow.middle[pair] = flow.end[pair] = 0; /* which leaves the grids clean for the next order */
+            const Verdict verdict = verdicts[2 * (one->rows[a].profile * s->profiles + two->rows[d].profile)];
+            const int repeats = onward == flow->start && is_quiet(verdict);
+            const double leaving = repeats && mass < flow->epsilon ? 0 : fight_from(one, two, a, d, repeats, flow);
+            flow->start[pair] = flow->middle[pair] = flow->end[pair] = 0; /* which leaves the grids clean for the next pass */
             if (leaving == 0) continue;
             int at[2] = {a, d};
             const int thins[2] = {verdict.thins_one, verdict.thins_two};
@@ -88,12 +82,33 @@ static int fight_out(Sieve *s, double epsilon, double *result) {
             for (int role = 0; role < 2; role++)
                 if (thins[role] >= 0) at[role] = s->thinned[role][(size_t)thins[role] * table_states[role] + at[role]];
             if (verdict.kind == GOES_ON) {
-                flow.start[at[0] * width + at[1]] += leaving;
+                onward[at[0] * width + at[1]] += leaving, goes_on = 1;
             } else {
                 result[verdict.kind != ENDS_WITH_THE_PRIZE] += leaving;
                 result[2] += leaving * (s->gains[0][at[0]] + s->gains[1][at[1]]);
             }
         }
+    return goes_on;
+}
+
+/* Fills in the chance that the place is taken, the chance that it is not, and the sum of the gains. */
+static int fight_out(Sieve *s, double epsilon, double *result) {
+    const size_t width = (size_t)(s->attacks ? s->fixed.states : s->own.states), pairs = (size_t)s->own.states * (size_t)s->fixed.states;
+    if (4 * pairs > s->grid_size) free(s->grids), s->grids = calloc(s->grid_size = 5 * pairs, sizeof(double));
+    if (!s->grids) return 0;
+    Flow flow = {s->grids, s->grids + pairs, s->grids + 2 * pairs, epsilon, 0, 0};
+    /* Where all rounds are alike, the rules between them come first. Otherwise those let round 1 begin. */
+    double *first = s->rounds == 1 ? flow.end : flow.start, *spare = s->grids + 3 * pairs;
+    for (int i = 0; i < s->seed_count; i++) {
+        const size_t mine = (size_t)s->seed_states[i], enemy = (size_t)s->seed_enemies[i];
+        first[s->attacks ? mine * width + enemy : enemy * width + mine] += s->seed_chances[i];
+    }
+    result[0] = result[1] = result[2] = 0;
+    for (int round = 0; round < s->rounds; round++) {
+        double *onward = round + 1 < s->rounds ? spare : flow.start;
+        if (!fight_round(s, &flow, s->verdicts + (size_t)round * s->verdicts_a_round, onward, result)) break;
+        spare = flow.start, flow.start = onward;
+    }
     return 1;
 }
 
@@ -101,17 +116,17 @@ static PyObject *sift(PyObject *module, PyObject *args) {
     Sieve s = {0};
     const unsigned char *orders;
     const char *prize;
-    Py_ssize_t size, stacks_size, keys_size, seeds_size, orders_size;
+    Py_ssize_t size, verdicts_size, stacks_size, keys_size, seeds_size, orders_size;
     double epsilon, *results = NULL;
     PyObject *progress, *result = NULL;
     (void)module;
-    if (!PyArg_ParseTuple(args, "(" SIDE SIDE "p(y#y#y#)i(y#y#y#)y#y#i)(y#y#y#y#)y#dO", PARTS_OF(s.table), PARTS_OF(s.fixed), &s.attacks,
-                          &s.verdicts, &size, &s.thinned[0], &size, &s.thinned[1], &size, &s.profiles, &s.gains[0], &size, &prize, &size,
+    if (!PyArg_ParseTuple(args, "(" SIDE SIDE "pi(y#y#y#)i(y#y#y#)y#y#i)(y#y#y#y#)y#dO", PARTS_OF(s.table), PARTS_OF(s.fixed), &s.attacks,
+                          &s.rounds, &s.verdicts, &verdicts_size, &s.thinned[0], &size, &s.thinned[1], &size, &s.profiles, &s.gains[0], &size, &prize, &size,
                           &s.gains[1], &size, &s.keys, &keys_size, &s.places, &size, &s.capacity, &s.stacks, &stacks_size, &s.seed_units,
                           &size, &s.seed_enemies, &size, &s.seed_chances, &seeds_size, &orders, &orders_size, &epsilon, &progress))
         return NULL;
     s.stack_count = (int)(stacks_size / sizeof(Stack)), s.key_count = (int)(keys_size / sizeof(int));
-    s.seed_count = (int)(seeds_size / sizeof(double));
+    s.seed_count = (int)(seeds_size / sizeof(double)), s.verdicts_a_round = (int)(verdicts_size / sizeof(Verdict)) / s.rounds;
     const size_t capacity = (size_t)s.capacity;
     const int count = (int)(orders_size / s.stack_count);
     s.own.rows = malloc(capacity * sizeof(Row)), s.origin = malloc(capacity * sizeof(int));
