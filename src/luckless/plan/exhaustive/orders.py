@@ -6,6 +6,7 @@ best so far does in all is out. The rest are fought again more finely, and the l
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from luckless.cores import cores, on_every_core
@@ -13,6 +14,7 @@ from luckless.plan.judges.judge import NEAR
 from luckless.plan.judges.luck import merit_of
 from luckless.plan.result import LossOrder
 from luckless.progress import Progress, unheard
+from luckless.rules.forces.lineup import Stack
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER
 from luckless.solver.sieve import PackedLineup, Sieve, Sifted
@@ -38,28 +40,26 @@ def entrants_of(
     units = {unit.name: unit for unit in default.lineups[role].units}
     ground = {name for name, unit in units.items() if unit.kind == "ground"}
     under_aa = {name for name, unit in units.items() if unit.kind == "air" and default.has_aa_fire and role == ATTACKER}
+    # Orders line up alike if they keep the same unit for last, and AA hits the same aircraft first.
     alike: dict[Hashable, list[int]] = defaultdict(list)
     for number, (names, keep_land) in enumerate(orders):
         kept = names and keep_land and (names[-1] in ground, next(it for it in reversed(names) if it in ground))
-        alike[keep_land, kept, (under_aa and tuple([it for it in names if it in under_aa])) or (), not names].append(
-            number
-        )
+        aircraft = tuple([it for it in names if it in under_aa]) if under_aa else ()
+        alike[keep_land, kept, aircraft, not names].append(number)
     entrants = []
     for numbers in alike.values():
-        first, last = setup_for(orders[numbers[0]]), setup_for(orders[numbers[-1]])
-        places_in, lineup, stacks = (
-            _arranger(first, role, orders[numbers[0]]),
-            sieve.lineup_of(first),
-            first.lineups[role].stacks,
-        )
-        places = places_in(orders[numbers[-1]])
-        if [(stacks[i], first.health[role][i]) for i in places] != [
-            *zip(last.lineups[role].stacks, last.health[role], strict=True)
-        ]:
+        first, last = orders[numbers[0]], orders[numbers[-1]]
+        example = setup_for(first)
+        places_in, lineup, stacks = _arranger(example, role, first), sieve.lineup_of(example), _stacks(example, role)
+        if [stacks[i] for i in places_in(last)] != _stacks(setup_for(last), role):
             return None
         distinct = {places_in(orders[number]): number for number in reversed(numbers)}
         entrants += [Entrant(number, lineup, places) for places, number in distinct.items()]
     return entrants
+
+
+def _stacks(setup: Setup, role: int) -> list[tuple[Stack, int]]:
+    return list(zip(setup.lineups[role].stacks, setup.health[role], strict=True))
 
 
 def _arranger(setup: Setup, role: int, example: LossOrder) -> Callable[[LossOrder], bytes]:
@@ -111,15 +111,9 @@ def best_order(
 
 
 def _sift(sieve: Sieve, entrants: list[Entrant], least: float, progress: Progress) -> list[Sifted]:
-    batches: list[list[Entrant]] = []
-    for entrant in entrants:
-        if (
-            not batches
-            or batches[-1][0].lineup is not entrant.lineup
-            or len(batches[-1]) > len(entrants) / (2 * cores()) + _LIKELY
-        ):
-            batches.append([])
-        batches[-1].append(entrant)
+    most = len(entrants) // (2 * cores()) + _LIKELY
+    runs = (list(run) for _, run in groupby(entrants, lambda entrant: entrant.lineup))
+    batches = [run[at : at + most] for run in runs for at in range(0, len(run), most)]
 
     def work(batch: list[Entrant], progress: Progress) -> list[Sifted]:
         return sieve.sift(batch[0].lineup, [entrant.places for entrant in batch], least, progress)

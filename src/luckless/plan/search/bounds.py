@@ -25,7 +25,8 @@ They hold on land. "Health" is the DP that a unit type can still take.
    It may have less cash by then, which could cost it a unit before a third wave.
 9. With dice or Low Luck, a defence holds no less often than another with the same guns, if it loses its weakest first
    and has no fewer units that defend at each value or better. After any number of hits it still has, so the same rolls
-   can be given to both. One such imagined defence thus bounds all that a sum of money can buy.
+   can be given to both. One such imagined defence thus bounds all that a sum of money can buy. Against
+   several waves, the real one too must lose its guns first.
 
 Nothing is assumed, and every force is tried: at sea, with any other order to break off, with counts in an order of
 loss, with several ground units kept for last, and with any trait or order that is not in `_PROVEN_FOR`.

@@ -51,6 +51,7 @@ class Defences(Candidates):
             unit.hits == 1 and not unit.lost_last and (unit.kind != "gun" or not unit.defence) for unit in fighting
         )
         self._may_imagine = bounded and self.judge.has_luck and is_plain and not fleets
+        self._may_imagine &= not (question.then and have.orders.order_of_loss)  # it may keep its guns for a later wave
         has_a_search = any(army.orders.best_play for army in (attacker, have))
         # Where every force must be tried, those with luck share their passes.
         self.suits_lots = not bounded and self.judge.has_luck and not (has_a_search or fleets or question.then)
