@@ -184,6 +184,13 @@ def test_with_aa_a_fleet_a_hold_and_the_least_loss(edition, either_kernel):
     assert held["chance"] == pytest.approx(sum(chance for units, chance in left.items() if int(units) >= 3))
 
 
+@pytest.mark.parametrize("luck", ["none", "dice"])
+def test_a_fleet_that_holds_only_by_a_standoff_is_told(luckless, luck):
+    words = "plan", "defence", "--edition", "1942", "--luck", luck, "--have"
+    assert "only by a standoff" in luckless(*words, "1 cv, 1 ftr", "--against", "6 sub").text
+    assert "standoff" not in luckless(*words, "3 dd", "--against", "1 sub").text
+
+
 def test_a_pool_that_falls_short_is_told_what_to_add(luckless):
     # One infantry wins a quarter of its duels, and two win 67.6% of theirs.
     ran = luckless("plan", "attack", "--from", "1 inf", "--against", "1 inf", "--luck", "dice", "--chance", "60%")

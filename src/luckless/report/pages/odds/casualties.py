@@ -106,7 +106,7 @@ def _in_words(edition: Edition, order: "PlainOrder") -> str:
 
 
 def _amount(aim: Aim, amount: float) -> str:
-    return f"{amount:.1f} IPC" if aim == Aim.TRADE else f"{100 * amount:.1f} points"
+    return f"{amount:.1f} IPC" if aim == Aim.TRADE else f"{100 * amount:.1f} points of chance"
 
 
 def _cost(aim: Aim, cost: "Worth") -> str:

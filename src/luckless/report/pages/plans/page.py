@@ -7,7 +7,7 @@ from itertools import zip_longest
 from luckless.game.wording import in_brief
 from luckless.hints import has_a_shell, hint, hinting
 from luckless.plan.remarks import PlanRemarks
-from luckless.plan.result import Plan
+from luckless.plan.result import Pick, Plan
 from luckless.play.fight import Fight
 from luckless.remarks import Remarks
 from luckless.report.commands import Replay
@@ -30,6 +30,7 @@ from luckless.report.pages.plans.parts import (
 )
 from luckless.report.pages.tactics import stopped_page
 from luckless.report.words import chance_in_words, counted, hint_line, listed, losses_line, name_lines, settings_line
+from luckless.rules.aftermath import Outcome
 from luckless.rules.forces.owners import payer, treasuries
 from luckless.rules.forces.setup import Setup
 from luckless.rules.operation.operation import Operation
@@ -38,6 +39,7 @@ from luckless.rules.threat import prize_of
 from luckless.scenario import Least, PlanKind, Question, Scenario
 
 _STOPPED = Line("Stopped early. This is the best so far, and a better answer may exist.", "bold notice")
+_WORTH_A_WARNING = 0.05  # a chance
 
 
 def plan_page(
@@ -198,7 +200,19 @@ def _defence(plan: Plan) -> Page:
         assumes += ". Added aircraft need a deck or an island, which is not counted"
     nothing = "nothing" if plan.has_luck else "nothing: the defence is enough"
     add = f"{edition.spell(best.force)}: costs {best.cost} IPC" if best.force else nothing
-    return [says("Add", add, "bold"), *prospects(best, DEFENDER), *meaning(plan, aim, assumes, plan.sure)]
+    page = [says("Add", add, "bold"), *prospects(best, DEFENDER), *_standoff(best)]
+    return [*page, *meaning(plan, aim, assumes, plan.sure)]
+
+
+def _standoff(pick: Pick) -> Page:
+    """A defence holds in a standoff too, though it may have lost every ship."""
+    if isinstance(battle := pick.battle, Fight):
+        chance, how_often = float(battle.result.outcome == Outcome.STANDOFF), ""
+    else:
+        chance = battle.odds.first.outcomes.get(Outcome.STANDOFF, 0.0)
+        how_often = f" in {chance_in_words(chance)} of battles"
+    text = f"It holds only by a standoff{how_often}: what is left of the two sides cannot hit each other."
+    return [says("But", f"{text} Its ships may be lost all the same.", "notice")] if chance >= _WORTH_A_WARNING else []
 
 
 def _no_defence(question: Question, stops: str) -> Page:
