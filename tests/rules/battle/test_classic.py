@@ -33,6 +33,7 @@ def test_round_by_round_against_a_fight_unit_by_unit():
     for _ in range(2500):
         spec = random_battle(rng, most=rng.choice([2, 4, 9]))
         expected, result = unit_by_unit.fight(spec), resolve(spec)
+        del result["attacker"]["army"], result["defender"]["army"]  # the same survivors, as shorthand
         assert {key: result[key] for key in expected} == expected, spec
         outcomes[result["outcome"]] += 1
     assert len(outcomes) == 6

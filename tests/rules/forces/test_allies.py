@@ -35,7 +35,7 @@ def allied(rng, spec):
 def flat(data, path=""):
     if isinstance(data, dict | list):
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from () if key in ("by_owner", "armies", "likeliest") else flat(value, f"{path}.{key}")
+            yield from () if key in ("by_owner", "army", "armies", "likeliest") else flat(value, f"{path}.{key}")
     else:
         yield path, data
 
