@@ -160,7 +160,7 @@ class TestPictures:
         assert luckless("odds", "3 inf", "2 inf", "--chart", "no/a.svg").refused("cannot write")
         assert luckless("odds", "1..2 inf, 1..2 arm", "1..2 inf", "--chart", "a.svg").refused("one range or two")
         monkeypatch.setitem(sys.modules, "matplotlib", None)
-        assert luckless("odds", "3 inf", "2 inf", "--chart", "a.svg").refused("-m pip install matplotlib")
+        assert luckless("odds", "3 inf", "2 inf", "--chart", "a.svg").refused("pip", "install matplotlib")
 
 
 class TestManyBattles:

@@ -29,8 +29,8 @@ def arguments_from_the_shell(printed):
 
 
 def words_of(printed):
-    """Of a printed command, without the cost of a shell. Windows has no use for backslashes but in paths."""
-    return shlex.split(printed.replace("\\", "\\\\") if WINDOWS else printed)
+    """Of a printed command, without the cost of a shell. Windows doubles a quote, and backslashes are for paths."""
+    return shlex.split(printed.replace("\\", "\\\\").replace('""', '\\"') if WINDOWS else printed)
 
 
 def battle(attacker, defender, **keys):
