@@ -135,8 +135,16 @@ class Question(NamedTuple):
     def aims_at_the_trade(self) -> bool:
         return bool(self.pool and self.pool.aim == Aim.TRADE)
 
+    @property
+    def is_a_move(self) -> bool:
+        """Whether it asks for a whole combat move: a split by the trade, which may leave targets alone."""
+        return self.kind == PlanKind.SPLIT and self.aims_at_the_trade
+
     def stake_at(self, number: int) -> Stake:
         return self.stakes[number] if number < len(self.stakes) else Stake()
+
+    def place_at(self, number: int) -> "Place | None":
+        return self.places[number] if number < len(self.places) else None
 
     @property
     def at_sea(self) -> bool | None:

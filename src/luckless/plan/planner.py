@@ -30,8 +30,7 @@ class Interrupted(KeyboardInterrupt):
 
 def answer(question: Question, watch: Watch = UNWATCHED) -> Plan:
     """Return the best plan. A search that gives up returns its best so far, and Ctrl-C raises `Interrupted` with it."""
-    is_a_move = question.kind == PlanKind.SPLIT and question.aims_at_the_trade
-    search = (MoveSearch if is_a_move else _SEARCHES[question.kind])(question, watch)
+    search = (MoveSearch if question.is_a_move else _SEARCHES[question.kind])(question, watch)
     try:
         search.run()
     except GaveUp:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from luckless.progress import Progress
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.firepower import takers_fire_alike
 from luckless.rules.forces.lineup import Health
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER
@@ -22,6 +23,7 @@ from luckless.solver.endings import loses_a_plain_sum
 from luckless.solver.figures import TRADE, payoff_of
 from luckless.solver.fire_plan import REACHES
 from luckless.solver.kernel import kernels
+from luckless.solver.kernel.packed import ints
 from luckless.solver.opening_fire import starts_of
 from luckless.solver.tables import GOES_ON, Packed, PackedVerdicts, Payoff
 from luckless.solver.verdicts import RoundRules, with_verdicts
@@ -67,8 +69,7 @@ def sieve_for(setup: Setup, role: int, keeps_land: bool) -> "Sieve | None":
     lineup, orders = setup.lineups[role], setup.armies[ATTACKER].orders
     if not hasattr(kernels.kernel, "sift") or orders.looks_ahead or setup.strikes or len(lineup.stacks) > _MOST_STACKS:
         return None
-    values = {i: (value, lineup.dice[i], unit.best_die) for i, unit, value in lineup.shooters}
-    if any(len({values[i] for i in takers}) > 1 for _, takers in lineup.supports):  # the order would share out the lift
+    if not takers_fire_alike(lineup):  # the order would share out the lift
         return None
     rules = RoundRules(setup, False)
     if (
@@ -126,8 +127,8 @@ class Sieve:
             joined := _in_turn([each.packed for each in verdicts], [len(side.positions) for side in layout]),
             len(layout.defence.examples),
             payoff_of(setup, TRADE, layout.attack.positions, layout.defence.positions),
-            _ints(keys),
-            _ints(map(places.__getitem__, keys)),
+            ints(keys),
+            ints(map(places.__getitem__, keys)),
             len(keys) * (1 + free_hits),
         )
         # The kernel cannot go on after the rules have taken units from this side, and has none for round 0.
@@ -148,9 +149,9 @@ class Sieve:
         starts = sorted(starts_of(setup).items(), key=lambda start: -sum(start[0][role][0]))
         healths: list[Health] = [pair[role][0] for pair, _ in starts]
         return PackedLineup(
-            _ints(stacks),
-            _ints(left // HIT for health in healths for left in health),
-            _ints(self._enemy.place[pair[1 - role]] for pair, _ in starts),
+            ints(stacks),
+            ints(left // HIT for health in healths for left in health),
+            ints(self._enemy.place[pair[1 - role]] for pair, _ in starts),
             array("d", [chance for _, chance in starts]).tobytes(),
         )
 
@@ -171,7 +172,3 @@ def _in_turn(rounds: Sequence[PackedVerdicts], states: Sequence[int]) -> PackedV
             maps[role] += new
         verdicts += own
     return PackedVerdicts(verdicts.tobytes(), *maps)
-
-
-def _ints(numbers: Iterable[int]) -> bytes:
-    return array("i", numbers).tobytes()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from luckless.plan.exhaustive.means import means_of
+from luckless.plan.exhaustive.means import costs_of, means_of
 from luckless.plan.judges.judge import NEAR
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.best import rank
@@ -19,7 +19,7 @@ class Chances:
     def __init__(self, target: Attacks, least: Least, progress: Progress) -> None:
         """The mean loss, or by the trade the net, is tabled too if that is to be `least`."""
         self._target, tables = target, 1 + (least == Least.LOSS)
-        self._costs = np.tensordot(target.types.prices, np.indices([most + 1 for most in target.most]), 1)
+        self._costs = costs_of(target.types.prices, [most + 1 for most in target.most])
         self._chances = means_of(
             target, lambda _: CHANCE._replace(hold=target.judge.hold), part_of(progress, 0, tables)
         )

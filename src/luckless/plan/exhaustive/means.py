@@ -3,7 +3,7 @@
 All forces share one lineup, and hits turn each into another. So one backward pass answers for thousands of them.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import prod
 
@@ -42,6 +42,11 @@ _PAIRS_A_STATE = 30  # that take as much memory as one state's entries
 
 Means = NDArray[np.float64]  # with an axis for each type of unit
 Counts = NDArray[np.int64]  # a row for each force
+
+
+def costs_of(prices: Sequence[int], shape: Sequence[int]) -> NDArray[np.int64]:
+    """Return the cost of every force, in a table with an axis for each type of unit."""
+    return np.tensordot(prices, np.indices(shape), 1)
 
 
 def suits_one_lineup(target: Attacks) -> bool:
@@ -112,7 +117,7 @@ class _Table:
         for box, part in zip(boxes, on_every_core(work, boxes, progress, at_a_time), strict=True):
             means[box] = part.reshape(means[box].shape)
         # The pass counts the losses from the whole pool, so what stays at home is taken off.
-        costs = np.tensordot(self.target.types.prices, np.indices(self.shape), 1)
+        costs = costs_of(self.target.types.prices, self.shape)
         means = self._after_aa(means) - figure.own_loss * (costs.max() - costs)
         return np.where(self._may_attack(), means, -np.inf)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from luckless.plan.exhaustive.bulk import IntArray
-from luckless.plan.exhaustive.means import Means, means_of, suits_one_lineup
+from luckless.plan.exhaustive.means import Means, costs_of, means_of, suits_one_lineup
 from luckless.plan.exhaustive.sharing import Scores
 from luckless.plan.judges.judge import STEPS_AN_IPC
 from luckless.plan.search.attacks import Attacks
@@ -38,7 +38,7 @@ def nets_of(target: Attacks, progress: Progress) -> Means:
 def scores_of(nets: Means, prices: Force, whole_cost: int) -> IntArray:
     """Score forces by their net and then their cost, lower being better. All shares cost at most `whole_cost`."""
     steps = np.round(-np.maximum(nets, _NEVER) * STEPS_AN_IPC).astype(np.int64)
-    scores: IntArray = steps * (whole_cost + 1) + np.tensordot(prices, np.indices(nets.shape), 1)
+    scores: IntArray = steps * (whole_cost + 1) + costs_of(prices, nets.shape)
     return scores
 
 

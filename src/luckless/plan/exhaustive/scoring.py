@@ -7,7 +7,7 @@ import numpy as np
 
 from luckless.plan.exhaustive.battles import FAILED, Exhaustive, chunks, cost_of
 from luckless.plan.exhaustive.bulk import IntArray
-from luckless.plan.exhaustive.means import means_of, suits_one_lineup
+from luckless.plan.exhaustive.means import costs_of, means_of, suits_one_lineup
 from luckless.plan.search.attacks import Attacks
 from luckless.plan.search.boxes import Box, largest_first
 from luckless.plan.search.forces import Force, with_count
@@ -41,7 +41,7 @@ def _by_chances(target: Attacks, table: IntArray, scale: int, progress: Progress
     if table.size > _FEW_WITH_LUCK and suits_one_lineup(target):
         chances = means_of(target, lambda _: CHANCE, progress)
         steps = np.round(-np.log(np.clip(chances, 1e-12, 1)) * _STEPS).astype(np.int64)
-        costs = np.tensordot(target.types.prices, np.indices(table.shape), 1)
+        costs = costs_of(target.types.prices, table.shape)
         np.copyto(table, steps * scale + costs, where=chances > 0)
         return
     for force in largest_first(target.most, progress):

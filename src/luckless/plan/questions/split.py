@@ -55,7 +55,7 @@ class SplitSearch(Search):
 
     def _pool_for(self, number: int) -> Army:
         """Return the pool with what is at stake at this target."""
-        stake, place = self.question.stake_at(number), (*self.question.places, *[None] * (number + 1))[number]
+        stake, place = self.question.stake_at(number), self.question.place_at(number)
         by_default = place.value if place and (stake.threat or self.question.aims_at_the_trade) else 0
         return self.pool._replace(threat=stake.threat, prize=by_default if stake.value is None else stake.value)
 

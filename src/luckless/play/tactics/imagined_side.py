@@ -195,12 +195,10 @@ class ImaginedSide:
 
     def _sixths_after_aa(self, dp: int, aa: int) -> tuple[int, int]:
         """Either the cheapest aircraft take the AA damage, or the battle leaves them too little health for it."""
-        of, health, bare = self.of, list(self.health), list(self.health)
-        for i in sorted(of.lineup.under_aa, key=of.lineup.prices.__getitem__):
-            taken = min(aa, health[i])
-            health[i], bare[i], aa = health[i] - taken, 0, aa - taken
+        aircraft = tuple(sorted(self.of.lineup.under_aa, key=self.of.lineup.prices.__getitem__))
+        bare = tuple([0 if i in aircraft else left for i, left in enumerate(self.health)])
         aloft = sum(self.health) - sum(bare)
-        return self._sixths_left(tuple(health), dp), self._sixths_left(tuple(bare), dp - aloft)
+        return self._sixths_left(take(self.health, aircraft, aa), dp), self._sixths_left(bare, dp - aloft)
 
     def left_when_beaten(self, dp: int, some_may_go: bool) -> int:
         """Return the most IPC that it has left if it loses the battle, with at least so many DP out of it."""

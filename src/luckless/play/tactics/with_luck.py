@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from operator import ge
 from typing import NamedTuple, TypeVar
 
+from luckless.play.tactics.break_off import LEAVING
 from luckless.play.tactics.casualty_options import choosing_in
 from luckless.play.tactics.departure import Departure
 from luckless.play.tactics.playing_out import StandingOrders, by_default
@@ -47,7 +48,7 @@ class BestWithLuck:
         self._watch(done)
 
     def answer(self, state: State, decision: Decision) -> str:
-        if decision.topic in (Topic.BREAK_OFF, Topic.RETREAT) and decision.default == Reply.FIGHT_ON:
+        if decision.topic in LEAVING and decision.default == Reply.FIGHT_ON:
             return self._leaving(state, decision)
         best = self.casualties(state) if decision.topic == Topic.CASUALTY and self.choosers[decision.who] else None
         if best is None or best == choosing_in(state).follow_the_order():

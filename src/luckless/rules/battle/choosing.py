@@ -6,17 +6,7 @@ from luckless.rules.battle.casualties import room_on_the_surface, take, take_sho
 from luckless.rules.battle.events import DamageTaken, Shot
 from luckless.rules.battle.state import Battlefield
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import (
-    EACH_TYPE,
-    NO_SUBMARINES,
-    SHIPS,
-    SUBMARINES,
-    Health,
-    Stack,
-    carryover,
-    hits_on_one_ship,
-    units_in,
-)
+from luckless.rules.forces.lineup import NO_SUBMARINES, SHIPS, SUBMARINES, Health, Stack, carryover, is_aimed, units_in
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import Decision, Option, Topic
 
@@ -55,7 +45,7 @@ class Choosing:
         self.setup, self.stage, self.health, self.dp = setup, stage, health, dp
         self.reach = stage[0].volley.reach
         self.lineup = setup.lineups[1 - stage[0].volley.role]
-        self._is_aimed = self.reach == EACH_TYPE or bool(hits_on_one_ship(self.reach))  # so the victim has no say
+        self._is_aimed = is_aimed(self.reach)
 
     def options(self) -> dict[int, Option]:
         """Return an option for each sort of unit on the side, keyed by its stack and in order of loss."""

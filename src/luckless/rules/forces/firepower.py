@@ -67,6 +67,12 @@ def fires_a_plain_sum(lineup: Lineup) -> bool:
     return not supports_itself and _FIRE_ALONE.covers(lineup.units, ())
 
 
+def takers_fire_alike(lineup: Lineup) -> bool:
+    """Tell whether a support adds the same, whichever of the stacks that can take it does so."""
+    values = {i: (value, lineup.dice[i], unit.best_die) for i, unit, value in lineup.shooters}
+    return all(len({values[i] for i in takers}) <= 1 for _, takers in lineup.supports)
+
+
 def power_of_one(term: Term) -> int:
     return best_of_two(term.value) if term.keeps_the_best else term.dice * term.value
 

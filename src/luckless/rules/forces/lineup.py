@@ -41,6 +41,11 @@ def hits_on_one_ship(reach: str) -> int:
     return int(reach[len(_ONE_SHIP)]) if reach.startswith(_ONE_SHIP) else 0
 
 
+def is_aimed(reach: str) -> bool:
+    """Tell whether the victim has no say in what such a shot hits."""
+    return reach == EACH_TYPE or bool(hits_on_one_ship(reach))
+
+
 class Seat(NamedTuple):
     """An owner, with its place among the side's powers."""
 

@@ -20,6 +20,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from luckless.rules.forces.army import HIT
+from luckless.rules.forces.firepower import takers_fire_alike
 from luckless.rules.forces.known import Known
 from luckless.rules.forces.lineup import Health, Lineup
 from luckless.rules.forces.setup import Setup
@@ -37,8 +38,7 @@ def is_proven_for(setup: Setup) -> bool:
     attacker, attack = setup.armies[ATTACKER], setup.lineups[ATTACKER]
     if setup.at_sea or attacker.threat or (attacker.orders.break_off_best and attacker.aim != Aim.TRADE):
         return False
-    values = {i: (value, attack.dice[i], unit.best_die) for i, unit, value in attack.shooters}
-    if any(len({values[i] for i in takers}) > 1 for _, takers in attack.supports):  # one could take another's lift
+    if not takers_fire_alike(attack):  # one could take another's lift
         return False
     units = (unit for lineup in setup.lineups for unit in lineup.units)  # these have their technology
     return _PROVEN_FOR.covers(units, (army._replace(tech=(), owners=()) for army in setup.armies))

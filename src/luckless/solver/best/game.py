@@ -13,7 +13,7 @@ from luckless.rules.battle.luck import dice_for
 from luckless.rules.battle.sequence import opening_fire_to_come
 from luckless.rules.battle.state import Position
 from luckless.rules.forces.army import HIT
-from luckless.rules.forces.lineup import EACH_TYPE, Health, hits_on_one_ship
+from luckless.rules.forces.lineup import Health, is_aimed
 from luckless.rules.forces.setup import Setup
 from luckless.rules.protocol import ATTACKER, DEFENDER, chances_of_hits
 from luckless.solver.best.losses import Picks
@@ -69,7 +69,7 @@ class Game:
 
     def options_after(self, volley: Volley, hits: int, options: Sequence[Health]) -> Options:
         """Return what the attacker may leave of these healths, when a volley before round 1 scores so many hits."""
-        if volley.reach == EACH_TYPE or hits_on_one_ship(volley.reach):  # it has no say
+        if is_aimed(volley.reach):
             return tuple(take_shot(self.picks[ATTACKER].lineup, it, Shot(volley, hits * HIT)) for it in options)
         return tuple(self.picks[ATTACKER].after_some(options, volley.reach, hits))
 

@@ -24,7 +24,7 @@ from luckless.rules.protocol import chance_to_hit
 from luckless.solver.best.losses import NO_HITS, Hits, Picks
 from luckless.solver.endings import in_units
 from luckless.solver.fire_plan import VIEWS
-from luckless.solver.kernel.packed import EARLY, PackedSide
+from luckless.solver.kernel.packed import EARLY, PackedSide, ints
 from luckless.solver.states import MOST_STATES, Profiled
 
 TAIL = 1e-18  # of a large pool's hits: a number less likely than this counts as the nearest number that is kept
@@ -210,9 +210,6 @@ class Side(Profiled):
         return struck
 
     def packed(self, fire_table: "array[int]", choice_table: "array[int]") -> PackedSide:
-        def ints(numbers: Iterable[int]) -> bytes:
-            return array("i", numbers).tobytes()
-
         return PackedSide(
             len(self.positions),
             len(choice_table) // len(self.positions),

@@ -1,5 +1,7 @@
 """A game as its kernels take it. best/sides.py says what a side's tables mean."""
 
+from array import array
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from luckless.solver.tables import PackedVerdicts
@@ -9,6 +11,10 @@ EARLY, LATE = 0, 1  # its stages. Each leads to the grid after the one that has 
 
 Value = tuple[float, float]  # the attacker wants the first as large as it can be, and among equals the second
 Exit = tuple[int, int, int, float]  # a pair of states in which the battle ends, whether by a break-off, and the chance
+
+
+def ints(numbers: Iterable[int]) -> bytes:
+    return array("i", numbers).tobytes()
 
 
 class PackedSide(NamedTuple):

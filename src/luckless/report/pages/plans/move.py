@@ -8,6 +8,7 @@ from luckless.report.pages.plans.parts import (
     at_home_line,
     beside,
     meaning,
+    reach_in_words,
     says,
     scramble_line,
     signed,
@@ -21,7 +22,7 @@ from luckless.scenario import Question
 
 
 def target_name(question: Question, number: int) -> str:
-    place = question.places[number] if question.places[number:] else None
+    place = question.place_at(number)
     return question.stake_at(number).name or (place.name if place else f"target {number + 1}")
 
 
@@ -34,12 +35,11 @@ def move_page(plan: Plan) -> Page:
         page += [GAP, Line([Span(name[0].upper() + name[1:], "bold"), Span(f"  ({there})", "dim")])]
         page += _orders(question, number, pick) if pick else [says("", "Leave it alone.")]
     aim = "the best total net, each force at its best break-off, then the least cost"
-    reach = "only the units named can reach a target" if plan.is_limited else "every unit can reach every target"
     return [
         *page,
         GAP,
         at_home_line(plan),
-        *meaning(plan, aim, f"{reach}, and {assumed_of(plan, DEFENDER)}", plan.has_luck),
+        *meaning(plan, aim, f"{reach_in_words(plan)}, and {assumed_of(plan, DEFENDER)}", plan.has_luck),
     ]
 
 

@@ -26,6 +26,7 @@ from luckless.report.pages.plans.parts import (
     meaning,
     net_line,
     prospects,
+    reach_in_words,
     says,
 )
 from luckless.report.pages.tactics import stopped_page
@@ -54,17 +55,13 @@ def plan_page(
     page = name_lines(scenario) + plan_summary(plan) + settings_line(scenario.from_settings)
     if not plan.sent:
         return page
-    page += _fights(plan.fights, remarks.fights, explain, brief or _is_a_move(plan))
+    page += _fights(plan.fights, remarks.fights, explain, brief or plan.question.is_a_move)
     if not plan.fights and len(plan.sent) == 1 and (orders := _orders_of_loss(plan.best.battle.operation)):
         page += [GAP, *orders]
     page += _waves(plan) + _on_the_battles(plan, remarks)
     if not brief and (doubts := _doubts(plan)):
         page += [GAP, *doubts]
     return [*page, GAP, *_commands(replays)] if replays else page
-
-
-def _is_a_move(plan: Plan) -> bool:
-    return plan.question.kind == PlanKind.SPLIT and plan.question.aims_at_the_trade
 
 
 def _waves(plan: Plan) -> Page:
@@ -94,7 +91,7 @@ def _commands(replays: Sequence[Replay]) -> Page:
 def plan_summary(plan: Plan) -> Page:
     if not (plan.proven or plan.picks or plan.purchase):
         return [Line("Stopped early, before any answer was found. One may still exist.", "bold notice")]
-    page = move_page(plan) if _is_a_move(plan) else _DESCRIBE[plan.question.kind](plan)
+    page = move_page(plan) if plan.question.is_a_move else _DESCRIBE[plan.question.kind](plan)
     return [_STOPPED, *page] if plan.sent and not plan.proven else page
 
 
@@ -207,11 +204,11 @@ def _defence(plan: Plan) -> Page:
 def _standoff(pick: Pick) -> Page:
     """A defence holds in a standoff too, though it may have lost every ship."""
     if isinstance(battle := pick.battle, Fight):
-        chance, how_often = float(battle.result.outcome == Outcome.STANDOFF), ""
+        chance, share = float(battle.result.outcome == Outcome.STANDOFF), ""
     else:
         chance = battle.odds.first.outcomes.get(Outcome.STANDOFF, 0.0)
-        how_often = f" in {chance_in_words(chance)} of battles"
-    text = f"It holds only by a standoff{how_often}: what is left of the two sides cannot hit each other."
+        share = f" in {chance_in_words(chance)} of battles"
+    text = f"It holds only by a standoff{share}: what is left of the two sides cannot hit each other."
     return [says("But", f"{text} Its ships may be lost all the same.", "notice")] if chance >= _WORTH_A_WARNING else []
 
 
@@ -249,8 +246,7 @@ def _split(plan: Plan) -> Page:
         headline = f"{takes}: costs {plan.cost} IPC, loses {plan.loss}"
         headline += ", apart from the fleets' battles" if any(question.fleets_by_target) else ""
         aim = "the most targets taken, earlier ones first, then the least loss in all, then the least cost"
-        reach = "only the units named can reach a target" if plan.is_limited else "every unit can reach every target"
-        assumes = f"{reach}, and {assumes}"
+        assumes = f"{reach_in_words(plan)}, and {assumes}"
         checks = checked(plan.sent[0], DEFENDER, "each") if plan.sent and plan.sure else checks
     checks += [line for number, pick in enumerate(plan.picks, 1) if pick for line in net_line(pick, f"Net {number}")]
     grid = Grid(("", "Target", "Send", "Cost", "Chance" if plan.has_luck else "Loss"), rows, "rllrr")

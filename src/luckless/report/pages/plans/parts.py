@@ -47,6 +47,10 @@ def meaning(plan: Plan, best: str, assumes: str, sure: bool | None = True) -> Pa
     return [aim, says("Assumes", f"{assumes}.")]
 
 
+def reach_in_words(plan: Plan) -> str:
+    return "only the units named can reach a target" if plan.is_limited else "every unit can reach every target"
+
+
 def assumed_of(plan: Plan, enemy: int) -> str:
     """Say how the side that the plan is against is taken to play."""
     if plan.has_luck and plan.sent and (operation := plan.sent[0].battle.operation).has_best_play:
